@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdlib>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+
+namespace impinge {
+
+enum class ErrorKind {
+  bad_input,    ///< a value or a file's content is wrong
+  unsupported,  ///< the input is valid, but the operation has no meaning for it or is past a stated limit
+  io,           ///< a file could not be read or written
+  stopped,      ///< the executor was asked to stop
+};
+
+/// Why something could not be done, in one line that names the cause.
+struct Error {
+  std::string message;
+  ErrorKind kind = ErrorKind::bad_input;
+};
+
+/// A value, or the error that stands in its place. Test it before reading either.
+template <typename T = void>
+class [[nodiscard]] Result {
+ public:
+  Result(const T& value) : state_(std::in_place_index<0>, value) {}
+  Result(T&& value) : state_(std::in_place_index<0>, std::move(value)) {}
+  Result(Error error) : state_(std::in_place_index<1>, std::move(error)) {}
+
+  bool ok() const { return state_.index() == 0; }
+  explicit operator bool() const { return ok(); }
+
+  const T& operator*() const& { return held<0>(state_); }
+  T& operator*() & { return held<0>(state_); }
+  T operator*() && { return std::move(held<0>(state_)); }
+  const T* operator->() const { return &held<0>(state_); }
+  T* operator->() { return &held<0>(state_); }
+
+  const Error& error() const { return held<1>(state_); }
+
+ private:
+  template <std::size_t Index, typename State>
+  static auto& held(State& state) {
+    auto* content = std::get_if<Index>(&state);
+    // Going on would hand the caller a wrong number.
+    if (content == nullptr) std::abort();
+    return *content;
+  }
+
+  std::variant<T, Error> state_;
+};
+
+/// Success, which is the default, or an error.
+template <>
+class [[nodiscard]] Result<void> {
+ public:
+  Result() = default;
+  Result(Error error) : error_(std::move(error)) {}
+
+  bool ok() const { return !error_.has_value(); }
+  explicit operator bool() const { return ok(); }
+  const Error& error() const {
+    if (!error_) std::abort();
+    return *error_;
+  }
+
+ private:
+  std::optional<Error> error_;
+};
+
+}  // namespace impinge

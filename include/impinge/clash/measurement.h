@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "impinge/base/pose.h"
+#include "impinge/base/triangle_mesh.h"
+#include "impinge/solid/mesh.h"
+
+namespace impinge {
+
+enum class ClashStatus { hard, clearance, touch };
+
+/// How two elements stand to each other. The first that fits decides.
+enum class Relation {
+  duplicate,  ///< at least 99% of each volume is shared
+  flush,      ///< the overlap or gap is below the precision floor
+  gap,        ///< they are apart
+  contained,  ///< one lies wholly in the other
+  through,    ///< one cuts a connected piece of the other in two
+  skin,       ///< the overlap is nowhere thicker than the tolerance, and nowhere takes all of either's material
+  partial,    ///< any other overlap
+};
+
+/// How a distance was obtained. The kinds are not interchangeable.
+enum class DistanceKind {
+  mesh,      ///< measured: the exact gap, or minus the depth with bounds within 0.1 mm of each other
+  crossed,   ///< minus the thickness of material that one element crosses in the other
+  estimate,  ///< not proven: it shows the scale only, and the note says why
+};
+
+/// What counts as a clash. Lengths are metres.
+struct Criteria {
+  double tolerance = 0.002;         ///< an overlap no deeper than this only touches
+  std::optional<double> clearance;  ///< lists each pair that is not hard and is closer than this
+  bool touch = false;               ///< lists pairs that only touch
+  std::uint64_t budget = 0;         ///< work allowed for one pair's depth; 0 is the default of the depth search
+};
+
+/// The volume that two elements share.
+struct OverlapSize {
+  double volume = 0;                ///< cubic metres
+  double thickness = 0;             ///< the diameter of the largest ball inside it, to within 10%
+  std::array<double, 3> extents{};  ///< the sides of a tight oriented box around it, ascending
+};
+
+/// One pair, measured. Points and vectors are in the world frame, in metres.
+struct Measurement {
+  ClashStatus status = ClashStatus::hard;
+  Relation relation = Relation::partial;
+  double distance = 0;  ///< negative for an overlap
+  DistanceKind distance_kind = DistanceKind::mesh;
+  Vec3 point;        ///< in the overlap, or halfway across the gap
+  std::string note;  ///< why the distance is an estimate; otherwise empty
+
+  // For hard clashes only.
+  double depth_lower = 0;  ///< no shorter move separates the two
+  double depth_upper = 0;  ///< the length of `separation`
+  Vec3 separation;         ///< move the first element by this and the pair is clear
+  OverlapSize overlap;
+
+  // For the others only: the closest points.
+  Vec3 point_a;
+  Vec3 point_b;
+};
+
+/// Classifies and measures one pair. `precision_floor` is the larger of the two elements' floors, in metres.
+/// Empty if `criteria` do not list the pair.
+std::optional<Measurement> measure(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b,
+                                   double precision_floor, const Criteria& criteria);
+
+}  // namespace impinge

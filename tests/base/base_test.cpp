@@ -1,0 +1,57 @@
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <vector>
+
+#include "impinge/base/aabb.h"
+#include "impinge/base/result.h"
+#include "impinge/threads/thread_pool.h"
+#include "support/random.h"
+
+namespace impinge {
+namespace {
+
+TEST(Quat, AgreesWithItsMatrixBothWays) {
+  testing::Random random(1);
+  for (int i = 0; i < 200; ++i) {
+    const Quat q = random.rotation();
+    const Vec3 v = random.point(1);
+    EXPECT_LT(length(rotate(q, v) - to_matrix(q) * v), 1e-14);
+    EXPECT_NEAR(std::abs(dot(Quat::from_matrix(to_matrix(q)), q)), 1, 1e-14);
+  }
+}
+
+TEST(Mat3, InverseUndoesIt) {
+  const Mat3 m{{2, 1, 0}, {-1, 3, 1}, {0.5, 0, 4}};
+  EXPECT_LT(length(inverse(m) * (m * Vec3{1, 2, 3}) - Vec3{1, 2, 3}), 1e-14);
+}
+
+TEST(Pose, RelativeKeepsItsDigitsFarFromTheOrigin) {
+  const Quat turn = Quat::from_axis_angle({1, 2, 3}, 0.7);
+  const Pose near = relative({{0, 0, 0}, turn}, {{0.25, 0.5, 1}, {}});
+  EXPECT_EQ(relative({{5e6, 4e6, 0}, turn}, {{5e6 + 0.25, 4e6 + 0.5, 1}, {}}), near);
+}
+
+TEST(Aabb, TransformedHoldsEveryPoint) {
+  testing::Random random(2);
+  for (int i = 0; i < 200; ++i) {
+    const Pose pose = random.pose(5);
+    EXPECT_TRUE(transformed({{-1, -1, -1}, {1, 1, 1}}, pose).contains(to_world(pose, random.point(1))));
+  }
+}
+
+TEST(Result, HoldsAValueOrItsCause) {
+  EXPECT_EQ(*Result<int>(3), 3);
+  const Result<int> failed = Error{"no radius"};
+  ASSERT_FALSE(failed);
+  EXPECT_EQ(failed.error().message, "no radius");
+}
+
+TEST(ThreadPool, RunsEachTaskOnce) {
+  std::vector<std::atomic<int>> runs(1000);
+  ThreadPool(2).for_each(runs.size(), [&](std::size_t index) { ++runs[index]; });
+  for (const auto& count : runs) EXPECT_EQ(count, 1);
+}
+
+}  // namespace
+}  // namespace impinge
