@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "impinge/base/pose.h"
+#include "impinge/base/result.h"
+#include "impinge/solid/mesh.h"
+
+namespace impinge::ifc {
+
+class StepFile;
+struct SharedGeometry;
+
+/// What one of the file's units is worth.
+struct GeometryUnits {
+  double metres = 1;
+  double radians = 1;
+};
+
+/// The body of a product, with its openings cut and its projections added.
+struct ProductShape {
+  Mesh mesh;  ///< in metres; instances share it
+  Pose pose;  ///< in the file's own coordinates, in metres, before any map conversion
+
+  /// The largest coordinate in the file that the shape depends on, in metres. It sets the precision floor.
+  double largest_coordinate = 0;
+
+  /// Where the mesh is larger than the product, such as an opening that could not be cut. One line each.
+  std::vector<std::string> notes;
+};
+
+/// Meshes the products of one file, which must outlive it. Any number of threads may call it at once, and the answers
+/// do not depend on their order.
+class ProductMesher {
+ public:
+  /// Finds the openings, projections and assemblies from the file's relations.
+  ProductMesher(const StepFile& file, const GeometryUnits& units);
+  ~ProductMesher();
+
+  /// The shape of the product `#id`, nothing if it has no body, or why its body cannot be built.
+  Result<std::optional<ProductShape>> mesh(std::uint64_t id) const;
+
+ private:
+  std::unique_ptr<SharedGeometry> shared_;
+};
+
+}  // namespace impinge::ifc
