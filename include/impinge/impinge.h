@@ -1,0 +1,10 @@
+#pragma once
+
+// Shapes and every query on them.
+
+#include "impinge/query/cast.h"
+#include "impinge/query/pair.h"
+#include "impinge/query/ray.h"
+#include "impinge/shape/mass.h"
+#include "impinge/shape/shape.h"
+#include "impinge/solid/booleans.h"

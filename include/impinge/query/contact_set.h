@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "impinge/query/contact.h"
+
+namespace impinge {
+
+/// The contacts between two shapes. Up to four are held in place, so a convex pair allocates nothing.
+class ContactSet {
+ public:
+  ContactSet() {}  // NOLINT(modernize-use-equals-default): that would have `ContactSet{}` clear the unused places
+  ContactSet(const ContactSet& other) : spilled_(other.spilled_) { copy_held(other); }
+  ContactSet(ContactSet&& other) noexcept : spilled_(std::move(other.spilled_)) { copy_held(other); }
+  ContactSet& operator=(ContactSet other) noexcept {
+    spilled_ = std::move(other.spilled_);
+    copy_held(other);
+    return *this;
+  }
+
+  bool empty() const { return size() == 0; }
+  std::size_t size() const { return spilled_.empty() ? held_count_ : spilled_.size(); }
+  const Contact* begin() const { return spilled_.empty() ? held_.contacts : spilled_.data(); }
+  const Contact* end() const { return begin() + size(); }
+  const Contact& operator[](std::size_t index) const { return begin()[index]; }
+
+  /// The contact with the greatest `depth`, the first of equals, or null if there is none.
+  const Contact* deepest() const;
+
+  void push_back(const Contact& contact) {
+    if (spilled_.empty() && held_count_ < capacity) {
+      std::construct_at(held_.contacts + held_count_++, contact);
+    } else {
+      spill(contact);
+    }
+  }
+
+  /// Keeps the memory for the next use.
+  void clear() {
+    held_count_ = 0;
+    spilled_.clear();
+  }
+
+ private:
+  static constexpr std::size_t capacity = 4;
+
+  union Held {
+    Held() {}  // NOLINT(modernize-use-equals-default): that would be deleted
+    Contact contacts[capacity];
+  };
+
+  void spill(const Contact& contact);
+  void copy_held(const ContactSet& other) {
+    held_count_ = other.held_count_;
+    std::uninitialized_copy_n(other.held_.contacts, held_count_, held_.contacts);
+  }
+
+  Held held_;
+  std::size_t held_count_ = 0;
+  std::vector<Contact> spilled_;  // all of them, once they no longer fit in place
+};
+
+}  // namespace impinge
