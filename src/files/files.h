@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "impinge/base/function_ref.h"
+#include "impinge/base/result.h"
+
+// Every error message from here starts with the path.
+
+namespace impinge {
+
+/// The largest input file, and the most that an archive may unpack to. Offsets into it fit 32 bits.
+inline constexpr std::uint64_t max_file_bytes = 4'000'000'000;
+
+/// All the bytes of a file or a pipe. Fails if there are more than `limit`.
+Result<std::string> read_file(const std::filesystem::path& path, std::uint64_t limit = max_file_bytes);
+
+/// As `read_file`, then `to_utf8`: for files that people type or save in an editor.
+Result<std::string> read_text_file(const std::filesystem::path& path, std::uint64_t limit = max_file_bytes);
+
+/// Makes `content` the file's content, or leaves an earlier file as it was, even if the process is killed or the disk
+/// is full. It follows symbolic links, keeps the permissions and makes missing folders.
+Result<> replace_file(const std::filesystem::path& path, std::string_view content);
+
+/// Likewise, for a library that must write the file itself. `write` gets a scratch path, where an empty file stands.
+Result<> replace_file_with(const std::filesystem::path& path,
+                           FunctionRef<Result<>(const std::filesystem::path& scratch)> write);
+
+/// The extension with its dot, in lower case: `.ifc`.
+std::string lower_extension(const std::filesystem::path& path);
+
+/// `error` with the path put before its message.
+Error in_file(const std::filesystem::path& path, const Error& error);
+
+}  // namespace impinge

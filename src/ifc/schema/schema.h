@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "ifc/step/file.h"
+
+namespace impinge::ifc {
+
+enum class Schema { ifc2x3, ifc4, ifc4x3 };
+
+/// The schema for a name in FILE_SCHEMA, such as `IFC4X3_ADD2`. Empty if it is no version of IFC.
+std::optional<Schema> schema_named(std::string_view name);
+
+/// Whether `type` is `ancestor` or one of its subtypes. A class that `schema` lacks is looked up in the other schemas,
+/// since exporters mix them.
+bool is_a(Schema schema, step::TypeId type, step::TypeId ancestor);
+
+/// The class's name as the schemas spell it; empty if none has it.
+std::string_view class_name(step::TypeId type);
+
+/// Every product class of every schema, and their supertypes, in alphabetical order.
+std::span<const std::string_view> product_class_names();
+
+/// The place of the PredefinedType attribute in a product or product type, if the class has one.
+std::optional<std::size_t> predefined_type_position(Schema schema, step::TypeId type);
+
+/// An entity for a message: `#12 IfcExtrudedAreaSolid`.
+std::string describe(const step::Entity& entity);
+
+}  // namespace impinge::ifc
