@@ -1,0 +1,115 @@
+"""Runs the two sides of a row and compares them."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+
+from .rows import BenchError, Places, Row
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    wall_seconds: float
+    peak_mb: float
+    checked: int
+    wrong: int
+    answers: list[float | None]
+    notes: dict[str, float | None]
+
+
+@dataclass
+class Outcome:
+    row: Row
+    smoke: bool
+    ours: Run
+    theirs: Run
+    differing: int  # answers on which the two sides disagree
+    two_threads: float | None = None
+    ten_times_time: float | None = None
+    ten_times_memory: float | None = None
+
+    @property
+    def ratio(self) -> float:
+        return self.theirs.seconds / self.ours.seconds
+
+    def to_json(self) -> dict[str, object]:
+        figures: dict[str, object] = {
+            "workload": self.row.workload,
+            "peer": self.row.peer,
+            "ours_s": self.ours.seconds,
+            "peer_s": self.theirs.seconds,
+            "ratio": self.ratio,
+            "target": self.row.target,
+            "compared": len(self.theirs.answers),
+            "differing": self.differing,
+            "two_threads": self.two_threads,
+            "ten_times_time": self.ten_times_time,
+            "ten_times_memory": self.ten_times_memory,
+        }
+        for side, run in (("ours", self.ours), ("peer", self.theirs)):
+            own = {"checked": run.checked, "wrong": run.wrong, "peak_mb": run.peak_mb, "notes": run.notes}
+            figures |= {f"{side}_{key}": value for key, value in own.items()}
+        return {key: value for key, value in figures.items() if value is not None}
+
+
+def run_once(command: list[str], places: Places) -> Run:
+    environment = os.environ | {"NODE_PATH": str(places.peer / "node_modules")}
+    try:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as child:
+            output = child.stdout.read() if child.stdout else ""
+            _, status, usage = os.wait4(child.pid, 0)
+            child.returncode = os.waitstatus_to_exitcode(status)
+    except OSError as error:
+        raise BenchError(f"{command[0]} cannot be run: {error.strerror}") from error
+    if child.returncode != 0:
+        raise BenchError(f"`{' '.join(command)}` ended with status {child.returncode}")
+    try:
+        line = json.loads(output.splitlines()[-1])
+        # A smoke run can be too short for the clock.
+        seconds = max(float(line["seconds"]), 1e-12)
+    except (IndexError, KeyError, TypeError, ValueError) as error:
+        raise BenchError(f'`{" ".join(command)}` did not end with a line of JSON that has "seconds"') from error
+    return Run(
+        seconds=seconds,
+        wall_seconds=line.get("wall_seconds", seconds),
+        peak_mb=usage.ru_maxrss / 1024,
+        checked=line.get("checked", 0),
+        wrong=line.get("wrong", 0),
+        answers=line.get("answers", []),
+        notes=line.get("notes", {}),
+    )
+
+
+def best(runs: list[Run]) -> Run:
+    """The fastest run, unless one has more wrong answers: those must not be hidden."""
+    return min(runs, key=lambda run: (-run.wrong, run.seconds))
+
+
+def count_differing(ours: Run, theirs: Run, tolerance: float) -> int:
+    if len(ours.answers) != len(theirs.answers):
+        raise BenchError(f"we gave {len(ours.answers)} answers and the peer {len(theirs.answers)}")
+    if not ours.answers and not ours.checked:
+        raise BenchError("none of our answers was checked")
+    pairs = zip(ours.answers, theirs.answers, strict=True)
+    return sum(a != b and (a is None or b is None or abs(a - b) > tolerance) for a, b in pairs)
+
+
+def measure(row: Row, places: Places, smoke: bool, runs: int | None, scaling: bool) -> Outcome:
+    def run(side: list[str], *flags: str) -> Run:
+        return run_once([*row.command(side, places), *flags, *(["--smoke"] if smoke else [])], places)
+
+    turns = range(1 if smoke else runs or row.runs)
+    # Taking turns spreads a busy spell of the machine over both sides.
+    pairs = [(run(row.ours), run(row.theirs)) for _ in turns]
+    ours, theirs = best([pair[0] for pair in pairs]), best([pair[1] for pair in pairs])
+    outcome = Outcome(row, smoke, ours, theirs, count_differing(ours, theirs, row.tolerance))
+    if scaling and row.two_threads:
+        on_two = min(run(row.ours, "--threads", "2").wall_seconds for _ in turns)
+        outcome.two_threads = min(pair[0].wall_seconds for pair in pairs) / on_two
+    if scaling and row.ten_times and not smoke:
+        tenth = best([run(row.ours, "--size", "0.1") for _ in turns])
+        outcome.ten_times_time = ours.seconds / tenth.seconds
+        outcome.ten_times_memory = ours.peak_mb / tenth.peak_mb
+    return outcome
