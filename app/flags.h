@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
+
+// Flags that several commands share.
+namespace impinge::app {
+
+/// Adds `--threads N`. `threads` stays 0, which means one for each core, unless it is given.
+CLI::Option* add_threads_flag(CLI::App& command, std::size_t& threads);
+
+/// Adds a flag that takes a length with its unit, and stores it in metres.
+CLI::Option* add_length_flag(CLI::App& command, const std::string& name, std::optional<double>& metres,
+                             const std::string& help);
+
+/// Adds `--units UNIT` for mesh files, and stores the metres in one such unit.
+CLI::Option* add_units_flag(CLI::App& command, std::optional<double>& metres);
+
+}  // namespace impinge::app

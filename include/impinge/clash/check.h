@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "impinge/base/executor.h"
+#include "impinge/base/result.h"
+#include "impinge/clash/report.h"
+#include "impinge/clash/rule.h"
+#include "impinge/model/model.h"
+
+namespace impinge {
+
+struct CheckOptions {
+  std::vector<Rule> rules = {Rule{}};  ///< each needs a name of its own
+  Exclusions exclusions;
+  const Report* previous = nullptr;  ///< an earlier report, whose decisions and groups carry over
+  std::uint64_t budget = 0;          ///< work allowed for one pair's depth; 0 is the default of the depth search
+};
+
+/// Checks `model` against every rule. The report is the same for any executor. Fails on a rule that makes no sense,
+/// such as a selector with a misspelt class.
+Result<Report> check(const Model& model, const CheckOptions& options = {}, const Executor& executor = {});
+
+}  // namespace impinge

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Small things for reading and writing people's text.
+namespace impinge {
+
+struct Utf8Character {
+  char32_t code = 0;
+  std::size_t size = 1;  ///< in bytes
+  bool valid = true;
+};
+
+/// The first character of `text`, which must not be empty. A byte that is not UTF-8 counts as one U+FFFD.
+Utf8Character first_character(std::string_view text);
+
+/// How many characters `text` has.
+std::size_t character_count(std::string_view text);
+
+/// At most `width` characters of `text`, ending in "…" if it was cut.
+std::string cut_to(std::string_view text, std::size_t width);
+
+std::string_view trimmed(std::string_view text);
+
+/// In quotation marks, and cut short if it would swamp a message.
+std::string in_quotes(std::string_view text);
+
+/// The last part of a path.
+std::string_view file_name_of(std::string_view path);
+
+/// `; did you mean "…"?` with the candidate nearest to `word`, or nothing if none is near.
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
+
+/// "a, b or c".
+std::string one_of(const std::vector<std::string>& words);
+
+/// "12,345".
+std::string with_thousands(std::size_t number);
+
+/// "1 clash" or "1,200 clashes". The plural is `one` with an "s", unless it is given.
+std::string counted(std::size_t number, std::string_view one, std::string_view many = {});
+
+/// A length in metres as "40 mm" or "0.25 mm", with no more digits than matter.
+std::string millimetres(double metres);
+
+}  // namespace impinge
