@@ -1,0 +1,130 @@
+#include "ifc/schema/schema.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <unordered_map>
+#include <vector>
+
+#include "files/text.h"
+
+namespace impinge::ifc {
+namespace {
+
+constexpr unsigned in_2x3 = 1;
+constexpr unsigned in_4 = 2;
+constexpr unsigned in_4x3 = 4;
+constexpr unsigned in_all = 7;
+
+struct SubtypeRow {
+  const char* supertype;
+  unsigned schemas;
+  const char* subtypes;
+};
+
+constexpr SubtypeRow subtype_rows[] = {
+#include "ifc/schema/class_table.inc"
+};
+
+struct ClassDefinition {
+  step::TypeId supertype = 0;
+  std::optional<std::size_t> predefined_type;
+};
+
+struct SchemaClass {
+  std::string name;
+  std::array<std::optional<ClassDefinition>, 3> by_schema;
+
+  /// In `schema`, or else in the newest that has the class.
+  const ClassDefinition& definition(Schema schema) const {
+    const auto& own = by_schema[static_cast<std::size_t>(schema)];
+    return own ? *own : by_schema[2] ? *by_schema[2] : by_schema[1] ? *by_schema[1] : *by_schema[0];
+  }
+};
+
+using ClassMap = std::unordered_map<step::TypeId, SchemaClass>;
+
+void add_class(ClassMap& classes, const SubtypeRow& row, std::string_view entry) {
+  ClassDefinition definition;
+  if (*row.supertype != '\0') definition.supertype = step::type_id(std::string("Ifc") + row.supertype);
+  const std::size_t colon = entry.find(':');
+  if (colon != std::string_view::npos) {
+    std::from_chars(entry.data() + colon + 1, entry.data() + entry.size(), definition.predefined_type.emplace());
+  }
+  const std::string name = "Ifc" + std::string(entry.substr(0, colon));
+  SchemaClass& added = classes[step::type_id(name)];
+  added.name = name;
+  for (std::size_t schema = 0; schema < added.by_schema.size(); ++schema) {
+    if ((row.schemas >> schema & 1) != 0) added.by_schema[schema] = definition;
+  }
+}
+
+const ClassMap& schema_classes() {
+  static const ClassMap all = [] {
+    ClassMap classes(2048);
+    for (const SubtypeRow& row : subtype_rows) {
+      for (std::string_view rest = row.subtypes; !rest.empty();) {
+        const std::string_view entry = rest.substr(0, rest.find(' '));
+        add_class(classes, row, entry);
+        rest.remove_prefix(std::min(rest.size(), entry.size() + 1));
+      }
+    }
+    return classes;
+  }();
+  return all;
+}
+
+const SchemaClass* find_class(step::TypeId type) {
+  const auto found = schema_classes().find(type);
+  return found != schema_classes().end() ? &found->second : nullptr;
+}
+
+}  // namespace
+
+std::optional<Schema> schema_named(std::string_view name) {
+  const std::string lower = lower_ascii(name.substr(std::min(name.size(), name.find_first_not_of(' '))));
+  if (lower.starts_with("ifc2x")) return Schema::ifc2x3;
+  if (lower.starts_with("ifc4x")) return Schema::ifc4x3;
+  if (lower.starts_with("ifc4")) return Schema::ifc4;
+  return std::nullopt;
+}
+
+bool is_a(Schema schema, step::TypeId type, step::TypeId ancestor) {
+  while (type != ancestor) {
+    const SchemaClass* known = find_class(type);
+    if (known == nullptr) return false;
+    type = known->definition(schema).supertype;
+    if (type == 0) return false;
+  }
+  return true;
+}
+
+std::string_view class_name(step::TypeId type) {
+  const SchemaClass* known = find_class(type);
+  return known != nullptr ? std::string_view(known->name) : std::string_view();
+}
+
+std::span<const std::string_view> product_class_names() {
+  static const std::vector<std::string_view> all = [] {
+    constexpr step::TypeId product = step::type_id("IfcProduct");
+    std::vector<std::string_view> names;
+    for (const auto& [type, known] : schema_classes()) {
+      if (is_a(Schema::ifc4, type, product) || is_a(Schema::ifc4, product, type)) names.emplace_back(known.name);
+    }
+    std::sort(names.begin(), names.end());
+    return names;
+  }();
+  return all;
+}
+
+std::optional<std::size_t> predefined_type_position(Schema schema, step::TypeId type) {
+  const SchemaClass* known = find_class(type);
+  return known != nullptr ? known->definition(schema).predefined_type : std::nullopt;
+}
+
+std::string describe(const step::Entity& entity) {
+  const std::string_view name = class_name(entity.type());
+  return "#" + std::to_string(entity.id()) + " " + std::string(name.empty() ? entity.type_name() : name);
+}
+
+}  // namespace impinge::ifc

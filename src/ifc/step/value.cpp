@@ -1,0 +1,184 @@
+#include "ifc/step/value.h"
+
+#include <fast_float/fast_float.h>
+
+#include <array>
+#include <cmath>
+
+#include "files/text.h"
+#include "ifc/step/characters.h"
+#include "ifc/step/escapes.h"
+#include "ifc/step/file.h"
+
+namespace impinge::step {
+namespace {
+
+constexpr std::array<bool, 256> character_set(std::string_view members) {
+  std::array<bool, 256> set{};
+  for (const char c : members) set[static_cast<unsigned char>(c)] = true;
+  return set;
+}
+
+/// The comma or bracket that follows the value at `at`.
+const char* skip_value(const char* at) {
+  static constexpr auto is_structure = character_set("(),'");
+  for (int depth = 0;; ++at) {
+    while (!is_structure[static_cast<unsigned char>(*at)]) ++at;
+    if (*at == '\'') {
+      do ++at;
+      while (*at != '\'');
+    } else if (*at == '(') {
+      ++depth;
+    } else if (depth == 0) {
+      return at;
+    } else if (*at == ')') {
+      --depth;
+    }
+  }
+}
+
+bool starts_number(const char* at) {
+  return is_digit(*at) || *at == '-' || *at == '+' || (*at == '.' && is_digit(at[1]));
+}
+
+/// Converts the number at `at`, and returns its end.
+const char* read_number(const char* at, double& value) {
+  static constexpr auto in_number = character_set("0123456789.eE+-");
+  if (*at == '+') ++at;
+  const char* end = at;
+  while (in_number[static_cast<unsigned char>(*end)]) ++end;
+  fast_float::from_chars(at, end, value);
+  return end;
+}
+
+const char* end_of_name(const char* at) {
+  do ++at;
+  while (is_name_character(*at));
+  return at;
+}
+
+}  // namespace
+
+const char* Value::content() const {
+  const char* at = text_;
+  while (starts_name(*at)) at = skip_blanks(skip_blanks(end_of_name(at)) + 1);
+  return at;
+}
+
+ValueKind Value::kind() const {
+  const char* at = content();
+  if (starts_number(at)) return ValueKind::number;
+  switch (*at) {
+    case '#':
+      return ValueKind::reference;
+    case '(':
+      return ValueKind::list;
+    case '\'':
+      return ValueKind::text;
+    case '"':
+      return ValueKind::binary;
+    case '.':
+      return ValueKind::enumeration;
+    default:
+      return ValueKind::null;
+  }
+}
+
+TypeId Value::type() const { return starts_name(*text_) ? type_id({text_, end_of_name(text_)}) : 0; }
+
+std::optional<double> Value::number() const {
+  const char* at = content();
+  if (!starts_number(at)) return std::nullopt;
+  double value = 0;
+  read_number(at, value);
+  return value;
+}
+
+std::optional<std::int64_t> Value::integer() const {
+  const std::optional<double> value = number();
+  if (!value || std::abs(*value) > 0x1p53) return std::nullopt;
+  const auto whole = static_cast<std::int64_t>(*value);
+  return static_cast<double>(whole) == *value ? std::optional(whole) : std::nullopt;
+}
+
+std::optional<bool> Value::boolean() const {
+  if (is("T") || is("TRUE")) return true;
+  if (is("F") || is("FALSE")) return false;
+  return std::nullopt;
+}
+
+std::string_view Value::enumeration() const {
+  const char* at = content();
+  return *at == '.' && !is_digit(at[1]) ? std::string_view(at + 1, end_of_name(at)) : std::string_view();
+}
+
+bool Value::is(std::string_view name) const { return equal_ignoring_case(enumeration(), name); }
+
+std::string Value::text() const {
+  const char* start = content();
+  if (*start != '\'') return {};
+  const char* end = ++start;
+  while (*end != '\'' || end[1] == '\'') end += *end == '\'' ? 2 : 1;
+  return resolve_escapes({start, end});
+}
+
+std::optional<std::uint64_t> Value::reference() const {
+  const char* at = content();
+  if (*at != '#') return std::nullopt;
+  std::uint64_t id = 0;
+  for (++at; is_digit(*at); ++at) id = 10 * id + static_cast<std::uint64_t>(*at - '0');
+  return id;
+}
+
+Entity Value::entity() const {
+  const std::optional<std::uint64_t> id = reference();
+  return id ? file_->find(*id) : Entity();
+}
+
+std::optional<std::size_t> Value::numbers(std::span<double> out) const {
+  const char* at = content();
+  if (*at != '(') return std::nullopt;
+  if (*skip_blanks(at + 1) == ')') return 0;
+  std::size_t count = 0;
+  for (; *at != ')'; ++count) {
+    if (count == out.size()) return std::nullopt;
+    at = skip_blanks(at + 1);
+    if (starts_number(at)) {
+      at = skip_blanks(read_number(at, out[count]));
+    } else if (const std::optional<double> typed = Value(file_, at).number()) {
+      out[count] = *typed;
+      at = skip_value(at);
+    } else {
+      return std::nullopt;
+    }
+  }
+  return count;
+}
+
+Value::Iterator Value::begin() const {
+  const char* at = content();
+  if (*at != '(') return {};
+  at = skip_blanks(at + 1);
+  return *at == ')' ? Iterator() : Iterator(file_, at);
+}
+
+Value::Iterator& Value::Iterator::operator++() {
+  if (item_ == nullptr) return *this;
+  const char* separator = skip_value(item_);
+  item_ = *separator == ',' ? skip_blanks(separator + 1) : nullptr;
+  return *this;
+}
+
+std::size_t Value::size() const {
+  std::size_t count = 0;
+  for (Iterator item = begin(); item != end(); ++item) ++count;
+  return count;
+}
+
+Value Value::operator[](std::size_t position) const {
+  Iterator item = begin();
+  for (; position > 0 && item != end(); --position) ++item;
+  return *item;
+}
+
+}  // namespace impinge::step
