@@ -1,0 +1,94 @@
+// Four floats on every Highway target. Compiled once per target, hence the toggling guard.
+#if defined(IMPINGE_FOUR_LANES_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef IMPINGE_FOUR_LANES_H
+#undef IMPINGE_FOUR_LANES_H
+#else
+#define IMPINGE_FOUR_LANES_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+HWY_BEFORE_NAMESPACE();
+namespace impinge::HWY_NAMESPACE {
+
+#if HWY_TARGET == HWY_SCALAR
+
+// Highway's last fallback has a single lane.
+struct Four {
+  std::array<float, 4> lanes;
+};
+
+template <typename Operation>
+HWY_INLINE Four each_lane(Four a, Four b, Operation operation) {
+  for (std::size_t i = 0; i < 4; ++i) a.lanes[i] = operation(a.lanes[i], b.lanes[i]);
+  return a;
+}
+
+HWY_INLINE Four load(const std::array<float, 4>& lanes) { return {lanes}; }
+HWY_INLINE void store(Four v, std::array<float, 4>& lanes) { lanes = v.lanes; }
+HWY_INLINE Four splat(float x) { return {{x, x, x, x}}; }
+HWY_INLINE Four operator+(Four a, Four b) {
+  return each_lane(a, b, [](float x, float y) { return x + y; });
+}
+HWY_INLINE Four operator-(Four a, Four b) {
+  return each_lane(a, b, [](float x, float y) { return x - y; });
+}
+HWY_INLINE Four operator*(Four a, Four b) {
+  return each_lane(a, b, [](float x, float y) { return x * y; });
+}
+HWY_INLINE Four operator/(Four a, Four b) {
+  return each_lane(a, b, [](float x, float y) { return x / y; });
+}
+HWY_INLINE Four least(Four a, Four b) {
+  return each_lane(a, b, [](float x, float y) { return x < y ? x : y; });
+}
+HWY_INLINE Four most(Four a, Four b) {
+  return each_lane(a, b, [](float x, float y) { return x > y ? x : y; });
+}
+HWY_INLINE Four magnitude(Four v) {
+  return each_lane(v, v, [](float x, float) { return std::abs(x); });
+}
+
+HWY_INLINE unsigned lanes_at_most(Four a, Four b) {
+  unsigned bits = 0;
+  for (unsigned i = 0; i < 4; ++i) bits |= static_cast<unsigned>(a.lanes[i] <= b.lanes[i]) << i;
+  return bits;
+}
+
+#else
+
+namespace hn = hwy::HWY_NAMESPACE;
+using FourTag = hn::FixedTag<float, 4>;
+using Four = hn::Vec<FourTag>;
+
+HWY_INLINE Four load(const std::array<float, 4>& lanes) { return hn::LoadU(FourTag(), lanes.data()); }
+HWY_INLINE void store(Four v, std::array<float, 4>& lanes) { hn::StoreU(v, FourTag(), lanes.data()); }
+HWY_INLINE Four splat(float x) { return hn::Set(FourTag(), x); }
+HWY_INLINE Four least(Four a, Four b) { return hn::Min(a, b); }
+HWY_INLINE Four most(Four a, Four b) { return hn::Max(a, b); }
+HWY_INLINE Four magnitude(Four v) { return hn::Abs(v); }
+
+/// A bit for each lane in which `a <= b`.
+HWY_INLINE unsigned lanes_at_most(Four a, Four b) {
+  std::array<std::uint8_t, 8> bits{};
+  hn::StoreMaskBits(FourTag(), a <= b, bits.data());
+  return bits[0];
+}
+
+#endif
+
+/// Removes the lowest set bit of `lanes` and returns its position.
+HWY_INLINE std::uint32_t take_lane(unsigned& lanes) {
+  const auto lane = static_cast<std::uint32_t>(hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes));
+  lanes &= lanes - 1;
+  return lane;
+}
+
+}  // namespace impinge::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,247 @@
+// One box, point or ray against a tree.
+
+#include "impinge/spatial/vector_target.h"
+#include "spatial/tree_walks.h"
+#include "spatial/vector_targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "spatial/query_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "spatial/four_lanes.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace impinge::HWY_NAMESPACE {
+namespace {
+
+constexpr std::size_t stack_size = 3 * max_tree_depth + 4;
+
+struct BoxProbe {
+  Four min_x, min_y, min_z, max_x, max_y, max_z;
+
+  static HWY_INLINE BoxProbe of(const FloatBox& box) {
+    return {splat(box.min[0]), splat(box.min[1]), splat(box.min[2]),
+            splat(box.max[0]), splat(box.max[1]), splat(box.max[2])};
+  }
+
+  HWY_INLINE Four gap_x(const WideNode& node) const {
+    return most(load(node.faces[0]) - max_x, min_x - load(node.faces[3]));
+  }
+  HWY_INLINE Four gap_y(const WideNode& node) const {
+    return most(load(node.faces[1]) - max_y, min_y - load(node.faces[4]));
+  }
+  HWY_INLINE Four gap_z(const WideNode& node) const {
+    return most(load(node.faces[2]) - max_z, min_z - load(node.faces[5]));
+  }
+
+  HWY_INLINE unsigned overlapping(const WideNode& node) const {
+    return lanes_at_most(most(most(gap_x(node), gap_y(node)), gap_z(node)), splat(0)) & node.used_lanes();
+  }
+};
+
+HWY_INLINE bool box_from(const WideNode* nodes, std::uint32_t first, const BoxProbe& probe, ItemVisitor visit) {
+  std::array<std::uint32_t, stack_size> stack;
+  std::size_t size = 0;
+  stack[size++] = first;
+  while (size > 0) {
+    const WideNode& node = nodes[stack[--size]];
+    for (unsigned lanes = probe.overlapping(node); lanes != 0;) {
+      const std::uint32_t child = node.children[take_lane(lanes)];
+      if (!is_item(child)) {
+        stack[size++] = child;
+      } else if (!visit(child & ~item_bit)) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+// Keys are squared distances.
+struct NearestProbe {
+  BoxProbe box;
+  double slack;
+
+  HWY_INLINE float limit(double bound) const { return float_above_square(bound + slack); }
+
+  HWY_INLINE unsigned test(const WideNode& node, Four key_limit, Four& keys) const {
+    const Four x = most(box.gap_x(node), splat(0));
+    const Four y = most(box.gap_y(node), splat(0));
+    const Four z = most(box.gap_z(node), splat(0));
+    keys = x * x + y * y + z * z;
+    return lanes_at_most(keys, key_limit);
+  }
+};
+
+// Keys are times of entry.
+struct SweepProbe {
+  Four leading[3];
+  Four trailing[3];
+  Four inverse_direction[3];
+  std::size_t entry_faces[3];
+  std::size_t exit_faces[3];
+  double start;
+  double rate;
+
+  HWY_INLINE explicit SweepProbe(const FloatSweep& sweep) : start(sweep.start), rate(sweep.rate) {
+    set_axis(sweep, 0);
+    set_axis(sweep, 1);
+    set_axis(sweep, 2);
+  }
+
+  HWY_INLINE void set_axis(const FloatSweep& sweep, std::size_t axis) {
+    leading[axis] = splat(sweep.leading[axis]);
+    trailing[axis] = splat(sweep.trailing[axis]);
+    inverse_direction[axis] = splat(sweep.inverse_direction[axis]);
+    const std::size_t flip = 3 * static_cast<std::size_t>(sweep.inverse_direction[axis] < 0);
+    entry_faces[axis] = axis + flip;
+    exit_faces[axis] = axis + 3 - flip;
+  }
+
+  HWY_INLINE float limit(double bound) const { return float_above(std::max(bound - start, 0.0) * rate); }
+
+  HWY_INLINE Four entry(const WideNode& node, std::size_t axis) const {
+    return (load(node.faces[entry_faces[axis]]) - leading[axis]) * inverse_direction[axis];
+  }
+  HWY_INLINE Four exit(const WideNode& node, std::size_t axis) const {
+    return (load(node.faces[exit_faces[axis]]) - trailing[axis]) * inverse_direction[axis];
+  }
+
+  HWY_INLINE unsigned test(const WideNode& node, Four key_limit, Four& keys) const {
+    keys = most(most(entry(node, 0), entry(node, 1)), most(entry(node, 2), splat(0)));
+    return lanes_at_most(keys, least(least(exit(node, 0), exit(node, 1)), least(exit(node, 2), key_limit)));
+  }
+};
+
+struct Waiting {
+  std::uint32_t child;
+  float key;
+};
+
+// Depth first, taking the child with the least key first.
+template <typename Probe>
+HWY_INLINE void walk_in_order(const WideNode* nodes, const Probe& probe, double bound, BoundedVisitor visit) {
+  std::array<Waiting, stack_size> stack;
+  std::size_t size = 0;
+  float limit = probe.limit(bound);
+  for (std::uint32_t child = 0;;) {
+    if (is_item(child)) {
+      const double next_bound = visit(child & ~item_bit);
+      if (next_bound < 0) return;
+      limit = std::min(limit, probe.limit(next_bound));
+    } else {
+      const WideNode& node = nodes[child];
+      Four key_lanes;
+      unsigned lanes = probe.test(node, splat(limit), key_lanes) & node.used_lanes();
+      if (lanes != 0) {
+        std::uint32_t lane = take_lane(lanes);
+        child = node.children[lane];
+        if (lanes == 0) continue;
+
+        std::array<float, 4> keys;
+        store(key_lanes, keys);
+        const std::size_t base = size;
+        stack[size++] = {child, keys[lane]};
+        while (lanes != 0) {
+          lane = take_lane(lanes);
+          std::size_t place = size++;
+          for (; place > base && stack[place - 1].key <= keys[lane]; --place) stack[place] = stack[place - 1];
+          stack[place] = {node.children[lane], keys[lane]};
+        }
+      }
+    }
+    do {
+      if (size == 0) return;
+    } while (stack[--size].key > limit);
+    child = stack[size].child;
+  }
+}
+
+}  // namespace
+
+bool box_kernel(const WideNode* nodes, const FloatBox& box, ItemVisitor visit) {
+  return box_from(nodes, 0, BoxProbe::of(box), visit);
+}
+
+void nearest_kernel(const WideNode* nodes, const FloatBox& box, double slack, double bound, BoundedVisitor visit) {
+  walk_in_order(nodes, NearestProbe{BoxProbe::of(box), slack}, bound, visit);
+}
+
+void sweep_kernel(const WideNode* nodes, const FloatSweep& sweep, double bound, BoundedVisitor visit) {
+  walk_in_order(nodes, SweepProbe(sweep), bound, visit);
+}
+
+bool self_pairs_kernel(const WideNode* nodes, std::span<const WideNode> ancestors, ItemPairVisitor visit) {
+  struct SlotPair {
+    TreeSlot a, b;
+  };
+  std::array<SlotPair, 15 * max_tree_depth + 8> stack;
+  for (const WideNode& ancestor : ancestors) {
+    const auto base = 4 * static_cast<std::uint32_t>(&ancestor - nodes);
+    std::size_t size = 0;
+    for (std::uint32_t i = 0; i + 1 < ancestor.count; ++i) {
+      unsigned lanes = BoxProbe::of(ancestor.box(i)).overlapping(ancestor) & (~1U << i);
+      while (lanes != 0) stack[size++] = {base + i, base + take_lane(lanes)};
+    }
+    while (size > 0) {
+      auto [slot_a, slot_b] = stack[--size];
+      std::uint32_t a = nodes[slot_a / 4].children[slot_a % 4];
+      std::uint32_t b = nodes[slot_b / 4].children[slot_b % 4];
+      if (is_item(a & b)) {
+        if (!visit(std::min(a, b) & ~item_bit, std::max(a, b) & ~item_bit)) return false;
+        continue;
+      }
+      if (is_item(a)) {
+        std::swap(a, b);
+        std::swap(slot_a, slot_b);
+      }
+      unsigned lanes_a = BoxProbe::of(nodes[slot_b / 4].box(slot_b % 4)).overlapping(nodes[a]);
+      while (lanes_a != 0) {
+        const std::uint32_t lane_a = take_lane(lanes_a);
+        if (is_item(b)) {
+          stack[size++] = {4 * a + lane_a, slot_b};
+          continue;
+        }
+        unsigned lanes_b = BoxProbe::of(nodes[a].box(lane_a)).overlapping(nodes[b]);
+        while (lanes_b != 0) stack[size++] = {4 * a + lane_a, 4 * b + take_lane(lanes_b)};
+      }
+    }
+  }
+  return true;
+}
+
+const char* target_name() { return hwy::TargetName(HWY_TARGET); }
+
+}  // namespace impinge::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace impinge {
+
+HWY_EXPORT(box_kernel);
+HWY_EXPORT(nearest_kernel);
+HWY_EXPORT(sweep_kernel);
+HWY_EXPORT(self_pairs_kernel);
+HWY_EXPORT(target_name);
+
+bool walk_box(const WideNode* nodes, const FloatBox& box, ItemVisitor visit) {
+  return HWY_DYNAMIC_DISPATCH(box_kernel)(nodes, box, visit);
+}
+
+void walk_nearest(const WideNode* nodes, const FloatBox& box, double slack, double bound, BoundedVisitor visit) {
+  HWY_DYNAMIC_DISPATCH(nearest_kernel)(nodes, box, slack, bound, visit);
+}
+
+void walk_sweep(const WideNode* nodes, const FloatSweep& sweep, double bound, BoundedVisitor visit) {
+  HWY_DYNAMIC_DISPATCH(sweep_kernel)(nodes, sweep, bound, visit);
+}
+
+bool walk_self_pairs(const WideNode* nodes, std::span<const WideNode> ancestors, ItemPairVisitor visit) {
+  return HWY_DYNAMIC_DISPATCH(self_pairs_kernel)(nodes, ancestors, visit);
+}
+
+std::string_view vector_target() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
+
+}  // namespace impinge
+#endif

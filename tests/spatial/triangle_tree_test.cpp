@@ -1,0 +1,143 @@
+#include "spatial/triangle_tree.h"
+
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <set>
+
+#include "impinge/spatial/vector_target.h"
+#include "spatial/triangle_ray.h"
+#include "support/meshes.h"
+#include "support/random.h"
+
+namespace impinge {
+namespace {
+
+using testing::Random;
+
+TriangleMesh moved_mesh(TriangleMesh mesh, const Pose& pose) {
+  for (Vec3& vertex : mesh.vertices) vertex = to_world(pose, vertex);
+  return mesh;
+}
+
+TEST(TriangleTree, RaysAndPointsMatchBruteForce) {
+  Random random(1);
+  for (const Vec3& centre : {Vec3{}, Vec3{5e6, 5e6, 0}}) {
+    const TriangleTree tree(moved_mesh(testing::torus_triangles(1, 0.4, 20, 10), {centre, random.rotation()}));
+    for (int i = 0; i < 200; ++i) {
+      const Vec3 origin = centre + random.point(1.5);
+      const Vec3 direction = random.direction();
+      const TriangleRay ray(origin, direction);
+      double first = Aabb::unbounded;
+      double least = Aabb::unbounded;
+      int hits = 0;
+      for (std::uint32_t t = 0; t < tree.size(); ++t) {
+        least = std::min(least, length(nearest_on_triangle(tree.corners(t), origin) - origin));
+        const auto crossing = ray.crossing(tree.corners(t));
+        if (!crossing || crossing->t < 0) continue;
+        first = std::min(first, crossing->t);
+        ++hits;
+      }
+      ASSERT_EQ(tree.closest_point(origin).value_or(TrianglePoint{}).distance, least);
+      ASSERT_FALSE(tree.closest_point(origin, least * 0.99));
+      ASSERT_EQ(tree.closest_hit(origin, direction).value_or(TriangleHit{0, Aabb::unbounded}).t, first);
+      ASSERT_EQ(tree.any_hit(origin, direction, first).has_value(), hits > 0);
+      ASSERT_FALSE(tree.any_hit(origin, direction, first * 0.99));
+      tree.for_each_hit(origin, direction, Aabb::unbounded, [&](const TriangleHit&) { return --hits >= 0; });
+      ASSERT_EQ(hits, 0);
+    }
+  }
+}
+
+TEST(TriangleTree, NoRayLeaksThroughAnEdgeOrACorner) {
+  Random random(2);
+  for (int i = 0; i < 300; ++i) {
+    const Pose pose = i % 2 ? random.pose(100) : Pose{};
+    const TriangleTree tree(moved_mesh(testing::box_triangles({-1, -1, -1}, {1, 1, 1}), pose));
+    const Vec3 origin = pose.position + random.point(i % 4 ? 0.5 : 0);
+    for (std::uint32_t t = 0; t < tree.size(); ++t) {
+      for (double share : {0.0, 0.5, random.uniform(0, 1)}) {
+        const Vec3 aim = lerp(tree.corners(t)[t % 3], tree.corners(t)[(t + 1) % 3], share);
+        ASSERT_NEAR(tree.closest_hit(origin, aim - origin).value_or(TriangleHit{}).t, 1, 1e-12);
+      }
+    }
+  }
+}
+
+TEST(TriangleTree, GapsMatchBruteForce) {
+  Random random(3);
+  const TriangleMesh ring = testing::torus_triangles(1, 0.2, 9, 5);
+  for (int i = 0; i < 60; ++i) {
+    const Vec3 centre = i % 2 ? Vec3{} : Vec3{5e6, -3e6, 10};
+    const TriangleTree a(moved_mesh(ring, {centre}));
+    const Pose b_in_a{centre + random.point(2), random.rotation()};
+    const TriangleTree b(ring);
+    const TriangleTree placed(moved_mesh(ring, b_in_a));
+    double least = Aabb::unbounded;
+    for (std::uint32_t s = 0; s < a.size(); ++s) {
+      for (std::uint32_t t = 0; t < b.size(); ++t) {
+        if (const auto nearest = nearest_between_triangles(a.corners(s), placed.corners(t), least))
+          least = std::sqrt(nearest->distance_squared);
+      }
+    }
+    const SurfaceGap gap = surface_gap(a, b, b_in_a).value_or(SurfaceGap{-1});
+    ASSERT_NEAR(gap.distance, least, i % 2 ? 1e-14 : 1e-8);
+    ASSERT_EQ(gap.distance, length(gap.point_a - gap.point_b));
+    ASSERT_LT(length(nearest_on_triangle(placed.corners(gap.triangle_b), gap.point_b) - gap.point_b), 1e-7);
+    ASSERT_EQ(surfaces_touch(a, b, b_in_a), least == 0);
+    ASSERT_TRUE(surfaces_touch(a, b, b_in_a, least * 1.001));
+    ASSERT_EQ(surface_gap(a, b, b_in_a, least * 0.999).has_value(), least == 0);
+  }
+}
+
+TEST(TriangleTree, FaceToFaceTouchesAndTiesTakeTheLowestTriangles) {
+  const TriangleTree big(testing::box_triangles({-2, -2, -1}, {2, 2, 0}));
+  const TriangleTree small(testing::box_triangles({-1, -1, 0}, {1, 1, 1}));
+  EXPECT_TRUE(surfaces_touch(big, small, {}));
+  EXPECT_FALSE(surfaces_touch(big, small, {{0, 0, 1e-12}}));
+  const SurfaceGap gap = surface_gap(big, small, {{0, 0, 0.25}}).value_or(SurfaceGap{});
+  EXPECT_EQ(gap.distance, 0.25);
+  EXPECT_EQ(gap.triangle_a, 2U);
+  EXPECT_EQ(gap.triangle_b, 0U);
+
+  std::set<std::uint32_t> in_box;
+  big.for_each_in_box({{0.5, -1.5, -0.1}, {1.5, -0.5, 0.1}}, [&](std::uint32_t t) { return in_box.insert(t).second; });
+  EXPECT_EQ(in_box, std::set<std::uint32_t>{2});
+}
+
+std::vector<std::uint32_t> visiting_order(const BoxTree& tree) {
+  Random random(4);
+  std::vector<std::uint32_t> order;
+  const auto note = [&](auto... items) {
+    (order.push_back(items), ...);
+    return 1;
+  };
+  tree.for_each_self_pair(note);
+  for (int i = 0; i < 30; ++i) {
+    const Pose pose = random.pose(1.5);
+    tree.for_each_overlap(inflated({pose.position, pose.position}, 0.5), note);
+    tree.for_each_nearest({pose.position, pose.position}, 2, note);
+    tree.for_each_on_ray(pose.position, random.direction(), 2, note);
+    tree.for_each_pair(tree, pose, 0.05, note);
+    tree.for_each_nearest_pair(tree, pose, 0.2, note);
+  }
+  return order;
+}
+
+TEST(VectorTargets, AllVisitInTheSameOrder) {
+  const TriangleTree tree(testing::torus_triangles(1, 0.4, 16, 8));
+  const std::vector<std::uint32_t> expected = visiting_order(tree.boxes());
+  const std::string_view best = vector_target();
+  std::set<std::string_view> tried;
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    tried.insert(vector_target());
+    EXPECT_TRUE(visiting_order(tree.boxes()) == expected) << vector_target();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+  EXPECT_TRUE(tried.contains(best));
+  EXPECT_TRUE(best != "AVX2" || tried.size() == 3);
+}
+
+}  // namespace
+}  // namespace impinge
