@@ -1,0 +1,106 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "impinge/base/result.h"
+
+/// Car-to-car contact in a plane, for racing games, where feel matters more than physics. A knock moves a car and
+/// changes its lateral speed. It never changes a heading or a forward speed, and what it means is the game's business.
+///
+/// The same input gives the same bits on every processor. The functions that return no `Result` check nothing: their
+/// input must pass `validate`.
+namespace impinge::vehicle {
+
+struct Vec2 {
+  double x = 0;
+  double y = 0;
+
+  friend constexpr bool operator==(const Vec2&, const Vec2&) = default;
+};
+
+struct Body {
+  Vec2 position;             ///< metres
+  double heading = 0;        ///< radians, anticlockwise from +x
+  double forward_speed = 0;  ///< m/s along the heading
+  double lateral_speed = 0;  ///< m/s, positive to the car's left
+
+  friend constexpr bool operator==(const Body&, const Body&) = default;
+};
+
+/// Two discs, one `half_length` ahead of the position and one as far behind it. Metres.
+struct Shape {
+  double radius = 0.9;
+  double half_length = 1.1;
+
+  friend constexpr bool operator==(const Shape&, const Shape&) = default;
+};
+
+/// How two cars, a and b, overlap, before anything is moved.
+struct Contact {
+  Vec2 point;                ///< halfway between the centres of the two discs
+  Vec2 normal;               ///< unit, from a to b
+  double depth = 0;          ///< metres, always positive
+  double closing_speed = 0;  ///< (va - vb) · normal in m/s; negative if they are already parting
+
+  friend constexpr bool operator==(const Contact&, const Contact&) = default;
+};
+
+/// Refuses a number that is not finite or is beyond 1e30.
+Result<> validate(const Body& body);
+
+/// Also refuses a radius that is not positive and a negative half length.
+Result<> validate(const Shape& shape);
+
+/// In the plane's own axes, m/s.
+Vec2 velocity(const Body& body);
+
+/// Moves the car at its velocity for `dt` seconds.
+void coast(Body& body, double dt);
+
+/// The centres of the front disc and the rear one.
+std::array<Vec2, 2> discs(const Body& body, const Shape& shape);
+
+/// The deepest of the four disc overlaps, or nothing. Swapping a and b negates the normal and changes no other bit.
+/// Discs with one centre part along the line between the bodies, or else sideways.
+std::optional<Contact> between(const Body& a, const Body& b, const Shape& shape);
+
+/// Whether `between` finds a contact of `car` with any of `field`. `car` may be an element of `field`.
+bool is_touching_any(const Body& car, std::span<const Body> field, const Shape& shape);
+
+/// Undoes the overlap that `between` finds, and returns it. If there is none, nothing is written.
+///
+/// With n the normal and l a car's left axis, J = (1 + restitution) · max(0, closing_speed) / 2. Then a's lateral speed
+/// loses J (n · la) and b's gains J (n · lb). Each car moves back in proportion to its own speed towards the other, or
+/// by half if neither has any. Swapping a and b gives the same bits, unless the two are alike in every bit.
+std::optional<Contact> resolve_pair(Body& a, Body& b, const Shape& shape, double restitution = 0);
+
+struct FieldOptions {
+  double restitution = 0;        ///< from 0 to 1
+  std::size_t max_passes = 100;  ///< at least 1. The passes end as soon as no cars overlap
+};
+
+struct FieldContact {
+  std::size_t a = 0;  ///< an index into the field, below `b`
+  std::size_t b = 0;
+  Contact contact;  ///< as it was when the pair was first acted on
+
+  friend constexpr bool operator==(const FieldContact&, const FieldContact&) = default;
+};
+
+struct FieldResult {
+  std::vector<FieldContact> contacts;  ///< one for each pair that was acted on, ordered by `a` and then `b`
+
+  /// The deepest overlap that is left, in metres. It is below a millionth of the radius unless the passes ran out.
+  double remaining_depth = 0;
+};
+
+/// Separates a whole field. The first pass is `resolve_pair` on each pair; later passes move positions only. From the
+/// fifth on, two cars that still overlap are pushed evenly apart along the line between them until all their discs are
+/// clear. The order of the cars in `field` changes no result. If the input is refused, nothing is written.
+Result<FieldResult> resolve_all(std::span<Body> field, const Shape& shape, const FieldOptions& options = {});
+
+}  // namespace impinge::vehicle

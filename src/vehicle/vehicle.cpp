@@ -1,0 +1,67 @@
+#include "impinge/vehicle/vehicle.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "vehicle/car.h"
+
+namespace impinge::vehicle {
+namespace {
+
+Result<> validate_numbers(std::initializer_list<std::pair<const char*, double>> numbers) {
+  for (const auto& [name, value] : numbers) {
+    if (!(std::abs(value) <= 1e30)) return Error{std::string(name) + ": must be finite and within 1e30"};
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<> validate(const Body& body) {
+  return validate_numbers({{"position", body.position.x},
+                           {"position", body.position.y},
+                           {"heading", body.heading},
+                           {"forward_speed", body.forward_speed},
+                           {"lateral_speed", body.lateral_speed}});
+}
+
+Result<> validate(const Shape& shape) {
+  if (shape.radius <= 0) return Error{"radius: must be positive"};
+  if (shape.half_length < 0) return Error{"half_length: must not be negative"};
+  return validate_numbers({{"radius", shape.radius}, {"half_length", shape.half_length}});
+}
+
+Vec2 velocity(const Body& body) { return Car(body).velocity(); }
+
+void coast(Body& body, double dt) { body.position = body.position + velocity(body) * dt; }
+
+std::array<Vec2, 2> discs(const Body& body, const Shape& shape) {
+  const Vec2 ahead = Car(body).forward * shape.half_length;
+  return {body.position + ahead, body.position - ahead};
+}
+
+std::optional<Contact> between(const Body& a, const Body& b, const Shape& shape) {
+  return deepest_overlap(Car(a), Car(b), shape);
+}
+
+bool is_touching_any(const Body& car, std::span<const Body> field, const Shape& shape) {
+  return std::any_of(field.begin(), field.end(),
+                     [&](const Body& other) { return &other != &car && between(car, other, shape); });
+}
+
+std::optional<Contact> resolve_pair(Body& a, Body& b, const Shape& shape, double restitution) {
+  if (&a == &b) return std::nullopt;
+  Car car_a(a);
+  Car car_b(b);
+  const std::optional<Contact> contact = deepest_overlap(car_a, car_b, shape);
+  if (!contact) return std::nullopt;
+  // The blame follows the speeds before the knock.
+  share_separation(car_a, car_b, *contact);
+  exchange_lateral_speed(car_a, car_b, *contact, restitution);
+  a = car_a.body;
+  b = car_b.body;
+  return contact;
+}
+
+}  // namespace impinge::vehicle
