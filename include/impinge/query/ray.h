@@ -37,7 +37,7 @@ Result<RayHit> cast_ray_any(const Ray& ray, const Shape& shape, const Pose& pose
 /// A start inside comes first.
 Result<std::vector<RayHit>> cast_ray_all(const Ray& ray, const Shape& shape, const Pose& pose = {});
 
-struct SurfacePoint {
+struct PointOnShape {
   Vec3 point;           ///< on the shape's surface
   Vec3 normal;          ///< unit, out of the shape: the point asked about is `point + distance * normal`
   double distance = 0;  ///< metres; negative inside a solid
@@ -45,6 +45,6 @@ struct SurfacePoint {
 };
 
 /// The point of the shape's surface that is closest to `point`, from outside or inside.
-Result<SurfacePoint> closest_point(const Vec3& point, const Shape& shape, const Pose& pose = {});
+Result<PointOnShape> closest_point(const Vec3& point, const Shape& shape, const Pose& pose = {});
 
 }  // namespace impinge
