@@ -14,4 +14,37 @@ inline constexpr double settled_discs = 1e-6;
 /// point on an edge, so that triangles which truly meet are never given a gap.
 inline constexpr double triangle_rounding = 0x1p-49;
 
+/// No coordinate or size may exceed this many metres, so that a product of eight of them is still finite.
+inline constexpr double largest_length = 1e30;
+
+/// A hull no thicker than this share of its largest coordinate is flat: its thickness is the rounding of its points.
+inline constexpr double flat_hull = 0x1p-50;
+
+/// A hull's corners this close to a plane, as a share of its least width, are one face to rest on. Corners that went
+/// through single precision are about this far off.
+inline constexpr double hull_face = 1e-6;
+
+/// What rounding can do to a depth, as a share of the largest coordinate in the pair's frame: 32 units in the last
+/// place cover two quaternions, their matrix and a dot product. An overlap or a gap below it is a touch.
+inline constexpr double pair_rounding = 0x1p-47;
+
+/// The search for the depth of curved shapes ends when its bounds are this close, as a share of the smaller shape.
+inline constexpr double curved_depth = 1e-10;
+
+/// The same for a curved shape in a non-convex one, where every step costs a whole search.
+inline constexpr double curved_composite_depth = 1e-7;
+
+/// Points of a manifold that are this close, as a share of the smaller shape, are one point.
+inline constexpr double same_contact_point = 1e-7;
+
+/// Unit normals whose dot product is within this of 1 belong to one patch: an angle of 0.0026 degrees.
+inline constexpr double same_contact_normal = 1e-9;
+
+/// A triangle that rises less steeply than this above a contact's plane lies in it. The normal of a curved shape is
+/// only known to about the square root of `curved_depth`.
+inline constexpr double level_triangle = 1e-4;
+
+/// A cast has arrived when the gap is below this share of the smaller shape.
+inline constexpr double cast_gap = 1e-9;
+
 }  // namespace impinge::tolerance
