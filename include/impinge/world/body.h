@@ -1,0 +1,67 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+
+#include "impinge/base/pose.h"
+#include "impinge/shape/shape.h"
+
+namespace impinge {
+
+/// Names a body of a `World`. Once the body is removed its handle is stale, and using it is an error: it never names
+/// another body. The default names none.
+struct BodyId {
+  static constexpr std::uint32_t none = 0xffffffff;
+
+  /// Small, and unique among the living bodies, so it can index an array of your own.
+  std::uint32_t index = none;
+  std::uint32_t generation = 0;
+
+  friend constexpr bool operator==(const BodyId&, const BodyId&) = default;
+  friend constexpr std::strong_ordering operator<=>(const BodyId&, const BodyId&) = default;
+};
+
+enum class BodyMotion : std::uint8_t {
+  fixed,      ///< static: it has no velocity, and is not tested against other static bodies
+  kinematic,  ///< moved by you or by its velocity, and never pushed
+  dynamic,    ///< moved by forces and contacts
+};
+
+/// A body, as it is added and as it is read back. Without dynamics, only the first three groups matter.
+struct BodyDef {
+  Pose pose;  ///< of the shape's origin
+  Shape shape;
+  BodyMotion motion = BodyMotion::dynamic;
+
+  /// It reports contacts, and neither pushes nor is pushed. A `Ray` shape, which needs a finite length, always acts so.
+  /// Sensors and rays do not see each other.
+  bool sensor = false;
+  bool nearest_hit_only = false;  ///< a ray reports only the first body in its way
+
+  /// Two bodies are tested only if each one's `layers` share a bit with the other's `mask`.
+  std::uint32_t layers = 1;
+  std::uint32_t mask = 0xffffffff;
+
+  /// The pairs of a body that is awake are tested at every update; those of others only when one of the two changes.
+  /// A static body is never awake, and a kinematic one wakes only if it has a velocity.
+  bool awake = true;
+  bool can_sleep = true;
+
+  Vec3 velocity;          ///< m/s in the world frame, of the centre of mass (the origin, unless it is dynamic)
+  Vec3 angular_velocity;  ///< rad/s in the world frame
+
+  /// Kilograms. If empty it is `density` times the volume, so a dynamic shape without volume needs one.
+  std::optional<double> mass;
+  double density = 1000;  ///< kg/m³
+
+  double friction = 0.5;
+  double restitution = 0;      ///< from 0 to 1
+  double linear_damping = 0;   ///< per second
+  double angular_damping = 0;  ///< per second
+  double gravity_scale = 1;
+
+  std::uint64_t user_data = 0;  ///< yours
+};
+
+}  // namespace impinge

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "impinge/world/contacts.h"
+#include "impinge/world/settings.h"
+
+// Everything that decides a world's future, as plain data. `World::state` gives it and `World::restore` takes it back.
+
+namespace impinge {
+
+struct PatchPoint {
+  Vec3 local_a;      ///< on A, in A's frame
+  Vec3 local_b;      ///< on B, in B's frame
+  double depth = 0;  ///< at the last update; negative for a point that is only near
+  double normal_impulse = 0;
+  Feature feature_a;
+  Feature feature_b;
+  std::uint32_t id = 0;
+  std::uint32_t age = 0;
+
+  friend constexpr bool operator==(const PatchPoint&, const PatchPoint&) = default;
+};
+
+/// One to four points of contact with one normal.
+struct ContactPatch {
+  Vec3 normal;            ///< unit, from A to B, in A's frame
+  Vec3 friction_impulse;  ///< in the world frame
+  double twist_impulse = 0;
+  double ray_distance = 0;     ///< if B is a ray
+  bool starts_inside = false;  ///< if B is a ray
+  std::uint32_t count = 0;     ///< how many of `points` are in use
+  std::array<PatchPoint, 4> points;
+
+  friend constexpr bool operator==(const ContactPatch&, const ContactPatch&) = default;
+};
+
+/// How B stood against A when their points were last found.
+struct PoseCache {
+  Vec3 centre;    ///< B's centre of mass in A's frame
+  Quat rotation;  ///< the inverse of A's rotation, times B's
+
+  friend constexpr bool operator==(const PoseCache&, const PoseCache&) = default;
+};
+
+struct PairState {
+  BodyPair pair;
+  bool touching = false;  ///< it has had a begin event and no end
+  std::optional<PoseCache> cache;
+  std::vector<ContactPatch> patches;
+
+  friend bool operator==(const PairState&, const PairState&) = default;
+};
+
+struct BodyState {
+  BodyId id;
+  BodyDef def;
+  Aabb fat_box;  ///< all zero for a half-space, whose box is unbounded
+  Vec3 force;    ///< gathered for the next step, like `torque`
+  Vec3 torque;
+  double rest_time = 0;  ///< seconds for which it has been slow enough to sleep
+
+  bool in_move_set = false;  ///< its neighbours are yet to be looked up
+  bool changed = false;      ///< since pairs were last updated
+  bool untested = false;     ///< changed before that, and its contacts have not been updated since
+
+  std::vector<std::uint32_t> ignored;  ///< the bodies of higher index that it ignores, in rising order
+};
+
+struct WorldState {
+  WorldSettings settings;
+  bool has_pair_filter = false;  ///< a callback cannot be saved, so it must be given again
+
+  std::vector<BodyState> bodies;             ///< by rising index
+  std::vector<BodyId> free_bodies;           ///< the handles that `add` will give, from the back
+  std::vector<PairState> pairs;              ///< by rising record
+  std::vector<std::uint32_t> free_records;   ///< likewise reused from the back
+  std::vector<ContactEvent> pending_events;  ///< the ends that the next update will report
+};
+
+}  // namespace impinge

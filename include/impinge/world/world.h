@@ -1,0 +1,173 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "impinge/base/executor.h"
+#include "impinge/base/result.h"
+#include "impinge/shape/mass.h"
+#include "impinge/world/body.h"
+#include "impinge/world/contacts.h"
+#include "impinge/world/queries.h"
+#include "impinge/world/settings.h"
+#include "impinge/world/state.h"
+
+namespace impinge {
+
+struct WorldData;
+
+/// Whether two bodies are to be tested, asked in the order of `BodyPair` and on the thread that updates the world. The
+/// answer is remembered, so it must stay the same until `World::refilter`. It must not change the world.
+using PairFilter = std::function<bool(BodyId a, BodyId b)>;
+
+struct WorldCounts {
+  std::size_t bodies = 0;
+  std::size_t awake = 0;
+  std::size_t move_set = 0;    ///< bodies whose neighbours the next update will look up
+  std::size_t pairs = 0;       ///< live pair records
+  std::size_t pair_slots = 0;  ///< live and free ones
+  std::size_t tested = 0;      ///< pairs whose points the last update found afresh
+  std::size_t reused = 0;      ///< pairs whose points it carried along
+};
+
+/// Bodies, and what touches what among them from one frame to the next. The cost of an update follows what changed.
+///
+/// Any number of threads may use the const functions at once; the others need the world to themselves. A function that
+/// fails changes nothing. The same calls give the same bits, whatever the executor.
+class World {
+ public:
+  World();
+  static Result<World> create(const WorldSettings& settings);
+
+  /// A copy is independent, and continues with the same bits. A world that was moved from may only be assigned to.
+  World(const World& other);
+  World(World&& other) noexcept;
+  World& operator=(World other) noexcept;
+  ~World();
+
+  const WorldSettings& settings() const;
+  WorldCounts counts() const;
+
+  // Bodies. A change wakes the body, and the dynamic bodies that lean on it.
+
+  /// Fails for a shape, pose or number that is not valid, a static body with a velocity, a dynamic half-space or height
+  /// field, a dynamic shape with neither volume nor mass, or an endless ray.
+  Result<BodyId> add(const BodyDef& def);
+
+  /// The next update reports the end of its contacts.
+  Result<> remove(BodyId id);
+
+  bool contains(BodyId id) const;
+
+  /// The living bodies, by rising index.
+  std::vector<BodyId> bodies() const;
+
+  /// The living body with this index, or else the default handle.
+  BodyId body_at(std::uint32_t index) const;
+
+  Result<BodyDef> body(BodyId id) const;
+  Result<Pose> pose(BodyId id) const;
+
+  /// The tight world box around the body.
+  Result<Aabb> bounds(BodyId id) const;
+
+  /// Fails for a body that is not dynamic.
+  Result<MassProperties> mass_properties(BodyId id) const;
+
+  /// Changes anything about a body: read it with `body`, edit, and write it back. A change of `motion`, or of being a
+  /// sensor or a ray, ends its contacts and begins them anew.
+  Result<> set_body(BodyId id, const BodyDef& def);
+
+  Result<> set_pose(BodyId id, const Pose& pose);
+  Result<> set_shape(BodyId id, const Shape& shape);
+  Result<> set_velocity(BodyId id, const Vec3& velocity, const Vec3& angular_velocity = {});
+
+  /// Putting a body to sleep stops it.
+  Result<> set_awake(BodyId id, bool awake);
+
+  /// For dynamic bodies, in the world frame. Forces and torques act during the next step, impulses at once. Without a
+  /// point, they act at the centre of mass.
+  Result<> add_force(BodyId id, const Vec3& force, const std::optional<Vec3>& point = {});
+  Result<> add_torque(BodyId id, const Vec3& torque);
+  Result<> add_impulse(BodyId id, const Vec3& impulse, const std::optional<Vec3>& point = {});
+
+  // Which pairs are tested. Each takes effect at the next update.
+
+  Result<> set_layers(BodyId id, std::uint32_t layers, std::uint32_t mask);
+  Result<> set_ignored(BodyId a, BodyId b, bool ignored = true);
+
+  /// An empty function removes the filter.
+  void set_pair_filter(PairFilter filter);
+
+  /// Has the pair filter asked again about this body.
+  Result<> refilter(BodyId id);
+
+  // Frames.
+
+  /// Brings pairs, contacts and events up to date. It allocates only when the world outgrows its buffers.
+  void update(const Executor& executor = {});
+
+  /// Updates `pairs()` alone, for a narrow phase of your own. Contacts and events wait for the next `update`.
+  void update_pairs(const Executor& executor = {});
+
+  /// From the last update: the pairs whose fattened boxes overlap and in which a body is awake or had changed, by
+  /// rising record.
+  std::span<const BodyPair> pairs() const;
+
+  /// From the last `update`, in order. They stay valid until the next.
+  std::span<const ContactEvent> events() const;
+
+  /// What the last `update` found, sleeping bodies included. Points move with their bodies until the next.
+  std::vector<BodyContacts> contacts() const;
+
+  /// The same for one body, which is `a` in each.
+  Result<std::vector<BodyContacts>> contacts(BodyId id) const;
+
+  /// The same for one pair, in the order given. It holds no contact if they do not touch.
+  Result<BodyContacts> contacts(BodyId a, BodyId b) const;
+
+  // Queries see the bodies where they are now, with no update needed. A tie goes to the lowest index.
+
+  Result<BodyRayHit> cast_ray(const Ray& ray, const QueryFilter& filter = {}) const;
+
+  /// The quickest way to learn whether anything is in the way. Which body it names is not specified.
+  Result<BodyRayHit> cast_ray_any(const Ray& ray, const QueryFilter& filter = {}) const;
+
+  /// The first hit on each body, nearest first.
+  Result<std::vector<BodyRayHit>> cast_ray_all(const Ray& ray, const QueryFilter& filter = {}) const;
+
+  /// The first body that `shape` meets as it moves by `translation`.
+  Result<BodyCastHit> cast_shape(const Shape& shape, const Pose& pose, const Vec3& translation,
+                                 const QueryFilter& filter = {}) const;
+
+  /// The bodies that share a point with `shape`, by rising index.
+  Result<std::vector<BodyId>> overlapping(const Shape& shape, const Pose& pose, const QueryFilter& filter = {}) const;
+
+  /// The body nearest `shape` within `max_distance`, or the deepest of those it overlaps. `Sphere{0}` is a point.
+  Result<std::optional<NearestBody>> nearest_body(const Shape& shape, const Pose& pose,
+                                                  double max_distance = Aabb::unbounded,
+                                                  const QueryFilter& filter = {}) const;
+
+  // Saving.
+
+  WorldState state() const;
+
+  /// A world that continues bit for bit as the saved one would; `pairs()` and `events()` are empty until it is updated.
+  /// Refuses a state that is out of range or contradicts itself, naming the cause.
+  static Result<World> restore(const WorldState& state, PairFilter filter = {});
+
+  /// Checks every structure against the others. It is slow, and meant for tests.
+  Result<> validate() const;
+
+  /// For the library's own use.
+  WorldData& data() { return *data_; }
+  const WorldData& data() const { return *data_; }
+
+ private:
+  std::unique_ptr<WorldData> data_;
+};
+
+}  // namespace impinge

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "spatial/moving_tree.h"
+
+namespace impinge {
+
+/// The fat boxes of one class of bodies: a tree, and beside it the few that are too large for one.
+class BodyIndex {
+ public:
+  void insert(std::uint32_t body, const Aabb& box);
+  void remove(std::uint32_t body);
+  void move(std::uint32_t body, const Aabb& box);
+
+  MovingTree& tree() { return tree_; }
+  const MovingTree& tree() const { return tree_; }
+  const std::vector<std::uint32_t>& unbounded() const { return unbounded_; }
+
+  /// Visits the bodies whose fat boxes may overlap `box`, in an order on which no result may depend.
+  bool for_each_overlap(const Aabb& box, ItemVisitor visit) const {
+    for (const std::uint32_t body : unbounded_) {
+      if (!visit(body)) return false;
+    }
+    return tree_.for_each_overlap(box, visit);
+  }
+
+ private:
+  MovingTree tree_;
+  std::vector<std::uint32_t> unbounded_;
+};
+
+}  // namespace impinge

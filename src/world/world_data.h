@@ -1,0 +1,151 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "impinge/world/world.h"
+#include "world/body_index.h"
+#include "world/contact_store.h"
+#include "world/index_set.h"
+#include "world/pair_table.h"
+
+// The inside of a `World`, for its own files and for the solver. Bodies are named by index here.
+
+namespace impinge {
+
+/// What follows from a body's definition. The masses and inertias are zero unless it is dynamic.
+struct BodyMass {
+  Vec3 centre;        ///< of mass, in the body's frame; the origin unless it is dynamic
+  double radius = 0;  ///< about `centre`
+  double mass = 0;
+  double inverse_mass = 0;
+  Mat3 inertia = Mat3::diagonal({});  ///< about `centre`, in the body's frame
+  Mat3 inverse_inertia = Mat3::diagonal({});
+};
+
+/// The solver writes the pose, the velocities, `force`, `torque` and `rest_time` in place.
+struct Body : BodyDef {
+  BodyMass derived;
+  Vec3 force;
+  Vec3 torque;
+  double rest_time = 0;
+  std::vector<std::uint32_t> ignored;  ///< in rising order
+
+  bool is_ray() const { return std::holds_alternative<Ray>(shape); }
+
+  /// Whether it only reports contacts. In a pair, only B can.
+  bool is_probe() const { return sensor || is_ray(); }
+};
+
+/// Decides which body of a pair is A: the lower rank, and then the lower index.
+enum class PairRank : std::uint8_t { fixed, kinematic, dynamic, probe };
+
+/// All that finding pairs needs to know of a body, in one cache line.
+struct alignas(64) BodyProxy {
+  Aabb fat_box;
+  std::uint32_t layers = 0;
+  std::uint32_t mask = 0;
+  std::uint32_t generation = 0;
+  PairRank rank = PairRank::fixed;
+  bool alive : 1 = false;
+  bool fixed : 1 = false;
+  bool ray : 1 = false;
+  bool half_space : 1 = false;
+  bool ignores_some : 1 = false;
+};
+
+/// What the narrow phase keeps beside each pair record.
+struct PairContacts {
+  std::uint32_t first_patch = no_patch;
+  bool touching = false;
+  bool cache_valid = false;
+  PoseCache cache;
+};
+
+/// What testing one pair leaves for the serial pass after it.
+struct PairOutcome {
+  std::uint32_t released = no_patch;  ///< a chain to free
+  bool touching = false;
+  bool out_of_room = false;  ///< nothing was changed: test it again with a larger store
+  bool needs_commit = false;
+};
+
+/// Buffers that hold nothing from one call to the next.
+struct WorldScratch {
+  std::vector<std::uint32_t> bodies;
+  std::vector<std::uint8_t> escaped;
+  std::vector<PairOutcome> outcomes;
+  SharedList<std::uint64_t> new_pairs;
+  SharedList<std::uint32_t> parted_records;
+  IndexSet active_bodies;
+  IndexSet marked_bodies;
+  IndexSet marked_records;
+  IndexSet marked_slots;
+};
+
+struct WorldData {
+  WorldSettings settings;
+  PairFilter pair_filter;
+
+  // By body index.
+  std::vector<Body> bodies;
+  std::vector<BodyProxy> proxies;
+  std::vector<Aabb> boxes;  ///< tight
+  std::vector<std::uint32_t> free_bodies;
+
+  IndexSet awake;     ///< exactly the bodies whose `awake` is true
+  IndexSet move_set;  ///< their neighbours are yet to be looked up
+  IndexSet changed;   ///< since pairs were last updated
+  IndexSet untested;  ///< changed before that, and not through the narrow phase since
+
+  BodyIndex fixed_bodies;
+  BodyIndex moving_bodies;
+
+  PairTable pairs;
+  std::vector<PairContacts> pair_contacts;  ///< by record
+  ContactStore patches;
+
+  /// After `update`, this has every pair in which a body is awake, and perhaps others.
+  std::vector<BodyPair> emitted;
+  std::vector<ContactEvent> events;
+  std::vector<ContactEvent> pending_events;
+  std::size_t tested_count = 0;
+  std::size_t reused_count = 0;
+
+  WorldScratch scratch;
+
+  /// The solver's buffers. They are not saved, and a copy of the world starts without.
+  std::shared_ptr<void> step_scratch;
+
+  BodyId id_of(std::uint32_t body) const { return {body, proxies[body].generation}; }
+  BodyIndex& index_of(std::uint32_t body) { return proxies[body].fixed ? fixed_bodies : moving_bodies; }
+
+  bool contains(BodyId id) const {
+    return id.index < proxies.size() && proxies[id.index].alive && proxies[id.index].generation == id.generation;
+  }
+
+  /// Points this far apart are kept, so that none can come to touch unseen while a pair's points are reused.
+  double kept_gap() const { return std::max(settings.contact_margin, settings.reuse_distance); }
+};
+
+/// The error for a handle that `contains` denies.
+Error unknown_body(BodyId id);
+
+/// Wakes a dynamic body, or a kinematic one that has a velocity, and zeroes its `rest_time`.
+void wake_body(WorldData& world, std::uint32_t body);
+
+/// Also zeroes its velocities.
+void sleep_body(WorldData& world, std::uint32_t body);
+
+/// Call it after writing poses in place. A body that left its fat box gets one that leans toward where its velocity
+/// takes it in the next few steps of `dt` seconds.
+void note_moved(WorldData& world, std::span<const std::uint32_t> bodies, double dt, const Executor& executor);
+
+/// Whether kinds, layers, masks and ignored pairs let two bodies be tested. Any thread may ask.
+bool rules_allow(const WorldData& world, std::uint32_t a, std::uint32_t b);
+
+/// The same and the user's pair filter, which may only be asked on the thread that updates the world.
+bool may_collide(const WorldData& world, std::uint32_t a, std::uint32_t b);
+
+}  // namespace impinge
