@@ -10,6 +10,7 @@ impinge_add_library(clash model meshing ifc load clash report)
 target_link_libraries(impinge_clash PUBLIC impinge::core
   PRIVATE impinge::scene FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml
           tomlplusplus::tomlplusplus PkgConfig::libzip PkgConfig::xlsxwriter)
+include(${CMAKE_CURRENT_LIST_DIR}/viewer.cmake)
 
 if(NOT EXISTS ${PROJECT_SOURCE_DIR}/app/main.cpp)
   set(IMPINGE_BUILD_APP OFF)

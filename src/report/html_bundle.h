@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+// The page of viewer/, which the build bundles and compiles in.
+
+namespace impinge {
+
+std::string viewer_style();
+std::string viewer_script();
+
+}  // namespace impinge

@@ -1,0 +1,80 @@
+type Child = Node | string | false | undefined;
+
+/** Makes an element. Strings become text nodes, so no name from a model is ever parsed as markup. */
+export function el<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> | string = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
+  fill(element, ...children);
+  return element;
+}
+
+export function fill(element: Element, ...children: Child[]): void {
+  element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
+}
+
+export function button(label: string, title: string, onclick: () => void, className = ""): HTMLButtonElement {
+  return el("button", { type: "button", title, onclick, className }, label);
+}
+
+/** A button that stays pressed. */
+export function toggle(label: string, title: string, on: boolean, change: (on: boolean) => void): HTMLButtonElement {
+  const made = button(label, title, () => {
+    on = !on;
+    made.ariaPressed = String(on);
+    change(on);
+  });
+  made.ariaPressed = String(on);
+  return made;
+}
+
+export type Choice = readonly [value: string, label: string];
+
+export function choose(name: string, choices: Choice[], change: (value: string) => void): HTMLSelectElement {
+  const select = el("select", { ariaLabel: name, title: name, onchange: () => change(select.value) });
+  for (const [value, label] of choices) select.append(el("option", { value }, label));
+  return select;
+}
+
+/** Runs the action named by a key, unless the key is meant for a field, a button, a dialog or the browser. */
+export function onKeys(actions: Record<string, (() => void) | undefined>): void {
+  addEventListener("keydown", (event) => {
+    const target = event.target instanceof Element ? event.target : document.body;
+    const presses = (event.key === " " || event.key === "Enter") && target.matches("button");
+    const types = target.matches("input:not([type=range]), textarea, select, dialog, dialog *");
+    const action = actions[event.key];
+    if (!action || presses || types || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+/** The bar at the top of every page. */
+export function masthead(title: string, subtitle: string, ...tools: Child[]): HTMLElement {
+  const heading = el("div", "heading", el("h1", { title }, title), el("p", { title: subtitle }, subtitle));
+  return el("header", "masthead", el("span", { className: "logo", title: "Impinge" }), heading, ...tools);
+}
+
+export function showDialog(title: string, ...content: Child[]): void {
+  const close = button("Close", "Close (Esc)", () => dialog.close());
+  const head = el("header", {}, el("h2", {}, title), close);
+  const dialog = el("dialog", { onclose: () => dialog.remove() }, head, el("div", "content", ...content));
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+export function table(headings: string[], rows: string[][]): HTMLTableElement {
+  const body = el("tbody");
+  for (const row of rows) body.append(el("tr", {}, ...row.map((cell) => el("td", {}, cell))));
+  const head = el("thead", {}, el("tr", {}, ...headings.map((heading) => el("th", {}, heading))));
+  return el("table", {}, head, body);
+}
+
+export function download(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

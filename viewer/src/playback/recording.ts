@@ -1,0 +1,68 @@
+// Reads what src/report/html_playback.cpp writes.
+import { Matrix4, Quaternion, Vector3 } from "three";
+import type { ByteReader, CentredMesh, Triple } from "../payload";
+
+export type Part = { position: Triple; rotation: [number, number, number, number] } & (
+  | { type: "sphere" | "ellipsoid" | "box" | "capsule" | "cylinder" | "cone"; size: Triple }
+  | { type: "mesh"; mesh: number }
+  | { type: "segment"; from: Triple; to: Triple }
+  | { type: "halfspace"; normal: Triple; offset: number }
+);
+
+export interface Body {
+  name: string;
+  role: "static" | "kinematic" | "dynamic" | "vehicle";
+  parts: Part[];
+}
+
+export interface Run {
+  title: string;
+  dt: number;
+  stride: number;
+  frames: number;
+  meshes: number;
+  bodies: Body[];
+}
+
+export interface Frame {
+  step: number;
+  /** Seven numbers a body: its position, then its quaternion. */
+  poses: Float64Array;
+  /** Seven numbers a contact: its point, its normal and its depth. */
+  contacts: Float64Array;
+}
+
+export interface Recording extends Omit<Run, "frames" | "meshes"> {
+  frames: Frame[];
+  meshes: CentredMesh[];
+}
+
+const lengthStep = 1e-5;
+const turnStep = 1 / 32768;
+const normalStep = 1 / 1024;
+
+export function readRecording(run: Run, reader: ByteReader): Recording {
+  const meshes = Array.from({ length: run.meshes }, () => reader.mesh());
+  const lastPoses = new Float64Array(7 * run.bodies.length);
+  const lastPoint = [0, 0, 0];
+  const frames = Array.from({ length: run.frames }, () => {
+    const step = reader.count();
+    const poses = lastPoses.map((_, i) => (lastPoses[i] += reader.integer()) * (i % 7 < 3 ? lengthStep : turnStep));
+    const contacts = new Float64Array(7 * reader.count()).map((_, i) => {
+      const k = i % 7;
+      if (k < 3) return (lastPoint[k] += reader.integer()) * lengthStep;
+      return reader.integer() * (k < 6 ? normalStep : lengthStep);
+    });
+    return { step, poses, contacts };
+  });
+  return { ...run, meshes, frames };
+}
+
+export function positionOf(frame: Frame, body: number): Vector3 {
+  return new Vector3().fromArray(frame.poses, 7 * body);
+}
+
+export function poseOf(frame: Frame, body: number): Matrix4 {
+  const turn = new Quaternion().fromArray(frame.poses, 7 * body + 3).normalize();
+  return new Matrix4().makeRotationFromQuaternion(turn).setPosition(positionOf(frame, body));
+}

@@ -1,0 +1,112 @@
+import {
+  BoxGeometry, type BufferGeometry, CapsuleGeometry, ConeGeometry, CylinderGeometry, ExtrudeGeometry, Matrix4,
+  Quaternion, Shape, SphereGeometry, Vector3,
+} from "three";
+import { type CentredMesh, toGeometry, type Triple } from "../payload";
+import type { Body, Part } from "./recording";
+
+/** One thing to draw for a body. Pieces with one geometry are drawn together. */
+export interface Piece {
+  geometry: BufferGeometry;
+  inBody: Matrix4;
+  colour?: number;
+}
+
+export const up = new Vector3(0, 0, 1);
+const thinnest = 0.004; // so that points, segments and flat shapes can be seen
+
+function scaled(size: Triple): Matrix4 {
+  const [x, y, z] = size.map((half) => half || thinnest);
+  return new Matrix4().makeScale(x, y, z);
+}
+
+/** The outline that a vehicle collides with, raised into a body. */
+function hull(radius: number, halfLength: number): BufferGeometry {
+  const plan = new Shape()
+    .absarc(halfLength, 0, radius, -Math.PI / 2, Math.PI / 2)
+    .absarc(-halfLength, 0, radius, Math.PI / 2, -Math.PI / 2);
+  return new ExtrudeGeometry(plan, { depth: 0.5 * radius, bevelEnabled: false }).translate(0, 0, 0.2 * radius);
+}
+
+const unitShapes = {
+  box: () => new BoxGeometry(2, 2, 2),
+  sphere: () => new SphereGeometry(1, 28, 18),
+  cylinder: () => new CylinderGeometry(1, 1, 2, 32).rotateX(Math.PI / 2),
+  cone: () => new ConeGeometry(1, 2, 32).rotateX(Math.PI / 2),
+};
+
+export class ShapeLibrary {
+  private readonly geometries = new Map<string, BufferGeometry>();
+
+  constructor(private readonly meshes: CentredMesh[]) {}
+
+  /** Half-spaces give none: they have no size, and are drawn as floors. */
+  pieces(body: Body): Piece[] {
+    return body.parts.flatMap((part) => {
+      if (body.role === "vehicle" && part.type === "capsule") return this.car(part.size[0], part.size[2]);
+      const piece = this.piece(part);
+      const turn = new Matrix4().makeRotationFromQuaternion(new Quaternion(...part.rotation));
+      piece?.inBody.premultiply(turn.setPosition(...part.position));
+      return piece ?? [];
+    });
+  }
+
+  private shared(key: string, make: () => BufferGeometry): BufferGeometry {
+    const geometry = this.geometries.get(key) ?? make();
+    this.geometries.set(key, geometry);
+    return geometry;
+  }
+
+  private unit(name: keyof typeof unitShapes, size: Triple): Piece {
+    return { geometry: this.shared(name, unitShapes[name]), inBody: scaled(size) };
+  }
+
+  private capsule(radius: number, halfLength: number): Piece {
+    const slenderness = (halfLength / radius).toPrecision(3);
+    const make = () => new CapsuleGeometry(1, 2 * Number(slenderness), 8, 24).rotateX(Math.PI / 2);
+    return { geometry: this.shared(`capsule ${slenderness}`, make), inBody: scaled([radius, radius, radius]) };
+  }
+
+  private piece(part: Part): Piece | undefined {
+    switch (part.type) {
+      case "halfspace":
+        return undefined;
+      case "ellipsoid":
+        return this.unit("sphere", part.size);
+      case "capsule":
+        return this.capsule(part.size[0] || thinnest, part.size[2]);
+      case "mesh": {
+        const { positions, corners, centre } = this.meshes[part.mesh];
+        const geometry = this.shared(`mesh ${part.mesh}`, () => toGeometry(positions, corners));
+        return { geometry, inBody: new Matrix4().setPosition(centre) };
+      }
+      case "segment": {
+        const [from, to] = [new Vector3(...part.from), new Vector3(...part.to)];
+        const piece = this.capsule(thinnest, from.distanceTo(to) / 2);
+        const turn = new Quaternion().setFromUnitVectors(up, from.equals(to) ? up : to.clone().sub(from).normalize());
+        piece.inBody.premultiply(new Matrix4().makeRotationFromQuaternion(turn).setPosition(from.lerp(to, 0.5)));
+        return piece;
+      }
+      default:
+        return this.unit(part.type, part.size);
+    }
+  }
+
+  private car(radius: number, halfLength: number): Piece[] {
+    const geometry = this.shared(`car ${radius} ${halfLength}`, () => hull(radius, halfLength));
+    const reach = radius + halfLength;
+    const cabin = this.unit("box", [0.36 * reach, 0.68 * radius, 0.2 * radius]);
+    cabin.inBody.setPosition(-0.14 * reach, 0, 0.9 * radius);
+    const roof = this.unit("box", [0.33 * reach, 0.7 * radius, 0.025 * radius]);
+    roof.inBody.setPosition(-0.18 * reach, 0, 1.12 * radius);
+    const wheels = [-1, 1].flatMap((along) =>
+      [-1, 1].map((across) => {
+        const wheel = this.unit("cylinder", [0.3 * radius, 0.3 * radius, 0.11 * radius]);
+        wheel.inBody.premultiply(new Matrix4().makeRotationX(Math.PI / 2));
+        wheel.inBody.setPosition(along * 0.9 * halfLength, across * 0.9 * radius, 0.3 * radius);
+        return { ...wheel, colour: 0x1e293b };
+      }),
+    );
+    return [{ geometry, inBody: new Matrix4() }, { ...cabin, colour: 0x334155 }, roof, ...wheels];
+  }
+}

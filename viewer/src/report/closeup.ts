@@ -1,0 +1,151 @@
+import { Box3, ConeGeometry, CylinderGeometry, Mesh, MeshBasicMaterial, Sphere, SphereGeometry, Vector3 } from "three";
+import { length } from "../numbers";
+import { Drawing, within } from "./drawing";
+import type { ClashShapes, Element, Model } from "./model";
+import type { Clash, Item } from "./report";
+
+// The same as in style.css.
+const colours = { a: 0x2f7fea, b: 0xf5a623, overlap: 0xf0204c, move: 0x0f172a, around: 0x8b99ad };
+const mostClashes = 400;
+
+function radiusOf(box: Box3): number {
+  return box.min.distanceTo(box.max) / 2;
+}
+
+/** The place of a clash, with room enough around it to tell what the elements are. */
+function regionOf(clash: Clash, { a, b, overlap }: ClashShapes): Box3 {
+  const points = [clash.point, clash.point_a, clash.point_b].flatMap((point) => (point ? new Vector3(...point) : []));
+  const region = overlap?.box.clone() ?? new Box3().setFromPoints(points);
+  const smaller = Math.min(...[a, b].map((side) => (side ? radiusOf(side.box) : Infinity)));
+  return region.expandByScalar(Math.max(0.12 * radiusOf(region), Math.min(0.3, 0.6 * smaller)));
+}
+
+/** Of some views from above and aslant, the one that shows the most of the overlap and of the move. */
+function bestDirection(clash: Clash, { a, overlap }: ClashShapes, middle: Vector3): Vector3 {
+  const size = overlap?.mesh.box.getSize(new Vector3()) ?? new Vector3(1, 1, 1);
+  const faces = new Vector3(size.y * size.z, size.x * size.z, size.x * size.y).normalize();
+  const move = new Vector3(...(clash.separation ?? [0, 0, 0])).normalize();
+  const inward = middle.clone().sub(new Vector3(...clash.point)).normalize();
+  const toLocal = a?.pose.clone().invert();
+  const heading = a ? Math.atan2(a.pose.elements[1], a.pose.elements[0]) : 0;
+  const score = (view: Vector3) => {
+    const { x, y, z } = toLocal ? view.clone().transformDirection(toLocal) : view;
+    const area = faces.dot(new Vector3(Math.abs(x), Math.abs(y), Math.abs(z)));
+    return area + view.clone().cross(move).length() + 0.2 * view.dot(inward);
+  };
+  return [32, 58, 122, 148, 212, 238, 302, 328]
+    .map((degrees) => heading + (degrees * Math.PI) / 180)
+    .map((angle) => new Vector3(Math.cos(angle), Math.sin(angle), 0.5).normalize())
+    .reduce((best, view) => (score(view) > score(best) ? view : best));
+}
+
+/** One clash or a few: the elements in two colours, the overlap solid, and the surroundings faint. */
+export class Closeup {
+  readonly ball: Sphere;
+  readonly direction: Vector3;
+  readonly drawing: Drawing;
+  readonly surroundings: Drawing;
+  /** What the arrow or the gap measures, and where to say so. */
+  label: { text: string; place: Vector3 } | undefined;
+  /** What is not drawn as it is. */
+  remark: string | undefined;
+
+  private readonly first: Drawing;
+  private readonly shared: Drawing;
+  private readonly move = new Vector3();
+
+  constructor(model: Model, items: Item[], middle: Vector3) {
+    const shown = items.slice(0, mostClashes);
+    const shapes = shown.map(({ index }) => model.shapesOf(index));
+    const region = shown.reduce((all, { clash }, i) => all.union(regionOf(clash, shapes[i])), new Box3());
+    this.ball = region.getBoundingSphere(new Sphere());
+    this.direction = bestDirection(shown[0].clash, shapes[0], middle);
+    const { center, radius } = this.ball;
+    [this.drawing, this.surroundings, this.first, this.shared] = [0, 1, 2, 3].map(() => new Drawing(center));
+
+    const [firsts, seconds] = sidesOf(shapes);
+    const look = { faces: 0.2, creases: 0.85, layer: 1 };
+    this.first.addSolids(firsts, { ...look, colour: colours.a });
+    this.drawing.addSolids(seconds, { ...look, colour: colours.b });
+    const overlaps = shapes.flatMap(({ overlap }) => overlap ?? []);
+    this.shared.addSolids(overlaps, { colour: colours.overlap, faces: 1, creases: 1, layer: 2 });
+
+    const reach = 2.2 * radius + Math.min(1.5, 4 * radius);
+    const involved = new Set([...firsts, ...seconds]);
+    const near = model.elements
+      .map((element) => ({ element, distance: element.box.distanceToPoint(center) }))
+      .filter(({ element, distance }) => distance < reach && !involved.has(element))
+      .sort((p, q) => p.distance - q.distance);
+    const around = within(near.slice(0, 250).map(({ element }) => element), 60_000);
+    const faces = Math.min(0.06, 0.25 / Math.sqrt(around.length));
+    const fade: [number, number] = [0.3 * reach, reach];
+    this.surroundings.addSolids(around, { colour: colours.around, faces, creases: 0.1 + 4 * faces, layer: 0, fade });
+
+    if (items.length === 1) this.annotate(items[0], shapes[0]);
+    else if (shown.length < items.length) this.remark = `The first ${shown.length} clashes are drawn.`;
+  }
+
+  get parts(): Drawing[] {
+    return [this.drawing, this.surroundings, this.first, this.shared];
+  }
+
+  get canMove(): boolean {
+    return this.move.lengthSq() > 0;
+  }
+
+  /** Shows the first element where it is, or where the separating move takes it. */
+  showMoved(moved: boolean): void {
+    this.first.position.copy(this.ball.center).addScaledVector(this.move, Number(moved));
+    this.shared.visible = !(moved && this.canMove);
+  }
+
+  private annotate({ clash, present }: Item, { overlap }: ClashShapes): void {
+    const point = new Vector3(...clash.point);
+    if (!overlap) this.addMark(new SphereGeometry(this.ball.radius / 60), point, colours.overlap);
+    if (!present) {
+      this.remark = "The dot is where the clash was. The elements are drawn as they are now.";
+    } else if (clash.separation) {
+      this.move.set(...clash.separation);
+      this.addArrow(point);
+    } else if (clash.point_a && clash.point_b && clash.distance > 0) {
+      this.addRod(new Vector3(...clash.point_a), new Vector3(...clash.point_b));
+      this.label = { text: `gap ${length(clash.distance)}`, place: point };
+    }
+  }
+
+  private addArrow(from: Vector3): void {
+    const { radius } = this.ball;
+    const size = this.move.length();
+    if (size === 0) return;
+    const drawn = Math.min(Math.max(size, radius / 5), 0.75 * radius);
+    if (drawn !== size) this.remark = "The arrow is not to scale.";
+    const along = (distance: number) => from.clone().addScaledVector(this.move, distance / size);
+    const head = radius / 13;
+    this.addRod(from, along(drawn - head));
+    this.addMark(new ConeGeometry(head / 2.8, head, 20), along(drawn - head / 2), colours.move, this.move);
+    this.label = { text: `move ${length(size)}`, place: along(drawn) };
+  }
+
+  private addRod(from: Vector3, to: Vector3): void {
+    const thickness = this.ball.radius / 130;
+    const rod = new CylinderGeometry(thickness, thickness, from.distanceTo(to), 12);
+    this.addMark(rod, from.clone().lerp(to, 0.5), colours.move, to.clone().sub(from));
+  }
+
+  private addMark(geometry: Mesh["geometry"], place: Vector3, color: number, axis?: Vector3): void {
+    const mark = new Mesh(geometry, new MeshBasicMaterial({ color, transparent: true, depthTest: false }));
+    mark.position.subVectors(place, this.ball.center);
+    if (axis) mark.quaternion.setFromUnitVectors(new Vector3(0, 1, 0), axis.clone().normalize());
+    this.drawing.addLayer(mark, 10);
+  }
+}
+
+/** The elements to draw in each colour. In a group, the one that most clashes share gets the first colour to itself. */
+function sidesOf(shapes: ClashShapes[]): [Element[], Element[]] {
+  const [{ a: first, b: second }] = shapes;
+  if (shapes.length === 1) return [first ? [first] : [], second ? [second] : []];
+  const uses = new Map<Element, number>();
+  for (const side of shapes.flatMap(({ a, b }) => [a ?? [], b ?? []].flat())) uses.set(side, (uses.get(side) ?? 0) + 1);
+  const all = [...uses.keys()].sort((p, q) => (uses.get(q) ?? 0) - (uses.get(p) ?? 0));
+  return [all.slice(0, 1), all.slice(1)];
+}

@@ -1,0 +1,62 @@
+import { BufferAttribute, Color, Sphere, Vector3 } from "three";
+import { Dots } from "../dots";
+import { toGeometry } from "../payload";
+import { Drawing, within } from "./drawing";
+import type { Element, Model } from "./model";
+import type { Item } from "./report";
+
+export const sourceColours = [0x7d8da6, 0x2f9e8f, 0x8b6fd6, 0x3d8fe0, 0xb08a4a, 0x6aa84f];
+
+// The same as in style.css.
+const markColours = { hard: 0xe11d48, clearance: 0xd97706, touch: 0x64748b, settled: 0x16a34a };
+
+function quantile(values: number[], share: number): number {
+  return values.sort((a, b) => a - b)[Math.floor(share * (values.length - 1))];
+}
+
+/** A ball around the bulk of the model, so that one stray element does not shrink the rest to a dot. */
+function bulkOf(elements: Element[]): Sphere {
+  if (elements.length === 0) return new Sphere(new Vector3(), 1);
+  const centres = elements.map(({ box }) => box.getCenter(new Vector3()));
+  const middle = new Vector3(...[0, 1, 2].map((k) => quantile(centres.map((centre) => centre.getComponent(k)), 0.5)));
+  const reaches = elements.map(({ box }) => Math.max(box.min.distanceTo(middle), box.max.distanceTo(middle)));
+  const limit = 3 * quantile([...reaches], 0.9);
+  const boxes = elements.filter((_, i) => reaches[i] <= limit).map(({ box }) => box);
+  return boxes.reduce((all, box) => all.union(box), boxes[0].clone()).getBoundingSphere(new Sphere());
+}
+
+/** The whole model, faintly and coloured by file, with a dot at each listed clash. */
+export class Overview {
+  readonly ball: Sphere;
+  readonly drawing: Drawing;
+  private readonly marks;
+
+  constructor({ elements }: Model) {
+    this.ball = bulkOf(elements);
+    this.drawing = new Drawing(this.ball.center);
+    const size = ({ box }: Element) => box.min.distanceToSquared(box.max);
+    const bySize = [...elements].sort((a, b) => size(b) - size(a));
+    const outlined = within(bySize.slice(0, 1500), 120_000);
+    const faces = Math.min(0.2, Math.max(0.045, 1.8 / Math.sqrt(elements.length)));
+    sourceColours.forEach((colour, k) => {
+      const look = { colour, faces, creases: 0.12 + 1.6 * faces, layer: 0 };
+      const mine = ({ source }: Element) => source % sourceColours.length === k;
+      this.drawing.addFaces(elements.filter(mine), look).addCreases(outlined.filter(mine), look);
+    });
+    this.marks = new Dots(toGeometry(new Float32Array()), 1);
+    this.drawing.add(this.marks);
+  }
+
+  mark(items: Item[]): void {
+    const [positions, colours] = [new Float32Array(3 * items.length), new Float32Array(3 * items.length)];
+    // The first are drawn last, and so on top.
+    [...items].reverse().forEach(({ clash, state }, i) => {
+      const settled = state === "resolved" || clash.decision?.status === "approved";
+      new Vector3(...clash.point).sub(this.drawing.position).toArray(positions, 3 * i);
+      new Color(markColours[settled ? "settled" : clash.status]).toArray(colours, 3 * i);
+    });
+    this.marks.geometry.dispose();
+    this.marks.geometry = toGeometry(positions).setAttribute("color", new BufferAttribute(colours, 3));
+    this.marks.resize(items.length > 1000 ? 6 : items.length > 100 ? 10 : 15);
+  }
+}

@@ -1,0 +1,91 @@
+// The JSON report, as far as the page reads it. docs/reports.md describes the format.
+import type { Triple } from "../payload";
+
+export const severities = ["critical", "high", "medium", "low"] as const;
+export type Severity = (typeof severities)[number];
+export type Status = "hard" | "clearance" | "touch";
+export type DecisionStatus = "open" | "reviewed" | "approved";
+
+export interface Side {
+  id: string;
+  type: string;
+  name: string;
+  file: string;
+  storey?: string;
+}
+
+export interface Decision {
+  status: DecisionStatus;
+  comment: string;
+  assignee: string;
+  time?: string;
+  reopened?: boolean;
+  basis?: unknown;
+}
+
+export interface Clash {
+  id: string;
+  rule: string;
+  severity: Severity;
+  group: string;
+  a: Side;
+  b: Side;
+  status: Status;
+  relation: "duplicate" | "flush" | "gap" | "contained" | "through" | "skin" | "partial";
+  distance: number;
+  distance_kind: "mesh" | "crossed" | "estimate";
+  point: Triple;
+  depth?: { lower: number; upper: number };
+  separation?: Triple;
+  overlap?: { volume: number; thickness: number; extents: Triple };
+  point_a?: Triple;
+  point_b?: Triple;
+  note?: string;
+  state?: "new" | "active";
+  previous_status?: Status;
+  decision?: Decision;
+  reason?: string;
+}
+
+export interface Group {
+  id: string;
+  title: string;
+  severity: Severity;
+  clashes: string[];
+}
+
+export interface Report {
+  files: string[];
+  elements: number;
+  precision_floor: number;
+  warnings: string[];
+  unchecked: (Side & { reason: string })[];
+  notes: (Side & { note: string })[];
+  rules: { name: string; mode: string; tolerance: number; clearance?: number; results: number }[];
+  exclusions: { description: string; hidden: number }[];
+  groups: Group[];
+  clashes: Clash[];
+  resolved?: Clash[];
+  not_retested?: Clash[];
+}
+
+/** A clash that the page can show: a present one, or one of an earlier report. */
+export interface Item {
+  clash: Clash;
+  /** Its place among all items, which is also its rank and its place in the model's data. */
+  index: number;
+  state: "new" | "active" | "resolved" | "not_retested" | undefined;
+  present: boolean;
+  group: Group | undefined;
+}
+
+export function itemsOf(report: Report): Item[] {
+  const groups = new Map(report.groups.filter(({ clashes }) => clashes.length > 1).map((group) => [group.id, group]));
+  const earlier = (state: "resolved" | "not_retested") =>
+    (report[state] ?? []).map((clash) => ({ clash, state, present: false, group: undefined }));
+  return [
+    ...report.clashes.map((clash) => ({ clash, state: clash.state, present: true, group: groups.get(clash.group) })),
+    ...earlier("resolved"),
+    ...earlier("not_retested"),
+  ].map((item, index) => ({ ...item, index }));
+}

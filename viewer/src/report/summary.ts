@@ -1,0 +1,129 @@
+// What the run as a whole found, and what it did not check.
+import { button, el, showDialog, table } from "../dom";
+import { counted, decimal, length } from "../numbers";
+import { facts, section } from "./details";
+import type { Item, Report, Side } from "./report";
+import { capitalised } from "./words";
+
+type Filter = (facet: string, value: string) => void;
+
+function showRemarks(title: string, lead: string, remarks: [Side, string][]): void {
+  const rows = remarks.map(([{ name, type, file, id }, text]) => [name, type, file, id, text]);
+  showDialog(title, el("p", "quiet", lead), table(["Element", "Type", "File", "Id", "Why"], rows));
+}
+
+/** Everything that could hide a clash. These stay in sight whatever is chosen. */
+export function notices({ unchecked, warnings, notes, not_retested }: Report, filter: Filter): HTMLElement {
+  const notice = (kind: string, text: string, open: () => void) => button(text, text, open, `notice ${kind}`);
+  const hiding = "These could not be built, so clashes with them are not in this report.";
+  const reserved = "These were checked, but their shape departs from the file.";
+  const notChecked = `${counted(unchecked.length, "element was", "elements were")} not checked`;
+  const warning = `${warnings.length > 1 ? `${warnings.length} warnings` : "Warning"}: ${warnings.at(0) ?? ""}`;
+  const skipped = not_retested?.length ?? 0;
+  return el(
+    "div",
+    { className: "notices", role: "status" },
+    unchecked.length > 0 &&
+      notice("grave", notChecked, () => showRemarks(notChecked, hiding, unchecked.map((one) => [one, one.reason]))),
+    skipped > 0 &&
+      notice("", `${counted(skipped, "earlier clash", "earlier clashes")} not retested`, () =>
+        filter("State", "not_retested"),
+      ),
+    notes.length > 0 &&
+      notice("", `${counted(notes.length, "note")} on elements`, () =>
+        showRemarks("Notes on elements", reserved, notes.map((one) => [one, one.note])),
+      ),
+    warnings.length > 0 &&
+      notice("long", warning, () =>
+        showDialog("Warnings", el("ul", {}, ...warnings.map((text) => el("li", {}, text)))),
+      ),
+  );
+}
+
+/** The counts at the top of the page. Each is also a filter. */
+export function tiles(report: Report, items: Item[], filter: Filter): HTMLElement[] {
+  const tile = (facet: string, term: string, count: number, always = false) => {
+    if (count === 0 && !always) return [];
+    const made = button("", "List only these", () => filter(facet, term), `tile ${count > 0 ? term : ""}`);
+    made.disabled = count === 0;
+    made.append(el("b", {}, decimal(count)), capitalised(term));
+    return made;
+  };
+  const count = (test: (item: Item) => boolean) => items.filter(test).length;
+  const withStatus = (status: string) => count(({ clash, present }) => present && clash.status === status);
+  const compared = report.resolved !== undefined;
+  return [
+    ["hard", "clearance", "touch"].map((status) => tile("Status", status, withStatus(status), status === "hard")),
+    ["new", "resolved"].map((term) => tile("State", term, count(({ state }) => state === term), compared)),
+    tile("Decision", "approved", count(({ clash, present }) => present && clash.decision?.status === "approved")),
+  ].flat(2);
+}
+
+function bars(items: Item[], labelOf: (item: Item) => string): HTMLElement {
+  const counts = new Map<string, number>();
+  for (const label of items.map(labelOf)) counts.set(label, (counts.get(label) ?? 0) + 1);
+  const ranked = [...counts].sort((p, q) => q[1] - p[1]);
+  const lines = ranked.slice(0, 7).map(([label, count]) => {
+    const line = el("div", "bar", el("span", { title: label }, label), el("b", {}, decimal(count)));
+    line.style.setProperty("--share", `${(100 * count) / ranked[0][1]}%`);
+    return line;
+  });
+  return el("div", {}, ...lines, ranked.length > 7 && el("p", "quiet", `and ${decimal(ranked.length - 7)} more`));
+}
+
+function typePair({ clash }: Item): string {
+  return [clash.a, clash.b].map(({ type }) => type.replace(/^Ifc|StandardCase$/g, "")).sort().join(" × ");
+}
+
+export function summaryOf(report: Report, items: Item[]): HTMLElement[] {
+  const present = items.filter((item) => item.present);
+  const estimates = present.filter(({ clash }) => clash.distance_kind === "estimate").length;
+  const hiding = report.exclusions.filter(({ hidden }) => hidden > 0);
+  const found = `${counted(present.length, "result")} in ${counted(report.groups.length, "group")}`;
+  const rules = report.rules.map(({ name, mode, tolerance, clearance, results }) => [
+    name,
+    mode === "duplicate" ? "duplicates" : clearance ? `closer than ${length(clearance)}` : `over ${length(tolerance)}`,
+    decimal(results),
+  ]);
+  const checked = facts([
+    ["Elements", decimal(report.elements)],
+    ["Not checked", decimal(report.unchecked.length)],
+    ["Estimates", decimal(estimates)],
+    ["Precision", length(report.precision_floor)],
+  ]);
+  return [
+    el("h2", {}, present.length > 0 ? found : "No clashes among the elements checked"),
+    present.length > 0 && el("p", "quiet", "Choose one in the list or in the model, or press ↓."),
+    present.length > 0 && section("By type", bars(present, typePair)),
+    section("The check", checked),
+    section("Rules", table(["Name", "Lists", "Results"], rules)),
+    hiding.length > 0 &&
+      section("Excluded", table(["Pairs", "Hidden"], hiding.map((one) => [one.description, decimal(one.hidden)]))),
+    section("Files", el("ul", {}, ...report.files.map((file) => el("li", {}, file)))),
+  ].filter((part) => part !== false);
+}
+
+export function showHelp(): void {
+  const keys = [
+    ["↓ ↑ or J K", "Next and previous row"],
+    ["→ ←", "Open and close a group"],
+    ["A, R, O", "Approve, mark as reviewed, open again"],
+    ["M", "Apply the move that clears the clash"],
+    ["S, W, F", "Surroundings, whole model, frame again"],
+    ["G", "Group or ungroup the list"],
+    ["/", "Search"],
+    ["Esc", "Back to the overview"],
+  ];
+  const distances = [
+    ["measured", "The exact gap, or the shortest move that separates the two meshes, proven to 0.1 mm."],
+    ["crosses", "One element passes through the other; this is the thickness of the material crossed."],
+    ["estimated", "Not proven to 0.1 mm. The true depth lies between the two figures."],
+  ];
+  const handBack = "Download them, and give the file to the next check: impinge clash … --previous decisions.json";
+  showDialog(
+    "How to read this report",
+    section("Distances", table(["Word", "Meaning"], distances)),
+    section("Decisions", el("p", {}, handBack)),
+    section("Keys", table(["Key", "Action"], keys)),
+  );
+}

@@ -1,0 +1,51 @@
+// What the report's terms and numbers mean, in plain words.
+import { inMillimetres, length } from "../numbers";
+import type { Clash, Side } from "./report";
+
+export function capitalised(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
+}
+
+export function nameOf(side: Side): string {
+  return side.name || `${side.type} ${side.id}`;
+}
+
+export const relations: Record<Clash["relation"], string> = {
+  duplicate: "The two are duplicates",
+  flush: "The two are flush",
+  gap: "The two are apart",
+  contained: "One lies wholly inside the other",
+  through: "One passes through the other",
+  skin: "They overlap only at the skin",
+  partial: "The two overlap",
+};
+
+function between({ lower, upper }: { lower: number; upper: number }): string {
+  return `between ${inMillimetres(lower, Math.floor)} and ${inMillimetres(upper, Math.ceil)} mm`;
+}
+
+/** The distance, and how it was obtained. */
+export function distanceOf(clash: Clash): string {
+  const { distance, relation, depth } = clash;
+  if (clash.distance_kind === "crossed") return `crosses ${length(-distance)}`;
+  if (clash.distance_kind === "estimate") {
+    return depth ? `estimated, ${between(depth)}` : `estimated, about ${length(Math.abs(distance))}`;
+  }
+  // Their zero is a classification, and no measured gap.
+  if (relation === "flush") return "flush";
+  if (relation === "skin") return "skin overlap";
+  return distance < 0 ? `${length(-distance)} deep, measured` : `${length(distance)} apart, measured`;
+}
+
+export function meaningOf(clash: Clash): string {
+  if (clash.distance_kind === "crossed") return "That is the thickness of the material crossed.";
+  if (clash.distance_kind === "estimate") return `Not proven: ${clash.note ?? "it shows the scale only"}.`;
+  if (clash.relation === "flush") return "Any gap or overlap is finer than the files can store.";
+  if (clash.relation === "skin") return "It is nowhere thicker than the tolerance.";
+  return clash.distance < 0 ? "No shorter move separates them." : "That is the exact gap between the meshes.";
+}
+
+export function depthOf({ depth }: Clash): string | undefined {
+  if (!depth) return undefined;
+  return length(depth.lower) === length(depth.upper) ? length(depth.upper) : between(depth);
+}
