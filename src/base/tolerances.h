@@ -4,6 +4,31 @@
 
 namespace impinge::tolerance {
 
+/// A cut vertex is off by some tens of roundings of its coordinates, and the plane of a small triangle by more where
+/// it is extended across the whole solid.
+inline constexpr double cell_rounding_of_reach = 0x1p-46;
+inline constexpr double cell_rounding_of_size = 1e-11;
+
+/// Exporters round coordinates to about a micron, so flat faces arrive slightly bent. Faces within this share of the
+/// solid's size, and at most this many metres, become one plane; what that really moves is added to the depth's bounds.
+inline constexpr double cell_film_of_size = 1e-5;
+inline constexpr double cell_film_limit = 5e-6;
+
+/// An opening that is meant to be flush with its host misses by the rounding of two placements. A boolean leaves no
+/// layer thinner than this many films, which anything passing through the opening would otherwise hit.
+inline constexpr double boolean_films = 4;
+
+/// An open end counts as flat, and is always capped, if it strays from its plane by no more than this share of its
+/// size.
+inline constexpr double flat_rim_of_size = 1e-3;
+
+/// Other holes are capped only while their area is under this share of the mesh's: a half pipe or a folded sheet needs
+/// more than 0.6, and is a surface.
+inline constexpr double bent_cap_of_area = 0.3;
+
+/// Edges that are closer to parallel than this sine span no facet that the faces beside them do not already give.
+inline constexpr double parallel_edges_sine = 1e-9;
+
 /// Below this share of their radius, the offset between two discs of cars is rounding and gives no direction.
 inline constexpr double coincident_discs = 1e-8;
 

@@ -1,0 +1,162 @@
+#include "solid/cell.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace impinge {
+namespace {
+
+/// The edges of a prism whose vertices are a bottom ring and then a top ring, and whose faces are the bottom, the top
+/// and then one side for each corner.
+std::vector<Cell::Edge> prism_edges(std::size_t corners) {
+  std::vector<Cell::Edge> edges;
+  edges.reserve(3 * corners);
+  const auto add = [&](std::size_t from, std::size_t to, std::size_t left, std::size_t right) {
+    edges.push_back({static_cast<Cell::Index>(from), static_cast<Cell::Index>(to), static_cast<Cell::Index>(left),
+                     static_cast<Cell::Index>(right)});
+  };
+  for (std::size_t i = 0; i < corners; ++i) {
+    const std::size_t next = (i + 1) % corners;
+    add(i, next, 2 + i, 0);
+    add(corners + i, corners + next, 1, 2 + i);
+    add(next, corners + next, 2 + i, 2 + next);
+  }
+  return edges;
+}
+
+}  // namespace
+
+Cell box_cell(const Aabb& box) {
+  const Vec3& low = box.min;
+  const Vec3& high = box.max;
+  return {{low,
+           {high.x, low.y, low.z},
+           {high.x, high.y, low.z},
+           {low.x, high.y, low.z},
+           {low.x, low.y, high.z},
+           {high.x, low.y, high.z},
+           high,
+           {low.x, high.y, high.z}},
+          {{{0, 0, -1}, -low.z},
+           {{0, 0, 1}, high.z},
+           {{0, -1, 0}, -low.y},
+           {{1, 0, 0}, high.x},
+           {{0, 1, 0}, high.y},
+           {{-1, 0, 0}, -low.x}},
+          prism_edges(4)};
+}
+
+Cell polygon_cell(std::span<const Vec3> corners, const Vec3& normal) {
+  Cell cell;
+  cell.flat = true;
+  cell.vertices.reserve(2 * corners.size());
+  for (int ring = 0; ring < 2; ++ring) cell.vertices.insert(cell.vertices.end(), corners.begin(), corners.end());
+  const Plane plane = Plane::through(corners[0], normal);
+  cell.faces = {plane.flipped(), plane};
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec3 along = corners[(i + 1) % corners.size()] - corners[i];
+    cell.faces.push_back(Plane::through(corners[i], normalized(cross(along, normal))));
+  }
+  cell.edges = prism_edges(corners.size());
+  return cell;
+}
+
+Cell moved(const Cell& cell, const Mat3& rotation, const Vec3& shift) {
+  Cell result = cell;
+  for (Vec3& vertex : result.vertices) vertex = rotation * vertex + shift;
+  for (Plane& face : result.faces) {
+    face.normal = rotation * face.normal;
+    face.offset += dot(face.normal, shift);
+  }
+  return result;
+}
+
+Cell deformed(const Cell& cell, const Mat3& linear, const Vec3& shift) {
+  Cell result = cell;
+  for (Vec3& vertex : result.vertices) vertex = linear * vertex + shift;
+  const Mat3 undo = inverse(linear);
+  for (Plane& face : result.faces) {
+    const Vec3 normal = transposed_times(undo, face.normal);
+    const double scale = 1 / length(normal);
+    face = {normal * scale, (face.offset + dot(normal, shift)) * scale};
+  }
+  if (determinant(linear) < 0) {
+    for (Cell::Edge& edge : result.edges) std::swap(edge.from, edge.to);
+  }
+  return result;
+}
+
+Aabb bounds_of(std::span<const Vec3> points) {
+  Aabb box;
+  for (const Vec3& point : points) box.add(point);
+  return box;
+}
+
+Vec3 mean_of(std::span<const Vec3> points) {
+  Vec3 sum;
+  for (const Vec3& point : points) sum += point - points[0];
+  return points[0] + sum / static_cast<double>(points.size());
+}
+
+double height_above(const Cell& cell, const Vec3& point) {
+  double height = -Aabb::unbounded;
+  for (const Plane& face : cell.faces) height = std::max(height, face.height(point));
+  return height;
+}
+
+CellMass mass_of(const Cell& cell) {
+  const Vec3 apex = mean_of(cell.vertices);
+  if (cell.flat) return {0, apex};
+  // Each side of each edge spans a tetrahedron with the apex and with one fixed corner of its face.
+  std::vector<Vec3> anchors(cell.faces.size());
+  for (const Cell::Edge& edge : cell.edges) anchors[edge.left] = anchors[edge.right] = cell.vertices[edge.from] - apex;
+  double sixfold_volume = 0;
+  Vec3 moment;
+  for (const Cell::Edge& edge : cell.edges) {
+    const Vec3 from = cell.vertices[edge.from] - apex;
+    const Vec3 to = cell.vertices[edge.to] - apex;
+    const Vec3 swept = cross(from, to);
+    const double left = dot(anchors[edge.left], swept);
+    const double right = -dot(anchors[edge.right], swept);
+    sixfold_volume += left + right;
+    moment += (from + to) * (left + right) + anchors[edge.left] * left + anchors[edge.right] * right;
+  }
+  if (sixfold_volume <= 0) return {0, apex};
+  return {sixfold_volume / 6, apex + moment / (4 * sixfold_volume)};
+}
+
+std::vector<double> face_areas(const Cell& cell) {
+  std::vector<double> areas(cell.faces.size());
+  const Vec3& origin = cell.vertices[0];
+  for (const Cell::Edge& edge : cell.edges) {
+    const Vec3 swept = cross(cell.vertices[edge.from] - origin, cell.vertices[edge.to] - origin) * 0.5;
+    areas[edge.left] += dot(swept, cell.faces[edge.left].normal);
+    areas[edge.right] -= dot(swept, cell.faces[edge.right].normal);
+  }
+  return areas;
+}
+
+std::vector<Vec3> face_polygon(const Cell& cell, std::size_t face) {
+  std::vector<std::pair<Cell::Index, Cell::Index>> steps;
+  for (const Cell::Edge& edge : cell.edges) {
+    if (edge.left == face) steps.emplace_back(edge.from, edge.to);
+    if (edge.right == face) steps.emplace_back(edge.to, edge.from);
+  }
+  std::vector<Vec3> corners;
+  corners.reserve(steps.size());
+  for (auto step = steps.begin(); step != steps.end(); ++step) {
+    corners.push_back(cell.vertices[step->first]);
+    const auto next =
+        std::find_if(step + 1, steps.end(), [&](const auto& other) { return other.first == step->second; });
+    if (next != steps.end()) std::iter_swap(step + 1, next);
+  }
+  return corners;
+}
+
+double least_width(const Cell& cell) {
+  double width = Aabb::unbounded;
+  for (const Plane& face : cell.faces) width = std::min(width, extent_along(cell.vertices, face.normal).length());
+  return width;
+}
+
+}  // namespace impinge

@@ -1,0 +1,122 @@
+#include "solid/mesh_data.h"
+
+#include <algorithm>
+
+#include "solid/outer_surface.h"
+#include "solid/solid_of_mesh.h"
+
+namespace impinge {
+
+MeshData::MeshData(TriangleMesh triangles, const MeshOptions& options)
+    : source_(Source::triangles), options_(options), given_(std::move(triangles)) {
+  std::vector<char> used(given_.vertices.size());
+  for (const TriangleIndices& t : given_.triangles) used[t[0]] = used[t[1]] = used[t[2]] = 1;
+  if (std::find(used.begin(), used.end(), 0) != used.end()) {
+    for (std::size_t v = 0; v < used.size(); ++v) {
+      if (used[v] != 0) used_vertices_.push_back(given_.vertices[v]);
+    }
+  }
+  bounds_ = bounds_of(used_vertices_.empty() ? given_.vertices : used_vertices_);
+  resolution_ = Resolution::of(bounds_, options.precision);
+}
+
+MeshData::MeshData(Solid solid, MeshKind kind, const MeshOptions& options, const Resolution& resolution)
+    : source_(Source::cells), options_(options), resolution_(resolution) {
+  body_.get([&] { return Body{std::move(solid), kind}; });
+  for_each_point_list([&](std::span<const Vec3> points) { bounds_.add(bounds_of(points)); });
+}
+
+MeshData::MeshData(std::vector<Mesh> parts) : source_(Source::parts), options_{true, 0}, parts_(std::move(parts)) {
+  for (const Mesh& part : parts_) {
+    bounds_.add(part.bounds());
+    options_.surface_only &= part.options().surface_only;
+    options_.precision = std::max(options_.precision, part.options().precision);
+  }
+  resolution_ = Resolution::of(bounds_, options_.precision);
+}
+
+const TriangleMesh& MeshData::triangles() const {
+  if (source_ == Source::triangles) return given_;
+  return triangles_.get([&] {
+    if (source_ == Source::cells) return outer_surface(solid(), resolution_);
+    TriangleMesh all;
+    for (const Mesh& part : parts_) all.append(part.triangles());
+    return all;
+  });
+}
+
+const std::shared_ptr<const MendedMesh>& MeshData::mended() const {
+  return mended_.get([&] {
+    return std::make_shared<const MendedMesh>(options_.surface_only ? as_surface(given_) : mend(given_, resolution_));
+  });
+}
+
+const TriangleMesh& MeshData::boundary() const {
+  if (source_ == Source::cells || options_.surface_only) return triangles();
+  if (source_ == Source::triangles) return mended()->mesh;
+  return boundary_.get([&] {
+    TriangleMesh all;
+    std::vector<TriangleIndices> caps;
+    for (const Mesh& part : parts_) {
+      const std::size_t given_end = all.triangles.size() + part.triangles().triangles.size();
+      all.append(part.data().boundary());
+      caps.insert(caps.end(), all.triangles.begin() + static_cast<std::ptrdiff_t>(given_end), all.triangles.end());
+      all.triangles.resize(given_end);
+    }
+    all.triangles.insert(all.triangles.end(), caps.begin(), caps.end());
+    return all;
+  });
+}
+
+const TriangleTree& MeshData::tree() const {
+  return tree_.get([&] { return TriangleTree(boundary()); });
+}
+
+const MeshData::Body& MeshData::body() const {
+  return body_.get([&] {
+    if (source_ == Source::parts) return body_of_parts();
+    const MendedMesh& mesh = *mended();
+    const bool is_sound = !mesh.changed && mesh.loose.empty();
+    return Body{solid_of(mended(), resolution_),
+                mesh.shells.empty() ? MeshKind::surface : (is_sound ? MeshKind::closed : MeshKind::mended)};
+  });
+}
+
+MeshData::Body MeshData::body_of_parts() const {
+  std::vector<Mesh> bodies;
+  std::vector<Mesh> sheets;
+  for (const Mesh& part : parts_) {
+    (part.kind() == MeshKind::surface && !part.options().surface_only ? sheets : bodies).push_back(part);
+  }
+  // Some exporters give each face of a solid as a part of its own.
+  if (sheets.size() > 1) {
+    TriangleMesh joined;
+    for (const Mesh& sheet : sheets) joined.append(sheet.triangles());
+    sheets = {Mesh(std::make_shared<const MeshData>(std::move(joined), MeshOptions{false, options_.precision}))};
+  }
+  bodies.insert(bodies.end(), sheets.begin(), sheets.end());
+  std::vector<const Solid*> solids;
+  bool all_closed = true;
+  for (const Mesh& part : bodies) {
+    solids.push_back(&part.data().solid());
+    all_closed &= part.kind() == MeshKind::closed;
+  }
+  Body body{Solid::united(solids), all_closed ? MeshKind::closed : MeshKind::mended};
+  if (!body.solid.has_volume()) body.kind = MeshKind::surface;
+  return body;
+}
+
+double MeshData::volume() const {
+  return volume_.get([&] { return volume_of(solid()); });
+}
+
+void MeshData::for_each_point_list(FunctionRef<void(std::span<const Vec3>)> visit) const {
+  if (source_ == Source::triangles) visit(used_vertices_.empty() ? given_.vertices : used_vertices_);
+  for (const Mesh& part : parts_) part.data().for_each_point_list(visit);
+  if (source_ != Source::cells) return;
+  for (const Solid::Member& member : solid().members()) {
+    for (const Cell& cell : member.block->cells().cells) visit(cell.vertices);
+  }
+}
+
+}  // namespace impinge

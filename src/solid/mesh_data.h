@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "impinge/solid/mesh.h"
+#include "solid/lazy.h"
+#include "solid/mending.h"
+#include "solid/solid.h"
+#include "spatial/triangle_tree.h"
+
+namespace impinge {
+
+/// All that is known of a mesh. It starts from triangles, from cells or from other meshes, and derives the rest on
+/// demand.
+class MeshData {
+ public:
+  MeshData(TriangleMesh triangles, const MeshOptions& options);
+  MeshData(Solid solid, MeshKind kind, const MeshOptions& options, const Resolution& resolution);
+  explicit MeshData(std::vector<Mesh> parts);
+
+  const MeshOptions& options() const { return options_; }
+  const Aabb& bounds() const { return bounds_; }
+  const Resolution& resolution() const { return resolution_; }
+
+  /// The meshes that this is the union of, if it is one.
+  const std::vector<Mesh>& parts() const { return parts_; }
+
+  bool starts_from_cells() const { return source_ == Source::cells; }
+
+  const TriangleMesh& triangles() const;
+
+  /// The triangles under the same numbers, wound outward wherever they enclose a volume, and after them the caps.
+  const TriangleMesh& boundary() const;
+
+  /// The tree of `boundary()`.
+  const TriangleTree& tree() const;
+
+  const Solid& solid() const { return body().solid; }
+  MeshKind kind() const { return body().kind; }
+  double volume() const;
+
+  /// Visits lists of points whose hull is the mesh's, without deriving anything.
+  void for_each_point_list(FunctionRef<void(std::span<const Vec3>)> visit) const;
+
+ private:
+  enum class Source { triangles, cells, parts };
+
+  struct Body {
+    Solid solid;
+    MeshKind kind = MeshKind::closed;
+  };
+
+  const Body& body() const;
+  Body body_of_parts() const;
+  const std::shared_ptr<const MendedMesh>& mended() const;
+
+  Source source_;
+  MeshOptions options_;
+  Aabb bounds_;
+  Resolution resolution_;
+  TriangleMesh given_;
+  std::vector<Vec3> used_vertices_;  ///< empty if the triangles use every vertex
+  std::vector<Mesh> parts_;
+
+  Lazy<TriangleMesh> triangles_;
+  Lazy<TriangleMesh> boundary_;
+  Lazy<std::shared_ptr<const MendedMesh>> mended_;
+  Lazy<TriangleTree> tree_;
+  Lazy<Body> body_;
+  Lazy<double> volume_;
+};
+
+}  // namespace impinge

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "impinge/base/triangle_mesh.h"
+#include "solid/cell.h"
+#include "solid/resolution.h"
+#include "solid/solid.h"
+
+namespace impinge {
+
+/// Finds what shows of the faces of cells. It keeps its working memory between calls.
+class FaceTrimmer {
+ public:
+  using Polygon = std::vector<Vec3>;
+
+  explicit FaceTrimmer(const Resolution& resolution) : resolution_(resolution) {}
+
+  /// The convex parts of one face of `cell` that none of `neighbours` lies against. They last until the next call.
+  const std::vector<Polygon>& exposed(const Cell& cell, std::size_t face, std::span<const Cell* const> neighbours);
+
+ private:
+  bool subtract(const Polygon& polygon, const Vec3& normal, const Cell& cover);
+
+  Resolution resolution_;
+  std::vector<Polygon> parts_;
+  std::vector<Polygon> rest_;
+  Polygon inside_;
+  Polygon next_;
+};
+
+/// The triangles of each group's cells, without the walls between them. Their edges may meet in T-junctions.
+TriangleMesh outer_surface(const Solid& solid, const Resolution& resolution);
+
+}  // namespace impinge

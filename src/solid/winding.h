@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+
+#include "impinge/base/triangle_mesh.h"
+#include "spatial/box_tree.h"
+#include "spatial/triangle_geometry.h"
+
+namespace impinge {
+
+inline TriangleCorners corners_of(const TriangleMesh& mesh, std::uint32_t triangle) {
+  const TriangleIndices& t = mesh.triangles[triangle];
+  return {mesh.vertices[t[0]], mesh.vertices[t[1]], mesh.vertices[t[2]]};
+}
+
+/// Tells inside from outside by how often a closed surface winds around a point, which holds where shells overlap or
+/// are inside out. It borrows its arguments.
+class Winding {
+ public:
+  /// `watertight` says that every edge is shared exactly, with no T-junction that a ray could slip through.
+  Winding(const TriangleMesh& mesh, std::span<const std::uint32_t> triangles, bool watertight);
+
+  bool encloses(const Vec3& point) const;
+
+ private:
+  template <std::size_t Axis>
+  bool winds_along(const Vec3& point) const;
+
+  const TriangleMesh& mesh_;
+  std::span<const std::uint32_t> triangles_;
+  bool watertight_;
+  BoxTree tree_;
+};
+
+}  // namespace impinge

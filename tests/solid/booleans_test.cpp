@@ -1,0 +1,71 @@
+#include "impinge/solid/booleans.h"
+
+#include <gtest/gtest.h>
+
+#include "solid/patches.h"
+#include "support/box_unions.h"
+
+namespace impinge {
+namespace {
+
+Mesh box_mesh(const Vec3& low, const Vec3& high) { return *Mesh::create(testing::box_triangles(low, high)); }
+
+double volume_or_zero(const std::optional<Mesh>& mesh) { return mesh ? mesh->volume().value_or(0) : 0; }
+
+TEST(Booleans, MatchCountedVolumesAndSurviveATripThroughTriangles) {
+  testing::Random random(5);
+  for (int i = 0; i < 60; ++i) {
+    const auto a = testing::BoxUnion::random(random, 1 + i % 3);
+    const auto b = testing::BoxUnion::random(random, 1 + i % 4);
+    double shared = 0;
+    testing::BoxUnion::for_each_unit_cube([&](const Vec3& p) { shared += a.contains(p) && b.contains(p) ? 1 : 0; });
+    const Pose pose = random.pose(10);
+    const std::array meshes{*Mesh::create(testing::placed(i % 2 == 0 ? a.skin() : a.shells(), pose)),
+                            *Mesh::create(testing::placed(b.shells(), pose))};
+    const std::optional<Mesh> rest = *subtract(meshes[0], std::span(meshes).last(1));
+    EXPECT_NEAR(volume_or_zero(rest), a.volume() - shared, 1e-6) << i;
+    EXPECT_NEAR(volume_or_zero(*intersect(meshes[0], meshes[1])), shared, 1e-6) << i;
+    EXPECT_NEAR(volume_or_zero(*unite(meshes)), a.volume() + b.volume() - shared, 1e-6) << i;
+    if (rest) {
+      EXPECT_NEAR(volume_or_zero(*Mesh::create(rest->triangles())), a.volume() - shared, 1e-6) << i;
+    }
+  }
+}
+
+TEST(Booleans, LeaveNoInnerWallsAndNoFilmInAFlushOpening) {
+  const std::array opening{box_mesh({1, 3e-6, 1}, {2, 0.2 - 3e-6, 2})};
+  const Mesh wall = **subtract(box_mesh({0, 0, 0}, {4, 0.2, 3}), opening);
+  std::vector<std::uint32_t> all(wall.triangles().triangles.size());
+  for (std::uint32_t t = 0; t < all.size(); ++t) all[t] = t;
+  EXPECT_NEAR(area_of(wall.triangles(), all), 2 * 11 + 0.2 * 14 + 0.2 * 4, 1e-4);
+  EXPECT_FALSE(wall.contains({1.5, 1e-6, 1.5}));
+}
+
+TEST(Booleans, ClipKeepsWhatIsBehindThePlane) {
+  const Mesh cube = box_mesh({0, 0, 0}, {1, 1, 1});
+  EXPECT_NEAR(volume_or_zero(*clip(cube, Plane::through({1, 0, 0}, normalized(Vec3{1, 1, 1})))), 1.0 / 6, 1e-12);
+  EXPECT_FALSE(*clip(cube, {{0, 0, 1}, 0}));
+}
+
+TEST(Booleans, RefuseASurfaceAsTheTool) {
+  const std::array sheet{*Mesh::create({{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}})};
+  EXPECT_FALSE(subtract(box_mesh({0, 0, 0}, {1, 1, 1}), sheet));
+}
+
+TEST(Booleans, MirroringKeepsTheVolumePositive) {
+  const Mesh wedge = **clip(box_mesh({0, 0, 0}, {1, 1, 1}), Plane::through({1, 0, 0}, normalized(Vec3{1, 1, 0})));
+  const Mesh mirrored = *transformed(wedge, Mat3::diagonal({-2, 1, 3}), {1, 1, 1});
+  EXPECT_NEAR(volume_or_zero(mirrored), 3, 1e-12);
+  EXPECT_TRUE(mirrored.contains({0.9, 1.1, 2}));
+  EXPECT_FALSE(transformed(wedge, Mat3::diagonal({1, 0, 1}), {}));
+}
+
+TEST(Booleans, FacesUnitedOneByOneEncloseAVolume) {
+  const TriangleMesh cube = testing::box_triangles({0, 0, 0}, {1, 2, 3});
+  std::vector<Mesh> faces;
+  for (const TriangleIndices& t : cube.triangles) faces.push_back(*Mesh::create({cube.vertices, {t}}));
+  EXPECT_NEAR(volume_or_zero(*unite(faces)), 6, 1e-12);
+}
+
+}  // namespace
+}  // namespace impinge
