@@ -12,6 +12,6 @@ target_link_libraries(impinge_clash PUBLIC impinge::core
           tomlplusplus::tomlplusplus PkgConfig::libzip PkgConfig::xlsxwriter)
 include(${CMAKE_CURRENT_LIST_DIR}/viewer.cmake)
 
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/app/main.cpp)
-  set(IMPINGE_BUILD_APP OFF)
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/ifc/geometry/product_mesher.cpp)
+  set_source_files_properties(src/load/ifc_reader.cpp PROPERTIES COMPILE_DEFINITIONS IMPINGE_NO_IFC_GEOMETRY)
 endif()

@@ -72,4 +72,10 @@ inline constexpr double level_triangle = 1e-4;
 /// A cast has arrived when the gap is below this share of the smaller shape.
 inline constexpr double cast_gap = 1e-9;
 
+/// A rotation stored in single precision departs from a true one by a few units in its last place.
+inline constexpr double single_precision_rotation = 0x1p-22;
+
+/// Two map scales this close differ by the rounding of their units: under a micrometre in 100 km.
+inline constexpr double same_map_scale = 1e-12;
+
 }  // namespace impinge::tolerance

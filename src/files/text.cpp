@@ -119,6 +119,20 @@ std::string quoted_excerpt(std::string_view text) {
   return '"' + excerpt + (start.size() == max_length && text.size() > max_length ? "...\"" : "\"");
 }
 
+std::string json_string(std::string_view text) {
+  constexpr std::string_view hex = "0123456789abcdef";
+  std::string written = "\"";
+  for (const char c : repair_utf8(text)) {
+    if (static_cast<unsigned char>(c) < ' ') {
+      written += {'\\', 'u', '0', '0', hex[c >> 4], hex[c & 15]};
+      continue;
+    }
+    if (c == '"' || c == '\\') written += '\\';
+    written += c;
+  }
+  return written + '"';
+}
+
 std::optional<double> parse_finite(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;

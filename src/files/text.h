@@ -29,6 +29,9 @@ std::size_t line_at(std::string_view text, std::size_t offset);
 /// The start of `text` in quotes, safe to print in a message of one line.
 std::string quoted_excerpt(std::string_view text);
 
+/// `text` as a JSON string, with its quotes.
+std::string json_string(std::string_view text);
+
 /// All of `text` as a decimal number, which may have a plus sign. Empty if it is not one, or is not finite.
 std::optional<double> parse_finite(std::string_view text);
 

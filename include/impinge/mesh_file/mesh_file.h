@@ -16,6 +16,9 @@ struct MeshInstance {
   std::string name;
   std::size_t mesh = 0;  ///< its place in `MeshFile::meshes`
   Pose pose;             ///< any scaling or mirroring is already in the mesh
+
+  /// The largest of its coordinates that the file stores in single precision, or 0 if it stores none so.
+  double largest_single = 0;
 };
 
 /// An object in a file that gave no triangles, such as a point cloud.
@@ -29,7 +32,6 @@ struct MeshFile {
   std::vector<TriangleMesh> meshes;
   std::vector<MeshInstance> instances;
   std::vector<SkippedObject> skipped;
-  bool single_precision = false;  ///< how the file stored its coordinates
 
   /// Every instance where it stands, as one mesh.
   TriangleMesh merged() const;

@@ -40,11 +40,15 @@ class Facts {
   /// Every class that `is_a` knows, used in the model or not: for telling a misspelt class from an absent one.
   virtual std::span<const std::string_view> class_names() const { return {}; }
 
-  /// `GlobalId`, `Name`, `Description`, `ObjectType`, `Tag` or `PredefinedType`; empty if it is not set.
+  /// An attribute by its name in the schema, such as `Tag` or `OverallWidth`, as text; empty if it is not set.
+  /// `PredefinedType` is its type object's if it has none, and the user's own word in place of `USERDEFINED`.
   virtual std::optional<std::string> attribute(const ElementLabel& element, std::string_view name) const;
 
   /// The name of the element's type object, or empty.
   virtual std::string type_name(const ElementLabel&) const { return {}; }
+
+  /// The GlobalId of its type object, or empty.
+  virtual std::string type_id(const ElementLabel&) const { return {}; }
 
   /// The class of its type object, or empty. In IFC2X3 only this tells a pipe from a duct: `IfcPipeSegmentType`.
   virtual std::string type_class(const ElementLabel&) const { return {}; }
@@ -52,13 +56,19 @@ class Facts {
   /// The name of the storey that holds the element or its assembly, or empty.
   virtual std::string storey(const ElementLabel&) const { return {}; }
 
-  /// The names of the space, storey, building and site that hold it, from the inside out.
+  /// The name of the nearest place of a class, such as `IfcSpace`, that holds it, or empty.
+  virtual std::string container(const ElementLabel&, std::string_view /*class_name*/) const { return {}; }
+
+  /// The names and GlobalIds of everything above it: assemblies, the opening that it fills and its host, places.
+  virtual std::vector<std::string> parents(const ElementLabel&) const { return {}; }
+
+  /// The names and GlobalIds of the space, storey, building and site that hold it, from the inside out.
   virtual std::vector<std::string> locations(const ElementLabel&) const { return {}; }
 
   /// The names and categories of its materials, or else of its type's.
   virtual std::vector<std::string> materials(const ElementLabel&) const { return {}; }
 
-  /// The names of the groups that it is in, systems included.
+  /// The names and GlobalIds of the groups that it is in, systems included.
   virtual std::vector<std::string> groups(const ElementLabel&) const { return {}; }
 
   /// The names of the systems that it is in.

@@ -26,6 +26,24 @@ constexpr SubtypeRow subtype_rows[] = {
 #include "ifc/schema/class_table.inc"
 };
 
+struct AttributeRow {
+  const char* owner;
+  unsigned schemas;
+  std::size_t first;
+  const char* names;
+};
+
+constexpr AttributeRow attribute_rows[] = {
+#include "ifc/schema/attribute_table.inc"
+};
+
+/// Takes the first word off a list of words.
+std::string_view take_word(std::string_view& words) {
+  const std::string_view word = words.substr(0, words.find(' '));
+  words.remove_prefix(std::min(words.size(), word.size() + 1));
+  return word;
+}
+
 struct ClassDefinition {
   step::TypeId supertype = 0;
   std::optional<std::size_t> predefined_type;
@@ -63,11 +81,7 @@ const ClassMap& schema_classes() {
   static const ClassMap all = [] {
     ClassMap classes(2048);
     for (const SubtypeRow& row : subtype_rows) {
-      for (std::string_view rest = row.subtypes; !rest.empty();) {
-        const std::string_view entry = rest.substr(0, rest.find(' '));
-        add_class(classes, row, entry);
-        rest.remove_prefix(std::min(rest.size(), entry.size() + 1));
-      }
+      for (std::string_view rest = row.subtypes; !rest.empty();) add_class(classes, row, take_word(rest));
     }
     return classes;
   }();
@@ -117,9 +131,19 @@ std::span<const std::string_view> product_class_names() {
   return all;
 }
 
-std::optional<std::size_t> predefined_type_position(Schema schema, step::TypeId type) {
+std::optional<std::size_t> attribute_position(Schema schema, step::TypeId type, std::string_view name) {
   const SchemaClass* known = find_class(type);
-  return known != nullptr ? known->definition(schema).predefined_type : std::nullopt;
+  if (known == nullptr) type = step::type_id("IfcElement");
+  if (name == "PredefinedType") return known != nullptr ? known->definition(schema).predefined_type : std::nullopt;
+
+  for (const AttributeRow& row : attribute_rows) {
+    if ((row.schemas >> static_cast<unsigned>(schema) & 1) == 0) continue;
+    std::size_t position = row.first;
+    for (std::string_view rest = row.names; !rest.empty(); ++position) {
+      if (take_word(rest) == name && is_a(schema, type, step::type_id(row.owner))) return position;
+    }
+  }
+  return std::nullopt;
 }
 
 std::string describe(const step::Entity& entity) {

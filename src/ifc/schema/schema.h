@@ -24,8 +24,8 @@ std::string_view class_name(step::TypeId type);
 /// Every product class of every schema, and their supertypes, in alphabetical order.
 std::span<const std::string_view> product_class_names();
 
-/// The place of the PredefinedType attribute in a product or product type, if the class has one.
-std::optional<std::size_t> predefined_type_position(Schema schema, step::TypeId type);
+/// The place of an attribute that is not a reference, in an element; of `PredefinedType` also in a product type.
+std::optional<std::size_t> attribute_position(Schema schema, step::TypeId type, std::string_view name);
 
 /// An entity for a message: `#12 IfcExtrudedAreaSolid`.
 std::string describe(const step::Entity& entity);

@@ -1,0 +1,32 @@
+// The attributes of elements. A row is a class, the schemas that the row holds for, the place of the first name, and the
+// names in order. PredefinedType is in the table of classes.
+
+    {"IfcRoot", in_all, 0, "GlobalId OwnerHistory Name Description"},
+    {"IfcObject", in_all, 4, "ObjectType"},
+    {"IfcElement", in_all, 7, "Tag"},
+    {"IfcBuildingElementProxy", in_2x3, 8, "CompositionType"},
+    {"IfcDistributionControlElement", in_2x3, 8, "ControlElementId"},
+    {"IfcDoor", in_2x3, 8, "OverallHeight OverallWidth"},
+    {"IfcDoor", in_4 | in_4x3, 8, "OverallHeight OverallWidth PredefinedType OperationType UserDefinedOperationType"},
+    {"IfcElectricDistributionPoint", in_2x3, 8, "DistributionPointFunction UserDefinedFunction"},
+    {"IfcElementAssembly", in_all, 8, "AssemblyPlace"},
+    {"IfcMechanicalFastener", in_all, 8, "NominalDiameter NominalLength"},
+    {"IfcPile", in_all, 8, "PredefinedType ConstructionType"},
+    {"IfcRamp", in_2x3, 8, "ShapeType"},
+    {"IfcReinforcingBar", in_2x3, 9, "NominalDiameter CrossSectionArea BarLength BarRole BarSurface"},
+    {"IfcReinforcingBar", in_4 | in_4x3, 9, "NominalDiameter CrossSectionArea BarLength PredefinedType BarSurface"},
+    {"IfcReinforcingElement", in_all, 8, "SteelGrade"},
+    {"IfcReinforcingMesh", in_all, 9,
+     "MeshLength MeshWidth LongitudinalBarNominalDiameter TransverseBarNominalDiameter "
+     "LongitudinalBarCrossSectionArea TransverseBarCrossSectionArea LongitudinalBarSpacing TransverseBarSpacing"},
+    {"IfcRoof", in_2x3, 8, "ShapeType"},
+    {"IfcStair", in_2x3, 8, "ShapeType"},
+    {"IfcStairFlight", in_2x3, 8, "NumberOfRiser NumberOfTreads RiserHeight TreadLength"},
+    {"IfcStairFlight", in_4 | in_4x3, 8, "NumberOfRisers NumberOfTreads RiserHeight TreadLength"},
+    {"IfcTendon", in_all, 9,
+     "PredefinedType NominalDiameter CrossSectionArea TensionForce PreStress FrictionCoefficient AnchorageSlip "
+     "MinCurvatureRadius"},
+    {"IfcTransportElement", in_2x3, 8, "OperationType CapacityByWeight CapacityByNumber"},
+    {"IfcWindow", in_2x3, 8, "OverallHeight OverallWidth"},
+    {"IfcWindow", in_4 | in_4x3, 8,
+     "OverallHeight OverallWidth PredefinedType PartitioningType UserDefinedPartitioningType"},

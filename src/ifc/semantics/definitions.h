@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ifc/step/value.h"
+#include "impinge/model/facts.h"
+
+// What the entities that describe elements say. Each function copes with loops and missing references.
+
+namespace impinge::ifc {
+
+/// Adds `name` unless it is empty or already there.
+void add_name(std::vector<std::string>& names, std::string name);
+
+/// The names and categories of the materials in any kind of material definition or usage.
+std::vector<std::string> material_names(std::vector<step::Entity> definitions);
+
+/// The codes and names of classification references, and of the references above them.
+std::vector<std::string> classification_names(std::vector<step::Entity> references);
+
+/// The content of property sets and quantity sets.
+std::vector<Property> properties_in(const std::vector<step::Entity>& sets);
+
+/// A number, a boolean, a string or an enumeration.
+PropertyValue property_value(const step::Value& value);
+
+}  // namespace impinge::ifc

@@ -1,0 +1,177 @@
+#include "ifc/semantics/ifc_facts.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "ifc/semantics/definitions.h"
+#include "ifc/semantics/structure.h"
+
+namespace impinge::ifc {
+namespace {
+
+bool is_geometry_or_style(Schema schema, step::TypeId type) {
+  static constexpr std::string_view families[] = {"IfcRepresentationItem",
+                                                  "IfcRepresentation",
+                                                  "IfcProductRepresentation",
+                                                  "IfcRepresentationMap",
+                                                  "IfcObjectPlacement",
+                                                  "IfcProfileDef",
+                                                  "IfcPresentationLayerAssignment",
+                                                  "IfcPresentationStyleAssignment",
+                                                  "IfcPresentationItem",
+                                                  "IfcRelSpaceBoundary",
+                                                  "IfcConnectionGeometry"};
+  return std::any_of(std::begin(families), std::end(families),
+                     [&](std::string_view family) { return is_a(schema, type, step::type_id(family)); });
+}
+
+std::optional<std::string> attribute_text(const step::Value& value) {
+  const PropertyValue content = property_value(value);
+  if (const auto* text = std::get_if<std::string>(&content)) return *text;
+  if (const auto* number = std::get_if<double>(&content)) return fmt::format("{}", *number);
+  if (const auto* flag = std::get_if<bool>(&content)) return *flag ? "TRUE" : "FALSE";
+  return std::nullopt;
+}
+
+std::vector<std::string> names_and_ids(const std::vector<step::Entity>& objects) {
+  std::vector<std::string> names;
+  for (const step::Entity& object : objects) {
+    add_name(names, object[2].text());
+    add_name(names, object[0].text());
+  }
+  return names;
+}
+
+class IfcFacts final : public Facts {
+ public:
+  IfcFacts(std::unique_ptr<const step::File> file, Schema schema)
+      : file_(std::move(file)),
+        schema_(schema),
+        structure_(*file_, schema),
+        type_(*file_, "IfcRelDefinesByType", 4, 5),
+        sets_(*file_, "IfcRelDefinesByProperties", 4, 5),
+        material_(*file_, "IfcRelAssociatesMaterial", 4, 5),
+        classification_(*file_, "IfcRelAssociatesClassification", 4, 5),
+        group_(*file_, "IfcRelAssignsToGroup", 4, 6) {}
+
+  bool is_a(const ElementLabel& element, std::string_view name) const override {
+    const step::TypeId type = step::type_id(element.type);
+    const step::TypeId ancestor = step::type_id(name);
+    if (class_name(type).empty()) return type == ancestor || is_of(step::type_id("IfcElement"), ancestor);
+    // IFC4X3 renamed this class, and one rule should serve every schema.
+    const step::TypeId old_name = step::type_id("IfcBuildingElement");
+    const step::TypeId new_name = step::type_id("IfcBuiltElement");
+    if (ancestor == old_name || ancestor == new_name) return is_of(type, old_name) || is_of(type, new_name);
+    return is_of(type, ancestor);
+  }
+
+  std::span<const std::string_view> class_names() const override { return product_class_names(); }
+
+  std::optional<std::string> attribute(const ElementLabel& element, std::string_view name) const override {
+    if (name != "PredefinedType") return own_attribute(entity(element), name);
+    constexpr std::size_t object_type = 4;
+    constexpr std::size_t element_type = 8;
+    const std::optional<std::string> own = predefined_type(entity(element), object_type);
+    if (own && *own != "NOTDEFINED") return own;
+    const std::optional<std::string> inherited = predefined_type(type_of(element), element_type);
+    return inherited ? inherited : own;
+  }
+
+  std::string type_name(const ElementLabel& element) const override { return type_of(element)[2].text(); }
+  std::string type_id(const ElementLabel& element) const override { return type_of(element)[0].text(); }
+  std::string type_class(const ElementLabel& element) const override {
+    return std::string(class_name(type_of(element).type()));
+  }
+
+  std::string storey(const ElementLabel& element) const override { return container(element, "IfcBuildingStorey"); }
+
+  std::string container(const ElementLabel& element, std::string_view name) const override {
+    for (const step::Entity& place : structure_.places(entity(element))) {
+      if (is_of(place.type(), step::type_id(name))) return place[2].text();
+    }
+    return {};
+  }
+
+  std::vector<std::string> parents(const ElementLabel& element) const override {
+    return names_and_ids(structure_.parents(entity(element)));
+  }
+
+  std::vector<std::string> locations(const ElementLabel& element) const override {
+    return names_and_ids(structure_.places(entity(element)));
+  }
+
+  std::vector<std::string> materials(const ElementLabel& element) const override {
+    std::vector<step::Entity> own = material_.of(entity(element));
+    return material_names(own.empty() ? material_.of(type_of(element)) : std::move(own));
+  }
+
+  std::vector<std::string> groups(const ElementLabel& element) const override {
+    return names_and_ids(group_.of(entity(element)));
+  }
+
+  std::vector<std::string> systems(const ElementLabel& element) const override {
+    std::vector<std::string> names;
+    for (const step::Entity& group : group_.of(entity(element))) {
+      if (is_of(group.type(), step::type_id("IfcSystem"))) add_name(names, group[2].text());
+    }
+    return names;
+  }
+
+  std::vector<std::string> classifications(const ElementLabel& element) const override {
+    std::vector<step::Entity> references = classification_.of(entity(element));
+    for (const step::Entity& inherited : classification_.of(type_of(element))) references.push_back(inherited);
+    return classification_names(std::move(references));
+  }
+
+  std::vector<Property> properties(const ElementLabel& element) const override {
+    std::vector<Property> all = properties_in(sets_.of(entity(element)));
+    std::vector<Property> inherited = properties_in(entities_in(type_of(element)[5]));
+    if (inherited.empty()) return all;
+    std::set<std::pair<std::string, std::string>> overridden;
+    for (const Property& own : all) overridden.emplace(own.set, own.name);
+    for (Property& property : inherited) {
+      if (!overridden.contains({property.set, property.name})) all.push_back(std::move(property));
+    }
+    return all;
+  }
+
+  std::optional<Link> link(const ElementLabel& a, const ElementLabel& b) const override {
+    return structure_.link(entity(a), entity(b));
+  }
+
+ private:
+  step::Entity entity(const ElementLabel& element) const { return file_->find(element.record); }
+  step::Entity type_of(const ElementLabel& element) const { return type_.first(entity(element)); }
+  bool is_of(step::TypeId type, step::TypeId ancestor) const { return ifc::is_a(schema_, type, ancestor); }
+
+  std::optional<std::string> own_attribute(const step::Entity& object, std::string_view name) const {
+    const std::optional<std::size_t> position = attribute_position(schema_, object.type(), name);
+    return position ? attribute_text(object[*position]) : std::nullopt;
+  }
+
+  /// `users_word` is the place of the attribute that says what USERDEFINED means.
+  std::optional<std::string> predefined_type(const step::Entity& object, std::size_t users_word) const {
+    const std::optional<std::string> value = own_attribute(object, "PredefinedType");
+    return value == "USERDEFINED" && !object[users_word].text().empty() ? object[users_word].text() : value;
+  }
+
+  std::unique_ptr<const step::File> file_;
+  Schema schema_;
+  ProductStructure structure_;
+  RelationIndex type_;
+  RelationIndex sets_;
+  RelationIndex material_;
+  RelationIndex classification_;
+  RelationIndex group_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Facts> make_facts(const step::File& file, Schema schema) {
+  return std::make_shared<IfcFacts>(file.subset([&](step::TypeId type) { return !is_geometry_or_style(schema, type); }),
+                                    schema);
+}
+
+}  // namespace impinge::ifc

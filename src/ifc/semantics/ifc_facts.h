@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "ifc/schema/schema.h"
+#include "ifc/step/file.h"
+#include "impinge/model/facts.h"
+
+namespace impinge::ifc {
+
+/// The facts of a file. They keep a copy of its text without the geometry, which is most of it, and decode nothing
+/// until they are asked.
+std::shared_ptr<const Facts> make_facts(const step::File& file, Schema schema);
+
+}  // namespace impinge::ifc

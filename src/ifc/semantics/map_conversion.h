@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ifc/step/file.h"
+#include "impinge/base/pose.h"
+
+namespace impinge::ifc {
+
+/// Where a file's coordinates lie on the map. With everything in metres, the point `p` is at
+/// `to_world(pose, multiply(scale, to_local(world_origin, p)))`.
+struct MapConversion {
+  Pose pose;
+  Vec3 scale{1, 1, 1};
+  Pose world_origin;  ///< the context's WorldCoordinateSystem
+  std::string map;    ///< the name of the reference system, such as `EPSG:25832`, or empty
+};
+
+/// From IfcMapConversion or IfcRigidOperation, or else from IFC2X3's ePSet_MapConversion. `metres` is the file's unit
+/// of length. One that cannot be used adds a warning.
+std::optional<MapConversion> read_map_conversion(const step::File& file, double metres,
+                                                 std::vector<std::string>& warnings);
+
+}  // namespace impinge::ifc

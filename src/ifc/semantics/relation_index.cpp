@@ -1,0 +1,56 @@
+#include "ifc/semantics/relation_index.h"
+
+#include <algorithm>
+
+#include "ifc/schema/schema.h"
+
+namespace impinge::ifc {
+namespace {
+
+constexpr auto by_entity_index = [](const auto& a, const auto& b) { return a.first < b.first; };
+
+}  // namespace
+
+std::vector<step::Entity> entities_in(const step::Value& value) {
+  std::vector<step::Entity> entities;
+  if (const step::Entity only = value.entity()) entities.push_back(only);
+  for (const step::Value item : value) {
+    if (const step::Entity entity = item.entity()) entities.push_back(entity);
+  }
+  return entities;
+}
+
+void RelationIndex::build() const {
+  for (const step::Entity& relation :
+       file_.all_where([&](step::TypeId type) { return is_a(Schema::ifc4, type, type_); })) {
+    const step::Value targets = relation[to_];
+    for (const step::Entity& entity : entities_in(relation[from_])) entries_.emplace_back(entity.index(), targets);
+  }
+  std::stable_sort(entries_.begin(), entries_.end(), by_entity_index);
+}
+
+std::span<const RelationIndex::Entry> RelationIndex::entries_of(const step::Entity& entity) const {
+  if (!entity) return {};
+  std::call_once(built_, [this] { build(); });
+  const auto [begin, end] =
+      std::equal_range(entries_.begin(), entries_.end(), Entry{entity.index(), {}}, by_entity_index);
+  return {begin, end};
+}
+
+std::vector<step::Entity> RelationIndex::of(const step::Entity& entity) const {
+  std::vector<step::Entity> targets;
+  for (const Entry& entry : entries_of(entity)) {
+    const std::vector<step::Entity> some = entities_in(entry.second);
+    targets.insert(targets.end(), some.begin(), some.end());
+  }
+  return targets;
+}
+
+step::Entity RelationIndex::first(const step::Entity& entity) const {
+  for (const Entry& entry : entries_of(entity)) {
+    if (const step::Entity target = (entry.second.is_list() ? entry.second[0] : entry.second).entity()) return target;
+  }
+  return {};
+}
+
+}  // namespace impinge::ifc

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ifc/schema/schema.h"
+#include "ifc/semantics/relation_index.h"
+#include "impinge/model/facts.h"
+
+namespace impinge::ifc {
+
+/// How a file's products hang together: parts and wholes, places, hosts and fillers, ports and coverings.
+class ProductStructure {
+ public:
+  ProductStructure(const step::File& file, Schema schema);
+
+  /// The places that hold `element` or its assembly or host, from the inside out.
+  std::vector<step::Entity> places(const step::Entity& element) const;
+
+  /// Everything above `element` by any of these relations, nearest first.
+  std::vector<step::Entity> parents(const step::Entity& element) const;
+
+  std::optional<Link> link(const step::Entity& a, const step::Entity& b) const;
+
+ private:
+  using Entities = std::vector<step::Entity>;
+
+  /// `element` and the assemblies that it is in.
+  Entities with_wholes(const step::Entity& element) const;
+
+  /// Whether one of `a` fills, is connected to or covers one of `b`.
+  bool fills(const Entities& a, const Entities& b) const;
+  bool connects(const Entities& a, const Entities& b) const;
+  bool covers(const Entities& a, const Entities& b) const;
+
+  /// Fills `connections_`.
+  void find_connections() const;
+
+  const step::File& file_;
+  Schema schema_;
+  RelationIndex whole_;
+  RelationIndex nest_;
+  RelationIndex container_;
+  RelationIndex filled_opening_;
+  RelationIndex host_;
+  RelationIndex covered_;
+
+  /// The indices of elements whose ports are connected, in both orders, sorted.
+  mutable std::vector<std::pair<std::uint32_t, std::uint32_t>> connections_;
+  mutable std::once_flag connections_found_;
+};
+
+}  // namespace impinge::ifc

@@ -1,0 +1,109 @@
+#include "ifc/semantics/units.h"
+
+#include <cmath>
+#include <numbers>
+
+#include "files/text.h"
+#include "ifc/schema/schema.h"
+
+namespace impinge::ifc {
+namespace {
+
+std::optional<double> prefix_factor(const step::Value& prefix) {
+  static constexpr std::pair<const char*, double> factors[] = {
+      {"EXA", 1e18},  {"PETA", 1e15},  {"TERA", 1e12},   {"GIGA", 1e9},   {"MEGA", 1e6},   {"KILO", 1e3},
+      {"HECTO", 1e2}, {"DECA", 1e1},   {"DECI", 1e-1},   {"CENTI", 1e-2}, {"MILLI", 1e-3}, {"MICRO", 1e-6},
+      {"NANO", 1e-9}, {"PICO", 1e-12}, {"FEMTO", 1e-15}, {"ATTO", 1e-18}};
+  if (prefix.is_null()) return 1;
+  for (const auto& [name, factor] : factors) {
+    if (prefix.is(name)) return factor;
+  }
+  return std::nullopt;
+}
+
+/// Exporters round a degree to as few as four digits, or give it the factor 1.
+bool is_degree(const step::Entity& unit) {
+  const std::string name = lower_ascii(unit[2].text());
+  return unit[1].is("PLANEANGLEUNIT") && (name == "degree" || name == "degrees");
+}
+
+struct StatedUnits {
+  std::optional<double> metres;
+  std::optional<double> radians;
+};
+
+Result<StatedUnits> read_assignment(const step::Entity& assignment) {
+  StatedUnits stated;
+  step::Value missing;
+  for (const step::Value reference : assignment[0]) {
+    const step::Entity unit = reference.entity();
+    if (!unit) missing = reference;
+    const bool is_length = unit[1].is("LENGTHUNIT");
+    if (!is_length && !unit[1].is("PLANEANGLEUNIT")) continue;
+    std::optional<double>& slot = is_length ? stated.metres : stated.radians;
+    if (slot) continue;
+    slot = unit_in_si(unit);
+    if (!slot)
+      return Error{describe(unit) + ": the size of this unit of " + (is_length ? "length" : "angle") +
+                   " cannot be told"};
+  }
+  if (!stated.metres && missing.reference()) {
+    return Error{describe(assignment) + ": it has no unit of length, and refers to #" +
+                 std::to_string(*missing.reference()) + ", which is not in the file"};
+  }
+  return stated;
+}
+
+/// The projects' assignments. A library's may differ, and counts only in a file with no project that has one.
+Result<std::vector<step::Entity>> unit_assignments(const step::File& file) {
+  std::vector<step::Entity> assignments;
+  for (const step::Entity& project : file.all_of(step::type_id("IfcProject"))) {
+    const step::Value units = project[8];
+    if (units.is_null()) continue;
+    if (units.entity().type() != step::type_id("IfcUnitAssignment")) {
+      return Error{describe(project) + ": the units that it refers to are not in the file"};
+    }
+    assignments.push_back(units.entity());
+  }
+  return assignments.empty() ? file.all_of(step::type_id("IfcUnitAssignment")) : assignments;
+}
+
+}  // namespace
+
+std::optional<double> unit_in_si(const step::Entity& unit) {
+  constexpr int max_conversions = 8;
+  double factor = 1;
+  step::Entity base = unit;
+  for (int conversion = 0; conversion < max_conversions; ++conversion) {
+    if (base.type() == step::type_id("IfcSIUnit")) {
+      factor *= prefix_factor(base[2]).value_or(0);
+      return std::isnormal(factor) && factor > 0 ? std::optional(factor) : std::nullopt;
+    }
+    if (!is_a(Schema::ifc4, base.type(), step::type_id("IfcConversionBasedUnit"))) break;
+    if (conversion == 0 && is_degree(base)) return std::numbers::pi / 180;
+    const step::Entity measure = base[3].entity();
+    factor *= measure[0].number().value_or(0);
+    base = measure[1].entity();
+  }
+  return std::nullopt;
+}
+
+Result<GeometryUnits> read_units(const step::File& file, std::vector<std::string>& warnings) {
+  const auto assignments = unit_assignments(file);
+  if (!assignments) return assignments.error();
+  StatedUnits units;
+  for (const step::Entity& assignment : *assignments) {
+    const Result<StatedUnits> stated = read_assignment(assignment);
+    if (!stated) return stated.error();
+    if (units.metres && stated->metres && *units.metres != *stated->metres) {
+      return Error{
+          describe(assignment) + ": the file holds projects in different units of length; give each its own file",
+          ErrorKind::unsupported};
+    }
+    if (!units.metres) units = *stated;
+  }
+  if (!units.metres) warnings.emplace_back("it states no unit of length, so metres are assumed");
+  return GeometryUnits{units.metres.value_or(1), units.radians.value_or(1)};
+}
+
+}  // namespace impinge::ifc

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ifc/geometry/product_mesher.h"
+#include "ifc/step/file.h"
+#include "impinge/base/result.h"
+
+namespace impinge::ifc {
+
+/// A named unit in metres or radians. Empty if it is broken.
+std::optional<double> unit_in_si(const step::Entity& unit);
+
+/// The project's units of length and angle. With none stated, it takes metres and adds a warning. A unit that is stated
+/// but broken fails, since every length would be a guess.
+Result<GeometryUnits> read_units(const step::File& file, std::vector<std::string>& warnings);
+
+}  // namespace impinge::ifc

@@ -1,0 +1,125 @@
+#include "load/alignment.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+#include <utility>
+
+#include "base/tolerances.h"
+#include "files/text.h"
+#include "impinge/solid/booleans.h"
+
+namespace impinge::load {
+namespace {
+
+/// Takes a point `p` of one file to `to_world(rigid, stretch * p)` in another.
+struct FrameChange {
+  Pose rigid;
+  Mat3 stretch;
+  bool is_rigid = true;
+  bool is_uniform = true;
+};
+
+FrameChange change_between(const ifc::MapConversion& from, const ifc::MapConversion& to) {
+  const Pose on_map = relative(to.pose, from.pose);
+  const Mat3 unscale = Mat3::diagonal({1 / to.scale.x, 1 / to.scale.y, 1 / to.scale.z});
+  const Mat3 linear = to_matrix(to.world_origin.rotation) * unscale * to_matrix(on_map.rotation) *
+                      Mat3::diagonal(from.scale) * to_matrix(inverse(from.world_origin.rotation));
+
+  FrameChange change;
+  change.rigid.position = to_world(to.world_origin, unscale * on_map.position) - linear * from.world_origin.position;
+  change.rigid.rotation = normalized(to.world_origin.rotation * on_map.rotation * inverse(from.world_origin.rotation));
+  const Mat3 stretch = to_matrix(inverse(change.rigid.rotation)) * linear;
+  const auto is_scaling_by = [&](double scale) {
+    const Mat3 difference = abs(stretch - Mat3{} * scale);
+    return max_coordinate(difference.x + difference.y + difference.z) <= tolerance::same_map_scale * scale;
+  };
+  change.is_rigid = is_scaling_by(1);
+  change.is_uniform = is_scaling_by(stretch.x.x);
+  change.stretch = change.is_rigid ? Mat3{} : change.is_uniform ? Mat3{} * stretch.x.x : stretch;
+  return change;
+}
+
+bool is_same_conversion(const ifc::MapConversion& a, const ifc::MapConversion& b) {
+  return a.pose == b.pose && a.scale == b.scale && a.world_origin == b.world_origin;
+}
+
+void move_elements(FileContent& file, const FrameChange& change) {
+  std::vector<Element> elements = std::exchange(file.elements, {});
+  // A uniform scale lets instances go on sharing their mesh. The originals are kept, since their addresses are keys.
+  std::map<const MeshData*, std::pair<Mesh, Result<Mesh>>> scaled;
+  for (Element& element : elements) {
+    if (!change.is_rigid) {
+      if (!change.is_uniform) scaled.clear();
+      auto found = scaled.find(&element.mesh.data());
+      if (found == scaled.end()) {
+        const Mat3 turn = to_matrix(element.pose.rotation);
+        const Mat3 local = change.is_uniform ? change.stretch : transposed(turn) * change.stretch * turn;
+        found = scaled.try_emplace(&element.mesh.data(), element.mesh, transformed(element.mesh, local, {})).first;
+      }
+      const Result<Mesh>& mesh = found->second.second;
+      if (!mesh) {
+        file.unchecked.push_back({std::move(element), "it cannot be scaled to the map: " + mesh.error().message});
+        continue;
+      }
+      element.mesh = *mesh;
+    }
+    element.pose = change.rigid * Pose{change.stretch * element.pose.position, element.pose.rotation};
+    const double reach = reach_of(transformed(element.mesh.bounds(), element.pose));
+    element.precision_floor =
+        std::max(element.precision_floor, precision_floor(reach, StoredPrecision::double_precision));
+    file.add(std::move(element));
+  }
+}
+
+std::string describe_change(const FrameChange& change) {
+  // Adding zero after rounding keeps "-0" out of the message.
+  const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4 + 0.0; };
+  const Vec3& shift = change.rigid.position;
+  const Vec3 x_axis = rotate(change.rigid.rotation, {1, 0, 0});
+  const double degrees = rounded(std::atan2(x_axis.y, x_axis.x) * 180 / std::numbers::pi);
+  std::string text = fmt::format("moved by ({}, {}, {}) m", rounded(shift.x), rounded(shift.y), rounded(shift.z));
+  if (degrees != 0) text += fmt::format(", turned by {}°", degrees);
+  if (!change.is_rigid) text += fmt::format(", scaled by {:.9g}", length(change.stretch.x));
+  return text;
+}
+
+void bring_into(FileContent& file, const FileContent& reference) {
+  const ifc::MapConversion from = file.map_conversion.value_or(ifc::MapConversion{});
+  const ifc::MapConversion to = reference.map_conversion.value_or(ifc::MapConversion{});
+  if (!from.map.empty() && !to.map.empty() && !equal_ignoring_case(from.map, to.map)) {
+    file.warnings.push_back(fmt::format("it is on the map {}, but {} is on {}; they are taken to be the same map",
+                                        quoted_excerpt(from.map), reference.source.name, quoted_excerpt(to.map)));
+  }
+  if (is_same_conversion(from, to)) return;
+  const FrameChange change = change_between(from, to);
+  move_elements(file, change);
+  file.warnings.push_back(
+      fmt::format("brought into the frame of {} by the map conversions: {} (\"--align local\" leaves it in place)",
+                  reference.source.name, describe_change(change)));
+}
+
+}  // namespace
+
+void align(std::span<FileContent> files, Alignment alignment) {
+  if (alignment == Alignment::local) return;
+  const auto is_on_map = [&](const FileContent& file) { return file.map_conversion || alignment == Alignment::map; };
+  const auto reference = std::find_if(files.begin(), files.end(), is_on_map);
+  if (reference == files.end()) return;
+
+  for (FileContent& file : files) {
+    if (is_on_map(file)) {
+      bring_into(file, *reference);
+    } else if (file.source.facts && !is_same_conversion(*reference->map_conversion, {})) {
+      file.warnings.push_back(
+          fmt::format("it has no map conversion, so it is taken to share the local coordinates of {} "
+                      "(\"--align map\" takes it to be in map coordinates)",
+                      reference->source.name));
+    }
+  }
+}
+
+}  // namespace impinge::load

@@ -1,0 +1,94 @@
+#include "files/text.h"
+#include "ifc/geometry/product_mesher.h"
+#include "ifc/semantics/ifc_facts.h"
+#include "ifc/semantics/products.h"
+#include "ifc/semantics/relation_index.h"
+#include "ifc/semantics/units.h"
+#include "load/reader.h"
+
+namespace impinge::load {
+namespace {
+
+const char* format_name(ifc::Schema schema) {
+  return schema == ifc::Schema::ifc2x3 ? "IFC2X3" : schema == ifc::Schema::ifc4 ? "IFC4" : "IFC4X3";
+}
+
+Result<ifc::Schema> schema_of(const step::File& file, std::vector<std::string>& warnings) {
+  if (const std::optional<ifc::Schema> schema = ifc::schema_named(file.schema())) return *schema;
+  if (!file.schema().empty() && file.all_of(step::type_id("IfcProject")).empty()) {
+    return Error{"FILE_SCHEMA: this is a STEP file of the schema " + quoted_excerpt(file.schema()) +
+                     ", not IFC; export IFC, or else OBJ, STL or glTF",
+                 ErrorKind::unsupported};
+  }
+  warnings.push_back("its schema " + quoted_excerpt(file.schema()) + " is not known, so it is read as IFC4");
+  return ifc::Schema::ifc4;
+}
+
+#ifdef IMPINGE_NO_IFC_GEOMETRY
+struct Mesher {
+  Mesher(const step::File&, const ifc::GeometryUnits&) {}
+  Result<std::optional<ifc::ProductShape>> mesh(std::uint64_t) const { return Error{"this build meshes no IFC"}; }
+};
+#else
+using Mesher = ifc::ProductMesher;
+#endif
+
+/// One task for each element.
+class IfcReader final : public Reader {
+ public:
+  IfcReader(std::unique_ptr<const step::File> file, ifc::Schema schema, const ifc::GeometryUnits& units,
+            FileContent content)
+      : file_(std::move(file)),
+        schema_(schema),
+        mesher_(*file_, units),
+        products_(ifc::find_elements(*file_, schema)),
+        shapes_(products_.size(), std::optional<ifc::ProductShape>()),
+        content_(std::move(content)) {}
+
+  std::size_t tasks() const override { return products_.size(); }
+
+  void run(std::size_t task) override { shapes_[task] = mesher_.mesh(products_[task].id()); }
+
+  FileContent finish() override {
+    const ifc::RelationIndex parts(*file_, "IfcRelAggregates", 4, 5);
+    content_.elements.reserve(products_.size());
+    for (std::size_t i = 0; i < products_.size(); ++i) {
+      ElementLabel label = ifc::label_of(products_[i]);
+      if (!shapes_[i]) {
+        content_.unchecked.push_back({std::move(label), shapes_[i].error().message});
+      } else if (std::optional<ifc::ProductShape>& shape = *shapes_[i]) {
+        const double floor = precision_floor(shape->largest_coordinate, StoredPrecision::double_precision);
+        content_.add({std::move(label), std::move(shape->mesh), shape->pose, floor, std::move(shape->notes)});
+      } else if (!parts.first(products_[i])) {
+        content_.unchecked.push_back({std::move(label), ifc::explain_missing_body(products_[i])});
+      }
+    }
+    content_.source.format = format_name(schema_);
+    content_.source.facts = ifc::make_facts(*file_, schema_);
+    return std::move(content_);
+  }
+
+ private:
+  std::unique_ptr<const step::File> file_;
+  ifc::Schema schema_;
+  Mesher mesher_;
+  std::vector<step::Entity> products_;
+  std::vector<Result<std::optional<ifc::ProductShape>>> shapes_;
+  FileContent content_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Reader>> open_ifc(std::string text) {
+  Result<std::unique_ptr<const step::File>> file = step::File::parse(std::move(text));
+  if (!file) return file.error();
+  FileContent content;
+  const Result<ifc::Schema> schema = schema_of(**file, content.warnings);
+  if (!schema) return schema.error();
+  const Result<ifc::GeometryUnits> units = ifc::read_units(**file, content.warnings);
+  if (!units) return units.error();
+  content.map_conversion = ifc::read_map_conversion(**file, units->metres, content.warnings);
+  return std::unique_ptr<Reader>(std::make_unique<IfcReader>(std::move(*file), *schema, *units, std::move(content)));
+}
+
+}  // namespace impinge::load

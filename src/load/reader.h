@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ifc/semantics/map_conversion.h"
+#include "impinge/base/result.h"
+#include "impinge/model/model.h"
+
+namespace impinge::load {
+
+/// No real coordinate is larger than this many metres, and cubes of lengths stay far from overflowing.
+inline constexpr double max_coordinate_metres = 1e12;
+inline constexpr const char* beyond_coordinate_limit = "it has a coordinate beyond the limit of 1e12 m";
+
+/// One file's part of the model, in that file's own frame.
+struct FileContent {
+  Source source;
+  std::vector<Element> elements;
+  std::vector<UncheckedElement> unchecked;
+  std::vector<std::string> warnings;  ///< without the file's name
+  std::optional<ifc::MapConversion> map_conversion;
+
+  /// Adds `element`, or lists it as unchecked if it reaches past the limit of coordinates.
+  void add(Element element);
+};
+
+/// A file that has been parsed. What remains is cut into tasks, so that several files can share the threads.
+class Reader {
+ public:
+  virtual ~Reader() = default;
+
+  virtual std::size_t tasks() const = 0;
+
+  /// Called once for each task, from any thread.
+  virtual void run(std::size_t task) = 0;
+
+  /// Called once, after all tasks. The caller fills in the file's name and place.
+  virtual FileContent finish() = 0;
+};
+
+// Errors name the place and the cause; the caller adds the file.
+
+/// Picks the reader: by the extension for mesh files, which have no sure signature, and otherwise by the content.
+Result<std::unique_ptr<Reader>> open_reader(std::string bytes, const std::filesystem::path& path, double mesh_unit);
+
+Result<std::unique_ptr<Reader>> open_ifc(std::string text);
+Result<std::unique_ptr<Reader>> open_mesh_file(std::string bytes, const std::filesystem::path& path, double unit);
+
+/// The largest magnitude of any coordinate in `box`.
+double reach_of(const Aabb& box);
+
+}  // namespace impinge::load
