@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "base/polygon_triangulation.h"
 #include "base/tolerances.h"
 #include "solid/cell.h"
 #include "solid/polygon.h"
+#include "solid/winding.h"
 
 namespace impinge {
 namespace {
@@ -47,19 +49,23 @@ std::vector<Rim> trace_rims(std::vector<OpenEdge> open) {
 
 }  // namespace
 
-Caps cap_rims(const std::vector<Vec3>& vertices, std::vector<OpenEdge> open, double seam) {
-  Caps caps;
+double cap_rims(TriangleMesh& mesh, std::vector<OpenEdge> open, double seam) {
+  double bent_area = 0;
   for (const Rim& rim : trace_rims(std::move(open))) {
     std::vector<Vec3> corners;
-    for (const std::uint32_t vertex : rim) corners.push_back(vertices[vertex]);
+    for (const std::uint32_t vertex : rim) corners.push_back(mesh.vertices[vertex]);
     const double bend = extent_along(corners, normalized(area_vector(corners))).length();
     const bool flat = bend <= std::max(seam, tolerance::flat_rim_of_size * length(bounds_of(corners).size()));
-    for (std::size_t i = 2; i < rim.size(); ++i) {
-      caps.triangles.push_back({rim[0], rim[i - 1], rim[i]});
-      if (!flat) caps.bent_area += length(area_vector(std::array{corners[0], corners[i - 1], corners[i]}));
+    const std::size_t first = mesh.triangles.size();
+    if (!triangulate_polygon(rim, mesh)) {
+      mesh.triangles.resize(first);
+      for (std::size_t i = 2; i < rim.size(); ++i) mesh.triangles.push_back({rim[0], rim[i - 1], rim[i]});
+    }
+    for (auto t = static_cast<std::uint32_t>(first); t < mesh.triangles.size() && !flat; ++t) {
+      bent_area += length(area_vector(corners_of(mesh, t)));
     }
   }
-  return caps;
+  return bent_area;
 }
 
 }  // namespace impinge

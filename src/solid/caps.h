@@ -13,12 +13,8 @@ struct OpenEdge {
   std::uint32_t to;
 };
 
-struct Caps {
-  std::vector<TriangleIndices> triangles;
-  double bent_area = 0;  ///< of the caps whose rims are not flat
-};
-
-/// The triangles that close the rims which `open` form.
-Caps cap_rims(const std::vector<Vec3>& vertices, std::vector<OpenEdge> open, double seam);
+/// Adds to `mesh` the triangles that close the rims which `open` form. Returns the area of those whose rims are not
+/// flat.
+double cap_rims(TriangleMesh& mesh, std::vector<OpenEdge> open, double seam);
 
 }  // namespace impinge

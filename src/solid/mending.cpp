@@ -206,17 +206,13 @@ class Mender {
 
   void cap(const TriangleList& triangles, const RimSum& sum, bool watertight) {
     if (triangles.empty()) return;
-    const Caps caps = cap_rims(mesh().vertices, sum.open_edges(), resolution_.seam);
-    if (caps.bent_area <= tolerance::bent_cap_of_area * area_of(mesh(), triangles)) {
-      const std::size_t before = mesh().triangles.size();
-      TriangleList closed = triangles;
-      for (const TriangleIndices& triangle : caps.triangles) {
-        closed.push_back(static_cast<std::uint32_t>(mesh().triangles.size()));
-        mesh().triangles.push_back(triangle);
-      }
-      if (add_shell(closed, watertight, true)) return;
-      mesh().triangles.resize(before);
-    }
+    const std::size_t before = mesh().triangles.size();
+    const double bent_area = cap_rims(mesh(), sum.open_edges(), resolution_.seam);
+    TriangleList closed = triangles;
+    for (auto t = static_cast<std::uint32_t>(before); t < mesh().triangles.size(); ++t) closed.push_back(t);
+    const bool fits = bent_area <= tolerance::bent_cap_of_area * area_of(mesh(), triangles);
+    if (fits && add_shell(closed, watertight, true)) return;
+    mesh().triangles.resize(before);
     result_.loose.insert(result_.loose.end(), triangles.begin(), triangles.end());
   }
 

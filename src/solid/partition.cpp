@@ -17,13 +17,15 @@ constexpr std::size_t axis_splitter_threshold = 24;
 
 /// Two faces whose normals are more opposed than this meet at under 3 degrees.
 constexpr double blade_cosine = -0.9986;
-constexpr double coplanar_cosine = 0.99;
+
+/// No real edge is sharper than this, a tenth of a degree.
+constexpr double knife_edge_slope = 0.002;
 
 class Partitioner {
  public:
   Partitioner(const TriangleMesh& mesh, std::span<const std::uint32_t> triangles, const Winding& winding,
               const Resolution& resolution)
-      : winding_(winding), resolution_(resolution), crumb_(resolution.film), cutter_(resolution.rounding, 0) {
+      : winding_(winding), resolution_(resolution), cutter_(resolution.rounding, 0) {
     std::vector<std::pair<double, std::uint32_t>> by_area;
     by_area.reserve(triangles.size());
     for (const std::uint32_t triangle : triangles) {
@@ -51,6 +53,7 @@ class Partitioner {
       gather_within(root);
     }
     divide(root, 0, 0, whole);
+    result_.slack = std::max(result_.slack, noise_);
     return std::move(result_);
   }
 
@@ -75,11 +78,12 @@ class Partitioner {
     return heights_above(corners(fragment), plane);
   }
 
-  /// A thin strip of a face that crosses the plane is near it too, so the normals must agree as well.
-  bool lies_in(const Fragment& fragment, const Plane& plane, const Range& range) const {
-    return range.low >= -resolution_.film && range.high <= resolution_.film &&
-           std::abs(dot(planes_[fragment.plane].normal, plane.normal)) > coplanar_cosine;
+  bool is_coplanar(const Range& range) const {
+    return range.low >= -resolution_.film && range.high <= resolution_.film;
   }
+
+  /// Records that something was taken to be in a plane that it is `height` away from.
+  void overlook(double height) { noise_ = std::max(noise_, height); }
 
   Fragment clipped(const Fragment& fragment, const Plane& plane) {
     polygon_.clear();
@@ -89,23 +93,13 @@ class Partitioner {
     return {fragment.plane, first, static_cast<std::uint32_t>(polygon_.size())};
   }
 
-  /// Stacks what lies inside `cell` of every triangle, but for those that lie in one of its faces.
+  /// Stacks what lies inside `cell` of every triangle.
   void gather_within(const Cell& cell) {
-    for (std::uint32_t plane = 0; plane < planes_.size(); ++plane) {
-      const Fragment triangle{plane, 3 * plane, 3};
-      if (std::any_of(cell.faces.begin(), cell.faces.end(), [&](const Plane& face) {
-            const Range range = heights(triangle, face);
-            return range.low >= -resolution_.rounding || lies_in(triangle, face, range);
-          })) {
-        continue;
-      }
-      Fragment fragment = triangle;
-      for (auto face = cell.faces.begin(); face != cell.faces.end() && fragment.count >= 3; ++face) {
-        const Range range = heights(fragment, *face);
-        if (range.low >= -resolution_.rounding) fragment.count = 0;
-        if (fragment.count > 0 && range.high > resolution_.rounding) fragment = clipped(fragment, *face);
-      }
-      if (fragment.count >= 3) fragments_.push_back(fragment);
+    for (std::uint32_t plane = 0; plane < planes_.size(); ++plane) fragments_.push_back({plane, 3 * plane, 3});
+    for (const Plane& face : cell.faces) {
+      const std::size_t end = fragments_.size();
+      gather_behind(0, end, face);
+      fragments_.erase(fragments_.begin(), fragments_.begin() + static_cast<std::ptrdiff_t>(end));
     }
   }
 
@@ -114,24 +108,24 @@ class Partitioner {
     for (std::size_t f = begin; f < end; ++f) {
       const Fragment fragment = fragments_[f];
       const Range range = heights(fragment, plane);
-      if (lies_in(fragment, plane, range)) {
-        result_.slack = std::max({result_.slack, range.high, -range.low});
-      } else if (range.low < -crumb_) {
-        fragments_.push_back(range.high > crumb_ ? clipped(fragment, plane) : fragment);
+      if (range.low < -resolution_.film) {
+        fragments_.push_back(range.high > resolution_.film ? clipped(fragment, plane) : fragment);
+      } else {
+        overlook(-range.low);
       }
     }
   }
 
   bool has_nothing_in_front(std::size_t begin, const Plane& plane) {
     // What stood in front of the last plane tried usually stands in front of this one too.
-    if (witness_ >= begin && witness_ < fragments_.size() &&
-        heights(fragments_[witness_], plane).high > resolution_.film) {
-      return false;
-    }
+    const bool has_witness = witness_ >= begin && witness_ < fragments_.size();
+    if (has_witness && heights(fragments_[witness_], plane).high > resolution_.film) return false;
+    double highest = 0;
     for (witness_ = begin; witness_ < fragments_.size(); ++witness_) {
-      const Range range = heights(fragments_[witness_], plane);
-      if (range.high > crumb_ && !lies_in(fragments_[witness_], plane, range)) return false;
+      highest = std::max(highest, heights(fragments_[witness_], plane).high);
+      if (highest > resolution_.film) return false;
     }
+    overlook(highest);
     return true;
   }
 
@@ -149,9 +143,9 @@ class Partitioner {
       for (std::size_t other = begin; other < fragments_.size(); ++other) {
         if (taken_[other - begin] || plane.height(points_[fragments_[other].first]) < -resolution_.film) continue;
         const Range range = heights(fragments_[other], plane);
-        if (!lies_in(fragments_[other], plane, range)) continue;
+        if (!is_coplanar(range)) continue;
         taken_[other - begin] = true;
-        result_.slack = std::max({result_.slack, range.high, -range.low});
+        overlook(-range.low);
       }
     }
     std::size_t kept = begin;
@@ -166,7 +160,7 @@ class Partitioner {
       const Plane plane = trimming_[p];
       if (!stands_proud(cell, plane)) continue;
       if (!is_hull) cutter_.clip(cell, plane.flipped(), level.side);
-      solid &= !is_hull && settle(level.side, depth);
+      solid &= !is_hull && settle(level.side);
       cutter_.clip(cell, plane, level.spare);
       std::swap(cell, level.spare);
     }
@@ -178,8 +172,8 @@ class Partitioner {
   bool stands_proud(const Cell& cell, const Plane& plane) {
     work_ += 8 * cell.vertices.size();
     const double height = heights_above(cell.vertices, plane).high;
-    if (height <= crumb_) result_.slack = std::max(result_.slack, height);
-    return height > crumb_;
+    if (height <= resolution_.film) overlook(height);
+    return height > resolution_.film;
   }
 
   /// Lower is better: few fragments split, and the rest shared evenly.
@@ -234,7 +228,7 @@ class Partitioner {
       trimmed = fragments_.size() < before && fragments_.size() - begin < before - fragments_.size();
     }
     if (cell.empty() || fragments_.size() == begin) {
-      solid &= settle(cell, depth);
+      solid &= settle(cell);
     } else if (work_ > partition_budget || depth >= partition_depth_limit) {
       result_.approximate = true;
       result_.cells.push_back(cell);
@@ -273,39 +267,62 @@ class Partitioner {
     return solid;
   }
 
-  /// Keeps `cell`, which no fragment crosses, if it is solid. It may overwrite `cell`.
-  bool settle(Cell& cell, std::size_t depth) {
-    if (cell.empty()) return true;
-    if (crumb_ > resolution_.rounding && is_blade(cell)) {
-      // A fragment that reached less than a film into the cell was left out, yet may cross all of its thin end.
-      const std::size_t begin = fragments_.size();
-      gather_within(cell);
-      if (fragments_.size() > begin) {
-        const double crumb = std::exchange(crumb_, resolution_.rounding);
-        const bool solid = divide(cell, begin, depth + 1);
-        crumb_ = crumb;
-        return solid;
+  /// Keeps `cell`, which no fragment crosses, if it is solid, and returns whether all of it was kept. It may overwrite
+  /// `cell`.
+  bool settle(Cell& cell) {
+    const bool blunted = noise_ > resolution_.rounding && blunt(cell);
+    if (cell.empty()) return false;
+    Vec3 sample = inner_point(cell);
+    // What was overlooked runs along the cell's faces, so only its core is all of one kind.
+    if (const double clear = 1.02 * noise_; height_above(cell, sample) > -clear) {
+      const Cell& core = cutter_.intersect(cell, cell.faces, -clear);
+      if (core.empty()) {
+        result_.slack = std::max(result_.slack, 2 * clear);
+        return false;
       }
+      sample = inner_point(core);
     }
-    if (!winding_.encloses(inner_point(cell))) return false;
+    if (!winding_.encloses(sample)) return false;
     result_.cells.push_back(cell);
-    return true;
+    return !blunted;
   }
 
-  /// Whether two opposite faces meet, or come within a few films of each other.
-  bool is_blade(const Cell& cell) const {
-    const double thin = 4 * resolution_.film;
-    const auto opposed = [](const Plane& a, const Plane& b) { return dot(a.normal, b.normal) < blade_cosine; };
-    return std::any_of(cell.edges.begin(), cell.edges.end(), [&](const Cell::Edge& edge) {
-      if (opposed(cell.faces[edge.left], cell.faces[edge.right])) return true;
-      const Vec3& corner = cell.vertices[edge.from];
-      if (length_squared(cell.vertices[edge.to] - corner) > 400 * thin * thin) return false;
-      for (auto a = cell.faces.begin(); a != cell.faces.end(); ++a) {
-        const auto closes = [&](const Plane& b) { return opposed(*a, b) && b.height(corner) > -thin; };
-        if (a->height(corner) > -thin && std::any_of(a + 1, cell.faces.end(), closes)) return true;
+  /// Two planes that are nearly one leave a long blade between them. Where that is thinner than what was overlooked,
+  /// it can slip past the end of the solid, so that part is cut off unless it is a knife edge of the mesh itself.
+  bool blunt(Cell& cell) {
+    const double thin = 2.1 * noise_;
+    blunting_.clear();
+    for (auto a = cell.faces.begin(); a != cell.faces.end(); ++a) {
+      for (auto b = a + 1; b != cell.faces.end(); ++b) {
+        if (dot(a->normal, b->normal) > blade_cosine) continue;
+        const auto is_thin = [&](const Vec3& point) { return a->height(point) + b->height(point) > -thin; };
+        const Vec3 taper = a->normal + b->normal;
+        const double slope = length(taper);
+        if (std::none_of(cell.vertices.begin(), cell.vertices.end(), [&](const Vec3& vertex) {
+              return is_thin(vertex) && (slope < knife_edge_slope || !is_on_mesh(vertex, thin));
+            })) {
+          continue;
+        }
+        result_.slack = std::max(result_.slack, thin);
+        if (std::all_of(cell.vertices.begin(), cell.vertices.end(), is_thin)) {
+          cell.vertices.clear();
+          return true;
+        }
+        blunting_.push_back({taper / slope, (a->offset + b->offset - thin) / slope});
       }
-      return false;
-    });
+    }
+    if (!blunting_.empty()) cell = cutter_.intersect(cell, blunting_);
+    return !blunting_.empty();
+  }
+
+  bool is_on_mesh(const Vec3& point, double within) {
+    work_ += planes_.size();
+    for (std::size_t t = 0; t < planes_.size(); ++t) {
+      if (std::abs(planes_[t].height(point)) > within) continue;
+      const TriangleCorners triangle{points_[3 * t], points_[3 * t + 1], points_[3 * t + 2]};
+      if (length(nearest_on_triangle(triangle, point) - point) <= within) return true;
+    }
+    return false;
   }
 
   /// Off the centre, which symmetry would often line up with an edge of the mesh.
@@ -323,12 +340,13 @@ class Partitioner {
 
   const Winding& winding_;
   Resolution resolution_;
-  double crumb_;  ///< a fragment that crosses a plane by no more than this is not split
+  double noise_ = 0;
   CellCutter cutter_;
   std::vector<Plane> planes_;
   std::vector<Vec3> points_;
   std::vector<Fragment> fragments_;
   std::vector<Plane> trimming_;
+  std::vector<Plane> blunting_;
   std::deque<Level> levels_;
   std::vector<Vec3> polygon_;
   std::vector<double> coordinates_;
