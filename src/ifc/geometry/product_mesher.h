@@ -6,14 +6,16 @@
 #include <string>
 #include <vector>
 
+#include "ifc/step/file.h"
 #include "impinge/base/pose.h"
 #include "impinge/base/result.h"
 #include "impinge/solid/mesh.h"
 
 namespace impinge::ifc {
 
-class StepFile;
-struct SharedGeometry;
+namespace geometry {
+struct Shared;
+}
 
 /// What one of the file's units is worth.
 struct GeometryUnits {
@@ -38,14 +40,14 @@ struct ProductShape {
 class ProductMesher {
  public:
   /// Finds the openings, projections and assemblies from the file's relations.
-  ProductMesher(const StepFile& file, const GeometryUnits& units);
+  ProductMesher(const step::File& file, const GeometryUnits& units);
   ~ProductMesher();
 
   /// The shape of the product `#id`, nothing if it has no body, or why its body cannot be built.
   Result<std::optional<ProductShape>> mesh(std::uint64_t id) const;
 
  private:
-  std::unique_ptr<SharedGeometry> shared_;
+  std::unique_ptr<geometry::Shared> shared_;
 };
 
 }  // namespace impinge::ifc

@@ -1,0 +1,168 @@
+#include "ifc/geometry/product_mesher.h"
+
+#include <algorithm>
+
+#include "ifc/geometry/items.h"
+#include "ifc/geometry/shared.h"
+#include "ifc/schema/schema.h"
+
+namespace impinge::ifc {
+namespace geometry {
+namespace {
+
+/// Builds one product. Everything is worked out in the frame of its own body.
+class ProductBuilder {
+ public:
+  ProductBuilder(Shared& shared, const step::Entity& product)
+      : shared_(shared), context_(shared, shared.units), product_(context_, product) {}
+
+  std::optional<ProductShape> build() {
+    const std::optional<Shape> body = read_body(product_);
+    if (!body) return std::nullopt;
+    if (!body->mesh) meshing::fail("its own cuts leave nothing of it");
+    place_ = read_placement(product_, 5) * body->frame;
+    Shape shape = with_projections({body->mesh, {}});
+    cut(context_, shape, openings(shape));
+    if (!shape.mesh) meshing::fail("its openings leave nothing of it");
+    const Placement world = place_ * shape.frame;
+    const Pose pose{world.anchor + world.local.shift, normalized(Quat::from_matrix(world.local.linear))};
+    if (!is_finite(pose) || length(pose.position) > 2 * max_length) meshing::fail("it is absurdly far out");
+    Usage& usage = context_.usage();
+    return ProductShape{std::move(*shape.mesh), pose, usage.largest_coordinate, std::move(usage.notes)};
+  }
+
+ private:
+  std::vector<Record> relations(const step::Entity& product, step::TypeId type) {
+    std::vector<Record> found;
+    if (const auto own = shared_.features.find(product.index()); own != shared_.features.end()) {
+      for (const step::Entity& relation : own->second) {
+        if (relation.type() == type) found.emplace_back(context_, relation);
+      }
+    }
+    return found;
+  }
+
+  /// A feature's body, in the frame of the product's.
+  std::optional<Shape> placed(const Record& feature) const {
+    std::optional<Shape> shape = read_body(feature);
+    if (shape) shape->frame = place_.to(read_placement(feature, 5) * shape->frame);
+    return shape;
+  }
+
+  Shape with_projections(Shape body) {
+    std::vector<Shape> parts{std::move(body)};
+    for (const Record& relation : relations(product_.entity(), type_id("IfcRelProjectsElement"))) {
+      if (std::optional<Shape> shape = placed(relation.child(5))) parts.push_back(std::move(*shape));
+    }
+    return unite(parts);
+  }
+
+  /// The product's own openings and those of each assembly that it is in, but for any that it fills.
+  std::vector<Cutter> openings(const Shape& host) {
+    std::vector<Cutter> cutters;
+    std::vector<step::Entity> passed;
+    for (step::Entity owner = product_.entity(); std::find(passed.begin(), passed.end(), owner) == passed.end();) {
+      for (const Record& relation : relations(owner, type_id("IfcRelVoidsElement"))) {
+        const step::Entity opening = relation[5].entity();
+        if (!opening || std::find(passed.begin(), passed.end(), opening) == passed.end())
+          add_opening(relation, host, cutters);
+      }
+      passed.push_back(owner);
+      if (const auto filled = shared_.filled_openings.find(owner.index()); filled != shared_.filled_openings.end()) {
+        passed.push_back(filled->second);
+      }
+      const auto whole = shared_.wholes.find(owner.index());
+      if (whole == shared_.wholes.end()) break;
+      if (passed.size() > max_depth) meshing::refuse("its assemblies are nested too deeply");
+      owner = whole->second;
+    }
+    return cutters;
+  }
+
+  /// An opening that misses the host is not charged to it, and leaves its mesh shared.
+  void add_opening(const Record& relation, const Shape& host, std::vector<Cutter>& cutters) {
+    const step::Entity source = relation[5].entity() ? relation[5].entity() : relation.entity();
+    Usage outer = context_.open_account();
+    std::optional<std::string> trouble;
+    const std::size_t before = cutters.size();
+    try {
+      const Record opening = relation.child(5);
+      const std::optional<Shape> shape = placed(opening);
+      // An opening that is given only for reference has been cut by the exporter.
+      if (!shape && !has_representation(opening, "Reference")) trouble = "it has no body";
+      if (shape && shape->mesh && may_meet(host, *shape)) cutters.push_back({shape->in(host.frame), source});
+    } catch (const Fault& fault) {
+      trouble = fault.error.message;
+    } catch (const meshing::Failure& failure) {
+      trouble = failure.error().message;
+    }
+    const Usage own = context_.close_account(std::move(outer));
+    if (cutters.size() > before) context_.charge(own);
+    if (trouble) note_uncut(context_, source, *trouble);
+  }
+
+  static bool may_meet(const Shape& host, const Shape& other) {
+    const Affine relative = seen_from(host.frame, other.frame);
+    const Vec3 centre = relative(other.mesh->bounds().centre());
+    const Vec3 reach = abs(relative.linear) * (other.mesh->bounds().size() * 0.5);
+    return overlaps(host.mesh->bounds(), {centre - reach, centre + reach});
+  }
+
+  Shared& shared_;
+  Context context_;
+  Record product_;
+  Placement place_;
+};
+
+bool is_feature_relation(step::TypeId type) {
+  return type == type_id("IfcRelVoidsElement") || type == type_id("IfcRelProjectsElement");
+}
+
+}  // namespace
+
+Shared::Shared(const step::File& source, const GeometryUnits& scales) : file(source), units(scales) {
+  const std::vector<step::Entity> found = file.all_where([](step::TypeId type) {
+    return is_feature_relation(type) || type == type_id("IfcRelAggregates") || type == type_id("IfcRelFillsElement") ||
+           type == type_id("IfcGrid");
+  });
+  const auto link = [](auto& table, const step::Value& key, const step::Entity& value) {
+    if (key.entity() && value) table.try_emplace(key.entity().index(), value);
+  };
+  for (const step::Entity& entity : found) {
+    if (is_feature_relation(entity.type()) && entity[4].entity())
+      features[entity[4].entity().index()].push_back(entity);
+  }
+  for (const step::Entity& entity : found) {
+    if (entity.type() == type_id("IfcGrid")) {
+      for (const std::size_t position : {7U, 8U, 9U}) {
+        for (const step::Value axis : entity[position]) link(grids, axis, entity);
+      }
+    } else if (entity.type() == type_id("IfcRelFillsElement")) {
+      link(filled_openings, entity[5], entity[4].entity());
+    } else if (entity.type() == type_id("IfcRelAggregates") && !features.empty()) {
+      const step::Entity whole = entity[4].entity();
+      for (const step::Value part : entity[5]) link(wholes, part, whole);
+    }
+  }
+}
+
+}  // namespace geometry
+
+ProductMesher::ProductMesher(const step::File& file, const GeometryUnits& units)
+    : shared_(std::make_unique<geometry::Shared>(file, units)) {}
+
+ProductMesher::~ProductMesher() = default;
+
+Result<std::optional<ProductShape>> ProductMesher::mesh(std::uint64_t id) const {
+  const step::Entity product = shared_->file.find(id);
+  if (!product) return Error{"#" + std::to_string(id) + " is not in the file"};
+  try {
+    return geometry::ProductBuilder(*shared_, product).build();
+  } catch (const geometry::Fault& fault) {
+    return fault.error;
+  } catch (const meshing::Failure& failure) {
+    return failure.error();
+  }
+}
+
+}  // namespace impinge::ifc

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <unordered_map>
+#include <vector>
+
+#include "ifc/geometry/cache.h"
+#include "ifc/geometry/placements.h"
+#include "ifc/geometry/shape.h"
+#include "meshing/curve.h"
+
+namespace impinge::ifc::geometry {
+
+/// What the products of one file have in common. The tables are keyed by `step::Entity::index`.
+struct Shared {
+  Shared(const step::File& source, const GeometryUnits& scales);
+
+  const step::File& file;
+  GeometryUnits units;
+
+  /// The relations that give each product an opening or a projection.
+  std::unordered_map<std::uint32_t, std::vector<step::Entity>> features;
+  std::unordered_map<std::uint32_t, step::Entity> wholes;           ///< of each part, if any product has an opening
+  std::unordered_map<std::uint32_t, step::Entity> filled_openings;  ///< of each door or window
+  std::unordered_map<std::uint32_t, step::Entity> grids;            ///< of each grid axis
+
+  Cache<Shape> shapes;                            ///< by zoom
+  Cache<Shape, std::array<double, 7>> stretched;  ///< by zoom and the stretch
+  Cache<Placement> placements;
+  Cache<meshing::CurvePtr> alignments;
+};
+
+}  // namespace impinge::ifc::geometry

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ifc/geometry/record.h"
+#include "meshing/surface.h"
+
+namespace impinge::ifc::geometry {
+
+struct ScaledSurface {
+  meshing::SurfacePtr surface;
+  meshing::Vec2 units{1, 1};  ///< what one of each parameter in the file is worth
+};
+
+/// The surface that a bounded one is cut from, or else the surface itself.
+Record basis_surface(Record surface);
+
+/// The `basis_surface` of any IfcSurface.
+ScaledSurface read_surface(const Record& surface);
+
+/// The triangles of a surface that has an end or closes on itself.
+TriangleMesh mesh_surface(const Record& surface);
+
+}  // namespace impinge::ifc::geometry
