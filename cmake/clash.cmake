@@ -11,7 +11,3 @@ target_link_libraries(impinge_clash PUBLIC impinge::core
   PRIVATE impinge::scene FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml
           tomlplusplus::tomlplusplus PkgConfig::libzip PkgConfig::xlsxwriter)
 include(${CMAKE_CURRENT_LIST_DIR}/viewer.cmake)
-
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/ifc/geometry/product_mesher.cpp)
-  set_source_files_properties(src/load/ifc_reader.cpp PROPERTIES COMPILE_DEFINITIONS IMPINGE_NO_IFC_GEOMETRY)
-endif()

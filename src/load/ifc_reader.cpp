@@ -24,15 +24,6 @@ Result<ifc::Schema> schema_of(const step::File& file, std::vector<std::string>& 
   return ifc::Schema::ifc4;
 }
 
-#ifdef IMPINGE_NO_IFC_GEOMETRY
-struct Mesher {
-  Mesher(const step::File&, const ifc::GeometryUnits&) {}
-  Result<std::optional<ifc::ProductShape>> mesh(std::uint64_t) const { return Error{"this build meshes no IFC"}; }
-};
-#else
-using Mesher = ifc::ProductMesher;
-#endif
-
 /// One task for each element.
 class IfcReader final : public Reader {
  public:
@@ -71,7 +62,7 @@ class IfcReader final : public Reader {
  private:
   std::unique_ptr<const step::File> file_;
   ifc::Schema schema_;
-  Mesher mesher_;
+  ifc::ProductMesher mesher_;
   std::vector<step::Entity> products_;
   std::vector<Result<std::optional<ifc::ProductShape>>> shapes_;
   FileContent content_;
