@@ -26,6 +26,9 @@ inline constexpr double flat_rim_of_size = 1e-3;
 /// more than 0.6, and is a surface.
 inline constexpr double bent_cap_of_area = 0.3;
 
+/// A depth counts as measured when its bounds are this many metres apart: well under what any site can build to.
+inline constexpr double proven_depth = 1e-4;
+
 /// Edges that are closer to parallel than this sine span no facet that the faces beside them do not already give.
 inline constexpr double parallel_edges_sine = 1e-9;
 

@@ -1,0 +1,259 @@
+#include "clash/measure/severing.h"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <unordered_map>
+
+#include "query/cells/minkowski.h"
+#include "query/cells/nearest_point.h"
+#include "solid/cell_cutter.h"
+#include "solid/disjoint_sets.h"
+
+namespace impinge {
+namespace {
+
+/// Counted in pairs of cells. Past it, the overlap is in doubt and so not called a severing.
+constexpr std::size_t severing_budget = 2'000'000;
+
+/// Follows the victim's cells outward from the cut until it is known which of them still hang together.
+class Severer {
+ public:
+  explicit Severer(const SeveringInput& input) : input_(input), solid_(input.victim.solid()) {}
+
+  Severing run() {
+    cut();
+    if (work_ > severing_budget) return {};
+    if (remains_.empty() && cuts_.size() == cell_count_if_all_blocks_cut()) return {.leaves_nothing = true};
+    for (const auto& entry : cuts_) link_cut_cell(entry.first, entry.second);
+    if (!flood()) return {};
+    return {.crossed = crossed()};
+  }
+
+ private:
+  /// A cell of the victim, whole or what is left of one.
+  struct Node {
+    const Cell* cell;
+    Aabb box;
+    bool was_cut;  ///< it stands for a cell as it was, and joins only what was joined before
+  };
+
+  /// The node of a cell as it was; those of its remains follow.
+  struct Cut {
+    std::uint32_t node;
+    std::uint32_t remains;
+  };
+
+  std::uint32_t add_node(const Cell& cell, bool was_cut) {
+    nodes_.push_back({&cell, bounds_of(cell.vertices), was_cut});
+    before_.add();
+    parts_ += was_cut ? 0 : 1;
+    return after_.add();
+  }
+
+  void cut() {
+    const double film = 2 * input_.resolution.film;
+    CellCutter cutter(input_.resolution.rounding, film);
+    const Mat3 rotation = to_matrix(input_.cutter_in_victim.rotation);
+    std::unordered_map<std::uint64_t, Cell> placed;
+    for (auto overlap = input_.overlaps.begin(); overlap != input_.overlaps.end();) {
+      const CellId id = overlap->first;
+      std::vector<Cell> rest{solid_.cell(id)};
+      for (; overlap != input_.overlaps.end() && overlap->first == id; ++overlap) {
+        const Cell& tool = input_.cutter.solid().cell(overlap->second);
+        if (tool.flat || (work_ += rest.size()) > severing_budget) continue;
+        const auto [entry, is_new] = placed.try_emplace(overlap->second.key());
+        if (is_new) entry->second = moved(tool, rotation, input_.cutter_in_victim.position);
+        cutter.subtract_from_all(rest, entry->second);
+      }
+      const std::uint32_t whole = add_node(solid_.cell(id), true);
+      for (Cell& part : rest) before_.join(whole, add_node(remains_.emplace_back(std::move(part)), false));
+      cuts_[id] = {whole, static_cast<std::uint32_t>(rest.size())};
+    }
+  }
+
+  std::size_t cell_count_if_all_blocks_cut() const {
+    std::size_t count = 0;
+    for (std::uint32_t block = 0; block < solid_.members().size(); ++block) {
+      const auto first = cuts_.lower_bound({block, 0});
+      const bool is_cut = first != cuts_.end() && first->first.block == block;
+      if (!is_cut && !solid_.block(block).outline().is_region) return 0;
+      count += solid_.block(block).cells().cells.size();
+      if (count > cuts_.size()) return 0;
+    }
+    return count;
+  }
+
+  double gap() const { return 2 * input_.resolution.seam; }
+
+  bool touches(std::uint32_t node, const Cell& cell, const Aabb& box) {
+    ++work_;
+    return overlaps(inflated(nodes_[node].box, gap()), box) && cells_touch(*nodes_[node].cell, cell, gap());
+  }
+
+  /// Joins `node` to an uncut cell if they touch, making that cell a node if it is not one yet.
+  void link_whole(std::uint32_t node, const CellId& id) {
+    const auto known = whole_.find(id.key());
+    DisjointSets& sets = nodes_[node].was_cut ? before_ : after_;
+    if (known != whole_.end() && sets.find(known->second) == sets.find(node)) return;
+    if (!touches(node, solid_.cell(id), solid_.box(id))) return;
+    join(node, known != whole_.end() ? known->second : whole_[id.key()] = add_node(solid_.cell(id), false));
+  }
+
+  void join(std::uint32_t a, std::uint32_t b) {
+    before_.join(a, b);
+    if (!nodes_[a].was_cut && after_.join(a, b)) --parts_;
+  }
+
+  void link_cut_cell(const CellId& id, const Cut& cut) {
+    solid_.for_each_cell(inflated(solid_.box(id), gap()), [&](const CellId& other) {
+      const auto other_cut = cuts_.find(other);
+      if (other_cut == cuts_.end()) {
+        link_whole(cut.node, other);
+      } else if (before_.find(other_cut->second.node) != before_.find(cut.node) &&
+                 touches(cut.node, solid_.cell(other), solid_.box(other))) {
+        before_.join(cut.node, other_cut->second.node);
+      }
+      return true;
+    });
+  }
+
+  void link_neighbours(std::uint32_t node) {
+    solid_.for_each_cell(inflated(nodes_[node].box, gap()), [&](const CellId& id) {
+      const auto cut = cuts_.find(id);
+      if (cut == cuts_.end()) {
+        link_whole(node, id);
+        return parts_ > 1;
+      }
+      // Every one of the remains has its own turn, so each pair is tried once.
+      for (std::uint32_t other = std::max(cut->second.node, node) + 1; other <= cut->second.node + cut->second.remains;
+           ++other) {
+        if (after_.find(other) != after_.find(node) && touches(node, *nodes_[other].cell, nodes_[other].box))
+          join(node, other);
+      }
+      return parts_ > 1;
+    });
+  }
+
+  /// Returns false as soon as it is clear that nothing is severed.
+  bool flood() {
+    std::size_t next_review = nodes_.size();
+    for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
+      if (parts_ <= 1 || work_ > severing_budget) return false;
+      if (node == next_review) {
+        if (is_only_chipped(node)) return false;
+        next_review *= 2;
+      }
+      if (!nodes_[node].was_cut) link_neighbours(node);
+    }
+    return parts_ > 1;
+  }
+
+  std::map<std::uint32_t, std::vector<std::uint32_t>> parts() {
+    std::map<std::uint32_t, std::vector<std::uint32_t>> parts;
+    for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
+      if (!nodes_[node].was_cut) parts[after_.find(node)].push_back(node);
+    }
+    return parts;
+  }
+
+  /// Whether, with the nodes from `unvisited` still to go, one part at most is growing or large enough to count.
+  bool is_only_chipped(std::uint32_t unvisited) {
+    const auto all = parts();
+    const auto is_growing = [&](const auto& part) { return part.second.back() >= unvisited; };
+    if (std::count_if(all.begin(), all.end(), is_growing) > 1) return false;
+    return std::count_if(all.begin(), all.end(),
+                         [&](const auto& part) { return is_growing(part) || counts(part.second); }) < 2;
+  }
+
+  bool counts(std::span<const std::uint32_t> part) {
+    const auto is_sliver = [&](std::uint32_t node) {
+      return !nodes_[node].cell->flat && least_width(*nodes_[node].cell) <= 2 * gap();
+    };
+    if (std::all_of(part.begin(), part.end(), is_sliver)) return false;
+    std::vector<Vec3> points;
+    const Pose victim_in_cutter = inverse(input_.cutter_in_victim);
+    const double reach = std::max(input_.tolerance, gap());
+    const Aabb around_cutter = inflated(input_.cutter.bounds(), reach);
+    for (const std::uint32_t node : part) {
+      for (const Vec3& vertex : nodes_[node].cell->vertices) {
+        if (!around_cutter.contains(points.emplace_back(to_world(victim_in_cutter, vertex)))) return true;
+      }
+    }
+    if (hull_.empty()) {
+      input_.cutter.for_each_point_list(
+          [&](std::span<const Vec3> list) { hull_.insert(hull_.end(), list.begin(), list.end()); });
+    }
+    // The corner farthest from the hull is an extreme one, so those along 26 directions stand for the part.
+    std::vector<const Vec3*> tried;
+    for (int k = 0; k < 27 && (work_ += hull_.size() / 64) <= severing_budget; ++k) {
+      const int y = k / 3 % 3;
+      const int z = k / 9;
+      const Vec3 direction{k % 3 - 1.0, y - 1.0, z - 1.0};
+      const Vec3* extreme = &*std::max_element(points.begin(), points.end(),
+                                               [&](const Vec3& a, const Vec3& b) { return dot(a - b, direction) < 0; });
+      if (std::find(tried.begin(), tried.end(), extreme) != tried.end()) continue;
+      if (distance_to_hull(*tried.emplace_back(extreme), hull_) > reach) return true;
+    }
+    return false;
+  }
+
+  double distance_between(std::span<const std::uint32_t> first, std::span<const std::uint32_t> second) const {
+    std::vector<Aabb> boxes;
+    for (const std::uint32_t node : second) boxes.push_back(nodes_[node].box);
+    const BoxTree tree(boxes);
+    double least = Aabb::unbounded;
+    for (const std::uint32_t node : first) {
+      const Cell& cell = *nodes_[node].cell;
+      tree.for_each_nearest(nodes_[node].box, least, [&](std::uint32_t item) {
+        const Cell& other = *nodes_[second[item]].cell;
+        const double shorter = least - input_.resolution.film;
+        if (cells_touch(cell, other, shorter))
+          least = std::min(least, length(move_to_touch(cell, other, input_.resolution.rounding)));
+        return least;
+      });
+    }
+    return least;
+  }
+
+  std::optional<double> crossed() {
+    struct Part {
+      std::uint32_t piece;
+      double volume;
+      const std::vector<std::uint32_t>* nodes;
+    };
+    const auto all = parts();
+    std::vector<Part> sized;
+    for (const auto& [root, nodes] : all) {
+      sized.push_back({before_.find(root), 0, &nodes});
+      for (const std::uint32_t node : nodes) sized.back().volume += mass_of(*nodes_[node].cell).volume;
+    }
+    std::stable_sort(sized.begin(), sized.end(), [](const Part& a, const Part& b) { return a.volume > b.volume; });
+    std::map<std::uint32_t, const Part*> largest_of_piece;
+    for (const Part& part : sized) {
+      const auto of_this_piece = [&](const Part& other) { return other.piece == part.piece; };
+      if (std::count_if(sized.begin(), sized.end(), of_this_piece) < 2 || !counts(*part.nodes)) continue;
+      const auto [largest, is_first] = largest_of_piece.try_emplace(part.piece, &part);
+      if (!is_first) return distance_between(*largest->second->nodes, *part.nodes);
+    }
+    return std::nullopt;
+  }
+
+  const SeveringInput& input_;
+  const Solid& solid_;
+  std::deque<Cell> remains_;
+  std::vector<Node> nodes_;
+  std::map<CellId, Cut> cuts_;
+  std::unordered_map<std::uint64_t, std::uint32_t> whole_;
+  DisjointSets before_;
+  DisjointSets after_;
+  std::size_t parts_ = 0;
+  std::size_t work_ = 0;
+  std::vector<Vec3> hull_;
+};
+
+}  // namespace
+
+Severing sever(const SeveringInput& input) { return Severer(input).run(); }
+
+}  // namespace impinge

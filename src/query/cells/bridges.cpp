@@ -1,0 +1,74 @@
+#include "query/cells/bridges.h"
+
+#include <optional>
+
+#include "solid/cell_cutter.h"
+
+namespace impinge {
+namespace {
+
+/// A cell to cut the bridge from: a box, or for two pieces of one flat surface a square in their plane.
+Cell blank_for(const Cell& cell, const Aabb& box) {
+  if (!cell.flat) return box_cell(box);
+  const Plane& plane = cell.faces[1];
+  const Vec3 centre = box.centre() - plane.normal * plane.height(box.centre());
+  const Vec3 u = perpendicular(plane.normal) * length(box.size());
+  const Vec3 v = cross(plane.normal, u);
+  return polygon_cell(std::array{centre - u, centre - v, centre + u, centre + v}, plane.normal);
+}
+
+/// What lies behind all faces of two cells but their common wall is on one side of it or the other, so in one of them.
+std::optional<Cell> bridge_between(const Cell& a, const Cell& b, const Resolution& resolution, CellCutter& cutter) {
+  if (a.flat != b.flat) return std::nullopt;
+  for (std::size_t f = 0; f < a.faces.size(); ++f) {
+    const Plane& wall = a.faces[f];
+    const Range across = heights_above(b.vertices, wall);
+    if (std::abs(across.low) > resolution.seam || across.high <= resolution.seam) continue;
+    std::vector<Plane> planes = a.faces;
+    planes.erase(planes.begin() + static_cast<std::ptrdiff_t>(f));
+    for (const Plane& face : b.faces) {
+      if (dot(face.normal, wall.normal) > -1 + 1e-9) planes.push_back(face);
+    }
+    if (planes.size() + 1 == a.faces.size() + b.faces.size()) continue;
+    Aabb box = bounds_of(a.vertices);
+    box.add(bounds_of(b.vertices));
+    const Cell& bridge = cutter.intersect(blank_for(a, box), planes);
+    const Range reach = heights_above(bridge.vertices, wall);
+    if (reach.low < -resolution.seam && reach.high > resolution.seam) return bridge;
+  }
+  return std::nullopt;
+}
+
+Partition bridges_from(const Solid& solid, std::uint32_t block) {
+  const Resolution resolution = Resolution::of(solid.bounds());
+  CellCutter cutter(resolution.rounding, resolution.film);
+  const BlockCells& own = solid.block(block).cells();
+  Partition bridges{{}, own.slack, own.approximate};
+  for (CellId id{block, 0}; id.cell < own.cells.size(); ++id.cell) {
+    solid.for_each_cell(inflated(solid.box(id), resolution.seam), [&](const CellId& other) {
+      // Any overlap with a bridge includes part of its wall, which lies in the box of either block.
+      if (other <= id) return true;
+      if (auto bridge = bridge_between(solid.cell(id), solid.cell(other), resolution, cutter)) {
+        bridges.cells.push_back(std::move(*bridge));
+      }
+      return true;
+    });
+  }
+  return bridges;
+}
+
+}  // namespace
+
+Solid with_bridges(const Solid& solid) {
+  std::vector<Solid::Member> members(solid.members().begin(), solid.members().end());
+  const std::uint32_t group = members.empty() ? 0 : members.back().group + 1;
+  const double margin = 1e-3 * length(solid.bounds().size());
+  for (std::uint32_t block = 0; block < solid.members().size(); ++block) {
+    const Block::Outline outline{inflated(solid.block(block).bounds(), margin), solid.block(block).outline().flat};
+    members.push_back(
+        {std::make_shared<const Block>(outline, [&solid, block] { return bridges_from(solid, block); }), group});
+  }
+  return Solid(std::move(members));
+}
+
+}  // namespace impinge

@@ -1,0 +1,96 @@
+#include "query/cells/overlap_region.h"
+
+#include <algorithm>
+
+#include "query/cells/minkowski.h"
+#include "solid/cell_cutter.h"
+
+namespace impinge {
+namespace {
+
+struct SharedPart {
+  Cell cell;
+  std::uint64_t groups;  ///< parts from the same two groups share no volume
+};
+
+std::vector<Cell> without_double_counting(std::vector<SharedPart> parts, CellCutter& cutter, double film) {
+  std::vector<Cell> cells;
+  cells.reserve(parts.size());
+  if (std::all_of(parts.begin(), parts.end(), [&](const SharedPart& part) { return part.groups == parts[0].groups; })) {
+    for (SharedPart& part : parts) cells.push_back(std::move(part.cell));
+    return cells;
+  }
+  std::vector<Aabb> boxes;
+  boxes.reserve(parts.size());
+  for (const SharedPart& part : parts) boxes.push_back(bounds_of(part.cell.vertices));
+  const BoxTree tree(boxes);
+  for (std::size_t p = 0; p < parts.size(); ++p) {
+    std::vector<Cell> rest{parts[p].cell};
+    tree.for_each_overlap(boxes[p], [&](std::uint32_t other) {
+      if (parts[other].groups < parts[p].groups && min_coordinate(intersection(boxes[p], boxes[other]).size()) > film) {
+        cutter.subtract_from_all(rest, parts[other].cell);
+      }
+      return !rest.empty();
+    });
+    cells.insert(cells.end(), std::make_move_iterator(rest.begin()), std::make_move_iterator(rest.end()));
+  }
+  return cells;
+}
+
+/// Stores `cells` in `region` by descending volume, with their sum and a point among them.
+void weigh(std::vector<Cell> cells, OverlapRegion& region) {
+  std::vector<std::pair<CellMass, Cell*>> weighed;
+  weighed.reserve(cells.size());
+  for (Cell& cell : cells) weighed.emplace_back(mass_of(cell), &cell);
+  std::stable_sort(weighed.begin(), weighed.end(),
+                   [](const auto& a, const auto& b) { return a.first.volume > b.first.volume; });
+  region.point = weighed[0].first.centroid;
+  Vec3 moment;
+  for (const auto& [mass, cell] : weighed) {
+    region.volume += mass.volume;
+    moment += (mass.centroid - region.point) * mass.volume;
+    region.cells.push_back(std::move(*cell));
+  }
+  region.solid_cells = region.cells.size();
+  // The centre of a ring or an angle is not in it.
+  const Vec3 centre = region.volume > 0 ? region.point + moment / region.volume : region.point;
+  const auto holds_centre = [&](const Cell& cell) { return height_above(cell, centre) < -region.resolution.film; };
+  if (std::any_of(region.cells.begin(), region.cells.end(), holds_centre)) region.point = centre;
+}
+
+}  // namespace
+
+OverlapRegion overlap_region(SolidPair& pair) {
+  OverlapRegion region{.pairs = pair.overlapping()};
+  const double film = pair.floor() + pair.slack();
+  region.resolution = {pair.rounding(), film, 3 * film};
+  CellCutter cutter(pair.rounding(), film);
+  std::vector<SharedPart> parts;
+  std::vector<Cell> sheets;
+  for (const CellPair* cells : region.pairs) {
+    const Cell& a = *cells->a;
+    const Cell& b = *cells->b;
+    if (a.flat || b.flat) {
+      const Cell& shared =
+          cutter.intersect(a.flat ? a : b, (a.flat ? b : a).faces, a.flat && b.flat ? cells->floor : 0);
+      if (!shared.empty()) sheets.push_back(shared);
+    } else if (!cells->is_bridge) {
+      const bool a_is_richer = a.faces.size() >= b.faces.size();
+      const Cell& shared = cutter.intersect(a_is_richer ? a : b, (a_is_richer ? b : a).faces);
+      const std::uint64_t group_a = pair.a().members()[cells->id_a.block].group;
+      if (!shared.empty()) parts.push_back({shared, group_a << 32 | pair.b().members()[cells->id_b.block].group});
+    }
+  }
+  if (!parts.empty()) {
+    weigh(without_double_counting(std::move(parts), cutter, film), region);
+  } else if (!sheets.empty()) {
+    region.point = mean_of(sheets[0].vertices);
+  } else if (!region.pairs.empty()) {
+    region.point = touching_point(*region.pairs[0]->a, *region.pairs[0]->b, {}, pair.rounding());
+  }
+  region.cells.insert(region.cells.end(), std::make_move_iterator(sheets.begin()),
+                      std::make_move_iterator(sheets.end()));
+  return region;
+}
+
+}  // namespace impinge

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "query/cells/solid_pair.h"
+
+namespace impinge {
+
+/// What two solids share, in A's frame.
+struct OverlapRegion {
+  std::vector<const CellPair*> pairs;  ///< the cells that overlap
+  std::vector<Cell> cells;             ///< those with volume share none, and come first, largest first
+  std::size_t solid_cells = 0;         ///< how many have volume; the rest are pieces of surface
+  double volume = 0;
+  Vec3 point;  ///< inside it
+  Resolution resolution;
+
+  std::span<const Cell> with_volume() const { return std::span(cells).first(solid_cells); }
+};
+
+/// It has no cells if the solids do not overlap.
+OverlapRegion overlap_region(SolidPair& pair);
+
+}  // namespace impinge

@@ -1,0 +1,155 @@
+#include "query/cells/solid_pair.h"
+
+#include <algorithm>
+
+#include "query/cells/bridges.h"
+#include "query/cells/minkowski.h"
+
+namespace impinge {
+namespace {
+
+/// Visits the pairs of items whose boxes may overlap, where a side with no tree has the one item 0.
+bool for_each_candidate(const BoxTree& tree_a, const Aabb& box_a, const BoxTree& tree_b, const Aabb& box_b,
+                        const Pose& b_in_a, ItemPairVisitor visit) {
+  if (tree_a.empty() && tree_b.empty()) return visit(0, 0);
+  if (tree_b.empty())
+    return tree_a.for_each_overlap(transformed(box_b, b_in_a), [&](std::uint32_t a) { return visit(a, 0); });
+  if (tree_a.empty()) {
+    return tree_b.for_each_overlap(transformed(box_a, inverse(b_in_a)), [&](std::uint32_t b) { return visit(0, b); });
+  }
+  return tree_a.for_each_pair(tree_b, b_in_a, 0, visit);
+}
+
+}  // namespace
+
+struct SolidPair::Probe {
+  Vec3 move;
+  Pose b_in_moved_a;
+  double at_least;
+  FunctionRef<double(const CellPair&, double)> visit;
+};
+
+SolidPair::SolidPair(const Solid& a, const Solid& b, const Pose& b_in_a, double floor)
+    : a_(a),
+      b_(b),
+      cells_a_(b.has_surface() ? &bridged_a_.emplace(with_bridges(a)) : &a),
+      cells_b_(a.has_surface() ? &bridged_b_.emplace(with_bridges(b)) : &b),
+      b_in_a_(b_in_a),
+      rotation_(to_matrix(b_in_a.rotation)),
+      abs_rotation_(abs(rotation_)) {
+  if (a.members().empty() || b.members().empty()) return;
+  rounding_ = std::max(Resolution::of(a.bounds()).rounding, Resolution::of(b.bounds()).rounding);
+  floor_ = std::max(floor, 4 * rounding_);
+}
+
+bool SolidPair::boxes_overlap(const Probe& probe, const Aabb& box_a, const Aabb& box_b, double depth) const {
+  const Vec3 half_a = box_a.size() * 0.5;
+  const Vec3 half_b = box_b.size() * 0.5;
+  const Vec3 apart = rotation_ * box_b.centre() + probe.b_in_moved_a.position - box_a.centre();
+  return min_coordinate(half_a + abs_rotation_ * half_b - abs(apart)) > depth &&
+         min_coordinate(half_b + transposed_times(abs_rotation_, half_a) - abs(transposed_times(rotation_, apart))) >
+             depth;
+}
+
+bool SolidPair::is_parted_by_a_face(const Probe& probe, const Cell& a, const Cell& b, double depth) {
+  work_ += 6 * (a.faces.size() + b.faces.size());
+  const Vec3& shift = probe.b_in_moved_a.position;
+  return std::any_of(
+             a.faces.begin(), a.faces.end(),
+             [&](const Plane& face) {
+               return clears(b.vertices, {transposed_times(rotation_, face.normal), -face.height(shift)}, depth);
+             }) ||
+         std::any_of(b.faces.begin(), b.faces.end(), [&](const Plane& face) {
+           const Vec3 normal = rotation_ * face.normal;
+           return clears(a.vertices, {normal, face.offset + dot(normal, shift)}, depth);
+         });
+}
+
+const CellPair& SolidPair::pair_of(const CellId& id_a, const CellId& id_b) {
+  const auto [entry, is_new] = pairs_.try_emplace({id_a.key(), id_b.key()});
+  CellPair& pair = entry->second;
+  if (!is_new) return pair;
+  const auto [placed, is_unplaced] = placed_b_.try_emplace(id_b.key());
+  if (is_unplaced) placed->second = moved(cells_b_->cell(id_b), rotation_, b_in_a_.position);
+  const BlockCells& block_a = cells_a_->block(id_a.block).cells();
+  const BlockCells& block_b = cells_b_->block(id_b.block).cells();
+  const Cell& a = block_a.cells[id_a.cell];
+  const Cell& b = placed->second;
+  const double slack = block_a.slack + block_b.slack;
+  pair = {id_a,
+          id_b,
+          &a,
+          &b,
+          minkowski_facets(a, b),
+          floor_ + slack,
+          slack,
+          id_a.block >= a_.members().size() || id_b.block >= b_.members().size()};
+  work_ += a.edges.size() * b.edges.size() + pair.facets.size() * (a.vertices.size() + b.vertices.size());
+  slack_ = std::max(slack_, slack);
+  approximate_ |= block_a.approximate || block_b.approximate;
+  return pair;
+}
+
+bool SolidPair::scan_blocks(Probe& probe, std::uint32_t block_a, std::uint32_t block_b) {
+  work_ += 20;
+  const Block& a = cells_a_->block(block_a);
+  const Block& b = cells_b_->block(block_b);
+  if (!boxes_overlap(probe, a.bounds(), b.bounds(), std::max(floor_, probe.at_least))) return true;
+  const BlockCells& cells_a = a.cells();
+  const BlockCells& cells_b = b.cells();
+  if (cells_a.cells.empty() || cells_b.cells.empty()) return true;
+  const double floor = floor_ + cells_a.slack + cells_b.slack;
+  const auto visit_cells = [&](std::uint32_t i, std::uint32_t j) {
+    work_ += 20;
+    const double enough = std::max(floor, probe.at_least);
+    if (!boxes_overlap(probe, cells_a.boxes[i], cells_b.boxes[j], enough)) return true;
+    if (is_parted_by_a_face(probe, cells_a.cells[i], cells_b.cells[j], enough)) return true;
+    const CellPair& pair = pair_of({block_a, i}, {block_b, j});
+    work_ += pair.facets.size();
+    const double depth = depth_within(pair.facets, probe.move, enough);
+    if (depth > enough) probe.at_least = probe.visit(pair, depth);
+    return probe.at_least < Aabb::unbounded;
+  };
+  return for_each_candidate(cells_a.tree, cells_a.boxes[0], cells_b.tree, cells_b.boxes[0], probe.b_in_moved_a,
+                            visit_cells);
+}
+
+void SolidPair::scan(const Vec3& move, double at_least, FunctionRef<double(const CellPair&, double)> visit) {
+  if (a_.members().empty() || b_.members().empty()) return;
+  Probe probe{move, {b_in_a_.position - move, b_in_a_.rotation}, at_least, visit};
+  for_each_candidate(
+      cells_a_->tree(), cells_a_->bounds(), cells_b_->tree(), cells_b_->bounds(), probe.b_in_moved_a,
+      [&](std::uint32_t block_a, std::uint32_t block_b) { return scan_blocks(probe, block_a, block_b); });
+}
+
+bool SolidPair::overlaps(const Vec3& move) {
+  bool found = false;
+  scan(move, 0, [&](const CellPair& /*pair*/, double /*depth*/) {
+    found = true;
+    return Aabb::unbounded;
+  });
+  return found;
+}
+
+const CellPair* SolidPair::deepest(const Vec3& move) {
+  const CellPair* found = nullptr;
+  scan(move, 0, [&](const CellPair& pair, double depth) {
+    found = &pair;
+    return depth;
+  });
+  return found;
+}
+
+std::vector<const CellPair*> SolidPair::overlapping(const Vec3& move) {
+  std::vector<const CellPair*> found;
+  scan(move, 0, [&](const CellPair& pair, double /*depth*/) {
+    found.push_back(&pair);
+    return 0.0;
+  });
+  std::sort(found.begin(), found.end(), [](const CellPair* x, const CellPair* y) {
+    return std::tie(x->id_a, x->id_b) < std::tie(y->id_a, y->id_b);
+  });
+  return found;
+}
+
+}  // namespace impinge

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "solid/solid.h"
+
+namespace impinge {
+
+/// Two cells that overlap for some move, both in A's frame.
+struct CellPair {
+  CellId id_a;
+  CellId id_b;
+  const Cell* a = nullptr;
+  const Cell* b = nullptr;
+  std::vector<Plane> facets;  ///< a move of A makes them overlap when it is behind all of these
+  double floor = 0;           ///< no deeper than this is no overlap
+  double slack = 0;           ///< the part of `floor` by which the cells may be off their meshes
+  bool is_bridge = false;     ///< one of the cells only spans a wall between others
+};
+
+/// Two solids in A's frame, asked what overlaps when A is moved. It borrows them, remembers the pairs of cells that it
+/// has met, and is for one thread.
+class SolidPair {
+ public:
+  /// An overlap no deeper than `floor`, or than rounding, does not count.
+  SolidPair(const Solid& a, const Solid& b, const Pose& b_in_a, double floor);
+  SolidPair(const SolidPair&) = delete;
+  SolidPair& operator=(const SolidPair&) = delete;
+
+  const Solid& a() const { return a_; }
+  const Solid& b() const { return b_; }
+  const Pose& b_in_a() const { return b_in_a_; }
+  double rounding() const { return rounding_; }
+  double floor() const { return floor_; }
+
+  bool overlaps(const Vec3& move = {});
+
+  /// The pair of cells that overlaps most, or null.
+  const CellPair* deepest(const Vec3& move);
+
+  /// Every pair of cells that overlaps, in the order of their ids.
+  std::vector<const CellPair*> overlapping(const Vec3& move = {});
+
+  /// Roughly, the dot products computed so far.
+  std::uint64_t work() const { return work_; }
+  void add_work(std::uint64_t work) { work_ += work; }
+
+  /// The largest `slack` of the pairs met so far.
+  double slack() const { return slack_; }
+
+  /// Whether one of those had a cell that may be larger than its solid, because that was too intricate to cut up.
+  bool is_approximate() const { return approximate_; }
+
+ private:
+  struct Probe;
+  struct KeyHash {
+    std::size_t operator()(const std::pair<std::uint64_t, std::uint64_t>& key) const {
+      return key.first * 0x9e3779b97f4a7c15 + key.second;
+    }
+  };
+
+  /// Visits the overlapping pairs with their depths. `visit` returns the depth that later pairs must exceed.
+  void scan(const Vec3& move, double at_least, FunctionRef<double(const CellPair&, double)> visit);
+  bool scan_blocks(Probe& probe, std::uint32_t block_a, std::uint32_t block_b);
+  bool boxes_overlap(const Probe& probe, const Aabb& box_a, const Aabb& box_b, double depth) const;
+  bool is_parted_by_a_face(const Probe& probe, const Cell& a, const Cell& b, double depth);
+  const CellPair& pair_of(const CellId& id_a, const CellId& id_b);
+
+  const Solid& a_;
+  const Solid& b_;
+  std::optional<Solid> bridged_a_;
+  std::optional<Solid> bridged_b_;
+  const Solid* cells_a_;
+  const Solid* cells_b_;
+  Pose b_in_a_;
+  Mat3 rotation_;
+  Mat3 abs_rotation_;
+  double rounding_ = 0;
+  double floor_ = 0;
+  std::unordered_map<std::uint64_t, Cell> placed_b_;
+  std::unordered_map<std::pair<std::uint64_t, std::uint64_t>, CellPair, KeyHash> pairs_;
+  std::uint64_t work_ = 0;
+  double slack_ = 0;
+  bool approximate_ = false;
+};
+
+}  // namespace impinge

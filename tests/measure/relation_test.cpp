@@ -1,0 +1,112 @@
+#include <gtest/gtest.h>
+
+#include "impinge/clash/measurement.h"
+#include "impinge/solid/booleans.h"
+#include "support/box_unions.h"
+
+namespace impinge {
+namespace {
+
+Mesh block(const Vec3& low, const Vec3& high) { return *Mesh::create(testing::box_triangles(low, high)); }
+
+Mesh without(const Mesh& mesh, const Mesh& hole) { return **subtract(mesh, std::array{hole}); }
+
+Mesh wall() { return block({-3, 0, 0}, {3, 0.3, 4}); }
+
+Mesh wall_with_hole() { return without(wall(), block({-0.25, -1, 1}, {0.25, 1, 1.5})); }
+
+/// The same in either order, and in any pose.
+Measurement measured(const Mesh& a, const Mesh& b, const Criteria& criteria = {.touch = true}) {
+  const Pose far{{4e5, 5e6, 200}, Quat::from_axis_angle({1, 2, 3}, 1)};
+  const Measurement result = measure(a, {}, b, {}, 1e-6, criteria).value();
+  const Measurement swapped = measure(b, far, a, far, 1e-6, criteria).value();
+  EXPECT_EQ(result.relation, swapped.relation);
+  EXPECT_NEAR(result.distance, swapped.distance, 1e-6);
+  return result;
+}
+
+void expect_relation(const Measurement& result, ClashStatus status, Relation relation, double distance) {
+  EXPECT_EQ(result.status, status);
+  EXPECT_EQ(result.relation, relation);
+  EXPECT_NEAR(result.distance, distance, 1e-8);
+}
+
+TEST(Relation, Duplicate) {
+  expect_relation(measured(wall(), wall()), ClashStatus::hard, Relation::duplicate, -0.3);
+  const Mesh foil = block({0, 0, 0}, {1, 1, 0.0005});
+  expect_relation(measured(foil, foil, {}), ClashStatus::hard, Relation::duplicate, -0.0005);
+}
+
+TEST(Relation, FlushGapAndShallow) {
+  expect_relation(measured(block({0, 0.3, 0}, {1, 1, 1}), wall()), ClashStatus::touch, Relation::flush, 0);
+  expect_relation(measured(block({0, 0.301, 0}, {1, 1, 1}), wall()), ClashStatus::touch, Relation::gap, 0.001);
+  expect_relation(measured(block({0, 0.298, 0}, {1, 1, 1}), wall()), ClashStatus::touch, Relation::partial, -0.002);
+  const Mesh duct = block({-0.2, -1, 1.03}, {0.2, 1, 1.4});
+  expect_relation(measured(duct, wall_with_hole(), {.clearance = 0.05}), ClashStatus::clearance, Relation::gap, 0.03);
+  EXPECT_FALSE(measure(duct, {}, wall_with_hole(), {}, 1e-6, {.clearance = 0.02, .touch = true}));
+}
+
+TEST(Relation, Contained) {
+  const Measurement result = measured(block({0, 0.1, 1}, {1, 0.101, 2}), wall());
+  expect_relation(result, ClashStatus::hard, Relation::contained, -0.101);
+  EXPECT_NEAR(result.overlap.thickness, 0.001, 1e-9);
+}
+
+TEST(Relation, ThroughGivesTheThicknessCrossed) {
+  const Measurement result = measured(block({0, -2, 2}, {0.1, 2, 2.1}), wall());
+  expect_relation(result, ClashStatus::hard, Relation::through, -0.3);
+  EXPECT_EQ(result.distance_kind, DistanceKind::crossed);
+  EXPECT_NEAR(result.depth_upper, 2, 1e-8);
+}
+
+TEST(Relation, ATipThatBarelyShowsIsNotThrough) {
+  expect_relation(measured(block({0, -2, 2}, {0.1, 0.301, 2.1}), wall()), ClashStatus::hard, Relation::partial, -0.301);
+}
+
+TEST(Relation, PiecesThatWereNeverJoinedAreNotSevered) {
+  const Mesh studs = *unite(std::array{block({0, -1, 2}, {0.1, 0.05, 2.1}), block({0, 0.25, 2}, {0.1, 1, 2.1})});
+  EXPECT_EQ(measured(studs, wall()).relation, Relation::partial);
+}
+
+TEST(Relation, ATightFitIsASkinUnlessItSwallowsASheet) {
+  const Mesh duct = block({-0.2503, -1, 1.1}, {0.2503, 1, 1.4});
+  expect_relation(measured(duct, wall_with_hole()), ClashStatus::touch, Relation::skin, 0);
+  const Mesh sheet = block({-0.26, -1, 1.2}, {0.26, 1, 1.201});
+  EXPECT_EQ(measured(sheet, wall_with_hole()).status, ClashStatus::hard);
+}
+
+TEST(Relation, AnExactFitIsFree) {
+  const Measurement result = measured(block({-0.25, -1, 1.01}, {0.25, 1, 1.51}), wall_with_hole());
+  expect_relation(result, ClashStatus::hard, Relation::partial, -0.01);
+  EXPECT_NEAR(result.separation.z, -0.01, 1e-9);
+  EXPECT_NEAR(result.overlap.extents[1], 0.3, 1e-9);
+}
+
+TEST(Relation, ALoneSurfaceIsNeverASkin) {
+  const Mesh sheet = *Mesh::create({{{0, 0.25, 1}, {1, 1, 1}, {0, 1, 2}}, {{0, 1, 2}}});
+  const Measurement result = measured(sheet, wall());
+  expect_relation(result, ClashStatus::hard, Relation::partial, -0.05);
+  EXPECT_EQ(result.overlap.volume, 0);
+}
+
+TEST(Relation, TheBoreOfAnOpenEndedTubeIsEmpty) {
+  TriangleMesh outer = testing::box_triangles({-1, -1, 0}, {1, 1, 9});
+  TriangleMesh inner = testing::box_triangles({0.9, -0.9, 0}, {-0.9, 0.9, 9});
+  for (TriangleMesh* tube : {&outer, &inner})
+    tube->triangles.erase(tube->triangles.begin(), tube->triangles.begin() + 4);
+  outer.append(inner);
+  const Measurement result = measured(block({0, 0, -1}, {0.8, 0.5, 10}), *Mesh::create(outer), {.clearance = 1});
+  expect_relation(result, ClashStatus::clearance, Relation::gap, 0.1);
+}
+
+TEST(Relation, AnUnprovenDepthIsAnEstimateWithItsReason) {
+  const Mesh ring = *Mesh::create(testing::torus_triangles(3, 1, 12, 8));
+  const Measurement result = measure(ring, {}, ring, {{0.5, 0.2, 0.3}, {}}, 1e-6, {.budget = 1}).value();
+  EXPECT_EQ(result.distance_kind, DistanceKind::estimate);
+  EXPECT_FALSE(result.note.empty());
+  EXPECT_GE(-result.distance, result.depth_lower);
+  EXPECT_LE(-result.distance, result.depth_upper);
+}
+
+}  // namespace
+}  // namespace impinge
