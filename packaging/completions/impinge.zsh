@@ -1,0 +1,19 @@
+#compdef impinge
+# Commands and options are read from the program's own help.
+
+local -a choices
+if [[ $PREFIX == -* ]]; then
+  local -a command
+  (( CURRENT > 2 )) && command=($words[2])
+  choices=($($words[1] $command --help 2>/dev/null | grep -oE '^ +-[^ ]*( +--[^ ]*)?' | grep -oE -- '--[a-z-]+'))
+elif (( CURRENT == 2 )); then
+  choices=($($words[1] --help 2>/dev/null | sed -nE '/ommands:$/I,/^$/s/^  ([a-z]+).*/\1/p'))
+elif [[ $words[CURRENT-1] == --fail-on ]]; then
+  choices=(hard clearance new unchecked)
+elif [[ $words[CURRENT-1] == --bcf-version ]]; then
+  choices=(2.1 3.0)
+else
+  _files
+  return
+fi
+compadd -a choices

@@ -1,0 +1,33 @@
+# Writes OUTPUT and OUTPUT.gz, the manual page, from the help that PROGRAM prints, so that the two cannot differ.
+
+function(read_help variable)
+  execute_process(COMMAND ${PROGRAM} ${ARGN} --help OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+  string(REPLACE "${PROGRAM}" impinge text "${text}")
+  set(${variable} "${text}" PARENT_SCOPE)
+endfunction()
+
+function(as_roff variable text)
+  string(STRIP "${text}" text)
+  string(REPLACE "\\" "\\e" text "${text}")
+  string(REPLACE "-" "\\-" text "${text}")
+  string(REGEX REPLACE "\n([.'])" "\n\\\\&\\1" text "${text}")
+  set(${variable} ".nf\n${text}\n.fi" PARENT_SCOPE)
+endfunction()
+
+read_help(help)
+as_roff(OVERVIEW "${help}")
+string(REGEX MATCH "(Subcommands|SUBCOMMANDS|Commands):(\n [^\n]*)+" commands "${help}")
+string(REGEX MATCHALL "\n  [a-z]+" commands "${commands}")
+if(NOT commands)
+  message(FATAL_ERROR "${PROGRAM} --help lists no commands")
+endif()
+foreach(command IN LISTS commands)
+  string(STRIP ${command} command)
+  read_help(help ${command})
+  as_roff(help "${help}")
+  string(APPEND COMMANDS ".SS impinge ${command}\n${help}\n")
+endforeach()
+string(STRIP "${COMMANDS}" COMMANDS)
+
+configure_file(${CMAKE_CURRENT_LIST_DIR}/impinge.1.in ${OUTPUT} @ONLY)
+execute_process(COMMAND gzip -9nc ${OUTPUT} OUTPUT_FILE ${OUTPUT}.gz COMMAND_ERROR_IS_FATAL ANY)
