@@ -1,0 +1,10 @@
+# Each NAME_fuzzer.cpp gives the program fuzz_NAME. fuzz/run builds and runs one.
+file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM stem)
+  string(REPLACE _fuzzer "" name ${stem})
+  add_executable(fuzz_${name} ${source})
+  impinge_configure(fuzz_${name})
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz_${name} PRIVATE impinge::clash impinge::scene)
+endforeach()

@@ -1,0 +1,89 @@
+#include "files/files.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "files/text.h"
+#include "support/scratch_folder.h"
+#include "support/texts.h"
+
+namespace impinge::testing {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::string_literals;
+
+TEST(ReadFile, NamesWhatIsWrong) {
+  const ScratchFolder folder;
+  EXPECT_TRUE(refused_with(read_file(folder / "absent.ifc"), "absent.ifc: cannot read: No such file"));
+  EXPECT_TRUE(refused_with(read_file(folder / ""), "is a folder"));
+  const fs::path path = folder.write("five", "12\0004\n"s);
+  EXPECT_EQ(*read_file(path, 5), "12\0004\n"s);
+  EXPECT_TRUE(refused_with(read_file(path, 4), "limit of 4 bytes"));
+}
+
+TEST(ReplaceFile, MakesFoldersAndKeepsLinksAndPermissions) {
+  const ScratchFolder folder;
+  ASSERT_TRUE(replace_file(folder / "new/report", "first"));
+  fs::permissions(folder / "new/report", fs::perms::owner_read | fs::perms::owner_write);
+  fs::create_symlink("new/report", folder / "link");
+  ASSERT_TRUE(replace_file(folder / "link", "second"));
+  EXPECT_TRUE(fs::is_symlink(folder / "link"));
+  EXPECT_EQ(*read_file(folder / "new/report"), "second");
+  EXPECT_EQ(fs::status(folder / "new/report").permissions(), fs::perms::owner_read | fs::perms::owner_write);
+}
+
+TEST(ReplaceFile, KeepsTheEarlierFileWhenThereIsNoRoom) {
+  const ScratchFolder folder;
+  const fs::path path = folder.write("report", "last week");
+  rlimit before{};
+  getrlimit(RLIMIT_FSIZE, &before);
+  const rlimit small{100, before.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &small);
+  const Result<> outcome = replace_file(path, std::string(1000, 'x'));
+  setrlimit(RLIMIT_FSIZE, &before);
+  std::signal(SIGXFSZ, handler);
+
+  EXPECT_TRUE(refused_with(outcome, "report: cannot write"));
+  EXPECT_EQ(*read_file(path), "last week");
+  EXPECT_EQ(folder.entries(), 1);
+}
+
+TEST(ReplaceFile, KeepsTheEarlierFileUntilTheNewOneIsWhole) {
+  const ScratchFolder folder;
+  const fs::path path = folder.write("report", "last week");
+  const Result<> outcome = replace_file_with(path, [&](const fs::path& scratch) -> Result<> {
+    std::ofstream(scratch) << "half of th";
+    EXPECT_EQ(*read_file(path), "last week");
+    return Error{"interrupted"};
+  });
+  EXPECT_TRUE(refused_with(outcome, "interrupted"));
+  EXPECT_EQ(*read_file(path), "last week");
+  EXPECT_EQ(folder.entries(), 1);
+}
+
+TEST(Text, EveryEncodingBecomesUtf8) {
+  EXPECT_EQ(to_utf8("\xEF\xBB\xBFTräger"), "Träger");
+  EXPECT_EQ(to_utf8("Tr\xE4ger \x80"), "Träger €");
+  EXPECT_EQ(to_utf8("\xFF\xFE\xE4\0\x3D\xD8\x00\xDE"s), "ä😀");
+  EXPECT_EQ(to_utf8("\xFE\xFF\0\xE4\xD8\x3D"s), "ä\uFFFD");
+  EXPECT_EQ(repair_utf8("\xC0\xAF \xED\xA0\xBD"), "À¯ í\u00A0½");
+}
+
+TEST(Text, CountsEveryKindOfLineEnd) { EXPECT_EQ(line_at("a\nb\r\nc\rd", 7), 4U); }
+
+TEST(Text, ReadsOnlyWholeFiniteNumbers) {
+  EXPECT_EQ(parse_finite("+1.5"), 1.5);
+  EXPECT_EQ(parse_finite("-2.E-1"), -0.2);
+  for (const char* bad : {"", "nan", "inf", "1e999", "1,5", "1.5x", "+-1"}) EXPECT_FALSE(parse_finite(bad)) << bad;
+}
+
+TEST(Text, QuotesSafely) {
+  EXPECT_EQ(json_string("a\"\\\n\xE4"), R"("a\"\\\u000aä")");
+  EXPECT_EQ(quoted_excerpt("\x1B[2Jred\nnext"), "\"?[2Jred\"");
+}
+
+}  // namespace
+}  // namespace impinge::testing
