@@ -102,7 +102,7 @@ class Model:
     def bar(self, profile: str, start: Vector, end: Vector, across: Vector | None = None) -> Solid:
         """`across` is the profile's x axis. By default it is level, and the profile's y axis points up."""
         along = heading(start, end)
-        level = X if abs(along[2]) == 1 else (-along[1], along[0], 0)
+        level = X if along[:2] == (0, 0) else (-along[1], along[0], 0)
         frame = self.frame(start, along, across or level)
         return Solid(self.add("ExtrudedAreaSolid", profile, frame, self.direction(Z), real(math.dist(start, end))))
 
@@ -118,8 +118,8 @@ class Model:
         axis = self.add("Axis1Placement", self.point((radius, 0, 0)), self.direction(Y))
         return Solid(self.add("RevolvedAreaSolid", profile, frame, axis, repr(math.radians(degrees))))
 
-    def tube(self, diameter: float, wall: float, route: Sequence[Vector], bend: float = 0) -> Solid:
-        """A pipe along `route`, whose corners are right angles that are rounded with the radius `bend`."""
+    def tube(self, diameter: float, route: Sequence[Vector], bend: float = 0, wall: float = 0) -> Solid:
+        """A pipe along `route`, whose right angles are rounded with the radius `bend`. With no `wall` it is solid."""
         points = [route[0]]
         for before, corner, after in zip(route, route[1:], route[2:], strict=False):
             back, onward = heading(corner, before), heading(corner, after)
@@ -132,7 +132,7 @@ class Model:
             segments += [f"IFCARCINDEX(({first},{first + 1},{first + 2}))", f"IFCLINEINDEX(({first + 2},{first + 3}))"]
         point_list = self.add("CartesianPointList3D", listed([reals(point) for point in points]))
         curve = self.add("IndexedPolyCurve", point_list, listed(segments), ".F.")
-        radii = real(diameter / 2), real(diameter / 2 - wall)
+        radii = real(diameter / 2), real(diameter / 2 - wall) if wall else "$"
         return Solid(self.add("SweptDiskSolid", curve, *radii, "$", "$"), "AdvancedSweptSolid")
 
     def product(self, entity: str, name: str, solids: Sequence[Solid], *rest: str) -> str:

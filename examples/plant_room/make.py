@@ -83,7 +83,7 @@ def add_ventilation(model: Model) -> None:
 
     # Clash: the north wall has no opening for the intake.
     route: list[Vector] = [(1200, 6500, 2600), (1200, 5000, 2600), (1200, 5000, 1750)]
-    intake = part("DuctSegment", "Outside air duct", model.tube(400, 1, route, 400), system="Outside air")
+    intake = part("DuctSegment", "Outside air duct", model.tube(400, route, 400), system="Outside air")
     model.connect(intake, unit, riser, bend, duct, grille)
 
 
@@ -103,7 +103,7 @@ def add_heating_main(model: Model, name: str, x: float, y: float) -> tuple[str, 
     """From the boiler through a pump and a valve, then east out of the room. Returns its first and last pipe."""
 
     def pipe(part: str, *route: Vector) -> str:
-        solid = model.tube(MAIN_DIAMETER, 3.6, route, 150)
+        solid = model.tube(MAIN_DIAMETER, route, 150)
         return model.element("PipeSegment", f"{name} {part}", solid, material="Steel", system="Heating")
 
     connection = pipe("connection", (x, 4700, 450), (x, 4050, 450))
@@ -125,7 +125,7 @@ def add_heating(model: Model) -> None:
     casing = model.box((5100, 6100), (4700, 5600), (PLINTH, 1650)), model.box((5350, 5850), (4660, 4700), (1250, 1550))
     boiler = model.element("Boiler", "Boiler", *casing, material="Steel", system="Heating")
     # Clash: the flue rises through the side of the supply duct.
-    flue = model.tube(200, 1, [(5600, 5250, 1650), (5600, 5250, 4400)])
+    flue = model.tube(200, [(5600, 5250, 1650), (5600, 5250, 4400)], wall=1)
     model.element("DuctSegment", "Flue", flue, material="Stainless steel", system="Flue gas")
 
     flow_start, flow_main = add_heating_main(model, "Flow", 5350, 2600)
@@ -150,10 +150,10 @@ def add_heating(model: Model) -> None:
 def add_water_and_gas(model: Model) -> None:
     # Clash: the water pipe goes through the girder's web.
     route: list[Vector] = [(400, 1200, 0), (400, 1200, 3200), (7600, 1200, 3200), (7600, 1200, 1000)]
-    model.element("PipeSegment", "Cold water pipe", model.tube(54, 1.5, route, 80), material="Copper", system="Water")
+    model.element("PipeSegment", "Cold water pipe", model.tube(54, route, 80), material="Copper", system="Water")
     # Clash: the gas pipe crosses the water pipe only 30 mm above it.
     route = [(4700, 0, 3230), (4700, 1600, 3230), (4700, 1600, 2300), (4700, 5000, 2300), (4700, 5000, 900)]
-    gas = model.tube(42.4, 2.6, [*route, (5100, 5000, 900)], 65)
+    gas = model.tube(42.4, [*route, (5100, 5000, 900)], 65)
     model.element("PipeSegment", "Gas pipe", gas, material="Steel", system="Gas")
 
 
