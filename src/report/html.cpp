@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "impinge/query/overlap.h"
 #include "impinge/report/json.h"
-#include "impinge/solid/booleans.h"
 #include "report/html_page.h"
 
 // viewer/src/report/model.ts reads what this writes.
@@ -43,13 +43,11 @@ void add_elements(PageBytes& bytes, const Model& model, const Executor& executor
   }
 }
 
-/// In the frame of `a`. Empty if the two share no volume.
+/// In the frame of `a`. If it is empty, the page marks the clash's point instead.
 TriangleMesh drawn_overlap(const Element& a, const Element& b) {
-  const Pose b_in_a = relative(a.pose, b.pose);
-  const Result<Mesh> moved = transformed(b.mesh, to_matrix(b_in_a.rotation), b_in_a.position);
-  if (!moved) return {};
-  const auto shared = intersect(a.mesh, *moved);
-  return shared && *shared ? (*shared)->triangles() : TriangleMesh{};
+  Result<TriangleMesh> surface =
+      overlap_surface(a.mesh, a.pose, b.mesh, b.pose, std::max(a.precision_floor, b.precision_floor));
+  return surface ? *std::move(surface) : TriangleMesh{};
 }
 
 void add_clashes(PageBytes& bytes, const Report& report, const Model& model, const Executor& executor) {
