@@ -182,7 +182,9 @@ class Model:
             self.add("PropertySingleValue", f"'{name}'", "$", f"IFCBOOLEAN({'.T.' if value else '.F.'})", "$")
             for name, value in values.items()
         ]
-        self.relate("DefinesByProperties", listed(elements), self.named("PropertySet", property_set, listed(properties)))
+        self.relate(
+            "DefinesByProperties", listed(elements), self.named("PropertySet", property_set, listed(properties))
+        )
 
     def write(self, folder: Path) -> None:
         for (kind, name), members in self.members.items():

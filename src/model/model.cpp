@@ -1,11 +1,11 @@
 #include "impinge/model/model.h"
 
+#include <strings.h>
+
 #include <algorithm>
 #include <map>
 #include <string_view>
 #include <unordered_map>
-
-#include "files/text.h"
 
 namespace impinge {
 
@@ -15,7 +15,7 @@ double precision_floor(double largest_coordinate, StoredPrecision precision) {
 }
 
 bool Facts::is_a(const ElementLabel& element, std::string_view class_name) const {
-  return equal_ignoring_case(element.type, class_name);
+  return ::strcasecmp(element.type.c_str(), std::string(class_name).c_str()) == 0;
 }
 
 std::optional<std::string> Facts::attribute(const ElementLabel& element, std::string_view name) const {
