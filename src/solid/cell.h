@@ -73,6 +73,23 @@ inline Range heights_above(std::span<const Vec3> points, const Plane& plane) {
   return {range.low - plane.offset, range.high - plane.offset};
 }
 
+/// Whether no point is more than `depth` behind `plane`.
+inline bool clears(std::span<const Vec3> points, const Plane& plane, double depth) {
+  const double limit = plane.offset - depth;
+  for (const Vec3& point : points) {
+    if (dot(plane.normal, point) < limit) return false;
+  }
+  return true;
+}
+
+/// Whether `other` reaches no more than `depth` behind some face of `cell`.
+inline bool is_cleared_by_a_face(const Cell& cell, const Cell& other, double depth) {
+  for (const Plane& face : cell.faces) {
+    if (clears(other.vertices, face, depth)) return true;
+  }
+  return false;
+}
+
 Vec3 mean_of(std::span<const Vec3> points);
 
 /// How far `point` is in front of the face that it is farthest in front of; negative inside.

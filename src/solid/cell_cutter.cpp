@@ -1,5 +1,6 @@
 #include "solid/cell_cutter.h"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -7,6 +8,12 @@ namespace impinge {
 namespace {
 
 constexpr Cell::Index no_index = std::numeric_limits<Cell::Index>::max();
+
+template <typename T>
+T* at_least(std::vector<T>& buffer, std::size_t size) {
+  if (buffer.size() < size) buffer.resize(std::max<std::size_t>(2 * size, 64));
+  return buffer.data();
+}
 
 void clear(Cell& cell) {
   cell.vertices.clear();
@@ -17,12 +24,12 @@ void clear(Cell& cell) {
 }  // namespace
 
 void CellCutter::clip(const Cell& cell, const Plane& plane, Cell& back) {
-  heights_.resize(cell.vertices.size());
+  double* heights = at_least(heights_, cell.vertices.size());
   Range range;
   for (std::size_t v = 0; v < cell.vertices.size(); ++v) {
     const double height = plane.height(cell.vertices[v]);
-    heights_[v] = std::abs(height) <= rounding_ ? 0 : height;
-    range.add(heights_[v]);
+    heights[v] = std::abs(height) <= rounding_ ? 0 : height;
+    range.add(heights[v]);
   }
   if (range.high <= 0 || cell.faces.size() >= Cell::max_faces) {
     back = cell;
@@ -34,57 +41,67 @@ void CellCutter::clip(const Cell& cell, const Plane& plane, Cell& back) {
 
 // The result follows from the signs of the heights alone, so its faces close up whatever the rounding.
 void CellCutter::cut(const Cell& cell, const Plane& plane, Cell& back) {
-  back.flat = cell.flat;
-  const auto add_vertex = [&](const Vec3& point) {
-    back.vertices.push_back(point);
-    return static_cast<Cell::Index>(back.vertices.size() - 1);
-  };
-  vertex_index_.assign(cell.vertices.size(), no_index);
-  const auto kept_vertex = [&](Cell::Index v) {
-    if (vertex_index_[v] == no_index) vertex_index_[v] = add_vertex(cell.vertices[v]);
-    return vertex_index_[v];
-  };
+  // This is the innermost loop of a clash run, so it fills buffers that are large enough and copies them out once.
+  const double* heights = heights_.data();
+  Vec3* vertices = at_least(draft_.vertices, cell.vertices.size() + cell.edges.size());
+  Plane* faces = at_least(draft_.faces, cell.faces.size() + 1);
+  Cell::Edge* edges = at_least(draft_.edges, 3 * cell.edges.size());
+  Cell::Index* vertex_index = at_least(vertex_index_, cell.vertices.size());
+  FaceState* states = at_least(face_states_, cell.faces.size());
+  Cell::Index vertex_count = 0;
+  Cell::Index cap = 0;
+  std::size_t edge_count = 0;
 
-  face_states_.assign(cell.faces.size(), {no_index, no_index, no_index, false});
+  for (std::size_t v = 0; v < cell.vertices.size(); ++v) {
+    vertex_index[v] = vertex_count;
+    vertices[vertex_count] = cell.vertices[v];
+    vertex_count = static_cast<Cell::Index>(vertex_count + (heights[v] <= 0 ? 1 : 0));
+  }
+  std::fill_n(states, cell.faces.size(), FaceState{no_index, no_index, no_index, 0});
   for (const Cell::Edge& edge : cell.edges) {
-    if (heights_[edge.from] < 0 || heights_[edge.to] < 0)
-      face_states_[edge.left].kept = face_states_[edge.right].kept = true;
+    const Cell::Index reaches_behind = std::min(heights[edge.from], heights[edge.to]) < 0 ? 1 : 0;
+    states[edge.left].kept |= reaches_behind;
+    states[edge.right].kept |= reaches_behind;
   }
   for (std::size_t f = 0; f < cell.faces.size(); ++f) {
-    if (!face_states_[f].kept) continue;
-    face_states_[f].index = static_cast<Cell::Index>(back.faces.size());
-    back.faces.push_back(cell.faces[f]);
+    states[f].index = cap;
+    faces[cap] = cell.faces[f];
+    cap = static_cast<Cell::Index>(cap + states[f].kept);
   }
-  const auto cap = static_cast<Cell::Index>(back.faces.size());
-  back.faces.push_back(plane);
+  faces[cap] = plane;
 
   const auto close = [&](FaceState& face) {
     if (face.leaves_at == no_index || face.returns_at == no_index) return;
-    if (face.leaves_at != face.returns_at) back.edges.push_back({face.leaves_at, face.returns_at, face.index, cap});
+    if (face.leaves_at != face.returns_at) edges[edge_count++] = {face.leaves_at, face.returns_at, face.index, cap};
     face.leaves_at = face.returns_at = no_index;
   };
   for (Cell::Edge edge : cell.edges) {
-    if (heights_[edge.from] > 0) edge = {edge.to, edge.from, edge.right, edge.left};
-    const double from = heights_[edge.from];
-    const double to = heights_[edge.to];
-    FaceState& left = face_states_[edge.left];
-    FaceState& right = face_states_[edge.right];
-    if (from > 0 || (!left.kept && !right.kept)) continue;
-    const Cell::Index start = kept_vertex(edge.from);
+    if (heights[edge.from] > 0) edge = {edge.to, edge.from, edge.right, edge.left};
+    const double from = heights[edge.from];
+    const double to = heights[edge.to];
+    FaceState& left = states[edge.left];
+    FaceState& right = states[edge.right];
+    if (from > 0 || (left.kept | right.kept) == 0) continue;
+    const Cell::Index start = vertex_index[edge.from];
     if (to <= 0) {
-      back.edges.push_back({start, kept_vertex(edge.to), left.kept ? left.index : cap, right.kept ? right.index : cap});
+      edges[edge_count++] = {start, vertex_index[edge.to], left.kept != 0 ? left.index : cap, right.kept != 0 ? right.index : cap};
       continue;
     }
     Cell::Index crossing = start;
     if (from < 0) {
-      crossing = add_vertex(lerp(cell.vertices[edge.from], cell.vertices[edge.to], from / (from - to)));
-      back.edges.push_back({start, crossing, left.index, right.index});
+      crossing = vertex_count++;
+      vertices[crossing] = lerp(cell.vertices[edge.from], cell.vertices[edge.to], from / (from - to));
+      edges[edge_count++] = {start, crossing, left.index, right.index};
     }
-    if (left.kept) left.leaves_at = crossing;
-    if (right.kept) right.returns_at = crossing;
+    if (left.kept != 0) left.leaves_at = crossing;
+    if (right.kept != 0) right.returns_at = crossing;
     close(left);
     close(right);
   }
+  back.vertices.assign(vertices, vertices + vertex_count);
+  back.faces.assign(faces, faces + cap + 1);
+  back.edges.assign(edges, edges + edge_count);
+  back.flat = cell.flat;
 }
 
 // A flat cell that lies in the plane belongs behind it, though it has no depth there.
@@ -96,7 +113,7 @@ const Cell& CellCutter::intersect(const Cell& cell, std::span<const Plane> plane
   const Cell* kept = &cell;
   for (const Plane& given : planes) {
     const Plane plane{given.normal, given.offset + margin};
-    if (heights_above(kept->vertices, plane).high <= rounding_) continue;
+    if (clears(kept->vertices, plane.flipped(), rounding_)) continue;
     clip(*kept, plane, next_);
     std::swap(current_, next_);
     kept = &current_;
@@ -107,6 +124,7 @@ const Cell& CellCutter::intersect(const Cell& cell, std::span<const Plane> plane
 }
 
 bool CellCutter::subtract(const Cell& cell, const Cell& cutter, std::vector<Cell>& rest) {
+  if (!cell.flat && (is_cleared_by_a_face(cutter, cell, film_) || is_cleared_by_a_face(cell, cutter, film_))) return false;
   const std::size_t first = rest.size();
   pending_ = cutter.faces;
   const Cell* inside = &cell;
@@ -132,8 +150,7 @@ bool CellCutter::subtract(const Cell& cell, const Cell& cutter, std::vector<Cell
     const Plane plane = pending_[best];
     pending_[best] = pending_[live - 1];
     pending_.resize(live - 1);
-    clip(*inside, plane.flipped(), next_);
-    rest.push_back(next_);
+    clip(*inside, plane.flipped(), rest.emplace_back());
     clip(*inside, plane, next_);
     std::swap(current_, next_);
     inside = &current_;

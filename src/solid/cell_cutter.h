@@ -32,7 +32,7 @@ class CellCutter {
     Cell::Index index;
     Cell::Index leaves_at;
     Cell::Index returns_at;
-    bool kept;
+    Cell::Index kept;  ///< 1 or 0
   };
 
   void cut(const Cell& cell, const Plane& plane, Cell& back);
@@ -44,6 +44,7 @@ class CellCutter {
   std::vector<Cell::Index> vertex_index_;
   std::vector<FaceState> face_states_;
   std::vector<Plane> pending_;
+  Cell draft_;
   Cell current_;
   Cell next_;
 };

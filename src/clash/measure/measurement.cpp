@@ -136,12 +136,21 @@ class PairClassifier {
     for (const CellPair* cells : region.pairs) {
       if (!cells->is_bridge) overlaps.emplace_back(cells->id_a, cells->id_b);
     }
-    const Severing of_a = sever({a_.data(), b_.data(), b_in_a_, overlaps, region.resolution, criteria_.tolerance});
+    Aabb box_in_a;
+    Aabb box_in_b;
+    const Mat3 rotation = to_matrix(b_in_a_.rotation);
+    for (const Cell& cell : region.cells) {
+      for (const Vec3& vertex : cell.vertices) {
+        box_in_a.add(vertex);
+        box_in_b.add(transposed_times(rotation, vertex - b_in_a_.position));
+      }
+    }
+    const Severing of_a = sever({a_.data(), b_.data(), b_in_a_, overlaps, box_in_a, region.resolution, criteria_.tolerance});
     if (of_a.leaves_nothing) return Relation::contained;
     for (auto& ids : overlaps) std::swap(ids.first, ids.second);
     std::sort(overlaps.begin(), overlaps.end());
     const Severing of_b =
-        sever({b_.data(), a_.data(), inverse(b_in_a_), overlaps, region.resolution, criteria_.tolerance});
+        sever({b_.data(), a_.data(), inverse(b_in_a_), overlaps, box_in_b, region.resolution, criteria_.tolerance});
     if (of_b.leaves_nothing) return Relation::contained;
     if (!of_a.crossed && !of_b.crossed) return Relation::partial;
     crossed = std::min(of_a.crossed.value_or(Aabb::unbounded), of_b.crossed.value_or(Aabb::unbounded));

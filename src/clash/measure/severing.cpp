@@ -16,10 +16,37 @@ namespace {
 /// Counted in pairs of cells. Past it, the overlap is in doubt and so not called a severing.
 constexpr std::size_t severing_budget = 2'000'000;
 
+/// The box around the overlap is tried first if this many of the cutter's cells reach into each of the victim's.
+constexpr std::size_t intricate_cutter_cells = 3;
+constexpr std::size_t swallowed_corner_limit = 16;
+
 /// Follows the victim's cells outward from the cut until it is known which of them still hang together.
 class Severer {
  public:
   explicit Severer(const SeveringInput& input) : input_(input), solid_(input.victim.solid()) {}
+
+  /// Whether the victim holds together even without the whole box around the overlap, which is far less to cut out
+  /// than an intricate cutter. Any part that counts has a corner of one of its cells outside the cutter's hull, so it is
+  /// among what is left unless the box swallows such a corner.
+  bool survives_losing(const Aabb& box) {
+    const Cell tool = box_cell(box);
+    CellCutter cutter(input_.resolution.rounding, 2 * input_.resolution.film);
+    std::vector<Vec3> swallowed;
+    solid_.for_each_cell(box, [&](const CellId& id) {
+      std::vector<Cell> rest;
+      if (!cutter.subtract(solid_.cell(id), tool, rest)) return true;
+      add_cut(id, std::move(rest));
+      for (const Vec3& corner : solid_.cell(id).vertices) {
+        if (inflated(box, gap()).contains(corner)) swallowed.push_back(corner);
+      }
+      return swallowed.size() <= swallowed_corner_limit;
+    });
+    if (remains_.empty() || swallowed.size() > swallowed_corner_limit) return false;
+    const auto is_outside = [&](const Vec3& corner) { return is_outside_hull(to_local(input_.cutter_in_victim, corner)); };
+    if (std::any_of(swallowed.begin(), swallowed.end(), is_outside)) return false;
+    for (const auto& entry : cuts_) link_cut_cell(entry.first, entry.second);
+    return !flood() && parts_ <= 1;
+  }
 
   Severing run() {
     cut();
@@ -51,6 +78,12 @@ class Severer {
     return after_.add();
   }
 
+  void add_cut(const CellId& id, std::vector<Cell> rest) {
+    const std::uint32_t whole = add_node(solid_.cell(id), true);
+    for (Cell& part : rest) before_.join(whole, add_node(remains_.emplace_back(std::move(part)), false));
+    cuts_[id] = {whole, static_cast<std::uint32_t>(rest.size())};
+  }
+
   void cut() {
     const double film = 2 * input_.resolution.film;
     CellCutter cutter(input_.resolution.rounding, film);
@@ -66,9 +99,7 @@ class Severer {
         if (is_new) entry->second = moved(tool, rotation, input_.cutter_in_victim.position);
         cutter.subtract_from_all(rest, entry->second);
       }
-      const std::uint32_t whole = add_node(solid_.cell(id), true);
-      for (Cell& part : rest) before_.join(whole, add_node(remains_.emplace_back(std::move(part)), false));
-      cuts_[id] = {whole, static_cast<std::uint32_t>(rest.size())};
+      add_cut(id, std::move(rest));
     }
   }
 
@@ -166,6 +197,16 @@ class Severer {
                          [&](const auto& part) { return is_growing(part) || counts(part.second); }) < 2;
   }
 
+  double reach() const { return std::max(input_.tolerance, gap()); }
+
+  bool is_outside_hull(const Vec3& in_cutter) {
+    if (hull_.empty()) {
+      input_.cutter.for_each_point_list(
+          [&](std::span<const Vec3> list) { hull_.insert(hull_.end(), list.begin(), list.end()); });
+    }
+    return distance_to_hull(in_cutter, hull_) > reach();
+  }
+
   bool counts(std::span<const std::uint32_t> part) {
     const auto is_sliver = [&](std::uint32_t node) {
       return !nodes_[node].cell->flat && least_width(*nodes_[node].cell) <= 2 * gap();
@@ -173,16 +214,11 @@ class Severer {
     if (std::all_of(part.begin(), part.end(), is_sliver)) return false;
     std::vector<Vec3> points;
     const Pose victim_in_cutter = inverse(input_.cutter_in_victim);
-    const double reach = std::max(input_.tolerance, gap());
-    const Aabb around_cutter = inflated(input_.cutter.bounds(), reach);
+    const Aabb around_cutter = inflated(input_.cutter.bounds(), reach());
     for (const std::uint32_t node : part) {
       for (const Vec3& vertex : nodes_[node].cell->vertices) {
         if (!around_cutter.contains(points.emplace_back(to_world(victim_in_cutter, vertex)))) return true;
       }
-    }
-    if (hull_.empty()) {
-      input_.cutter.for_each_point_list(
-          [&](std::span<const Vec3> list) { hull_.insert(hull_.end(), list.begin(), list.end()); });
     }
     // The corner farthest from the hull is an extreme one, so those along 26 directions stand for the part.
     std::vector<const Vec3*> tried;
@@ -193,7 +229,7 @@ class Severer {
       const Vec3* extreme = &*std::max_element(points.begin(), points.end(),
                                                [&](const Vec3& a, const Vec3& b) { return dot(a - b, direction) < 0; });
       if (std::find(tried.begin(), tried.end(), extreme) != tried.end()) continue;
-      if (distance_to_hull(*tried.emplace_back(extreme), hull_) > reach) return true;
+      if (is_outside_hull(*tried.emplace_back(extreme))) return true;
     }
     return false;
   }
@@ -254,6 +290,13 @@ class Severer {
 
 }  // namespace
 
-Severing sever(const SeveringInput& input) { return Severer(input).run(); }
+Severing sever(const SeveringInput& input) {
+  std::size_t victim_cells = 0;
+  for (std::size_t i = 0; i < input.overlaps.size(); ++i) {
+    if (i == 0 || input.overlaps[i].first != input.overlaps[i - 1].first) ++victim_cells;
+  }
+  if (input.overlaps.size() > intricate_cutter_cells * victim_cells && Severer(input).survives_losing(input.overlap_box)) return {};
+  return Severer(input).run();
+}
 
 }  // namespace impinge

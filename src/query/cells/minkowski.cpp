@@ -36,11 +36,6 @@ double highest_along(const Cell& cell, const Vec3& direction) {
   return highest;
 }
 
-bool is_cleared_by_a_face(const Cell& cell, const Cell& other, double gap) {
-  return std::any_of(cell.faces.begin(), cell.faces.end(),
-                     [&](const Plane& face) { return clears(other.vertices, face, -gap); });
-}
-
 }  // namespace
 
 std::vector<Plane> minkowski_facets(const Cell& a, const Cell& b) {
@@ -75,7 +70,7 @@ std::vector<Plane> minkowski_facets(const Cell& a, const Cell& b) {
 }
 
 bool cells_touch(const Cell& a, const Cell& b, double gap) {
-  if (is_cleared_by_a_face(a, b, gap) || is_cleared_by_a_face(b, a, gap)) return false;
+  if (is_cleared_by_a_face(a, b, -gap) || is_cleared_by_a_face(b, a, -gap)) return false;
   const auto holds_a_corner = [gap](const Cell& cell, const Cell& other) {
     return std::any_of(other.vertices.begin(), other.vertices.end(), [&](const Vec3& corner) {
       return std::all_of(cell.faces.begin(), cell.faces.end(),

@@ -22,15 +22,6 @@ inline double depth_within(std::span<const Plane> facets, const Vec3& move, doub
   return depth;
 }
 
-/// Whether no point is more than `depth` behind `plane`.
-inline bool clears(std::span<const Vec3> points, const Plane& plane, double depth) {
-  const double limit = plane.offset - depth;
-  for (const Vec3& point : points) {
-    if (dot(plane.normal, point) < limit) return false;
-  }
-  return true;
-}
-
 /// Whether two cells come within `gap` of each other.
 bool cells_touch(const Cell& a, const Cell& b, double gap);
 
