@@ -6,19 +6,12 @@
 #include <vector>
 
 #include "clash/text.h"
-#include "common.h"
-#if __has_include("clash_command.h")
 #include "clash_command.h"
-#endif
-#if __has_include("review_command.h")
-#include "review_command.h"
-#endif
-#if __has_include("ifcclash_command.h")
+#include "common.h"
 #include "ifcclash_command.h"
-#endif
-#if __has_include("inspect_command.h")
+#include "impinge/spatial/vector_target.h"
 #include "inspect_command.h"
-#endif
+#include "review_command.h"
 #if __has_include("query_command.h")
 #include "query_command.h"
 #endif
@@ -37,7 +30,9 @@ constexpr const char* main_examples = R"(Examples:
 
 Exit status: 0 done; 1 a --fail-on condition holds; 2 bad usage or input.)";
 
-std::string version_line() { return "impinge " IMPINGE_VERSION; }
+std::string version_line() {
+  return "impinge " IMPINGE_VERSION " (vector target: " + std::string(vector_target()) + ")";
+}
 
 /// Names the first argument that nothing took, and the command or flag that may have been meant.
 std::string describe_extra(const CLI::App& app) {
@@ -72,18 +67,10 @@ int run_program(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(32);
   int exit_status = exit_done;
-#if __has_include("clash_command.h")
   add_clash_command(app, exit_status);
-#endif
-#if __has_include("review_command.h")
   add_review_command(app, exit_status);
-#endif
-#if __has_include("ifcclash_command.h")
   add_ifcclash_command(app, exit_status);
-#endif
-#if __has_include("inspect_command.h")
   add_inspect_command(app, exit_status);
-#endif
 #if __has_include("query_command.h")
   add_query_command(app, exit_status);
 #endif

@@ -81,4 +81,13 @@ inline constexpr double single_precision_rotation = 0x1p-22;
 /// Two map scales this close differ by the rounding of their units: under a micrometre in 100 km.
 inline constexpr double same_map_scale = 1e-12;
 
+/// The share by which an approved overlap's volume may grow. Exporting a curved element again changes it this much.
+inline constexpr double approved_volume = 0.01;
+
+/// The same for its thickness, which is measured to within a tenth each time.
+inline constexpr double approved_thickness = 0.25;
+
+/// The metres by which an approved distance may worsen: the width of a proven depth's bounds.
+inline constexpr double approved_length = 1e-4;
+
 }  // namespace impinge::tolerance

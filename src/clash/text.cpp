@@ -60,6 +60,19 @@ std::string cut_to(std::string_view text, std::size_t width) {
   return std::string(text.substr(0, end)) + "…";
 }
 
+std::string without_controls(std::string_view text) {
+  std::string safe;
+  safe.reserve(text.size());
+  while (!text.empty()) {
+    const Utf8Character next = first_character(text);
+    const bool is_space = next.code == '\t' || next.code == '\n' || next.code == '\r';
+    const bool allowed = next.valid && (next.code >= ' ' || is_space) && next.code != 0xfffe && next.code != 0xffff;
+    safe += allowed ? text.substr(0, next.size) : "\ufffd";
+    text.remove_prefix(next.size);
+  }
+  return safe;
+}
+
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view spaces = " \t\r\n\f";
   const std::size_t first = text.find_first_not_of(spaces);
@@ -68,6 +81,11 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string in_quotes(std::string_view text) { return '"' + cut_to(text, 120) + '"'; }
+
+bool is_global_id(std::string_view text) {
+  constexpr std::string_view digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_$";
+  return text.size() == 22 && text.find_first_not_of(digits) == std::string_view::npos;
+}
 
 std::string_view file_name_of(std::string_view path) { return path.substr(path.find_last_of("/\\") + 1); }
 
@@ -89,6 +107,12 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& ca
     }
   }
   return best != nullptr ? "; did you mean " + in_quotes(*best) + "?" : "";
+}
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts) text.append(&part == parts.data() ? "" : separator).append(part);
+  return text;
 }
 
 std::string one_of(const std::vector<std::string>& words) {
@@ -113,10 +137,10 @@ std::string counted(std::size_t number, std::string_view one, std::string_view m
   return text;
 }
 
-std::string millimetres(double metres) {
-  const double size = std::abs(metres) * 1000;
+std::string rounded(double number) {
+  const double size = std::abs(number);
   char digits[400];
-  std::snprintf(digits, sizeof digits, "%.*f", size >= 100 ? 0 : size >= 1 ? 1 : size >= 0.1 ? 2 : 3, metres * 1000);
+  std::snprintf(digits, sizeof digits, "%.*f", size >= 100 ? 0 : size >= 1 ? 1 : size >= 0.1 ? 2 : 3, number);
   std::string text = digits;
   // The host program may have set a locale with a decimal comma.
   std::replace(text.begin(), text.end(), ',', '.');
@@ -124,7 +148,9 @@ std::string millimetres(double metres) {
     text.erase(text.find_last_not_of('0') + 1);
     if (text.back() == '.') text.pop_back();
   }
-  return text + " mm";
+  return text;
 }
+
+std::string millimetres(double metres) { return rounded(metres * 1000) + " mm"; }
 
 }  // namespace impinge

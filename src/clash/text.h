@@ -23,16 +23,24 @@ std::size_t character_count(std::string_view text);
 /// At most `width` characters of `text`, ending in "…" if it was cut.
 std::string cut_to(std::string_view text, std::size_t width);
 
+/// `text` with U+FFFD for what XML cannot hold: bad UTF-8, and control characters other than tabs and line ends.
+std::string without_controls(std::string_view text);
+
 std::string_view trimmed(std::string_view text);
 
 /// In quotation marks, and cut short if it would swamp a message.
 std::string in_quotes(std::string_view text);
+
+/// Whether `text` is 22 characters of IFC's alphabet for ids.
+bool is_global_id(std::string_view text);
 
 /// The last part of a path.
 std::string_view file_name_of(std::string_view path);
 
 /// `; did you mean "…"?` with the candidate nearest to `word`, or nothing if none is near.
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 
 /// "a, b or c".
 std::string one_of(const std::vector<std::string>& words);
@@ -43,7 +51,10 @@ std::string with_thousands(std::size_t number);
 /// "1 clash" or "1,200 clashes". The plural is `one` with an "s", unless it is given.
 std::string counted(std::size_t number, std::string_view one, std::string_view many = {});
 
-/// A length in metres as "40 mm" or "0.25 mm", with no more digits than matter.
+/// "1200", "40.5" or "0.25", with no more decimals than matter to a reader.
+std::string rounded(double number);
+
+/// A length in metres as "40 mm".
 std::string millimetres(double metres);
 
 }  // namespace impinge

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "impinge/base/executor.h"
@@ -11,8 +12,15 @@
 
 namespace impinge {
 
+/// Narrows every rule to the pairs with one element in `a` and the other in `b`, which are then those of the clash.
+struct Scope {
+  Selection a;
+  Selection b;
+};
+
 struct CheckOptions {
   std::vector<Rule> rules = {Rule{}};  ///< each needs a name of its own
+  std::optional<Scope> scope;
   Exclusions exclusions;
   const Report* previous = nullptr;  ///< an earlier report, whose decisions and groups carry over
   std::uint64_t budget = 0;          ///< work allowed for one pair's depth; 0 is the default of the depth search

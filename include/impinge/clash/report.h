@@ -18,6 +18,8 @@ struct ReportedElement {
   std::string file;
   std::string storey;  ///< empty if the model names none
 
+  std::vector<std::string> notes;  ///< where its mesh departs from the file
+
   /// What identifies it from run to run: `id`, followed by its file's name and an ordinal if the id occurs twice.
   std::string key;
 
@@ -115,6 +117,7 @@ struct ElementRemark {
 struct Report {
   std::vector<std::string> files;
   std::size_t elements = 0;    ///< how many elements were built
+  std::size_t unselected = 0;  ///< how many of those no rule selected
   double precision_floor = 0;  ///< the largest of the selected elements' floors, in metres
 
   std::vector<RuleOutcome> rules;

@@ -18,13 +18,19 @@ struct DecisionChange {
   std::string time;  ///< in UTC, as "2026-03-01T09:30:00Z"
 };
 
-/// Applies `change` to each clash that `ids` name, and to every member of each group that they name. The first four or
-/// more characters of an id will do. Returns how many clashes that was. If any id is unknown or ambiguous, it fails and
-/// changes nothing.
+/// Each clash that `ids` name, and every member of each group that they name. The first four or more characters of an
+/// id will do. Fails if one is unknown or ambiguous.
+Result<std::vector<const Clash*>> find_clashes(const Report& report, const std::vector<std::string>& ids);
+
+/// Applies `change` to the clashes that `find_clashes` gives, and returns their number. If it fails, nothing changes.
 Result<std::size_t> decide(Report& report, const std::vector<std::string>& ids, const DecisionChange& change);
 
 /// Takes over the decisions in `other`, wherever `report` has none or an older one. Returns how many it took.
 std::size_t merge_decisions(Report& report, const Report& other);
+
+/// Stops carrying on the clashes that were not retested, as when their elements are gone for good. Those with a
+/// decision are archived. Returns how many there were.
+std::size_t drop_not_retested(Report& report);
 
 /// What can make a run fail. An approved clash never does.
 enum class Gate {

@@ -42,6 +42,7 @@ struct Rule {
   double clearance = 0;      ///< for `RuleMode::clearance`, where it must be positive
   bool touch = false;        ///< also lists pairs that only touch
   Severity severity = Severity::medium;
+  bool warn_if_empty = true;  ///< off for a rule that is meant for any model, whatever it holds
 
   friend bool operator==(const Rule&, const Rule&) = default;
 };

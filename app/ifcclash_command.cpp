@@ -1,0 +1,40 @@
+#include "ifcclash_command.h"
+
+#include "clash/text.h"
+#include "common.h"
+#include "files/files.h"
+#include "impinge/report/ifcclash.h"
+#include "impinge/report/write.h"
+#include "summary.h"
+
+namespace impinge::app {
+
+int run_ifcclash(const IfcClashArguments& arguments) {
+  const Result<ClashSets> sets = read_clash_sets(arguments.sets);
+  if (!sets) return fail(sets.error());
+  // The output repeats the sets, so it may take their place.
+  if (const Result<> usable = check_outputs(arguments.outputs, sets->models); !usable) return fail(usable.error());
+  for (const std::string& warning : sets->warnings) warn(arguments.sets + ": " + warning);
+  if (sets->rules.empty()) warn(arguments.sets + ": it holds no set, so nothing was checked");
+
+  Progress progress(arguments.threads);
+  const CheckOptions options{sets->rules, std::nullopt, arguments.exclusions ? Exclusions{} : Exclusions::none()};
+  const Result<FinishedRun> done =
+      sets->rules.empty() ? FinishedRun{} : load_and_check(sets->models, arguments, options, progress);
+  if (!done) return fail(done.error());
+  const Result<std::string> json = to_ifcclash_json(*sets, done->report);
+  if (!json) return fail(json.error());
+  if (arguments.outputs.empty()) {
+    const std::size_t unchecked = done->report.unchecked.size();
+    if (unchecked > 0) warn(counted(unchecked, "element") + " could not be built: see \"unchecked\" in the output");
+    print(*json);
+    return exit_done;
+  }
+  print_summary(done->report, 5);
+  return write_outputs(arguments.outputs, progress, [&](const std::string& path) {
+    if (lower_extension(path) == ".json") return replace_file(path, *json);
+    return write_report(path, done->report, done->model, {arguments.bcf_version}, progress);
+  });
+}
+
+}  // namespace impinge::app

@@ -1,0 +1,52 @@
+#include "run_options.h"
+
+#include "common.h"
+#include "files/files.h"
+#include "impinge/report/write.h"
+#include "report/model_paths.h"
+
+namespace impinge::app {
+
+Result<> check_outputs(const std::vector<std::string>& outputs, const std::vector<std::filesystem::path>& inputs) {
+  for (const std::string& output : outputs) {
+    if (const Result<ReportFormat> format = report_format(output); !format) return format.error();
+    std::error_code ignored;
+    if (std::filesystem::is_directory(output, ignored)) return in_file(output, {"it is a folder", ErrorKind::io});
+    for (const std::filesystem::path& input : inputs) {
+      if (is_same_file(input, output)) return in_file(output, {"it is an input, which the output would replace"});
+    }
+  }
+  return {};
+}
+
+Result<FinishedRun> load_and_check(const std::vector<std::filesystem::path>& models, const RunOptions& run,
+                                   const CheckOptions& options, Progress& progress) {
+  progress.stage("Reading");
+  Result<Model> model = load_model(models, {run.mesh_unit.value_or(1), run.alignment}, progress);
+  if (model) progress.stage("Checking");
+  Result<Report> report = model ? check(*model, options, progress) : model.error();
+  progress.clear();
+  if (!report) return report.error();
+  for (const std::string& warning : report->warnings) warn(warning);
+  return FinishedRun{*std::move(model), *std::move(report)};
+}
+
+int write_outputs(const std::vector<std::string>& outputs, Progress& progress,
+                  FunctionRef<Result<>(const std::string& path)> write) {
+  int status = exit_done;
+  if (!outputs.empty()) print("\n");
+  for (const std::string& path : outputs) {
+    std::fflush(stdout);
+    progress.stage("Writing " + path);
+    const Result<> written = write(path);
+    progress.clear();
+    if (written) {
+      print("Wrote " + printable(path) + '\n');
+    } else {
+      status = fail(written.error());
+    }
+  }
+  return status;
+}
+
+}  // namespace impinge::app

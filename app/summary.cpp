@@ -1,0 +1,208 @@
+#include "summary.h"
+
+#include <algorithm>
+#include <map>
+
+#include "clash/tally.h"
+#include "clash/text.h"
+#include "clash/wording.h"
+#include "common.h"
+#include "impinge/clash/names.h"
+#include "text_table.h"
+
+namespace impinge::app {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+std::string unless_zero(std::size_t count) { return count == 0 ? "" : with_thousands(count); }
+
+void add_count(std::vector<std::string>& parts, std::size_t count, std::string_view what) {
+  if (count > 0) parts.push_back(with_thousands(count) + ' ' + std::string(what));
+}
+
+void print_remainder(std::size_t total, std::size_t shown) {
+  if (total > shown) print_line("  and " + with_thousands(total - shown) + " more");
+}
+
+std::string describe_progress(const Tally& tally) {
+  std::vector<std::string> parts;
+  add_count(parts, tally.added, "new");
+  add_count(parts, tally.reopened, "reopened");
+  add_count(parts, tally.reviewed, "reviewed");
+  add_count(parts, tally.approved, "approved");
+  return joined(parts, ", ");
+}
+
+void print_scope(const Report& report) {
+  std::string line = "Checked " + counted(report.elements - report.unselected, "element") + " in " +
+                     counted(report.files.size(), "file");
+  if (report.rules.size() == 1) {
+    const Rule& rule = report.rules.front().rule;
+    line += ", with a tolerance of " + millimetres(rule.tolerance);
+    if (rule.mode == RuleMode::clearance) line += " and a clearance of " + millimetres(rule.clearance);
+  } else {
+    line += ", by " + counted(report.rules.size(), "rule");
+  }
+  print_line(line + '.');
+}
+
+void print_rules(const Report& report) {
+  if (report.rules.size() < 2) return;
+  std::map<std::string_view, Tally> tallies;
+  for (const Clash& clash : report.clashes) tallies[clash.rule].add(clash);
+  Rows rows{{"rule", "severity", "elements", "hard", "too close", "touching"}};
+  for (const RuleOutcome& outcome : report.rules) {
+    const Rule& rule = outcome.rule;
+    if (!rule.warn_if_empty && (outcome.elements_a == 0 || outcome.elements_b == 0)) continue;
+    const Tally& tally = tallies[rule.name];
+    const std::string sides =
+        with_thousands(outcome.elements_a) + (rule.b ? " × " + with_thousands(outcome.elements_b) : "");
+    rows.push_back({rule.name, std::string(name_of(rule.severity)), sides, with_thousands(tally.hard),
+                    unless_zero(tally.clearance), unless_zero(tally.touch)});
+  }
+  if (rows.size() == 1) return;
+  print_heading("By rule");
+  print_table("wlrrrr", rows, 1);
+}
+
+void print_type_pairs(const Report& report, std::size_t most) {
+  std::map<std::string, Tally> tallies;
+  for (const Clash& clash : report.clashes) {
+    tallies[std::min(clash.a.type, clash.b.type) + " / " + std::max(clash.a.type, clash.b.type)].add(clash);
+  }
+  if (tallies.empty() || most == 0 || (tallies.size() == 1 && tallies.contains("Mesh / Mesh"))) return;
+  std::vector<std::pair<std::string, Tally>> pairs(tallies.begin(), tallies.end());
+  std::stable_sort(pairs.begin(), pairs.end(),
+                   [](const auto& a, const auto& b) { return a.second.total > b.second.total; });
+  Rows rows{{"types", "hard", "too close", "touching"}};
+  for (std::size_t i = 0; i < std::min(most, pairs.size()); ++i) {
+    const Tally& tally = pairs[i].second;
+    rows.push_back({pairs[i].first, unless_zero(tally.hard), unless_zero(tally.clearance), unless_zero(tally.touch)});
+  }
+  print_heading("By type");
+  print_table("wrrr", rows, 1);
+  print_remainder(pairs.size(), most);
+}
+
+void print_worst(const Report& report, std::size_t most) {
+  std::vector<const Clash*> worst;
+  for (const Clash& clash : report.clashes) {
+    const bool approved = clash.decision && clash.decision->status == DecisionStatus::approved;
+    if (!approved && worst.size() < most) worst.push_back(&clash);
+  }
+  if (worst.empty()) return;
+  const Tally tally = tally_of(report);
+  print_heading(tally.approved > 0 ? "Worst clashes not yet approved" : "Worst clashes");
+  print_clashes(worst, false);
+  print_remainder(tally.total - tally.approved, most);
+}
+
+void print_remarks(const std::string& title, const std::vector<ElementRemark>& remarks, std::size_t most) {
+  if (remarks.empty()) return;
+  print_heading(title);
+  for (std::size_t i = 0; i < std::min(most, remarks.size()); ++i) {
+    const ElementRemark& remark = remarks[i];
+    const std::string name = remark.name.empty() ? "" : ' ' + in_quotes(remark.name);
+    print_line("  " + remark.type + name + ' ' + remark.id + " in " + remark.file + ": " + remark.text);
+  }
+  if (most > 0) print_remainder(remarks.size(), most);
+}
+
+}  // namespace
+
+void print_counts(const Report& report) {
+  const Tally tally = tally_of(report);
+  std::vector<std::string> parts{tally.hard == 0 ? "No hard clashes"
+                                                 : counted(tally.hard, "hard clash", "hard clashes")};
+  add_count(parts, tally.clearance, "too close");
+  add_count(parts, tally.touch, "touching");
+  std::string line = joined(parts, ", ");
+  if (tally.total > 1) line += " in " + counted(report.groups.size(), "group");
+  if (!report.unchecked.empty()) line += ", but " + counted(report.unchecked.size(), "element") + " NOT checked";
+  print_heading(line + '.');
+  if (tally.estimates > 0) {
+    print_line(counted(tally.estimates, "distance is an estimate", "distances are estimates") + ", not measured.");
+  }
+  if (report.compared) {
+    print_line("Since the earlier report: " + with_thousands(tally.added) + " new, " +
+               with_thousands(tally.total - tally.added) + " active, " + with_thousands(report.resolved.size()) +
+               " resolved, " + with_thousands(report.not_retested.size()) + " not retested.");
+  }
+  Tally decided = tally;
+  decided.added = 0;
+  if (const std::string progress = describe_progress(decided); !progress.empty())
+    print_line("Decisions: " + progress + '.');
+}
+
+void print_groups(const Report& report, std::size_t rows) {
+  if (report.groups.empty() || rows == 0) return;
+  Rows table{{"group", "severity", "clashes", "overlap", "cause", "storey", "progress", "assignee"}};
+  for (std::size_t i = 0; i < std::min(rows, report.groups.size()); ++i) {
+    const Group& group = report.groups[i];
+    table.push_back({group.id, report.rules.size() > 1 ? std::string(name_of(group.severity)) : "",
+                     with_thousands(group.clashes.size()), group.volume > 0 ? describe_volume(group.volume) : "",
+                     group.title, shortened(storey_of(report.clashes[group.clashes.front()]), 20),
+                     describe_progress(tally_of(report, group)), joined(assignees_of(report, group), ", ")});
+  }
+  print_heading("Worst groups");
+  print_table("llrrwllw", table, 1);
+  print_remainder(report.groups.size(), rows);
+}
+
+void print_clashes(const std::vector<const Clash*>& clashes, bool in_full) {
+  Rows table{{"clash", "distance", "thickness", "overlap", "relation", "a", "b", "progress"}};
+  std::vector<std::string> footnotes;
+  for (const Clash* clash : clashes) {
+    const Measurement& measured = clash->measurement;
+    const bool is_hard = measured.status == ClashStatus::hard;
+    const std::string progress = describe_decision(*clash);
+    // A part of an id is enough for the review command.
+    const std::string id = in_full ? clash->id : clash->id.substr(0, 9);
+    table.push_back({id, describe_distance(measured), is_hard ? millimetres(measured.overlap.thickness) : "",
+                     is_hard ? describe_volume(measured.overlap.volume) : "", std::string(name_of(measured.relation)),
+                     describe(clash->a), describe(clash->b),
+                     progress != "open"                  ? progress
+                     : clash->state == ClashState::added ? "new"
+                                                         : ""});
+    std::vector<std::string> notes = reservations(*clash);
+    if (in_full && clash->decision) {
+      if (!clash->decision->assignee.empty()) notes.push_back("assigned to " + clash->decision->assignee);
+      if (!clash->decision->comment.empty()) notes.push_back('"' + clash->decision->comment + '"');
+    }
+    if (!notes.empty()) footnotes.push_back("  " + id + ": " + joined(notes, "; "));
+  }
+  print_table("lrrrlwwl", table, 1);
+  for (const std::string& footnote : footnotes) print_line(in_full ? footnote : shortened(footnote, 200));
+}
+
+void print_omissions(const Report& report, std::size_t rows) {
+  Rows hidden;
+  for (const ExclusionOutcome& outcome : report.exclusions) {
+    if (outcome.hidden > 0) hidden.push_back({with_thousands(outcome.hidden), outcome.description});
+  }
+  if (!hidden.empty()) {
+    print_heading("Hidden by exclusions (--no-exclusions lists them)");
+    const std::size_t total = hidden.size();
+    hidden.resize(std::min(total, rows + 4));
+    print_table("rw", hidden);
+    print_remainder(total, hidden.size());
+  }
+  print_remarks("Checked with a reservation: " + counted(report.notes.size(), "note"), report.notes,
+                std::min<std::size_t>(rows, 5));
+  print_remarks("NOT checked: " + counted(report.unchecked.size(), "element") + " that could not be built",
+                report.unchecked, rows);
+  if (report.unselected > 0) print("\nNo rule selects " + counted(report.unselected, "other element") + ".\n");
+}
+
+void print_summary(const Report& report, std::size_t rows) {
+  print_scope(report);
+  print_counts(report);
+  print_rules(report);
+  print_type_pairs(report, rows);
+  if (report.groups.size() < report.clashes.size()) print_groups(report, rows);
+  print_worst(report, rows);
+  print_omissions(report, rows);
+}
+
+}  // namespace impinge::app

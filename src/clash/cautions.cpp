@@ -1,0 +1,108 @@
+#include "clash/cautions.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "clash/text.h"
+
+namespace impinge {
+namespace {
+
+double gap_between_boxes(const Aabb& a, const Aabb& b) { return length(max(max(a.min - b.max, b.min - a.max), {})); }
+
+std::string rough_length(double metres) {
+  if (metres < 10) return millimetres(metres);
+  const auto whole = [](double value) { return with_thousands(static_cast<std::size_t>(std::min(value + 0.5, 1e18))); };
+  return metres < 10'000 ? whole(metres) + " m" : whole(metres / 1000) + " km";
+}
+
+/// For each box, the first of the boxes that it reaches through a chain of overlaps.
+std::vector<std::size_t> islands_of(const std::vector<Aabb>& boxes) {
+  std::vector<std::size_t> island(boxes.size());
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    island[i] = i;
+    for (std::size_t j = 0; j < i; ++j) {
+      if (!overlaps(boxes[i], boxes[j])) continue;
+      const std::size_t kept = std::min(island[i], island[j]);
+      const std::size_t merged = std::max(island[i], island[j]);
+      std::replace(island.begin(), island.begin() + static_cast<std::ptrdiff_t>(i + 1), merged, kept);
+    }
+  }
+  return island;
+}
+
+}  // namespace
+
+void warn_of_empty_selections(Report& report) {
+  bool compares = false;
+  const std::size_t warned_before = report.warnings.size();
+  for (const RuleOutcome& outcome : report.rules) {
+    const Rule& rule = outcome.rule;
+    compares = compares || (outcome.elements_a > 0 && outcome.elements_b > 0);
+    const auto warn = [&](const char* side, const Selection& selection) {
+      report.warnings.push_back("rule " + in_quotes(rule.name) + ": selection " + side + " (" +
+                                cut_to(describe(selection), 200) + ") matches no element, so the rule checks nothing");
+    };
+    if (rule.warn_if_empty && outcome.elements_a == 0) warn("a", rule.a);
+    if (rule.warn_if_empty && rule.b && outcome.elements_b == 0) warn("b", *rule.b);
+  }
+  if (!compares && report.warnings.size() == warned_before) {
+    report.warnings.emplace_back("no rule has elements on both of its sides, so nothing was checked");
+  }
+}
+
+void warn_of_coarse_coordinates(const Model& model, const std::vector<SelectedRule>& rules, Report& report) {
+  struct Coarse {
+    std::size_t elements = 0;
+    double floor = 0;
+    double tolerance = Aabb::unbounded;
+  };
+  std::map<std::string, Coarse> by_file;
+  for (std::size_t i = 0; i < model.elements.size(); ++i) {
+    const Element& element = model.elements[i];
+    double tolerance = Aabb::unbounded;
+    for (const SelectedRule& rule : rules) {
+      if (rule.a[i] == 0 && rule.b[i] == 0) continue;
+      tolerance = std::min(tolerance, rule.rule->tolerance);
+      report.precision_floor = std::max(report.precision_floor, element.precision_floor);
+    }
+    if (element.precision_floor <= tolerance) continue;
+    Coarse& coarse = by_file[element.file];
+    coarse = {coarse.elements + 1, std::max(coarse.floor, element.precision_floor),
+              std::min(coarse.tolerance, tolerance)};
+  }
+  for (const auto& [file, coarse] : by_file) {
+    report.warnings.push_back((file.empty() ? "" : file + ": ") + "the precision floor of " +
+                              counted(coarse.elements, "element") + " is up to " + millimetres(coarse.floor) +
+                              ", above the tolerance of " + millimetres(coarse.tolerance) +
+                              ", so real clashes can hide under it");
+  }
+}
+
+void warn_of_distant_files(const Model& model, Report& report) {
+  if (model.sources.size() < 2) return;
+  std::vector<Aabb> boxes(model.sources.size());
+  for (const Element& element : model.elements) {
+    if (element.source >= boxes.size()) continue;
+    boxes[element.source].add(inflated(transformed(element.mesh.bounds(), element.pose), element.precision_floor));
+  }
+  // Files of different storeys miss each other as a matter of course, so only a break in the whole is worth a word.
+  const std::vector<std::size_t> island = islands_of(boxes);
+  const auto first = std::find_if(boxes.begin(), boxes.end(), [](const Aabb& box) { return !box.is_empty(); });
+  const auto mainland = static_cast<std::size_t>(first - boxes.begin());
+  for (std::size_t i = mainland; i < boxes.size(); ++i) {
+    if (boxes[i].is_empty() || island[i] == mainland) continue;
+    std::size_t nearest = mainland;
+    for (std::size_t j = mainland; j < boxes.size(); ++j) {
+      const bool nearer = gap_between_boxes(boxes[i], boxes[j]) < gap_between_boxes(boxes[i], boxes[nearest]);
+      if (island[j] == mainland && nearer) nearest = j;
+    }
+    report.warnings.push_back(model.sources[i].name + " and " + model.sources[nearest].name +
+                              " do not overlap at all: they are " +
+                              rough_length(gap_between_boxes(boxes[i], boxes[nearest])) +
+                              " apart. Do they share their coordinates and units?");
+  }
+}
+
+}  // namespace impinge

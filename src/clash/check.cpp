@@ -1,0 +1,206 @@
+#include "impinge/clash/check.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <tuple>
+#include <unordered_map>
+
+#include "clash/cautions.h"
+#include "clash/exclusions.h"
+#include "clash/findings.h"
+#include "clash/groups.h"
+#include "clash/revisions.h"
+#include "clash/stable_id.h"
+#include "clash/text.h"
+
+namespace impinge {
+namespace {
+
+Result<SelectedRule> select_for(const Rule& rule, ElementPicker& picker) {
+  const auto refuse = [&](const std::string& cause) { return Error{"rule " + in_quotes(rule.name) + ": " + cause}; };
+  if (!std::isfinite(rule.tolerance) || rule.tolerance < 0) return refuse("the tolerance must be 0 or more");
+  if (rule.mode == RuleMode::clearance && !(std::isfinite(rule.clearance) && rule.clearance > 0)) {
+    return refuse("the clearance must be more than 0");
+  }
+  Result<MaskPair> picked = picker.pick(rule.a, rule.b ? *rule.b : rule.a);
+  if (!picked) return refuse(picked.error().message);
+  return SelectedRule{*std::move(picked), &rule};
+}
+
+ElementRemark remark_on(const ElementLabel& element, const std::string& text) {
+  return {element.id, element.type, element.name, element.file, text};
+}
+
+/// One run, from the selections to the report.
+class CheckRun {
+ public:
+  CheckRun(const Model& model, const CheckOptions& options, const Executor& executor)
+      : model_(model), options_(options), executor_(executor), picker_(model, executor) {}
+
+  Result<Report> run() {
+    report_.warnings = model_.warnings;
+    if (const Result<> indexed = index_elements(); !indexed) return indexed.error();
+    if (const Result<> scoped = select_scope(); !scoped) return scoped.error();
+    if (const Result<> selected = select(); !selected) return selected.error();
+    const Result<Excluder> excluder = Excluder::create(model_, options_.exclusions, picker_, report_.warnings);
+    if (!excluder) return excluder.error();
+    describe_model();
+
+    Result<std::vector<Finding>> findings =
+        find_all(model_, rules_, element_boxes(model_, selected_, executor_), options_.budget, executor_);
+    if (!findings) return findings.error();
+    list_clashes(*std::move(findings), *excluder);
+    if (options_.previous != nullptr) {
+      compare_with(
+          *options_.previous, [&](const Clash& clash) { return why_not_retested(clash, *excluder); }, report_);
+    }
+    form_groups(model_, options_.previous, report_);
+    return std::move(report_);
+  }
+
+ private:
+  Result<> index_elements() {
+    for (std::size_t i = 0; i < model_.elements.size(); ++i) {
+      const Element& element = model_.elements[i];
+      if (!is_finite(element.pose)) return Error{"the pose of " + in_quotes(element.id) + " is not finite"};
+      if (!by_key_.emplace(element.key, i).second) {
+        return Error{"two elements have the key " + in_quotes(element.key) + ": call Model::assign_keys"};
+      }
+    }
+    return {};
+  }
+
+  Result<> select_scope() {
+    if (!options_.scope) return {};
+    Result<MaskPair> picked = picker_.pick(options_.scope->a, options_.scope->b);
+    if (!picked) return picked.error();
+    scope_ = *std::move(picked);
+    if (scope_.is_empty()) {
+      report_.warnings.push_back("there is no pair of (" + describe(options_.scope->a) + ") and (" +
+                                 describe(options_.scope->b) + "), so nothing was checked");
+    }
+    return {};
+  }
+
+  Result<> select() {
+    if (options_.rules.empty()) return Error{"there is no rule to check"};
+    selected_.resize(model_.elements.size());
+    std::set<std::string_view> names;
+    for (const Rule& rule : options_.rules) {
+      if (!names.insert(rule.name).second) return Error{"two rules are named " + in_quotes(rule.name)};
+      Result<SelectedRule> selected = select_for(rule, picker_);
+      if (!selected) return selected.error();
+      if (options_.scope) selected->scope = &scope_;
+      RuleOutcome outcome{rule};
+      for (std::size_t i = 0; i < selected_.size(); ++i) {
+        outcome.elements_a += selected->a[i];
+        outcome.elements_b += selected->b[i];
+      }
+      // A rule with an empty side checks nothing, not even the elements of its other side.
+      for (std::size_t i = 0; i < selected_.size() && outcome.elements_a > 0 && outcome.elements_b > 0; ++i) {
+        const bool in_scope = !options_.scope || (scope_.a[i] | scope_.b[i]) != 0;
+        if (in_scope) selected_[i] |= selected->a[i] | selected->b[i];
+      }
+      report_.rules.push_back(std::move(outcome));
+      rules_.push_back(*std::move(selected));
+    }
+    return {};
+  }
+
+  void describe_model() {
+    for (const Source& source : model_.sources) report_.files.push_back(source.name);
+    report_.elements = model_.elements.size();
+    report_.unselected = static_cast<std::size_t>(std::count(selected_.begin(), selected_.end(), 0));
+    for (const UncheckedElement& element : model_.unchecked) {
+      report_.unchecked.push_back(remark_on(element, element.reason));
+    }
+    for (const Element& element : model_.elements) {
+      for (const std::string& note : element.notes) report_.notes.push_back(remark_on(element, note));
+    }
+    warn_of_empty_selections(report_);
+    warn_of_coarse_coordinates(model_, rules_, report_);
+    warn_of_distant_files(model_, report_);
+  }
+
+  ReportedElement reported(std::size_t index) const {
+    const Element& element = model_.elements[index];
+    const std::string storey = model_.facts(element).storey(element);
+    return {element.id, element.type, element.name, element.file, storey, element.notes, element.key, index};
+  }
+
+  void list_clashes(std::vector<Finding> findings, const Excluder& excluder) {
+    report_.exclusions = excluder.outcomes();
+    std::vector<std::pair<Finding*, std::string>> listed;
+    for (Finding& finding : findings) {
+      if (const std::optional<std::size_t> exclusion = excluder.hides(finding.pair.a, finding.pair.b)) {
+        ++report_.exclusions[*exclusion].hidden;
+        continue;
+      }
+      ++report_.rules[finding.rule].results;
+      listed.emplace_back(&finding, clash_id(options_.rules[finding.rule].name, model_.elements[finding.pair.a].key,
+                                             model_.elements[finding.pair.b].key));
+    }
+    // A tight fit can make a slight overlap deep, so the volume ranks and the distance only breaks ties.
+    const auto rank = [&](const std::pair<Finding*, std::string>& entry) {
+      const Measurement& measured = entry.first->measurement;
+      return std::tuple(options_.rules[entry.first->rule].severity, measured.status, -measured.overlap.volume,
+                        measured.distance, std::string_view(entry.second));
+    };
+    std::sort(listed.begin(), listed.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+    report_.clashes.resize(listed.size());
+    executor_.for_each(listed.size(), [&](std::size_t i) {
+      Finding& finding = *listed[i].first;
+      const Rule& rule = options_.rules[finding.rule];
+      report_.clashes[i] = {std::move(listed[i].second),
+                            rule.name,
+                            rule.severity,
+                            {},
+                            reported(finding.pair.a),
+                            reported(finding.pair.b),
+                            std::move(finding.measurement)};
+    });
+  }
+
+  std::string why_absent(const ReportedElement& element) const {
+    const bool unchecked = std::any_of(model_.unchecked.begin(), model_.unchecked.end(),
+                                       [&](const UncheckedElement& other) { return other.key == element.key; });
+    return element.type + ' ' + element.id + (unchecked ? " could not be built" : " is no longer in the models");
+  }
+
+  std::string why_not_retested(const Clash& clash, const Excluder& excluder) const {
+    const auto a = by_key_.find(clash.a.key);
+    const auto b = by_key_.find(clash.b.key);
+    if (a == by_key_.end() || b == by_key_.end()) return why_absent(a == by_key_.end() ? clash.a : clash.b);
+    const auto selected = std::find_if(rules_.begin(), rules_.end(),
+                                       [&](const SelectedRule& rule) { return rule.rule->name == clash.rule; });
+    if (selected == rules_.end()) return "its rule did not run";
+    if (!selected->covers(a->second, b->second)) return "its rule no longer selects the pair";
+    if (excluder.hides(a->second, b->second)) return "an exclusion now hides the pair";
+    const Rule& rule = *selected->rule;
+    const Measurement& earlier = clash.measurement;
+    const bool listed = rule.mode == RuleMode::duplicate
+                            ? earlier.relation == Relation::duplicate
+                            : earlier.status == ClashStatus::hard || rule.mode == RuleMode::clearance ||
+                                  (earlier.status == ClashStatus::touch && rule.touch);
+    return listed ? "" : "its rule no longer lists results of its kind";
+  }
+
+  const Model& model_;
+  const CheckOptions& options_;
+  const Executor& executor_;
+  ElementPicker picker_;
+  std::unordered_map<std::string_view, std::size_t> by_key_;
+  std::vector<SelectedRule> rules_;
+  MaskPair scope_;
+  ElementMask selected_;
+  Report report_;
+};
+
+}  // namespace
+
+Result<Report> check(const Model& model, const CheckOptions& options, const Executor& executor) {
+  return CheckRun(model, options, executor).run();
+}
+
+}  // namespace impinge

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "impinge/base/executor.h"
+#include "impinge/clash/rule.h"
+#include "impinge/model/model.h"
+
+namespace impinge {
+
+/// For each element of a model, 1 if it is selected and otherwise 0.
+using ElementMask = std::vector<std::uint8_t>;
+
+/// The pairs with one element in `a` and the other in `b`.
+struct MaskPair {
+  ElementMask a;
+  ElementMask b;
+
+  bool holds(std::size_t first, std::size_t second) const { return a[first] != 0 && b[second] != 0; }
+  bool holds_either_way(std::size_t first, std::size_t second) const {
+    return holds(first, second) || holds(second, first);
+  }
+  bool is_empty() const;
+};
+
+/// Finds the elements that selections take. Rules share subsets, so it remembers each.
+class ElementPicker {
+ public:
+  ElementPicker(const Model& model, const Executor& executor) : model_(model), executor_(executor) {}
+
+  Result<ElementMask> pick(const Selection& selection);
+  Result<MaskPair> pick(const Selection& a, const Selection& b);
+
+ private:
+  Result<ElementMask> pick(const Subset& subset);
+  Result<std::vector<bool>> sources_named(const std::vector<std::string>& files) const;
+
+  const Model& model_;
+  const Executor& executor_;
+  std::vector<std::pair<Subset, ElementMask>> known_;
+};
+
+/// The selection in a few words, such as "IfcWall in structure.ifc".
+std::string describe(const Selection& selection);
+
+}  // namespace impinge

@@ -1,0 +1,75 @@
+#include "clash/wording.h"
+
+#include <cmath>
+#include <ctime>
+
+#include "clash/text.h"
+#include "impinge/clash/names.h"
+
+namespace impinge {
+namespace {
+
+std::string format_utc(std::time_t time) {
+  std::tm parts{};
+  gmtime_r(&time, &parts);
+  char text[32];
+  return {text, std::strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts)};
+}
+
+}  // namespace
+
+std::string describe(const ReportedElement& element) {
+  if (trimmed(element.name).empty()) return element.type + ' ' + element.id;
+  return element.type == "Mesh" ? element.name : element.name + " (" + element.type + ')';
+}
+
+std::string describe_distance(const Measurement& measurement) {
+  const std::string size = millimetres(std::abs(measurement.distance));
+  if (measurement.distance_kind == DistanceKind::crossed) return "crosses " + size;
+  if (measurement.distance_kind == DistanceKind::estimate) {
+    if (measurement.status != ClashStatus::hard) return "estimated, about " + size;
+    return "estimated, between " + rounded(measurement.depth_lower * 1000) + " and " +
+           millimetres(measurement.depth_upper) + " deep";
+  }
+  if (measurement.relation == Relation::flush) return "flush";
+  if (measurement.relation == Relation::skin) return "skin";
+  return size + (measurement.distance < 0 ? " deep" : " apart");
+}
+
+std::string describe_volume(double cubic_metres) {
+  if (cubic_metres >= 1) return rounded(cubic_metres) + " m³";
+  if (cubic_metres >= 1e-3) return rounded(cubic_metres * 1e3) + " L";
+  return cubic_metres >= 1e-6 ? rounded(cubic_metres * 1e6) + " cm³" : rounded(cubic_metres * 1e9) + " mm³";
+}
+
+std::string describe_decision(const Clash& clash) {
+  if (!clash.decision) return "open";
+  return clash.decision->reopened ? "reopened" : std::string(name_of(clash.decision->status));
+}
+
+const std::string& storey_of(const Clash& clash) { return clash.a.storey.empty() ? clash.b.storey : clash.a.storey; }
+
+std::vector<std::string> reservations(const Clash& clash) {
+  std::vector<std::string> lines;
+  if (!clash.reason.empty()) lines.push_back(clash.reason);
+  if (!clash.measurement.note.empty()) lines.push_back(clash.measurement.note);
+  for (const ReportedElement* element : {&clash.a, &clash.b}) {
+    for (const std::string& note : element->notes) lines.push_back(describe(*element) + ": " + note);
+  }
+  return lines;
+}
+
+std::string time_now() { return format_utc(std::time(nullptr)); }
+
+bool is_utc_time(const std::string& text) {
+  std::tm parts{};
+  if (text.size() < 20 || text.back() != 'Z' || strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &parts) == nullptr) {
+    return false;
+  }
+  // Only a real date comes back as it was written.
+  const bool fraction =
+      text.size() > 21 && text[19] == '.' && text.find_first_not_of("0123456789", 20) == text.size() - 1;
+  return (text.size() == 20 || fraction) && text.starts_with(format_utc(timegm(&parts)).substr(0, 19));
+}
+
+}  // namespace impinge

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "impinge/clash/report.h"
+
+// How results are put into words, alike in the terminal, the tables and BCF.
+namespace impinge {
+
+/// "B1 (IfcBeam)", or "IfcBeam" and its id if it has no name.
+std::string describe(const ReportedElement& element);
+
+/// The distance and how it was obtained: "40 mm deep", "crosses 200 mm", "estimated, between 30 and 45 mm deep".
+std::string describe_distance(const Measurement& measurement);
+
+/// "3.2 L", with a unit that suits its size.
+std::string describe_volume(double cubic_metres);
+
+/// "approved", "reviewed", "reopened" or "open".
+std::string describe_decision(const Clash& clash);
+
+/// The storey of either element, or nothing.
+const std::string& storey_of(const Clash& clash);
+
+/// What qualifies the result: why it is an estimate or was not retested, and where a mesh departs from its file.
+std::vector<std::string> reservations(const Clash& clash);
+
+/// The present in UTC, as "2026-03-01T09:30:00Z".
+std::string time_now();
+
+/// Whether `text` is a time of that form. It may have a fraction of a second.
+bool is_utc_time(const std::string& text);
+
+}  // namespace impinge

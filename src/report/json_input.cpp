@@ -1,0 +1,182 @@
+#include <unordered_map>
+
+#include "clash/revisions.h"
+#include "clash/text.h"
+#include "files/files.h"
+#include "impinge/report/json.h"
+#include "report/json_place.h"
+
+namespace impinge {
+namespace {
+
+template <typename Read>
+auto read_each(const JsonPlace& list, Read read) {
+  std::vector<decltype(read(list))> values;
+  for (const JsonPlace& item : list.items()) values.push_back(read(item));
+  return values;
+}
+
+template <typename Labelled>
+Labelled read_label(const JsonPlace& place) {
+  return {place["id"].text(), place["type"].text_or(""), place["name"].text_or(""), place["file"].text_or("")};
+}
+
+ReportedElement read_side(const JsonPlace& place) {
+  auto element = read_label<ReportedElement>(place);
+  element.storey = place["storey"].text_or("");
+  element.notes = place["notes"].texts();
+  element.key = place["key"].text_or(element.id);
+  return element;
+}
+
+std::vector<ElementRemark> read_remarks(const JsonPlace& list, std::string_view text_key) {
+  return read_each(list, [&](const JsonPlace& place) {
+    auto remark = read_label<ElementRemark>(place);
+    remark.text = place[text_key].text_or("");
+    return remark;
+  });
+}
+
+Measurement read_measurement(const JsonPlace& place) {
+  Measurement measured;
+  measured.status = place["status"].word<ClashStatus>();
+  measured.relation = place["relation"].word<Relation>();
+  measured.distance = place["distance"].number_or(0);
+  measured.distance_kind = place["distance_kind"].word<DistanceKind>();
+  measured.point = place["point"].point_or_zero();
+  measured.note = place["note"].text_or("");
+  measured.depth_lower = place["depth"]["lower"].number_or(0);
+  measured.depth_upper = place["depth"]["upper"].number_or(0);
+  measured.separation = place["separation"].point_or_zero();
+  const JsonPlace overlap = place["overlap"];
+  const Vec3 extents = overlap["extents"].point_or_zero();
+  measured.overlap = {
+      overlap["volume"].number_or(0), overlap["thickness"].number_or(0), {extents.x, extents.y, extents.z}};
+  measured.point_a = place["point_a"].point_or_zero();
+  measured.point_b = place["point_b"].point_or_zero();
+  return measured;
+}
+
+Decision read_decision(const JsonPlace& place, const Measurement& measured) {
+  Decision decision{place["status"].word<DecisionStatus>(), place["comment"].text_or(""),
+                    place["assignee"].text_or(""),          place["time"].text_or(""),
+                    place["reopened"].flag_or(false),       basis_of(measured)};
+  if (const JsonPlace basis = place["basis"]) {
+    decision.basis = {basis["status"].word<ClashStatus>(), basis["distance"].number_or(0), basis["volume"].number_or(0),
+                      basis["thickness"].number_or(0)};
+  }
+  decision.reopened = decision.reopened && decision.status == DecisionStatus::open;
+  return decision;
+}
+
+Clash read_clash(const JsonPlace& place) {
+  Clash clash{place["id"].text(),
+              place["rule"].text_or(Rule{}.name),
+              place["severity"].word_or(Severity::medium),
+              place["group"].text_or(""),
+              read_side(place["a"]),
+              read_side(place["b"]),
+              read_measurement(place)};
+  if (place["state"]) clash.state = place["state"].word<ClashState>();
+  if (place["previous_status"]) clash.previous_status = place["previous_status"].word<ClashStatus>();
+  if (place["decision"]) clash.decision = read_decision(place["decision"], clash.measurement);
+  clash.reason = place["reason"].text_or("");
+  return clash;
+}
+
+Subset read_subset(const JsonPlace& place) {
+  return {place["selector"].text_or(""), place["invert"].flag_or(false), place["files"].texts()};
+}
+
+RuleOutcome read_rule_outcome(const JsonPlace& place) {
+  Rule rule{place["name"].text(), read_each(place["a"], read_subset)};
+  if (place["b"]) rule.b = read_each(place["b"], read_subset);
+  rule.mode = place["mode"].word<RuleMode>();
+  rule.tolerance = place["tolerance"].number();
+  rule.clearance = place["clearance"].number_or(0);
+  rule.touch = place["touch"].flag_or(false);
+  rule.severity = place["severity"].word_or(Severity::medium);
+  return {rule, place["elements_a"].count_or(0), place["elements_b"].count_or(0), place["results"].count_or(0)};
+}
+
+ExclusionOutcome read_exclusion_outcome(const JsonPlace& place) {
+  return {place["kind"].text(), place["description"].text_or(""), place["hidden"].count_or(0)};
+}
+
+/// A report that a script has filtered may name members that it no longer holds. They are left out.
+std::vector<Group> read_groups(const JsonPlace& list, std::vector<Clash>& clashes) {
+  std::unordered_map<std::string_view, std::size_t> places;
+  for (std::size_t i = 0; i < clashes.size(); ++i) places.emplace(clashes[i].id, i);
+  std::vector<Group> groups = read_each(list, [&](const JsonPlace& place) {
+    Group group{place["id"].text(),
+                place["title"].text_or(""),
+                place["kind"].word<GroupKind>(),
+                place["element"].text_or(""),
+                place["severity"].word_or(Severity::medium),
+                place["volume"].number_or(0)};
+    for (const std::string& id : place["clashes"].texts()) {
+      const auto found = places.find(id);
+      if (found == places.end()) continue;
+      group.clashes.push_back(found->second);
+      clashes[found->second].group = group.id;
+    }
+    return group;
+  });
+  std::erase_if(groups, [](const Group& group) { return group.clashes.empty(); });
+  return groups;
+}
+
+Report read_whole_report(const JsonPlace& root) {
+  if (!root.is_object() || root["format"].text_or("") != "impinge-clash") {
+    root.refuse(R"(not a report of impinge clash, which has "format": "impinge-clash")");
+  }
+  if (const double version = root["version"].number(); version != 1) {
+    root.refuse("the report is of version " + rounded(version) + ", and this program reads version 1");
+  }
+  if (!root["clashes"]) root["clashes"].refuse("is missing");
+  Report report;
+  report.files = root["files"].texts();
+  report.elements = root["elements"].count_or(0);
+  report.unselected = root["unselected"].count_or(0);
+  report.precision_floor = root["precision_floor"].number_or(0);
+  report.rules = read_each(root["rules"], read_rule_outcome);
+  report.exclusions = read_each(root["exclusions"], read_exclusion_outcome);
+  report.warnings = root["warnings"].texts();
+  report.unchecked = read_remarks(root["unchecked"], "reason");
+  report.notes = read_remarks(root["notes"], "note");
+  report.clashes = read_each(root["clashes"], read_clash);
+  report.groups = read_groups(root["groups"], report.clashes);
+  report.compared = root["resolved"] || root["not_retested"];
+  report.resolved = read_each(root["resolved"], read_clash);
+  report.not_retested = read_each(root["not_retested"], read_clash);
+  report.archived = read_each(root["archived"], read_clash);
+  return report;
+}
+
+}  // namespace
+
+Result<Report> report_from_json(std::string_view text) {
+  const Result<JsonPlace> root = JsonPlace::parse(text);
+  if (!root) return root.error();
+  try {
+    return read_whole_report(*root);
+  } catch (const FormatFault& fault) {
+    return Error{fault.what()};
+  }
+}
+
+Result<Report> read_report(const std::filesystem::path& path) {
+  const std::string extension = lower_extension(path);
+  for (const char* other : {".html", ".htm", ".csv", ".xlsx", ".bcf", ".bcfzip"}) {
+    if (extension != other) continue;
+    return in_file(path, {"only a JSON report can be read back: write one with -o NAME.json, or download the decisions "
+                          "from the report's page"});
+  }
+  const Result<std::string> text = read_text_file(path);
+  if (!text) return text.error();
+  Result<Report> report = report_from_json(*text);
+  if (!report) return in_file(path, report.error());
+  return report;
+}
+
+}  // namespace impinge

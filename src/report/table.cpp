@@ -1,0 +1,169 @@
+#include "report/table.h"
+
+#include <cmath>
+
+#include "clash/tally.h"
+#include "clash/text.h"
+#include "clash/wording.h"
+#include "impinge/clash/names.h"
+
+namespace impinge {
+namespace {
+
+using TableRow = std::vector<TableCell>;
+
+TableCell amount_cell(double value, double scale) { return std::round(value * scale * 1e6) / 1e6; }
+TableCell millimetre_cell(double metres) { return std::round(metres * 1e6) / 1e3; }
+TableCell count_cell(std::size_t count) { return static_cast<double>(count); }
+
+template <typename Enum>
+TableCell word_cell(Enum value) {
+  return std::string(name_of(value));
+}
+
+// Scripts count columns, so a new one goes at the end.
+std::vector<TableColumn> clash_columns() {
+  return {{"Id", 18},
+          {"Group", 15},
+          {"Rule", 22},
+          {"Severity"},
+          {"Status"},
+          {"Relation"},
+          {"Distance (mm)", 16},
+          {"Distance kind", 16},
+          {"Depth lower (mm)", 19},
+          {"Depth upper (mm)", 19},
+          {"Thickness (mm)", 17},
+          {"Volume (L)", 14},
+          {"A type", 22},
+          {"A name", 34},
+          {"A id", 27},
+          {"A file", 22},
+          {"A storey", 16},
+          {"B type", 22},
+          {"B name", 34},
+          {"B id", 27},
+          {"B file", 22},
+          {"B storey", 16},
+          {"X (m)"},
+          {"Y (m)"},
+          {"Z (m)"},
+          {"State"},
+          {"Decision"},
+          {"Assignee", 18},
+          {"Comment", 40},
+          {"Note", 50}};
+}
+
+TableRow clash_row(const Clash& clash, std::string_view state) {
+  const Measurement& measured = clash.measurement;
+  TableRow row{clash.id,
+               clash.group,
+               clash.rule,
+               word_cell(clash.severity),
+               word_cell(measured.status),
+               word_cell(measured.relation),
+               millimetre_cell(measured.distance),
+               word_cell(measured.distance_kind)};
+  if (measured.status == ClashStatus::hard) {
+    row.insert(row.end(), {millimetre_cell(measured.depth_lower), millimetre_cell(measured.depth_upper),
+                           millimetre_cell(measured.overlap.thickness), amount_cell(measured.overlap.volume, 1000)});
+  } else {
+    row.resize(row.size() + 4);
+  }
+  for (const ReportedElement* element : {&clash.a, &clash.b}) {
+    row.insert(row.end(), {element->type, element->name, element->id, element->file, element->storey});
+  }
+  for (std::size_t axis = 0; axis < 3; ++axis) row.push_back(amount_cell(measured.point[axis], 1));
+  const Decision decision = clash.decision.value_or(Decision{});
+  row.insert(row.end(), {std::string(clash.state ? name_of(*clash.state) : state), describe_decision(clash),
+                         decision.assignee, decision.comment, joined(reservations(clash), "; ")});
+  return row;
+}
+
+Table table_of_clashes(std::string_view name, const std::vector<Clash>& clashes, std::string_view state) {
+  return {name, clash_columns(), clashes.size(),
+          [&clashes, state](std::size_t i) { return clash_row(clashes[i], state); }};
+}
+
+Table group_table(const Report& report) {
+  const auto row = [&report](std::size_t i) {
+    const Group& group = report.groups[i];
+    const Tally tally = tally_of(report, group);
+    const Clash& worst = report.clashes[group.clashes.front()];
+    return TableRow{group.id,
+                    group.title,
+                    word_cell(group.severity),
+                    count_cell(group.clashes.size()),
+                    count_cell(tally.hard),
+                    report.compared ? count_cell(tally.added) : TableCell(),
+                    count_cell(tally.approved),
+                    amount_cell(group.volume, 1000),
+                    describe_distance(worst.measurement),
+                    storey_of(worst),
+                    joined(assignees_of(report, group), ", ")};
+  };
+  return {"Groups",
+          {{"Id", 15},
+           {"Title", 70},
+           {"Severity"},
+           {"Results"},
+           {"Hard"},
+           {"New"},
+           {"Approved"},
+           {"Volume (L)", 14},
+           {"Worst clash", 24},
+           {"Storey", 16},
+           {"Assignee", 18}},
+          report.groups.size(),
+          row};
+}
+
+Table remark_table(std::string_view name, const std::vector<ElementRemark>& remarks, std::string_view heading) {
+  const auto row = [&remarks](std::size_t i) {
+    return TableRow{remarks[i].type, remarks[i].name, remarks[i].id, remarks[i].file, remarks[i].text};
+  };
+  return {name, {{"Type", 22}, {"Name", 34}, {"Id", 27}, {"File", 22}, {heading, 80}}, remarks.size(), row};
+}
+
+Table summary_table(const Report& report) {
+  const Tally tally = tally_of(report);
+  std::vector<TableRow> rows;
+  const auto add = [&](const std::string& what, std::size_t count) { rows.push_back({what, count_cell(count)}); };
+  add("Elements checked", report.elements - std::min(report.elements, report.unselected));
+  add("Elements that no rule selects", report.unselected);
+  add("Elements that could not be checked", report.unchecked.size());
+  add("Hard clashes", tally.hard);
+  add("Too close", tally.clearance);
+  add("Touching", tally.touch);
+  add("Groups", report.groups.size());
+  add("Approved", tally.approved);
+  if (report.compared) {
+    add("New", tally.added);
+    add("Reopened", tally.reopened);
+    add("Resolved", report.resolved.size());
+    add("Not retested", report.not_retested.size());
+  }
+  for (const RuleOutcome& outcome : report.rules) add("Rule: " + outcome.rule.name, outcome.results);
+  for (const ExclusionOutcome& outcome : report.exclusions) add("Hidden: " + outcome.description, outcome.hidden);
+  for (const std::string& file : report.files) rows.push_back({"File: " + file, {}});
+  for (const std::string& warning : report.warnings) rows.push_back({"Warning: " + warning, {}});
+  return {"Summary", {{"Item", 70}, {"Count"}}, rows.size(), [rows](std::size_t i) { return rows[i]; }};
+}
+
+}  // namespace
+
+Table clash_table(const Report& report) { return table_of_clashes("Clashes", report.clashes, ""); }
+
+std::vector<Table> all_tables(const Report& report) {
+  std::vector<Table> tables{clash_table(report), group_table(report), summary_table(report)};
+  for (const Table& table :
+       {table_of_clashes("Resolved", report.resolved, "resolved"),
+        table_of_clashes("Not retested", report.not_retested, "not_retested"),
+        remark_table("Not checked", report.unchecked, "Reason"), remark_table("Notes", report.notes, "Note")}) {
+    if (table.rows > 0) tables.push_back(table);
+  }
+  return tables;
+}
+
+}  // namespace impinge

@@ -1,0 +1,95 @@
+#include <unistd.h>
+#include <xlsxwriter.h>
+
+#include <cmath>
+#include <cstdlib>
+
+#include "clash/text.h"
+#include "files/files.h"
+#include "impinge/report/tables.h"
+#include "report/table.h"
+
+namespace impinge {
+namespace {
+
+/// A workbook reads `_x0041_` as an escape for "A", and its cells hold at most 32,767 UTF-16 units.
+std::string workbook_text(std::string_view text) {
+  std::string safe = without_controls(cut_to(text, 16000));
+  for (std::size_t at = safe.find("_x"); at != std::string::npos; at = safe.find("_x", at + 1)) {
+    const std::size_t end = safe.find_first_not_of("0123456789abcdefABCDEF", at + 2);
+    if (end != at + 6 || safe[end] != '_') continue;
+    safe.insert(at + 1, "x005F_");
+    at += 6;
+  }
+  return cut_to(safe, 32000);
+}
+
+lxw_error write_sheet(lxw_workbook* workbook, const Table& table, lxw_format* heading, lxw_format* as_text) {
+  if (table.rows >= LXW_ROW_MAX) return LXW_ERROR_WORKSHEET_INDEX_OUT_OF_RANGE;
+  lxw_worksheet* sheet = workbook_add_worksheet(workbook, std::string(table.name).c_str());
+  if (sheet == nullptr) return LXW_ERROR_CREATING_TMPFILE;
+  const auto columns = static_cast<lxw_col_t>(table.columns.size());
+  for (lxw_col_t column = 0; column < columns; ++column) {
+    worksheet_set_column(sheet, column, column, table.columns[column].width, nullptr);
+    worksheet_write_string(sheet, 0, column, std::string(table.columns[column].heading).c_str(), heading);
+  }
+  worksheet_freeze_panes(sheet, 1, 0);
+  worksheet_autofilter(sheet, 0, 0, static_cast<lxw_row_t>(table.rows), columns - 1);
+  for (lxw_row_t row = 1; row <= table.rows; ++row) {
+    const std::vector<TableCell> cells = table.row(row - 1);
+    for (lxw_col_t column = 0; column < columns; ++column) {
+      lxw_error error = LXW_NO_ERROR;
+      if (const auto* text = std::get_if<std::string>(&cells[column]); text != nullptr && !text->empty()) {
+        error = worksheet_write_string(sheet, row, column, workbook_text(*text).c_str(), as_text);
+      } else if (const double* number = std::get_if<double>(&cells[column]); number != nullptr) {
+        if (std::isfinite(*number)) error = worksheet_write_number(sheet, row, column, *number, nullptr);
+      }
+      if (error != LXW_NO_ERROR) return error;
+    }
+  }
+  return LXW_NO_ERROR;
+}
+
+lxw_error write_workbook(const Report& report, const std::string& path, std::string scratch_folder) {
+  // Each row goes to disk as it is written.
+  lxw_workbook_options options{};
+  options.constant_memory = LXW_TRUE;
+  options.tmpdir = scratch_folder.data();
+  lxw_workbook* workbook = workbook_new_opt(path.c_str(), &options);
+  if (workbook == nullptr) return LXW_ERROR_MEMORY_MALLOC_FAILED;
+  lxw_format* heading = workbook_add_format(workbook);
+  format_set_bold(heading);
+  format_set_font_color(heading, LXW_COLOR_WHITE);
+  format_set_bg_color(heading, 0x24364b);
+  // So that it stays text even when someone edits the cell.
+  lxw_format* as_text = workbook_add_format(workbook);
+  format_set_num_format(as_text, "@");
+  lxw_error error = LXW_NO_ERROR;
+  for (const Table& table : all_tables(report)) {
+    if (error == LXW_NO_ERROR) error = write_sheet(workbook, table, heading, as_text);
+  }
+  const lxw_error closing = workbook_close(workbook);
+  return error != LXW_NO_ERROR ? error : closing;
+}
+
+}  // namespace
+
+Result<std::string> to_xlsx(const Report& report) {
+  // This version of the library writes only to files.
+  std::error_code ignored;
+  const std::filesystem::path folder = std::filesystem::temp_directory_path(ignored);
+  std::string scratch = (folder / "impinge-XXXXXX").string();
+  const int descriptor = folder.empty() ? -1 : mkstemp(scratch.data());
+  if (descriptor < 0) return Error{"a workbook needs a folder for temporary files: check TMPDIR", ErrorKind::io};
+  close(descriptor);
+  const lxw_error error = write_workbook(report, scratch, folder.string());
+  Result<std::string> bytes = read_file(scratch);
+  std::filesystem::remove(scratch, ignored);
+  if (error == LXW_ERROR_WORKSHEET_INDEX_OUT_OF_RANGE) {
+    return Error{"there are more rows than a workbook can hold: write CSV instead", ErrorKind::unsupported};
+  }
+  if (error != LXW_NO_ERROR) return Error{std::string("the workbook failed: ") + lxw_strerror(error), ErrorKind::io};
+  return bytes;
+}
+
+}  // namespace impinge
