@@ -63,7 +63,7 @@ inline constexpr double curved_depth = 1e-10;
 inline constexpr double curved_composite_depth = 1e-7;
 
 /// Points of a manifold that are this close, as a share of the smaller shape, are one point.
-inline constexpr double same_contact_point = 1e-7;
+inline constexpr double same_contact_point = 1e-9;
 
 /// Unit normals whose dot product is within this of 1 belong to one patch: an angle of 0.0026 degrees.
 inline constexpr double same_contact_normal = 1e-9;

@@ -9,7 +9,7 @@
 namespace impinge {
 
 /// Reads a shape, ignoring unknown keys. A mesh's `file` is taken relative to `folder`. An error starts with the keys
-/// that lead to the fault, as in "children[2].shape.radius: ...".
+/// that lead to the fault, as in "children[2].shape: radius: is missing".
 Result<Shape> shape_from_json(const nlohmann::json& object, const std::filesystem::path& folder = {});
 
 /// Writes every key, and a mesh's triangles in full. Reading it back gives the same bits.

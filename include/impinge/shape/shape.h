@@ -28,7 +28,7 @@ class Compound {
   /// than 64 levels or 2^20 parts.
   static Result<Compound> create(std::vector<CompoundChild> children);
 
-  /// The children as given.
+  /// The children as given, their quaternions normalised.
   const std::vector<CompoundChild>& children() const;
 
   /// The shapes at the ends of all branches, depth first. `Feature::child` is an index into these.

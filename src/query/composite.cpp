@@ -1,0 +1,142 @@
+#include "query/composite.h"
+
+#include "shape/surface.h"
+
+namespace impinge::narrow {
+namespace {
+
+double rounding_between(const Surface& a, const Surface& b, const Pose& b_in_a) {
+  const auto reach = [](const Aabb& box) { return length(max(box.max, -box.min)); };
+  return rounding_of(reach(a.tree().bounds()) + reach(b.tree().bounds()), b_in_a.position);
+}
+
+/// The trees find the two triangles far sooner than a visit to each near pair would.
+Meeting nearest_triangles(const Surface& a, const Surface& b, const PartPair& parts, double distance) {
+  Meeting meeting{{.depth = -Aabb::unbounded}};
+  const std::optional<SurfaceGap> gap = surface_gap(a.tree(), b.tree(), parts.b_in_a, distance);
+  if (!gap) return meeting;
+  meeting = meet(triangle_piece(a, gap->triangle_a, parts.a.child), triangle_piece(b, gap->triangle_b, parts.b.child),
+                 Frame::of(parts.b_in_a), {.hint = normalized(gap->point_b - gap->point_a, {})});
+  meeting.rounding = rounding_between(a, b, parts.b_in_a);
+  return meeting;
+}
+
+/// Whether `solid` holds some of `other`, whose surface does not cross its own.
+bool holds_some_of(const Surface& solid, const Shape& other, const Pose& pose) {
+  if (!solid.has_volume() || std::holds_alternative<HalfSpace>(other)) return false;
+  const std::optional<Surface> surface = Surface::of(other);
+  if (!surface) return solid.contains(to_world(pose, convex_of(other).centre));
+  const TriangleTree& tree = surface->tree();
+  if (!surface->is_simple()) {
+    // Any triangle may be a piece by itself.
+    return !tree.boxes().for_each_overlap(transformed(solid.tree().bounds(), inverse(pose)), [&](std::uint32_t i) {
+      return !solid.contains(to_world(pose, tree.corners(i)[0]));
+    });
+  }
+  // One corner speaks for a whole shell, if it is not on a cavity.
+  Aabb end = tree.bounds();
+  end.max.x = end.min.x;
+  Vec3 outermost = tree.corners(0)[0];
+  tree.boxes().for_each_overlap(end, [&](std::uint32_t i) {
+    for (const Vec3& corner : tree.corners(i)) outermost = corner.x < outermost.x ? corner : outermost;
+    return outermost.x > end.min.x;
+  });
+  return solid.contains(to_world(pose, outermost));
+}
+
+bool surfaces_meet(const PartPair& parts) {
+  const std::optional<Surface> a = Surface::of(*parts.a.shape);
+  const std::optional<Surface> b = Surface::of(*parts.b.shape);
+  if (a && b) return surfaces_touch(a->tree(), b->tree(), parts.b_in_a, rounding_between(*a, *b, parts.b_in_a));
+  const Frame frame = Frame::of(parts.b_in_a);
+  return for_each_piece_pair(parts, 0, [&](const Piece& of_a, const Piece& of_b) {
+           const Meeting meeting = meet(of_a, of_b, frame, {.margin = 0, .stop_on_contact = true});
+           return meeting.depth >= -meeting.rounding ? -1 : 0;
+         }) < 0;
+}
+
+bool any_part_pair(const Shape& a, const Shape& b, const Pose& b_in_a, bool (*test)(const PartPair&)) {
+  bool found = false;
+  for_each_part_pair(a, b, b_in_a, 0, [&](const PartPair& parts) {
+    found = test(parts);
+    return found ? -1 : 0;
+  });
+  return found;
+}
+
+/// Whether pieces that do not overlap the shape's surface must be wholly inside or outside it, and outside if they
+/// touch two of its convex parts. That fails for what is flat, which can lie on a wall between parts or on a like
+/// surface.
+bool is_full_convex(const Shape& shape) {
+  if (const auto* hull = std::get_if<ConvexHull>(&shape)) return hull->data().surface.widths.z > 0;
+  if (!is_convex(shape)) return false;
+  const Convex convex = convex_of(shape);
+  return convex.radius > 0 || (convex.kind > Convex::Kind::hull && min_coordinate(convex.half) > 0);
+}
+
+bool is_plainly_solid(const Shape& shape) {
+  const auto* compound = std::get_if<Compound>(&shape);
+  if (compound == nullptr) return is_full_convex(shape);
+  return std::all_of(compound->parts().begin(), compound->parts().end(),
+                     [](const CompoundPart& part) { return is_full_convex(part.shape); });
+}
+
+/// No whole is freed by a shorter move than any of its pieces. So if the move that frees the deepest pair frees all, it
+/// is the answer, and no cells are needed.
+std::optional<Meeting> freed_with_deepest(const Shape& a, const Shape& b, const Pose& b_in_a, const Meeting& deepest) {
+  if (!is_plainly_solid(a) && !is_plainly_solid(b)) return std::nullopt;
+  const Pose freed{b_in_a.position + deepest.normal * deepest.depth, b_in_a.rotation};
+  const Meeting left = deepest.depth <= deepest.rounding ? deepest : nearest_pieces(a, b, freed, 0);
+  if (left.lower > 2 * left.rounding || any_part_pair(a, b, freed, is_buried)) return std::nullopt;
+  return deepest;
+}
+
+}  // namespace
+
+bool is_buried(const PartPair& parts) {
+  const std::optional<Surface> a = Surface::of(*parts.a.shape);
+  const std::optional<Surface> b = Surface::of(*parts.b.shape);
+  return (a && holds_some_of(*a, *parts.b.shape, parts.b_in_a)) ||
+         (b && holds_some_of(*b, *parts.a.shape, inverse(parts.b_in_a)));
+}
+
+bool shapes_meet(const Shape& a, const Shape& b, const Pose& b_in_a) {
+  return any_part_pair(a, b, b_in_a, [](const PartPair& parts) { return surfaces_meet(parts) || is_buried(parts); });
+}
+
+Meeting nearest_pieces(const Shape& a, const Shape& b, const Pose& b_in_a, double distance) {
+  Meeting best{{.depth = -Aabb::unbounded}};
+  const auto consider = [&](const Meeting& meeting, const Part& part_a) {
+    // A search that ended early has no lower bound, and is beyond the distance.
+    if (meeting.depth > best.depth && meeting.lower > -Aabb::unbounded) {
+      const double lower = best.lower;
+      best = moved(meeting, part_a.pose);
+      best.lower = std::max(best.lower, lower);
+      distance = std::clamp(-best.depth, 0.0, distance);
+    }
+    return distance;
+  };
+  for_each_part_pair(a, b, b_in_a, distance, [&](const PartPair& parts) {
+    const std::optional<Surface> surface_a = Surface::of(*parts.a.shape);
+    const std::optional<Surface> surface_b = Surface::of(*parts.b.shape);
+    if (surface_a && surface_b) return consider(nearest_triangles(*surface_a, *surface_b, parts, distance), parts.a);
+    const Frame frame = Frame::of(parts.b_in_a);
+    return for_each_piece_pair(parts, distance, [&](const Piece& of_a, const Piece& of_b) {
+      return consider(meet(of_a, of_b, frame, {.margin = std::min(distance, -best.depth)}), parts.a);
+    });
+  });
+  return best;
+}
+
+Meeting meet_shapes(const Shape& a, const Shape& b, const Pose& b_in_a, std::uint64_t budget) {
+  const Meeting deepest = nearest_pieces(a, b, b_in_a);
+  if (std::holds_alternative<HalfSpace>(a) || std::holds_alternative<HalfSpace>(b)) return deepest;
+  if (deepest.depth < -deepest.rounding) {
+    if (!any_part_pair(a, b, b_in_a, is_buried)) return deepest;
+  } else if (const std::optional<Meeting> freed = freed_with_deepest(a, b, b_in_a, deepest)) {
+    return *freed;
+  }
+  return search_overlap(a, b, b_in_a, std::max(deepest.lower, 0.0), budget).value_or(deepest);
+}
+
+}  // namespace impinge::narrow

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "query/pieces.h"
+
+// Pairs in which a shape may be a mesh, a height field or a compound. The shapes are valid; a ray is its segment.
+
+namespace impinge::narrow {
+
+/// Whether the shapes share a point.
+bool shapes_meet(const Shape& a, const Shape& b, const Pose& b_in_a);
+
+/// The nearest pair of pieces within `distance`, or the deepest if some overlap; its depth is -infinity if there is
+/// none. Of two surfaces that meet, it is any pair that does.
+Meeting nearest_pieces(const Shape& a, const Shape& b, const Pose& b_in_a, double distance = Aabb::unbounded);
+
+/// For parts whose surfaces do not cross: whether some of one lies within the other's solid.
+bool is_buried(const PartPair& parts);
+
+/// The signed depth of the whole shapes.
+Meeting meet_shapes(const Shape& a, const Shape& b, const Pose& b_in_a, std::uint64_t budget = 0);
+
+/// The depth of shapes that may overlap, by a search over their convex cells. `lower` is already proven. Empty if they
+/// turn out not to overlap.
+std::optional<Meeting> search_overlap(const Shape& a, const Shape& b, const Pose& b_in_a, double lower,
+                                      std::uint64_t budget);
+
+}  // namespace impinge::narrow

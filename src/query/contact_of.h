@@ -1,0 +1,64 @@
+#pragma once
+
+#include "impinge/base/result.h"
+#include "query/pieces.h"
+#include "shape/checks.h"
+
+// Between the callers' world and the frame of A, in which the work is done.
+
+namespace impinge::narrow {
+
+/// Two usable poses.
+struct Placement {
+  Placement(const Pose& pose_a, const Pose& pose_b) {
+    const Pose unit_a = with_unit_rotation(pose_a);
+    a = Frame::of(unit_a);
+    relative = {a.to_inner(pose_b.position), inverse(unit_a.rotation) * with_unit_rotation(pose_b).rotation};
+    b_in_a = Frame::of(relative);
+  }
+
+  /// A contact whose bounds are its depth.
+  Contact contact(const Vec3& on_a, const Vec3& normal, double depth) const {
+    const Vec3 point_a = a.to_outer(on_a);
+    const Vec3 world_normal = a.rotation * normal;
+    return {.point_a = point_a,
+            .point_b = point_a - world_normal * depth,
+            .local_a = on_a,
+            .local_b = b_in_a.to_inner(on_a - normal * depth),
+            .normal = world_normal,
+            .depth = depth,
+            .lower = depth,
+            .upper = depth,
+            .kind = depth > 0   ? ContactKind::penetrating
+                    : depth < 0 ? ContactKind::separated
+                                : ContactKind::touching};
+  }
+
+  Contact contact(const Meeting& meeting) const {
+    const bool may_be_zero = meeting.depth >= -meeting.rounding && meeting.lower <= meeting.rounding;
+    const bool touching = may_be_zero && meeting.depth <= meeting.rounding + 2 * meeting.goal;
+    Contact result = contact(meeting.on_a, meeting.normal, touching ? 0 : meeting.depth);
+    result.lower = meeting.lower - meeting.rounding;
+    result.upper = meeting.depth + meeting.rounding;
+    result.feature_a = meeting.feature_a;
+    result.feature_b = meeting.feature_b;
+    return result;
+  }
+
+  Frame a;
+  Pose relative;
+  Frame b_in_a;
+};
+
+inline bool has_meaning(const Shape& a, const Shape& b) {
+  return a.index() != b.index() || !(std::holds_alternative<HalfSpace>(a) || std::holds_alternative<Ray>(a));
+}
+
+inline bool are_usable(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b) {
+  return is_usable(pose_a) && is_usable(pose_b) && is_usable(a) && is_usable(b) && has_meaning(a, b);
+}
+
+/// Why `are_usable` said no.
+Error refusal_of(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b);
+
+}  // namespace impinge::narrow

@@ -1,0 +1,247 @@
+// Where two patches face each other: the corners of either that lie over the other, and the crossings of their edges.
+
+#include "query/convex/contact_points.h"
+#include "query/convex/patch.h"
+
+namespace impinge::narrow {
+namespace {
+
+// A point's id is made of a code from each shape, which names a corner, an edge or the inside of a face.
+constexpr std::uint32_t inside_code = 0;
+constexpr std::uint32_t rim_entry_code = 0x7001;
+constexpr std::uint32_t rim_exit_code = 0x7002;
+std::uint32_t corner_code(const Patch::Corner& corner) { return corner.id + 1; }
+std::uint32_t edge_code(const Patch::Corner& from, const Patch::Corner& to) {
+  return (std::min(from.id, to.id) + 1) * 0x632be5abU + (std::max(from.id, to.id) + 1) * 0x85ebca6bU;
+}
+std::uint32_t point_id(std::uint32_t code_a, std::uint32_t code_b) { return code_a * 0x9e3779b1U + code_b; }
+
+/// The part of a segment that lies in a face, as shares of its length, with the codes of the edges that cut it.
+struct Stretch {
+  double from = 0;
+  double to = 1;
+  std::uint32_t from_code = inside_code;
+  std::uint32_t to_code = inside_code;
+};
+
+/// The outline of a face, for points in its plane.
+class Outline {
+ public:
+  Outline(const Patch& face, double slack) : face_(face), slack_(slack) {
+    if (face.disc_radius > 0) return;
+    const Patch::Corner* from = face.corners.end() - 1;
+    for (const Patch::Corner& to : face.corners) {
+      const Vec3 inward = cross(face.normal, to.point - from->point);
+      sides_.push_back({inward, dot(inward, to.point), slack * max_coordinate(abs(inward)), edge_code(*from, to)});
+      from = &to;
+    }
+  }
+
+  bool holds(const Vec3& point) const {
+    if (face_.disc_radius > 0) return length(point - face_.centre) <= face_.disc_radius + slack_;
+    bool inside = true;
+    for (const Side& side : sides_) inside &= dot(side.inward, point) - side.offset >= -side.slack;
+    return inside;
+  }
+
+  std::optional<Stretch> clip(const Vec3& start, const Vec3& end) const {
+    if (face_.disc_radius > 0) return clip_to_disc(start, end);
+    Stretch stretch;
+    for (const Side& side : sides_) {
+      const double at_start = dot(side.inward, start) - side.offset;
+      const double at_end = dot(side.inward, end) - side.offset;
+      if (std::min(at_start, at_end) >= -side.slack) continue;
+      if (std::max(at_start, at_end) < -side.slack) return std::nullopt;
+      const double share = std::clamp(at_start / (at_start - at_end), 0.0, 1.0);
+      if (at_start < at_end) {
+        if (share >= stretch.from) stretch = {share, stretch.to, side.code, stretch.to_code};
+      } else if (share <= stretch.to) {
+        stretch = {stretch.from, share, stretch.from_code, side.code};
+      }
+    }
+    if (stretch.from > stretch.to) return std::nullopt;
+    return stretch;
+  }
+
+ private:
+  struct Side {
+    Vec3 inward;
+    double offset;
+    double slack;
+    std::uint32_t code;
+  };
+
+  std::optional<Stretch> clip_to_disc(const Vec3& start, const Vec3& end) const {
+    const bool holds_start = holds(start);
+    const bool holds_end = holds(end);
+    if (holds_start && holds_end) return Stretch{};
+    const Vec3 along = end - start;
+    const double squared = length_squared(along);
+    if (squared == 0) return std::nullopt;
+    const double middle = dot(face_.centre - start, along) / squared;
+    const double room = face_.disc_radius * face_.disc_radius - length_squared(start + along * middle - face_.centre);
+    const double half = std::sqrt(std::max(room, 0.0) / squared);
+    if (!holds_start && !holds_end && (room < 0 || middle < 0 || middle > 1)) return std::nullopt;
+    return Stretch{holds_start ? 0 : std::clamp(middle - half, 0.0, 1.0),
+                   holds_end ? 1 : std::clamp(middle + half, 0.0, 1.0), holds_start ? inside_code : rim_entry_code,
+                   holds_end ? inside_code : rim_exit_code};
+  }
+
+  const Patch& face_;
+  double slack_;
+  FixedList<Side, HullFaces::max_corners> sides_;
+};
+
+/// Takes points between the cores, and keeps them as points between the whole shapes.
+class PointCollector {
+ public:
+  PointCollector(const ConvexPair& pair, const Vec3& normal, double margin, ContactPoints& points)
+      : pair_(pair),
+        normal_(normal),
+        least_depth_(-margin - pair.radii()),
+        slack_(tolerance::same_contact_point * pair.smaller_size() + pair.rounding),
+        points_(points) {}
+
+  /// `face` has area, and is A's or B's.
+  void face_against(const Patch& face, const Patch& other, bool face_is_a) {
+    face_is_a_ = face_is_a;
+    add_over_face(face, other);
+    if (other.is_face()) add_corners_of_face(face, other);
+  }
+
+  /// Two edges give more than their deepest point only if they lie along each other.
+  void edge_against_edge(const Patch& a, const Patch& b) {
+    constexpr double most_sideways = 0.1;  // of the radii: the normal there is 6 degrees off
+    const auto flat = [&](const Vec3& v) { return v - normal_ * dot(v, normal_); };
+    const Vec3 along = flat(a.corners[1].point - a.corners[0].point);
+    if (length(along) <= slack_) return;
+    const auto share_of = [&](const Vec3& p) { return dot(p - a.corners[0].point, along) / length_squared(along); };
+    const std::array<double, 2> ends{share_of(b.corners[0].point), share_of(b.corners[1].point)};
+    if (std::max(ends[0], ends[1]) < 0 || std::min(ends[0], ends[1]) > 1 || ends[0] == ends[1]) return;
+    const double round_a = a.roundness + pair_.a.radius;
+    const double round = round_a + b.roundness + pair_.b.radius;
+    for (std::size_t i = 0; i < 2; ++i) {
+      const double share = std::clamp(ends[i], 0.0, 1.0);
+      const Vec3 on_a = impinge::lerp(a.corners[0].point, a.corners[1].point, share);
+      const Vec3 on_b = impinge::lerp(b.corners[0].point, b.corners[1].point, (share - ends[0]) / (ends[1] - ends[0]));
+      const Vec3 sideways = flat(on_b - on_a);
+      if (length(sideways) > most_sideways * round + slack_) continue;
+      const double sag = round - std::sqrt(std::max(0.0, round * round - length_squared(sideways)));
+      const Vec3 shift = round > 0 ? (sideways - normal_ * sag) * (round_a / round) : Vec3{};
+      const bool ends_b = share == ends[i];
+      add(on_a + shift, dot(on_a - on_b, normal_) - sag, ends_b ? inside_code : corner_code(a.corners[share > 0]),
+          ends_b ? corner_code(b.corners[i]) : inside_code);
+    }
+  }
+
+ private:
+  Vec3 face_to_other() const { return face_is_a_ ? normal_ : -normal_; }
+
+  void add_over_face(const Patch& face, const Patch& other) {
+    struct Shadow {
+      Vec3 point;
+      double depth;
+    };
+    const Vec3 toward = face_to_other();
+    const Vec3 gauge = face.normal * (1 / dot(face.normal, toward));
+    FixedList<Shadow, HullFaces::max_corners> shadows;
+    for (const Patch::Corner& corner : other.corners) {
+      const double depth = dot(face.corners[0].point - corner.point, gauge);
+      shadows.push_back({corner.point + toward * depth, depth});
+    }
+    const Outline outline(face, slack_);
+    const std::size_t count = shadows.size();
+    for (std::size_t i = 0; i < (count == 2 ? 1 : count); ++i) {
+      const std::size_t j = i + 1 == count ? 0 : i + 1;
+      const Shadow& start = shadows[i];
+      const Shadow& end = shadows[j];
+      if (std::max(start.depth, end.depth) < least_depth_) continue;
+      const std::optional<Stretch> stretch = outline.clip(start.point, end.point);
+      if (!stretch) continue;
+      const auto add_at = [&](double share, std::uint32_t face_code, const Patch::Corner& corner) {
+        const double depth = start.depth + (end.depth - start.depth) * share;
+        if (depth < least_depth_) return;
+        add(impinge::lerp(start.point, end.point, share), depth, face_code,
+            face_code == inside_code ? corner_code(corner) : edge_code(other.corners[i], other.corners[j]));
+      };
+      add_at(stretch->from, stretch->from_code, other.corners[i]);
+      if (count == 2 || stretch->to_code != inside_code) add_at(stretch->to, stretch->to_code, other.corners[j]);
+    }
+  }
+
+  void add_corners_of_face(const Patch& face, const Patch& other) {
+    const Vec3 toward = face_to_other();
+    const Vec3 gauge = other.normal * (1 / dot(other.normal, toward));
+    std::optional<Outline> outline;
+    for (const Patch::Corner& corner : face.corners) {
+      const double depth = dot(corner.point - other.corners[0].point, gauge);
+      if (depth < least_depth_) continue;
+      if (!outline) outline.emplace(other, slack_);
+      if (outline->holds(corner.point - toward * depth)) add(corner.point, depth, corner_code(corner), inside_code);
+    }
+  }
+
+  void add(const Vec3& on_face, double depth, std::uint32_t face_code, std::uint32_t other_code) {
+    if (depth < least_depth_ || points_.full()) return;
+    const ManifoldPoint point{.on_a = on_face + normal_ * (pair_.a.radius + (face_is_a_ ? 0 : depth)),
+                              .depth = depth + pair_.radii(),
+                              .id = face_is_a_ ? point_id(face_code, other_code) : point_id(other_code, face_code)};
+    for (ManifoldPoint& known : points_) {
+      if (length_squared(cross(known.on_a - point.on_a, normal_)) > 16 * slack_ * slack_) continue;
+      if (point.depth > known.depth + slack_) known = point;
+      return;
+    }
+    points_.push_back(point);
+  }
+
+  const ConvexPair& pair_;
+  Vec3 normal_;
+  double least_depth_;
+  double slack_;
+  ContactPoints& points_;
+  bool face_is_a_ = true;
+};
+
+}  // namespace
+
+void add_patch_points(const ConvexPair& pair, const Vec3& normal, double margin, ContactPoints& points) {
+  Patch a;
+  Patch b;
+  find_patch(pair.a, normal, a);
+  find_patch(pair.b, -transposed_times(pair.b_in_a.rotation, normal), b);
+  b.move(pair.b_in_a);
+  PointCollector collector(pair, normal, margin, points);
+  // A disc clips exactly, whereas its own edges are only chords.
+  if (a.is_face() && (a.disc_radius > 0 || b.disc_radius == 0)) {
+    collector.face_against(a, b, true);
+  } else if (b.is_face()) {
+    collector.face_against(b, a, false);
+  } else if (a.corners.size() == 2 && b.corners.size() == 2) {
+    collector.edge_against_edge(a, b);
+  }
+}
+
+void add_plane_points(const Plane& plane, const Convex& b, const Frame& b_in_a, double margin, ContactPoints& points) {
+  const Vec3 down = -transposed_times(b_in_a.rotation, plane.normal);
+  Patch patch;
+  find_patch(b, down, patch);
+  const double slack = tolerance::same_contact_point * b.size;
+  const auto add = [&](const Patch::Corner& corner) {
+    const Vec3 on_core = b_in_a.to_outer(corner.point);
+    const double height = plane.height(on_core);
+    const ManifoldPoint point{
+        .on_a = on_core - plane.normal * height, .depth = b.radius - height, .id = corner_code(corner)};
+    if (point.depth < -margin) return;
+    for (ManifoldPoint& known : points) {
+      if (length_squared(known.on_a - point.on_a) > slack * slack) continue;
+      if (point.depth > known.depth) known = point;
+      return;
+    }
+    points.push_back(point);
+  };
+  for (const Patch::Corner& corner : patch.corners) add(corner);
+  // A face with very many corners lists only some of them.
+  if (b.hull != nullptr) add({b.core_support(down), b.hull->farthest(down)});
+}
+
+}  // namespace impinge::narrow

@@ -1,0 +1,126 @@
+#include "query/convex/convex_pair.h"
+#include "spatial/triangle_geometry.h"
+
+namespace impinge::narrow {
+namespace {
+
+Separation exactly(const Vec3& normal, const Vec3& on_a, const Vec3& on_b, double depth) {
+  return {normal, on_a, on_b, depth, depth};
+}
+
+/// Empty if the two are so close that rounding would show in the direction between them.
+std::optional<Separation> between_closest(const ConvexPair& pair, const Vec3& on_a, const Vec3& on_b) {
+  const double distance = length(on_b - on_a);
+  if (distance <= 0x1p26 * pair.rounding) return std::nullopt;
+  return exactly((on_b - on_a) / distance, on_a, on_b, -distance);
+}
+
+Vec3 nearest_in_box(const Vec3& half, const Vec3& point) { return min(max(point, -half), half); }
+
+Separation box_and_point(const Vec3& half, const Vec3& point) {
+  Vec3 on_box = nearest_in_box(half, point);
+  if (const double distance = length(point - on_box); distance > 0) {
+    return exactly((point - on_box) / distance, on_box, point, -distance);
+  }
+  const Vec3 room = half - abs(point);
+  const std::size_t axis = room.x <= room.y && room.x <= room.z ? 0 : room.y <= room.z ? 1 : 2;
+  Vec3 normal;
+  normal[axis] = point[axis] < 0 ? -1 : 1;
+  on_box[axis] = normal[axis] * half[axis];
+  return exactly(normal, on_box, point, room[axis]);
+}
+
+/// The slope of the squared distance along the segment is piecewise linear, and bends where it crosses a face's plane.
+std::optional<Separation> box_and_segment(const ConvexPair& pair, const Vec3& middle) {
+  const Vec3& half = pair.a.half;
+  const Vec3 along = pair.b_in_a.rotation * pair.b.half;
+  const auto slope_at = [&](double place) {
+    const Vec3 point = middle + along * place;
+    return dot(point - nearest_in_box(half, point), along);
+  };
+  double low = -1;
+  double high = 1;
+  double low_slope = slope_at(low);
+  double high_slope = slope_at(high);
+  double place = low_slope >= 0 ? low : high;
+  if (low_slope < 0 && high_slope > 0) {
+    const auto try_bend = [&](double offset, double speed) {
+      if (speed == 0) return;
+      const double bend = offset / speed;
+      if (!(bend > low && bend < high)) return;
+      const double slope = slope_at(bend);
+      (slope < 0 ? low : high) = bend;
+      (slope < 0 ? low_slope : high_slope) = slope;
+    };
+    for (const Vec3& offset : {half - middle, -half - middle}) {
+      try_bend(offset.x, along.x);
+      try_bend(offset.y, along.y);
+      try_bend(offset.z, along.z);
+    }
+    place = low + (high - low) * (low_slope / (low_slope - high_slope));
+  }
+  const Vec3 on_segment = middle + along * place;
+  return between_closest(pair, nearest_in_box(half, on_segment), on_segment);
+}
+
+/// The nearest point is r²p / (r² - least² + u), for the one u >= 0 that puts it on the surface. Newton's method on the
+/// reciprocal of that condition rises to u without overshooting.
+std::optional<Separation> ellipsoid_and_point(const ConvexPair& pair, const Vec3& point) {
+  constexpr int max_steps = 100;
+  const Vec3& radii = pair.a.half;
+  const double least = min_coordinate(radii);
+  if (least < 1e-8 * pair.a.size) return std::nullopt;
+  const Vec3 excess = multiply(radii - Vec3{least, least, least}, radii + Vec3{least, least, least});
+  const Vec3 pull = multiply(radii, point);
+  const auto divided = [&](const Vec3& v, double u) {
+    const auto one = [u](double value, double by) { return value == 0 ? 0 : value / (by + u); };
+    return Vec3{one(v.x, excess.x), one(v.y, excess.y), one(v.z, excess.z)};
+  };
+
+  double u = std::max(0.0, max_coordinate(abs(pull) - excess));
+  Vec3 on_ball = divided(pull, u);
+  if (u == 0 && length_squared(on_ball) <= 1) {
+    // From this near the centre, the nearest points lie off the point's own plane.
+    on_ball[excess.x == 0 ? 0 : excess.y == 0 ? 1 : 2] = std::sqrt(1 - length_squared(on_ball));
+  }
+  for (int step = 0; length_squared(on_ball) > 1 + 0x1p-50; ++step) {
+    if (step == max_steps) return std::nullopt;
+    const double squared = length_squared(on_ball);
+    const double next = u + (std::sqrt(squared) - 1) * squared / dot(on_ball, divided(on_ball, u));
+    if (!(next > u)) break;
+    u = next;
+    on_ball = divided(pull, u);
+  }
+  if (!(std::abs(length_squared(on_ball) - 1) < 0x1p-47)) return std::nullopt;
+  const Vec3 normal = normalized(Vec3{on_ball.x / radii.x, on_ball.y / radii.y, on_ball.z / radii.z});
+  const Vec3 on_core = multiply(radii, on_ball) - normal * pair.a.radius;
+  return exactly(normal, on_core, point, dot(on_core - point, normal));
+}
+
+std::optional<Separation> shape_and_point(const ConvexPair& pair, const Vec3& point) {
+  const Convex& a = pair.a;
+  switch (a.kind) {
+    case Convex::Kind::point:
+      return exactly(normalized(point - a.centre), a.centre, point, -length(point - a.centre));
+    case Convex::Kind::segment:
+      return between_closest(pair, nearest_on_segment(a.centre - a.half, a.centre + a.half, point), point);
+    case Convex::Kind::box:
+      return box_and_point(a.half, point);
+    case Convex::Kind::ellipsoid:
+      return ellipsoid_and_point(pair, point);
+    default:
+      return parallel_round_shapes(pair);
+  }
+}
+
+}  // namespace
+
+std::optional<Separation> closed_form(const ConvexPair& pair) {
+  if (pair.b.kind == Convex::Kind::point) return shape_and_point(pair, pair.b_in_a.to_outer(pair.b.centre));
+  if (pair.a.kind == Convex::Kind::box && pair.b.kind == Convex::Kind::segment) {
+    return box_and_segment(pair, pair.b_in_a.to_outer(pair.b.centre));
+  }
+  return parallel_round_shapes(pair);
+}
+
+}  // namespace impinge::narrow

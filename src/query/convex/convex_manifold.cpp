@@ -1,0 +1,142 @@
+#include "query/convex/contact_points.h"
+
+namespace impinge::narrow {
+namespace {
+
+double deepest_depth(const ContactPoints& points) {
+  double most = -Aabb::unbounded;
+  for (const ManifoldPoint& point : points) most = std::max(most, point.depth);
+  return most;
+}
+
+/// Of points that are equally deep, the outermost: it is a corner of the patch, and so costs no area.
+std::size_t deepest_corner(const ContactPoints& points, double rounding) {
+  Vec3 middle;
+  for (const ManifoldPoint& point : points) middle += point.on_a;
+  middle *= 1.0 / static_cast<double>(points.size());
+  const double least_depth = deepest_depth(points) - rounding;
+  std::size_t best = 0;
+  double most = -1;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const double squared = length_squared(points[i].on_a - middle);
+    if (points[i].depth >= least_depth && squared > most * (1 + tolerance::same_contact_point)) {
+      most = squared;
+      best = i;
+    }
+  }
+  return best;
+}
+
+/// The largest quadrilateral with a corner at `first`. A corner that would add nothing repeats `first`.
+std::array<std::size_t, 4> widest_four(const ContactPoints& points, std::size_t first, const Vec3& normal) {
+  const auto offset = [&](std::size_t i) { return points[i].on_a - points[first].on_a; };
+  std::size_t farthest = first;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (length_squared(offset(i)) > length_squared(offset(farthest))) farthest = i;
+  }
+  // Rounding must not choose among equals, or the choice would flicker from frame to frame.
+  const double tie = tolerance::same_contact_point * length_squared(offset(farthest));
+
+  // Points in a line have no area; then its two ends are kept.
+  std::array<std::size_t, 4> best{first, first, farthest, first};
+  double most_behind = tie;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (const double behind = -dot(offset(i), offset(farthest)); behind > most_behind) {
+      most_behind = behind;
+      best[1] = i;
+    }
+  }
+  double most_area = 0;
+  for (std::size_t opposite = 0; opposite < points.size(); ++opposite) {
+    const Vec3 leftward = cross(normal, offset(opposite));
+    std::array<std::size_t, 4> corners{first, first, opposite, first};
+    double left = 0;
+    double right = 0;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const double side = dot(leftward, offset(i));
+      if (side > left + tie) {
+        left = side;
+        corners[3] = i;
+      } else if (side < right - tie) {
+        right = side;
+        corners[1] = i;
+      }
+    }
+    if (left - right > most_area + tie) {
+      most_area = left - right;
+      best = corners;
+    }
+  }
+  return best;
+}
+
+void emit_points(const ContactPoints& points, const Vec3& normal, double rounding, ManifoldSink sink) {
+  Manifold manifold{normal};
+  reduce_points(points, rounding, manifold);
+  sink(manifold);
+}
+
+/// A separating axis is the normal of boxes that are apart only if some point of its manifold is as near as it says.
+bool box_manifold(const ConvexPair& pair, double margin, ManifoldSink sink) {
+  const Axis axis = best_box_axis(pair, margin);
+  if (axis.depth < -margin) return true;
+  ContactPoints points;
+  add_patch_points(pair, axis.normal, margin, points);
+  if (deepest_depth(points) < axis.depth - pair.rounding) return false;
+  emit_points(points, axis.normal, pair.rounding, sink);
+  return true;
+}
+
+}  // namespace
+
+void add_deepest_point(const ConvexPair& pair, const Separation& separation, ContactPoints& points) {
+  constexpr std::uint32_t deepest_id = 0;
+  constexpr double nearby = 1e-3;  // of the smaller shape; well above what the error of a curved normal moves a point
+  for (ManifoldPoint& point : points) point.depth = std::min(point.depth, separation.depth);
+  if (deepest_depth(points) >= separation.depth - 2 * pair.goal()) return;
+  for (ManifoldPoint& point : points) {
+    if (length(point.on_a - separation.on_a) > nearby * pair.smaller_size()) continue;
+    point.on_a = separation.on_a;
+    point.depth = separation.depth;
+    return;
+  }
+  points.push_back({.on_a = separation.on_a, .depth = separation.depth, .id = deepest_id});
+}
+
+void reduce_points(const ContactPoints& points, double rounding, Manifold& manifold) {
+  manifold.count = 0;
+  const auto keep = [&](std::size_t index) {
+    ManifoldPoint& kept = manifold.points[manifold.count++] = points[index];
+    if (std::abs(kept.depth) <= rounding) kept.depth = 0;
+  };
+  if (points.size() <= manifold.points.size()) {
+    for (std::size_t i = 0; i < points.size(); ++i) keep(i);
+    return;
+  }
+  const std::array<std::size_t, 4> corners = widest_four(points, deepest_corner(points, rounding), manifold.normal);
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    if (i == 0 || corners[i] != corners[0]) keep(corners[i]);
+  }
+}
+
+void convex_manifold(const ConvexPair& pair, double margin, ManifoldSink sink) {
+  using Kind = Convex::Kind;
+  const double reach = margin + pair.rounding;
+  if (pair.a.kind == Kind::box && pair.b.kind == Kind::box && box_manifold(pair, reach, sink)) return;
+  const Separation separation = separate(pair, {.margin = margin});
+  if (separation.depth < -reach) return;
+  ContactPoints points;
+  const auto is_smooth = [](const Convex& shape) { return shape.kind == Kind::point || shape.kind == Kind::ellipsoid; };
+  if (!is_smooth(pair.a) && !is_smooth(pair.b)) add_patch_points(pair, separation.normal, reach, points);
+  add_deepest_point(pair, separation, points);
+  emit_points(points, separation.normal, pair.rounding, sink);
+}
+
+void plane_manifold(const Plane& plane, const Convex& b, const Frame& b_in_a, double margin, ManifoldSink sink) {
+  const double rounding = rounding_of(std::abs(plane.offset) + b.reach, b_in_a.position);
+  ContactPoints points;
+  add_plane_points(plane, b, b_in_a, margin + rounding, points);
+  if (!points.empty()) emit_points(points, plane.normal, rounding, sink);
+}
+
+}  // namespace impinge::narrow

@@ -1,0 +1,48 @@
+#include "query/convex/contact_points.h"
+
+namespace impinge::narrow {
+namespace {
+
+/// Boxes that are apart by less than the margin are left to the general search: no separating axis need be their
+/// normal.
+std::optional<Separation> separate_boxes(const ConvexPair& pair, const Search& search) {
+  const Axis axis = best_box_axis(pair, pair.rounding);
+  if (axis.depth < -search.margin - pair.rounding) return Separation{.normal = axis.normal, .depth = axis.depth};
+  if (axis.depth < pair.rounding) return std::nullopt;
+  if (search.stop_on_contact) return Separation{.lower = axis.depth};
+  ContactPoints points;
+  add_patch_points(pair, axis.normal, pair.rounding - axis.depth, points);
+  if (points.empty()) return std::nullopt;
+  Vec3 middle;
+  for (const ManifoldPoint& point : points) middle += point.on_a / static_cast<double>(points.size());
+  return Separation{axis.normal, middle, middle - axis.normal * axis.depth, axis.depth, axis.depth};
+}
+
+Separation separate_sorted(const ConvexPair& pair, const Search& search) {
+  std::optional<Separation> cores = pair.b.kind == Convex::Kind::box ? separate_boxes(pair, search) : closed_form(pair);
+  Separation whole = cores ? *cores : search_depth(pair, search);
+  whole.on_a += whole.normal * pair.a.radius;
+  whole.on_b -= whole.normal * pair.b.radius;
+  whole.lower = std::min(whole.lower, whole.depth) + pair.radii();
+  whole.depth += pair.radii();
+  return whole;
+}
+
+}  // namespace
+
+double ConvexPair::core_depth_along(const Vec3& normal) const { return dot(support(normal).point, normal); }
+
+Separation separate(const ConvexPair& pair, const Search& search) {
+  if (pair.a.kind >= pair.b.kind) return separate_sorted(pair, search);
+  const Frame a_in_b = pair.b_in_a.inverted();
+  const Search swapped{search.margin, search.stop_on_contact, -(a_in_b.rotation * search.hint)};
+  return mirrored(separate_sorted(ConvexPair(pair.b, pair.a, a_in_b), swapped), pair.b_in_a);
+}
+
+Separation separate(const Plane& plane, const Convex& b, const Frame& b_in_a) {
+  const Vec3 on_b = b_in_a.to_outer(b.support(-transposed_times(b_in_a.rotation, plane.normal)));
+  const double depth = -plane.height(on_b);
+  return {plane.normal, on_b + plane.normal * depth, on_b, depth, depth};
+}
+
+}  // namespace impinge::narrow

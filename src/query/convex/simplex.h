@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "query/convex/convex_pair.h"
+
+namespace impinge::narrow {
+
+/// `cross(ab, ac)`. On a sliver the rounding of that product tilts it any way; here it can only roll about the length.
+inline Vec3 steady_normal(const Vec3& ab, const Vec3& ac) {
+  const Vec3 normal = cross(ab, ac);
+  const double ab_squared = length_squared(ab);
+  const double ac_squared = length_squared(ac);
+  if (length_squared(normal) >= 1e-2 * ab_squared * ac_squared) [[likely]] {
+    return normal;
+  }
+  const Vec3& longer = ab_squared > ac_squared ? ab : ac;
+  return normal - longer * (dot(normal, longer) / std::max(ab_squared, ac_squared));
+}
+
+/// The point of a triangle at `target`, if that lies over it, or else one on its edge nearby. It is as good on a
+/// sliver.
+Vertex point_in_triangle(const Vertex& a, const Vertex& b, const Vertex& c, const Vec3& target);
+
+/// Up to four points of the Minkowski difference.
+struct Simplex {
+  std::array<Vertex, 4> vertices;
+  std::uint32_t count = 0;
+
+  /// The point of a simplex of three vertices at most that is nearest the origin.
+  Vertex nearest() const;
+};
+
+/// Grows a simplex that holds or touches the origin into a polytope, until its nearest face is on the boundary.
+Separation expand_polytope(const ConvexPair& pair, Simplex& simplex);
+
+}  // namespace impinge::narrow

@@ -1,0 +1,139 @@
+#include "impinge/query/pair.h"
+
+#include <limits>
+
+#include "query/composite.h"
+#include "query/contact_of.h"
+#include "query/part_manifolds.h"
+#include "query/rays.h"
+
+namespace impinge {
+namespace narrow {
+namespace {
+
+Contact refused_contact() {
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+  constexpr Vec3 nowhere{nan, nan, nan};
+  return {nowhere, nowhere, nowhere, nowhere, nowhere, nan, nan, nan, nan};
+}
+
+/// Empty unless one shape is a ray that hits the other.
+std::optional<Contact> ray_contact(const Shape& a, const Shape& b, const Placement& placement) {
+  const auto* ray_a = std::get_if<Ray>(&a);
+  const auto* ray_b = std::get_if<Ray>(&b);
+  if (ray_a == nullptr && ray_b == nullptr) return std::nullopt;
+  const bool is_a = ray_a != nullptr;
+  const Frame& b_in_a = placement.b_in_a;
+  const RayHit hit =
+      is_a ? first_hit(ray_within(b_in_a, *ray_a), b) : first_hit(ray_within(b_in_a.inverted(), *ray_b), a);
+  if (hit.outcome == RayOutcome::miss) return std::nullopt;
+  Contact contact = is_a ? placement.contact(b_in_a.to_outer(hit.point), -(b_in_a.rotation * hit.normal), 0)
+                         : placement.contact(hit.point, hit.normal, 0);
+  (is_a ? contact.feature_b : contact.feature_a) = hit.feature;
+  contact.kind = ContactKind::ray_hit;
+  contact.ray_distance = hit.distance;
+  contact.ray_is_a = is_a;
+  contact.starts_inside = hit.outcome == RayOutcome::starts_inside;
+  return contact;
+}
+
+bool has_ray(const Shape& a, const Shape& b) {
+  return std::holds_alternative<Ray>(a) || std::holds_alternative<Ray>(b);
+}
+
+Contact closest_contact(const Shape& a, const Shape& b, const Placement& placement, const ClosestOptions& options) {
+  if (has_ray(a, b)) {
+    if (const std::optional<Contact> hit = ray_contact(a, b, placement)) return *hit;
+  }
+  if (is_composite(a) || is_composite(b)) {
+    return placement.contact(meet_shapes(a, b, placement.relative, options.budget));
+  }
+  const Vec3 hint = options.warm_start != nullptr ? options.warm_start->direction : Vec3{};
+  const Meeting meeting = meet(piece_of(a), piece_of(b), placement.b_in_a, {.hint = hint});
+  if (options.warm_start != nullptr) options.warm_start->direction = meeting.normal;
+  return placement.contact(meeting);
+}
+
+void add_contacts(const Shape& a, const Shape& b, const Placement& placement, double margin, ContactSet& set) {
+  if (has_ray(a, b)) {
+    const Contact contact = closest_contact(a, b, placement, {});
+    if (contact.depth >= -margin) set.push_back(contact);
+    return;
+  }
+  find_manifolds(a, b, placement.relative, placement.b_in_a, margin, [&](const Manifold& manifold) {
+    for (std::uint32_t i = 0; i < manifold.count; ++i) {
+      const ManifoldPoint& point = manifold.points[i];
+      Contact contact = placement.contact(point.on_a, manifold.normal, point.depth);
+      contact.feature_a = point.feature_a;
+      contact.feature_b = point.feature_b;
+      contact.id = point.id;
+      set.push_back(contact);
+    }
+  });
+}
+
+}  // namespace
+
+Error refusal_of(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b) {
+  for (const Result<>& checked : {validate(a), validate(pose_a)}) {
+    if (!checked) return within("a", checked.error());
+  }
+  for (const Result<>& checked : {validate(b), validate(pose_b)}) {
+    if (!checked) return within("b", checked.error());
+  }
+  return validate_pair(a, b).error();
+}
+
+}  // namespace narrow
+
+ClosestPoints::ClosestPoints(Error error) : Contact(narrow::refused_contact()), status_(std::move(error)) {}
+
+Result<> validate_pair(const Shape& a, const Shape& b) {
+  if (narrow::has_meaning(a, b)) return {};
+  return Error{std::holds_alternative<Ray>(a)
+                   ? "two rays have no contact: a ray has no surface to hit"
+                   : "two half-spaces have no contact: they overlap without end unless parallel",
+               ErrorKind::unsupported};
+}
+
+Intersects intersects(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b) {
+  if (!narrow::are_usable(a, pose_a, b, pose_b)) return Intersects(narrow::refusal_of(a, pose_a, b, pose_b));
+  const narrow::Placement placement(pose_a, pose_b);
+  if (is_composite(a) || is_composite(b)) return Intersects(narrow::shapes_meet(a, b, placement.relative));
+  const narrow::Meeting meeting =
+      meet(narrow::piece_of(a), narrow::piece_of(b), placement.b_in_a, {.margin = 0, .stop_on_contact = true});
+  return Intersects(meeting.depth >= -meeting.rounding);
+}
+
+ClosestPoints closest_points(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
+                             const ClosestOptions& options) {
+  if (!narrow::are_usable(a, pose_a, b, pose_b)) return ClosestPoints(narrow::refusal_of(a, pose_a, b, pose_b));
+  return ClosestPoints(narrow::closest_contact(a, b, narrow::Placement(pose_a, pose_b), options));
+}
+
+Result<ContactSet> contacts(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b, double margin) {
+  // One result on every path, so that it is built where the caller wants it.
+  Result<ContactSet> result = ContactSet{};
+  if (!narrow::are_usable(a, pose_a, b, pose_b)) {
+    result = narrow::refusal_of(a, pose_a, b, pose_b);
+  } else if (!is_size(margin)) {
+    result = unusable("the margin", margin);
+  } else {
+    narrow::add_contacts(a, b, narrow::Placement(pose_a, pose_b), margin, *result);
+  }
+  return result;
+}
+
+const Contact* ContactSet::deepest() const {
+  const auto shallower = [](const Contact& a, const Contact& b) { return a.depth < b.depth; };
+  return empty() ? nullptr : std::max_element(begin(), end(), shallower);
+}
+
+void ContactSet::spill(const Contact& contact) {
+  const Contact added = contact;  // it may be one of those that move
+  if (spilled_.empty()) spilled_.assign(held_.contacts, held_.contacts + held_count_);
+  held_count_ = 0;
+  spilled_.push_back(added);
+}
+
+}  // namespace impinge

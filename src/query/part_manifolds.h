@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory_resource>
+#include <vector>
+
+#include "query/convex/contact_points.h"
+#include "query/pieces.h"
+
+namespace impinge::narrow {
+
+/// `impinge::find_manifolds` for a caller that has the pose as a frame too.
+void find_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, const Frame& frame, double margin,
+                    ManifoldSink sink);
+
+/// Gathers the points of many triangles into one patch for each normal. It takes its memory from the stack until there
+/// are some hundreds of them.
+class PatchSet {
+ public:
+  /// Points of different triangles within `same_point` of each other are one.
+  PatchSet(double same_point, double rounding) : same_point_(same_point), rounding_(rounding) {}
+
+  std::pmr::memory_resource* memory() { return &memory_; }
+
+  void add(const Vec3& normal, const ManifoldPoint& point);
+  double deepest() const { return deepest_; }
+  void emit(ManifoldSink sink);
+
+ private:
+  struct Group {
+    Manifold kept;  ///< what is left of the points that were reduced so far
+    std::pmr::vector<ManifoldPoint> added;
+  };
+
+  void reduce(Group& group) const;
+
+  double same_point_;
+  double rounding_;
+  double deepest_ = -Aabb::unbounded;
+  std::array<std::byte, 49152> stack_;
+  std::pmr::monotonic_buffer_resource memory_{stack_.data(), stack_.size(), std::pmr::new_delete_resource()};
+  std::pmr::vector<Group> groups_{&memory_};
+};
+
+// Each adds the points whose depth is at least `-margin`, in the frame of the first shape. Those that return a depth
+// give that of the deepest pair of pieces, whether or not it made a point.
+
+void add_plane_contacts(const Plane& plane, const Surface& b, const Frame& b_in_a, double margin, PatchSet& patches);
+double add_convex_contacts(const Surface& a, const Convex& b, const Frame& b_in_a, double margin, PatchSet& patches);
+double add_surface_contacts(const Surface& a, const Surface& b, const Pose& b_in_a, double margin, PatchSet& patches);
+
+}  // namespace impinge::narrow

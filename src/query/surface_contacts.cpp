@@ -1,0 +1,192 @@
+// Contacts with the triangles of a mesh or a height field. A triangle by itself has edges that the surface has not, so
+// a normal is believed only if the surface falls away from it on all sides. That needs no adjacency, and so also holds
+// across T-junctions and between shells.
+
+#include "query/part_manifolds.h"
+
+namespace impinge::narrow {
+namespace {
+
+bool is_level_with(const Vec3& normal, const Vec3& face_normal) {
+  return dot(normal, face_normal) >= 1 - 2 * tolerance::level_triangle * tolerance::level_triangle;
+}
+
+/// Whether `normal` points out of the surface at `point`, which is on `triangle`.
+bool is_outward(const Surface& surface, std::uint32_t triangle, const Vec3& point, const Vec3& normal) {
+  const double facing = dot(normal, surface.normal(triangle));
+  if (facing < -tolerance::level_triangle && surface.has_solid_behind(triangle)) return false;
+  if (std::abs(facing) >= 1 - tolerance::same_contact_normal) return true;
+  const TriangleTree& tree = surface.tree();
+  const double slack = tolerance::hull_face * length(bounds_of(tree.corners(triangle)).size());
+  return tree.boxes().for_each_overlap(inflated({point, point}, slack), [&](std::uint32_t other) {
+    const TriangleCorners& corners = tree.corners(other);
+    const auto rises = [&](const Vec3& corner) {
+      return dot(corner - point, normal) > tolerance::level_triangle * length(corner - point) + slack;
+    };
+    return std::none_of(corners.begin(), corners.end(), rises) ||
+           length(nearest_on_triangle(corners, point) - point) > slack;
+  });
+}
+
+/// A way to push a convex body off one triangle.
+struct Push {
+  Separation way;              ///< only its normal and depth, unless `has_point`
+  double deepest_point = 0;    ///< no point of it can be deeper
+  std::uint32_t triangle = 0;  ///< in the tree
+  bool has_point = false;
+};
+
+class ConvexOnSurface {
+ public:
+  ConvexOnSurface(const Surface& surface, const Convex& body, const Frame& frame, double margin, PatchSet& patches)
+      : surface_(surface),
+        body_(body),
+        frame_(frame),
+        margin_(margin),
+        patches_(patches),
+        pushes_(patches.memory()),
+        walls_(patches.memory()) {}
+
+  double run() {
+    const Aabb near = inflated(bounds_of(body_, frame_.rotation, frame_.position), margin_);
+    pushes_.reserve(64);
+    surface_.tree().boxes().for_each_overlap(near, [&](std::uint32_t triangle) {
+      consider(triangle);
+      return true;
+    });
+    std::sort(pushes_.begin(), pushes_.end(), [](const Push& a, const Push& b) {
+      return a.way.depth != b.way.depth ? a.way.depth < b.way.depth : a.triangle < b.triangle;
+    });
+    for (const Push& push : pushes_) {
+      if (!is_cleared(push)) add_points(push);
+    }
+    return deepest_;
+  }
+
+ private:
+  void consider(std::uint32_t triangle) {
+    const TriangleCorners& corners = surface_.tree().corners(triangle);
+    Vec3 face_normal = surface_.normal(triangle);
+    if (face_normal == Vec3{} && surface_.has_volume()) return;
+    const bool is_behind = dot(frame_.to_outer(body_.centre) - corners[0], face_normal) < 0;
+    if (is_behind && !surface_.has_solid_behind(triangle)) face_normal = -face_normal;
+    const Convex piece = convex_of_points(corners);
+    const ConvexPair pair(piece, body_, frame_);
+    const double reach = margin_ + pair.rounding;
+    const Separation off_face = separate(Plane::through(corners[0], face_normal), body_, frame_);
+    if (off_face.depth < -reach) return;
+
+    // Most often the body's lowest point is over the triangle, and there is nothing to search for.
+    const bool is_over = face_normal != Vec3{} && !is_behind &&
+                         length(nearest_on_triangle(corners, off_face.on_a) - off_face.on_a) <= pair.rounding;
+    Separation own = is_over ? off_face : separate(pair, {.margin = margin_, .hint = face_normal});
+    if (own.depth < -reach) return;
+    deepest_ = std::max(deepest_, own.depth);
+    if (is_level_with(own.normal, face_normal)) {
+      own.normal = face_normal;
+      pushes_.push_back({own, own.depth, triangle, true});
+    } else if (is_outward(surface_, triangle, own.on_a, own.normal)) {
+      pushes_.push_back({own, own.depth, triangle, true});
+    } else if (face_normal != Vec3{}) {
+      const bool overlaps = own.depth > pair.rounding;
+      pushes_.push_back({off_face, overlaps ? off_face.depth : own.depth + pair.rounding, triangle, false});
+    }
+  }
+
+  /// Whether a shorter push in another direction already takes the body off this triangle, as the top of a table does
+  /// for its side.
+  bool is_cleared(const Push& push) const {
+    const TriangleCorners& corners = surface_.tree().corners(push.triangle);
+    const double slack = tolerance::level_triangle * body_.size;
+    return std::any_of(walls_.begin(), walls_.end(), [&](const Plane& wall) {
+      if (is_level_with(wall.normal, push.way.normal)) return false;
+      return wall.height(corners[farthest_index(corners, wall.normal)]) <=
+             std::min(slack, std::abs(push.way.depth) / 2);
+    });
+  }
+
+  void add_points(const Push& push) {
+    const Convex piece = convex_of_points(surface_.tree().corners(push.triangle));
+    const ConvexPair pair(piece, body_, frame_);
+    ContactPoints points;
+    add_patch_points(pair, push.way.normal, margin_ + pair.rounding, points);
+    if (push.has_point) add_deepest_point(pair, push.way, points);
+    bool pushes_fully = false;
+    for (ManifoldPoint& point : points) {
+      if (point.depth > push.deepest_point + pair.rounding) continue;
+      if (is_level_with(push.way.normal, surface_.normal(push.triangle)) &&
+          surface_.is_covered(push.triangle, point.on_a)) {
+        continue;
+      }
+      pushes_fully |= point.depth >= push.way.depth - 4 * pair.goal();
+      point.feature_a.triangle = surface_.given_number(push.triangle, Feature::none);
+      patches_.add(push.way.normal, point);
+    }
+    const Plane wall = Plane::through(push.way.on_a, push.way.normal);
+    if (pushes_fully && (walls_.empty() || !is_level_with(walls_.back().normal, wall.normal))) walls_.push_back(wall);
+  }
+
+  const Surface& surface_;
+  const Convex& body_;
+  const Frame& frame_;
+  double margin_;
+  PatchSet& patches_;
+  std::pmr::vector<Push> pushes_;
+  std::pmr::vector<Plane> walls_;  ///< the body is in front of each once the pushes so far are made
+  double deepest_ = -Aabb::unbounded;
+};
+
+}  // namespace
+
+void add_plane_contacts(const Plane& plane, const Surface& b, const Frame& b_in_a, double margin, PatchSet& patches) {
+  const Plane local = plane_within(b_in_a, plane);
+  const Aabb& box = b.tree().bounds();
+  const double reach = margin + rounding_of(length(max(box.max, -box.min)), b_in_a.position);
+  const Aabb near = box_behind(box, local, reach);
+  if (near.is_empty()) return;
+  b.tree().boxes().for_each_overlap(near, [&](std::uint32_t triangle) {
+    for (std::uint32_t i = 0; i < 3; ++i) {
+      const Vec3& corner = b.tree().corners(triangle)[i];
+      const double depth = -local.height(corner);
+      if (depth < -reach) continue;
+      patches.add(plane.normal, {.on_a = b_in_a.to_outer(corner) + plane.normal * depth,
+                                 .depth = depth,
+                                 .feature_b = {.triangle = b.given_number(triangle, Feature::none)},
+                                 .id = i});
+    }
+    return true;
+  });
+}
+
+double add_convex_contacts(const Surface& a, const Convex& b, const Frame& b_in_a, double margin, PatchSet& patches) {
+  return ConvexOnSurface(a, b, b_in_a, margin, patches).run();
+}
+
+double add_surface_contacts(const Surface& a, const Surface& b, const Pose& b_in_a, double margin, PatchSet& patches) {
+  const Frame frame = Frame::of(b_in_a);
+  double deepest = -Aabb::unbounded;
+  a.tree().boxes().for_each_pair(b.tree().boxes(), b_in_a, margin, [&](std::uint32_t i, std::uint32_t j) {
+    const Convex of_a = convex_of_points(a.tree().corners(i));
+    const Convex of_b = convex_of_points(b.tree().corners(j));
+    const ConvexPair pair(of_a, of_b, frame);
+    const Separation own = separate(pair, {.margin = margin});
+    if (own.depth < -margin - pair.rounding) return true;
+    deepest = std::max(deepest, own.depth);
+    if (!is_outward(a, i, own.on_a, own.normal) ||
+        !is_outward(b, j, frame.to_inner(own.on_b), -transposed_times(frame.rotation, own.normal))) {
+      return true;
+    }
+    ContactPoints points;
+    add_patch_points(pair, own.normal, margin + pair.rounding, points);
+    add_deepest_point(pair, own, points);
+    for (ManifoldPoint& point : points) {
+      point.feature_a.triangle = a.given_number(i, Feature::none);
+      point.feature_b.triangle = b.given_number(j, Feature::none);
+      patches.add(own.normal, point);
+    }
+    return true;
+  });
+  return deepest;
+}
+
+}  // namespace impinge::narrow

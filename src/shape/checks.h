@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+
+#include "base/tolerances.h"
+#include "impinge/shape/shape.h"
+
+// What the library accepts. The tests are quick and inline; the errors are worded only once a test has failed.
+
+namespace impinge {
+
+inline bool is_usable(double value) { return std::abs(value) <= tolerance::largest_length; }
+inline bool is_usable(const Vec3& v) { return is_usable(v.x) && is_usable(v.y) && is_usable(v.z); }
+inline bool is_size(double value) { return value >= 0 && value <= tolerance::largest_length; }
+inline bool is_size(const Vec3& v) { return is_size(v.x) && is_size(v.y) && is_size(v.z); }
+
+/// Whether a vector or a quaternion with this squared length can be normalised to full precision.
+inline bool is_direction(double squared) { return squared >= 1e-200 && squared <= 1e200; }
+
+inline bool is_usable(const Pose& pose) {
+  return is_usable(pose.position) && is_direction(dot(pose.rotation, pose.rotation));
+}
+
+bool is_usable(const Shape& shape);
+
+/// Each says why the value, which failed its test, is refused.
+Error unusable(const std::string& what, double value);
+Error unusable(const std::string& what, const Vec3& value);
+
+/// As `validate`, but the ray may have no end.
+Result<> validate_ray(const Ray& ray);
+
+/// `error` with `place` before its message.
+Error within(const std::string& place, const Error& error);
+
+/// A usable pose with its quaternion at unit length. One that is already there keeps its bits.
+inline Pose with_unit_rotation(const Pose& pose) {
+  const bool is_unit = std::abs(dot(pose.rotation, pose.rotation) - 1) <= 0x1p-50;
+  return is_unit ? pose : Pose{pose.position, normalized(pose.rotation)};
+}
+
+}  // namespace impinge

@@ -1,0 +1,105 @@
+#include "shape/convex.h"
+
+namespace impinge {
+namespace {
+
+Convex centred_convex(Convex::Kind kind, const Vec3& half, double radius) {
+  return {.kind = kind,
+          .radius = radius,
+          .half = half,
+          .size = 2 * (max_coordinate(half) + radius),
+          .reach = half.x + half.y + half.z + radius};
+}
+
+struct ToConvex {
+  using Kind = Convex::Kind;
+
+  Convex operator()(const Sphere& s) const { return centred_convex(Kind::point, {}, s.radius); }
+  Convex operator()(const Capsule& s) const { return centred_convex(Kind::segment, {0, 0, s.half_length}, s.radius); }
+  Convex operator()(const Box& s) const { return centred_convex(Kind::box, s.half_extents, 0); }
+  Convex operator()(const Cone& s) const { return centred_convex(Kind::cone, {s.radius, s.radius, s.half_length}, 0); }
+  Convex operator()(const Cylinder& s) const {
+    return centred_convex(Kind::cylinder, {s.radius, s.radius, s.half_length}, 0);
+  }
+  Convex operator()(const Triangle& s) const { return convex_of_points(s.points); }
+  Convex operator()(const Ray& s) const {
+    return convex_of_segment(s.origin, s.origin + normalized(s.direction) * s.length);
+  }
+
+  // A ball as round as an ellipsoid's sharpest bend rolls freely inside it (Blaschke), which leaves a convex core.
+  Convex operator()(const Ellipsoid& s) const {
+    const double least = min_coordinate(s.radii);
+    const double most = max_coordinate(s.radii);
+    if (least == most) return (*this)(Sphere{most});
+    return {
+        .kind = Kind::ellipsoid, .radius = least * least / most, .half = s.radii, .size = 2 * most, .reach = 2 * most};
+  }
+
+  Convex operator()(const ConvexHull& s) const {
+    const HullData& data = s.data();
+    return {.kind = Kind::hull,
+            .centre = data.centre,
+            .points = data.surface.mesh.vertices,
+            .hull = &data,
+            .size = data.surface.widths.x,
+            .reach = data.reach};
+  }
+
+  template <typename NotConvex>
+  Convex operator()(const NotConvex& /*shape*/) const {
+    std::abort();
+  }
+};
+
+}  // namespace
+
+Vec3 Convex::ellipsoid_core_support(const Vec3& direction) const {
+  const Vec3 on_ball = normalized(multiply(half, direction), {});
+  return multiply(half, on_ball) - normalized(direction, {}) * radius;
+}
+
+Vec3 Convex::support(const Vec3& direction) const { return core_support(direction) + direction * radius; }
+
+Convex convex_of(const Shape& shape) { return std::visit(ToConvex{}, shape); }
+
+Convex convex_of_point(const Vec3& point) { return {.centre = point, .reach = length(point)}; }
+
+Convex convex_of_segment(const Vec3& start, const Vec3& end) {
+  return {.kind = Convex::Kind::segment,
+          .centre = (start + end) * 0.5,
+          .half = (end - start) * 0.5,
+          .size = length(end - start),
+          .reach = std::max(length(start), length(end))};
+}
+
+Convex convex_of_points(std::span<const Vec3> points) {
+  Aabb box;
+  Vec3 sum;
+  for (const Vec3& point : points) {
+    box.add(point);
+    sum += point;
+  }
+  const Vec3 farthest = max(box.max, -box.min);
+  return {.kind = Convex::Kind::points,
+          .centre = sum * (1.0 / static_cast<double>(points.size())),
+          .points = points,
+          .size = max_coordinate(box.size()),
+          .reach = farthest.x + farthest.y + farthest.z};
+}
+
+Aabb bounds_of(const Convex& convex, const Mat3& rotation, const Vec3& shift) {
+  if (convex.kind == Convex::Kind::box) {
+    const Vec3 reach = abs(rotation) * convex.half;
+    return {shift - reach, shift + reach};
+  }
+  const Mat3 world_axes = transposed(rotation);
+  const auto reach = [&](const Vec3& axis) { return dot(convex.core_support(axis), axis) + convex.radius; };
+  Aabb box;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    box.min[axis] = shift[axis] - reach(-world_axes[axis]);
+    box.max[axis] = shift[axis] + reach(world_axes[axis]);
+  }
+  return box;
+}
+
+}  // namespace impinge

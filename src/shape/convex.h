@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "impinge/base/plane.h"
+#include "impinge/shape/shape.h"
+#include "shape/hull_data.h"
+
+namespace impinge {
+
+/// A view of any bounded convex shape, as a core with a ball of `radius` rolled over it. The searches work on the
+/// cores, so what is round about a shape costs them nothing. It borrows the points of a hull or a triangle.
+struct Convex {
+  /// In the order in which a pair is sorted: the later kind gives the frame.
+  enum class Kind : std::uint8_t { point, segment, points, hull, ellipsoid, cone, cylinder, box };
+
+  Kind kind = Kind::point;
+  double radius = 0;
+  Vec3 centre;  ///< some point in the core
+  Vec3 half;    ///< half a segment; a box's half extents; an ellipsoid's radii; else radius, radius, half length
+  std::span<const Vec3> points;
+  const HullData* hull = nullptr;
+  double size = 0;   ///< about its largest width
+  double reach = 0;  ///< no point of it is farther from the origin
+
+  bool is_curved() const { return kind >= Kind::ellipsoid && kind <= Kind::cylinder; }
+
+  /// The point of the core that lies farthest along `direction`, which may have any length.
+  [[gnu::always_inline]] Vec3 core_support(const Vec3& direction) const {
+    switch (kind) {
+      case Kind::point:
+        return centre;
+      case Kind::segment:
+        return centre + half * std::copysign(1.0, dot(half, direction));
+      case Kind::points:
+        return points[farthest_index(points, direction)];
+      case Kind::hull:
+        return points[hull->farthest(direction)];
+      case Kind::ellipsoid:
+        return ellipsoid_core_support(direction);
+      case Kind::cone: {
+        const Vec3 rim = on_rim(direction, -half.z);
+        return dot(rim, direction) > half.z * direction.z ? rim : Vec3{0, 0, half.z};
+      }
+      case Kind::cylinder:
+        return on_rim(direction, std::copysign(half.z, direction.z));
+      case Kind::box:
+        break;
+    }
+    return {std::copysign(half.x, direction.x), std::copysign(half.y, direction.y), std::copysign(half.z, direction.z)};
+  }
+
+  /// The point of the whole shape that lies farthest along the unit vector `direction`.
+  Vec3 support(const Vec3& direction) const;
+
+  /// The point at height `z` on the circle of a cylinder or a cone that lies farthest along `direction`.
+  Vec3 on_rim(const Vec3& direction, double z) const {
+    const double squared = direction.x * direction.x + direction.y * direction.y;
+    if (!(squared > 1e-290)) return {half.x, 0, z};
+    const double scale = half.x / std::sqrt(squared);
+    return {direction.x * scale, direction.y * scale, z};
+  }
+
+ private:
+  Vec3 ellipsoid_core_support(const Vec3& direction) const;
+};
+
+inline bool is_composite(const Shape& shape) {
+  return std::holds_alternative<Mesh>(shape) || std::holds_alternative<HeightField>(shape) ||
+         std::holds_alternative<Compound>(shape);
+}
+
+/// Whether `convex_of` takes the shape. A ray is taken as its segment.
+inline bool is_convex(const Shape& shape) { return !is_composite(shape) && !std::holds_alternative<HalfSpace>(shape); }
+
+Convex convex_of(const Shape& shape);
+Convex convex_of_point(const Vec3& point);
+Convex convex_of_segment(const Vec3& start, const Vec3& end);
+
+/// The hull of a few points, such as a triangle.
+Convex convex_of_points(std::span<const Vec3> points);
+
+/// The tight box around `convex` once it is turned by `rotation` and moved by `shift`.
+Aabb bounds_of(const Convex& convex, const Mat3& rotation, const Vec3& shift);
+
+inline Plane plane_of(const HalfSpace& half_space) { return {normalized(half_space.normal), half_space.offset}; }
+
+}  // namespace impinge

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "impinge/base/vec3.h"
+
+namespace impinge {
+
+/// The index of the point that lies farthest along `direction`, the first of equals.
+inline std::uint32_t farthest_index(std::span<const Vec3> points, const Vec3& direction) {
+  std::uint32_t best = 0;
+  double most = dot(points[0], direction);
+  for (std::uint32_t i = 1; i < points.size(); ++i) {
+    const double reach = dot(points[i], direction);
+    best = reach > most ? i : best;
+    most = std::max(most, reach);
+  }
+  return best;
+}
+
+/// Finds the farthest of many points in constant time. Directions are binned on the faces of a cube, and each bin lists
+/// every point that can win in it. Unlike climbing along edges, that needs no topology and cannot stall on a flat face.
+class SupportMap {
+ public:
+  SupportMap() = default;
+  explicit SupportMap(std::span<const Vec3> points);
+
+  /// `points` are those that the map was made of.
+  std::uint32_t farthest(std::span<const Vec3> points, const Vec3& direction) const {
+    if (bins_.empty()) return farthest_index(points, direction);
+    const Bin& bin = bins_[bin_of(direction)];
+    if (bin[3] == crowded) return farthest_of(points, std::span(crowds_).subspan(bin[0], bin[1]), direction);
+    const auto at = [&](std::size_t i) { return reach_of(points, bin[i], direction); };
+    return farther(farther(at(0), at(1)), farther(at(2), at(3))).index;
+  }
+
+ private:
+  /// Four candidates, or a start and a count in `crowds_`.
+  using Bin = std::array<std::uint32_t, 4>;
+  static constexpr std::uint32_t crowded = 0xffffffff;
+
+  /// A square of bins on one face of the cube.
+  struct Square {
+    std::uint32_t face;
+    std::uint32_t u;
+    std::uint32_t v;
+    std::uint32_t side;
+  };
+
+  struct Leader {
+    std::uint32_t index;
+    double reach;
+  };
+
+  static Leader reach_of(std::span<const Vec3> points, std::uint32_t index, const Vec3& direction) {
+    return {index, dot(points[index], direction)};
+  }
+
+  /// By a mask, as the winner is not predictable.
+  static Leader farther(const Leader& a, const Leader& b) {
+    return {a.index ^ ((a.index ^ b.index) & -static_cast<std::uint32_t>(b.reach > a.reach)),
+            std::max(a.reach, b.reach)};
+  }
+
+  static std::uint32_t farthest_of(std::span<const Vec3> points, std::span<const std::uint32_t> among,
+                                   const Vec3& direction) {
+    Leader best = reach_of(points, among[0], direction);
+    for (const std::uint32_t index : among.subspan(1)) best = farther(best, reach_of(points, index, direction));
+    return best.index;
+  }
+
+  std::size_t bin_of(const Vec3& direction) const {
+    const Vec3 size = abs(direction);
+    const double largest = max_coordinate(size);
+    if (!(largest > 0)) return 0;
+    const double cycle[5] = {direction.x, direction.y, direction.z, direction.x, direction.y};
+    const std::size_t axis = static_cast<std::size_t>(size.x < largest) << static_cast<int>(size.y < largest);
+    const double half = 0.5 * side_;
+    const double scale = half / largest;
+    const auto place = [&](double value) {
+      return std::min(static_cast<std::uint32_t>(static_cast<int>(value * scale + half)), side_ - 1);
+    };
+    const std::size_t face = 2 * axis + static_cast<std::size_t>(cycle[axis] < 0);
+    return (face * side_ + place(cycle[axis + 1])) * side_ + place(cycle[axis + 2]);
+  }
+
+  Vec3 direction_at(const Square& square, double u_share, double v_share) const;
+  void fill(std::span<const Vec3> points, const Square& square, const std::vector<std::uint32_t>& candidates);
+
+  std::uint32_t side_ = 0;
+  std::vector<Bin> bins_;
+  std::vector<std::uint32_t> crowds_;
+};
+
+}  // namespace impinge

@@ -1,0 +1,78 @@
+#include "shape/surface.h"
+
+#include "shape/height_field_data.h"
+#include "solid/mesh_data.h"
+
+namespace impinge {
+
+std::optional<Surface> Surface::of(const Shape& shape) {
+  Surface surface;
+  if (const auto* field = std::get_if<HeightField>(&shape)) {
+    surface.field_ = &field->data();
+    surface.tree_ = &field->data().boundary().tree;
+    return surface;
+  }
+  surface.mesh_ = std::get_if<Mesh>(&shape);
+  if (surface.mesh_ == nullptr) return std::nullopt;
+  const MeshData& data = surface.mesh_->data();
+  surface.tree_ = &data.tree();
+  if (data.options().surface_only) {
+    surface.has_volume_ = surface.is_simple_ = false;
+    return surface;
+  }
+  const Solid& solid = data.solid();
+  surface.has_volume_ = solid.has_volume();
+  surface.has_sheets_ = solid.has_surface();
+  surface.is_simple_ = solid.has_volume() && !solid.has_surface() && solid.members().back().group == 0;
+  return surface;
+}
+
+std::uint32_t Surface::given_number(std::uint32_t triangle, std::uint32_t none) const {
+  if (field_ != nullptr) return field_->boundary().sources[triangle];
+  return triangle < mesh_->triangles().triangles.size() ? triangle : none;
+}
+
+Vec3 Surface::normal(std::uint32_t triangle) const {
+  const TriangleCorners& t = tree_->corners(triangle);
+  return normalized(cross(t[1] - t[0], t[2] - t[0]), {});
+}
+
+Vec3 Surface::beside(std::uint32_t triangle, const Vec3& point, double side) const {
+  const TriangleCorners& t = tree_->corners(triangle);
+  const double clear_of_rounding = 4 * mesh_->data().resolution().film;
+  return lerp(point, (t[0] + t[1] + t[2]) / 3, 1e-4) + normal(triangle) * (side * clear_of_rounding);
+}
+
+bool Surface::has_solid_behind(std::uint32_t triangle) const {
+  if (!has_volume_ || !has_sheets_) return has_volume_;
+  const TriangleCorners& t = tree_->corners(triangle);
+  return contains(beside(triangle, (t[0] + t[1] + t[2]) / 3, -1));
+}
+
+bool Surface::is_covered(std::uint32_t triangle, const Vec3& point) const {
+  return has_volume_ && !is_simple_ && contains(beside(triangle, point, 1));
+}
+
+bool Surface::contains(const Vec3& point) const {
+  if (field_ != nullptr) return field_->contains(point);
+  if (!has_volume_ || !mesh_->bounds().contains(point)) return false;
+  if (is_simple_) {
+    // One ray is far cheaper than cutting the mesh into cells. It runs askew to the faces that models tend to have.
+    constexpr Vec3 direction{0.2815, 0.1732, 0.9438};
+    const std::optional<TriangleHit> hit = tree_->closest_hit(point, direction);
+    if (!hit) return false;
+    if (!is_near_edge(tree_->corners(hit->triangle), point + direction * hit->t)) return !hit->front;
+  }
+  return mesh_->contains(point);
+}
+
+bool is_near_edge(const TriangleCorners& triangle, const Vec3& point) {
+  constexpr double share_of_area = 1e-7;
+  const Vec3 a = triangle[0] - point;
+  const Vec3 b = triangle[1] - point;
+  const Vec3 c = triangle[2] - point;
+  const Vec3 areas{length_squared(cross(a, b)), length_squared(cross(b, c)), length_squared(cross(c, a))};
+  return min_coordinate(areas) <= share_of_area * share_of_area * max_coordinate(areas);
+}
+
+}  // namespace impinge

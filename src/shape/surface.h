@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+
+#include "impinge/shape/shape.h"
+#include "spatial/triangle_tree.h"
+
+namespace impinge {
+
+/// A view of a mesh or a height field as triangles, wound outward wherever they bound a solid.
+class Surface {
+ public:
+  /// Empty for any other shape.
+  static std::optional<Surface> of(const Shape& shape);
+
+  const TriangleTree& tree() const { return *tree_; }
+  bool has_volume() const { return has_volume_; }
+
+  /// Whether every triangle has the solid behind it and nothing in front.
+  bool is_simple() const { return is_simple_; }
+
+  /// The triangle's number as the caller knows it, or `none` for a cap that mending added.
+  std::uint32_t given_number(std::uint32_t triangle, std::uint32_t none) const;
+
+  /// Unit, or zero if the triangle has no area.
+  Vec3 normal(std::uint32_t triangle) const;
+
+  /// False for a triangle of a sheet, which has two outsides.
+  bool has_solid_behind(std::uint32_t triangle) const;
+
+  /// Whether the solid is also in front of `triangle` at `point`, as where two shells meet.
+  bool is_covered(std::uint32_t triangle, const Vec3& point) const;
+
+  bool contains(const Vec3& point) const;
+
+ private:
+  Vec3 beside(std::uint32_t triangle, const Vec3& point, double side) const;
+
+  const TriangleTree* tree_ = nullptr;
+  const Mesh* mesh_ = nullptr;
+  const HeightFieldData* field_ = nullptr;
+  bool has_volume_ = true;
+  bool has_sheets_ = false;
+  bool is_simple_ = true;
+};
+
+/// Whether rounding could have put a ray's hit at `point` on another triangle, or past this one.
+bool is_near_edge(const TriangleCorners& triangle, const Vec3& point);
+
+}  // namespace impinge
