@@ -42,6 +42,14 @@ inline constexpr double settled_discs = 1e-6;
 /// point on an edge, so that triangles which truly meet are never given a gap.
 inline constexpr double triangle_rounding = 0x1p-49;
 
+/// A depth carried along in local coordinates is zero below this share of them, so that rounding cannot end an exact
+/// touch.
+inline constexpr double carried_depth = 0x1p-48;
+
+/// The squared length of a saved normal or quaternion may be this far from 1: far more than rounding leaves, and far
+/// less than damage does.
+inline constexpr double saved_unit_length = 1e-6;
+
 /// No coordinate or size may exceed this many metres, so that a product of eight of them is still finite.
 inline constexpr double largest_length = 1e30;
 

@@ -78,7 +78,8 @@ struct NearestProbe {
 struct SweepProbe {
   Four leading[3];
   Four trailing[3];
-  Four inverse_direction[3];
+  Four entry_rate[3];
+  Four exit_rate[3];  // a little larger, to outweigh rounding
   std::size_t entry_faces[3];
   std::size_t exit_faces[3];
   double start;
@@ -93,7 +94,8 @@ struct SweepProbe {
   HWY_INLINE void set_axis(const FloatSweep& sweep, std::size_t axis) {
     leading[axis] = splat(sweep.leading[axis]);
     trailing[axis] = splat(sweep.trailing[axis]);
-    inverse_direction[axis] = splat(sweep.inverse_direction[axis]);
+    entry_rate[axis] = splat(sweep.inverse_direction[axis]);
+    exit_rate[axis] = entry_rate[axis] * splat(1 + 0x1p-19F);
     const std::size_t flip = 3 * static_cast<std::size_t>(sweep.inverse_direction[axis] < 0);
     entry_faces[axis] = axis + flip;
     exit_faces[axis] = axis + 3 - flip;
@@ -102,10 +104,10 @@ struct SweepProbe {
   HWY_INLINE float limit(double bound) const { return float_above(std::max(bound - start, 0.0) * rate); }
 
   HWY_INLINE Four entry(const WideNode& node, std::size_t axis) const {
-    return (load(node.faces[entry_faces[axis]]) - leading[axis]) * inverse_direction[axis];
+    return (load(node.faces[entry_faces[axis]]) - leading[axis]) * entry_rate[axis];
   }
   HWY_INLINE Four exit(const WideNode& node, std::size_t axis) const {
-    return (load(node.faces[exit_faces[axis]]) - trailing[axis]) * inverse_direction[axis];
+    return (load(node.faces[exit_faces[axis]]) - trailing[axis]) * exit_rate[axis];
   }
 
   HWY_INLINE unsigned test(const WideNode& node, Four key_limit, Four& keys) const {

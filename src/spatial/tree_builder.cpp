@@ -203,7 +203,9 @@ NodeParts divide_entries(Entries entries, std::uint32_t depth) {
   return node;
 }
 
-FloatBox build_branch(Entries entries, TreeSlot parent, std::uint32_t depth, std::vector<WideNode>& nodes) {
+FloatBox build_branch(Entries entries, TreeSlot parent, std::uint32_t depth, std::vector<WideNode>& nodes,
+                      std::uint32_t& deepest) {
+  deepest = std::max(deepest, depth);
   const auto index = static_cast<std::uint32_t>(nodes.size());
   const NodeParts divided = divide_entries(entries, depth);
   nodes.emplace_back();
@@ -214,7 +216,7 @@ FloatBox build_branch(Entries entries, TreeSlot parent, std::uint32_t depth, std
     const Entries part = divided.parts[lane];
     const bool single = part.size() == 1;
     nodes[index].children[lane] = single ? part[0].item | item_bit : static_cast<std::uint32_t>(nodes.size());
-    const FloatBox box = single ? part[0].box : build_branch(part, 4 * index + lane, depth + 1, nodes);
+    const FloatBox box = single ? part[0].box : build_branch(part, 4 * index + lane, depth + 1, nodes, deepest);
     nodes[index].set_box(lane, box);
     bounds.add(box);
   }
@@ -223,9 +225,11 @@ FloatBox build_branch(Entries entries, TreeSlot parent, std::uint32_t depth, std
 
 }  // namespace
 
-void build_wide_nodes(std::span<TreeEntry> entries, std::vector<WideNode>& nodes) {
+std::uint32_t build_wide_nodes(std::span<TreeEntry> entries, std::vector<WideNode>& nodes) {
   nodes.clear();
-  if (!entries.empty()) build_branch(entries, no_slot, 1, nodes);
+  std::uint32_t deepest = 0;
+  if (!entries.empty()) build_branch(entries, no_slot, 1, nodes, deepest);
+  return deepest;
 }
 
 }  // namespace impinge

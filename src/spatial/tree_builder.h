@@ -12,7 +12,7 @@ struct TreeEntry {
   std::uint32_t item = 0;
 };
 
-/// Replaces `nodes` by a tree over `entries`, which it reorders. Every node comes after its parent.
-void build_wide_nodes(std::span<TreeEntry> entries, std::vector<WideNode>& nodes);
+/// Replaces `nodes` by a tree over `entries`, which it reorders. Returns its depth.
+std::uint32_t build_wide_nodes(std::span<TreeEntry> entries, std::vector<WideNode>& nodes);
 
 }  // namespace impinge

@@ -9,7 +9,7 @@ namespace {
 // coordinates may have been clamped it covers the whole tree.
 double rounding_slack(double local, double global) {
   const double slack = local * 0x1p-19 + global * 0x1p-45;
-  return local < tree_coordinate_limit / 8 ? std::min(slack, tree_coordinate_limit) : 8 * tree_coordinate_limit;
+  return local + global < tree_coordinate_limit / 8 ? slack : 8 * tree_coordinate_limit;
 }
 
 double largest_magnitude(const Vec3& v) { return max_coordinate(abs(v)); }
@@ -52,8 +52,9 @@ bool WideTree::for_each_pair(const WideTree& b, const Pose& b_in_a, double margi
 
 void WideTree::for_each_nearest(const Aabb& box, double max_distance, BoundedVisitor visit) const {
   if (empty() || box.is_empty() || max_distance < 0) return;
-  // Rounding far from the tree is a share of the distance, which `float_above` allows for.
-  const double slack = rounding_slack(std::min(radius_, tree_coordinate_limit), largest_magnitude(origin_));
+  // Rounding further out is a share of the distance, which `float_above` allows for.
+  const double slack =
+      rounding_slack(std::min(radius_, reach_from(origin_, box)), radius_ + largest_magnitude(origin_));
   walk_nearest(nodes_.data(), FloatBox::from(box, origin_), slack, max_distance, visit);
 }
 
@@ -76,7 +77,7 @@ void WideTree::for_each_on_sweep(const Aabb& box, const Vec3& direction, double 
 
   // Floats would blur a far start, so skip in doubles to where the fastest axis reaches the tree.
   Aabb local{box.min - origin_, box.max - origin_};
-  const double global = reach + largest_magnitude(origin_);
+  const double global = reach + radius_ + largest_magnitude(origin_);
   if (reach > 8 * radius_) {
     const std::size_t axis = std::abs(direction.x) == sweep.rate ? 0 : std::abs(direction.y) == sweep.rate ? 1 : 2;
     const double ahead = direction[axis] > 0 ? -local.max[axis] : local.min[axis];
@@ -85,7 +86,8 @@ void WideTree::for_each_on_sweep(const Aabb& box, const Vec3& direction, double 
     local = {local.min + direction * sweep.start, local.max + direction * sweep.start};
   }
 
-  const double slack = rounding_slack(radius_ + reach_from({}, local), global);
+  // Rounding further along is a share of the time, which the kernel allows for. So one stray item blurs nothing.
+  const double slack = rounding_slack(reach_from({}, local), global);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const float low = to_tree_coordinate(local.min[axis]) - static_cast<float>(slack);
     const float high = to_tree_coordinate(local.max[axis]) + static_cast<float>(slack);

@@ -67,8 +67,8 @@ struct PairContacts {
 struct PairOutcome {
   std::uint32_t released = no_patch;  ///< a chain to free
   bool touching = false;
-  bool out_of_room = false;  ///< nothing was changed: test it again with a larger store
-  bool needs_commit = false;
+  bool out_of_room = false;   ///< nothing was changed: test it again with a larger store
+  bool needs_commit = false;  ///< otherwise there is nothing to do
 };
 
 /// Buffers that hold nothing from one call to the next.
@@ -95,6 +95,7 @@ struct WorldData {
   std::vector<std::uint32_t> free_bodies;
 
   IndexSet awake;     ///< exactly the bodies whose `awake` is true
+  IndexSet asleep;    ///< the dynamic bodies that are not
   IndexSet move_set;  ///< their neighbours are yet to be looked up
   IndexSet changed;   ///< since pairs were last updated
   IndexSet untested;  ///< changed before that, and not through the narrow phase since

@@ -1,0 +1,279 @@
+// Adding, reading, changing and removing bodies.
+
+#include <algorithm>
+
+#include "world/body_checks.h"
+#include "world/bookkeeping.h"
+
+namespace impinge {
+namespace {
+
+// Trees and pair tables index four lanes to a body in 32 bits.
+constexpr std::size_t most_bodies = std::size_t{1} << 29;
+
+Result<std::uint32_t> take_body_slot(WorldData& world) {
+  if (!world.free_bodies.empty() && world.proxies[world.free_bodies.back()].generation != last_generation) {
+    const std::uint32_t body = world.free_bodies.back();
+    world.free_bodies.pop_back();
+    return body;
+  }
+  const auto body = static_cast<std::uint32_t>(world.bodies.size());
+  if (body >= most_bodies) return Error{"a world holds at most 2^29 bodies", ErrorKind::unsupported};
+  grow_bodies(world, body + 1);
+  return body;
+}
+
+void forget_ignored(WorldData& world, std::uint32_t body, std::uint32_t other) {
+  std::erase(world.bodies[body].ignored, other);
+  world.proxies[body].ignores_some = !world.bodies[body].ignored.empty();
+}
+
+void remember_ignored(WorldData& world, std::uint32_t body, std::uint32_t other) {
+  std::vector<std::uint32_t>& ignored = world.bodies[body].ignored;
+  ignored.insert(std::lower_bound(ignored.begin(), ignored.end(), other), other);
+  world.proxies[body].ignores_some = true;
+}
+
+struct BodyEdit {
+  bool shape;
+  bool role;  // its place in a pair, or its tree
+  bool filter;
+  bool pose;
+  bool mass;
+  bool drive;  // anything else that could set it moving
+
+  BodyEdit(const Body& old, const BodyDef& def)
+      : shape(!is_same_shape(old.shape, def.shape)),
+        role(old.motion != def.motion || old.sensor != def.sensor ||
+             old.is_ray() != std::holds_alternative<Ray>(def.shape)),
+        filter(old.layers != def.layers || old.mask != def.mask || old.nearest_hit_only != def.nearest_hit_only),
+        pose(old.pose != def.pose),
+        mass(shape || old.motion != def.motion || old.mass != def.mass || old.density != def.density),
+        drive(old.velocity != def.velocity || old.angular_velocity != def.angular_velocity ||
+              old.gravity_scale != def.gravity_scale || old.friction != def.friction ||
+              old.can_sleep != def.can_sleep) {}
+
+  bool disturbs() const { return role || filter || pose || mass || drive; }
+};
+
+void apply_edit(WorldData& world, std::uint32_t index, const BodyDef& def, const BodyEdit& edit) {
+  Body& body = world.bodies[index];
+  if (edit.role) {
+    close_pairs_of(world, index);
+    world.index_of(index).remove(index);
+  }
+  const Pose old_pose = body.pose;
+  static_cast<BodyDef&>(body) = def;
+  describe_proxy(world.proxies[index], body);
+  if (edit.role) {
+    body.force = body.torque = {};
+    place_body(world, index);
+  } else if (edit.shape) {
+    world.pairs.for_each_of(
+        index, [&](std::uint32_t record, std::uint32_t) { world.pair_contacts[record].cache_valid = false; });
+    reshape_body(world, index);
+  } else if (edit.pose) {
+    body.pose = old_pose;
+    move_body(world, index, def.pose);
+  }
+  if (edit.filter) enter_move_set(world, index);
+}
+
+// A kinematic body that stands still has nothing to be awake for.
+void settle_wakefulness(WorldData& world, std::uint32_t body, bool awake) {
+  mark_awake(world, body, false);
+  if (awake) wake_body(world, body);
+}
+
+}  // namespace
+
+Error unknown_body(BodyId id) {
+  if (id.index == BodyId::none) return {"the handle names no body"};
+  return {"body " + std::to_string(id.index) + " (generation " + std::to_string(id.generation) +
+          ") was removed or is not of this world"};
+}
+
+void grow_bodies(WorldData& world, std::size_t count) {
+  world.bodies.resize(count);
+  world.proxies.resize(count);
+  world.boxes.resize(count);
+  world.pairs.grow(count);
+  for (IndexSet* set : {&world.awake, &world.asleep, &world.move_set, &world.changed, &world.untested,
+                        &world.scratch.active_bodies, &world.scratch.marked_bodies}) {
+    set->grow(count);
+  }
+}
+
+void describe_proxy(BodyProxy& proxy, const Body& body) {
+  proxy.layers = body.layers;
+  proxy.mask = body.mask;
+  proxy.rank = body.is_probe() ? PairRank::probe : static_cast<PairRank>(body.motion);
+  proxy.alive = true;
+  proxy.ray = body.is_ray();
+  // Even a static ray must see static bodies.
+  proxy.fixed = body.motion == BodyMotion::fixed && !body.is_ray();
+  proxy.half_space = std::holds_alternative<HalfSpace>(body.shape);
+  proxy.ignores_some = !body.ignored.empty();
+}
+
+Result<BodyId> World::add(const BodyDef& def) {
+  if (auto checked = check_body(def); !checked) return checked.error();
+  const Result<BodyMass> derived = derive_mass(def);
+  if (!derived) return derived.error();
+  WorldData& world = *data_;
+  const Result<std::uint32_t> index = take_body_slot(world);
+  if (!index) return index.error();
+
+  Body& body = world.bodies[*index];
+  static_cast<BodyDef&>(body) = def;
+  body.pose = with_unit_rotation(def.pose);
+  body.derived = *derived;
+  describe_proxy(world.proxies[*index], body);
+  place_body(world, *index);
+  settle_wakefulness(world, *index, def.awake);
+  return world.id_of(*index);
+}
+
+Result<> World::remove(BodyId id) {
+  WorldData& world = *data_;
+  if (!world.contains(id)) return unknown_body(id);
+  close_pairs_of(world, id.index);
+  world.index_of(id.index).remove(id.index);
+  for (const std::uint32_t other : world.bodies[id.index].ignored) forget_ignored(world, other, id.index);
+  for (IndexSet* set : {&world.awake, &world.asleep, &world.move_set, &world.changed, &world.untested})
+    set->erase(id.index);
+  world.bodies[id.index] = {};
+  world.proxies[id.index] = {.generation = id.generation + 1};
+  world.free_bodies.insert(id.generation + 1 == last_generation ? world.free_bodies.begin() : world.free_bodies.end(),
+                           id.index);
+  return {};
+}
+
+bool World::contains(BodyId id) const { return data_->contains(id); }
+
+BodyId World::body_at(std::uint32_t index) const {
+  return index < data_->proxies.size() && data_->proxies[index].alive ? data_->id_of(index) : BodyId{};
+}
+
+std::vector<BodyId> World::bodies() const {
+  std::vector<BodyId> ids;
+  for (std::uint32_t index = 0; index < data_->proxies.size(); ++index) {
+    if (data_->proxies[index].alive) ids.push_back(data_->id_of(index));
+  }
+  return ids;
+}
+
+Result<BodyDef> World::body(BodyId id) const {
+  if (!contains(id)) return unknown_body(id);
+  return static_cast<const BodyDef&>(data_->bodies[id.index]);
+}
+
+Result<Pose> World::pose(BodyId id) const {
+  if (!contains(id)) return unknown_body(id);
+  return data_->bodies[id.index].pose;
+}
+
+Result<Aabb> World::bounds(BodyId id) const {
+  if (!contains(id)) return unknown_body(id);
+  return data_->boxes[id.index];
+}
+
+Result<> World::set_body(BodyId id, const BodyDef& def) {
+  WorldData& world = *data_;
+  if (!world.contains(id)) return unknown_body(id);
+  if (auto checked = check_body(def); !checked) return checked;
+  Body& body = world.bodies[id.index];
+  BodyDef next = def;
+  if (next.pose != body.pose) next.pose = with_unit_rotation(def.pose);
+  const BodyEdit edit(body, next);
+  if (edit.mass) {
+    const Result<BodyMass> derived = derive_mass(next);
+    if (!derived) return derived.error();
+    body.derived = *derived;
+  }
+
+  const bool was_awake = body.awake;
+  if (edit.disturbs()) disturb_body(world, id.index);
+  apply_edit(world, id.index, next, edit);
+  if (was_awake && !def.awake) {
+    sleep_body(world, id.index);
+  } else if (edit.disturbs() || def.awake != was_awake) {
+    settle_wakefulness(world, id.index, true);
+  }
+  return {};
+}
+
+Result<> World::set_pose(BodyId id, const Pose& pose) {
+  WorldData& world = *data_;
+  if (!world.contains(id)) return unknown_body(id);
+  if (auto checked = impinge::validate(pose); !checked) return checked;
+  if (pose == world.bodies[id.index].pose) return {};
+  disturb_body(world, id.index);
+  move_body(world, id.index, with_unit_rotation(pose));
+  return {};
+}
+
+Result<> World::set_shape(BodyId id, const Shape& shape) {
+  Result<BodyDef> def = body(id);
+  if (!def) return def.error();
+  def->shape = shape;
+  return set_body(id, *def);
+}
+
+Result<> World::set_layers(BodyId id, std::uint32_t layers, std::uint32_t mask) {
+  Result<BodyDef> def = body(id);
+  if (!def) return def.error();
+  def->layers = layers;
+  def->mask = mask;
+  return set_body(id, *def);
+}
+
+Result<> World::set_velocity(BodyId id, const Vec3& velocity, const Vec3& angular_velocity) {
+  if (!contains(id)) return unknown_body(id);
+  Body& body = data_->bodies[id.index];
+  if (auto checked = check_velocity(body.motion, velocity, angular_velocity); !checked) return checked;
+  body.velocity = velocity;
+  body.angular_velocity = angular_velocity;
+  settle_wakefulness(*data_, id.index, true);
+  return {};
+}
+
+Result<> World::set_awake(BodyId id, bool awake) {
+  if (!contains(id)) return unknown_body(id);
+  (awake ? wake_body : sleep_body)(*data_, id.index);
+  return {};
+}
+
+Result<> World::set_ignored(BodyId a, BodyId b, bool ignored) {
+  WorldData& world = *data_;
+  if (!world.contains(a)) return unknown_body(a);
+  if (!world.contains(b)) return unknown_body(b);
+  if (a == b) return Error{"a body cannot ignore itself"};
+  const std::vector<std::uint32_t>& known = world.bodies[a.index].ignored;
+  if (ignored == std::binary_search(known.begin(), known.end(), b.index)) return {};
+  const auto change = ignored ? remember_ignored : forget_ignored;
+  change(world, a.index, b.index);
+  change(world, b.index, a.index);
+  // Either would do; a static one may be a floor with many pairs and sleepers.
+  enter_move_set(world, leads_pair(world, a.index, b.index) ? b.index : a.index);
+  wake_body(world, a.index);
+  wake_body(world, b.index);
+  return {};
+}
+
+Result<> World::refilter(BodyId id) {
+  if (!contains(id)) return unknown_body(id);
+  disturb_body(*data_, id.index);
+  enter_move_set(*data_, id.index);
+  return {};
+}
+
+void World::set_pair_filter(PairFilter filter) {
+  data_->pair_filter = std::move(filter);
+  for (const BodyId id : bodies()) {
+    wake_body(*data_, id.index);
+    enter_move_set(*data_, id.index);
+  }
+}
+
+}  // namespace impinge

@@ -1,0 +1,132 @@
+#include "world/body_checks.h"
+
+#include <cmath>
+#include <string>
+
+namespace impinge {
+namespace {
+
+constexpr double largest_number = 1e30;
+
+struct NamedNumber {
+  std::string_view name;
+  double value;
+};
+
+Result<> check_not_negative(std::initializer_list<NamedNumber> numbers) {
+  for (const auto& [name, value] : numbers) {
+    if (!(value >= 0 && value <= largest_number)) return Error{std::string(name) + " must be a number from 0 to 1e30"};
+  }
+  return {};
+}
+
+Result<> check_body_numbers(const BodyDef& def) {
+  if (def.mass && !(*def.mass >= 1 / largest_number && *def.mass <= largest_number)) {
+    return Error{"mass must be a positive number, from 1e-30 to 1e30"};
+  }
+  if (!(def.density > 0 && def.density <= largest_number)) return Error{"density must be a positive number up to 1e30"};
+  if (!(def.restitution >= 0 && def.restitution <= 1)) return Error{"restitution must be a number from 0 to 1"};
+  if (!(std::abs(def.gravity_scale) <= largest_number)) return Error{"gravity_scale must be finite and within 1e30"};
+  return check_not_negative(
+      {{"friction", def.friction}, {"linear_damping", def.linear_damping}, {"angular_damping", def.angular_damping}});
+}
+
+// A shape without volume turns as its box would, thickened so that no axis is free of inertia.
+MassProperties unit_mass_of_box_around(const Shape& shape) {
+  const Aabb box = bounds(shape);
+  const Vec3 size = max(box.size(), Vec3{0.1, 0.1, 0.1} * max_coordinate(box.size()));
+  const Vec3 squares = multiply(size, size) / 12;
+  return {0, 1, box.centre(), Mat3::diagonal({squares.y + squares.z, squares.z + squares.x, squares.x + squares.y})};
+}
+
+// Scaling first keeps the determinant within range. A point has no inertia, and is not turned.
+Mat3 inverted_inertia(const Mat3& inertia) {
+  const double trace = inertia.x.x + inertia.y.y + inertia.z.z;
+  return trace > 0 ? inverse(inertia * (1 / trace)) * (1 / trace) : Mat3::diagonal({});
+}
+
+}  // namespace
+
+Result<> check_settings(const WorldSettings& settings) {
+  return check_not_negative({{"box_margin", settings.box_margin},
+                             {"contact_margin", settings.contact_margin},
+                             {"reuse_distance", settings.reuse_distance}});
+}
+
+Result<> check_vector(const Vec3& v, std::string_view name) {
+  if (is_finite(v) && max_coordinate(abs(v)) <= largest_number) return {};
+  return Error{std::string(name) + " must be finite and within 1e30"};
+}
+
+Result<> check_velocity(BodyMotion motion, const Vec3& velocity, const Vec3& angular_velocity) {
+  if (auto checked = check_vector(velocity, "velocity"); !checked) return checked;
+  if (auto checked = check_vector(angular_velocity, "angular_velocity"); !checked) return checked;
+  if (motion == BodyMotion::fixed && (velocity != Vec3{} || angular_velocity != Vec3{})) {
+    return Error{"a static body cannot have a velocity: make it kinematic"};
+  }
+  return {};
+}
+
+Result<> check_body(const BodyDef& def) {
+  if (def.motion > BodyMotion::dynamic) return Error{"motion must be static, kinematic or dynamic"};
+  if (auto checked = validate(def.shape); !checked) return checked;
+  if (auto checked = validate(def.pose); !checked) return checked;
+  if (auto checked = check_velocity(def.motion, def.velocity, def.angular_velocity); !checked) return checked;
+  if (const auto* ray = std::get_if<Ray>(&def.shape); ray != nullptr && !std::isfinite(ray->length)) {
+    return Error{"a ray in a world needs a finite length"};
+  }
+  if (def.motion == BodyMotion::dynamic &&
+      (std::holds_alternative<HalfSpace>(def.shape) || std::holds_alternative<HeightField>(def.shape))) {
+    return Error{"a " + std::string(type_name(def.shape)) + " cannot be dynamic: make it static or kinematic",
+                 ErrorKind::unsupported};
+  }
+  return check_body_numbers(def);
+}
+
+Result<BodyMass> derive_mass(const BodyDef& def) {
+  BodyMass derived;
+  if (def.motion == BodyMotion::dynamic) {
+    const Result<MassProperties> solid = mass_properties(def.shape, 1);
+    if (!solid && !def.mass) {
+      return Error{"this " + std::string(type_name(def.shape)) +
+                       " has no volume: give it a mass, or make it static or kinematic",
+                   ErrorKind::unsupported};
+    }
+    // One formula for a given and a derived mass, so that writing the derived one back changes no bit.
+    const MassProperties sample = solid ? *solid : unit_mass_of_box_around(def.shape);
+    derived.mass = def.mass.value_or(def.density * sample.mass);
+    derived.inverse_mass = 1 / derived.mass;
+    derived.centre = sample.centre;
+    derived.inertia = sample.inertia * (derived.mass / sample.mass);
+    derived.inverse_inertia = inverted_inertia(derived.inertia);
+    const Vec3 ones{1, 1, 1};
+    if (!std::isfinite(derived.inverse_mass) || !is_finite(derived.inertia * ones) ||
+        !is_finite(derived.inverse_inertia * ones)) {
+      return Error{"the shape is too small or too thin for its inertia to be inverted", ErrorKind::unsupported};
+    }
+  }
+  derived.radius = bounding_radius(def.shape, derived.centre);
+  return derived;
+}
+
+Pose with_unit_rotation(const Pose& pose) {
+  const Quat& q = pose.rotation;
+  if (std::abs(dot(q, q) - 1) <= 0x1p-49) return pose;
+  const double largest = std::max(max_coordinate(abs(Vec3{q.x, q.y, q.z})), std::abs(q.w));
+  return {pose.position, normalized(Quat{q.x / largest, q.y / largest, q.z / largest, q.w / largest})};
+}
+
+bool is_same_shape(const Shape& a, const Shape& b) {
+  return std::visit(
+      [&]<typename Kind>(const Kind& first) {
+        const Kind* second = std::get_if<Kind>(&b);
+        if constexpr (requires { first.data(); }) {
+          return second != nullptr && &first.data() == &second->data();
+        } else {
+          return second != nullptr && first == *second;
+        }
+      },
+      a);
+}
+
+}  // namespace impinge

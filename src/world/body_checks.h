@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "world/world_data.h"
+
+// What a body may be, and what follows from its definition.
+
+namespace impinge {
+
+/// An error such as "body 3: its fat box is empty".
+inline Error error_about(std::string_view what, std::uint32_t index, const std::string& problem) {
+  return {std::string(what) + " " + std::to_string(index) + ": " + problem};
+}
+
+Result<> check_settings(const WorldSettings& settings);
+
+/// Refuses a vector that is not finite or is beyond 1e30, calling it `name`.
+Result<> check_vector(const Vec3& v, std::string_view name);
+
+Result<> check_velocity(BodyMotion motion, const Vec3& velocity, const Vec3& angular_velocity);
+
+/// Checks all but whether the body's mass can be derived.
+Result<> check_body(const BodyDef& def);
+
+/// `def` has passed `check_body`.
+Result<BodyMass> derive_mass(const BodyDef& def);
+
+/// A valid `pose` with its quaternion scaled to unit length. One that has it already keeps its bits.
+Pose with_unit_rotation(const Pose& pose);
+
+/// Whether two shapes are equal values or share their data.
+bool is_same_shape(const Shape& a, const Shape& b);
+
+}  // namespace impinge

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "world/world_data.h"
+
+// The steps from which the functions of `World` are made. Each keeps the world's structures in agreement.
+
+namespace impinge {
+
+/// A slot whose generations have run out is never used again.
+inline constexpr std::uint32_t last_generation = 0xffffffff;
+
+inline constexpr Aabb all_of_space{Aabb{}.max, Aabb{}.min};
+
+/// Makes every array that goes by body index this long.
+void grow_bodies(WorldData& world, std::size_t count);
+
+/// Copies what finding pairs needs from the body to its proxy.
+void describe_proxy(BodyProxy& proxy, const Body& body);
+
+/// The least that a fat box must cover: if two of these are apart, so are the bodies by more than `kept_gap`.
+inline Aabb watched_box(const WorldData& world, std::uint32_t body) {
+  return inflated(world.boxes[body], world.kept_gap() / 2);
+}
+
+/// Gives a body that is in no tree its boxes, and puts it in its tree and in the move set.
+void place_body(WorldData& world, std::uint32_t body);
+
+/// Gives a body whose shape changed new boxes, and puts it in the move set.
+void reshape_body(WorldData& world, std::uint32_t body);
+
+/// Writes a valid pose with a unit quaternion, and renews the fat box if the body left it.
+void move_body(WorldData& world, std::uint32_t body, const Pose& pose);
+
+inline void enter_move_set(WorldData& world, std::uint32_t body) {
+  world.move_set.insert(body);
+  world.changed.insert(body);
+}
+
+/// Sets the flag and the two sets that mirror it, and nothing else.
+void mark_awake(WorldData& world, std::uint32_t body, bool awake);
+
+/// Wakes a body that is about to change, and those that lean on it.
+void disturb_body(WorldData& world, std::uint32_t body);
+
+/// Whether `a` is A in its pair with `b`.
+inline bool leads_pair(const WorldData& world, std::uint32_t a, std::uint32_t b) {
+  const PairRank rank_a = world.proxies[a].rank;
+  const PairRank rank_b = world.proxies[b].rank;
+  return rank_a != rank_b ? rank_a < rank_b : a < b;
+}
+
+/// Makes a record with no patches and no cache.
+std::uint32_t open_pair(WorldData& world, std::uint32_t a, std::uint32_t b);
+
+/// Frees a record and its patches. If the two were touching, an end event waits for the next update.
+void close_pair(WorldData& world, std::uint32_t record);
+
+void close_pairs_of(WorldData& world, std::uint32_t body);
+
+ContactEvent event_of(const WorldData& world, std::uint32_t record, ContactChange change);
+
+/// Consumes the move set: closes the pairs that have parted or are no longer allowed, and opens the new ones.
+void discover_pairs(WorldData& world, const Executor& executor);
+
+/// The narrow phase over `emitted`. It appends to `events`.
+void test_emitted_pairs(WorldData& world, const Executor& executor);
+
+/// Whether any point of a chain has a depth of zero or more.
+bool chain_touches(const ContactStore& patches, std::uint32_t head);
+
+}  // namespace impinge

@@ -1,0 +1,97 @@
+// Where bodies are, and whether they are awake.
+
+#include "world/bookkeeping.h"
+
+namespace impinge {
+namespace {
+
+// A fat box leans this many moves ahead, but by no more than this share of the body's size, as it does not shrink when
+// the body stops.
+constexpr double moves_ahead = 6;
+constexpr double longest_lean = 0.3;
+
+Aabb fat_box_for(const WorldData& world, std::uint32_t body, const Vec3& move) {
+  if (world.proxies[body].half_space) return all_of_space;
+  const double size = max_coordinate(world.boxes[body].size());
+  const double pace = max_coordinate(abs(move));
+  const Vec3 lean = pace > 0 && pace < size ? move * std::min(moves_ahead, longest_lean * size / pace) : Vec3{};
+  const Aabb box = inflated(watched_box(world, body), world.settings.box_margin);
+  return {box.min + min(lean, {}), box.max + max(lean, {})};
+}
+
+void renew_fat_box(WorldData& world, std::uint32_t body, const Vec3& move) {
+  world.proxies[body].fat_box = fat_box_for(world, body, move);
+  world.index_of(body).move(body, world.proxies[body].fat_box);
+  enter_move_set(world, body);
+}
+
+// Brings the tight box up to date, and tells whether it has left the fat one.
+bool remeasure_body(WorldData& world, std::uint32_t body) {
+  world.boxes[body] = bounds(world.bodies[body].shape, world.bodies[body].pose);
+  return !world.proxies[body].fat_box.contains(watched_box(world, body));
+}
+
+}  // namespace
+
+void place_body(WorldData& world, std::uint32_t body) {
+  remeasure_body(world, body);
+  world.proxies[body].fat_box = fat_box_for(world, body, {});
+  world.index_of(body).insert(body, world.proxies[body].fat_box);
+  enter_move_set(world, body);
+}
+
+void reshape_body(WorldData& world, std::uint32_t body) {
+  remeasure_body(world, body);
+  renew_fat_box(world, body, {});
+}
+
+void move_body(WorldData& world, std::uint32_t body, const Pose& pose) {
+  const Vec3 move = pose.position - world.bodies[body].pose.position;
+  world.bodies[body].pose = pose;
+  world.changed.insert(body);
+  if (remeasure_body(world, body)) renew_fat_box(world, body, move);
+}
+
+void note_moved(WorldData& world, std::span<const std::uint32_t> bodies, double dt, const Executor& executor) {
+  std::vector<std::uint8_t>& escaped = world.scratch.escaped;
+  escaped.resize(world.bodies.size());
+  for_each_range(executor, bodies.size(), 256, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) escaped[i] = remeasure_body(world, bodies[i]) ? 1 : 0;
+  });
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    world.changed.insert(bodies[i]);
+    if (escaped[i] != 0) renew_fat_box(world, bodies[i], world.bodies[bodies[i]].velocity * dt);
+  }
+}
+
+void mark_awake(WorldData& world, std::uint32_t body, bool awake) {
+  world.bodies[body].awake = awake;
+  world.awake.erase(body);
+  world.asleep.erase(body);
+  if (awake) world.awake.insert(body);
+  if (!awake && world.bodies[body].motion == BodyMotion::dynamic) world.asleep.insert(body);
+}
+
+void wake_body(WorldData& world, std::uint32_t body) {
+  Body& woken = world.bodies[body];
+  if (woken.motion != BodyMotion::dynamic && woken.velocity == Vec3{} && woken.angular_velocity == Vec3{}) return;
+  woken.rest_time = 0;
+  if (!woken.awake) mark_awake(world, body, true);
+}
+
+void sleep_body(WorldData& world, std::uint32_t body) {
+  world.bodies[body].velocity = {};
+  world.bodies[body].angular_velocity = {};
+  mark_awake(world, body, false);
+}
+
+void disturb_body(WorldData& world, std::uint32_t body) {
+  wake_body(world, body);
+  if (world.asleep.empty() || world.proxies[body].rank == PairRank::probe) return;
+  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+    if (!world.asleep.contains(other) || world.proxies[other].rank == PairRank::probe) return;
+    if (world.pair_contacts[record].first_patch != no_patch) wake_body(world, other);
+  });
+}
+
+}  // namespace impinge

@@ -1,0 +1,234 @@
+// Testing the emitted pairs. Each task touches only its own pair's records and patches; freeing patches and raising
+// events follow serially, in the order of the records.
+
+#include "impinge/query/ray.h"
+#include "world/bookkeeping.h"
+#include "world/patch_tracking.h"
+
+namespace impinge {
+namespace {
+
+constexpr std::size_t pairs_per_task = 64;
+
+// A point that has lost its identity is still the same if it moved by less than this share of the smaller radius.
+constexpr double same_point_reach = 0.1;
+
+// The chain that one test finds. Its first patch is held here, so that the usual pair needs no new place in the store.
+class FoundChain {
+ public:
+  explicit FoundChain(ContactStore& store) : store_(store) {}
+
+  void start() {
+    count_ = 0;
+    rest_ = last_ = no_patch;
+    out_of_room_ = false;
+  }
+
+  ContactPatch& append() {
+    if (count_++ == 0) return first_;
+    const std::uint32_t patch = store_.claim();
+    if (patch == no_patch) {
+      out_of_room_ = true;
+      return first_;
+    }
+    if (last_ == no_patch) rest_ = patch;
+    if (last_ != no_patch) store_.set_next(last_, patch);
+    last_ = patch;
+    return store_[patch];
+  }
+
+  // Takes the place of the chain `head`, unless the store has run out of room.
+  PairOutcome replace(std::uint32_t& head, double reach) {
+    if (count_ == 0) return {std::exchange(head, no_patch)};
+    const std::uint32_t place = head != no_patch || out_of_room_ ? head : store_.claim();
+    if (out_of_room_ || place == no_patch) return {.released = rest_, .out_of_room = true};
+
+    inherit_history(first_, store_, head, reach);
+    for (std::uint32_t patch = rest_; patch != no_patch; patch = store_.next(patch))
+      inherit_history(store_[patch], store_, head, reach);
+    const std::uint32_t old_rest = store_.next(place);
+    store_[place] = first_;
+    store_.set_next(place, rest_);
+    head = place;
+    return {old_rest};
+  }
+
+ private:
+  ContactStore& store_;
+  ContactPatch first_;
+  std::size_t count_ = 0;
+  std::uint32_t rest_ = no_patch;
+  std::uint32_t last_ = no_patch;
+  bool out_of_room_ = false;
+};
+
+// The furthest that a point within `radius` of B's centre has moved against A.
+double drift_since(const PoseCache& cache, const PoseCache& now, double radius) {
+  const Quat turn = inverse(cache.rotation) * now.rotation;
+  return length(now.centre - cache.centre) + 2 * length({turn.x, turn.y, turn.z}) * radius;
+}
+
+class PairTester {
+ public:
+  explicit PairTester(WorldData& world) : world_(world), found_(world.patches) {}
+
+  std::size_t tested = 0;
+  std::size_t reused = 0;
+
+  PairOutcome test(const BodyPair& pair) {
+    PairContacts& contacts = world_.pair_contacts[pair.record];
+    if (contacts.first_patch == no_patch && !overlaps(watched_box(world_, pair.a), watched_box(world_, pair.b)))
+      return {};
+    const Body& a = world_.bodies[pair.a];
+    const Body& b = world_.bodies[pair.b];
+    const Pose b_in_a = relative(a.pose, b.pose);
+    PairOutcome outcome = b.is_ray() ? test_ray(a, b, b_in_a, contacts) : test_solids(a, b, b_in_a, contacts);
+    outcome.touching = chain_touches(world_.patches, contacts.first_patch);
+    outcome.needs_commit =
+        outcome.touching != contacts.touching || outcome.released != no_patch || outcome.out_of_room || b.is_ray();
+    return outcome;
+  }
+
+ private:
+  PairOutcome test_solids(const Body& a, const Body& b, const Pose& b_in_a, PairContacts& contacts) {
+    const PoseCache now{to_world(b_in_a, b.derived.centre), b_in_a.rotation};
+    if (contacts.cache_valid && drift_since(contacts.cache, now, b.derived.radius) < world_.settings.reuse_distance) {
+      carry_along(contacts.first_patch, b_in_a);
+      return {};
+    }
+    found_.start();
+    find_manifolds(a.shape, b.shape, b_in_a, world_.kept_gap(), [&](const Manifold& manifold) {
+      if (manifold.count > 0) fill_patch(found_.append(), manifold, b_in_a);
+    });
+    const PairOutcome outcome =
+        found_.replace(contacts.first_patch, same_point_reach * std::min(a.derived.radius, b.derived.radius));
+    if (outcome.out_of_room) return outcome;
+    // Written only here, so that slow drift adds up and expires it.
+    contacts.cache = now;
+    contacts.cache_valid = true;
+    ++tested;
+    return outcome;
+  }
+
+  void carry_along(std::uint32_t head, const Pose& b_in_a) {
+    for (std::uint32_t index = head; index != no_patch; index = world_.patches.next(index)) {
+      ContactPatch& patch = world_.patches[index];
+      refresh_depths(patch, b_in_a);
+      for (PatchPoint& point : std::span(patch.points).first(patch.count)) point.age = older(point.age);
+    }
+    ++reused;
+  }
+
+  // The slightest turn can take a ray off its target, so rays have no cache.
+  PairOutcome test_ray(const Body& a, const Body& b, const Pose& b_in_a, PairContacts& contacts) {
+    const Ray& ray = *std::get_if<Ray>(&b.shape);
+    const Result<RayHit> hit =
+        cast_ray({to_world(b_in_a, ray.origin), rotate(b_in_a.rotation, ray.direction), ray.length}, a.shape);
+    found_.start();
+    if (hit && hit->outcome != RayOutcome::miss) {
+      ContactPatch& patch = found_.append();
+      patch = {.normal = hit->normal,
+               .ray_distance = hit->distance,
+               .starts_inside = hit->outcome == RayOutcome::starts_inside,
+               .count = 1};
+      patch.points[0] = {.local_a = hit->point, .local_b = to_local(b_in_a, hit->point), .feature_a = hit->feature};
+    }
+    const PairOutcome outcome =
+        found_.replace(contacts.first_patch, same_point_reach * std::min(a.derived.radius, b.derived.radius));
+    tested += outcome.out_of_room ? 0 : 1;
+    return outcome;
+  }
+
+  WorldData& world_;
+  FoundChain found_;
+};
+
+// Tests all pairs, or on a retry those for which the store had no room.
+void run_pair_tests(WorldData& world, const Executor& executor, bool retry) {
+  SharedCount tested;
+  SharedCount reused;
+  std::vector<PairOutcome>& outcomes = world.scratch.outcomes;
+  for_each_range(executor, world.emitted.size(), pairs_per_task, [&](std::size_t first, std::size_t end) {
+    PairTester tester(world);
+    for (std::size_t i = first; i < end; ++i) {
+      if (!retry || outcomes[i].out_of_room) outcomes[i] = tester.test(world.emitted[i]);
+    }
+    tested.add(tester.tested);
+    reused.add(tester.reused);
+  });
+  world.tested_count += tested.value();
+  world.reused_count += reused.value();
+}
+
+// Marks the records whose touching has changed, and the rays that must choose their nearest hit. Returns how many pairs
+// are still to be tested.
+std::size_t commit_outcomes(WorldData& world) {
+  std::size_t waiting = 0;
+  for (std::size_t i = 0; i < world.emitted.size(); ++i) {
+    PairOutcome& outcome = world.scratch.outcomes[i];
+    if (!outcome.needs_commit) continue;
+    outcome.needs_commit = false;
+    world.patches.release(outcome.released);
+    const BodyPair& pair = world.emitted[i];
+    if (outcome.out_of_room) {
+      ++waiting;
+    } else if (world.proxies[pair.b].ray && world.bodies[pair.b].nearest_hit_only) {
+      world.scratch.marked_bodies.insert(pair.b);
+    } else if (outcome.touching != world.pair_contacts[pair.record].touching) {
+      world.scratch.marked_records.insert(pair.record);
+    }
+  }
+  return waiting;
+}
+
+void choose_nearest_hit(WorldData& world, std::uint32_t ray) {
+  std::pair nearest{Aabb::unbounded, BodyId::none};
+  world.pairs.for_each_of(ray, [&](std::uint32_t record, std::uint32_t other) {
+    const std::uint32_t patch = world.pair_contacts[record].first_patch;
+    if (patch != no_patch) nearest = std::min(nearest, {world.patches[patch].ray_distance, other});
+  });
+  world.pairs.for_each_of(ray, [&](std::uint32_t record, std::uint32_t other) {
+    if (world.pair_contacts[record].touching != (other == nearest.second)) world.scratch.marked_records.insert(record);
+  });
+}
+
+void raise_events(WorldData& world) {
+  IndexSet& flipped = world.scratch.marked_records;
+  flipped.for_each([&](std::uint32_t record) {
+    if (world.pair_contacts[record].touching) world.events.push_back(event_of(world, record, ContactChange::end));
+  });
+  flipped.for_each([&](std::uint32_t record) {
+    bool& touching = world.pair_contacts[record].touching;
+    touching = !touching;
+    if (touching) world.events.push_back(event_of(world, record, ContactChange::begin));
+  });
+  flipped.clear();
+}
+
+}  // namespace
+
+bool chain_touches(const ContactStore& patches, std::uint32_t head) {
+  for (std::uint32_t patch = head; patch != no_patch; patch = patches.next(patch)) {
+    for (std::uint32_t i = 0; i < patches[patch].count; ++i) {
+      if (patches[patch].points[i].depth >= 0) return true;
+    }
+  }
+  return false;
+}
+
+void test_emitted_pairs(WorldData& world, const Executor& executor) {
+  world.tested_count = world.reused_count = 0;
+  world.scratch.outcomes.resize(world.emitted.size());
+  run_pair_tests(world, executor, false);
+  // Doubling the spare room ends the loop even if one pair needs a great many patches.
+  for (std::size_t room = 0, waiting = commit_outcomes(world); waiting > 0; waiting = commit_outcomes(world)) {
+    room = std::max(2 * room, waiting + waiting / 4 + 16);
+    world.patches.reserve(room);
+    run_pair_tests(world, executor, true);
+  }
+  world.scratch.marked_bodies.for_each([&](std::uint32_t ray) { choose_nearest_hit(world, ray); });
+  world.scratch.marked_bodies.clear();
+  raise_events(world);
+}
+
+}  // namespace impinge

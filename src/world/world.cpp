@@ -1,0 +1,124 @@
+// A world's lifetime, and the order of an update.
+
+#include "impinge/world/world.h"
+
+#include "world/body_checks.h"
+#include "world/bookkeeping.h"
+
+namespace impinge {
+namespace {
+
+// Buffers follow the room for pairs and bodies, not their use, so that a busy frame does not allocate.
+void reserve_frame_buffers(WorldData& world) {
+  const std::size_t records = world.pair_contacts.capacity();
+  world.emitted.reserve(records);
+  world.scratch.outcomes.reserve(records);
+  world.events.reserve(records);
+  world.pending_events.reserve(records);
+  world.scratch.bodies.reserve(world.bodies.capacity());
+}
+
+// A static or idle kinematic body that was put among sleepers would otherwise never be felt.
+void wake_around_placed_bodies(WorldData& world) {
+  if (world.asleep.empty()) return;
+  world.changed.for_each([&](std::uint32_t body) {
+    if (world.proxies[body].rank > PairRank::kinematic || world.awake.contains(body)) return;
+    world.pairs.for_each_of(body, [&](std::uint32_t, std::uint32_t other) {
+      // One that was added asleep along with its floor is meant to stay so.
+      if (world.asleep.contains(other) && !world.changed.contains(other) &&
+          world.proxies[other].rank == PairRank::dynamic)
+        wake_body(world, other);
+    });
+  });
+}
+
+// Lists the pairs of the bodies that are awake or in `also`, by rising record.
+void emit_pairs(WorldData& world, const IndexSet& also) {
+  IndexSet& active = world.scratch.active_bodies;
+  active.insert_all(world.awake);
+  active.insert_all(also);
+  world.emitted.clear();
+  const auto emit = [&](std::uint32_t record) {
+    world.emitted.push_back({world.pairs[record].bodies[0], world.pairs[record].bodies[1], record});
+  };
+  // Reading the records in a row is several times as quick as following lists.
+  if (active.size() > world.pairs.slot_count() / 16) {
+    for (std::uint32_t record = 0; record < world.pairs.slot_count(); ++record) {
+      const PairRecord& pair = world.pairs[record];
+      if (pair.is_live() && (active.contains(pair.bodies[1]) || active.contains(pair.bodies[0]))) emit(record);
+    }
+  } else {
+    IndexSet& records = world.scratch.marked_records;
+    active.for_each([&](std::uint32_t body) {
+      world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t) { records.insert(record); });
+    });
+    records.for_each(emit);
+    records.clear();
+  }
+  active.clear();
+}
+
+void advance_pairs(WorldData& world, const Executor& executor) {
+  discover_pairs(world, executor);
+  reserve_frame_buffers(world);
+  wake_around_placed_bodies(world);
+  world.untested.insert_all(world.changed);
+}
+
+}  // namespace
+
+World::World() : data_(std::make_unique<WorldData>()) {}
+
+Result<World> World::create(const WorldSettings& settings) {
+  if (auto checked = check_settings(settings); !checked) return checked.error();
+  World world;
+  world.data_->settings = settings;
+  return world;
+}
+
+World::World(const World& other) : data_(std::make_unique<WorldData>(*other.data_)) { data_->step_scratch.reset(); }
+
+World::World(World&& other) noexcept = default;
+
+World& World::operator=(World other) noexcept {
+  data_.swap(other.data_);
+  return *this;
+}
+
+World::~World() = default;
+
+const WorldSettings& World::settings() const { return data_->settings; }
+
+WorldCounts World::counts() const {
+  const WorldData& world = *data_;
+  return {.bodies = world.bodies.size() - world.free_bodies.size(),
+          .awake = world.awake.size(),
+          .move_set = world.move_set.size(),
+          .pairs = world.pairs.size(),
+          .pair_slots = world.pairs.slot_count(),
+          .tested = world.tested_count,
+          .reused = world.reused_count};
+}
+
+void World::update_pairs(const Executor& executor) {
+  advance_pairs(*data_, executor);
+  emit_pairs(*data_, data_->changed);
+  data_->changed.clear();
+}
+
+void World::update(const Executor& executor) {
+  WorldData& world = *data_;
+  advance_pairs(world, executor);
+  emit_pairs(world, world.untested);
+  world.changed.clear();
+  world.untested.clear();
+  world.events.swap(world.pending_events);
+  world.pending_events.clear();
+  test_emitted_pairs(world, executor);
+}
+
+std::span<const BodyPair> World::pairs() const { return data_->emitted; }
+
+std::span<const ContactEvent> World::events() const { return data_->events; }
+
+}  // namespace impinge
