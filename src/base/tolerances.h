@@ -97,5 +97,8 @@ inline constexpr double approved_thickness = 0.25;
 
 /// The metres by which an approved distance may worsen: the width of a proven depth's bounds.
 inline constexpr double approved_length = 1e-4;
+/// A moving shape thinner than this share of its radius is swept as if it had no thickness, since watching its depth
+/// would take too many looks.
+inline constexpr double flat_mover = 1e-4;
 
 }  // namespace impinge::tolerance

@@ -86,6 +86,7 @@ struct WorldScratch {
 
 struct WorldData {
   WorldSettings settings;
+  double impulse_duration = 0;
   PairFilter pair_filter;
 
   // By body index.

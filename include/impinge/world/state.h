@@ -72,6 +72,7 @@ struct BodyState {
 
 struct WorldState {
   WorldSettings settings;
+  double impulse_duration = 0;
   bool has_pair_filter = false;  ///< a callback cannot be saved, so it must be given again
 
   std::vector<BodyState> bodies;             ///< by rising index

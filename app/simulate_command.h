@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace impinge::app {
+
+struct SimulateRequest {
+  std::string scene;
+  std::uint64_t steps = 0;
+  std::vector<std::string> outputs;
+  std::size_t threads = 0;
+};
+
+void add_simulate_command(CLI::App& app, int& exit_status);
+
+/// Returns the exit status.
+int run_simulate(const SimulateRequest& request);
+
+}  // namespace impinge::app

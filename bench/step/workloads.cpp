@@ -1,0 +1,137 @@
+#include "workloads.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "impinge/query/pair.h"
+
+namespace impinge::bench {
+namespace {
+
+Piece fixed_box(const Vec3& half_extents, const Vec3& position) { return {Box{half_extents}, {position}, true}; }
+
+/// Cubes of 1 m that touch their neighbours, each on four others. The last is the top.
+std::vector<Piece> pyramid(int layers) {
+  std::vector<Piece> pieces{fixed_box({50, 50, 1}, {0, 0, -1})};
+  for (int side = layers; side > 0; --side) {
+    for (int i = 0; i < side * side; ++i) {
+      const int row = i / side;
+      const double middle = (side - 1) / 2.0;
+      pieces.push_back({Box{{0.5, 0.5, 0.5}}, {{i % side - middle, row - middle, layers - side + 0.5}}});
+    }
+  }
+  return pieces;
+}
+
+/// Each fits in a ball of 0.7 m radius.
+Shape random_shape(Random& random, const std::vector<Shape>& hulls) {
+  switch (random.integer(0, 3)) {
+    case 0:
+      return Box{Vec3{0.35, 0.35, 0.35} + random.point(0.05)};
+    case 1:
+      return Sphere{random.uniform(0.35, 0.5)};
+    case 2:
+      return Capsule{random.uniform(0.25, 0.35), random.uniform(0.2, 0.35)};
+    default:
+      return hulls[random.bits() % hulls.size()];
+  }
+}
+
+/// Twenty loose layers over a bin, which is as wide as `count` needs.
+std::vector<Piece> pile(int count, Random random) {
+  constexpr double pitch = 1.45;
+  const int side = static_cast<int>(std::ceil(std::sqrt(count / 20.0)));
+  const double half = side * pitch / 2;
+  std::vector<Piece> pieces{fixed_box({half + 2, half + 2, 1}, {0, 0, -1})};
+  for (const double sign : {-1.0, 1.0}) {
+    pieces.push_back(fixed_box({1, half + 2, 20}, {sign * (half + 1), 0, 20}));
+    pieces.push_back(fixed_box({half + 2, 1, 20}, {0, sign * (half + 1), 20}));
+  }
+  std::vector<Shape> hulls;
+  while (hulls.size() < 32) {
+    std::vector<Vec3> points(16);
+    for (Vec3& point : points) point = random.direction() * 0.6;
+    hulls.emplace_back(*ConvexHull::create(points));
+  }
+  for (int i = 0; i < count; ++i) {
+    const int row = i / side % side;
+    const int layer = i / (side * side);
+    const Vec3 place = Vec3{i % side + 0.5, row + 0.5, layer + 0.5} * pitch - Vec3{half, half, 0};
+    pieces.push_back({random_shape(random, hulls), {place + random.point(0.02), random.rotation()}});
+  }
+  return pieces;
+}
+
+/// The depth of each overlap, shallowest first.
+std::vector<double> overlap_depths(const std::vector<Piece>& pieces) {
+  std::vector<std::pair<Aabb, const Piece*>> boxes;
+  boxes.reserve(pieces.size());
+  for (const Piece& piece : pieces) boxes.emplace_back(bounds(piece.shape, piece.pose), &piece);
+  std::sort(boxes.begin(), boxes.end(), [](const auto& a, const auto& b) { return a.first.min.x < b.first.min.x; });
+  std::vector<double> depths;
+  for (auto a = boxes.begin(); a != boxes.end(); ++a) {
+    for (auto b = a + 1; b != boxes.end() && b->first.min.x <= a->first.max.x; ++b) {
+      if (!overlaps(a->first, b->first) || (a->second->fixed && b->second->fixed)) continue;
+      const double depth = closest_points(a->second->shape, a->second->pose, b->second->shape, b->second->pose).depth;
+      if (depth > 0) depths.push_back(depth);
+    }
+  }
+  std::sort(depths.begin(), depths.end());
+  return depths;
+}
+
+double quantile(const std::vector<double>& sorted, double share) {
+  return sorted.empty() ? 0 : sorted[static_cast<std::size_t>(share * static_cast<double>(sorted.size() - 1))];
+}
+
+void judge_pyramid(const std::vector<Piece>& pieces, const Pose& top_at_start, Report& report) {
+  const double drift = length(pieces.back().pose.position - top_at_start.position);
+  const double deepest = quantile(overlap_depths(pieces), 1);
+  report.check(drift < 0.010);
+  report.check(deepest < 0.003);
+  report.notes = {{"top_drift_mm", drift * 1000}, {"deepest_overlap_mm", deepest * 1000}};
+}
+
+void judge_pile(const std::vector<Piece>& pieces, Report& report) {
+  const std::vector<double> depths = overlap_depths(pieces);
+  const double half = std::get<Box>(pieces.front().shape).half_extents.x - 2;
+  const Aabb bin{{-half, -half, 0}, {half, half, 40}};
+  const auto escaped = std::count_if(pieces.begin(), pieces.end(), [&](const Piece& piece) {
+    return !piece.fixed && !inflated(bin, 0.3).contains(piece.pose.position);
+  });
+  report.check(quantile(depths, 0.99) < 0.040);
+  report.check(escaped == 0);
+  report.notes = {{"overlaps", depths.size()},
+                  {"overlap_99_percent_mm", quantile(depths, 0.99) * 1000},
+                  {"deepest_overlap_mm", quantile(depths, 1) * 1000},
+                  {"escaped", escaped}};
+}
+
+}  // namespace
+
+int run_steps(const Options& options, Engine& engine) {
+  const bool is_pyramid = options.workload == "step-pyramid";
+  if (!is_pyramid && options.workload != "step-pile") return unknown_workload(options);
+  const double size = options.smoke ? 0.02 : options.size;
+  std::vector<Piece> pieces = is_pyramid ? pyramid(static_cast<int>(std::ceil(15 * std::cbrt(size))))
+                                         : pile(static_cast<int>(std::ceil(5000 * size)), Random(options.seed));
+  const Pose top_at_start = pieces.back().pose;
+  engine.add(pieces);
+
+  constexpr int steps = 600;
+  Report report{.operations = steps};
+  report.timing = time_of([&] {
+    for (int i = 0; i < steps; ++i) engine.step();
+  });
+
+  for (std::size_t i = 0; i < pieces.size(); ++i) pieces[i].pose = engine.pose(i);
+  if (is_pyramid) {
+    judge_pyramid(pieces, top_at_start, report);
+  } else {
+    judge_pile(pieces, report);
+  }
+  report.print();
+  return 0;
+}
+
+}  // namespace impinge::bench

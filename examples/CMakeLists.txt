@@ -1,0 +1,13 @@
+# Each example is also a test: it must run, and print what is given here.
+function(impinge_add_example name expected)
+  add_executable(example_${name} ${name}.cpp)
+  impinge_configure(example_${name})
+  target_link_libraries(example_${name} PRIVATE impinge::core)
+  add_test(NAME example_${name} COMMAND example_${name})
+  set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+endfunction()
+
+impinge_add_example(stack "z = 4\\.5 m, the stack stands on 4 points, and 0 bodies are awake")
+impinge_add_example(sensor "15: the crate enters.*26: the crate leaves.*36: the beam is broken at 2\\.55 m")
+impinge_add_example(pile_up "[1-9][0-9]* hard knocks, and no overlap left deeper than 0\\.000 m")
+impinge_add_example(arm "the hand rests at z = -1\\.150 m")

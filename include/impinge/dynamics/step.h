@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+
+#include "impinge/base/executor.h"
+#include "impinge/base/result.h"
+#include "impinge/world/world.h"
+
+namespace impinge {
+
+struct StepSettings {
+  double dt = 1.0 / 60;       ///< seconds
+  Vec3 gravity{0, 0, -9.81};  ///< m/s². Changing it wakes no body
+
+  /// From 1 to 1000. Contacts are stiff springs, and twice the sub-steps make them four times as stiff.
+  std::uint32_t substeps = 4;
+
+  double max_push_speed = 3;  ///< m/s; an overlap is undone no faster than this
+  double bounce_speed = 0.5;  ///< m/s; a slower hit does not bounce
+
+  /// Bodies that lean on each other fall asleep together, once no point of any has been as fast as `sleep_speed` for
+  /// `sleep_time`. Bodies that nothing holds up must be all but still. A speed of 0 keeps them all awake.
+  double sleep_speed = 0.02;
+  double sleep_time = 0.5;
+
+  friend bool operator==(const StepSettings&, const StepSettings&) = default;
+};
+
+/// Refuses a number that is not finite or is out of its range, naming which.
+Result<> validate(const StepSettings& settings);
+
+/// Updates the world's contacts and events, then moves its bodies on by `dt`.
+///
+/// A pair's friction is the geometric mean of its bodies', the same in every direction, and its restitution is the
+/// larger. No dynamic body passes through a static one, however fast: it stops there for the rest of the step.
+///
+/// The result has the same bits on every processor and with every executor. A step allocates only when the world
+/// outgrows its buffers, and sleeping bodies cost nothing.
+///
+/// Settings that are not valid are refused, and nothing changes. If a body's position or speed would pass 1e30, the
+/// step is finished with that body stopped where it was, and the error names it.
+Result<> step(World& world, const StepSettings& settings = {}, const Executor& executor = {});
+
+}  // namespace impinge

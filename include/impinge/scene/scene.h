@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "impinge/dynamics/step.h"
+#include "impinge/vehicle/vehicle.h"
+#include "impinge/world/world.h"
+
+// What `impinge simulate` reads and writes: JSON of the format "impinge-scene". It is in the library `impinge::scene`.
+
+namespace impinge {
+
+/// Rigid bodies, and vehicles in a plane of their own. The two do not meet.
+struct Scene {
+  StepSettings settings;
+  std::uint64_t steps_done = 0;
+
+  World world;
+  std::map<std::string, BodyId> body_names;  ///< one for each body. A body without one is written as "body <index>"
+
+  vehicle::Shape vehicle_shape;
+  vehicle::FieldOptions vehicle_options;
+  std::vector<vehicle::Body> vehicles;
+  std::vector<std::string> vehicle_names;  ///< one for each vehicle, all different
+
+  /// From reading: keys that mean nothing here, or a saved state that was set aside because the bodies were edited.
+  std::vector<std::string> warnings;
+};
+
+/// A mesh's `file` is taken relative to `folder`. An error names the place and the cause.
+Result<Scene> scene_from_json(std::string_view text, const std::filesystem::path& folder = {});
+
+/// The same from a file, with the path at the start of each error.
+Result<Scene> read_scene(const std::filesystem::path& path);
+
+/// Every key and all hidden state, so that reading it back continues the run bit for bit. Fails if a setting, a vehicle
+/// or a name is not valid, or if the world has a pair filter, which a scene cannot hold.
+Result<std::string> to_json(const Scene& scene);
+
+/// Steps the world, then lets the vehicles coast and resolves their contacts, which it returns.
+Result<vehicle::FieldResult> step(Scene& scene, const Executor& executor = {});
+
+}  // namespace impinge

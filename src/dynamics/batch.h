@@ -1,0 +1,113 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "impinge/base/vec3.h"
+
+// The step's contact solver, on four manifolds at a time.
+//
+// A body's spin is held as u, where its angular velocity is L u and L Lᵀ is its inverse inertia. The angular part of a
+// row, Lᵀ (r × d), then both measures the speed along d and gives the response to an impulse, which halves the data.
+
+namespace impinge {
+
+/// It is the same whatever the processor's vectors hold, and so are the results.
+inline constexpr std::size_t batch_width = 4;
+
+/// Three coordinates and a spare number, to be loaded as one vector.
+struct alignas(32) PaddedVec3 {
+  Vec3 xyz;
+  double spare = 0;
+};
+
+/// A body's velocity, or how far it has gone in this step. For a velocity, `linear.spare` is the inverse mass and
+/// `angular.spare` is 1; both are 0 for a body that contacts do not move.
+struct alignas(64) Twist {
+  PaddedVec3 linear;
+  PaddedVec3 angular;
+};
+
+/// The columns of L. It is the identity for a kinematic body.
+using SpinFactor = std::array<PaddedVec3, 3>;
+
+/// One number for each manifold of a batch.
+struct alignas(32) Wide : std::array<double, batch_width> {};
+
+struct WideVec3 {
+  Wide x, y, z;
+
+  Vec3 get(std::size_t lane) const { return {x[lane], y[lane], z[lane]}; }
+  void set(std::size_t lane, const Vec3& v) {
+    x[lane] = v.x;
+    y[lane] = v.y;
+    z[lane] = v.z;
+  }
+};
+
+/// The angular parts of one row. Until `prepare_batches`, they are the point's offsets from the centres of mass.
+struct WideRow {
+  WideVec3 a, b;
+};
+
+struct WidePoint {
+  WideRow row;
+  Wide mass;  ///< along the normal. Until `prepare_batches` it is 1, or 0 for a place that holds no point
+  Wide start_gap;
+  Wide gap;
+  Wide impulse;      ///< in one sub-step
+  Wide lever;        ///< the distance from the centre of friction
+  Wide pushed;       ///< the sum of the impulses so far
+  Wide start_speed;  ///< along the normal; negative when closing
+};
+
+/// Manifolds that share no dynamic body. Friction acts on each as a whole: a force at its centre and a twist.
+struct Batch {
+  std::array<std::uint32_t, batch_width> body_a, body_b;
+  std::uint32_t point_count;  ///< the most in any lane
+  bool one_sided;             ///< in each lane, only one of the bodies is dynamic
+
+  WideVec3 normal;
+  std::array<WideVec3, 2> tangents;
+  std::array<WideRow, 2> slide_rows;
+  std::array<Wide, 2> slide_impulses;
+  Wide slide_mass;
+  WideRow twist_row;
+  Wide twist_impulse;
+  Wide twist_mass;
+  Wide friction;
+  Wide restitution;
+  std::array<WidePoint, 4> points;
+};
+
+/// A contact as a damped spring, integrated implicitly over one sub-step.
+struct Softness {
+  double push_rate = 0;  ///< the speed asked for, per metre of overlap
+  double stiffness = 1;  ///< the share of the rigid impulse that is kept
+};
+
+struct BatchContext {
+  Twist* velocities = nullptr;
+  const Twist* travels = nullptr;
+  const SpinFactor* factors = nullptr;
+  double inverse_substep = 0;
+  double max_push_speed = 0;
+  double bounce_speed = 0;
+  Softness two_sided;
+  Softness one_sided;
+};
+
+enum class BatchPass {
+  prepare,     ///< turns offsets into rows and masses; changes no body
+  warm_start,  ///< applies the impulses that the last step ended with
+  push,        ///< solves, pushing overlaps apart
+  relax,       ///< measures the gaps anew, and takes back the speed that the pushing added
+  bounce,      ///< gives the contacts that were hit their speed of parting
+};
+
+/// Runs the batches in order.
+void run_batches(BatchPass pass, std::span<Batch> batches, const BatchContext& context);
+
+}  // namespace impinge

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "dynamics/batch.h"
+#include "dynamics/islands.h"
+
+namespace impinge {
+
+/// Sorts links into colours, in none of which a dynamic body occurs twice, and each colour into batches. The links of a
+/// colour can then be solved in any order, or all at once, with the same bits.
+class Colouring {
+ public:
+  /// The link in a lane that holds none.
+  static constexpr std::uint32_t no_link = 0xffffffff;
+
+  /// A run of batches.
+  struct Colour {
+    std::size_t first = 0;
+    std::size_t count = 0;
+    bool in_order = false;  ///< these links found no colour, so each has a batch to itself and they share bodies
+  };
+
+  /// Colours between two dynamic bodies come first, so that the ground has the last word.
+  void assign(const WorldData& world, std::span<const std::uint32_t> awake, std::span<const Link> links);
+
+  std::span<const Colour> colours() const { return colours_; }
+  std::size_t batch_count() const { return lanes_.size() / batch_width; }
+
+  /// An index into the links, or `no_link`.
+  std::uint32_t link_at(std::size_t batch, std::size_t lane) const { return lanes_[batch * batch_width + lane]; }
+
+ private:
+  std::vector<std::uint64_t> taken_;  // by body index, a bit for each colour
+  std::vector<std::uint16_t> keys_;   // by link
+  std::vector<std::uint32_t> lanes_;
+  std::vector<Colour> colours_;
+};
+
+}  // namespace impinge

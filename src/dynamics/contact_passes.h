@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "dynamics/batch.h"
+#include "dynamics/colouring.h"
+#include "dynamics/movers.h"
+
+namespace impinge {
+
+/// The links of one step as batches, and the passes over them. It holds nothing from one step to the next but buffers.
+class ContactPasses {
+ public:
+  void load(const WorldData& world, std::span<const Link> links, Movers& movers, const StepSettings& settings,
+            const Executor& executor);
+
+  /// One colour after another.
+  void run(BatchPass pass, const Executor& executor);
+
+  /// Leaves the impulses in the patches, for the next step to start from.
+  void store(WorldData& world, const StepSettings& settings, const Executor& executor) const;
+
+  /// Whether some contact with restitution closes fast enough to bounce.
+  bool may_bounce() const { return may_bounce_; }
+
+ private:
+  void fill_batch(std::size_t index, const WorldData& world, const Movers& movers, double carried);
+
+  std::span<const Link> links_;
+  Colouring colouring_;
+  std::vector<Batch> batches_;
+  BatchContext context_;
+  bool may_bounce_ = false;
+};
+
+}  // namespace impinge

@@ -1,0 +1,110 @@
+#include "dynamics/islands.h"
+
+#include <algorithm>
+
+#include "dynamics/movers.h"
+
+namespace impinge {
+namespace {
+
+/// A body that nothing holds up would drift for ever, so it sleeps only below this share of the sleep speed.
+constexpr double drift_share = 1e-4;
+
+bool is_solved(const WorldData& world, std::uint32_t record) {
+  return world.pair_contacts[record].first_patch != no_patch &&
+         world.proxies[world.pairs[record].bodies[1]].rank == PairRank::dynamic;
+}
+
+/// Deeper than resting bodies sink, so one of the two was put there.
+bool is_buried(const WorldData& world, std::uint32_t record) {
+  for (std::uint32_t p = world.pair_contacts[record].first_patch; p != no_patch; p = world.patches.next(p)) {
+    const ContactPatch& patch = world.patches[p];
+    for (std::uint32_t k = 0; k < patch.count; ++k) {
+      if (patch.points[k].depth > world.kept_gap() / 4) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void Islands::link(const WorldData& world, const BodyPair& pair) {
+  for (std::uint32_t p = world.pair_contacts[pair.record].first_patch; p != no_patch; p = world.patches.next(p)) {
+    links_.push_back({p, pair.a, pair.b});
+  }
+}
+
+void Islands::wake(WorldData& world, std::uint32_t body) {
+  if (world.awake.contains(body) || world.proxies[body].rank != PairRank::dynamic) return;
+  wake_body(world, body);
+  woken_.push_back(body);
+}
+
+/// The pairs of sleeping bodies were not emitted, but they have kept their patches.
+void Islands::wake_islands(WorldData& world) {
+  records_.grow(world.pairs.slot_count());
+  for (const BodyPair& pair : world.emitted) records_.insert(pair.record);
+  while (!woken_.empty()) {
+    const std::uint32_t body = woken_.back();
+    woken_.pop_back();
+    world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+      if (!is_solved(world, record)) return;
+      records_.insert(record);
+      wake(world, other);
+    });
+  }
+  links_.clear();
+  records_.for_each([&](std::uint32_t record) {
+    const auto& bodies = world.pairs[record].bodies;
+    if (is_solved(world, record) && world.awake.contains(bodies[1])) link(world, {bodies[0], bodies[1], record});
+  });
+  records_.clear();
+}
+
+std::span<const Link> Islands::wake_and_link(WorldData& world) {
+  links_.clear();
+  for (const BodyPair& pair : world.emitted) {
+    if (world.pair_contacts[pair.record].first_patch == no_patch) continue;
+    if (world.proxies[pair.b].rank != PairRank::dynamic) continue;
+    const bool a_awake = world.awake.contains(pair.a);
+    const bool b_awake = world.awake.contains(pair.b);
+    if (!a_awake || !b_awake) {
+      if (!a_awake && !b_awake && !is_buried(world, pair.record)) continue;
+      wake(world, pair.a);
+      wake(world, pair.b);
+    }
+    link(world, pair);
+  }
+  if (!woken_.empty()) wake_islands(world);
+  return links_;
+}
+
+std::uint32_t Islands::root_of(std::uint32_t body) {
+  while (members_[body].parent != body) body = members_[body].parent = members_[members_[body].parent].parent;
+  return body;
+}
+
+void Islands::put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const StepSettings& settings) {
+  members_.resize(world.bodies.size());
+  for (const std::uint32_t body : awake) members_[body] = {body};
+  for (const Link& link : links_) {
+    if (world.proxies[link.a].rank == PairRank::dynamic) members_[root_of(link.b)].parent = root_of(link.a);
+  }
+  for (const Link& link : links_) {
+    if (world.proxies[link.a].rank == PairRank::dynamic) continue;
+    Member& island = members_[root_of(link.b)];
+    island.held_up = true;
+    island.restless |= world.awake.contains(link.a);
+  }
+  for (const std::uint32_t body : awake) {
+    Member& island = members_[root_of(body)];
+    island.restless |= !has_rested(world.bodies[body], settings);
+    island.drifting |= fastest_point(world.bodies[body]) > drift_share * settings.sleep_speed;
+  }
+  for (const std::uint32_t body : awake) {
+    const Member& island = members_[root_of(body)];
+    if (!island.restless && (island.held_up || !island.drifting)) sleep_body(world, body);
+  }
+}
+
+}  // namespace impinge

@@ -1,0 +1,75 @@
+#include "impinge/dynamics/step.h"
+
+#include <memory>
+#include <string>
+
+#include "dynamics/contact_passes.h"
+#include "dynamics/islands.h"
+#include "dynamics/movers.h"
+#include "dynamics/ranges.h"
+
+namespace impinge {
+namespace {
+
+/// Enough for a box that lands flat to bounce without spin.
+constexpr int bounce_passes = 8;
+
+struct StepBuffers {
+  Islands islands;
+  Movers movers;
+  ContactPasses contacts;
+};
+
+StepBuffers& buffers_of(WorldData& world) {
+  if (!world.step_scratch) world.step_scratch = std::make_shared<StepBuffers>();
+  return *static_cast<StepBuffers*>(world.step_scratch.get());
+}
+
+void solve(WorldData& world, Movers& movers, ContactPasses& contacts, const StepSettings& settings,
+           const Executor& executor) {
+  for (std::uint32_t substep = 0; substep < settings.substeps; ++substep) {
+    movers.accelerate(substep == 0, executor);
+    if (substep == 0) contacts.run(BatchPass::warm_start, executor);
+    contacts.run(BatchPass::push, executor);
+    movers.travel(settings.dt / settings.substeps, executor);
+    contacts.run(BatchPass::relax, executor);
+  }
+  // A bounce is over at once, so the next step must not start from its impulse.
+  contacts.store(world, settings, executor);
+  for (int pass = 0; pass < bounce_passes && contacts.may_bounce(); ++pass) contacts.run(BatchPass::bounce, executor);
+}
+
+}  // namespace
+
+Result<> validate(const StepSettings& settings) {
+  if (settings.substeps < 1 || settings.substeps > 1000) return Error{"substeps: must be from 1 to 1000"};
+  return validate_ranges({{"dt", settings.dt, Allowed::positive},
+                          {"gravity", settings.gravity.x, Allowed::any},
+                          {"gravity", settings.gravity.y, Allowed::any},
+                          {"gravity", settings.gravity.z, Allowed::any},
+                          {"max_push_speed", settings.max_push_speed, Allowed::not_negative},
+                          {"bounce_speed", settings.bounce_speed, Allowed::not_negative},
+                          {"sleep_speed", settings.sleep_speed, Allowed::not_negative},
+                          {"sleep_time", settings.sleep_time, Allowed::not_negative}});
+}
+
+Result<> step(World& world, const StepSettings& settings, const Executor& executor) {
+  if (Result<> valid = validate(settings); !valid) return valid;
+  world.update(executor);
+  WorldData& data = world.data();
+  auto& [islands, movers, contacts] = buffers_of(data);
+  const std::span<const Link> links = islands.wake_and_link(data);
+  if (data.awake.empty()) return {};
+
+  movers.load(data, settings, executor);
+  contacts.load(data, links, movers, settings, executor);
+  solve(data, movers, contacts, settings, executor);
+  const MoveOutcome outcome = movers.store(data, settings, executor);
+  note_moved(data, movers.bodies(), settings.dt, executor);
+  if (outcome.some_rested) islands.put_to_sleep(data, movers.bodies(), settings);
+
+  if (!outcome.runaway) return {};
+  return Error{"body " + std::to_string(*outcome.runaway) + " was stopped: its position or speed would pass 1e30"};
+}
+
+}  // namespace impinge

@@ -1,0 +1,195 @@
+#include "dynamics/sweep.h"
+
+#include "base/tolerances.h"
+#include "impinge/query/pair.h"
+#include "query/manifold.h"
+#include "shape/compound_data.h"
+#include "shape/convex.h"
+#include "shape/height_field_data.h"
+#include "solid/mesh_data.h"
+
+// Conservative advancement on the depth instead of the gap. To pass through even a bare triangle, a convex shape must
+// sink in by half its thickness, so it is enough to look often enough that the depth cannot get there unseen.
+
+namespace impinge {
+namespace {
+
+/// If a sweep needs more looks than this, the mover waits where it is known to be safe.
+constexpr int max_looks = 500;
+
+/// Half the least width, or somewhat less.
+struct HalfThickness {
+  double operator()(const Sphere& s) const { return s.radius; }
+  double operator()(const Capsule& s) const { return s.radius; }
+  double operator()(const Box& s) const { return min_coordinate(s.half_extents); }
+  double operator()(const Cylinder& s) const { return std::min(s.radius, s.half_length); }
+  double operator()(const Cone& s) const { return std::min(s.radius, s.half_length) * 0.8; }
+  double operator()(const Ellipsoid& s) const { return min_coordinate(s.radii); }
+  double operator()(const ConvexHull& s) const { return min_coordinate(s.data().surface.widths) / 3; }
+  double operator()(const Mesh& s) const {
+    const Vec3 size = s.bounds().size();
+    const double area = size.x * size.y + size.y * size.z + size.z * size.x;
+    return area > 0 ? s.volume().value_or(0) / area : 0;
+  }
+  template <typename Flat>
+  double operator()(const Flat&) const {
+    return 0;
+  }
+};
+
+/// The part of `turn` that changes which points the shape covers, about its own origin.
+double visible_turn(const Shape& shape, const Quat& rotation, const Vec3& turn) {
+  if (std::holds_alternative<Sphere>(shape)) return 0;
+  const bool round = std::holds_alternative<Capsule>(shape) || std::holds_alternative<Cylinder>(shape) ||
+                     std::holds_alternative<Cone>(shape);
+  return length(round ? cross(turn, rotate(rotation, {0, 0, 1})) : turn);
+}
+
+/// A depth that the true one does not exceed, and how fast that bound can grow.
+struct Look {
+  double depth = 0;
+  double rate = 0;
+};
+
+/// One mover that is not a compound, in the frame of one obstacle.
+class Sweeper {
+ public:
+  Sweeper(const Shape& shape, const Motion& motion, double margin, double limit)
+      : shape_(shape),
+        motion_(motion),
+        radius_(bounding_radius(shape, motion.pivot)),
+        half_thickness_(std::visit(HalfThickness{}, shape)),
+        margin_(margin),
+        limit_(limit) {
+    const double spin = visible_turn(shape, motion.start.rotation, motion.rotation) * bounding_radius(shape);
+    swing_ = spin + length(cross(motion.rotation, rotate(motion.start.rotation, motion.pivot)));
+  }
+
+  double against(const Shape& obstacle) {
+    if (is_convex(shape_) && std::holds_alternative<Mesh>(obstacle)) {
+      against_triangles(std::get_if<Mesh>(&obstacle)->data().tree());
+    } else if (is_convex(shape_) && std::holds_alternative<HeightField>(obstacle)) {
+      against_triangles(std::get_if<HeightField>(&obstacle)->data().boundary().tree);
+    } else {
+      advance(obstacle, 0);
+    }
+    return limit_;
+  }
+
+ private:
+  /// How far any point can move along the unit `normal`.
+  double rate_along(const Vec3& normal) const {
+    return dot(motion_.translation, normal) + std::min(swing_, length(cross(motion_.rotation, normal)) * radius_);
+  }
+
+  /// How much deeper than at the start the mover may go.
+  double give() const { return std::clamp(2 * margin_, 0.05 * half_thickness_, 0.3 * half_thickness_); }
+
+  bool is_flat() const { return half_thickness_ <= tolerance::flat_mover * radius_; }
+
+  Look look(const Shape& obstacle, double time) const {
+    const Pose pose = motion_.at(time);
+    if (is_convex(shape_)) {
+      const Contact contact = closest_points(shape_, pose, obstacle, {});
+      return {contact.depth, rate_along(contact.normal)};
+    }
+    const double reach = std::max(margin_, radius_ / 4);
+    Look found{-reach, length(motion_.translation) + swing_};
+    find_manifolds(obstacle, shape_, pose, reach, [&](const Manifold& patch) {
+      for (std::uint32_t k = 0; k < patch.count; ++k) found.depth = std::max(found.depth, patch.points[k].depth);
+    });
+    return found;
+  }
+
+  /// `sunk` is a depth that is known to be harmless.
+  void advance(const Shape& obstacle, double sunk) {
+    Look now = look(obstacle, 0);
+    double base = std::max(now.depth, sunk);
+    double allowed = give();
+    double unseen = 0.3 * half_thickness_;
+    if (is_flat()) {
+      // It has no depth to watch, so it stops where the solver can see the contact, and is then left to the solver.
+      if (now.depth >= -margin_) return;
+      base = -margin_;
+      allowed = unseen = std::max(margin_ / 3, tolerance::flat_mover * radius_);
+    }
+    double time = 0;
+    for (int looks = 0; looks < max_looks; ++looks) {
+      if (!(now.depth + now.rate * (limit_ - time) > base + allowed) || now.rate <= 0) return;
+      const double safe = time;
+      time = std::min(limit_, time + (base + allowed + unseen - now.depth) / now.rate);
+      const double rate = now.rate;
+      now = look(obstacle, time);
+      if (now.depth > base + allowed) {
+        limit_ = std::max(safe, time - (now.depth - base - allowed / 4) / rate);
+        return;
+      }
+    }
+    limit_ = time;
+  }
+
+  void against_triangles(const TriangleTree& tree) {
+    const Convex convex = convex_of(shape_);
+    const Vec3 centre = to_world(motion_.start, convex.centre);
+    tree.for_each_in_box(swept_bounds(shape_, motion_, radius_), [&](std::uint32_t index) {
+      const TriangleCorners& corners = tree.corners(index);
+      // Most triangles are ground that the mover slides on, which their plane alone shows.
+      Vec3 normal = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
+      if (dot(normal, corners[0] - centre) < 0) normal = -normal;
+      const Vec3 foremost = to_world(motion_.start, convex.support(rotate(inverse(motion_.start.rotation), normal)));
+      const double past_plane = dot(normal, foremost - corners[0]);
+      const double sunk = std::clamp(past_plane, 0.0, 0.3 * half_thickness_);
+      if (past_plane + std::max(0.0, rate_along(normal)) * limit_ > sunk + give()) {
+        advance(Triangle{{corners[0], corners[1], corners[2]}}, sunk);
+      }
+      return true;
+    });
+  }
+
+  const Shape& shape_;
+  const Motion& motion_;
+  double radius_;
+  double half_thickness_;
+  double margin_;
+  double limit_;
+  double swing_ = 0;  // how far the turn can move the shape's outline
+};
+
+Motion seen_from(const Pose& frame, const Motion& motion) {
+  const Quat back = inverse(frame.rotation);
+  return {relative(frame, motion.start), rotate(back, motion.translation), rotate(back, motion.rotation), motion.pivot};
+}
+
+}  // namespace
+
+Aabb swept_bounds(const Shape& mover, const Motion& motion, double radius) {
+  const Vec3 pivot = to_world(motion.start, motion.pivot);
+  Aabb box = intersection(inflated(bounds(mover, motion.start), length(motion.rotation) * radius),
+                          inflated({pivot, pivot}, radius));
+  box.add(Aabb{box.min + motion.translation, box.max + motion.translation});
+  return box;
+}
+
+double free_share(const Shape& mover, const Motion& motion, const Shape& obstacle, const Pose& obstacle_pose,
+                  double margin, double limit) {
+  if (const auto* compound = std::get_if<Compound>(&mover)) {
+    for (const CompoundPart& part : compound->parts()) {
+      const Motion own{motion.start * part.pose, motion.translation, motion.rotation,
+                       to_local(part.pose, motion.pivot)};
+      limit = free_share(part.shape, own, obstacle, obstacle_pose, margin, limit);
+    }
+    return limit;
+  }
+  const Motion local = seen_from(obstacle_pose, motion);
+  const auto* compound = std::get_if<Compound>(&obstacle);
+  if (compound == nullptr) return Sweeper(mover, local, margin, limit).against(obstacle);
+  const Aabb box = swept_bounds(mover, local, bounding_radius(mover, local.pivot));
+  compound->data().tree.for_each_overlap(box, [&](std::uint32_t index) {
+    const CompoundPart& part = compound->parts()[index];
+    limit = free_share(mover, local, part.shape, part.pose, margin, limit);
+    return true;
+  });
+  return limit;
+}
+
+}  // namespace impinge

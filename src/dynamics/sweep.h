@@ -1,0 +1,18 @@
+#pragma once
+
+#include "impinge/query/cast.h"
+
+namespace impinge {
+
+/// The share of `motion`, at most `limit`, after which `mover` would sink well into `obstacle`, which stands still.
+/// At that share the two overlap a little, so that the next step finds a contact.
+///
+/// Unlike a cast, this lets a shape slide along what it rests on and over the seams in it. `margin` is how far apart
+/// the solver sees contacts. It allocates nothing for a convex mover.
+double free_share(const Shape& mover, const Motion& motion, const Shape& obstacle, const Pose& obstacle_pose,
+                  double margin, double limit);
+
+/// A box that holds a shape throughout `motion`, if no point of it is farther than `radius` from the pivot.
+Aabb swept_bounds(const Shape& mover, const Motion& motion, double radius);
+
+}  // namespace impinge

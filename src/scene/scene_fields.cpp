@@ -1,0 +1,77 @@
+#include "scene/scene_fields.h"
+
+#include "scene/world_fields.h"
+
+namespace impinge {
+namespace {
+
+void describe_step_settings(Fields& fields, StepSettings& settings) {
+  fields("dt", settings.dt);
+  fields("gravity", settings.gravity);
+  fields("substeps", settings.substeps);
+  fields("max_push_speed", settings.max_push_speed);
+  fields("bounce_speed", settings.bounce_speed);
+  fields("sleep_speed", settings.sleep_speed);
+  fields("sleep_time", settings.sleep_time);
+  fields.check(validate(settings));
+}
+
+void describe_scene_body(Fields& fields, SceneBody& body) {
+  fields.require("name");
+  fields("name", body.name);
+  describe_body(fields, body.def);
+  fields("ignore", body.ignore);
+}
+
+void describe_vehicles(Fields& fields, Scene& scene) {
+  fields.object("vehicle_shape", [&](Fields& inner) {
+    inner("radius", scene.vehicle_shape.radius);
+    inner("half_length", scene.vehicle_shape.half_length);
+    inner.check(validate(scene.vehicle_shape));
+  });
+
+  vehicle::FieldOptions& options = scene.vehicle_options;
+  fields("vehicle_restitution", options.restitution);
+  std::uint64_t passes = options.max_passes;
+  fields("vehicle_max_passes", passes);
+  options.max_passes = passes;
+  const Result<vehicle::FieldResult> tried = vehicle::resolve_all({}, {}, options);
+  if (!tried) fields.fail("vehicle_" + tried.error().message);
+
+  fields.objects("vehicles", scene.vehicles.size(), [&](Fields& inner, std::size_t index) {
+    if (inner.is_reading()) {
+      scene.vehicles.emplace_back();
+      scene.vehicle_names.emplace_back();
+    }
+    vehicle::Body& car = scene.vehicles[index];
+    inner.require("name");
+    inner("name", scene.vehicle_names[index]);
+    inner.numbers("position", {&car.position.x, &car.position.y});
+    inner("heading", car.heading);
+    inner("forward_speed", car.forward_speed);
+    inner("lateral_speed", car.lateral_speed);
+    inner.check(validate(car));
+  });
+}
+
+}  // namespace
+
+void describe_scene(Fields& fields, Scene& scene, SceneWorld& world) {
+  describe_format(fields, "impinge-scene", 1);
+  fields("steps_done", scene.steps_done);
+  describe_step_settings(fields, scene.settings);
+  describe_settings(fields, world.settings);
+  fields.list("bodies", world.bodies, describe_scene_body);
+  describe_vehicles(fields, scene);
+}
+
+void describe_state(Fields& fields, SceneState& state) {
+  fields.require_all_keys();
+  fields("bodies_digest", state.bodies_digest);
+  fields.list("bodies", state.world.bodies, describe_hidden_body);
+  fields("masses_from_density", state.masses_from_density);
+  describe_hidden_world(fields, state.world);
+  fields.ignore("digest");
+}
+
+}  // namespace impinge

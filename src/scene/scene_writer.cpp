@@ -1,0 +1,91 @@
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "files/text.h"
+#include "impinge/scene/scene.h"
+#include "scene/scene_fields.h"
+#include "scene/world_fields.h"
+
+namespace impinge {
+namespace {
+
+using NamesByIndex = std::map<std::uint32_t, std::string>;
+
+/// What reading would refuse must not be written.
+Result<> check_writable(const Scene& scene) {
+  if (Result<> valid = validate(scene.settings); !valid) return valid;
+  std::vector<vehicle::Body> cars = scene.vehicles;
+  const Result<vehicle::FieldResult> tried = vehicle::resolve_all(cars, scene.vehicle_shape, scene.vehicle_options);
+  if (!tried) return Error{"vehicles: " + tried.error().message};
+  const std::set<std::string> names(scene.vehicle_names.begin(), scene.vehicle_names.end());
+  if (names.size() != cars.size() || scene.vehicle_names.size() != cars.size()) {
+    return Error{"vehicle_names: each vehicle needs one name of its own"};
+  }
+  return {};
+}
+
+NamesByIndex names_by_index(const Scene& scene) {
+  NamesByIndex names;
+  for (const auto& [name, id] : scene.body_names) {
+    if (scene.world.contains(id)) names.emplace(id.index, repair_utf8(name));
+  }
+  for (const BodyId id : scene.world.bodies()) {
+    std::string name = "body " + std::to_string(id.index);
+    while (scene.body_names.contains(name)) name += '\'';
+    names.emplace(id.index, name);
+  }
+  return names;
+}
+
+SceneWorld show_world(const World& world, const NamesByIndex& names, SceneState& state) {
+  SceneWorld shown{.settings = world.settings()};
+  for (const BodyState& body : state.world.bodies) {
+    SceneBody& entry = shown.bodies.emplace_back(SceneBody{names.at(body.id.index), body.def});
+    for (const std::uint32_t other : body.ignored) entry.ignore.push_back(names.at(other));
+    if (entry.def.mass) continue;
+    entry.def.mass = body.def.motion == BodyMotion::dynamic ? world.mass_properties(body.id)->mass : 0;
+    state.masses_from_density.push_back(static_cast<std::uint32_t>(shown.bodies.size() - 1));
+  }
+  return shown;
+}
+
+/// It takes a copy, since an update of the world itself would be one more than the run has had.
+void write_touching(Fields& fields, World world, const NamesByIndex& names) {
+  world.update();
+  std::vector<BodyContacts> pairs = world.contacts();
+  fields.list("touching", pairs, [&](Fields& inner, BodyContacts& pair) {
+    std::string a = names.at(pair.a.index);
+    std::string b = names.at(pair.b.index);
+    Contact contact = *pair.contacts.deepest();
+    Vec3 point = contact.position();
+    inner("a", a);
+    inner("b", b);
+    inner("sensor", pair.sensor);
+    inner("point", point);
+    inner("normal", contact.normal);
+    inner("depth", contact.depth);
+    if (contact.is_ray_hit()) inner("ray_distance", contact.ray_distance);
+  });
+}
+
+}  // namespace
+
+Result<std::string> to_json(const Scene& scene) {
+  if (const Result<> writable = check_writable(scene); !writable) return writable.error();
+  SceneState state{.world = scene.world.state()};
+  if (state.world.has_pair_filter) return Error{"a scene cannot hold a pair filter", ErrorKind::unsupported};
+  const NamesByIndex names = names_by_index(scene);
+  SceneWorld shown = show_world(scene.world, names, state);
+  Scene copy = scene;
+
+  nlohmann::ordered_json document;
+  Fields fields(document);
+  describe_scene(fields, copy, shown);
+  write_touching(fields, std::move(copy.world), names);
+  state.bodies_digest = bodies_digest_of(document);
+  fields.object("state", [&](Fields& inner) { describe_state(inner, state); });
+  seal(document["state"]);
+  return to_lines(document);
+}
+
+}  // namespace impinge

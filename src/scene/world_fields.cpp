@@ -1,0 +1,132 @@
+#include "scene/world_fields.h"
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "scene/json_text.h"
+
+namespace impinge {
+namespace {
+
+constexpr std::array<std::string_view, 3> motion_names{"static", "kinematic", "dynamic"};
+constexpr std::array<std::string_view, 2> change_names{"begin", "end"};
+
+void describe_id(Fields& fields, const char* key, BodyId& id) { fields.indices(key, {&id.index, &id.generation}); }
+
+/// Most points have no feature, so it is written only where there is one.
+void describe_feature(Fields& fields, const char* key, Feature& feature) {
+  if (fields.has(key) || feature != Feature{}) fields.indices(key, {&feature.child, &feature.triangle});
+}
+
+void describe_point(Fields& fields, PatchPoint& point) {
+  fields("local_a", point.local_a);
+  fields("local_b", point.local_b);
+  fields("depth", point.depth);
+  fields("normal_impulse", point.normal_impulse);
+  describe_feature(fields, "feature_a", point.feature_a);
+  describe_feature(fields, "feature_b", point.feature_b);
+  fields("id", point.id);
+  fields("age", point.age);
+}
+
+void describe_patch(Fields& fields, ContactPatch& patch) {
+  fields("normal", patch.normal);
+  fields("friction_impulse", patch.friction_impulse);
+  fields("twist_impulse", patch.twist_impulse);
+  fields("ray_distance", patch.ray_distance);
+  fields("starts_inside", patch.starts_inside);
+  fields.objects("points", std::min<std::size_t>(patch.count, patch.points.size()), [&](Fields& inner, std::size_t i) {
+    if (i == patch.points.size()) return fields.fail("points: a patch has at most 4");
+    describe_point(inner, patch.points[i]);
+    patch.count = std::max(patch.count, static_cast<std::uint32_t>(i + 1));
+  });
+}
+
+void describe_pair(Fields& fields, PairState& pair) {
+  fields("record", pair.pair.record);
+  fields("a", pair.pair.a);
+  fields("b", pair.pair.b);
+  fields("touching", pair.touching);
+  if (fields.has("cache")) pair.cache.emplace();
+  if (pair.cache) {
+    fields.object("cache", [&cache = *pair.cache](Fields& inner) {
+      inner("centre", cache.centre);
+      inner("rotation", cache.rotation);
+    });
+  }
+  fields.list("patches", pair.patches, describe_patch);
+}
+
+void describe_event(Fields& fields, ContactEvent& event) {
+  fields.choice("change", event.change, change_names);
+  describe_id(fields, "a", event.a);
+  describe_id(fields, "b", event.b);
+  fields("sensor", event.sensor);
+}
+
+}  // namespace
+
+void describe_settings(Fields& fields, WorldSettings& settings) {
+  fields("box_margin", settings.box_margin);
+  fields("contact_margin", settings.contact_margin);
+  fields("reuse_distance", settings.reuse_distance);
+}
+
+void describe_body(Fields& fields, BodyDef& body) {
+  fields.require("shape");
+  fields("shape", body.shape);
+  fields.choice("motion", body.motion, motion_names);
+  fields("position", body.pose.position);
+  fields("rotation", body.pose.rotation);
+  fields("velocity", body.velocity);
+  fields("angular_velocity", body.angular_velocity);
+  fields("mass", body.mass);
+  fields("density", body.density);
+  fields("friction", body.friction);
+  fields("restitution", body.restitution);
+  fields("linear_damping", body.linear_damping);
+  fields("angular_damping", body.angular_damping);
+  fields("gravity_scale", body.gravity_scale);
+  fields("sensor", body.sensor);
+  fields("nearest_hit_only", body.nearest_hit_only);
+  fields("layers", body.layers);
+  fields("mask", body.mask);
+  fields("awake", body.awake);
+  fields("can_sleep", body.can_sleep);
+  fields("user_data", body.user_data);
+}
+
+void describe_hidden_body(Fields& fields, BodyState& body) {
+  describe_id(fields, "id", body.id);
+  fields("box_min", body.fat_box.min);
+  fields("box_max", body.fat_box.max);
+  fields("force", body.force);
+  fields("torque", body.torque);
+  fields("rest_time", body.rest_time);
+  fields("in_move_set", body.in_move_set);
+  fields("changed", body.changed);
+  fields("untested", body.untested);
+  fields("ignored", body.ignored);
+}
+
+void describe_hidden_world(Fields& fields, WorldState& world) {
+  fields("impulse_duration", world.impulse_duration);
+  fields.list("free_bodies", world.free_bodies, [](Fields& inner, BodyId& id) { describe_id(inner, "id", id); });
+  fields.list("pairs", world.pairs, describe_pair);
+  fields("free_records", world.free_records);
+  fields.list("pending_events", world.pending_events, describe_event);
+}
+
+void seal(nlohmann::ordered_json& object) {
+  const std::string digest = digest_of(object, "digest");
+  object["digest"] = digest;
+}
+
+Result<> check_seal(const nlohmann::json& object) {
+  const auto digest = object.find("digest");
+  if (digest == object.end()) return Error{"digest: is missing"};
+  if (*digest != digest_of(object, "digest")) return Error{"digest: does not match, so some value has been changed"};
+  return {};
+}
+
+}  // namespace impinge

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "impinge/world/state.h"
+#include "scene/fields.h"
+
+// The keys that scenes and saved worlds share.
+
+namespace impinge {
+
+void describe_settings(Fields& fields, WorldSettings& settings);
+void describe_body(Fields& fields, BodyDef& body);
+
+/// All of a body that is not in its `BodyDef`.
+void describe_hidden_body(Fields& fields, BodyState& body);
+
+/// All of a world but its settings and its bodies.
+void describe_hidden_world(Fields& fields, WorldState& world);
+
+/// Adds the key "digest" to an object that has been written.
+void seal(nlohmann::ordered_json& object);
+
+/// Refuses an object whose "digest" is not that of its other members.
+Result<> check_seal(const nlohmann::json& object);
+
+}  // namespace impinge

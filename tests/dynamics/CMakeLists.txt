@@ -1,0 +1,1 @@
+impinge_add_tests(dynamics impinge::core impinge::threads hwy::hwy)

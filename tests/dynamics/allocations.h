@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstddef>
+
+namespace impinge::testing {
+
+/// How often this program has called `operator new`.
+std::size_t allocation_count();
+
+}  // namespace impinge::testing

@@ -1,0 +1,75 @@
+#include "dynamics/worlds.h"
+
+namespace impinge::testing {
+namespace {
+
+/// Two stacks of three cubes, asleep.
+class Sleep : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    for (int i = 0; i < 6; ++i)
+      boxes.push_back(*world.add({.pose = {{i < 3 ? 0.0 : 5.0, 0, i % 3 + 0.5}}, .shape = cube}));
+    run(world, 60);
+    ASSERT_EQ(world.counts().awake, 0U);
+  }
+
+  World world;
+  BodyId ground = add_fixed(world);
+  std::vector<BodyId> boxes;
+};
+
+TEST_F(Sleep, AWorldAtRestDoesNoWork) {
+  const auto before = motion_bits(world);
+  run(world, 5);
+  EXPECT_EQ(motion_bits(world), before);
+  EXPECT_TRUE(world.pairs().empty());
+  EXPECT_EQ(world.contacts().size(), 6U);
+}
+
+TEST_F(Sleep, ATouchWakesTheWholeIslandAndNoOther) {
+  const Vec3 before = position_of(world, boxes[0]);
+  ASSERT_TRUE(world.add_impulse(boxes[2], {1, 0, 0}));
+  run(world, 1);
+  EXPECT_EQ(world.counts().awake, 3U);
+  EXPECT_TRUE(world.body(boxes[0])->awake);
+  EXPECT_LT(length(position_of(world, boxes[0]) - before), 1e-4);
+  run(world, 60);
+  EXPECT_EQ(world.counts().awake, 0U);
+}
+
+TEST_F(Sleep, AStackFallsWhenItsFootIsRemoved) {
+  ASSERT_TRUE(world.remove(boxes[0]));
+  run(world, 120);
+  EXPECT_NEAR(position_of(world, boxes[2]).z, 1.5, 0.01);
+}
+
+TEST_F(Sleep, ABodyThatCannotSleepKeepsItsIslandAwake) {
+  ASSERT_TRUE(world.add({.pose = {{5, 0, 3.5}}, .shape = cube, .can_sleep = false}));
+  run(world, 90);
+  EXPECT_EQ(world.counts().awake, 4U);
+}
+
+TEST_F(Sleep, ASlowKinematicBodyPushesSleepers) {
+  const BodyId ram = *world.add(
+      {.pose = {{-1.005, 0, 0.6}}, .shape = cube, .motion = BodyMotion::kinematic, .velocity = {0.01, 0, 0}});
+  run(world, 180);
+  EXPECT_NEAR(position_of(world, boxes[0]).x, 0.025, 0.002);
+  ASSERT_TRUE(world.set_velocity(ram, {}));
+  run(world, 90);
+  EXPECT_EQ(world.counts().awake, 0U);
+}
+
+TEST_F(Sleep, AStaticBodyPutIntoASleeperWakesIt) {
+  add_fixed(world, cube, {{-0.8, 0, 2.6}});
+  run(world, 60);
+  EXPECT_GT(position_of(world, boxes[2]).x, 0.19);
+}
+
+TEST_F(Sleep, ASlowDriftInEmptySpaceGoesOn) {
+  const BodyId id = *world.add({.pose = {{0, 0, 20}}, .shape = cube, .velocity = {0.001, 0, 0}, .gravity_scale = 0});
+  run(world, 120);
+  EXPECT_NEAR(position_of(world, id).x, 0.002, 1e-12);
+}
+
+}  // namespace
+}  // namespace impinge::testing

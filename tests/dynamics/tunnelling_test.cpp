@@ -1,0 +1,90 @@
+#include "dynamics/worlds.h"
+#include "support/meshes.h"
+
+namespace impinge::testing {
+namespace {
+
+/// Each lies in the plane z = 0, or just under it.
+std::vector<Shape> thin_floors() {
+  const Box sheet{{400, 400, 0.001}};
+  TriangleMesh surface = floor_triangles(8);
+  for (Vec3& vertex : surface.vertices) vertex *= 100;
+  const HeightGrid flat{
+      .columns = 2, .rows = 2, .spacing_x = 800, .spacing_y = 800, .heights = {0, 0, 0, 0}, .thickness = 0.001};
+  return {sheet, *Mesh::create(surface), *Compound::create({{sheet, {}}, {cube, {{900, 0, 0}}}}),
+          *Compound::create({{*HeightField::create(flat), {{-400, -400, 0}}}})};
+}
+
+TEST(Tunnelling, NoShapePassesAThinFloorAtAnySpeedOrSpin) {
+  std::vector<Shape> movers = assorted_shapes(0.1);
+  movers.insert(movers.end(), {Capsule{0.01, 0.5}, Box{{0.3, 0.3, 0.005}}, Sphere{0.002},
+                               *Mesh::create(box_triangles({-0.1, -0.1, -0.05}, {0.1, 0.1, 0.05}))});
+  Random random(1);
+  for (const Shape& floor : thin_floors()) {
+    for (const Shape& shape : movers) {
+      for (const double speed : {8.0, 60.0, 400.0, 3000.0}) {
+        World world;
+        add_fixed(world, floor);
+        const BodyId id = *world.add({.pose = {{0, 0, random.uniform(0.6, 1)}, random.rotation()},
+                                      .shape = shape,
+                                      .velocity = (random.point(0.2) + Vec3{0, 0, -1}) * speed,
+                                      .angular_velocity = random.point(30)});
+        run(world, 15);
+        EXPECT_GT(position_of(world, id).z, 0) << type_name(shape) << " at " << speed << " on " << type_name(floor);
+      }
+    }
+  }
+}
+
+TEST(Tunnelling, ABodyWithoutThicknessIsStoppedToo) {
+  for (const Shape& shape : {Shape{Sphere{0}}, Shape{Box{{0.3, 0.3, 0}}}}) {
+    World world;
+    add_fixed(world, Box{{9, 9, 0.001}});
+    const BodyId id = *world.add({.pose = {{0, 0, 1}}, .shape = shape, .velocity = {0, 0, -100}, .mass = 1});
+    run(world, 15);
+    EXPECT_NEAR(position_of(world, id).z, 0, 0.02) << type_name(shape);
+  }
+}
+
+TEST(Tunnelling, ABodyThatSlidesOnAMeshStopsAtItsWall) {
+  TriangleMesh level = floor_triangles(30);
+  level.append({{{10, -9, -1}, {10, 9, -1}, {10, 0, 9}}, {{0, 1, 2}}});
+  World world;
+  add_fixed(world, *Mesh::create(level), {}, 0);
+  const BodyId id = *world.add({.pose = {{-10, 0.3, 0.0999}}, .shape = Box{{0.1, 0.1, 0.1}}, .velocity = {90, 0, 0}});
+  run(world, 10);
+  EXPECT_NEAR(position_of(world, id).x, 5, 1e-6) << "the floor must not hold it back";
+  run(world, 10);
+  EXPECT_NEAR(position_of(world, id).x, 9.9, 0.05);
+}
+
+TEST(Tunnelling, ANearMissIsNotDeflected) {
+  World world;
+  add_fixed(world, cube);
+  const BodyId id = *world.add({.pose = {{-5, 0.551, 0}}, .shape = Sphere{0.05}, .velocity = {200, 0, 0}});
+  run(world, 3, {.gravity = {}});
+  EXPECT_LT(length(position_of(world, id) - Vec3{5, 0.551, 0}), 1e-12);
+}
+
+TEST(Tunnelling, ASpinningBladeHitsAPost) {
+  World world;
+  add_fixed(world, Capsule{0.02, 1}, {{0, 0.9, 0}});
+  const BodyId id = *world.add({.shape = Box{{1, 0.02, 0.02}}, .angular_velocity = {0, 0, 150}});
+  run(world, 2, {.gravity = {}});
+  EXPECT_LT(world.body(id)->angular_velocity.z, 75);
+}
+
+TEST(Tunnelling, FilteredPairsPassThroughEachOther) {
+  World world;
+  const BodyId masked = *world.add({.pose = {{1, 0, 0}}, .shape = cube, .motion = BodyMotion::fixed, .mask = 0});
+  const BodyId ignored = add_fixed(world, cube, {{3, 0, 0}});
+  const BodyId filtered = add_fixed(world, cube, {{5, 0, 0}});
+  const BodyId id = *world.add({.shape = Sphere{0.05}, .velocity = {600, 0, 0}});
+  ASSERT_TRUE(world.contains(masked) && world.set_ignored(id, ignored));
+  world.set_pair_filter([filtered](BodyId a, BodyId) { return a != filtered; });
+  run(world, 1, {.gravity = {}});
+  EXPECT_NEAR(position_of(world, id).x, 10, 1e-12);
+}
+
+}  // namespace
+}  // namespace impinge::testing
