@@ -4,41 +4,10 @@
 
 #include "base/planar/polygon.h"
 #include "impinge/base/aabb.h"
+#include "meshing/band.h"
 
 namespace impinge::meshing {
 namespace {
-
-/// A loop's corners, with no leap where the surface closes. One that goes round the surface ends `winding` away from
-/// where it began.
-struct Track {
-  Rim corners;
-  Vec2 winding;
-
-  bool winds() const { return winding != Vec2{}; }
-
-  void shift(const Vec2& by) {
-    for (RimCorner& corner : corners) corner.uv = corner.uv + by;
-  }
-  Vec2 centre() const { return lerp(bounds_of(corners).low, bounds_of(corners).high, 0.5); }
-  Vec2 after(std::size_t i) const { return i + 1 < corners.size() ? corners[i + 1].uv : corners[0].uv + winding; }
-
-  /// Appends one lap from corner `start`, moved `by`, and ends it with a cut.
-  void append_lap(std::size_t start, const Vec2& by, Rim& rim) const {
-    for (std::size_t i = start; i <= start + corners.size(); ++i) {
-      rim.push_back(corners[i % corners.size()]);
-      rim.back().uv = rim.back().uv + (i < corners.size() ? by : by + winding);
-    }
-    rim.back().side = RimSide::cut;
-  }
-};
-
-bool segments_cross(const Vec2& a, const Vec2& b, const Vec2& c, const Vec2& d) {
-  const double whole = cross(b - a, d - c);
-  if (whole == 0) return false;
-  const double along_first = cross(c - a, d - c) / whole;
-  const double along_second = cross(c - a, b - a) / whole;
-  return along_first > 1e-6 && along_first < 1 - 1e-6 && along_second >= -1e-6 && along_second <= 1 + 1e-6;
-}
 
 class RimLayout {
  public:
@@ -199,24 +168,11 @@ class RimLayout {
     return {{corner}, loop.winding * -1};
   }
 
-  bool is_clear(const Vec2& from, const Vec2& to) const {
-    for (const std::vector<Track>* tracks : {&winding_, &islands_}) {
-      for (const Track& track : *tracks) {
-        for (std::size_t i = 0; i < track.corners.size(); ++i) {
-          const Vec2 laps = laps_towards(lerp(track.corners[i].uv, track.after(i), 0.5), lerp(from, to, 0.5));
-          if (segments_cross(from, to, track.corners[i].uv + laps, track.after(i) + laps)) return false;
-        }
-      }
-    }
-    return true;
-  }
-
-  /// The outline of a face that goes round its surface: one loop, a cut across, the other loop, and the cut back.
+  /// The outline of a face that goes round its surface.
   Rim band() {
     const std::size_t around = winding_[0].winding.x != 0 ? 0 : 1;
     if (winding_.size() > 2) refuse("more than two bounds of a face go round its surface");
-    const bool closed_by_pole = winding_.size() == 1;
-    if (closed_by_pole) winding_.push_back(closing_pole(winding_[0], around));
+    if (winding_.size() == 1) winding_.push_back(closing_pole(winding_[0], around));
     const Track& first = winding_[0];
     Track& second = winding_[1];
     if (second.winding == first.winding) {
@@ -229,34 +185,9 @@ class RimLayout {
       target[1 - around] += std::copysign(ranges_[1 - around].size() / 2, face_side(around) * first.winding[around]);
       second.shift(laps_towards(second.centre(), target));
     }
-
-    struct Cut {
-      double slant;
-      std::size_t from;
-      std::size_t to;
-      Vec2 shift;
-    };
-    std::vector<Cut> cuts;
-    for (std::size_t i = 0; i < first.corners.size(); i += first.corners.size() / 256 + 1) {
-      Cut best{std::numeric_limits<double>::infinity(), i, 0, {}};
-      for (std::size_t j = 0; j < second.corners.size(); ++j) {
-        const double ahead = first.corners[i].uv[around] - second.corners[j].uv[around];
-        const double slant = closed_by_pole ? 0 : std::remainder(ahead, ranges_[around].size());
-        if (std::abs(slant) >= best.slant) continue;
-        best = {std::abs(slant), i, j, {}};
-        best.shift[around] = ahead - slant;
-      }
-      cuts.push_back(best);
-    }
-    std::stable_sort(cuts.begin(), cuts.end(), [](const Cut& a, const Cut& b) { return a.slant < b.slant; });
-    for (const Cut& cut : cuts) {
-      if (!is_clear(first.corners[cut.from].uv, second.corners[cut.to].uv + cut.shift)) continue;
-      Rim rim;
-      first.append_lap(cut.from, {}, rim);
-      second.append_lap(cut.to, cut.shift + first.winding, rim);
-      return rim;
-    }
-    refuse("a closed face has no clear line between its holes to open it along");
+    const Vec2 middle = lerp(first.centre(), second.centre(), 0.5);
+    for (Track& hole : islands_) hole.shift(laps_towards(hole.centre(), middle));
+    return open_band(first, second, around, islands_);
   }
 
   Rim moved_inside(Track hole, const Rim& outline) const {

@@ -35,6 +35,11 @@ class Bridger {
     for (std::uint32_t i = first; i < nodes_.size(); ++i) {
       if (nodes_[i].at.x > nodes_[tip].at.x) tip = i;
     }
+    // A hole that touches itself has the same corner twice, and only one of them faces right.
+    const Vec2 rightmost = nodes_[tip].at;
+    for (std::uint32_t i = tip + 1; i < nodes_.size(); ++i) {
+      if (nodes_[i].at == rightmost && opens_towards(nodes_[i], rightmost + Vec2{1, 0})) tip = i;
+    }
     const std::optional<std::uint32_t> seen = visible_from(nodes_[tip].at, first);
     splice(seen ? *seen : nearest_to(nodes_[tip].at, first), tip);
   }
@@ -81,6 +86,21 @@ class Bridger {
         least = rank;
         best = i;
       }
+    }
+    return first_in_line(tip, *best, joined);
+  }
+
+  /// Rounding can rank a corner ahead of a nearer one that is in line with it.
+  std::uint32_t first_in_line(const Vec2& tip, std::uint32_t best, std::uint32_t joined) const {
+    const Vec2 way = nodes_[best].at - tip;
+    const double width = slack_ * length(way);
+    double least = dot(way, way) - width;
+    for (std::uint32_t i = 0; i < joined; ++i) {
+      const Vec2 p = nodes_[i].at - tip;
+      if (std::abs(cross(way, p)) > width || dot(way, p) <= width || dot(way, p) >= least) continue;
+      if (!opens_towards(nodes_[i], tip)) continue;
+      least = dot(way, p);
+      best = i;
     }
     return best;
   }

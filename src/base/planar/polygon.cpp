@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/planar/contacts.h"
 #include "base/planar/outline.h"
 
 namespace impinge::planar {
@@ -14,6 +15,12 @@ namespace {
 /// meant to be in line from forming slivers. The narrow one is rounding.
 constexpr double wide_margin = 1e-5;
 constexpr double narrow_margin = 1e-13;
+
+/// Rings this near each other touch: files round a point that is on a side to about so many digits.
+constexpr double contact_margin = 1e-6;
+
+/// Finding contacts compares every corner with every side.
+constexpr std::size_t max_touching_corners = 20'000;
 
 /// Corners looked at, which takes a few seconds. Only a large outline that crosses itself all over gets near it.
 constexpr std::size_t max_clipping_work = 500'000'000;
@@ -206,6 +213,42 @@ bool ring_contains(std::span<const Vec2> ring, const Vec2& p) {
   return inside;
 }
 
+std::optional<double> clip_polygon(std::span<const Vec2> points, std::span<const std::uint32_t> ring_ends,
+                                   std::vector<TriangleIndices>& triangles) {
+  if (static_cast<double>(ring_ends.size() * points.size()) > max_bridging_work) return std::nullopt;
+  Vec2 low = points[0];
+  Vec2 high = points[0];
+  for (const Vec2& p : points) {
+    if (!(std::abs(p.x) < 1e100 && std::abs(p.y) < 1e100)) return std::nullopt;
+    low = {std::min(low.x, p.x), std::min(low.y, p.y)};
+    high = {std::max(high.x, p.x), std::max(high.y, p.y)};
+  }
+  const Vec2 size = high - low;
+  const double slack = 1e3 * narrow_margin * std::max(size.x, size.y);
+  return EarClipper(bridged_outline(points, ring_ends, slack), low - points[0], size, triangles).run();
+}
+
+std::optional<double> clip_apart(std::span<const Vec2> points, std::span<const std::uint32_t> ring_ends, double slack,
+                                 std::vector<TriangleIndices>& triangles) {
+  const std::vector<IndexedPolygon> polygons = resolve_contacts(points, ring_ends, slack, triangles);
+  if (polygons.empty()) return std::nullopt;
+  double backward_area = 0;
+  for (const IndexedPolygon& polygon : polygons) {
+    std::vector<Vec2> own;
+    for (const std::uint32_t corner : polygon.corners) own.push_back(points[corner]);
+    std::vector<TriangleIndices> filling;
+    const std::optional<double> area = clip_polygon(own, polygon.ends, filling);
+    if (!area) return std::nullopt;
+    backward_area += *area;
+    for (const TriangleIndices& t : filling) {
+      const TriangleIndices corners{polygon.corners[t[0]], polygon.corners[t[1]], polygon.corners[t[2]]};
+      if (corners[0] != corners[1] && corners[1] != corners[2] && corners[2] != corners[0])
+        triangles.push_back(corners);
+    }
+  }
+  return backward_area;
+}
+
 }  // namespace
 
 double signed_area(std::span<const Vec2> ring) {
@@ -231,17 +274,20 @@ bool encloses(std::span<const Vec2> ring, std::span<const Vec2> inner) {
 std::optional<double> triangulate(std::span<const Vec2> points, std::span<const std::uint32_t> ring_ends,
                                   std::vector<TriangleIndices>& triangles) {
   if (ring_ends.empty() || ring_ends[0] < 3) return 0;
-  if (static_cast<double>(ring_ends.size() * points.size()) > max_bridging_work) return std::nullopt;
-  Vec2 low = points[0];
-  Vec2 high = points[0];
-  for (const Vec2& p : points) {
-    if (!(std::abs(p.x) < 1e100 && std::abs(p.y) < 1e100)) return std::nullopt;
-    low = {std::min(low.x, p.x), std::min(low.y, p.y)};
-    high = {std::max(high.x, p.x), std::max(high.y, p.y)};
-  }
-  const Vec2 size = high - low;
-  const double slack = 1e3 * narrow_margin * std::max(size.x, size.y);
-  return EarClipper(bridged_outline(points, ring_ends, slack), low - points[0], size, triangles).run();
+  const std::size_t first = triangles.size();
+  const std::optional<double> backward_area = clip_polygon(points, ring_ends, triangles);
+  if (!backward_area || *backward_area == 0 || points.size() > max_touching_corners) return backward_area;
+
+  // With no backward triangle the answer is exact. Otherwise rings cross, or they touch and misled the clipper.
+  double size = 0;
+  for (const Vec2& p : points) size = std::max(size, length(p - points[0]));
+  if (*backward_area <= narrow_margin * size * size) return backward_area;
+  std::vector<TriangleIndices> again;
+  const std::optional<double> backward_again = clip_apart(points, ring_ends, contact_margin * size, again);
+  if (!backward_again || *backward_again >= *backward_area) return backward_area;
+  triangles.resize(first);
+  triangles.insert(triangles.end(), again.begin(), again.end());
+  return backward_again;
 }
 
 }  // namespace impinge::planar

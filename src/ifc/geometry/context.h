@@ -14,9 +14,9 @@ namespace impinge::ifc::geometry {
 /// How many entities may lie one within another. Real files reach about 12; a chain of booleans counts as one.
 inline constexpr int max_depth = 256;
 
-/// The items of lists that one product may read, an entity with parts of its own counting as 32. This stops a file
+/// The items of lists that one product may read, an entity with parts of its own counting as 256. This stops a file
 /// that doubles at each level.
-inline constexpr std::size_t max_reading = 64'000'000;
+inline constexpr std::size_t max_reading = 128'000'000;
 
 /// In metres. Map coordinates that were written in millimetres by mistake are within it.
 inline constexpr double max_length = 1e10;
@@ -70,7 +70,7 @@ class Context {
   auto visit(const step::Entity& entity, const Build& build, int levels = 1) {
     try {
       const Level level(*this, entity, levels);
-      count_reading(32);
+      count_reading(256);
       return build();
     } catch (const meshing::Failure& failure) {
       fail_at(entity, failure.error());

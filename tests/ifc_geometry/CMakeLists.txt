@@ -1,0 +1,1 @@
+impinge_add_tests(ifc_geometry impinge::clash impinge::threads)

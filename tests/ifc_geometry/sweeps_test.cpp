@@ -1,0 +1,142 @@
+#include <gtest/gtest.h>
+
+#include "ifc_geometry/sample.h"
+
+namespace impinge::testing {
+namespace {
+
+std::string rectangle(double width, double depth, double x = 0) {
+  return with("RectangleProfileDef(.AREA.,$,Axis2Placement2D(P({},0),$),{},{})",
+              {digits(x), digits(width), digits(depth)});
+}
+
+std::string circle(double radius, double x = 0) {
+  return with("CircleProfileDef(.AREA.,$,Axis2Placement2D(P({},0),$),{})", {digits(x), digits(radius)});
+}
+
+constexpr const char* about_y = "Axis1Placement(P(0,0,0),D(0,1,0))";
+constexpr const char* elbow = "Polyline((P(0,0,0),P(4,0,0),P(4,3,0)))";
+constexpr const char* quarter_turn = "TrimmedCurve(Circle(At(0,0,0),2),(P(2,0,0)),(P(0,2,0)),.T.,.CARTESIAN.)";
+
+TEST(IfcSweeps, Extrusion) {
+  expect_exact(with("ExtrudedAreaSolid({},$,D(0,3,-4),5)", {rectangle(2, 2)}), 16, {{-1, -1, -4}, {1, 4, 0}});
+  expect_exact(
+      with("ExtrudedAreaSolid({},Axis2Placement3D(P(1000,0,0),D(1,0,0),$),D(0,0,1),3000)", {rectangle(2000, 4000)}), 24,
+      {{1, -1, -2}, {4, 1, 2}}, {0.001, 1});
+}
+
+TEST(IfcSweeps, TaperedExtrusion) {
+  const auto tapered = [](const std::string& start, const std::string& end) {
+    return with("ExtrudedAreaSolidTapered({},At(0,0,0),D(0,0,1),3,{})", {start, end});
+  };
+  expect_exact(tapered(rectangle(2, 2), rectangle(1, 1)), 7, {{-1, -1, 0}, {1, 1, 3}});
+  expect_curved(tapered(circle(1), circle(0.1)), 1.11 * pi, {{-1, -1, 0}, {1, 1, 3}});
+  // A quarter turn: halfway up, the section is half as large.
+  expect_curved(tapered(rectangle(0.2, 0.2),
+                        with("DerivedProfileDef(.AREA.,$,{},CartesianTransformationOperator2D(D(0,1),$,P(0,0),$),$)",
+                             {rectangle(0.2, 0.2)})),
+                0.08, {{-0.1, -0.1, 0}, {0.1, 0.1, 3}});
+}
+
+TEST(IfcSweeps, Revolution) {
+  const auto revolved = [](const std::string& profile, double angle) {
+    return with("RevolvedAreaSolid({},At(0,0,0),{},{})", {profile, about_y, digits(angle)});
+  };
+  expect_curved(revolved(rectangle(1, 2, 1.5), pi / 2), 1.5 * pi, {{0, -1, -2}, {2, 1, 0}});
+  expect_curved(revolved(rectangle(1, 2, 0.5), 360), 2 * pi, {{-1, -1, -1}, {1, 1, 1}}, {1, pi / 180});
+  expect_curved(revolved(rectangle(1, 2, 0.5), -pi), pi, {{-1, -1, 0}, {1, 1, 1}});
+  expect_curved(revolved(circle(0.05, 0.15), 2 * pi), 7.5e-4 * pi * pi, {{-0.2, -0.05, -0.2}, {0.2, 0.05, 0.2}});
+}
+
+TEST(IfcSweeps, TaperedRevolution) {
+  expect_curved(with("RevolvedAreaSolidTapered({},At(0,0,0),{},{},{})",
+                     {rectangle(0.1, 0.2, 0.15), about_y, digits(pi / 2), rectangle(0.1, 0.1, 0.15)}),
+                0.015 * 0.075 * pi, {{0, -0.1, -0.2}, {0.2, 0.1, 0}});
+}
+
+TEST(IfcSweeps, Disk) {
+  const double area = 0.01 * pi;
+  const Aabb box{{0, -0.1, -0.1}, {4.1, 3, 0.1}};
+  expect_curved(with("SweptDiskSolid({},0.1,$,$,$)", {elbow}), 7 * area, box);
+  expect_curved(with("SweptDiskSolid({},0.1,0.05,0,2)", {elbow}), 7 * 0.75 * area, box);
+  expect_curved(with("SweptDiskSolid({},0.1,$,0.5,1.5)", {elbow}), 3.5 * area, {{2, -0.1, -0.1}, {4.1, 1.5, 0.1}});
+  expect_curved(with("SweptDiskSolid({},0.1,$,0,7)", {elbow}), 7 * area, box);
+  expect_curved(with("SweptDiskSolidPolygonal({},0.1,$,$,$,0.2)", {elbow}), (6.6 + 0.1 * pi) * area, box);
+  expect_curved("SweptDiskSolid(Line(P(0,0,0),Vector(D(0,0,1),2)),0.1,$,1,3)", 4 * area,
+                {{-0.1, -0.1, 2}, {0.1, 0.1, 6}});
+  expect_curved("SweptDiskSolid(Circle(At(0,0,0),0.2),0.02,$,$,$)", 1.6e-4 * pi * pi,
+                {{-0.22, -0.22, -0.02}, {0.22, 0.22, 0.02}});
+  expect_curved("SweptDiskSolid(Polyline((P(0,0,0),P(2,0,0),P(2,2,0),P(0,2,0),P(0,0,0))),0.1,$,$,$)", 8 * area,
+                {{-0.1, -0.1, -0.1}, {2.1, 2.1, 0.1}});
+}
+
+TEST(IfcSweeps, AHairpinMakesNoSpike) {
+  Sample sample;
+  expect_box(sample.shape(sample.product("SweptDiskSolid(Polyline((P(0,0,0),P(4,0,0),P(1,0,0))),0.1,$,$,$)")),
+             {{0, -0.1, -0.1}, {4, 0.1, 0.1}});
+}
+
+TEST(IfcSweeps, ParametersThatMayMeanTheWholePathGiveItAndSaySo) {
+  Sample sample;
+  const ifc::ProductShape shape = sample.shape(sample.product(with("SweptDiskSolid({},0.1,$,0,1)", {elbow})));
+  expect_box(shape, {{0, -0.1, -0.1}, {4.1, 3, 0.1}});
+  EXPECT_EQ(shape.notes.size(), 1U);
+}
+
+TEST(IfcSweeps, ACompositePathAddsUpItsSegmentsParameters) {
+  const std::string path = with(
+      "CompositeCurve((CompositeCurveSegment(.CONTINUOUS.,.T.,Polyline((P(2,-3,0),P(2,0,0)))),"
+      "ReparametrisedCompositeCurveSegment(.CONTINUOUS.,.T.,{},10)),.F.)",
+      {quarter_turn});
+  const double slant = std::sqrt(0.5);
+  expect_curved(with("FixedReferenceSweptAreaSolid({},$,{},0.5,6,D(0,0,1))", {rectangle(1, 1), path}), 1.5 + pi / 2,
+                {{1.5 * slant, -1.5, -0.5}, {2.5, 2.5 * slant, 0.5}});
+}
+
+TEST(IfcSweeps, FixedReference) {
+  expect_exact(with("FixedReferenceSweptAreaSolid({},At(0,0,0),{},$,$,D(0,0,1))", {rectangle(2, 1, 1), elbow}), 14,
+               {{0, -0.5, 0}, {4.5, 3, 2}});
+  expect_curved(
+      with("DirectrixDerivedReferenceSweptAreaSolid({},At(0,0,0),{},$,$,D(0,0,1))", {rectangle(2, 1, 1), quarter_turn}),
+      2 * pi, {{0, 0, 0}, {2.5, 2.5, 2}});
+}
+
+TEST(IfcSweeps, SurfaceCurve) {
+  expect_curved(
+      with("SurfaceCurveSweptAreaSolid({},At(0,0,0),{},$,$,Plane(At(0,0,0)))", {rectangle(2, 1, 1), quarter_turn}),
+      2 * pi, {{0, 0, 0}, {2.5, 2.5, 2}});
+  expect_curved(with("SurfaceCurveSweptAreaSolid({},At(0,0,0),{},$,$,CylindricalSurface(At(0,0,0),2))",
+                     {rectangle(2, 1, 1), quarter_turn}),
+                3 * pi, {{0, 0, -0.5}, {4, 4, 0.5}});
+  const std::string wall =
+      "SurfaceOfLinearExtrusion(ArbitraryOpenProfileDef(.CURVE.,$,Polyline((P(0,0),P(4,0),P(4,3)))),At(0,0,0),D(0,0,1),"
+      "1)";
+  expect_exact(with("SurfaceCurveSweptAreaSolid({},At(0,0,0),{},0,2,{})", {rectangle(2, 1, 1), elbow, wall}), 18,
+               {{0, -2, -0.5}, {6, 3, 0.5}});
+}
+
+TEST(IfcSweeps, ACurveOnASurface) {
+  const std::string helix =
+      with("Pcurve(CylindricalSurface(At(0,0,0),0.1),Polyline((P(0,0),P({},0.2))))", {digits(2 * pi)});
+  const double run = std::hypot(0.2 * pi, 0.2);
+  const double tip = 0.01 * 0.2 * pi / run;
+  expect_curved(with("SweptDiskSolid(SurfaceCurve({},({}),.CURVE3D.),0.01,$,$,$)", {helix, helix}), 1e-4 * pi * run,
+                {{-0.11, -0.11, -tip}, {0.11, 0.11, 0.2 + tip}});
+}
+
+TEST(IfcSweeps, SectionedSpine) {
+  const std::string spine =
+      "CompositeCurve((CompositeCurveSegment(.CONTINUOUS.,.T.,Polyline((P(0,0,0),P(0,0,3)))),CompositeCurveSegment(."
+      "DISCONTINUOUS.,.T.,Polyline((P(0,0,3),P(0,0,5))))),.F.)";
+  expect_exact(with("SectionedSpine({},({},{},{}),(At(0,0,0),At(0,0,3),At(0,0,5)))",
+                    {spine, rectangle(2, 2), rectangle(1, 1), rectangle(1, 1)}),
+               9, {{-1, -1, 0}, {1, 1, 5}});
+  const std::string bent = with("CompositeCurve((CompositeCurveSegment(.DISCONTINUOUS.,.T.,{})),.F.)", {quarter_turn});
+  expect_curved(with("SectionedSpine({},({},{}),(Axis2Placement3D(P(2,0,0),D(0,1,0),D(0,0,1)),Axis2Placement3D(P(0,2,0)"
+                     ",D(-1,0,0),D(0,0,1))))",
+                     {bent, rectangle(2, 1), rectangle(2, 1)}),
+                2 * pi, {{0, 0, -1}, {2.5, 2.5, 1}});
+}
+
+}  // namespace
+}  // namespace impinge::testing
