@@ -1,0 +1,5 @@
+if(TARGET impinge)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  add_test(NAME example COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/example_test.py)
+  set_tests_properties(example PROPERTIES ENVIRONMENT IMPINGE=$<TARGET_FILE:impinge>)
+endif()
