@@ -98,15 +98,26 @@ void print_worst(const Report& report, std::size_t most) {
   print_remainder(tally.total - tally.approved, most);
 }
 
+/// One line for all elements of a class and a file that have the same remark.
 void print_remarks(const std::string& title, const std::vector<ElementRemark>& remarks, std::size_t most) {
   if (remarks.empty()) return;
   print_heading(title);
-  for (std::size_t i = 0; i < std::min(most, remarks.size()); ++i) {
-    const ElementRemark& remark = remarks[i];
-    const std::string name = remark.name.empty() ? "" : ' ' + in_quotes(remark.name);
-    print_line("  " + remark.type + name + ' ' + remark.id + " in " + remark.file + ": " + remark.text);
+  std::map<std::string, std::size_t> places;
+  std::vector<std::pair<const ElementRemark*, std::size_t>> kinds;
+  for (const ElementRemark& remark : remarks) {
+    const auto [entry, added] = places.try_emplace(remark.type + '\n' + remark.file + '\n' + remark.text, kinds.size());
+    if (added) kinds.emplace_back(&remark, 0);
+    ++kinds[entry->second].second;
   }
-  if (most > 0) print_remainder(remarks.size(), most);
+  std::size_t shown = 0;
+  for (std::size_t i = 0; i < std::min(most, kinds.size()); ++i) {
+    const auto [remark, count] = kinds[i];
+    const std::string name = remark->name.empty() || remark->name == remark->id ? "" : ' ' + in_quotes(remark->name);
+    const std::string who = count > 1 ? with_thousands(count) + ' ' + remark->type : remark->type + name + ' ' + remark->id;
+    print_line("  " + who + " in " + remark->file + ": " + remark->text);
+    shown += count;
+  }
+  if (most > 0) print_remainder(remarks.size(), shown);
 }
 
 }  // namespace

@@ -125,8 +125,8 @@ class CheckRun {
 
   ReportedElement reported(std::size_t index) const {
     const Element& element = model_.elements[index];
-    const std::string storey = model_.facts(element).storey(element);
-    return {element.id, element.type, element.name, element.file, storey, element.notes, element.key, index};
+    const Facts& facts = model_.facts(element);
+    return {element.id, element.type, element.name, element.file, facts.storey(element), facts.type_name(element), element.notes, element.key, index};
   }
 
   void list_clashes(std::vector<Finding> findings, const Excluder& excluder) {

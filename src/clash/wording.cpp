@@ -19,8 +19,9 @@ std::string format_utc(std::time_t time) {
 }  // namespace
 
 std::string describe(const ReportedElement& element) {
-  if (trimmed(element.name).empty()) return element.type + ' ' + element.id;
-  return element.type == "Mesh" ? element.name : element.name + " (" + element.type + ')';
+  const std::string& name = trimmed(element.name).empty() ? element.type_name : element.name;
+  if (trimmed(name).empty()) return element.type + ' ' + element.id;
+  return element.type == "Mesh" ? name : name + " (" + element.type + ')';
 }
 
 std::string describe_distance(const Measurement& measurement) {

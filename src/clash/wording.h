@@ -8,7 +8,7 @@
 // How results are put into words, alike in the terminal, the tables and BCF.
 namespace impinge {
 
-/// "B1 (IfcBeam)", or "IfcBeam" and its id if it has no name.
+/// "B1 (IfcBeam)". Without a name it goes by its type's name, or else by its id.
 std::string describe(const ReportedElement& element);
 
 /// The distance and how it was obtained: "40 mm deep", "crosses 200 mm", "estimated, between 30 and 45 mm deep".

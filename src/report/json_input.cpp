@@ -24,6 +24,7 @@ Labelled read_label(const JsonPlace& place) {
 ReportedElement read_side(const JsonPlace& place) {
   auto element = read_label<ReportedElement>(place);
   element.storey = place["storey"].text_or("");
+  element.type_name = place["type_name"].text_or("");
   element.notes = place["notes"].texts();
   element.key = place["key"].text_or(element.id);
   return element;

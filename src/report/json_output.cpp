@@ -112,6 +112,7 @@ class ReportWriter {
     out_.key(key).open('{');
     label(element);
     text_if_any("storey", element.storey);
+    text_if_any("type_name", element.type_name);
     if (element.key != element.id) out_.key("key").text(element.key);
     if (!element.notes.empty()) texts("notes", element.notes);
     out_.close('}');

@@ -63,6 +63,7 @@ struct ClashTracer {
   SnapshotScene& scene;
   const SnapshotCamera& camera;
   const FaceStyle& style;
+  bool first_is_larger = false;
 
   Sample trace(int x, int y) {
     // Off the grid by a little, so that no ray runs exactly along an edge of a box.
@@ -80,11 +81,12 @@ struct ClashTracer {
     const auto add = [&](const SeenFace& face, std::uint32_t colour, double cover) {
       if (face) layers.cover_with(min(colour_of(colour) * style.brightness(face), {255, 255, 255}), cover);
     };
-    // Blue under orange would make grey, so the nearer side covers more where there are both.
-    const bool both = sample.first && sample.second;
-    if (!sample.first_in_front) add(sample.first, first_side_colour, both ? 0.9 : 0.72);
-    add(sample.second, second_side_colour, both && !sample.first_in_front ? 0.42 : 0.5);
-    if (sample.first_in_front) add(sample.first, first_side_colour, 0.8);
+    // Blue over amber would make grey. So the larger side is a pale ground, and the smaller is always laid over it.
+    const bool smaller_hidden = sample.first && sample.second && sample.first_in_front == first_is_larger;
+    const double smaller_cover = smaller_hidden ? 0.62 : 0.9;
+    if (first_is_larger) add(sample.first, first_side_colour, 0.36);
+    add(sample.second, second_side_colour, first_is_larger ? smaller_cover : 0.42);
+    if (!first_is_larger) add(sample.first, first_side_colour, smaller_cover);
     add(sample.overlap, overlap_colour, 0.92);
     return layers;
   }
@@ -120,7 +122,7 @@ struct SurroundingsTracer {
 class Canvas {
  public:
   void draw(SurroundingsTracer tracer) {
-    const SampleGrid grid(tracer, picture_width, picture_height, 8);
+    const SampleGrid grid(tracer, picture_width, picture_height);
     const std::vector<SeenFace>& faces = grid.samples();
     const std::vector<Colour> colours = each_of(faces, [&](const SeenFace& face) { return tracer.colour(face); });
     for (int y = 0; y < picture_height; ++y) {
@@ -136,7 +138,7 @@ class Canvas {
   }
 
   void draw(ClashTracer tracer) {
-    const SampleGrid grid(tracer, 2 * picture_width, 2 * picture_height, 8);
+    const SampleGrid grid(tracer, 2 * picture_width, 2 * picture_height);
     const auto& samples = grid.samples();
     const std::vector<Glaze> glazes = each_of(samples, [&](const auto& sample) { return tracer.glaze(sample); });
     for (int y = 0; y < picture_height; ++y) {
@@ -164,6 +166,10 @@ class Canvas {
     const double middle_x = picture_width / 2.0 + dot(offset, camera.right) * scale;
     const double middle_y = picture_height / 2.0 - dot(offset, camera.up) * scale;
     if (!(scale > 0 && middle_x > 0 && middle_x < picture_width && middle_y > 0 && middle_y < picture_height)) return;
+    const Vec3 middle{middle_x, middle_y, 0};
+    const auto is_close = [&](const Vec3& other) { return length(other - middle) < 40; };
+    if (std::any_of(rings_.begin(), rings_.end(), is_close)) return;
+    rings_.push_back(middle);
     const auto column = static_cast<int>(middle_x);
     const auto row = static_cast<int>(middle_y);
     for (int y = std::max(row - 24, 0); y < std::min(row + 24, picture_height); ++y) {
@@ -210,6 +216,7 @@ class Canvas {
     pixel[2] = static_cast<std::uint8_t>(colour.z);
   }
 
+  std::vector<Vec3> rings_;
   std::vector<std::uint8_t> pixels_ = std::vector<std::uint8_t>(3 * picture_width * picture_height);
 };
 
@@ -245,12 +252,17 @@ Result<Snapshot> SnapshotPainter::paint(const Group& group) const {
   const FaceStyle style(camera);
   Canvas canvas;
   canvas.draw(SurroundingsTracer{SnapshotScene(model_, surroundings(group, camera)), camera, style});
-  canvas.draw(ClashTracer{scene, camera, style});
-  std::size_t rings = 0;
+  const GroupSides sides = sides_of(report_, group);
+  const auto bulk = [&](std::size_t element) {
+    const Vec3 size = model_.elements[element].mesh.bounds().size();
+    return size.x * size.y + size.y * size.z + size.z * size.x;
+  };
+  canvas.draw(ClashTracer{scene, camera, style, sides.second.empty() || bulk(sides.first[0]) > bulk(sides.second[0])});
   for (const std::size_t i : group.clashes) {
     const Measurement& measured = report_.clashes[i].measurement;
-    const bool shows = measured.overlap.volume > 0 && measured.overlap.extents[1] > 0.04 * camera.radius;
-    if (!shows && ++rings <= 12) canvas.draw_ring(camera, measured.point);
+    const std::array<double, 3>& extents = measured.overlap.extents;
+    const bool shows = measured.overlap.volume > 0 && extents[1] > 0.01 * camera.radius && extents[2] > 0.1 * camera.radius;
+    if (!shows) canvas.draw_ring(camera, measured.point);
   }
   Result<std::string> png = canvas.to_png();
   if (!png) return png.error();

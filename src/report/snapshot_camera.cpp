@@ -13,11 +13,12 @@ double radius_to_show(const Model& model, const Clash& clash) {
     return length(model.elements[element.index.value_or(0)].mesh.bounds().size()) / 2;
   };
   const double smaller = std::min(half_size(clash.a), half_size(clash.b));
+  const double larger = std::max(half_size(clash.a), half_size(clash.b));
   const std::array<double, 3>& extents = clash.measurement.overlap.extents;
   // Seen whole, a long thin overlap would be a hair.
   const double overlap = std::min(length({extents[0], extents[1], extents[2]}) / 2, std::max(4 * extents[1], 0.8));
   const double gap = std::max(clash.measurement.distance, 0.0);
-  return std::max({1.4 * overlap, std::min(1.6 * smaller, 0.25 + 2 * overlap), 2 * gap, 1e-4});
+  return std::max({1.4 * overlap, std::min(1.6 * smaller, 0.25 + 2 * overlap), std::min({0.25, 8 * smaller, larger}), 2 * gap, 1e-4});
 }
 
 SnapshotCamera camera_towards(const Vec3& target, double radius, const Vec3& forward) {
@@ -58,7 +59,7 @@ SnapshotCamera choose_camera(const Model& model, const Report& report, const Gro
   for (const std::size_t i : group.clashes) {
     Aabb wider = points;
     wider.add(report.clashes[i].measurement.point);
-    if (length(wider.size()) <= std::max(8 * own_radius, 2.0)) points = wider;
+    if (length(wider.size()) <= std::max(8 * own_radius, 1.0)) points = wider;
   }
   const double radius = std::hypot(own_radius, 0.5 * length(points.size()));
 

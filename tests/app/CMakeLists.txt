@@ -1,0 +1,5 @@
+if(TARGET impinge)
+  impinge_add_tests(app impinge::clash impinge::scene)
+  target_compile_definitions(test_app PRIVATE IMPINGE_PROGRAM="$<TARGET_FILE:impinge>")
+  add_dependencies(test_app impinge)
+endif()

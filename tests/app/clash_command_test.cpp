@@ -1,0 +1,136 @@
+#include "app/program.h"
+#include "impinge/report/json.h"
+#include "support/sites.h"
+
+namespace impinge::testing {
+namespace {
+
+std::string obj_of(const std::vector<Element>& elements) {
+  std::string text;
+  for (const Element& element : elements) {
+    const TriangleMesh& mesh = element.mesh.triangles();
+    text += "o " + element.id + '\n';
+    for (const Vec3& v : mesh.vertices) {
+      text += "v " + std::to_string(v.x) + ' ' + std::to_string(v.y) + ' ' + std::to_string(v.z) + '\n';
+    }
+    for (const TriangleIndices& triangle : mesh.triangles) {
+      text += 'f';
+      for (const std::uint32_t corner : triangle) text += " -" + std::to_string(mesh.vertices.size() - corner);
+      text += '\n';
+    }
+  }
+  return text;
+}
+
+class ClashCommand : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    folder.write("walls.obj", obj_of({site_wall()}));
+    folder.write("beams.obj", obj_of({site_beam("beam", 0), site_beam("near", 5, -0.02)}));
+  }
+  Outcome run(const std::string& arguments) const { return run_program(folder, arguments); }
+  Report report(const std::string& name) const { return *read_report(folder / name); }
+
+  ScratchFolder folder;
+};
+
+TEST_F(ClashCommand, PrintsASummaryAndWritesEveryOutput) {
+  const Outcome done = run("clash -o r.json walls.obj beams.obj --clearance 50mm -o r.csv -o r.xlsx -o r.bcf -o r.html");
+  EXPECT_EQ(done.status, 0);
+  EXPECT_EQ(done.err, "");
+  for (const char* words : {"1 hard clash, 1 too close", "40 mm deep", "20 mm apart", "3.2 L", "Wrote r.html"}) {
+    EXPECT_TRUE(mentions(done.out, words));
+  }
+  for (const char* name : {"r.csv", "r.xlsx", "r.bcf", "r.html"}) EXPECT_GT(read_file(folder / name)->size(), 500U);
+  EXPECT_EQ(pairs_in(report("r.json").clashes), (Names{"wall/beam", "wall/near"}));
+}
+
+TEST_F(ClashCommand, ChoosesSidesByFileAndBySelector) {
+  const auto pairs = [&](const std::string& arguments) {
+    EXPECT_EQ(run("clash -o r.json " + arguments).status, 0);
+    return pairs_in(report("r.json").clashes);
+  };
+  folder.write("old/beams.obj", obj_of({site_wall(), site_beam("other", 9)}));
+  EXPECT_EQ(pairs("beams.obj --against old/beams.obj"), Names{"beam/wall"});
+  EXPECT_EQ(pairs("old/beams.obj --against ./old/beams.obj --a Name=other"), Names{"other/wall"});
+  EXPECT_EQ(pairs("walls.obj beams.obj walls.obj --b Name=wall --clearance 1in"), (Names{"beam/wall", "near/wall"}));
+  EXPECT_EQ(pairs("--exclude-elements beam wall walls.obj beams.obj"), Names{});
+  EXPECT_EQ(pairs("walls.obj beams.obj --exclude-types Name=beam Name=wall --no-exclusions"), Names{"wall/beam"});
+  EXPECT_EQ(pairs("walls.obj beams.obj --units mm"), Names{});
+  folder.write("rules/r.toml", "version = 1\nmodels = ['../*.obj']\n[[rule]]\nname = 'r'\na = {models = 'beams.obj'}\nb = ''");
+  EXPECT_EQ(pairs("--rules rules/r.toml"), Names{"beam/wall"});
+  EXPECT_EQ(pairs("--rules rules/r.toml --tolerance 5cm"), Names{});
+  EXPECT_EQ(pairs("--rules rules/r.toml walls.obj --against beams.obj"), Names{"wall/beam"});
+}
+
+TEST_F(ClashCommand, GatesAWeekOfDecisions) {
+  EXPECT_EQ(run("clash walls.obj beams.obj --fail-on unchecked,hard -o r.json").status, 1);
+  EXPECT_EQ(run("clash walls.obj beams.obj --fail-on new --previous r.json").status, 0);
+  const std::string group = report("r.json").groups.at(0).id;
+  EXPECT_TRUE(mentions(run("review r.json").out, group));
+  EXPECT_EQ(run("review r.json " + group + " --approve --comment 'by design' -o r.csv").status, 0);
+  EXPECT_TRUE(mentions(run("review r.json " + group).out, "by design"));
+  EXPECT_EQ(run("clash walls.obj beams.obj --fail-on hard --previous r.json -o r.json").status, 0);
+  folder.write("beams.obj", obj_of({site_beam("beam", 0, 0.06)}));
+  const Outcome grown = run("clash walls.obj beams.obj --fail-on new --previous r.json");
+  EXPECT_EQ(grown.status, 1);
+  EXPECT_TRUE(mentions(grown.out, "1 reopened"));
+}
+
+TEST_F(ClashCommand, RefusesBadUsageBeforeItWritesAnything) {
+  folder.write("kept.json", "last week");
+  const std::pair<const char*, const char*> cases[] = {
+      {"clsh", R"(did you mean "clash"?)"},
+      {"clash -o kept.json", "no model"},
+      {"clash walls.obj --tolerence 2mm", R"(did you mean "--tolerance"?)"},
+      {"clash walls.obj --tolerance 2", "needs a unit"},
+      {"clash walls.obj --threads -1", "whole number"},
+      {"clash walls.obj --a IfcWal", "--a: selector"},
+      {"clash walls.obj --rules disciplins", R"(did you mean "disciplines"?)"},
+      {"clash walls.obj --fail-on soft", "hard, clearance, new or unchecked"},
+      {"clash walls.obj -o kept.json -o r.pdf", "r.pdf"},
+      {"clash walls.obj absent.ifc -o kept.json", "absent.ifc"},
+      {"clash walls.obj --previous kept.json -o kept.json", "kept.json: not JSON"},
+      {"review kept.json --approve", "--all"},
+      {"ifcclash kept.json", "kept.json: not JSON"},
+  };
+  for (const auto& [arguments, words] : cases) {
+    const Outcome done = run(arguments);
+    EXPECT_EQ(done.status, 2) << arguments;
+    EXPECT_EQ(done.out, "") << arguments;
+    EXPECT_TRUE(mentions(done.err, words));
+  }
+  EXPECT_EQ(*read_file(folder / "kept.json"), "last week");
+}
+
+TEST_F(ClashCommand, OneOutputThatFailsLosesNoOther) {
+  EXPECT_EQ(run("clash walls.obj beams.obj -o walls.obj/r.json -o r.json").status, 2);
+  EXPECT_EQ(report("r.json").clashes.size(), 1U);
+}
+
+TEST_F(ClashCommand, ANameCannotDriveTheTerminal) {
+  folder.write("beams.obj", obj_of({site_beam("a\033[2Jb", 0)}));
+  const Outcome done = run("clash walls.obj beams.obj");
+  EXPECT_TRUE(mentions(done.out, "[2Jb"));
+  EXPECT_EQ(done.out.find('\033'), std::string::npos);
+}
+
+TEST_F(ClashCommand, IfcClashPrintsItsJsonUnlessThereIsAnOutput) {
+  folder.write("sets.json", R"([{"a": [{"file": "walls.obj"}], "b": [{"file": "beams.obj"}]}])");
+  const Outcome printed = run("ifcclash sets.json");
+  EXPECT_TRUE(mentions(printed.out, "\"wall-beam\""));
+  EXPECT_EQ(run("ifcclash sets.json -o out.json -o out.bcf").status, 0);
+  EXPECT_EQ(*read_file(folder / "out.json"), printed.out);
+}
+
+TEST_F(ClashCommand, HelpAndVersionSucceed) {
+  EXPECT_TRUE(mentions(run("--version").out, "vector target"));
+  for (const char* command : {"", "clash", "review", "ifcclash"}) {
+    const Outcome done = run(std::string(command) + " --help");
+    EXPECT_EQ(done.status, 0);
+    EXPECT_TRUE(mentions(done.out, "Examples:\n  impinge " + std::string(command)));
+  }
+}
+
+}  // namespace
+}  // namespace impinge::testing

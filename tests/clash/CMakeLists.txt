@@ -1,0 +1,1 @@
+impinge_add_tests(clash impinge::clash impinge::scene impinge::threads)

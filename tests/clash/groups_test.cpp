@@ -1,0 +1,98 @@
+#include "support/random.h"
+#include "support/sites.h"
+
+namespace impinge::testing {
+namespace {
+
+/// A duct along x through the joists from `first` up to `last`, which stand 0.6 m apart.
+std::vector<Element> duct_and_joists(int first, int last) {
+  std::vector<Element> elements{box_element("duct", {-1, 10, 2.4}, {30, 10.4, 2.8})};
+  for (int i = first; i < last; ++i) {
+    elements.push_back(box_element("joist" + std::to_string(i), {0.6 * i, 8, 2.7}, {0.6 * i + 0.05, 12, 2.9}));
+  }
+  return elements;
+}
+
+/// Separate pairs of small cubes, 0.2 m apart.
+std::vector<Element> cluster_of_pairs(int first, int last, double spacing = 0.2) {
+  std::vector<Element> elements;
+  for (int i = first; i < last; ++i) {
+    const Vec3 at{spacing * i, 20, 0};
+    elements.push_back(box_element("p" + std::to_string(i), at, at + Vec3{0.1, 0.1, 0.1}));
+    elements.push_back(box_element("q" + std::to_string(i), at + Vec3{0, 0.05, 0}, at + Vec3{0.1, 0.2, 0.1}));
+  }
+  return elements;
+}
+
+TEST(Groups, OneCauseIsOneGroupAndTheLargestComesFirst) {
+  std::vector<Element> elements = duct_and_joists(0, 10);
+  for (Element& element : cluster_of_pairs(0, 4)) elements.push_back(element);
+  elements.insert(elements.end(), {site_wall(), site_beam("left", -9), site_beam("right", 9, 0.01)});
+  const Report report = checked(make_model(elements));
+  ASSERT_EQ(report.groups.size(), 4U);
+  EXPECT_EQ(report.groups[0].title, "duct and 10 elements");
+  EXPECT_EQ(report.groups[0].kind, GroupKind::element);
+  EXPECT_NEAR(report.groups[0].volume, 10 * 0.05 * 0.4 * 0.1, 1e-9);
+  EXPECT_EQ(report.groups[1].title, "wall and left");
+  EXPECT_EQ(report.groups[1].kind, GroupKind::single);
+  EXPECT_EQ(report.groups[2].clashes.size(), 4U);
+  EXPECT_EQ(report.groups[2].kind, GroupKind::place);
+}
+
+TEST(Groups, PlacesDoNotChain) {
+  const Report report = checked(make_model(cluster_of_pairs(0, 30, 0.3)));
+  for (const Group& group : report.groups) EXPECT_LE(group.clashes.size(), 4U);
+  EXPECT_LT(report.groups.size(), 16U);
+}
+
+TEST(Groups, AnElementsGroupKeepsItsIdEvenWithoutTheEarlierReport) {
+  EXPECT_EQ(checked(make_model(duct_and_joists(0, 10))).groups.at(0).id,
+            checked(make_model(duct_and_joists(12, 16))).groups.at(0).id);
+}
+
+TEST(Groups, KeepTheirIdsAsMembersComeAndGo) {
+  Report report = checked(make_model(duct_and_joists(0, 1)));
+  const std::string duct_id = report.groups.at(0).id;
+  for (const auto& [first, last] : {std::pair(0, 10), {8, 10}, {9, 20}, {30, 40}, {39, 40}}) {
+    report = checked_after(report, make_model(duct_and_joists(first, last)));
+    ASSERT_EQ(report.groups.size(), 1U);
+    EXPECT_EQ(report.groups[0].id, duct_id) << first;
+  }
+  report = checked(make_model(cluster_of_pairs(0, 3, 0.15)));
+  const std::string place_id = report.groups.at(0).id;
+  for (const auto& [first, last] : {std::pair(2, 4), {4, 6}, {5, 6}}) {
+    report = checked_after(report, make_model(cluster_of_pairs(first, last, 0.15)));
+    ASSERT_EQ(report.groups.size(), 1U);
+    EXPECT_EQ(report.groups[0].id, place_id) << first;
+  }
+}
+
+TEST(Groups, HoldEachClashOnceAndStayPutWhenNothingChanges) {
+  Random random(7);
+  std::vector<Element> elements;
+  Report report;
+  for (int week = 0; week < 4; ++week) {
+    std::erase_if(elements, [&](const Element&) { return random.integer(0, 3) == 0; });
+    for (int i = 0; i < 30; ++i) {
+      const Vec3 low = random.point(2.5);
+      Vec3 size{0.5, 0.5, 0.5};
+      size[random.integer(0, 2)] = random.uniform(0.5, 5);
+      elements.push_back(box_element(std::to_string(week * 100 + i), low, low + size));
+    }
+    const Model model = make_model(elements);
+    report = checked_after(report, model);
+    std::multiset<std::size_t> members;
+    for (const Group& group : report.groups) {
+      members.insert(group.clashes.begin(), group.clashes.end());
+      for (const std::size_t i : group.clashes) EXPECT_EQ(report.clashes[i].group, group.id);
+    }
+    ASSERT_EQ(members.size(), report.clashes.size());
+    EXPECT_EQ(std::set(members.begin(), members.end()).size(), members.size());
+    const Report again = checked_after(report, model);
+    for (std::size_t i = 0; i < report.clashes.size(); ++i) EXPECT_EQ(again.clashes[i].group, report.clashes[i].group);
+  }
+  EXPECT_GT(report.groups.size(), 10U);
+}
+
+}  // namespace
+}  // namespace impinge::testing

@@ -1,0 +1,67 @@
+#include "impinge/report/rule_file.h"
+
+#include "support/sites.h"
+
+namespace impinge::testing {
+namespace {
+
+TEST(RuleFiles, TheStoredFileOfVersionOneReadsAsEver) {
+  const std::string folder = IMPINGE_SOURCE_DIR "/tests/report/data/";
+  const Result<RuleFile> file = read_rule_file(folder + "rules-v1.toml");
+  ASSERT_TRUE(file) << file.error().message;
+  const std::vector<std::string> services{folder + "mep/heating.ifc", folder + "mep/ducts.ifc"};
+  EXPECT_EQ(file->models, (std::vector<std::filesystem::path>{folder + "structure.ifc", services[0], services[1]}));
+  EXPECT_EQ(file->mesh_unit, 0.001);
+  const std::vector<Rule> rules{
+      {"Pipes through structure", {{"IfcPipeSegment, IfcPipeFitting", false, services}},
+       Selection{{"IfcBeam"}, {"IfcWall", true, {folder + "structure.ifc"}}}, RuleMode::hard, 0, 0, true, Severity::critical},
+      {"Room around valves", {{"IfcValve"}}, Selection{Subset{}}, RuleMode::clearance, 0.005, 0.15},
+      {"Duplicates", {Subset{}}, {}, RuleMode::duplicate, 0.005, 0, false, Severity::low}};
+  EXPECT_TRUE(file->rules == rules);
+  const Exclusions exclusions{true, false, true, true,
+                              {{"IfcReinforcingBar", "IfcSlab"}, {"IfcCableSegment", "IfcWall", "chased in"}},
+                              {{"2O2Fr$t4X7Zf8NOew3FLOH", "1hOSvn6df7F8_7GcBWlRGQ"}}};
+  EXPECT_TRUE(file->exclusions == exclusions);
+}
+
+TEST(RuleFiles, AreReadAsEditorsSaveThemWithWildcardsAndDefaults) {
+  const ScratchFolder folder;
+  for (const char* name : {"b.ifc", "a.ifc", "a.txt"}) folder.write(name, "");
+  const Result<RuleFile> file =
+      read_rule_file(folder.write("r.toml", "\ufeffversion = 1\r\nmodels = ['b.ifc', '*.ifc'] # Geb\xe4ude\r\n"));
+  ASSERT_TRUE(file) << file.error().message;
+  EXPECT_EQ(file->models, (std::vector{folder / "b.ifc", folder / "a.ifc"}));
+  EXPECT_TRUE(file->rules == std::vector{Rule{}});
+  EXPECT_TRUE(parse_rule_file("version = 1\ndisciplines = true", "r.toml")->rules == discipline_rules());
+  EXPECT_EQ(parse_rule_file("version = 1\n[[rule]]\nname = 'r'\nclearance = '1cm'", "r.toml")->rules[0].mode,
+            RuleMode::clearance);
+}
+
+TEST(RuleFiles, AFaultNamesTheFileTheLineAndTheRemedy) {
+  const std::string rule = "version = 1\nmodels = ['a.ifc']\n[[rule]]\nname = 'r'\n";
+  const std::pair<std::string, const char*> cases[] = {
+      {rule + "tolerence = '2mm'", R"(r.toml: line 5: "tolerence" is no key of a rule; did you mean "tolerance"?)"},
+      {rule + "a = 'IfcWal'", R"(did you mean "IfcWall"?)"},
+      {rule + "a = {models = 'b.ifc'}", R"(line 5: no model is named "b.ifc"; did you mean "a.ifc"?)"},
+      {rule + "a = 3", "must be a table"},
+      {rule + "mode = 'clearence'", R"(did you mean "clearance"?)"},
+      {rule + "mode = 'clearance'", "needs a clearance"},
+      {rule + "mode = 'hard'\nclearance = '1mm'", "line 6: a clearance has a meaning only"},
+      {rule + "tolerance = 2", "needs a unit"},
+      {rule + "touch = 'yes'", "true or false"},
+      {rule + "[[rule]]\nname = 'r'", "line 5: an earlier rule"},
+      {rule + "[[rule]]", "needs a name"},
+      {rule + "[[rules]]", R"(did you mean "rule"?)"},
+      {rule + "[exclusions]\ntypes = ['IfcWall', 'IfcSlab']", "needs two sides"},
+      {rule + "a = \"Name=/\\d/\"", "single quotes"},
+      {rule + "= 1", "line 5, column 1: not TOML"},
+      {"models = []", "version = 1"},
+      {"version = 2\nfuture = true", "only rule files with version = 1"},
+      {"version = 1\nx = " + std::string(100'000, '['), "not TOML"},
+      {with_replaced(std::string(100'000, 'a'), "aaaaa", "a.b.c") + " = 1", "dots"},
+  };
+  for (const auto& [text, words] : cases) EXPECT_TRUE(refused_with(parse_rule_file(text, "r.toml"), words));
+}
+
+}  // namespace
+}  // namespace impinge::testing
