@@ -20,7 +20,7 @@ function scaled(size: Triple): Matrix4 {
   return new Matrix4().makeScale(x, y, z);
 }
 
-/** The outline that a vehicle collides with, raised into a body. */
+/** The outline around a vehicle's two discs, raised into a body. */
 function hull(radius: number, halfLength: number): BufferGeometry {
   const plan = new Shape()
     .absarc(halfLength, 0, radius, -Math.PI / 2, Math.PI / 2)

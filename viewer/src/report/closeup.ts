@@ -8,6 +8,16 @@ import type { Clash, Item } from "./report";
 const colours = { a: 0x2f7fea, b: 0xf5a623, overlap: 0xf0204c, move: 0x0f172a, around: 0x8b99ad };
 const mostClashes = 400;
 
+// A wall fills the view, and must not drown the colour of the pipe in it.
+const behind = { faces: 0.1, creases: 0.85, layer: 1 };
+const inFront = { faces: 0.27, creases: 0.9, layer: 2 };
+
+/** Roughly how much of the view the largest of them takes. */
+function bulkOf(elements: Element[]): number {
+  const sizes = elements.map(({ mesh }) => mesh.box.getSize(new Vector3()));
+  return Math.max(0, ...sizes.map(({ x, y, z }) => x * y + y * z + z * x));
+}
+
 function radiusOf(box: Box3): number {
   return box.min.distanceTo(box.max) / 2;
 }
@@ -64,11 +74,11 @@ export class Closeup {
     [this.drawing, this.surroundings, this.first, this.shared] = [0, 1, 2, 3].map(() => new Drawing(center));
 
     const [firsts, seconds] = sidesOf(shapes);
-    const look = { faces: 0.2, creases: 0.85, layer: 1 };
-    this.first.addSolids(firsts, { ...look, colour: colours.a });
-    this.drawing.addSolids(seconds, { ...look, colour: colours.b });
+    const firstIsLarger = bulkOf(firsts) > bulkOf(seconds);
+    this.first.addSolids(firsts, { ...(firstIsLarger ? behind : inFront), colour: colours.a });
+    this.drawing.addSolids(seconds, { ...(firstIsLarger ? inFront : behind), colour: colours.b });
     const overlaps = shapes.flatMap(({ overlap }) => overlap ?? []);
-    this.shared.addSolids(overlaps, { colour: colours.overlap, faces: 1, creases: 1, layer: 2 });
+    this.shared.addSolids(overlaps, { colour: colours.overlap, faces: 1, creases: 1, layer: 3 });
 
     const reach = 2.2 * radius + Math.min(1.5, 4 * radius);
     const involved = new Set([...firsts, ...seconds]);
@@ -77,9 +87,9 @@ export class Closeup {
       .filter(({ element, distance }) => distance < reach && !involved.has(element))
       .sort((p, q) => p.distance - q.distance);
     const around = within(near.slice(0, 250).map(({ element }) => element), 60_000);
-    const faces = Math.min(0.06, 0.25 / Math.sqrt(around.length));
-    const fade: [number, number] = [0.3 * reach, reach];
-    this.surroundings.addSolids(around, { colour: colours.around, faces, creases: 0.1 + 4 * faces, layer: 0, fade });
+    const faces = Math.min(0.045, 0.2 / Math.sqrt(around.length));
+    const fade: [number, number] = [0.45 * reach, reach];
+    this.surroundings.addSolids(around, { colour: colours.around, faces, creases: 0.14 + 6 * faces, layer: 0, fade });
 
     if (items.length === 1) this.annotate(items[0], shapes[0]);
     else if (shown.length < items.length) this.remark = `The first ${shown.length} clashes are drawn.`;

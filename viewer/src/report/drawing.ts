@@ -39,7 +39,8 @@ const fragmentShader = `
     float light = 0.6;
     if (lit > 0.5) {
       vec3 normal = normalize(cross(normalize(dFdx(seen)), normalize(dFdy(seen))));
-      light = 0.42 + 0.68 * max(dot(normal, vec3(-0.36, 0.72, 0.6)), 0.0);
+      // Translucent faces pile up, and dark ones would turn to mud.
+      light = mix(strength < 1.0 ? 0.68 : 0.42, 1.1, max(dot(normal, vec3(-0.36, 0.72, 0.6)), 0.0));
     }
     gl_FragColor = vec4(colour * light, strength * (1.0 - smoothstep(fade.x, fade.y, length(place))));
     #include <colorspace_fragment>

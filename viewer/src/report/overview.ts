@@ -25,6 +25,12 @@ function bulkOf(elements: Element[]): Sphere {
   return boxes.reduce((all, box) => all.union(box), boxes[0].clone()).getBoundingSphere(new Sphere());
 }
 
+/** Walls and slabs are drawn fainter than the rest, which they would hide. */
+function isSheet({ mesh }: Element): boolean {
+  const [least, middle] = mesh.box.getSize(new Vector3()).toArray().sort((a, b) => a - b);
+  return middle > 1 && middle > 4 * least;
+}
+
 /** The whole model, faintly and coloured by file, with a dot at each listed clash. */
 export class Overview {
   readonly ball: Sphere;
@@ -37,11 +43,13 @@ export class Overview {
     const size = ({ box }: Element) => box.min.distanceToSquared(box.max);
     const bySize = [...elements].sort((a, b) => size(b) - size(a));
     const outlined = within(bySize.slice(0, 1500), 120_000);
-    const faces = Math.min(0.2, Math.max(0.045, 1.8 / Math.sqrt(elements.length)));
+    const faces = Math.min(0.25, Math.max(0.04, 2.2 / Math.sqrt(elements.length)));
     sourceColours.forEach((colour, k) => {
-      const look = { colour, faces, creases: 0.12 + 1.6 * faces, layer: 0 };
+      const look = { colour, faces, creases: 0.1 + 1.4 * faces, layer: 1 };
       const mine = ({ source }: Element) => source % sourceColours.length === k;
-      this.drawing.addFaces(elements.filter(mine), look).addCreases(outlined.filter(mine), look);
+      const [sheets, others] = [true, false].map((wanted) => elements.filter((e) => mine(e) && isSheet(e) === wanted));
+      this.drawing.addFaces(sheets, { ...look, faces: faces / 5, layer: 0 }).addFaces(others, look);
+      this.drawing.addCreases(outlined.filter(mine), look);
     });
     this.marks = new Dots(toGeometry(new Float32Array()), 1);
     this.drawing.add(this.marks);

@@ -63,7 +63,7 @@ export class ReportView {
   fit(): void {
     const { center, radius } = (this.closeup ?? this.overview).ball;
     if (this.closeup) this.stage.frame(center, radius, this.closeup.direction);
-    else this.stage.frame(center, 0.95 * radius, new Vector3(0.8, -1.2, 0.75));
+    else this.stage.frame(center, radius, new Vector3(0.8, -1.2, 0.75));
   }
 
   private refresh(): void {
@@ -97,7 +97,7 @@ export class ReportView {
     const pixels = label && this.stage.toPixels(label.place);
     this.label.hidden = !pixels;
     if (!pixels) return;
-    this.label.textContent = label.text;
+    fill(this.label, this.closeup?.canMove && el("i", "swatch a"), label.text);
     this.label.style.translate = `${Math.round(pixels.x + 14)}px ${Math.round(pixels.y - 30)}px`;
   }
 

@@ -1,0 +1,1 @@
+impinge_add_bench(bench_python_loop SOURCES loop.cpp)

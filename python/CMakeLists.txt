@@ -1,0 +1,12 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 2.12 CONFIG REQUIRED)
+
+pybind11_add_module(impinge_python NO_EXTRAS)
+impinge_configure(impinge_python)
+impinge_add_folders(impinge_python python/native)
+set_target_properties(impinge_python PROPERTIES OUTPUT_NAME _native)
+target_compile_definitions(impinge_python PRIVATE IMPINGE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(impinge_python PRIVATE impinge::clash impinge::scene impinge::threads)
+
+install(TARGETS impinge_python DESTINATION impinge COMPONENT python EXCLUDE_FROM_ALL)
+install(TARGETS impinge DESTINATION impinge/bin COMPONENT python EXCLUDE_FROM_ALL)

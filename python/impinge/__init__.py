@@ -1,0 +1,56 @@
+"""Collision, contact and clash detection: what touches what, how deeply, and how sure that is.
+
+Lengths are metres, angles radians, and quaternions x, y, z, w. Bad input raises ValueError, and a file that cannot be
+read or written OSError.
+"""
+
+from . import _native, batch, vehicle
+from .check import Element, UncheckedWarning, clash
+from .pose import Motion, Pose, PoseLike
+from .queries import (
+    cast_ray,
+    cast_ray_all,
+    cast_shape,
+    closest_point,
+    closest_points,
+    contacts,
+    intersects,
+    time_of_impact,
+)
+from .report import Clash, ClashReport, Group, Unchecked
+from .results import CastHit, Contact, Feature, MassProperties, RayHit, PointOnShape
+from .shapes import (
+    Box,
+    Capsule,
+    Compound,
+    Cone,
+    ConvexHull,
+    Cylinder,
+    Ellipsoid,
+    HalfSpace,
+    HeightField,
+    Mesh,
+    Ray,
+    Shape,
+    ShapeLike,
+    Sphere,
+    Triangle,
+)
+from .solver import Collision, ContactConstraint, Solution, contact_tangents, solve_contacts
+from .world import World
+from .world_types import Body, BodyContacts, BodyId, BodyOptions, ContactEvent, QueryOptions
+
+__version__ = _native.version
+
+vector_target = _native.vector_target
+"""The instruction set that the vector kernels use on this processor. No result depends on it."""
+
+__all__ = [
+    "Body", "BodyContacts", "BodyId", "BodyOptions", "Box", "Capsule", "CastHit", "Clash", "ClashReport", "Collision",
+    "Compound", "Cone", "Contact", "ContactConstraint", "ContactEvent", "ConvexHull", "Cylinder", "Element",
+    "Ellipsoid", "Feature", "Group", "HalfSpace", "HeightField", "MassProperties", "Mesh", "Motion", "Pose", "PoseLike",
+    "QueryOptions", "Ray", "RayHit", "Shape", "ShapeLike", "Solution", "Sphere", "PointOnShape", "Triangle",
+    "Unchecked", "UncheckedWarning", "World", "batch", "cast_ray", "cast_ray_all", "cast_shape", "clash",
+    "closest_point", "closest_points", "contact_tangents", "contacts", "intersects", "solve_contacts", "time_of_impact",
+    "vector_target", "vehicle",
+]  # fmt: skip

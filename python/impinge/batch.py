@@ -1,0 +1,151 @@
+"""Many queries in one call, on all cores and with the GIL released.
+
+Poses are arrays whose last axes are 7 (a position and a quaternion), 3 (a position) or 4 x 4 (a matrix). The axes
+before those broadcast against each other as in NumPy, and give the results their shape. A list of shapes runs along the
+last of them: the links of a robot go with poses of shape (configurations, links, 4, 4).
+
+`threads` limits the threads; no result depends on it. One bad item refuses the whole batch, and the error gives its
+index in the flattened results. Ctrl-C stops a call.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from .pose import Floats, PoseLike, as_floats
+from .shapes import ShapeLike, held
+
+__all__ = ["Contacts", "RayHits", "PointsOnShape", "cast_ray", "closest_point", "closest_points", "intersects"]
+
+Shapes: TypeAlias = ShapeLike | Sequence[ShapeLike]
+Indices: TypeAlias = NDArray[np.int32]
+
+
+@dataclass(frozen=True, eq=False)
+class Contacts:
+    """The fields of `impinge.Contact`, each as an array. An index that does not apply is -1."""
+
+    depth: Floats
+    lower: Floats
+    upper: Floats
+    normal: Floats
+    point_a: Floats
+    point_b: Floats
+    child_a: Indices
+    triangle_a: Indices
+    child_b: Indices
+    triangle_b: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class RayHits:
+    """The fields of `impinge.RayHit`, each as an array. A miss has an infinite distance."""
+
+    hit: NDArray[np.bool_]
+    starts_inside: NDArray[np.bool_]
+    distance: Floats
+    point: Floats
+    normal: Floats
+    child: Indices
+    triangle: Indices
+    body: Indices
+    """From a world, the `index` of the body that was hit; otherwise -1."""
+
+
+@dataclass(frozen=True, eq=False)
+class PointsOnShape:
+    """The fields of `impinge.PointOnShape`, each as an array."""
+
+    distance: Floats
+    point: Floats
+    normal: Floats
+    child: Indices
+    triangle: Indices
+
+
+def intersects(
+    a: Shapes, poses_a: PoseLike, b: Shapes, poses_b: PoseLike, *, threads: int | None = None
+) -> NDArray[np.bool_]:
+    """Whether each pair shares a point."""
+    shape, (first, second) = _grids([_poses(poses_a, "poses_a"), _poses(poses_b, "poses_b")], a, b)
+    return _native.batch_intersects(_shapes(a), first, _shapes(b), second, threads).reshape(shape)
+
+
+def closest_points(
+    a: Shapes, poses_a: PoseLike, b: Shapes, poses_b: PoseLike, *, budget: int = 0, threads: int | None = None
+) -> Contacts:
+    """The contact of each pair, as `impinge.closest_points` gives it."""
+    shape, (first, second) = _grids([_poses(poses_a, "poses_a"), _poses(poses_b, "poses_b")], a, b)
+    records = _native.batch_closest_points(_shapes(a), first, _shapes(b), second, budget, threads).reshape(shape)
+    return Contacts(*(records[field.name] for field in fields(Contacts)))
+
+
+def cast_ray(
+    origins: ArrayLike,
+    directions: ArrayLike,
+    shape: Shapes,
+    poses: PoseLike = None,
+    *,
+    length: ArrayLike = math.inf,
+    threads: int | None = None,
+) -> RayHits:
+    """The closest hit of each ray. For rays against a whole world, see `World.cast_rays`."""
+    size, (starts, ways, reaches, places) = _grids([*_rays(origins, directions, length), _poses(poses, "poses")], shape)
+    return _ray_hits(_native.batch_cast_ray(starts, ways, reaches, _shapes(shape), places, threads).reshape(size))
+
+
+def closest_point(
+    points: ArrayLike, shape: Shapes, poses: PoseLike = None, *, threads: int | None = None
+) -> PointsOnShape:
+    """The closest point of the surface to each point, with the signed distance."""
+    size, (given, places) = _grids([_vectors(points, "points"), _poses(poses, "poses")], shape)
+    records = _native.batch_closest_point(given, _shapes(shape), places, threads).reshape(size)
+    return PointsOnShape(*(records[field.name] for field in fields(PointsOnShape)))
+
+
+def _shapes(shapes: Shapes) -> list[_native.Shape]:
+    return [held(shape) for shape in shapes] if isinstance(shapes, Sequence) else [held(shapes)]
+
+
+def _poses(poses: PoseLike, name: str) -> Floats:
+    array = as_floats((0, 0, 0, 0, 0, 0, 1) if poses is None else poses, name)
+    if array.shape[-2:] == (4, 4):
+        return array.reshape(*array.shape[:-2], 16)
+    if array.shape[-1:] not in ((3,), (7,)):
+        raise ValueError(f"{name} must have the shape (..., 7), (..., 3) or (..., 4, 4), not {array.shape}")
+    return array
+
+
+def _vectors(vectors: ArrayLike, name: str) -> Floats:
+    array = as_floats(vectors, name)
+    if array.shape[-1:] != (3,):
+        raise ValueError(f"{name} must have the shape (..., 3), not {array.shape}")
+    return array
+
+
+def _rays(origins: ArrayLike, directions: ArrayLike, length: ArrayLike) -> list[Floats]:
+    return [_vectors(origins, "origins"), _vectors(directions, "directions"), as_floats(length, "length")[..., None]]
+
+
+def _ray_hits(records: NDArray[Any]) -> RayHits:
+    outcome = records["outcome"]
+    return RayHits(outcome != 0, outcome == 2, *(records[field.name] for field in fields(RayHits)[2:]))
+
+
+def _grids(arrays: list[Floats], *shapes: Shapes) -> tuple[tuple[int, ...], list[Floats]]:
+    """The shape of the results, and each array as a view of shape (rows, columns, width)."""
+    sizes = [array.shape[:-1] for array in arrays] + [(len(one),) for one in shapes if isinstance(one, Sequence)]
+    try:
+        size = np.broadcast_shapes(*sizes)
+    except ValueError:
+        raise ValueError(f"the arguments hold {', '.join(map(str, sizes))} items, which do not broadcast") from None
+    grid = (math.prod(size[:-1]), size[-1] if size else 1)
+    views = (np.broadcast_to(np.require(array, requirements=["C", "A"]), (*size, array.shape[-1])) for array in arrays)
+    return size, [view.reshape(*grid, view.shape[-1]) for view in views]

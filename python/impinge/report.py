@@ -1,0 +1,178 @@
+"""What a clash check found, and what it did not check."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from datetime import UTC, datetime
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
+
+from . import _native
+from .shapes import Mesh, held, wrap
+
+if TYPE_CHECKING:
+    import pandas
+
+Triple: TypeAlias = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Clash:
+    """One result, as a flat row. Lengths are metres, and what does not apply is None."""
+
+    id: str
+    status: Literal["hard", "clearance", "touch"]
+    relation: Literal["duplicate", "flush", "gap", "contained", "through", "skin", "partial"]
+    distance: float
+    """Negative for an overlap."""
+    distance_kind: Literal["mesh", "crossed", "estimate"]
+    """Measured on the meshes; the thickness of material crossed; or not proven, and `note` says why."""
+    a_name: str
+    b_name: str
+    a_type: str
+    b_type: str
+    a_id: str
+    b_id: str
+    a_file: str
+    b_file: str
+    a_storey: str | None
+    b_storey: str | None
+    depth_lower: float | None
+    """The depth is proven to lie between this and `depth_upper`."""
+    depth_upper: float | None
+    volume: float | None
+    """Of the overlap, like `thickness` and `extents`."""
+    thickness: float | None
+    extents: Triple | None
+    point: Triple
+    separation: Triple | None
+    """Move `a` by this and the pair is clear."""
+    point_a: Triple | None
+    """With `point_b`, the closest points of a pair that is not hard."""
+    point_b: Triple | None
+    note: str | None
+    rule: str
+    severity: Literal["critical", "high", "medium", "low"]
+    group: str
+    state: Literal["new", "active"] | None
+    """Set if there was a previous report."""
+    decision: Literal["open", "reviewed", "approved"]
+    comment: str
+    assignee: str
+
+
+class Group(NamedTuple):
+    """Clashes with one cause."""
+
+    id: str
+    title: str
+    clashes: list[Clash]
+
+
+class Unchecked(NamedTuple):
+    """An element that could not be built, and so may hide clashes."""
+
+    id: str
+    type: str
+    name: str
+    file: str
+    reason: str
+
+
+class ClashReport(Sequence[Clash]):
+    """The clashes, worst first. It never changes, and it keeps the model's shapes for the reports that it writes."""
+
+    elements: int
+    """How many elements were checked."""
+    unchecked: list[Unchecked]
+    warnings: list[str]
+    groups: list[Group]
+    resolved: list[Clash]
+    """Clashes of the previous report that are gone."""
+    not_retested: list[Clash]
+    """Clashes of the previous report that were not checked this time."""
+
+    def __init__(self, native: _native.Report) -> None:
+        """Use `impinge.clash`."""
+        self._held = native
+        content = self.to_dict()
+        self._clashes = [_row(clash) for clash in content["clashes"]]
+        by_id = {clash.id: clash for clash in self._clashes}
+        self.elements = content["elements"]
+        self.unchecked = [Unchecked(*(one[key] for key in Unchecked._fields)) for one in content["unchecked"]]
+        self.warnings = content["warnings"]
+        self.groups = [
+            Group(one["id"], one["title"], [by_id[key] for key in one["clashes"]]) for one in content["groups"]
+        ]
+        self.resolved = [_row(clash) for clash in content.get("resolved", [])]
+        self.not_retested = [_row(clash) for clash in content.get("not_retested", [])]
+
+    def to_dict(self) -> dict[str, Any]:
+        """All of it, as in the JSON report."""
+        content: dict[str, Any] = json.loads(self._held.json())
+        return content
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """A row for each clash. Unlike `pandas.DataFrame(report)`, it has its columns even when there is none."""
+        import pandas
+
+        return pandas.DataFrame([vars(clash) for clash in self], columns=[field.name for field in fields(Clash)])
+
+    def write(
+        self, *paths: str | PathLike[str], bcf_version: Literal["2.1", "3.0"] = "2.1", threads: int | None = None
+    ) -> None:
+        """Writes .json, .csv, .xlsx, .bcf or .html, by each path's extension. Each is replaced whole or not at all."""
+        for path in paths:
+            self._held.write(path, bcf_version, threads)
+
+    def decide(
+        self,
+        ids: str | Iterable[str],
+        status: Literal["open", "reviewed", "approved"] | None = None,
+        *,
+        comment: str | None = None,
+        assignee: str | None = None,
+    ) -> ClashReport:
+        """A new report, with a decision on the clashes or groups that `ids` name. `previous` carries it over."""
+        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        return ClashReport(self._held.decide([ids] if isinstance(ids, str) else ids, status, comment, assignee, now))
+
+    def __len__(self) -> int:
+        return len(self._clashes)
+
+    @overload
+    def __getitem__(self, index: int) -> Clash: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Clash]: ...
+    def __getitem__(self, index: int | slice) -> Clash | list[Clash]:
+        return self._clashes[index]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        sources, meshes, elements = self._held.model_parts()
+        return _restore, (self._held.json(), sources, [wrap(mesh) for mesh in meshes], elements)
+
+    def __repr__(self) -> str:
+        return (
+            f"<ClashReport: {len(self)} results, {self.elements} elements checked, {len(self.unchecked)} not checked>"
+        )
+
+
+def _restore(content: bytes, sources: list[Any], meshes: list[Mesh], elements: list[Any]) -> ClashReport:
+    return ClashReport(_native.restore_report(content, sources, [held(mesh) for mesh in meshes], elements))
+
+
+def _row(clash: dict[str, Any]) -> Clash:
+    decision = clash.get("decision", {})
+    flat = {
+        **clash,
+        **clash.get("overlap", {}),
+        **{f"{part}_{key}": value for part in ("a", "b", "depth") for key, value in clash.get(part, {}).items()},
+        "decision": decision.get("status", "open"),
+        "comment": decision.get("comment", ""),
+        "assignee": decision.get("assignee", ""),
+    }
+    values: list[Any] = [flat.get(name) for name in Clash.__match_args__]
+    values = [tuple(value) if isinstance(value, list) else value for value in values]
+    return Clash(*values)

@@ -1,0 +1,187 @@
+#include "batch.h"
+
+#include <cstddef>
+
+#include "bindings.h"
+#include "impinge/query/pair.h"
+
+namespace impinge::python {
+namespace {
+
+struct RecordField {
+  const char* name;
+  const char* format;
+  std::size_t offset;
+};
+
+/// Lets NumPy read the library's own structs, so that results are never copied. A missing index reads as -1.
+py::dtype record_dtype(std::size_t size, std::initializer_list<RecordField> fields) {
+  py::list names;
+  py::list formats;
+  py::list offsets;
+  for (const RecordField& field : fields) {
+    names.append(field.name);
+    formats.append(field.format);
+    offsets.append(field.offset);
+  }
+  return {names, formats, offsets, static_cast<py::ssize_t>(size)};
+}
+
+/// What a batch keeps of a `Contact`: writing all of it would cost as much as a cheap query.
+struct ContactRecord {
+  double depth;
+  double lower;
+  double upper;
+  Vec3 normal;
+  Vec3 point_a;
+  Vec3 point_b;
+  Feature feature_a;
+  Feature feature_b;
+};
+
+py::dtype contact_dtype() {
+  return record_dtype(sizeof(ContactRecord), {{"depth", "f8", offsetof(ContactRecord, depth)},
+                                              {"lower", "f8", offsetof(ContactRecord, lower)},
+                                              {"upper", "f8", offsetof(ContactRecord, upper)},
+                                              {"normal", "(3,)f8", offsetof(ContactRecord, normal)},
+                                              {"point_a", "(3,)f8", offsetof(ContactRecord, point_a)},
+                                              {"point_b", "(3,)f8", offsetof(ContactRecord, point_b)},
+                                              {"child_a", "i4", offsetof(ContactRecord, feature_a.child)},
+                                              {"triangle_a", "i4", offsetof(ContactRecord, feature_a.triangle)},
+                                              {"child_b", "i4", offsetof(ContactRecord, feature_b.child)},
+                                              {"triangle_b", "i4", offsetof(ContactRecord, feature_b.triangle)}});
+}
+
+py::dtype surface_dtype() {
+  return record_dtype(sizeof(PointOnShape), {{"distance", "f8", offsetof(PointOnShape, distance)},
+                                             {"point", "(3,)f8", offsetof(PointOnShape, point)},
+                                             {"normal", "(3,)f8", offsetof(PointOnShape, normal)},
+                                             {"child", "i4", offsetof(PointOnShape, feature.child)},
+                                             {"triangle", "i4", offsetof(PointOnShape, feature.triangle)}});
+}
+
+/// One shape for all columns, or one for each, at the poses of a grid.
+class PlacedGrid {
+ public:
+  PlacedGrid(const py::list& shapes, Object poses) : poses_(poses, {3, 7, 16}) {
+    for (const py::handle shape : shapes) shapes_.push_back(to_shape(shape));
+    if (shapes_.size() != 1 && shapes_.size() != poses_.columns()) raise({"there must be one shape for each column"});
+    step_ = shapes_.size() == 1 ? 0 : 1;
+  }
+
+  const Shape& shape(std::size_t column) const { return shapes_[column * step_]; }
+  const Grid& poses() const { return poses_; }
+
+ private:
+  std::vector<Shape> shapes_;
+  std::size_t step_ = 0;
+  Grid poses_;
+};
+
+py::array all_intersects(Object shapes_a, Object poses_a, Object shapes_b, Object poses_b, Object threads) {
+  const PlacedGrid a(shapes_a, poses_a);
+  const PlacedGrid b(shapes_b, poses_b);
+  b.poses().require_size_of(a.poses());
+  const auto query = [&](std::size_t row, std::size_t column, bool& out, std::optional<Error>& error) {
+    const Intersects answer = intersects(a.shape(column), a.poses().pose(row, column, error), b.shape(column),
+                                         b.poses().pose(row, column, error));
+    if (!answer.ok()) error = answer.error();
+    out = answer.ok() && answer;
+  };
+  return run_batch<bool>(a.poses(), py::dtype::of<bool>(), threads, query);
+}
+
+py::array all_closest_points(Object shapes_a, Object poses_a, Object shapes_b, Object poses_b, Object budget,
+                             Object threads) {
+  const PlacedGrid a(shapes_a, poses_a);
+  const PlacedGrid b(shapes_b, poses_b);
+  b.poses().require_size_of(a.poses());
+  const ClosestOptions options{.budget = to_count(budget, "budget", UINT64_MAX)};
+  const auto query = [&](std::size_t row, std::size_t column, ContactRecord& out, std::optional<Error>& error) {
+    const ClosestPoints c = closest_points(a.shape(column), a.poses().pose(row, column, error), b.shape(column),
+                                           b.poses().pose(row, column, error), options);
+    if (!c.ok()) error = c.error();
+    out = {c.depth, c.lower, c.upper, c.normal, c.point_a, c.point_b, c.feature_a, c.feature_b};
+  };
+  return run_batch<ContactRecord>(a.poses(), contact_dtype(), threads, query);
+}
+
+py::array all_rays(Object origins, Object directions, Object lengths, Object shapes, Object poses, Object threads) {
+  const RayGrid rays(origins, directions, lengths);
+  const PlacedGrid target(shapes, poses);
+  target.poses().require_size_of(rays.origins);
+  const auto query = [&](std::size_t row, std::size_t column, RayRecord& out, std::optional<Error>& error) {
+    const auto hit = cast_ray(rays.at(row, column), target.shape(column), target.poses().pose(row, column, error));
+    if (!hit) error = hit.error();
+    if (hit) out = {*hit};
+  };
+  return run_batch<RayRecord>(rays.origins, ray_dtype(), threads, query);
+}
+
+py::array all_closest_point(Object points, Object shapes, Object poses, Object threads) {
+  const Grid from(points, {3});
+  const PlacedGrid target(shapes, poses);
+  target.poses().require_size_of(from);
+  const auto query = [&](std::size_t row, std::size_t column, PointOnShape& out, std::optional<Error>& error) {
+    const auto near =
+        closest_point(from.vec(row, column), target.shape(column), target.poses().pose(row, column, error));
+    if (!near) error = near.error();
+    if (near) out = *near;
+  };
+  return run_batch<PointOnShape>(from, surface_dtype(), threads, query);
+}
+
+}  // namespace
+
+Grid::Grid(Object array, std::initializer_list<py::ssize_t> widths) : array_(array), data_(array_.data()) {
+  constexpr py::ssize_t item = sizeof(double);
+  const bool fits = array_.ndim() == 3 && std::find(widths.begin(), widths.end(), array_.shape(2)) != widths.end();
+  if (!fits || (array_.size() > 0 && array_.shape(2) > 1 && array_.strides(2) != item)) {
+    raise({"an array of a batch has the wrong shape"});
+  }
+  rows_ = array_.shape(0);
+  columns_ = array_.shape(1);
+  width_ = array_.shape(2);
+  row_step_ = array_.strides(0) / item;
+  column_step_ = array_.strides(1) / item;
+}
+
+void Grid::require_size_of(const Grid& other) const {
+  if (rows_ != other.rows_ || columns_ != other.columns_) raise({"the arrays of a batch differ in size"});
+}
+
+RayGrid::RayGrid(Object origin, Object direction, Object length)
+    : origins(origin, {3}), directions(direction, {3}), lengths(length, {1}) {
+  directions.require_size_of(origins);
+  lengths.require_size_of(origins);
+}
+
+py::dtype ray_dtype() {
+  return record_dtype(sizeof(RayRecord), {{"outcome", "u1", offsetof(RayRecord, hit.outcome)},
+                                          {"distance", "f8", offsetof(RayRecord, hit.distance)},
+                                          {"point", "(3,)f8", offsetof(RayRecord, hit.point)},
+                                          {"normal", "(3,)f8", offsetof(RayRecord, hit.normal)},
+                                          {"child", "i4", offsetof(RayRecord, hit.feature.child)},
+                                          {"triangle", "i4", offsetof(RayRecord, hit.feature.triangle)},
+                                          {"body", "i4", offsetof(RayRecord, body)}});
+}
+
+void FirstRefusal::add(std::size_t index, Error error) {
+  const std::lock_guard lock(mutex_);
+  if (index > index_) return;
+  index_ = index;
+  error_ = std::move(error);
+}
+
+void FirstRefusal::raise_if_any() const {
+  if (error_) raise({"item " + std::to_string(index_) + " of the batch: " + error_->message, error_->kind});
+}
+
+void bind_batches(py::module_& module) {
+  module.def("batch_intersects", all_intersects);
+  module.def("batch_closest_points", all_closest_points);
+  module.def("batch_cast_ray", all_rays);
+  module.def("batch_closest_point", all_closest_point);
+}
+
+}  // namespace impinge::python

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+
+#include "convert.h"
+#include "interruptible.h"
+
+// A batch is a grid of rows and columns. python/impinge/batch.py broadcasts each argument to it, without copying.
+
+namespace impinge::python {
+
+/// One argument of a batch: an array of shape (rows, columns, width), whose last axis is contiguous.
+class Grid {
+ public:
+  Grid(Object array, std::initializer_list<py::ssize_t> widths);
+
+  std::size_t rows() const { return rows_; }
+  std::size_t columns() const { return columns_; }
+
+  const double* at(std::size_t row, std::size_t column) const {
+    return data_ + static_cast<py::ssize_t>(row) * row_step_ + static_cast<py::ssize_t>(column) * column_step_;
+  }
+
+  Vec3 vec(std::size_t row, std::size_t column) const {
+    const double* v = at(row, column);
+    return {v[0], v[1], v[2]};
+  }
+
+  /// Sets `error` if the numbers are no pose.
+  Pose pose(std::size_t row, std::size_t column, std::optional<Error>& error) const {
+    const double* v = at(row, column);
+    if (width_ == 7) return {{v[0], v[1], v[2]}, {v[3], v[4], v[5], v[6]}};
+    const Result<Pose> pose = pose_from_numbers(v, width_);
+    if (!pose) error = pose.error();
+    return pose ? *pose : Pose{};
+  }
+
+  void require_size_of(const Grid& other) const;
+
+ private:
+  py::array_t<double, 0> array_;
+  const double* data_;
+  std::size_t rows_ = 0;
+  std::size_t columns_ = 0;
+  std::size_t width_ = 0;
+  py::ssize_t row_step_ = 0;
+  py::ssize_t column_step_ = 0;
+};
+
+/// What a batch of rays gives for each.
+struct RayRecord {
+  RayHit hit;
+  std::uint32_t body = 0xffffffff;
+};
+
+py::dtype ray_dtype();
+
+/// The rays of a batch.
+struct RayGrid {
+  RayGrid(Object origin, Object direction, Object length);
+
+  Ray at(std::size_t row, std::size_t column) const {
+    return {origins.vec(row, column), directions.vec(row, column), *lengths.at(row, column)};
+  }
+
+  Grid origins;
+  Grid directions;
+  Grid lengths;
+};
+
+/// The refusal with the lowest index, so that it does not depend on the threads.
+class FirstRefusal {
+ public:
+  void add(std::size_t index, Error error);
+  bool is_before(std::size_t index) const { return index_.load(std::memory_order_relaxed) < index; }
+  void raise_if_any() const;
+
+ private:
+  std::mutex mutex_;
+  std::atomic<std::size_t> index_ = SIZE_MAX;
+  std::optional<Error> error_;
+};
+
+/// Fills an array of `Record`s by `query(row, column, record, error)`, on all threads and with the GIL released.
+template <typename Record, typename Query>
+py::array run_batch(const Grid& grid, const py::dtype& dtype, Object threads, const Query& query) {
+  const std::size_t columns = grid.columns();
+  const std::size_t count = grid.rows() * columns;
+  py::array records(dtype, std::vector<py::ssize_t>{static_cast<py::ssize_t>(count)});
+  auto* out = static_cast<Record*>(records.mutable_data());
+
+  const Interruptible pool(threads);
+  // Long enough to hide the cost of a task behind the cheapest query, short enough to notice Ctrl-C amid the dearest.
+  const std::size_t run = std::clamp<std::size_t>(count / (64 * pool.concurrency()), 1, 128);
+  FirstRefusal refusal;
+  pool.run([&] {
+    pool.for_each((count + run - 1) / run, [&](std::size_t task) {
+      const std::size_t first = task * run;
+      if (refusal.is_before(first) || pool.stop_requested()) return;
+      std::size_t row = first / columns;
+      std::size_t column = first % columns;
+      std::optional<Error> error;
+      for (std::size_t index = first; index < std::min(first + run, count); ++index) {
+        query(row, column, out[index], error);
+        if (error) return refusal.add(index, std::move(*error));
+        if (++column == columns) {
+          column = 0;
+          ++row;
+        }
+      }
+    });
+    return true;
+  });
+  refusal.raise_if_any();
+  return records;
+}
+
+}  // namespace impinge::python

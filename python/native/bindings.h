@@ -1,0 +1,19 @@
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+// The parts of the module impinge._native, which python/impinge/_native.pyi describes.
+
+namespace impinge::python {
+
+void bind_shapes(pybind11::module_& module);
+void bind_queries(pybind11::module_& module);
+void bind_batches(pybind11::module_& module);
+void bind_world(pybind11::module_& module);
+void bind_world_queries(pybind11::module_& module);
+void bind_solver(pybind11::module_& module);
+void bind_vehicles(pybind11::module_& module);
+void bind_report(pybind11::module_& module);
+void bind_check(pybind11::module_& module);
+
+}  // namespace impinge::python

@@ -1,0 +1,44 @@
+#include "held_world.h"
+
+#include <stdexcept>
+
+namespace impinge::python {
+
+const World& HeldWorld::read() const {
+  if (writers_ > 0 && !(writer_ == std::this_thread::get_id() && in_filter_)) {
+    throw std::runtime_error("the world is being updated");
+  }
+  return world_;
+}
+
+World& HeldWorld::write() {
+  if (readers_ > 0 || writers_ > 0) throw std::runtime_error("the world cannot change while it is in use");
+  return world_;
+}
+
+PairFilter HeldWorld::pair_filter() {
+  return [this](BodyId a, BodyId b) {
+    const py::gil_scoped_acquire held;
+    if (raised_ || writers_ == 0 || filter_.is_none()) return true;
+    bool answer = true;
+    in_filter_ = true;
+    try {
+      answer = to_flag(filter_(from_body(a), from_body(b)));
+    } catch (const py::error_already_set& error) {
+      raised_.emplace(error);
+    }
+    in_filter_ = false;
+    return answer;
+  };
+}
+
+BodyId to_body(py::handle value) {
+  if (!PyTuple_Check(value.ptr()) || py::len(value) != 2) raise({"a body must be named by the BodyId that `add` gave"});
+  const auto pair = py::reinterpret_borrow<py::tuple>(value);
+  return {static_cast<std::uint32_t>(to_count(pair[0], "a body's index")),
+          static_cast<std::uint32_t>(to_count(pair[1], "a body's generation"))};
+}
+
+py::object from_body(BodyId id) { return py::make_tuple(id.index, id.generation); }
+
+}  // namespace impinge::python

@@ -1,0 +1,101 @@
+#include <unordered_map>
+
+#include "bindings.h"
+#include "held_report.h"
+#include "impinge/clash/names.h"
+#include "impinge/clash/review.h"
+#include "impinge/report/json.h"
+#include "impinge/report/write.h"
+#include "interruptible.h"
+
+namespace impinge::python {
+namespace {
+
+py::object report_json(const HeldReport& held) {
+  return py::bytes(without_gil([&] { return to_json(held.report); }));
+}
+
+void write_to(const HeldReport& held, Object path, Object bcf_version, Object threads) {
+  const std::filesystem::path file = to_path(path);
+  const std::string version = to_text(bcf_version, "bcf_version");
+  if (version != "2.1" && version != "3.0") raise({R"(bcf_version must be "2.1" or "3.0")"});
+  const BcfOptions bcf{version == "2.1" ? BcfVersion::v2_1 : BcfVersion::v3_0};
+  const Interruptible pool(threads);
+  checked(pool.run([&] { return write_report(file, held.report, *held.model, bcf, pool); }));
+}
+
+HeldReport with_decision(const HeldReport& held, Object ids, Object status, Object comment, Object assignee,
+                         Object time) {
+  std::vector<std::string> names;
+  for (const py::handle id : ids) names.push_back(to_text(id, "an id"));
+  DecisionChange change{.time = to_text(time, "time")};
+  if (!status.is_none()) change.status = checked(from_name<DecisionStatus>(to_text(status, "status")));
+  if (!comment.is_none()) change.comment = to_text(comment, "comment");
+  if (!assignee.is_none()) change.assignee = to_text(assignee, "assignee");
+  HeldReport changed = held;
+  checked(decide(changed.report, names, change));
+  return changed;
+}
+
+/// The model's paths and names, its distinct meshes, and its elements: all that writing a report needs of it.
+py::tuple model_parts(const HeldReport& held) {
+  py::list sources;
+  for (const Source& source : held.model->sources) {
+    sources.append(py::make_tuple(py::bytes(source.path), from_text(source.name)));
+  }
+  py::list meshes;
+  py::list elements;
+  std::unordered_map<const MeshData*, std::size_t> places;
+  for (const Element& e : held.model->elements) {
+    const auto [place, is_new] = places.try_emplace(&e.mesh.data(), places.size());
+    if (is_new) meshes.append(HeldShape{e.mesh});
+    elements.append(py::make_tuple(e.id, e.type, e.name, e.file, e.key, e.source, place->second, from_pose(e.pose),
+                                   e.precision_floor));
+  }
+  return py::make_tuple(sources, meshes, elements);
+}
+
+Model model_from_parts(Object sources, const py::list& meshes, Object elements) {
+  Model model;
+  for (const py::handle item : sources) {
+    const auto source = item.cast<py::tuple>();
+    model.sources.push_back({to_path(source[0]), to_text(source[1], "a source")});
+  }
+  for (const py::handle item : elements) {
+    const auto e = item.cast<py::tuple>();
+    const auto text = [&](std::size_t k) { return to_text(e[k], "a label"); };
+    model.elements.push_back({{text(0), text(1), text(2), text(3), text(4), to_count(e[5], "a source")},
+                              std::get<Mesh>(to_shape(meshes[to_count(e[6], "a mesh")])),
+                              to_pose(e[7], "pose"),
+                              to_number(e[8], "a precision floor")});
+  }
+  return model;
+}
+
+HeldReport restore_report(const std::string& json, Object sources, const py::list& meshes, Object elements) {
+  HeldReport held{checked(report_from_json(json)),
+                  std::make_shared<Model>(model_from_parts(sources, meshes, elements))};
+  std::unordered_map<std::string_view, std::size_t> places;
+  for (const Element& element : held.model->elements) places.emplace(element.key, places.size());
+  for (Clash& clash : held.report.clashes) {
+    for (ReportedElement* side : {&clash.a, &clash.b}) {
+      const auto found = places.find(side->key);
+      if (found == places.end()) raise({"the report names an element that its model lacks: " + side->key});
+      side->index = found->second;
+    }
+  }
+  return held;
+}
+
+}  // namespace
+
+void bind_report(py::module_& module) {
+  py::class_<HeldReport>(module, "Report")
+      .def("json", report_json)
+      .def("write", write_to)
+      .def("decide", with_decision)
+      .def("model_parts", model_parts);
+  module.def("restore_report", restore_report);
+}
+
+}  // namespace impinge::python

@@ -1,0 +1,26 @@
+import re
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+
+
+@pytest.mark.usefixtures("plant_room")
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manuals_python_runs(project: Path, page: str) -> None:
+    blocks = re.findall(r"^```python\n(.*?)^```", (project / page).read_text(), re.DOTALL | re.MULTILINE)
+    assert blocks
+    exec("\n".join(blocks), {})
+
+
+def test_dask_gives_the_serial_answer(project: Path) -> None:
+    example = runpy.run_path(str(project / "examples/dask_sweep.py"))
+    links, cell = example["make_robot"](), example["make_cell"]()
+    angles = np.random.default_rng(1).uniform(-np.pi, np.pi, (3001, len(links)))
+    serial = example["clearances"](links, cell, angles, threads=1)
+    assert (serial < 0).any() and (serial > 0).any()
+    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as client:  # type: ignore[no-untyped-call,arg-type]
+        np.testing.assert_array_equal(example["sweep"](client, links, cell, angles, chunk=500), serial)

@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { apart, colours, settled, Workshop } from "./support.js";
+
+const shop = new Workshop();
+const corners = [[0, 0, 0], [0.8, 0, 0], [0, 0.8, 0], [0, 0, 0.8]];
+const round = { radius: 0.3, half_length: 0.3 };
+const falling = [
+  { type: "sphere", radius: 0.3 },
+  { type: "box", half_extents: [0.3, 0.3, 0.3] },
+  { type: "ellipsoid", radii: [0.4, 0.3, 0.2] },
+  { type: "capsule", ...round },
+  { type: "cylinder", ...round },
+  { type: "cone", ...round },
+  { type: "convex", points: corners },
+  { type: "mesh", vertices: corners, triangles: [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]] },
+  { type: "compound", children: [-0.3, 0.3].map((y) => ({ shape: { type: "sphere", radius: 0.25 }, position: [0, y, 0] })) },
+];
+const standing = [
+  { type: "halfspace", normal: [0, 0, 1], offset: 0 },
+  { type: "triangle", points: corners.slice(1) },
+  { type: "convex", points: corners.slice(0, 2) },
+  { type: "heightfield", heights: [[0, 0.3], [0.4, 0.1]], thickness: 0.1 },
+];
+
+function simulate(scene, steps) {
+  shop.write("scene.json", JSON.stringify(scene));
+  shop.impinge("simulate", "scene.json", "--steps", String(steps), "-o", "run.html", "-o", "end.json");
+  return shop.json("end.json");
+}
+
+async function everyShapeFalls() {
+  const bodies = [
+    ...falling.map((shape, i) => ({ name: `falls ${i}`, shape, position: [1.2 * (i % 3), 1.4 * Math.floor(i / 3), 1] })),
+    ...standing.map((shape, i) => ({ name: `stands ${i}`, shape, motion: "static", position: [4, i, 0] })),
+  ];
+  const end = simulate({ bodies }, 60);
+  await shop.open("run.html", async (page) => {
+    assert.match(await page.locator(".legend").textContent(), /^0 contact points/);
+    await page.getByRole("button", { name: "Play" }).click();
+    await page.getByText("1.000 s · step 60").waitFor();
+    assert.ok(parseInt(await page.locator(".legend").textContent()) >= falling.length);
+    const marked = await colours(page);
+    await page.getByRole("button", { name: "Contacts" }).click();
+    assert.ok(marked.blue > 200 && marked.red > (await colours(page)).red + 100);
+    await page.getByLabel("Camera").selectOption("Follow falls 0");
+    assert.ok(apart((await settled(page)).target, end.bodies[0].position) < 1e-3);
+  });
+}
+
+async function carsCollide() {
+  const vehicles = [
+    { name: "left", position: [0, 1.5], heading: -0.05, forward_speed: 30 },
+    { name: "right", position: [0, -1.5], heading: 0.05, forward_speed: 30 },
+  ];
+  const end = simulate({ vehicles }, 90);
+  const follow = async (page) => {
+    assert.match(await page.locator(".clock").textContent(), /step 89$/);
+    await page.keyboard.press("ArrowRight");
+    const middle = [0, 1].map((k) => (end.vehicles[0].position[k] + end.vehicles[1].position[k]) / 2);
+    assert.ok(apart((await settled(page)).target.slice(0, 2), middle) < 0.5);
+    const { blue, amber } = await colours(page);
+    assert.ok(blue > 200 && amber > 200);
+  };
+  await shop.open("run.html", follow, { fragment: "#step=89" });
+}
+
+test("the playback page", async (t) => {
+  try {
+    await t.test("every shape falls, with its contacts marked", everyShapeFalls);
+    await t.test("the camera keeps up with cars", carsCollide);
+  } finally {
+    await shop.close();
+  }
+});
