@@ -11,13 +11,9 @@
 #include "ifcclash_command.h"
 #include "impinge/spatial/vector_target.h"
 #include "inspect_command.h"
-#include "review_command.h"
-#if __has_include("query_command.h")
 #include "query_command.h"
-#endif
-#if __has_include("simulate_command.h")
+#include "review_command.h"
 #include "simulate_command.h"
-#endif
 
 namespace impinge::app {
 namespace {
@@ -71,12 +67,8 @@ int run_program(int argc, char** argv) {
   add_review_command(app, exit_status);
   add_ifcclash_command(app, exit_status);
   add_inspect_command(app, exit_status);
-#if __has_include("query_command.h")
   add_query_command(app, exit_status);
-#endif
-#if __has_include("simulate_command.h")
   add_simulate_command(app, exit_status);
-#endif
   // Set last, or every command would inherit it.
   app.footer(main_examples);
   try {

@@ -113,7 +113,8 @@ void print_remarks(const std::string& title, const std::vector<ElementRemark>& r
   for (std::size_t i = 0; i < std::min(most, kinds.size()); ++i) {
     const auto [remark, count] = kinds[i];
     const std::string name = remark->name.empty() || remark->name == remark->id ? "" : ' ' + in_quotes(remark->name);
-    const std::string who = count > 1 ? with_thousands(count) + ' ' + remark->type : remark->type + name + ' ' + remark->id;
+    const std::string who =
+        count > 1 ? with_thousands(count) + ' ' + remark->type : remark->type + name + ' ' + remark->id;
     print_line("  " + who + " in " + remark->file + ": " + remark->text);
     shown += count;
   }

@@ -126,7 +126,8 @@ class CheckRun {
   ReportedElement reported(std::size_t index) const {
     const Element& element = model_.elements[index];
     const Facts& facts = model_.facts(element);
-    return {element.id, element.type, element.name, element.file, facts.storey(element), facts.type_name(element), element.notes, element.key, index};
+    return {element.id,    element.type, element.name, element.file, facts.storey(element), facts.type_name(element),
+            element.notes, element.key,  index};
   }
 
   void list_clashes(std::vector<Finding> findings, const Excluder& excluder) {

@@ -261,7 +261,8 @@ Result<Snapshot> SnapshotPainter::paint(const Group& group) const {
   for (const std::size_t i : group.clashes) {
     const Measurement& measured = report_.clashes[i].measurement;
     const std::array<double, 3>& extents = measured.overlap.extents;
-    const bool shows = measured.overlap.volume > 0 && extents[1] > 0.01 * camera.radius && extents[2] > 0.1 * camera.radius;
+    const bool shows =
+        measured.overlap.volume > 0 && extents[1] > 0.01 * camera.radius && extents[2] > 0.1 * camera.radius;
     if (!shows) canvas.draw_ring(camera, measured.point);
   }
   Result<std::string> png = canvas.to_png();

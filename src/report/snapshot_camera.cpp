@@ -18,7 +18,8 @@ double radius_to_show(const Model& model, const Clash& clash) {
   // Seen whole, a long thin overlap would be a hair.
   const double overlap = std::min(length({extents[0], extents[1], extents[2]}) / 2, std::max(4 * extents[1], 0.8));
   const double gap = std::max(clash.measurement.distance, 0.0);
-  return std::max({1.4 * overlap, std::min(1.6 * smaller, 0.25 + 2 * overlap), std::min({0.25, 8 * smaller, larger}), 2 * gap, 1e-4});
+  return std::max({1.4 * overlap, std::min(1.6 * smaller, 0.25 + 2 * overlap), std::min({0.25, 8 * smaller, larger}),
+                   2 * gap, 1e-4});
 }
 
 SnapshotCamera camera_towards(const Vec3& target, double radius, const Vec3& forward) {

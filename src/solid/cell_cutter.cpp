@@ -84,7 +84,8 @@ void CellCutter::cut(const Cell& cell, const Plane& plane, Cell& back) {
     if (from > 0 || (left.kept | right.kept) == 0) continue;
     const Cell::Index start = vertex_index[edge.from];
     if (to <= 0) {
-      edges[edge_count++] = {start, vertex_index[edge.to], left.kept != 0 ? left.index : cap, right.kept != 0 ? right.index : cap};
+      edges[edge_count++] = {start, vertex_index[edge.to], left.kept != 0 ? left.index : cap,
+                             right.kept != 0 ? right.index : cap};
       continue;
     }
     Cell::Index crossing = start;
@@ -124,7 +125,8 @@ const Cell& CellCutter::intersect(const Cell& cell, std::span<const Plane> plane
 }
 
 bool CellCutter::subtract(const Cell& cell, const Cell& cutter, std::vector<Cell>& rest) {
-  if (!cell.flat && (is_cleared_by_a_face(cutter, cell, film_) || is_cleared_by_a_face(cell, cutter, film_))) return false;
+  if (!cell.flat && (is_cleared_by_a_face(cutter, cell, film_) || is_cleared_by_a_face(cell, cutter, film_)))
+    return false;
   const std::size_t first = rest.size();
   pending_ = cutter.faces;
   const Cell* inside = &cell;

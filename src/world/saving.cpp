@@ -143,7 +143,8 @@ Result<> restore_pairs(WorldData& world, const WorldState& state) {
 
 WorldState World::state() const {
   const WorldData& world = *data_;
-  WorldState state{.settings = world.settings,.impulse_duration = world.impulse_duration,
+  WorldState state{.settings = world.settings,
+                   .impulse_duration = world.impulse_duration,
                    .has_pair_filter = static_cast<bool>(world.pair_filter),
                    .free_records = world.pairs.free_records(),
                    .pending_events = world.pending_events};

@@ -35,7 +35,8 @@ class ClashCommand : public ::testing::Test {
 };
 
 TEST_F(ClashCommand, PrintsASummaryAndWritesEveryOutput) {
-  const Outcome done = run("clash -o r.json walls.obj beams.obj --clearance 50mm -o r.csv -o r.xlsx -o r.bcf -o r.html");
+  const Outcome done =
+      run("clash -o r.json walls.obj beams.obj --clearance 50mm -o r.csv -o r.xlsx -o r.bcf -o r.html");
   EXPECT_EQ(done.status, 0);
   EXPECT_EQ(done.err, "");
   for (const char* words : {"1 hard clash, 1 too close", "40 mm deep", "20 mm apart", "3.2 L", "Wrote r.html"}) {
@@ -57,7 +58,8 @@ TEST_F(ClashCommand, ChoosesSidesByFileAndBySelector) {
   EXPECT_EQ(pairs("--exclude-elements beam wall walls.obj beams.obj"), Names{});
   EXPECT_EQ(pairs("walls.obj beams.obj --exclude-types Name=beam Name=wall --no-exclusions"), Names{"wall/beam"});
   EXPECT_EQ(pairs("walls.obj beams.obj --units mm"), Names{});
-  folder.write("rules/r.toml", "version = 1\nmodels = ['../*.obj']\n[[rule]]\nname = 'r'\na = {models = 'beams.obj'}\nb = ''");
+  folder.write("rules/r.toml",
+               "version = 1\nmodels = ['../*.obj']\n[[rule]]\nname = 'r'\na = {models = 'beams.obj'}\nb = ''");
   EXPECT_EQ(pairs("--rules rules/r.toml"), Names{"beam/wall"});
   EXPECT_EQ(pairs("--rules rules/r.toml --tolerance 5cm"), Names{});
   EXPECT_EQ(pairs("--rules rules/r.toml walls.obj --against beams.obj"), Names{"wall/beam"});

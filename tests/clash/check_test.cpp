@@ -15,8 +15,8 @@ std::vector<Element> scattered_boxes(std::uint64_t seed, int count) {
   std::vector<Element> elements;
   for (int i = 0; i < count; ++i) {
     const Vec3 half{random.uniform(0.05, 0.6), random.uniform(0.05, 0.6), random.uniform(0.05, 0.6)};
-    elements.push_back(make_element("box" + std::to_string(i), *Mesh::create(box_triangles(-half, half)), random.pose(3),
-                                    i % 3 == 0 ? "first.obj" : "second.obj"));
+    elements.push_back(make_element("box" + std::to_string(i), *Mesh::create(box_triangles(-half, half)),
+                                    random.pose(3), i % 3 == 0 ? "first.obj" : "second.obj"));
   }
   return elements;
 }
@@ -92,15 +92,16 @@ TEST(Check, EachRuleHasItsOwnResultsAndTheSeverestComeFirst) {
                                   site_beam("near", 6, -0.02), site_beam("flush", 9, 0), site_beam("twin", 6, -0.02)});
   CheckOptions options = with_clearance(0.05);
   options.rules.push_back({"twins", {{}}, {}, RuleMode::duplicate, 0.002, 0, false, Severity::critical});
-  options.rules.push_back({"loose", {{"Name=wall"}}, {{{"Name=twin", true}}}, RuleMode::hard, 0.02, 0, true, Severity::low});
+  options.rules.push_back(
+      {"loose", {{"Name=wall"}}, {{{"Name=twin", true}}}, RuleMode::hard, 0.02, 0, true, Severity::low});
   std::vector<std::string> rows;
   for (const Clash& clash : checked(model, options).clashes) {
     rows.push_back(clash.rule + ' ' + clash.b.id + ' ' + std::string(name_of(clash.measurement.status)));
   }
   ASSERT_GE(rows.size(), 11U);
   EXPECT_EQ(std::vector(rows.begin(), rows.begin() + 5),
-            (std::vector<std::string>{"twins twin hard", "default twin hard", "default deep hard", "default slight hard",
-                                      "default flush clearance"}));
+            (std::vector<std::string>{"twins twin hard", "default twin hard", "default deep hard",
+                                      "default slight hard", "default flush clearance"}));
   EXPECT_EQ(std::vector(rows.begin() + 7, rows.begin() + 10),
             (std::vector<std::string>{"loose deep hard", "loose slight touch", "loose flush touch"}));
 }
@@ -109,7 +110,8 @@ TEST(Check, ElementsThatShareAnIdGiveDistinctClashes) {
   Element second_wall = site_wall();
   second_wall.file = "copy.obj";
   std::set<std::string> ids;
-  const Model model = make_model({site_wall(), site_beam("beam", 0), second_wall, site_beam("beam", 0, 0.04, "copy.obj")});
+  const Model model =
+      make_model({site_wall(), site_beam("beam", 0), second_wall, site_beam("beam", 0, 0.04, "copy.obj")});
   for (const Clash& clash : checked(model).clashes) ids.insert(clash.id);
   EXPECT_EQ(ids.size(), 6U);
 }
@@ -166,7 +168,9 @@ TEST(Check, SaysWhatCouldHideAClash) {
 }
 
 TEST(Check, FilesThatMeetThroughAThirdEarnNoWarning) {
-  EXPECT_EQ(all_warnings(checked(make_model({site_beam("a", -9, 0.04, "a.obj"), site_beam("b", 9, 0.04, "b.obj"), site_wall()}))), "");
+  EXPECT_EQ(all_warnings(checked(
+                make_model({site_beam("a", -9, 0.04, "a.obj"), site_beam("b", 9, 0.04, "b.obj"), site_wall()}))),
+            "");
 }
 
 TEST(Check, RefusesRulesThatMakeNoSense) {
@@ -186,11 +190,13 @@ TEST(Check, StopsWhenAsked) {
 }
 
 TEST(Lengths, TakeAUnit) {
-  const std::pair<const char*, double> lengths[] = {{"2mm", 0.002}, {"0.05m", 0.05}, {"1in", 0.0254},  {"0", 0},
-                                                    {" 5 CM ", 0.05}, {".5ft", 0.1524}, {"1e1mm", 0.01}, {"7\u00a0mm", 0.007}};
+  const std::pair<const char*, double> lengths[] = {{"2mm", 0.002},  {"0.05m", 0.05},     {"1in", 0.0254},
+                                                    {"0", 0},        {" 5 CM ", 0.05},    {".5ft", 0.1524},
+                                                    {"1e1mm", 0.01}, {"7\u00a0mm", 0.007}};
   for (const auto& [text, metres] : lengths) EXPECT_EQ(*parse_length(text), metres) << text;
-  const std::pair<const char*, const char*> faults[] = {{"2", "needs a unit"},      {"-1mm", "negative"},   {"2,5mm", "comma"},
-                                                        {"3 miles", "not a unit"}, {"nanm", "not a length"}, {"", "not a length"}};
+  const std::pair<const char*, const char*> faults[] = {{"2", "needs a unit"},    {"-1mm", "negative"},
+                                                        {"2,5mm", "comma"},       {"3 miles", "not a unit"},
+                                                        {"nanm", "not a length"}, {"", "not a length"}};
   for (const auto& [text, words] : faults) EXPECT_TRUE(refused_with(parse_length(text), words)) << text;
 }
 

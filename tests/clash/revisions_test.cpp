@@ -24,7 +24,8 @@ const Decision& first_decision(const std::vector<Clash>& clashes) {
 }
 
 TEST(Revisions, TellNewActiveResolvedAndNotRetested) {
-  const Report old = checked(make_model({site_wall(), site_beam("stays", -3), site_beam("fixed", 0), site_beam("gone", 3)}));
+  const Report old =
+      checked(make_model({site_wall(), site_beam("stays", -3), site_beam("fixed", 0), site_beam("gone", 3)}));
   EXPECT_FALSE(old.clashes[0].state);
   const Report now = next_week(
       old, make_model({site_beam("added", 6), site_beam("fixed", 0, -0.01), site_beam("stays", -3.1), site_wall()}));
@@ -130,7 +131,8 @@ TEST(Review, MergingKeepsTheLaterDecisionAndLosesNone) {
   Report theirs = checked(make_model({site_wall(), site_beam("beam", 0, 0.03), site_beam("other", 9, 0.01)}));
   const std::string id = ours.clashes.at(0).id;
   ASSERT_TRUE(decide(ours, {id}, {DecisionStatus::reviewed, "ours", {}, "2026-01-01T00:00:00Z"}));
-  ASSERT_TRUE(decide(theirs, {id, theirs.clashes.at(1).id}, {DecisionStatus::approved, "theirs", {}, "2026-02-01T00:00:00Z"}));
+  ASSERT_TRUE(
+      decide(theirs, {id, theirs.clashes.at(1).id}, {DecisionStatus::approved, "theirs", {}, "2026-02-01T00:00:00Z"}));
   EXPECT_EQ(merge_decisions(theirs, ours), 0U);
   EXPECT_EQ(merge_decisions(ours, theirs), 2U);
   EXPECT_EQ(first_decision(ours.clashes).comment, "theirs");

@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "dynamics/worlds.h"
 #include "dynamics/allocations.h"
+#include "dynamics/worlds.h"
 
 namespace impinge::testing {
 namespace {

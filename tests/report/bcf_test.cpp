@@ -62,7 +62,8 @@ TEST(Bcf, HasATopicForEachGroupInEitherVersion) {
   beam.name = "A&B <x> \x01";
   const Model model = make_model({site_wall(), beam, site_beam("other", 9, 0.01)});
   Report report = checked(model);
-  ASSERT_TRUE(decide(report, {report.groups[0].id}, {DecisionStatus::approved, "a < b", "Structure", "2026-02-30T00:00:00Z"}));
+  ASSERT_TRUE(
+      decide(report, {report.groups[0].id}, {DecisionStatus::approved, "a < b", "Structure", "2026-02-30T00:00:00Z"}));
   for (const BcfVersion version : {BcfVersion::v2_1, BcfVersion::v3_0}) {
     const bool is_3 = version == BcfVersion::v3_0;
     const FirstTopic topic(report, model, version);
@@ -72,12 +73,16 @@ TEST(Bcf, HasATopicForEachGroupInEitherVersion) {
     EXPECT_EQ(xml_value(topic.markup, "/Markup/Topic/Title"), "wall and A&B <x> \ufffd");
     EXPECT_EQ(xml_value(topic.markup, "/Markup/Topic/@TopicStatus"), "Closed");
     EXPECT_EQ(xml_value(topic.markup, "/Markup/Topic/AssignedTo"), "Structure");
-    EXPECT_EQ(xml_value(topic.markup, is_3 ? "/Markup/Topic/Comments/Comment/Comment" : "/Markup/Comment/Comment"), "a < b");
-    EXPECT_EQ(xml_value(topic.markup, "//Comment/Date"), xml_value(topic.markup, "//CreationDate")) << "there is no 30 February";
+    EXPECT_EQ(xml_value(topic.markup, is_3 ? "/Markup/Topic/Comments/Comment/Comment" : "/Markup/Comment/Comment"),
+              "a < b");
+    EXPECT_EQ(xml_value(topic.markup, "//Comment/Date"), xml_value(topic.markup, "//CreationDate"))
+        << "there is no 30 February";
     EXPECT_TRUE(mentions(xml_value(topic.markup, "//Description"), "40 mm deep"));
     EXPECT_EQ(xml_value(topic.view, "//Selection/Component/@IfcGuid"), guid);
     EXPECT_EQ(xml_value(topic.view, "//Selection/Component/AuthoringToolId"), "wall");
-    EXPECT_EQ(xml_value(topic.view, is_3 ? "//Color[2]/Components/Component/@IfcGuid" : "//Color[2]/Component/@IfcGuid"), guid);
+    EXPECT_EQ(
+        xml_value(topic.view, is_3 ? "//Color[2]/Components/Component/@IfcGuid" : "//Color[2]/Component/@IfcGuid"),
+        guid);
     EXPECT_EQ(xml_value(topic.view, "//AspectRatio").empty(), !is_3);
   }
   EXPECT_EQ(unzipped(*to_bcf({}, model)).size(), 1U);
@@ -86,7 +91,8 @@ TEST(Bcf, HasATopicForEachGroupInEitherVersion) {
 TEST(Bcf, TheCameraSeesTheClashFromTheSideThatShowsBothElements) {
   for (const Pose& pose : {Pose{}, Pose{{5e5, 5e6, 100}, {0, 0, 0.8, 0.6}}}) {
     std::vector<Element> elements;
-    for (const Element& each : {site_wall(), site_beam("beam", 0)}) elements.push_back(make_element(each.id, each.mesh, pose));
+    for (const Element& each : {site_wall(), site_beam("beam", 0)})
+      elements.push_back(make_element(each.id, each.mesh, pose));
     const Model model = make_model(elements);
     const Report report = checked(model);
     const FirstTopic topic(report, model);

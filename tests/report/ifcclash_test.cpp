@@ -8,9 +8,9 @@ namespace {
 
 /// The clashes of the first set, each as its key, its type and its distance in millimetres.
 Names ifcclash_results(const std::string& settings, const std::string& source_settings = "") {
-  const Model model = make_model({site_wall(), site_beam("deep", 0, 0.04, "b.obj"), site_beam("slight", 2, 0.001, "b.obj"),
-                                  site_beam("flush", 4, 0, "b.obj"), site_beam("near", 6, -0.005, "b.obj"),
-                                  site_beam("through", 8, 1, "b.obj")});
+  const Model model = make_model({site_wall(), site_beam("deep", 0, 0.04, "b.obj"),
+                                  site_beam("slight", 2, 0.001, "b.obj"), site_beam("flush", 4, 0, "b.obj"),
+                                  site_beam("near", 6, -0.005, "b.obj"), site_beam("through", 8, 1, "b.obj")});
   const Result<ClashSets> sets = parse_clash_sets(R"([{"own": [1], "a": [{"file": "b.obj")" + source_settings +
                                                   R"(}], "b": [{"file": "site.obj"}])" + settings + "}]");
   if (!sets) return {sets.error().message};
@@ -24,7 +24,8 @@ Names ifcclash_results(const std::string& settings, const std::string& source_se
     EXPECT_EQ(key, clash["a_global_id"].text() + '-' + clash["b_global_id"].text());
     const double distance = clash["distance"].number();
     EXPECT_NEAR(length(clash["p1"].point_or_zero() - clash["p2"].point_or_zero()), distance, 2e-3);
-    rows.insert(clash["a_name"].text() + ' ' + clash["type"].text() + ' ' + std::to_string(std::lround(distance * 1000)));
+    rows.insert(clash["a_name"].text() + ' ' + clash["type"].text() + ' ' +
+                std::to_string(std::lround(distance * 1000)));
   }
   return rows;
 }
@@ -36,7 +37,8 @@ TEST(IfcClash, EachModeListsItsOwn) {
             (Names{"deep collision 40", "slight collision 1", "flush collision 0", "through collision 200"}));
   EXPECT_EQ(ifcclash_results(R"(, "mode": "collision", "allow_touching": true)").size(), 3U);
   EXPECT_EQ(ifcclash_results(R"(, "mode": "clearance")"),
-            (Names{"deep clearance 0", "slight clearance 0", "flush clearance 0", "near clearance 5", "through clearance 0"}));
+            (Names{"deep clearance 0", "slight clearance 0", "flush clearance 0", "near clearance 5",
+                   "through clearance 0"}));
 }
 
 TEST(IfcClash, ASelectorCountsOnlyWithItsMode) {

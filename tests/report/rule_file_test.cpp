@@ -13,12 +13,21 @@ TEST(RuleFiles, TheStoredFileOfVersionOneReadsAsEver) {
   EXPECT_EQ(file->models, (std::vector<std::filesystem::path>{folder + "structure.ifc", services[0], services[1]}));
   EXPECT_EQ(file->mesh_unit, 0.001);
   const std::vector<Rule> rules{
-      {"Pipes through structure", {{"IfcPipeSegment, IfcPipeFitting", false, services}},
-       Selection{{"IfcBeam"}, {"IfcWall", true, {folder + "structure.ifc"}}}, RuleMode::hard, 0, 0, true, Severity::critical},
+      {"Pipes through structure",
+       {{"IfcPipeSegment, IfcPipeFitting", false, services}},
+       Selection{{"IfcBeam"}, {"IfcWall", true, {folder + "structure.ifc"}}},
+       RuleMode::hard,
+       0,
+       0,
+       true,
+       Severity::critical},
       {"Room around valves", {{"IfcValve"}}, Selection{Subset{}}, RuleMode::clearance, 0.005, 0.15},
       {"Duplicates", {Subset{}}, {}, RuleMode::duplicate, 0.005, 0, false, Severity::low}};
   EXPECT_TRUE(file->rules == rules);
-  const Exclusions exclusions{true, false, true, true,
+  const Exclusions exclusions{true,
+                              false,
+                              true,
+                              true,
                               {{"IfcReinforcingBar", "IfcSlab"}, {"IfcCableSegment", "IfcWall", "chased in"}},
                               {{"2O2Fr$t4X7Zf8NOew3FLOH", "1hOSvn6df7F8_7GcBWlRGQ"}}};
   EXPECT_TRUE(file->exclusions == exclusions);

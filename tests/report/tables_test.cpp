@@ -37,12 +37,11 @@ pugi::xml_node first_clash_cell(pugi::xml_document& sheet, const Report& report,
 TEST(Xlsx, KeepsNumbersNumbersAndTextText) {
   pugi::xml_document sheet;
   EXPECT_STREQ(first_clash_cell(sheet, report_with_name(""), "G").child_value("v"), "-40");
-  const std::pair<std::string, std::string> names[] = {
-      {"=1+1 & <b>", "=1+1 & <b>"},
-      {"007", "007"},
-      {"<r><t>x</t></r>", "<r><t>x</t></r>"},
-      {"a\x01_x0041_", "a\ufffd_x005F_x0041_"},
-      {std::string(40'000, 'x'), std::string(15'999, 'x') + "…"}};
+  const std::pair<std::string, std::string> names[] = {{"=1+1 & <b>", "=1+1 & <b>"},
+                                                       {"007", "007"},
+                                                       {"<r><t>x</t></r>", "<r><t>x</t></r>"},
+                                                       {"a\x01_x0041_", "a\ufffd_x005F_x0041_"},
+                                                       {std::string(40'000, 'x'), std::string(15'999, 'x') + "…"}};
   for (const auto& [name, stored] : names) {
     EXPECT_EQ(first_clash_cell(sheet, report_with_name(name), "S").child("is").child_value("t"), stored);
   }

@@ -15,7 +15,8 @@
 // Small models for the clash run and its reports.
 namespace impinge::testing {
 
-inline Element box_element(const std::string& id, const Vec3& low, const Vec3& high, const std::string& file = "site.obj") {
+inline Element box_element(const std::string& id, const Vec3& low, const Vec3& high,
+                           const std::string& file = "site.obj") {
   return make_element(id, *Mesh::create(box_triangles(low, high)), {}, file);
 }
 

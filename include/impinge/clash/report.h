@@ -18,7 +18,7 @@ struct ReportedElement {
   std::string file;
   std::string storey;  ///< empty if the model names none
 
-  std::string type_name;  ///< of its type object, which often says more than `name`; may be empty
+  std::string type_name;           ///< of its type object, which often says more than `name`; may be empty
   std::vector<std::string> notes;  ///< where its mesh departs from the file
 
   /// What identifies it from run to run: `id`, followed by its file's name and an ordinal if the id occurs twice.

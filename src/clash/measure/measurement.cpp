@@ -145,7 +145,8 @@ class PairClassifier {
         box_in_b.add(transposed_times(rotation, vertex - b_in_a_.position));
       }
     }
-    const Severing of_a = sever({a_.data(), b_.data(), b_in_a_, overlaps, box_in_a, region.resolution, criteria_.tolerance});
+    const Severing of_a =
+        sever({a_.data(), b_.data(), b_in_a_, overlaps, box_in_a, region.resolution, criteria_.tolerance});
     if (of_a.leaves_nothing) return Relation::contained;
     for (auto& ids : overlaps) std::swap(ids.first, ids.second);
     std::sort(overlaps.begin(), overlaps.end());

@@ -26,8 +26,8 @@ class Severer {
   explicit Severer(const SeveringInput& input) : input_(input), solid_(input.victim.solid()) {}
 
   /// Whether the victim holds together even without the whole box around the overlap, which is far less to cut out
-  /// than an intricate cutter. Any part that counts has a corner of one of its cells outside the cutter's hull, so it is
-  /// among what is left unless the box swallows such a corner.
+  /// than an intricate cutter. Any part that counts has a corner of one of its cells outside the cutter's hull, so it
+  /// is among what is left unless the box swallows such a corner.
   bool survives_losing(const Aabb& box) {
     const Cell tool = box_cell(box);
     CellCutter cutter(input_.resolution.rounding, 2 * input_.resolution.film);
@@ -42,7 +42,9 @@ class Severer {
       return swallowed.size() <= swallowed_corner_limit;
     });
     if (remains_.empty() || swallowed.size() > swallowed_corner_limit) return false;
-    const auto is_outside = [&](const Vec3& corner) { return is_outside_hull(to_local(input_.cutter_in_victim, corner)); };
+    const auto is_outside = [&](const Vec3& corner) {
+      return is_outside_hull(to_local(input_.cutter_in_victim, corner));
+    };
     if (std::any_of(swallowed.begin(), swallowed.end(), is_outside)) return false;
     for (const auto& entry : cuts_) link_cut_cell(entry.first, entry.second);
     return !flood() && parts_ <= 1;
@@ -295,7 +297,9 @@ Severing sever(const SeveringInput& input) {
   for (std::size_t i = 0; i < input.overlaps.size(); ++i) {
     if (i == 0 || input.overlaps[i].first != input.overlaps[i - 1].first) ++victim_cells;
   }
-  if (input.overlaps.size() > intricate_cutter_cells * victim_cells && Severer(input).survives_losing(input.overlap_box)) return {};
+  if (input.overlaps.size() > intricate_cutter_cells * victim_cells &&
+      Severer(input).survives_losing(input.overlap_box))
+    return {};
   return Severer(input).run();
 }
 

@@ -21,7 +21,7 @@ struct SeveringInput {
   const MeshData& cutter;
   Pose cutter_in_victim;
   std::span<const std::pair<CellId, CellId>> overlaps;  ///< of the victim and of the cutter, sorted
-  Aabb overlap_box;  ///< around what they share, in the victim's frame
+  Aabb overlap_box;                                     ///< around what they share, in the victim's frame
   Resolution resolution;
   double tolerance;  ///< a part that reaches no farther than this out of the cutter's hull does not count
 };
