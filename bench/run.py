@@ -23,7 +23,7 @@ A command is given `WORKLOAD [--smoke] [--threads N] [--size FACTOR] [--models D
     {"seconds": CPU time, "wall_seconds": …, "checked": N, "wrong": N, "answers": [numbers], "notes": {name: number}}
 
 of which only "seconds" is required. support/bench.h does this for C++. A row must check something: either side's own
-"checked", or "answers" from both.
+"checked", "answers" from both, or the peer's "other_side": {"checked": N, "wrong": N}, a verdict on our answers.
 
 IMPINGE_BENCH_PEERS may list conda prefixes that already hold peers, separated by colons. IMPINGE_BENCH_BUILD names a
 build folder to use instead of build/bench, and IMPINGE_BENCH_MODELS is the default for --models.

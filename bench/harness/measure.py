@@ -3,7 +3,7 @@
 import json
 import os
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .rows import BenchError, Places, Row
 
@@ -17,6 +17,7 @@ class Run:
     wrong: int
     answers: list[float | None]
     notes: dict[str, float | None]
+    other_side: dict[str, int]
 
 
 @dataclass
@@ -79,6 +80,7 @@ def run_once(command: list[str], places: Places) -> Run:
         wrong=line.get("wrong", 0),
         answers=line.get("answers", []),
         notes=line.get("notes", {}),
+        other_side=line.get("other_side", {}),
     )
 
 
@@ -104,6 +106,8 @@ def measure(row: Row, places: Places, smoke: bool, runs: int | None, scaling: bo
     # Taking turns spreads a busy spell of the machine over both sides.
     pairs = [(run(row.ours), run(row.theirs)) for _ in turns]
     ours, theirs = best([pair[0] for pair in pairs]), best([pair[1] for pair in pairs])
+    if theirs.other_side:
+        ours = replace(ours, checked=theirs.other_side["checked"], wrong=theirs.other_side["wrong"])
     outcome = Outcome(row, smoke, ours, theirs, count_differing(ours, theirs, row.tolerance))
     if scaling and row.two_threads:
         on_two = min(run(row.ours, "--threads", "2").wall_seconds for _ in turns)

@@ -1,0 +1,36 @@
+"""What both sides of a clash row are asked to do."""
+
+import argparse
+from dataclasses import dataclass
+from pathlib import Path
+
+TOLERANCE = 0.002
+PATTERNS = {"clash-schependomlaan": "schep_*.ifc", "clash-handbuch": "handbuch_*.ifc"}
+
+
+@dataclass(frozen=True)
+class Job:
+    program: str
+    files: list[Path]
+    threads: int
+    smoke: bool
+
+    def impinge_command(self, output: Path, *flags: str) -> list[str]:
+        """IfcOpenShell excludes no pair, and leaves each file in its own coordinates."""
+        like_the_peer = ["--no-exclusions", "--align", "local", "--tolerance", f"{TOLERANCE}m"]
+        files = map(str, self.files)
+        return [self.program, "clash", *files, *like_the_peer, "--threads", str(self.threads), "-o", str(output), *flags]
+
+
+def job_from_arguments() -> Job:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("program")
+    parser.add_argument("workload", choices=PATTERNS)
+    parser.add_argument("--models", type=Path, required=True)
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--smoke", action="store_true")
+    arguments = parser.parse_args()
+    files = sorted(arguments.models.glob(PATTERNS[arguments.workload]))
+    if arguments.smoke:
+        files = [min(files, key=lambda file: file.stat().st_size)]
+    return Job(arguments.program, files, arguments.threads, arguments.smoke)

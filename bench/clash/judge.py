@@ -1,0 +1,71 @@
+"""Checks both sides' clashes against the peer's own meshes, with no code of either.
+
+A hard clash of ours comes with a point. Where both meshes are closed, that point must be inside both, or the clash is
+wrong. If it is inside and well clear of both surfaces, the overlap is certain, and the peer is wrong not to list it.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from clash_job import TOLERANCE
+from numpy.typing import NDArray
+
+Key = tuple[str, str]  # a file's name and a GlobalId
+Triangles = NDArray[np.float64]  # by triangle, corner and axis
+
+# The peer's meshes of curves may be this far from ours.
+MESHING_ERROR = 0.0015
+
+
+def dots(a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.float64]:
+    products: NDArray[np.float64] = np.einsum("...i,...i->...", a, b)
+    return products
+
+
+def winding_number(around: Triangles) -> float:
+    """Of the origin, from the solid angle of each triangle."""
+    a, b, c = around.swapaxes(0, 1)
+    la, lb, lc = np.linalg.norm(around, axis=2).T
+    below = la * lb * lc + dots(a, b) * lc + dots(b, c) * la + dots(c, a) * lb
+    return float(np.arctan2(dots(a, np.cross(b, c)), below).sum() / (2 * np.pi))
+
+
+def distance(around: Triangles) -> float:
+    """From the origin to the nearest triangle."""
+    edges = np.roll(around, -1, axis=1) - around
+    along = np.clip(-dots(around, edges) / np.maximum(dots(edges, edges), 1e-300), 0, 1)
+    to_edges = np.linalg.norm(around + along[..., None] * edges, axis=2).min()
+    normals = np.cross(edges[:, 0], edges[:, 1])
+    over_face = (dots(np.cross(around, edges), normals[:, None]) > 0).all(axis=1)
+    to_faces = np.abs(dots(around[over_face, 0], normals[over_face])) / np.linalg.norm(normals[over_face], axis=1)
+    return float(to_faces.min(initial=to_edges))
+
+
+def depth_inside(triangles: Triangles, point: list[float]) -> float | None:
+    """Negative outside. A winding number that is not whole shows that the mesh is open, and gives None."""
+    around = triangles - np.array(point)
+    winding = winding_number(around)
+    if len(around) == 0 or abs(winding - round(winding)) > 1e-4:
+        return None
+    return distance(around) * (1 if round(winding) else -1)
+
+
+def judge(ours: list[dict[str, Any]], theirs: set[frozenset[Key]], meshes: dict[Key, Triangles]) -> dict[str, object]:
+    listed: set[frozenset[Key]] = set()
+    checked = wrong = certain = missed = 0
+    for clash in ours:
+        pair = frozenset((Path(clash[side]["file"]).name, clash[side]["id"]) for side in "ab")
+        listed.add(pair)
+        if clash["status"] != "hard" or len(pair) < 2 or not pair <= meshes.keys():
+            continue
+        first, second = (depth_inside(meshes[key], clash["point"]) for key in pair)
+        if first is None or second is None:
+            continue
+        checked += 1
+        wrong += min(first, second) < -MESHING_ERROR
+        if min(first, second) > TOLERANCE:
+            certain += 1
+            missed += pair not in theirs
+    notes = {"clashes": len(theirs), "of which we list neither as a clash nor as touching": len(theirs - listed)}
+    return {"checked": certain, "wrong": missed, "notes": notes, "other_side": {"checked": checked, "wrong": wrong}}
