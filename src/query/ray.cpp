@@ -1,5 +1,6 @@
 #include <tuple>
 
+#include "impinge/query/pair.h"
 #include "query/composite.h"
 #include "query/contact_of.h"
 #include "query/rays.h"
