@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "impinge/clash/review.h"
+#include "report/check_request.h"
 #include "run_options.h"
 
 namespace CLI {
@@ -14,19 +15,10 @@ class App;
 
 namespace impinge::app {
 
-struct ClashArguments : RunOptions {
+struct ClashArguments : RunOptions, CheckRequest {
   std::vector<std::string> files;
   std::vector<std::string> against;
-  std::optional<std::string> selector_a;
-  std::optional<std::string> selector_b;
-  std::optional<std::string> rules;
   std::optional<std::string> previous;
-  std::optional<double> tolerance;
-  std::optional<double> clearance;
-  bool touch = false;
-  bool no_exclusions = false;
-  std::vector<ExcludedPair> excluded_types;
-  std::vector<ExcludedPair> excluded_elements;
   std::vector<Gate> gates;
   std::size_t rows = 10;
 };

@@ -4,7 +4,8 @@ find_package(pybind11 2.12 CONFIG REQUIRED)
 pybind11_add_module(impinge_python NO_EXTRAS)
 impinge_configure(impinge_python)
 impinge_add_folders(impinge_python python/native)
-set_target_properties(impinge_python PROPERTIES OUTPUT_NAME _native)
+# Reading pybind11 takes most of the time of each file, so they are compiled as one in every build.
+set_target_properties(impinge_python PROPERTIES OUTPUT_NAME _native UNITY_BUILD ON)
 target_compile_definitions(impinge_python PRIVATE IMPINGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(impinge_python PRIVATE impinge::clash impinge::scene impinge::threads)
 

@@ -18,7 +18,7 @@ from .queries import (
     time_of_impact,
 )
 from .report import Clash, ClashReport, Group, Unchecked
-from .results import CastHit, Contact, Feature, MassProperties, RayHit, PointOnShape
+from .results import CastHit, Contact, Feature, MassProperties, PointOnShape, RayHit
 from .shapes import (
     Box,
     Capsule,

@@ -19,7 +19,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from .pose import Floats, PoseLike, as_floats
+from ._arguments import as_floats, as_vectors
+from .pose import Floats, PoseLike
 from .shapes import ShapeLike, held
 
 __all__ = ["Contacts", "RayHits", "PointsOnShape", "cast_ray", "closest_point", "closest_points", "intersects"]
@@ -105,7 +106,7 @@ def closest_point(
     points: ArrayLike, shape: Shapes, poses: PoseLike = None, *, threads: int | None = None
 ) -> PointsOnShape:
     """The closest point of the surface to each point, with the signed distance."""
-    size, (given, places) = _grids([_vectors(points, "points"), _poses(poses, "poses")], shape)
+    size, (given, places) = _grids([as_vectors(points, "points"), _poses(poses, "poses")], shape)
     records = _native.batch_closest_point(given, _shapes(shape), places, threads).reshape(size)
     return PointsOnShape(*(records[field.name] for field in fields(PointsOnShape)))
 
@@ -123,15 +124,12 @@ def _poses(poses: PoseLike, name: str) -> Floats:
     return array
 
 
-def _vectors(vectors: ArrayLike, name: str) -> Floats:
-    array = as_floats(vectors, name)
-    if array.shape[-1:] != (3,):
-        raise ValueError(f"{name} must have the shape (..., 3), not {array.shape}")
-    return array
-
-
 def _rays(origins: ArrayLike, directions: ArrayLike, length: ArrayLike) -> list[Floats]:
-    return [_vectors(origins, "origins"), _vectors(directions, "directions"), as_floats(length, "length")[..., None]]
+    return [
+        as_vectors(origins, "origins"),
+        as_vectors(directions, "directions"),
+        as_floats(length, "length")[..., None],
+    ]
 
 
 def _ray_hits(records: NDArray[Any]) -> RayHits:

@@ -9,6 +9,7 @@ from os import PathLike
 from typing import Literal, TypeAlias
 
 from . import _native
+from ._arguments import as_list
 from .pose import PoseLike
 from .report import ClashReport
 from .shapes import HasTriangles, Mesh, as_mesh, held
@@ -42,6 +43,8 @@ def clash(
     clearance: float | str | None = None,
     touch: bool = False,
     exclusions: bool = True,
+    exclude_types: Iterable[tuple[str, str]] = (),
+    exclude_elements: Iterable[tuple[str, str]] = (),
     previous: ClashReport | str | PathLike[str] | None = None,
     units: str | None = None,
     align: Literal["auto", "local", "map"] = "auto",
@@ -58,6 +61,7 @@ def clash(
     clearance: also lists the pairs that are closer than this.
     touch: also lists the pairs that only touch.
     exclusions: hides the pairs whose overlap the model explains, such as a door in its wall.
+    exclude_types, exclude_elements: pairs of selectors, and of elements' ids, whose clashes to hide as well.
     previous: an earlier report, or its JSON file, to compare with and to take decisions from.
     units: of mesh files, such as "mm".
     align: how the map conversions of IFC files are used.
@@ -72,7 +76,9 @@ def clash(
     earlier = previous._held if isinstance(previous, ClashReport) else previous
     options = {"a": a, "b": b, "rules": rules, "tolerance": tolerance, "clearance": clearance, "touch": touch}
     more = {"exclusions": exclusions, "previous": earlier, "units": units, "align": align, "threads": threads}
-    report = ClashReport(_native.check(first, second, options | more))
+    pairs = {"exclude_types": exclude_types, "exclude_elements": exclude_elements}
+    hidden = {name: as_list(value, name) for name, value in pairs.items()}
+    report = ClashReport(_native.check(first, second, options | more | hidden))
     missed = [f"{len(report.unchecked)} of the elements could not be checked: see `unchecked`"] * bool(report.unchecked)
     for line in missed + report.warnings:
         warnings.warn(line, UncheckedWarning, stacklevel=2)

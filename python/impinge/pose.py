@@ -10,20 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._arguments import as_floats, as_number, as_vectors
 
 Floats: TypeAlias = NDArray[np.float64]
 
 PoseLike: TypeAlias = ArrayLike | None
 """A `Pose`, a position, a position followed by a quaternion, a rigid 4x4 matrix, or None for the origin."""
-
-
-def as_floats(value: ArrayLike, name: str) -> Floats:
-    try:
-        if np.iscomplexobj(value):
-            raise TypeError("they are complex")
-        return np.asarray(value, dtype=np.float64)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise ValueError(f"{name} must be an array of numbers: {error}") from None
 
 
 class Pose(tuple[float, ...]):
@@ -46,10 +38,10 @@ class Pose(tuple[float, ...]):
     @classmethod
     def from_axis_angle(cls, axis: ArrayLike, radians: float, position: ArrayLike = (0, 0, 0)) -> Self:
         """A right-handed turn about `axis`, then a move."""
-        direction = as_floats(axis, "axis")
+        direction, half = as_floats(axis, "axis"), as_number(radians, "radians") / 2
         if direction.shape != (3,) or not direction.any():
             raise ValueError("axis must be three numbers, not all zero")
-        return cls(position, [*(direction / np.linalg.norm(direction) * math.sin(radians / 2)), math.cos(radians / 2)])
+        return cls(position, [*(direction / np.linalg.norm(direction) * math.sin(half)), math.cos(half)])
 
     @property
     def position(self) -> Floats:
@@ -73,7 +65,7 @@ class Pose(tuple[float, ...]):
 
     def to_world(self, points: ArrayLike) -> Floats:
         """Takes a local point, or an array of them, to the world."""
-        return as_floats(points, "points") @ _native.axes(self) + self.position
+        return as_vectors(points, "points") @ _native.axes(self) + self.position
 
     def __matmul__(self, child: PoseLike) -> Pose:
         """The world pose of a child, given in this pose's frame."""

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from .pose import Motion, PoseLike
-from .results import CastHit, Contact, Feature, RayHit, PointOnShape, to_cast_hit, to_contact, to_ray_hit
+from .results import CastHit, Contact, Feature, PointOnShape, RayHit, to_cast_hit, to_contact, to_ray_hit
 from .shapes import ShapeLike, held
 
 

@@ -10,6 +10,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
 
 from . import _native
+from ._arguments import as_list
 from .shapes import Mesh, held, wrap
 
 if TYPE_CHECKING:
@@ -137,7 +138,8 @@ class ClashReport(Sequence[Clash]):
     ) -> ClashReport:
         """A new report, with a decision on the clashes or groups that `ids` name. `previous` carries it over."""
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        return ClashReport(self._held.decide([ids] if isinstance(ids, str) else ids, status, comment, assignee, now))
+        names = [ids] if isinstance(ids, str) else as_list(ids, "ids")
+        return ClashReport(self._held.decide(names, status, comment, assignee, now))
 
     def __len__(self) -> int:
         return len(self._clashes)

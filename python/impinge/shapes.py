@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import warnings
 from collections.abc import Iterable
 from os import PathLike
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._arguments import as_number
 from .pose import Floats, Pose, PoseLike
 from .results import MassProperties
 
@@ -52,6 +52,8 @@ class Shape:
             Shape._classes[type_name] = cls
 
     def __init__(self, *arguments: object) -> None:
+        if type(self) is Shape:
+            raise ValueError("Shape is only the base of Sphere, Box, Mesh and the others")
         self._held = _native.make_shape(self._type, arguments)
 
     def bounds(self, pose: PoseLike = None) -> tuple[Floats, Floats]:
@@ -247,7 +249,7 @@ class Mesh(Shape, type_name="mesh"):
     @classmethod
     def load(cls, path: str | PathLike[str], unit: float = 1) -> Self:
         """Everything in an OBJ, STL, glTF or GLB file, as one mesh with z up. `unit` is the file's, in metres."""
-        if not 0 < unit < math.inf:
+        if as_number(unit, "unit") <= 0:
             raise ValueError("unit must be a positive number")
         vertices, faces, skipped = _native.read_mesh(path)
         for line in skipped:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 
 from . import _native
+from ._arguments import as_list
 from .pose import Floats
 from .world_types import BodyId
 
@@ -72,7 +73,7 @@ def solve_contacts(
     forces over `dt`. `recovery` is the share of a penetration to undo within `dt`, and a hit slower than `bounce_speed`
     does not bounce.
     """
-    constraints = list(contacts)
+    constraints = as_list(contacts, "contacts")
     if not all(isinstance(constraint, ContactConstraint) for constraint in constraints):
         raise ValueError("each contact must be a ContactConstraint")
     settings = {"dt": dt, "recovery": recovery, "bounce_speed": bounce_speed}

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from . import _native
+from ._arguments import as_list
 
 Point: TypeAlias = tuple[float, float]
 
@@ -85,7 +86,7 @@ def between(a: Body, b: Body, shape: Shape = _CAR) -> Contact | None:
 
 def is_touching_any(car: Body, field: Iterable[Body], shape: Shape = _CAR) -> bool:
     """Whether `car` overlaps any other of `field`, which it may be in."""
-    return _native.car_touches(car, [other for other in field if other is not car], shape)
+    return _native.car_touches(car, [other for other in as_list(field, "field") if other is not car], shape)
 
 
 def resolve_pair(a: Body, b: Body, shape: Shape = _CAR, restitution: float = 0) -> Contact | None:
@@ -100,7 +101,7 @@ def resolve_all(
     field: Iterable[Body], shape: Shape = _CAR, restitution: float = 0, max_passes: int = 100
 ) -> FieldResult:
     """Separates a whole field. The order of the cars changes no result."""
-    cars = tuple(field)
+    cars = tuple(as_list(field, "field"))
     if len(set(map(id, cars))) < len(cars):
         raise ValueError("a car is in the field twice")
     contacts, remaining = _native.cars_resolve_all(cars, shape, restitution, max_passes)

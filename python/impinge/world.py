@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, Unpack
 from numpy.typing import ArrayLike
 
 from . import _native, batch
+from ._arguments import as_list, require
 from .pose import Floats, Pose, PoseLike
 from .results import CastHit, Contact, MassProperties, RayHit, to_cast_hit, to_contact, to_ray_hit
 from .shapes import HalfSpace, ShapeLike, held, wrap
@@ -61,11 +62,11 @@ class World:
 
     def poses(self, bodies: Iterable[BodyId] | None = None) -> Floats:
         """An (n, 7) array of the poses of `bodies`, or of all."""
-        return self._held.poses(self._held.bodies() if bodies is None else bodies)
+        return self._held.poses(self._held.bodies() if bodies is None else as_list(bodies, "bodies"))
 
     def set_poses(self, bodies: Iterable[BodyId], poses: Iterable[PoseLike]) -> None:
         """Moves each body to its pose, or none if any is refused."""
-        ids, places = list(bodies), list(poses)
+        ids, places = as_list(bodies, "bodies"), as_list(poses, "poses")
         if len(ids) != len(places):
             raise ValueError(f"there are {len(ids)} bodies but {len(places)} poses")
         self._held.set_poses(ids, places)
@@ -228,12 +229,14 @@ class World:
 
     def contact_constraint(self, bodies: Sequence[BodyId], collision: Collision) -> ContactConstraint:
         """A contact for `solve_contacts`, in a system with six velocities for each of `bodies` in turn."""
-        c = collision
+        require(collision, Collision, "collision")
+        c, bodies = collision, as_list(bodies, "bodies")
         sides, place = (c.body_i, c.body_j), (c.contact_point, c.contact_normal, c.penetration_depth)
         return ContactConstraint(*_native.contact_constraint(self._held, bodies, *sides, *place))
 
     def inverse_mass_matrix(self, bodies: Sequence[BodyId]) -> Floats:
         """M⁻¹ of that system. It is zero for a body that is not dynamic."""
+        bodies = as_list(bodies, "bodies")
         return _native.inverse_mass_matrix(self._held, bodies).reshape(6 * len(bodies), 6 * len(bodies))
 
     def __len__(self) -> int:
@@ -242,8 +245,8 @@ class World:
     def __iter__(self) -> Iterator[BodyId]:
         return (BodyId(*body) for body in self._held.bodies())
 
-    def __contains__(self, body: BodyId) -> bool:
-        return self._held.contains(body)
+    def __contains__(self, body: object) -> bool:
+        return isinstance(body, BodyId) and self._held.contains(body)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_held": self._held.save()}

@@ -72,6 +72,13 @@ class PlacedGrid {
   const Shape& shape(std::size_t column) const { return shapes_[column * step_]; }
   const Grid& poses() const { return poses_; }
 
+  bool has_composites() const {
+    return std::any_of(shapes_.begin(), shapes_.end(), [](const Shape& shape) {
+      return std::holds_alternative<Mesh>(shape) || std::holds_alternative<HeightField>(shape) ||
+             std::holds_alternative<Compound>(shape);
+    });
+  }
+
  private:
   std::vector<Shape> shapes_;
   std::size_t step_ = 0;
@@ -103,6 +110,10 @@ py::array all_closest_points(Object shapes_a, Object poses_a, Object shapes_b, O
     if (!c.ok()) error = c.error();
     out = {c.depth, c.lower, c.upper, c.normal, c.point_a, c.point_b, c.feature_a, c.feature_b};
   };
+  // The search for one non-convex depth can take as long as a million convex ones.
+  if (a.has_composites() || b.has_composites()) {
+    return run_batch<ContactRecord>(a.poses(), contact_dtype(), threads, query, 1);
+  }
   return run_batch<ContactRecord>(a.poses(), contact_dtype(), threads, query);
 }
 

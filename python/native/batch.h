@@ -84,16 +84,17 @@ class FirstRefusal {
 };
 
 /// Fills an array of `Record`s by `query(row, column, record, error)`, on all threads and with the GIL released.
+/// A run of items should be long enough to hide the cost of a task, and short enough to notice Ctrl-C between two.
 template <typename Record, typename Query>
-py::array run_batch(const Grid& grid, const py::dtype& dtype, Object threads, const Query& query) {
+py::array run_batch(const Grid& grid, const py::dtype& dtype, Object threads, const Query& query,
+                    std::size_t longest_run = 128) {
   const std::size_t columns = grid.columns();
   const std::size_t count = grid.rows() * columns;
   py::array records(dtype, std::vector<py::ssize_t>{static_cast<py::ssize_t>(count)});
   auto* out = static_cast<Record*>(records.mutable_data());
 
   const Interruptible pool(threads);
-  // Long enough to hide the cost of a task behind the cheapest query, short enough to notice Ctrl-C amid the dearest.
-  const std::size_t run = std::clamp<std::size_t>(count / (64 * pool.concurrency()), 1, 128);
+  const std::size_t run = std::clamp<std::size_t>(count / (64 * pool.concurrency()), 1, longest_run);
   FirstRefusal refusal;
   pool.run([&] {
     pool.for_each((count + run - 1) / run, [&](std::size_t task) {

@@ -6,39 +6,47 @@
 #include "impinge/clash/names.h"
 #include "impinge/load/load.h"
 #include "impinge/report/json.h"
-#include "impinge/report/rule_file.h"
 #include "interruptible.h"
+#include "report/check_request.h"
 #include "report/model_paths.h"
 
 namespace impinge::python {
 namespace {
 
 /// Metres, or text with a unit.
-double to_length(Object value, const std::string& name) {
+std::optional<double> to_length(Object value, const std::string& name) {
+  if (value.is_none()) return std::nullopt;
   if (!py::isinstance<py::str>(value)) return to_number(value, name);
   const Result<double> parsed = parse_length(to_text(value, name));
   if (!parsed) raise({name + ": " + parsed.error().message});
   return *parsed;
 }
 
-RuleFile to_rules(const py::dict& given) {
-  const py::object rules = given["rules"];
-  RuleFile file{{}, {}, {Rule{}}};
-  if (rules.equal(py::str("disciplines"))) {
-    file.rules = discipline_rules();
-  } else if (!rules.is_none()) {
-    file = checked(read_rule_file(to_path(rules)));
+std::vector<ExcludedPair> to_excluded(Object pairs, const std::string& name) {
+  std::vector<ExcludedPair> excluded;
+  for (const py::handle item : pairs) {
+    if ((!PyTuple_Check(item.ptr()) && !PyList_Check(item.ptr())) || py::len(item) != 2) {
+      raise({name + " must be a list of pairs"});
+    }
+    const py::tuple pair(py::reinterpret_borrow<py::object>(item));
+    excluded.push_back({to_text(pair[0], "a side in " + name), to_text(pair[1], "a side in " + name)});
   }
-  for (Rule& rule : file.rules) {
-    if (!given["tolerance"].is_none()) rule.tolerance = to_length(given["tolerance"], "tolerance");
-    rule.touch = rule.touch || to_flag(given["touch"]);
-    if (given["clearance"].is_none() || rule.mode == RuleMode::duplicate) continue;
-    rule.clearance = to_length(given["clearance"], "clearance");
-    rule.mode = rule.clearance != 0 ? RuleMode::clearance : RuleMode::hard;
-  }
-  if (!to_flag(given["exclusions"])) file.exclusions = Exclusions::none();
-  if (!given["units"].is_none()) file.mesh_unit = checked(parse_unit(to_text(given["units"], "units")));
-  return file;
+  return excluded;
+}
+
+CheckRequest to_request(const py::dict& given) {
+  const auto selector = [&](const char* name) {
+    return given[name].is_none() ? std::nullopt : std::optional(to_text(given[name], name));
+  };
+  return {given["rules"].is_none() ? std::nullopt : std::optional(to_path(given["rules"]).string()),
+          selector("a"),
+          selector("b"),
+          to_length(given["tolerance"], "tolerance"),
+          to_length(given["clearance"], "clearance"),
+          to_flag(given["touch"]),
+          !to_flag(given["exclusions"]),
+          to_excluded(given["exclude_types"], "exclude_types"),
+          to_excluded(given["exclude_elements"], "exclude_elements")};
 }
 
 Alignment to_alignment(Object value) {
@@ -85,21 +93,6 @@ struct Inputs {
   }
 };
 
-void set_sides(CheckOptions& options, const py::dict& given, std::vector<std::string> files_a,
-               std::vector<std::string> files_b) {
-  const auto selector = [&](const char* name) { return given[name].is_none() ? "" : to_text(given[name], name); };
-  if (files_b.empty()) files_a.clear();
-  const Selection a{{selector("a"), false, std::move(files_a)}};
-  const Selection b{{selector("b"), false, std::move(files_b)}};
-  const bool has_b = !given["b"].is_none() || !b.front().files.empty();
-  if (given["rules"].is_none()) {
-    options.rules.front().a = a;
-    if (has_b) options.rules.front().b = b;
-  } else if (has_b || !given["a"].is_none()) {
-    options.scope = Scope{a, has_b ? b : a};
-  }
-}
-
 std::optional<Report> to_previous(Object previous) {
   if (previous.is_none()) return std::nullopt;
   if (py::isinstance<HeldReport>(previous)) {
@@ -110,7 +103,9 @@ std::optional<Report> to_previous(Object previous) {
 }
 
 HeldReport check_models(const py::list& models, Object against, const py::dict& given) {
-  const RuleFile file = to_rules(given);
+  const CheckRequest request = to_request(given);
+  RuleFile file = checked(rules_for(request));
+  if (!given["units"].is_none()) file.mesh_unit = checked(parse_unit(to_text(given["units"], "units")));
   Inputs inputs;
   if (models.empty()) inputs.paths = file.models;
   const std::vector<std::string> files_a =
@@ -118,8 +113,8 @@ HeldReport check_models(const py::list& models, Object against, const py::dict& 
   if (files_a.empty()) raise({"there is no model to check"});
 
   const std::optional<Report> previous = to_previous(given["previous"]);
-  CheckOptions options{.rules = file.rules, .exclusions = file.exclusions, .previous = previous ? &*previous : nullptr};
-  set_sides(options, given, files_a, inputs.add(against));
+  CheckOptions options = options_for(request, file, files_a, inputs.add(against));
+  if (previous) options.previous = &*previous;
   const LoadOptions reading{file.mesh_unit.value_or(1), to_alignment(given["align"])};
 
   const Interruptible pool(given["threads"]);

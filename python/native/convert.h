@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "gil.h"
 #include "impinge/query/cast.h"
 #include "impinge/query/contact_set.h"
 #include "impinge/query/ray.h"
@@ -38,12 +39,6 @@ template <typename T>
 T checked(Result<T>&& result) {
   if (!result) raise(result.error());
   if constexpr (!std::is_void_v<T>) return *std::move(result);
-}
-
-template <typename Work>
-auto without_gil(const Work& work) {
-  const py::gil_scoped_release released;
-  return work();
 }
 
 double to_number(py::handle value, std::string_view name);

@@ -1,5 +1,6 @@
 #include "held_world.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace impinge::python {
@@ -16,10 +17,21 @@ World& HeldWorld::write() {
   return world_;
 }
 
+void HeldWorld::restore(const WorldState& state) {
+  World& world = write();
+  if (state.has_pair_filter) {
+    for (const PairState& saved : state.pairs) saved_pairs_.insert(std::minmax(saved.pair.a, saved.pair.b));
+  }
+  Result<World> restored = World::restore(state, state.has_pair_filter ? pair_filter() : PairFilter{});
+  saved_pairs_.clear();
+  world = checked(std::move(restored));
+}
+
 PairFilter HeldWorld::pair_filter() {
   return [this](BodyId a, BodyId b) {
-    const py::gil_scoped_acquire held;
-    if (raised_ || writers_ == 0 || filter_.is_none()) return true;
+    const WithGil held;
+    if (writers_ == 0) return saved_pairs_.contains(std::minmax(a.index, b.index));
+    if (raised_ || filter_.is_none()) return true;
     bool answer = true;
     in_filter_ = true;
     try {

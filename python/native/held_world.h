@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <thread>
 
 #include "convert.h"
@@ -44,6 +45,9 @@ class HeldWorld {
     return result;
   }
 
+  /// The filter may not be unpickled yet, so the saved pairs stand for its answers while the state is checked.
+  void restore(const WorldState& state);
+
   /// Whether the pair filter has raised in this update.
   bool failed() const { return raised_.has_value(); }
 
@@ -66,6 +70,7 @@ class HeldWorld {
   bool in_filter_ = false;
   std::thread::id writer_;
   py::handle filter_;
+  std::set<std::pair<std::uint32_t, std::uint32_t>> saved_pairs_;
   std::optional<py::error_already_set> raised_;
 };
 

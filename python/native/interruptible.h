@@ -19,7 +19,7 @@ class Interruptible : public ThreadPool {
   bool stop_requested() const override {
     // Handlers run only on the thread that called, and taking the GIL too often would starve Python's other threads.
     if (!stopped_ && std::this_thread::get_id() == caller_ && Clock::now() > next_look_) {
-      const py::gil_scoped_acquire held;
+      const WithGil held;
       if (PyErr_CheckSignals() != 0) raised_.emplace();
       stopped_ = raised_.has_value();
       next_look_ = Clock::now() + pause;

@@ -85,7 +85,9 @@ ContactConstraint to_constraint(py::handle given) {
                                .restitution = number("restitution"),
                                .impulse = {impulse.x, impulse.y, impulse.z}};
   std::size_t count = 0;
-  for (const py::handle row : given.attr("tangents")) {
+  const py::object tangents = given.attr("tangents");
+  if (!py::isinstance<py::iterable>(tangents)) raise({"tangents must be a list of rows"});
+  for (const py::handle row : tangents) {
     if (count == 2) raise({"a contact has at most two tangents"});
     constraint.tangents[count++] = to_list(row, "a tangent");
   }

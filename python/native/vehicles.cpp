@@ -8,6 +8,7 @@ namespace impinge::python {
 namespace {
 
 vehicle::Body to_car(py::handle car) {
+  if (!py::hasattr(car, "position") || !py::hasattr(car, "lateral_speed")) raise({"a car must be a vehicle.Body"});
   const Doubles position = to_doubles(car.attr("position"), "position");
   if (position.size() != 2) raise({"a car's position must be two numbers"});
   const vehicle::Body body{{position.data()[0], position.data()[1]},
@@ -25,6 +26,7 @@ std::vector<vehicle::Body> to_cars(Object cars) {
 }
 
 vehicle::Shape to_car_shape(Object given) {
+  if (!py::hasattr(given, "radius") || !py::hasattr(given, "half_length")) raise({"shape must be a vehicle.Shape"});
   const vehicle::Shape shape{to_number(given.attr("radius"), "radius"),
                              to_number(given.attr("half_length"), "half_length")};
   checked(vehicle::validate(shape));

@@ -22,8 +22,7 @@ py::object save_world(HeldWorld& held) {
 }
 
 void restore_world(HeldWorld& held, const std::string& text) {
-  const WorldState state = checked(without_gil([&] { return world_state_from_json(text); }));
-  held.write() = checked(World::restore(state, state.has_pair_filter ? held.pair_filter() : PairFilter{}));
+  held.restore(checked(without_gil([&] { return world_state_from_json(text); })));
 }
 
 py::object add_body(HeldWorld& held, Object options) {

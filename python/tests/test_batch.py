@@ -31,7 +31,9 @@ def test_layouts_and_threads_change_nothing() -> None:
     poses = random_poses(2, 500)
     expected = batch.closest_points(BOX, poses, BOX, None, threads=1).depth
     np.testing.assert_array_equal(batch.closest_points(BOX, poses, BOX, None, threads=3).depth, expected)
-    np.testing.assert_array_equal(batch.closest_points(BOX, np.asfortranarray(poses)[::-2], BOX, None).depth, expected[::-2])
+    np.testing.assert_array_equal(
+        batch.closest_points(BOX, np.asfortranarray(poses)[::-2], BOX, None).depth, expected[::-2]
+    )
     matrices = np.array([Pose.of(pose).matrix for pose in poses]).reshape(5, 10, 10, 4, 4)
     np.testing.assert_allclose(batch.closest_points(BOX, matrices, BOX, None).depth.ravel(), expected, atol=1e-9)
 
@@ -46,8 +48,13 @@ def test_broadcasting_gives_every_pair() -> None:
 
 def test_rays_and_points() -> None:
     slab = Cuboid((-1, -1, 1), (1, 1, 2))
-    hits = batch.cast_ray([[0.2, 0.1, 0], [5, 0, 0], [0, 0, 1.5], [0, 0, -9]], (0, 0, 1), slab, length=[5, 5, 5, 5])
-    assert hits.hit.tolist() == [True, False, True, False] and hits.starts_inside.tolist() == [False, False, True, False]
+    hits = batch.cast_ray([(0.2, 0.1, 0), (5, 0, 0), (0, 0, 1.5), (0, 0, -9)], (0, 0, 1), slab, length=[5, 5, 5, 5])
+    assert hits.hit.tolist() == [True, False, True, False] and hits.starts_inside.tolist() == [
+        False,
+        False,
+        True,
+        False,
+    ]
     assert hits.distance.tolist() == [1, np.inf, 0, np.inf] and hits.triangle[0] in (0, 1) and hits.triangle[1] == -1
     points = random_poses(4, 50)[:, :3]
     np.testing.assert_allclose(batch.closest_point(points, Sphere(1)).distance, np.linalg.norm(points, axis=1) - 1)

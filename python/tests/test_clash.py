@@ -18,7 +18,10 @@ def test_meshes_in_memory() -> None:
     mesh = impinge.Mesh(BEAM)
     beams = [impinge.Element("deep", mesh), impinge.Element("near", mesh, (0.1, 0.06, 0))]
     report = impinge.clash(beams, against={"wall": WALL}, clearance="50mm")
-    assert [(one.a_name, one.b_name, one.status) for one in report] == [("deep", "wall", "hard"), ("near", "wall", "clearance")]
+    assert [(one.a_name, one.b_name, one.status) for one in report] == [
+        ("deep", "wall", "hard"),
+        ("near", "wall", "clearance"),
+    ]
     assert (report[0].distance, report[0].volume, report[1].distance) == pytest.approx((-0.04, 0.0032, 0.02))
     assert report[0].separation == pytest.approx((0, 0.04, 0))
     assert len(impinge.clash(WALL, BEAM, tolerance=0.05)) == 0

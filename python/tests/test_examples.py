@@ -22,5 +22,5 @@ def test_dask_gives_the_serial_answer(project: Path) -> None:
     serial = example["clearances"](links, cell, angles, threads=1)
     assert (serial < 0).any() and (serial > 0).any()
     local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as client:  # type: ignore[no-untyped-call,arg-type]
+    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as client:  # type: ignore[no-untyped-call]
         np.testing.assert_array_equal(example["sweep"](client, links, cell, angles, chunk=500), serial)

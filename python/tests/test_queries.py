@@ -17,9 +17,9 @@ BOX, BALL = Box((1, 1, 1)), Sphere(0.5)
 
 def test_depth_and_normal() -> None:
     contact = impinge.closest_points(BOX, None, BALL, (1.4, 0, 0))
-    assert (contact.kind, contact.depth) == ("penetrating", pytest.approx(0.1))
+    assert contact.kind == "penetrating" and contact.depth == pytest.approx(0.1)
     assert contact.lower <= contact.depth <= contact.upper
-    np.testing.assert_allclose([contact.normal, contact.point_a, contact.local_b], [[1, 0, 0], [1, 0, 0], [-0.5, 0, 0]])
+    assert [*contact.normal, *contact.point_a, *contact.local_b] == pytest.approx([1, 0, 0, 1, 0, 0, -0.5, 0, 0])
     assert pickle.loads(pickle.dumps(contact)).depth == contact.depth
     assert impinge.intersects(BOX, None, BALL, (1.4, 0, 0)) and not impinge.intersects(BOX, None, BALL, (1.6, 0, 0))
 
@@ -48,7 +48,7 @@ def test_booleans_and_files(tmp_path: Path) -> None:
     assert cube.subtract(cube) is None
     (tmp_path / "one.obj").write_text("v 0 0 0\nv 1000 0 0\nv 0 1000 0\nf 1 2 3\n")
     sheet = impinge.Mesh.load(tmp_path / "one.obj", unit=0.001)
-    assert (sheet.kind, sheet.volume, sheet.vertices.max()) == ("surface", None, 1)
+    assert (sheet.kind, sheet.volume) == ("surface", None) and sheet.vertices.max() == 1
     with pytest.raises(FileNotFoundError, match="none.obj"):
         impinge.Mesh.load(tmp_path / "none.obj")
 

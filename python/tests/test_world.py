@@ -52,10 +52,10 @@ def test_queries_see_the_bodies() -> None:
     assert [body for body, _ in world.cast_ray_all((0, 0, 0), (1, 0, 0))] == [near, far]
     assert world.cast_rays((0, 0, 0), [(1, 0, 0), (0, 1, 0)], ignore=near).body.tolist() == [far.index, -1]
     cast = world.cast_shape(Sphere(0.5), None, (4, 0, 0))
-    assert cast and (cast[0], cast[1].time) == (near, pytest.approx(0.25))
+    assert cast and cast[0] == near and cast[1].time == pytest.approx(0.25)
     assert world.overlapping(Sphere(0.6), (3, 0, 0)) == [near, far]
     nearest = world.nearest_body(Sphere(0), (6, 0, 0))
-    assert nearest and (nearest[0], nearest[1].depth) == (far, pytest.approx(-1.5))
+    assert nearest and nearest[0] == far and nearest[1].depth == pytest.approx(-1.5)
 
 
 def test_a_pickled_world_continues_bit_for_bit() -> None:

@@ -98,7 +98,7 @@ TEST(Check, EachRuleHasItsOwnResultsAndTheSeverestComeFirst) {
   for (const Clash& clash : checked(model, options).clashes) {
     rows.push_back(clash.rule + ' ' + clash.b.id + ' ' + std::string(name_of(clash.measurement.status)));
   }
-  ASSERT_GE(rows.size(), 11U);
+  ASSERT_EQ(rows.size(), 10U);
   EXPECT_EQ(std::vector(rows.begin(), rows.begin() + 5),
             (std::vector<std::string>{"twins twin hard", "default twin hard", "default deep hard",
                                       "default slight hard", "default flush clearance"}));
@@ -117,7 +117,9 @@ TEST(Check, ElementsThatShareAnIdGiveDistinctClashes) {
 }
 
 TEST(Check, ExclusionsCountWhatTheyHide) {
-  const Model model = site_with_facts();
+  // The door is the size of its opening, and overlaps the wall only if that is not cut.
+  const Model model = load_site(
+      "facts.ifc", with_replaced(seed_file("ifc/facts.ifc"), "'opening',$,$,$,$,#19,#15", "'opening',$,$,$,$,#19,$"));
   CheckOptions options;
   options.exclusions.types = {{"IfcMember", "IfcDistributionElement", "hangers"}, {"IfcRail", "IfcWall"}};
   options.exclusions.elements = {{"lagging", "wall"}, {"lagging", "gone"}};

@@ -35,15 +35,15 @@ TEST(JsonReports, AreUtf8WhateverTheNames) {
 TEST(JsonReports, TheStoredReportOfVersionOneCarriesOver) {
   const Result<Report> stored = read_report(IMPINGE_SOURCE_DIR "/tests/report/data/report-v1.json");
   ASSERT_TRUE(stored) << stored.error().message;
-  const Model model = make_model({site_wall(), site_beam("stays", -9), site_beam("gone", 9, 0.06)});
+  const Model model = make_model({site_wall(), site_beam("stays", -9), site_beam("grows", 9, 0.06)});
   const Report report = checked_after(*stored, model);
   const Clash& stays = clash_of(report.clashes, "stays");
   EXPECT_EQ(stays.state, ClashState::active);
-  EXPECT_EQ(stays.id, "@CLASH@");
-  EXPECT_EQ(stable_guid("topic", stays.group), "@GUID@");
+  EXPECT_EQ(stays.id, "cac6dd52a49390bc");
+  EXPECT_EQ(stable_guid("topic", stays.group), "e98e9b7d-cd0c-814b-84b4-1081f14af88f");
   EXPECT_EQ(stays.decision.value_or(Decision{}).status, DecisionStatus::approved);
   EXPECT_EQ(stays.decision.value_or(Decision{}).comment, "A sleeve is ordered");
-  EXPECT_TRUE(clash_of(report.clashes, "gone").decision.value_or(Decision{}).reopened);
+  EXPECT_TRUE(clash_of(report.clashes, "grows").decision.value_or(Decision{}).reopened);
   EXPECT_EQ(pairs_in(report.not_retested), Names{"wall/added"});
   EXPECT_EQ(pairs_in(report.archived), Names{"wall/fixed"});
 }

@@ -5,8 +5,9 @@ import { apart, colours, settled, Workshop } from "./support.js";
 const shop = new Workshop();
 const corners = [[0, 0, 0], [0.8, 0, 0], [0, 0.8, 0], [0, 0, 0.8]];
 const round = { radius: 0.3, half_length: 0.3 };
+const ball = { type: "sphere", radius: 0.3 };
 const falling = [
-  { type: "sphere", radius: 0.3 },
+  ball,
   { type: "box", half_extents: [0.3, 0.3, 0.3] },
   { type: "ellipsoid", radii: [0.4, 0.3, 0.2] },
   { type: "capsule", ...round },
@@ -14,7 +15,7 @@ const falling = [
   { type: "cone", ...round },
   { type: "convex", points: corners },
   { type: "mesh", vertices: corners, triangles: [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]] },
-  { type: "compound", children: [-0.3, 0.3].map((y) => ({ shape: { type: "sphere", radius: 0.25 }, position: [0, y, 0] })) },
+  { type: "compound", children: [-0.3, 0.3].map((y) => ({ shape: ball, position: [0, y, 0] })) },
 ];
 const standing = [
   { type: "halfspace", normal: [0, 0, 1], offset: 0 },
@@ -30,8 +31,9 @@ function simulate(scene, steps) {
 }
 
 async function everyShapeFalls() {
+  const placeOf = (i) => [1.2 * (i % 3), 1.4 * Math.floor(i / 3), 1];
   const bodies = [
-    ...falling.map((shape, i) => ({ name: `falls ${i}`, shape, position: [1.2 * (i % 3), 1.4 * Math.floor(i / 3), 1] })),
+    ...falling.map((shape, i) => ({ name: `falls ${i}`, shape, position: placeOf(i) })),
     ...standing.map((shape, i) => ({ name: `stands ${i}`, shape, motion: "static", position: [4, i, 0] })),
   ];
   const end = simulate({ bodies }, 60);

@@ -72,7 +72,9 @@ async function aDecisionSurvives({ clashes }) {
     decided.map((clash) => [clash.id, clash.decision.status, clash.decision.assignee, clash.decision.comment]),
     [[id, "approved", "Services", comment]],
   );
-  const shown = async (page) => assert.equal(await page.locator('.verdicts [aria-pressed="true"]').textContent(), "Approved");
+  const shown = async (page) => {
+    assert.equal(await page.locator('.verdicts [aria-pressed="true"]').textContent(), "Approved");
+  };
   await shop.open("next.html", shown, { fragment });
 }
 

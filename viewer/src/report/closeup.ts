@@ -43,10 +43,11 @@ function bestDirection(clash: Clash, { a, overlap }: ClashShapes, middle: Vector
     const area = faces.dot(new Vector3(Math.abs(x), Math.abs(y), Math.abs(z)));
     return area + view.clone().cross(move).length() + 0.2 * view.dot(inward);
   };
+  // Views that are alike by symmetry must not be told apart by rounding.
   return [32, 58, 122, 148, 212, 238, 302, 328]
     .map((degrees) => heading + (degrees * Math.PI) / 180)
     .map((angle) => new Vector3(Math.cos(angle), Math.sin(angle), 0.5).normalize())
-    .reduce((best, view) => (score(view) > score(best) ? view : best));
+    .reduce((best, view) => (score(view) > score(best) + 1e-4 ? view : best));
 }
 
 /** One clash or a few: the elements in two colours, the overlap solid, and the surroundings faint. */
