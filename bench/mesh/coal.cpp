@@ -1,3 +1,5 @@
+#include "support/coal.h"
+
 #include <coal/BVH/BVH_model.h>
 #include <coal/collision.h>
 #include <coal/distance.h>
@@ -12,20 +14,13 @@ namespace {
 // OBBRSS is the volume that serves both collision and distance.
 using Model = coal::BVHModel<coal::OBBRSS>;
 
-coal::Transform3s to_coal(const Pose& pose) {
-  const Quat& q = pose.rotation;
-  return {Eigen::Quaterniond(q.w, q.x, q.y, q.z), coal::Vec3s(pose.position.x, pose.position.y, pose.position.z)};
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
   const Options options = Options::parse(argc, argv);
   const TriangleMesh mesh = knot_triangles(options);
-  std::vector<coal::Vec3s> vertices;
-  std::vector<coal::Triangle> triangles;
-  for (const Vec3& v : mesh.vertices) vertices.emplace_back(v.x, v.y, v.z);
-  for (const TriangleIndices& t : mesh.triangles) triangles.emplace_back(t[0], t[1], t[2]);
+  const std::vector<coal::Vec3s> vertices = coal_vertices(mesh);
+  const std::vector<coal::Triangle> triangles = coal_triangles(mesh);
 
   std::unique_ptr<Model> knot;
   const auto build = [&] {

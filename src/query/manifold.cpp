@@ -34,7 +34,9 @@ class SurfacePair {
     PatchSet patches(3 * tolerance::level_triangle * size, rounding);
     const double deepest_pieces = gather(b_in_a, margin, patches);
     if (surface_a_ && patches.deepest() <= rounding && may_overlap(b_in_a, deepest_pieces, rounding)) {
-      const Meeting whole = meet_shapes(a_, b_, b_in_a);
+      // Some milliseconds: a step cannot wait for the proof, and any free move leads out.
+      constexpr std::uint64_t budget = 2'000'000;
+      const Meeting whole = meet_shapes(a_, b_, b_in_a, budget);
       if (whole.depth > whole.rounding) {
         PatchSet from_outside(3 * tolerance::level_triangle * size, rounding);
         return push_out(whole, b_in_a, margin, from_outside, sink);

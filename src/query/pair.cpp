@@ -41,13 +41,27 @@ bool has_ray(const Shape& a, const Shape& b) {
   return std::holds_alternative<Ray>(a) || std::holds_alternative<Ray>(b);
 }
 
+/// Pieces that merely touch have normals that the whole shapes have not, so the widest patch gives it instead.
+Contact composite_contact(const Shape& a, const Shape& b, const Placement& placement, std::uint64_t budget) {
+  Meeting meeting = meet_shapes(a, b, placement.relative, budget);
+  if (std::abs(meeting.depth) > meeting.rounding || has_ray(a, b)) return placement.contact(meeting);
+  std::uint32_t most_points = 0;
+  find_manifolds(a, b, placement.relative, placement.b_in_a, meeting.rounding, [&](const Manifold& patch) {
+    if (patch.count <= most_points) return;
+    most_points = patch.count;
+    meeting.normal = patch.normal;
+    meeting.on_a = patch.points[0].on_a;
+    meeting.feature_a = patch.points[0].feature_a;
+    meeting.feature_b = patch.points[0].feature_b;
+  });
+  return placement.contact(meeting);
+}
+
 Contact closest_contact(const Shape& a, const Shape& b, const Placement& placement, const ClosestOptions& options) {
   if (has_ray(a, b)) {
     if (const std::optional<Contact> hit = ray_contact(a, b, placement)) return *hit;
   }
-  if (is_composite(a) || is_composite(b)) {
-    return placement.contact(meet_shapes(a, b, placement.relative, options.budget));
-  }
+  if (is_composite(a) || is_composite(b)) return composite_contact(a, b, placement, options.budget);
   const Vec3 hint = options.warm_start != nullptr ? options.warm_start->direction : Vec3{};
   const Meeting meeting = meet(piece_of(a), piece_of(b), placement.b_in_a, {.hint = hint});
   if (options.warm_start != nullptr) options.warm_start->direction = meeting.normal;

@@ -169,8 +169,13 @@ double add_surface_contacts(const Surface& a, const Surface& b, const Pose& b_in
     const Convex of_a = convex_of_points(a.tree().corners(i));
     const Convex of_b = convex_of_points(b.tree().corners(j));
     const ConvexPair pair(of_a, of_b, frame);
-    const Separation own = separate(pair, {.margin = margin});
+    Separation own = separate(pair, {.margin = margin});
     if (own.depth < -margin - pair.rounding) return true;
+    // Triangles in one plane part as well to either side of it.
+    if (dot(own.normal, a.normal(i)) < dot(own.normal, frame.rotation * b.normal(j)) &&
+        pair.core_depth_along(-own.normal) <= own.depth + pair.rounding) {
+      own.normal = -own.normal;
+    }
     deepest = std::max(deepest, own.depth);
     if (!is_outward(a, i, own.on_a, own.normal) ||
         !is_outward(b, j, frame.to_inner(own.on_b), -transposed_times(frame.rotation, own.normal))) {

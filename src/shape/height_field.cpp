@@ -4,6 +4,8 @@
 namespace impinge {
 namespace {
 
+constexpr std::uint32_t tile_side = 8;
+
 Result<> validate_grid(const HeightGrid& grid) {
   if (grid.columns < 2 || grid.rows < 2) return Error{"a height field needs at least 2 columns and 2 rows"};
   const std::uint64_t samples = std::uint64_t{grid.columns} * grid.rows;
@@ -100,25 +102,55 @@ bool HeightFieldData::contains(const Vec3& point) const {
   return dot(cross(t[1] - t[0], t[2] - t[0]), point - t[0]) <= 0;
 }
 
-void HeightFieldData::for_each_column(const Aabb& box, FunctionRef<void(std::uint32_t)> visit) const {
-  if (!overlaps(box, bounds_)) return;
-  const std::uint32_t last_row = grid_cell_at(box.max.y, grid_.spacing_y, grid_.rows);
-  const std::uint32_t first_column = grid_cell_at(box.min.x, grid_.spacing_x, grid_.columns);
-  const std::uint32_t last_column = grid_cell_at(box.max.x, grid_.spacing_x, grid_.columns);
-  for (std::uint32_t row = grid_cell_at(box.min.y, grid_.spacing_y, grid_.rows); row <= last_row; ++row) {
-    for (std::uint32_t column = first_column; column <= last_column; ++column) {
-      if (!is_ground(column, row)) continue;
+std::vector<std::uint32_t> HeightFieldData::triangles_of_tile(std::uint32_t first_column,
+                                                              std::uint32_t first_row) const {
+  std::vector<std::uint32_t> triangles;
+  for (std::uint32_t row = first_row; row < first_row + tile_side; ++row) {
+    for (std::uint32_t column = first_column; column < first_column + tile_side; ++column) {
       const std::uint32_t cell = row * (grid_.columns - 1) + column;
-      for (const std::uint32_t triangle : {2 * cell, 2 * cell + 1}) {
-        if (bounds_of(corners(triangle)).max.z >= box.min.z) visit(triangle);
-      }
+      if (is_ground(column, row)) triangles.insert(triangles.end(), {2 * cell, 2 * cell + 1});
     }
   }
+  return triangles;
+}
+
+Cell HeightFieldData::column_under(std::uint32_t triangle) const {
+  const TriangleCorners top = corners(triangle);
+  TriangleCorners bottom = top;
+  for (Vec3& corner : bottom) corner.z = bounds_.min.z;
+  Cell cell = polygon_cell(bottom, {0, 0, 1});
+  std::copy(top.begin(), top.end(), cell.vertices.begin() + 3);
+  cell.faces[1] = Plane::through(top[0], normalized(cross(top[1] - top[0], top[2] - top[0])));
+  cell.flat = false;
+  return cell;
+}
+
+Solid HeightFieldData::build_solid() const {
+  std::vector<Solid::Member> tiles;
+  for (std::uint32_t row = 0; row + 1 < grid_.rows; row += tile_side) {
+    for (std::uint32_t column = 0; column + 1 < grid_.columns; column += tile_side) {
+      Aabb box;
+      for (const std::uint32_t triangle : triangles_of_tile(column, row)) box.add(bounds_of(corners(triangle)));
+      if (box.is_empty()) continue;
+      box.min.z = bounds_.min.z;
+      const auto build = [this, column, row] {
+        Partition tile;
+        for (const std::uint32_t triangle : triangles_of_tile(column, row))
+          tile.cells.push_back(column_under(triangle));
+        return tile;
+      };
+      tiles.push_back({std::make_shared<const Block>(Block::Outline{box}, build)});
+    }
+  }
+  return Solid(std::move(tiles));
+}
+
+const Solid& HeightFieldData::solid() const {
+  return solid_.get([this] { return build_solid(); });
 }
 
 const HeightFieldData::Boundary& HeightFieldData::boundary() const {
-  std::call_once(boundary_built_, [this] { boundary_ = build_boundary(); });
-  return boundary_;
+  return boundary_.get([this] { return build_boundary(); });
 }
 
 HeightFieldData::Boundary HeightFieldData::build_boundary() const {

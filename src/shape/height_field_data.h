@@ -1,12 +1,10 @@
 #pragma once
 
 #include <array>
-#include <mutex>
-#include <optional>
 #include <vector>
 
-#include "impinge/base/function_ref.h"
 #include "impinge/shape/height_field.h"
+#include "solid/solid.h"
 #include "spatial/triangle_tree.h"
 
 namespace impinge {
@@ -36,20 +34,23 @@ class HeightFieldData {
   /// The corners of a top triangle, anticlockwise as seen from above.
   TriangleCorners corners(std::uint32_t triangle) const;
 
-  /// Visits the top triangles whose column of ground may meet `box`.
-  void for_each_column(const Aabb& box, FunctionRef<void(std::uint32_t triangle)> visit) const;
+  /// The ground as one cell under each top triangle. They are built, a tile at a time, when they are first needed.
+  const Solid& solid() const;
 
  private:
   bool is_ground(std::int64_t column, std::int64_t row) const;
   Vec3 sample(std::uint32_t index) const;
   TriangleIndices samples_of(std::uint32_t triangle) const;
   Boundary build_boundary() const;
+  std::vector<std::uint32_t> triangles_of_tile(std::uint32_t first_column, std::uint32_t first_row) const;
+  Cell column_under(std::uint32_t triangle) const;
+  Solid build_solid() const;
 
   HeightGrid grid_;
   std::vector<bool> is_hole_;
   Aabb bounds_;
-  mutable std::once_flag boundary_built_;
-  mutable Boundary boundary_;
+  Lazy<Boundary> boundary_;
+  Lazy<Solid> solid_;
 };
 
 }  // namespace impinge
