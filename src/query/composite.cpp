@@ -55,18 +55,16 @@ bool surfaces_meet(const PartPair& parts) {
          }) < 0;
 }
 
-bool any_part_pair(const Shape& a, const Shape& b, const Pose& b_in_a, bool (*test)(const PartPair&)) {
+bool any_part_pair(const Shape& a, const Shape& b, const Pose& b_in_a, bool (*test)(const PartPair&),
+                   double distance = 0) {
   bool found = false;
-  for_each_part_pair(a, b, b_in_a, 0, [&](const PartPair& parts) {
+  for_each_part_pair(a, b, b_in_a, distance, [&](const PartPair& parts) {
     found = test(parts);
-    return found ? -1 : 0;
+    return found ? -1 : distance;
   });
   return found;
 }
 
-/// Whether pieces that do not overlap the shape's surface must be wholly inside or outside it, and outside if they
-/// touch two of its convex parts. That fails for what is flat, which can lie on a wall between parts or on a like
-/// surface.
 bool is_full_convex(const Shape& shape) {
   if (const auto* hull = std::get_if<ConvexHull>(&shape)) return hull->data().surface.widths.z > 0;
   if (!is_convex(shape)) return false;
@@ -74,20 +72,28 @@ bool is_full_convex(const Shape& shape) {
   return convex.radius > 0 || (convex.kind > Convex::Kind::hull && min_coordinate(convex.half) > 0);
 }
 
-bool is_plainly_solid(const Shape& shape) {
-  const auto* compound = std::get_if<Compound>(&shape);
-  if (compound == nullptr) return is_full_convex(shape);
-  return std::all_of(compound->parts().begin(), compound->parts().end(),
-                     [](const CompoundPart& part) { return is_full_convex(part.shape); });
+/// Whether parts whose pieces do not overlap, and of which neither is buried, are clear of each other. What is flat can
+/// lie on the wall between two parts, and a surface on a like surface.
+bool pieces_decide(const PartPair& parts) {
+  const auto is_full_surface = [](const Shape& shape) {
+    const std::optional<Surface> surface = Surface::of(shape);
+    return surface && surface->has_volume() && !surface->has_sheets();
+  };
+  const auto decides = [&](const Part& part, const Shape& other) {
+    return is_full_convex(*part.shape) &&
+           (part.child == Feature::none || is_full_convex(other) || is_full_surface(other));
+  };
+  return decides(parts.a, *parts.b.shape) || decides(parts.b, *parts.a.shape);
 }
 
 /// No whole is freed by a shorter move than any of its pieces. So if the move that frees the deepest pair frees all, it
 /// is the answer, and no cells are needed.
 std::optional<Meeting> freed_with_deepest(const Shape& a, const Shape& b, const Pose& b_in_a, const Meeting& deepest) {
-  if (!is_plainly_solid(a) && !is_plainly_solid(b)) return std::nullopt;
   const Pose freed{b_in_a.position + deepest.normal * deepest.depth, b_in_a.rotation};
+  const auto is_in_doubt = [](const PartPair& parts) { return !pieces_decide(parts) || is_buried(parts); };
+  if (any_part_pair(a, b, freed, is_in_doubt, 4 * deepest.rounding)) return std::nullopt;
   const Meeting left = deepest.depth <= deepest.rounding ? deepest : nearest_pieces(a, b, freed, 0);
-  if (left.lower > 2 * left.rounding || any_part_pair(a, b, freed, is_buried)) return std::nullopt;
+  if (left.lower > 2 * left.rounding) return std::nullopt;
   return deepest;
 }
 

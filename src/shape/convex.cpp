@@ -15,12 +15,12 @@ struct ToConvex {
   using Kind = Convex::Kind;
 
   Convex operator()(const Sphere& s) const { return centred_convex(Kind::point, {}, s.radius); }
-  Convex operator()(const Capsule& s) const { return centred_convex(Kind::segment, {0, 0, s.half_length}, s.radius); }
-  Convex operator()(const Box& s) const { return centred_convex(Kind::box, s.half_extents, 0); }
-  Convex operator()(const Cone& s) const { return centred_convex(Kind::cone, {s.radius, s.radius, s.half_length}, 0); }
-  Convex operator()(const Cylinder& s) const {
-    return centred_convex(Kind::cylinder, {s.radius, s.radius, s.half_length}, 0);
+  Convex operator()(const Capsule& s) const {
+    return centred_convex(s.half_length > 0 ? Kind::segment : Kind::point, {0, 0, s.half_length}, s.radius);
   }
+  Convex operator()(const Box& s) const { return centred_convex(Kind::box, s.half_extents, 0); }
+  Convex operator()(const Cone& s) const { return round(Kind::cone, s.radius, s.half_length); }
+  Convex operator()(const Cylinder& s) const { return round(Kind::cylinder, s.radius, s.half_length); }
   Convex operator()(const Triangle& s) const { return convex_of_points(s.points); }
   Convex operator()(const Ray& s) const {
     return convex_of_segment(s.origin, s.origin + normalized(s.direction) * s.length);
@@ -48,6 +48,10 @@ struct ToConvex {
   template <typename NotConvex>
   Convex operator()(const NotConvex& /*shape*/) const {
     std::abort();
+  }
+
+  Convex round(Kind kind, double radius, double half_length) const {
+    return radius > 0 ? centred_convex(kind, {radius, radius, half_length}, 0) : (*this)(Capsule{0, half_length});
   }
 };
 

@@ -16,6 +16,9 @@ class Surface {
   const TriangleTree& tree() const { return *tree_; }
   bool has_volume() const { return has_volume_; }
 
+  /// Whether some triangles of a mesh that was meant as a solid enclose nothing.
+  bool has_sheets() const { return has_sheets_; }
+
   /// Whether every triangle has the solid behind it and nothing in front.
   bool is_simple() const { return is_simple_; }
 

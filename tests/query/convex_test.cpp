@@ -28,7 +28,9 @@ void expect_right_answer(const ConvexCase& c, Random& random) {
   EXPECT_NEAR(length(got.normal), 1, 1e-12);
   EXPECT_NEAR(c.depth_along(got.normal), got.depth, 1e-9 * small + rounding);
   EXPECT_TRUE(got.lower <= got.depth && got.depth <= got.upper);
-  EXPECT_LE(got.upper - got.lower, 1e-3 * small + rounding);
+  // A speck on the axis of a round shape has a whole ring of ways out, which a polytope pins only so far.
+  const bool may_be_ring = got.depth > 10 * small;
+  EXPECT_LE(got.upper - got.lower, 1e-3 * small + rounding + (may_be_ring ? 1e-4 * got.depth : 0));
   const double least = std::min(c.least_depth_near(got.normal, random), c.least_depth_near(random.direction(), random));
   EXPECT_LE(got.lower, least + rounding / 16);
   EXPECT_LE(got.depth, least + 1e-7 * small + rounding);

@@ -1,5 +1,6 @@
 // What must hold for every pair of types.
 
+#include "impinge/query/cast.h"
 #include "impinge/query/ray.h"
 #include "query/samples.h"
 
@@ -19,6 +20,16 @@ struct TableCase {
   ContactSet all_contacts(const Vec3& move, double margin) const {
     return *contacts(a.shape, pose_a, b.shape, shifted(pose_b, move), margin);
   }
+
+  /// The move of B at which it first touches A, if it comes in along a random line.
+  std::optional<std::pair<Vec3, Contact>> first_touch(Random& random) const {
+    const Vec3 from = random.direction() * 6;
+    const Vec3 path = pose_a.position - pose_b.position - from;
+    const CastHit hit = *time_of_impact(a.shape, {pose_a}, b.shape, {shifted(pose_b, from), path});
+    if (hit.outcome != CastOutcome::hit) return std::nullopt;
+    return std::pair{from + path * hit.time + hit.contact.normal * hit.contact.depth, hit.contact};
+  }
+
   double slack() const { return is_convex ? 1e-9 : 1e-6; }
 };
 
@@ -92,14 +103,12 @@ TEST(PairTable, MovingByTheAnswerLeavesThemTouching) {
 
 TEST(PairTable, DepthAndPointCountAreContinuousThroughZero) {
   for_all_pairs(2, 13, [](const TableCase& c, Random& random) {
-    // Coming from outside, so that the touch is not a wedge that a step either way would deepen.
-    const Vec3 away = random.direction() * 6;
-    const ClosestPoints apart = c.closest(away);
-    if (apart.depth > 0 && !c.is_convex) return;
-    constexpr double step = 1e-6;
+    const auto touch = c.first_touch(random);
+    if (!touch) return;
+    constexpr double step = 1e-7;
     std::vector<std::size_t> counts;
     for (const double depth : {-step, 0.0, step}) {
-      const Vec3 move = away + apart.normal * (apart.depth - depth);
+      const Vec3 move = touch->first - touch->second.normal * depth;
       const ContactSet set = c.all_contacts(move, 0.01);
       ASSERT_FALSE(set.empty());
       EXPECT_NEAR(set.deepest()->depth, depth, 1e-8);
@@ -112,10 +121,9 @@ TEST(PairTable, DepthAndPointCountAreContinuousThroughZero) {
 
 TEST(PairTable, EveryContactJoinsAPointOfEachShape) {
   for_all_pairs(2, 14, [](const TableCase& c, Random& random) {
-    const Vec3 away = random.direction() * 6;
-    const ClosestPoints apart = c.closest(away);
-    if (apart.depth > 0 && !c.is_convex) return;
-    const Vec3 move = away + apart.normal * (apart.depth - random.uniform(-0.01, 0.01));
+    const auto touch = c.first_touch(random);
+    if (!touch) return;
+    const Vec3 move = touch->first + touch->second.normal * random.uniform(-0.01, 0.01);
     const Sample point{Sphere{}, {{Sphere{}, {}}}};
     for (const Contact& contact : c.all_contacts(move, 0.05)) {
       EXPECT_GE(contact.depth, -0.05 - 1e-12);

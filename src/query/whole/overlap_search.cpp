@@ -39,6 +39,10 @@ class OverlapSearch {
     if (upper_ == 0) return std::nullopt;
 
     Meeting meeting = nearest_pieces(a_, b_, placed(best_));
+    if (meeting.depth < -2 * goal() && lower_ < upper_ - goal()) {
+      offer_touch(best_ / upper_, lower_, upper_);
+      meeting = nearest_pieces(a_, b_, placed(best_));
+    }
     meeting.normal = best_ / upper_;
     meeting.on_b = meeting.on_a - best_;
     meeting.depth = upper_;
@@ -49,6 +53,8 @@ class OverlapSearch {
   }
 
  private:
+  static constexpr int max_halvings = 60;
+
   Pose placed(const Vec3& move) const { return {b_in_a_.position + move, b_in_a_.rotation}; }
   bool has_stand_in() const { return cells_a_.has_stand_in() || cells_b_.has_stand_in(); }
   bool is_padded() const { return cells_a_.is_padded() || cells_b_.is_padded(); }
@@ -183,22 +189,24 @@ class OverlapSearch {
 
   /// For when the work ran out before any move was known to be free: goes on the way that the last one went.
   void slide_out() {
-    constexpr int max_steps = 60;
     const Vec3 direction = normalized(last_);
-    const auto is_blocked = [&](double along) { return shapes_meet(a_, b_, placed(direction * along)); };
-    double low = length(last_);
-    double high = low + goal();
+    double blocked = length(last_);
+    double stride = goal();
     // The floor is a fixed share of the shapes' size, so far fewer steps lead clear of both.
-    for (int step = 0; step < max_steps && is_blocked(high); ++step) {
-      const double stride = 2 * (high - low);
-      low = high;
-      high += stride;
+    for (int step = 0; step < max_halvings && shapes_meet(a_, b_, placed(direction * (blocked + stride))); ++step) {
+      blocked += stride;
+      stride *= 2;
     }
-    for (int step = 0; step < max_steps && high - low > floor_; ++step) {
-      const double middle = (low + high) / 2;
-      (is_blocked(middle) ? low : high) = middle;
+    offer_touch(direction, blocked, blocked + stride);
+  }
+
+  /// Offers a move that leaves the shapes touching, between a length that is blocked and one that is free.
+  void offer_touch(const Vec3& direction, double blocked, double free) {
+    for (int step = 0; step < max_halvings && free - blocked > floor_; ++step) {
+      const double middle = (blocked + free) / 2;
+      (shapes_meet(a_, b_, placed(direction * middle)) ? blocked : free) = middle;
     }
-    offer(direction * high);
+    offer(direction * free);
   }
 
   void offer(const Vec3& move) {
