@@ -22,7 +22,7 @@ void PatchSet::add(const Vec3& normal, const ManifoldPoint& point) {
 void PatchSet::reduce(Group& group) const {
   ContactPoints points;
   for (const ManifoldPoint& point : group.added) points.push_back(point);
-  reduce_points(points, rounding_, group.kept);
+  keep_widest_points(points, rounding_, group.kept);
   group.added.assign(group.kept.points.begin(), group.kept.points.begin() + group.kept.count);
 }
 

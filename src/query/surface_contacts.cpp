@@ -76,9 +76,7 @@ class ConvexOnSurface {
     const Separation off_face = separate(Plane::through(corners[0], face_normal), body_, frame_);
     if (off_face.depth < -reach) return;
 
-    // Most often the body's lowest point is over the triangle, and there is nothing to search for.
-    const bool is_over = face_normal != Vec3{} && !is_behind &&
-                         length(nearest_on_triangle(corners, off_face.on_a) - off_face.on_a) <= pair.rounding;
+    const bool is_over = face_normal != Vec3{} && !is_behind && face_decides(triangle, off_face);
     Separation own = is_over ? off_face : separate(pair, {.margin = margin_, .hint = face_normal});
     if (own.depth < -reach) return;
     deepest_ = std::max(deepest_, own.depth);
@@ -91,6 +89,20 @@ class ConvexOnSurface {
       const bool overlaps = own.depth > pair.rounding;
       pushes_.push_back({off_face, overlaps ? off_face.depth : own.depth + pair.rounding, triangle, false});
     }
+  }
+
+  /// Most often the body's lowest point is well over the triangle, and there is nothing to search for. The line from
+  /// there to the body's centre then still goes through the triangle after any shorter move.
+  bool face_decides(std::uint32_t triangle, const Separation& off_face) const {
+    const Vec3 spine = frame_.to_outer(body_.centre) - off_face.on_b;
+    const double inset = off_face.depth > 0 ? 2 * off_face.depth * length(spine) / dot(spine, off_face.normal) : 0;
+    const TriangleCorners& t = surface_.tree().corners(triangle);
+    const Vec3 up = cross(t[1] - t[0], t[2] - t[0]);
+    for (std::size_t i = 0; i < 3; ++i) {
+      const Vec3 inward = cross(up, t[(i + 1) % 3] - t[i]);
+      if (!(dot(inward, off_face.on_a - t[i]) >= std::abs(inset) * length(inward))) return false;
+    }
+    return true;
   }
 
   /// Whether a shorter push in another direction already takes the body off this triangle, as the top of a table does

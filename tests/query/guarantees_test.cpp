@@ -2,10 +2,10 @@
 
 #include <thread>
 
+#include "dynamics/allocations.h"
 #include "impinge/query/cast.h"
 #include "impinge/query/ray.h"
 #include "query/samples.h"
-#include "support/allocations.h"
 
 namespace impinge::testing {
 namespace {
@@ -14,8 +14,9 @@ void expect_pair_refused(const Shape& b, const Pose& pose_b, const std::string& 
   const ClosestPoints closest = closest_points(a, {}, b, pose_b);
   ASSERT_FALSE(closest.ok());
   EXPECT_TRUE(std::isnan(closest.depth));
-  for (const Error& error : {closest.error(), Error(intersects(a, {}, b, pose_b).error()), Error(contacts(a, {}, b, pose_b).error()),
-                             Error(cast_shape(a, {}, {1, 0, 0}, b, pose_b).error())}) {
+  for (const Error& error :
+       {closest.error(), Error(intersects(a, {}, b, pose_b).error()), Error(contacts(a, {}, b, pose_b).error()),
+        Error(cast_shape(a, {}, {1, 0, 0}, b, pose_b).error())}) {
     EXPECT_TRUE(error.message.starts_with(message)) << error.message;
   }
 }
@@ -53,9 +54,12 @@ TEST(Guarantees, TheAnswerScalesWithTheShapes) {
       const auto depth_at_scale = [&](double scale) {
         Random random = seeded(63);
         const Shape first = sample_of(a, random, scale).shape;
-        return closest_points(first, {}, sample_of(b, random, scale).shape, {pose.position * scale, pose.rotation}).depth / scale;
+        return closest_points(first, {}, sample_of(b, random, scale).shape, {pose.position * scale, pose.rotation})
+                   .depth /
+               scale;
       };
-      for (const double scale : {1e-20, 1e20}) EXPECT_NEAR(depth_at_scale(scale), depth_at_scale(1), 1e-6) << case_name(a, b, 0);
+      for (const double scale : {1e-20, 1e20})
+        EXPECT_NEAR(depth_at_scale(scale), depth_at_scale(1), 1e-6) << case_name(a, b, 0);
     }
   }
 }
@@ -68,8 +72,8 @@ TEST(Guarantees, ConvexQueriesAllocateNothing) {
       const Shape b = sample_of(type_b, random).shape;
       const Pose pose = random.pose(1);
       const std::size_t before = allocation_count();
-      EXPECT_TRUE(intersects(a, {}, b, pose).ok() && closest_points(a, {}, b, pose).ok() && contacts(a, {}, b, pose, 1) &&
-                  cast_ray({{0, 0, -3}}, a) && closest_point({}, b, pose) &&
+      EXPECT_TRUE(intersects(a, {}, b, pose).ok() && closest_points(a, {}, b, pose).ok() &&
+                  contacts(a, {}, b, pose, 1) && cast_ray({{0, 0, -3}}, a) && closest_point({}, b, pose) &&
                   time_of_impact(a, {{{5, 0, 0}}, {-9, 0, 0}, {1, 2, 3}}, b, {pose}));
       EXPECT_EQ(allocation_count(), before);
     }

@@ -107,6 +107,7 @@ TEST(PairTable, DepthAndPointCountAreContinuousThroughZero) {
     if (!touch) return;
     constexpr double step = 1e-7;
     std::vector<std::size_t> counts;
+    std::ostringstream found;
     for (const double depth : {-step, 0.0, step}) {
       const Vec3 move = touch->first - touch->second.normal * depth;
       const ContactSet set = c.all_contacts(move, 0.01);
@@ -114,8 +115,12 @@ TEST(PairTable, DepthAndPointCountAreContinuousThroughZero) {
       EXPECT_NEAR(set.deepest()->depth, depth, 1e-8);
       EXPECT_NEAR(c.closest(move).depth, depth, 1e-8);
       counts.push_back(set.size());
+      for (const Contact& k : set) {
+        found << depth << ": id " << k.id << ", " << k.depth << " deep, " << length(k.point_a - touch->second.point_a)
+              << " away, normal off by " << length(k.normal - touch->second.normal) << "\n";
+      }
     }
-    EXPECT_EQ(counts, std::vector<std::size_t>(3, counts[0]));
+    EXPECT_EQ(counts, std::vector<std::size_t>(3, counts[0])) << found.str();
   });
 }
 

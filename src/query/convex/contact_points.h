@@ -19,7 +19,7 @@ void add_deepest_point(const ConvexPair& pair, const Separation& separation, Con
 
 /// Keeps the deepest point and those that span the largest area with it. A depth within `rounding` of zero becomes
 /// zero.
-void reduce_points(const ContactPoints& points, double rounding, Manifold& manifold);
+void keep_widest_points(const ContactPoints& points, double rounding, Manifold& manifold);
 
 /// Each gives `sink` the one manifold of its pair, unless the two are more than `margin` apart.
 void convex_manifold(const ConvexPair& pair, double margin, ManifoldSink sink);

@@ -70,9 +70,18 @@ std::array<std::size_t, 4> widest_four(const ContactPoints& points, std::size_t 
   return best;
 }
 
+void keep_point(const ManifoldPoint& point, double rounding, Manifold& manifold) {
+  ManifoldPoint& kept = manifold.points[manifold.count++] = point;
+  if (std::abs(kept.depth) <= rounding) kept.depth = 0;
+}
+
 void emit_points(const ContactPoints& points, const Vec3& normal, double rounding, ManifoldSink sink) {
   Manifold manifold{normal};
-  reduce_points(points, rounding, manifold);
+  if (points.size() > manifold.points.size()) {
+    keep_widest_points(points, rounding, manifold);
+  } else {
+    for (const ManifoldPoint& point : points) keep_point(point, rounding, manifold);
+  }
   sink(manifold);
 }
 
@@ -103,19 +112,11 @@ void add_deepest_point(const ConvexPair& pair, const Separation& separation, Con
   points.push_back({.on_a = separation.on_a, .depth = separation.depth, .id = deepest_id});
 }
 
-void reduce_points(const ContactPoints& points, double rounding, Manifold& manifold) {
-  manifold.count = 0;
-  const auto keep = [&](std::size_t index) {
-    ManifoldPoint& kept = manifold.points[manifold.count++] = points[index];
-    if (std::abs(kept.depth) <= rounding) kept.depth = 0;
-  };
-  if (points.size() <= manifold.points.size()) {
-    for (std::size_t i = 0; i < points.size(); ++i) keep(i);
-    return;
-  }
+void keep_widest_points(const ContactPoints& points, double rounding, Manifold& manifold) {
   const std::array<std::size_t, 4> corners = widest_four(points, deepest_corner(points, rounding), manifold.normal);
+  manifold.count = 0;
   for (std::size_t i = 0; i < corners.size(); ++i) {
-    if (i == 0 || corners[i] != corners[0]) keep(corners[i]);
+    if (i == 0 || corners[i] != corners[0]) keep_point(points[corners[i]], rounding, manifold);
   }
 }
 

@@ -161,7 +161,8 @@ class OverlapSearch {
       if (std::all_of(planes.begin(), planes.end(), is_kept) && length(move) <= reach_ && !cells.overlaps(-move)) {
         const double gain = upper_ - length(move);
         offer(move);
-        if (gain <= floor_ || upper_ == 0) return;
+        // Once a padded part touches, its planes may lead into the wall between two cells.
+        if (gain <= floor_ || upper_ == 0 || is_padded()) return;
         start = move;
       }
       if (stride > range) range = std::min(2 * stride, 4 * range);
