@@ -35,10 +35,12 @@ def run_peer(job: Job, output: Path) -> tuple[set[frozenset[Key]], dict[Key, Tri
         more = bool(physical) and shapes.initialize()
         while more:
             shape = shapes.get()
-            tree.add_element(shape)
             paused = time.process_time()
-            meshes[name, shape.guid] = triangles_of(shape)
+            triangles = triangles_of(shape)
             start += time.process_time() - paused
+            if len(triangles):  # its tree crashes on an empty mesh
+                meshes[name, shape.guid] = triangles
+                tree.add_element(shape)
             more = shapes.next()
 
     def key(element: Any) -> Key:

@@ -136,20 +136,27 @@ std::vector<double> face_areas(const Cell& cell) {
   return areas;
 }
 
-std::vector<Vec3> face_polygon(const Cell& cell, std::size_t face) {
-  std::vector<std::pair<Cell::Index, Cell::Index>> steps;
+void trace_face(const Cell& cell, std::size_t face, std::vector<Cell::Edge>& steps, std::vector<Vec3>& corners) {
+  steps.resize(cell.edges.size() + 1);
+  auto end = steps.begin();
   for (const Cell::Edge& edge : cell.edges) {
-    if (edge.left == face) steps.emplace_back(edge.from, edge.to);
-    if (edge.right == face) steps.emplace_back(edge.to, edge.from);
+    const bool is_left = edge.left == face;
+    end->from = is_left ? edge.from : edge.to;
+    end->to = is_left ? edge.to : edge.from;
+    end += static_cast<int>(is_left) | static_cast<int>(edge.right == face);
   }
+  corners.clear();
+  for (auto step = steps.begin(); step != end; ++step) {
+    corners.push_back(cell.vertices[step->from]);
+    const auto next = std::find_if(step + 1, end, [&](const Cell::Edge& other) { return other.from == step->to; });
+    if (next != end) std::iter_swap(step + 1, next);
+  }
+}
+
+std::vector<Vec3> face_polygon(const Cell& cell, std::size_t face) {
+  std::vector<Cell::Edge> steps;
   std::vector<Vec3> corners;
-  corners.reserve(steps.size());
-  for (auto step = steps.begin(); step != steps.end(); ++step) {
-    corners.push_back(cell.vertices[step->first]);
-    const auto next =
-        std::find_if(step + 1, steps.end(), [&](const auto& other) { return other.first == step->second; });
-    if (next != steps.end()) std::iter_swap(step + 1, next);
-  }
+  trace_face(cell, face, steps, corners);
   return corners;
 }
 

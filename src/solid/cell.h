@@ -95,6 +95,14 @@ Vec3 mean_of(std::span<const Vec3> points);
 /// How far `point` is in front of the face that it is farthest in front of; negative inside.
 double height_above(const Cell& cell, const Vec3& point);
 
+/// Whether `point` is no more than `margin` in front of any face.
+inline bool is_within(const Cell& cell, const Vec3& point, double margin) {
+  for (const Plane& face : cell.faces) {
+    if (face.height(point) > margin) return false;
+  }
+  return true;
+}
+
 struct CellMass {
   double volume = 0;
   Vec3 centroid;
@@ -106,6 +114,9 @@ std::vector<double> face_areas(const Cell& cell);
 
 /// The corners of one face, anticlockwise as seen from outside.
 std::vector<Vec3> face_polygon(const Cell& cell, std::size_t face);
+
+/// The same into `corners`, with `steps` as working memory.
+void trace_face(const Cell& cell, std::size_t face, std::vector<Cell::Edge>& steps, std::vector<Vec3>& corners);
 
 /// The least width of the cell across any of its faces.
 double least_width(const Cell& cell);

@@ -4,6 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include "solid/plane_kernels.h"
+
 namespace impinge {
 namespace {
 
@@ -135,8 +137,10 @@ bool CellCutter::subtract(const Cell& cell, const Cell& cutter, std::vector<Cell
     std::size_t live = 0;
     std::size_t best = 0;
     double best_height = 0;
+    Range* ranges = at_least(ranges_, pending_.size());
+    heights_above_each(inside->vertices, pending_, ranges);
     for (const Plane plane : pending_) {
-      const Range range = heights_above(inside->vertices, plane);
+      const Range range = *ranges++;
       if (misses(*inside, range)) {
         rest.resize(first);
         return false;

@@ -44,6 +44,7 @@ class CellCutter {
   std::vector<Cell::Index> vertex_index_;
   std::vector<FaceState> face_states_;
   std::vector<Plane> pending_;
+  std::vector<Range> ranges_;
   Cell draft_;
   Cell current_;
   Cell next_;

@@ -42,19 +42,25 @@ std::size_t front_of_flat(const Cell& cell) {
 
 }  // namespace
 
-bool FaceTrimmer::subtract(const Polygon& polygon, const Vec3& normal, const Cell& cover) {
-  const std::size_t first = rest_.size();
-  inside_ = polygon;
+FaceTrimmer::Polygon& FaceTrimmer::add_part() {
+  if (part_count_ == parts_.size()) parts_.emplace_back().reserve(8);
+  parts_[part_count_].clear();
+  return parts_[part_count_++];
+}
+
+bool FaceTrimmer::subtract(std::size_t part, const Vec3& normal, const Cell& cover) {
+  const std::size_t first = part_count_;
+  inside_ = parts_[part];
   for (const Plane& plane : cover.faces) {
     const Range range = heights_above(inside_, plane);
     const bool lies_against = dot(plane.normal, normal) < -0.99 && range.high <= resolution_.seam;
     if (lies_against) continue;
     if (range.low >= -resolution_.film) {
-      rest_.resize(first);
+      part_count_ = first;
       return false;
     }
     if (range.high <= resolution_.film) continue;
-    append_clipped(inside_, plane.flipped(), resolution_.rounding, rest_.emplace_back());
+    append_clipped(inside_, plane.flipped(), resolution_.rounding, add_part());
     next_.clear();
     append_clipped(inside_, plane, resolution_.rounding, next_);
     std::swap(inside_, next_);
@@ -62,13 +68,13 @@ bool FaceTrimmer::subtract(const Polygon& polygon, const Vec3& normal, const Cel
   return true;
 }
 
-const std::vector<FaceTrimmer::Polygon>& FaceTrimmer::exposed(const Cell& cell, std::size_t face,
-                                                              std::span<const Cell* const> neighbours) {
+std::span<const FaceTrimmer::Polygon> FaceTrimmer::exposed(const Cell& cell, std::size_t face,
+                                                           std::span<const Cell* const> neighbours) {
   const Plane& plane = cell.faces[face];
-  parts_.clear();
-  parts_.push_back(face_polygon(cell, face));
-  if (parts_[0].size() < 3) parts_.clear();
-  for (auto neighbour = neighbours.begin(); neighbour != neighbours.end() && !parts_.empty(); ++neighbour) {
+  part_count_ = 0;
+  trace_face(cell, face, steps_, add_part());
+  if (parts_[0].size() < 3) return {};
+  for (auto neighbour = neighbours.begin(); neighbour != neighbours.end() && part_count_ > 0; ++neighbour) {
     const std::vector<Plane>& faces = (*neighbour)->faces;
     if (std::none_of(faces.begin(), faces.end(),
                      [&](const Plane& other) { return dot(other.normal, plane.normal) < -0.99; })) {
@@ -76,11 +82,11 @@ const std::vector<FaceTrimmer::Polygon>& FaceTrimmer::exposed(const Cell& cell, 
     }
     const Range range = heights_above((*neighbour)->vertices, plane);
     if (range.high <= resolution_.rounding || range.low > resolution_.seam) continue;
-    rest_.clear();
-    std::erase_if(parts_, [&](const Polygon& part) { return subtract(part, plane.normal, **neighbour); });
-    for (Polygon& part : rest_) parts_.push_back(std::move(part));
+    for (std::size_t part = part_count_; part-- > 0;) {
+      if (subtract(part, plane.normal, **neighbour)) std::swap(parts_[part], parts_[--part_count_]);
+    }
   }
-  return parts_;
+  return std::span(parts_).first(part_count_);
 }
 
 TriangleMesh outer_surface(const Solid& solid, const Resolution& resolution) {

@@ -17,14 +17,16 @@ class FaceTrimmer {
   explicit FaceTrimmer(const Resolution& resolution) : resolution_(resolution) {}
 
   /// The convex parts of one face of `cell` that none of `neighbours` lies against. They last until the next call.
-  const std::vector<Polygon>& exposed(const Cell& cell, std::size_t face, std::span<const Cell* const> neighbours);
+  std::span<const Polygon> exposed(const Cell& cell, std::size_t face, std::span<const Cell* const> neighbours);
 
  private:
-  bool subtract(const Polygon& polygon, const Vec3& normal, const Cell& cover);
+  Polygon& add_part();
+  bool subtract(std::size_t part, const Vec3& normal, const Cell& cover);
 
   Resolution resolution_;
-  std::vector<Polygon> parts_;
-  std::vector<Polygon> rest_;
+  std::vector<Polygon> parts_;  ///< those from `part_count_` on are kept for their memory
+  std::size_t part_count_ = 0;
+  std::vector<Cell::Edge> steps_;
   Polygon inside_;
   Polygon next_;
 };

@@ -1,5 +1,6 @@
 #include "solid/solid.h"
 
+#include "solid/bridges.h"
 #include "solid/cell_cutter.h"
 
 namespace impinge {
@@ -44,7 +45,8 @@ std::shared_ptr<const Block> Block::of(Partition partition) {
   return std::make_shared<const Block>(outline, [cells = std::move(partition)]() mutable { return std::move(cells); });
 }
 
-Solid::Solid(std::vector<Member> members) : members_(std::move(members)) {
+Solid::Solid(std::vector<Member> members)
+    : members_(std::move(members)), bridged_(std::make_shared<const Lazy<Solid>>()) {
   std::vector<Aabb> boxes;
   for (const Member& member : members_) {
     boxes.push_back(member.block->bounds());
@@ -109,6 +111,10 @@ bool Solid::contains(const Vec3& point) const {
   const double rounding = Resolution::of(bounds_).rounding;
   return !for_each_cell(inflated({point, point}, rounding),
                         [&](const CellId& id) { return cell(id).flat || height_above(cell(id), point) > rounding; });
+}
+
+const Solid& Solid::bridged() const {
+  return members_.empty() ? *this : bridged_->get([&] { return with_bridges(*this); });
 }
 
 std::vector<Cell> disjoint_cells(const Solid& solid) {

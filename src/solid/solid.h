@@ -96,10 +96,14 @@ class Solid {
 
   bool contains(const Vec3& point) const;
 
+  /// `with_bridges` of this solid, built once.
+  const Solid& bridged() const;
+
  private:
   std::vector<Member> members_;
   Aabb bounds_;
   BoxTree tree_;
+  std::shared_ptr<const Lazy<Solid>> bridged_;
   bool has_volume_ = false;
   bool has_surface_ = false;
 };

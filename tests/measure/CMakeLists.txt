@@ -1,1 +1,1 @@
-impinge_add_tests(measure impinge::clash)
+impinge_add_tests(measure impinge::clash impinge::threads hwy::hwy)

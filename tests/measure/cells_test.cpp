@@ -3,6 +3,7 @@
 #include "query/cells/inscribed_ball.h"
 #include "query/cells/minkowski.h"
 #include "query/cells/nearest_point.h"
+#include "query/cells/oriented_box.h"
 #include "solid/cell_cutter.h"
 #include "support/random.h"
 
@@ -69,6 +70,19 @@ TEST(NearestPoint, MeasuresTheDistanceToAHull) {
   const Cell cube = box_cell({{0, 0, 0}, {1, 1, 1}});
   EXPECT_NEAR(distance_to_hull({1.3, 1.4, 0.5}, cube.vertices), 0.5, 1e-6);
   EXPECT_EQ(distance_to_hull({0.9, 0.2, 0.5}, cube.vertices), 0);
+}
+
+TEST(OrientedBox, FindsTheBoxThatCellsWereCutFrom) {
+  testing::Random random(5);
+  for (int i = 0; i < 100; ++i) {
+    const Cell box = moved(box_cell({{-1, -2, -3}, {1, 2, 3}}), to_matrix(random.rotation()), random.point(9));
+    const Plane wall = Plane::through(mean_of(box.vertices) + random.point(0.5), random.direction());
+    std::array<Cell, 2> halves;
+    CellCutter(1e-12, 0).clip(box, wall, halves[0]);
+    CellCutter(1e-12, 0).clip(box, wall.flipped(), halves[1]);
+    const std::array<double, 3> sides = tight_extents(halves, 48);
+    for (std::size_t k = 0; k < 3; ++k) EXPECT_NEAR(sides[k], 2.0 * static_cast<double>(k + 1), 1e-9) << i;
+  }
 }
 
 TEST(InscribedBall, IsTheLargestThatFits) {

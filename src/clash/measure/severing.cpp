@@ -5,6 +5,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "clash/measure/dents.h"
 #include "query/cells/minkowski.h"
 #include "query/cells/nearest_point.h"
 #include "solid/cell_cutter.h"
@@ -15,6 +16,9 @@ namespace {
 
 /// Counted in pairs of cells. Past it, the overlap is in doubt and so not called a severing.
 constexpr std::size_t severing_budget = 2'000'000;
+
+/// With more overlapping pairs of cells than this, some cell is nearly always cut in two.
+constexpr std::size_t dent_check_limit = 48;
 
 /// The box around the overlap is tried first if this many of the cutter's cells reach into each of the victim's.
 constexpr std::size_t intricate_cutter_cells = 3;
@@ -117,7 +121,7 @@ class Severer {
     return count;
   }
 
-  double gap() const { return 2 * input_.resolution.seam; }
+  double gap() const { return input_.gap(); }
 
   bool touches(std::uint32_t node, const Cell& cell, const Aabb& box) {
     ++work_;
@@ -293,6 +297,7 @@ class Severer {
 }  // namespace
 
 Severing sever(const SeveringInput& input) {
+  if (input.overlaps.size() <= dent_check_limit && is_only_dented(input)) return {};
   std::size_t victim_cells = 0;
   for (std::size_t i = 0; i < input.overlaps.size(); ++i) {
     if (i == 0 || input.overlaps[i].first != input.overlaps[i - 1].first) ++victim_cells;

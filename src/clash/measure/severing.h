@@ -24,6 +24,9 @@ struct SeveringInput {
   Aabb overlap_box;                                     ///< around what they share, in the victim's frame
   Resolution resolution;
   double tolerance;  ///< a part that reaches no farther than this out of the cutter's hull does not count
+
+  /// Cells this close hang together.
+  double gap() const { return 2 * resolution.seam; }
 };
 
 Severing sever(const SeveringInput& input);

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "solid/outer_surface.h"
-#include "spatial/triangle_tree.h"
+#include "solid/exterior.h"
 
 namespace impinge {
 namespace {
@@ -14,51 +13,21 @@ constexpr int climbing_steps = 12;
 constexpr std::size_t promising_cells = 4;
 constexpr std::size_t doubtful_cells = 400;
 
+/// The thickness is promised to within a tenth.
+constexpr double settled_share = 0.92;
+
 /// The weights that make `normal` from the normals of `basis`; they add up to 1.
 std::array<double, 4> weights_in(const Mat3& undo, const std::array<Plane, 4>& basis, const Vec3& normal) {
   const Vec3 w = undo * (normal - basis[0].normal);
   return {1 - w.x - w.y - w.z, w.x, w.y, w.z};
 }
 
-/// The faces of a union of cells that no other cell covers.
-class Exterior {
+/// Grows balls inside a union of cells.
+class BallClimber {
  public:
-  Exterior(std::span<const Cell> cells, const Resolution& resolution) {
-    std::vector<Aabb> boxes;
-    boxes.reserve(cells.size());
-    for (const Cell& cell : cells) boxes.push_back(inflated(bounds_of(cell.vertices), resolution.seam));
-    const BoxTree cell_tree(boxes);
-    FaceTrimmer trimmer(resolution);
-    std::vector<const Cell*> neighbours;
-    std::vector<Aabb> face_boxes;
-    for (std::size_t c = 0; c < cells.size(); ++c) {
-      neighbours.clear();
-      cell_tree.for_each_overlap(boxes[c], [&](std::uint32_t other) {
-        if (other != c) neighbours.push_back(&cells[other]);
-        return true;
-      });
-      for (std::size_t f = 0; f < cells[c].faces.size(); ++f) {
-        for (const FaceTrimmer::Polygon& polygon : trimmer.exposed(cells[c], f, neighbours)) {
-          faces_.push_back({cells[c].faces[f], corners_.size(), polygon.size()});
-          corners_.insert(corners_.end(), polygon.begin(), polygon.end());
-          face_boxes.push_back(bounds_of(polygon));
-        }
-      }
-    }
-    tree_ = BoxTree(face_boxes);
-  }
+  explicit BallClimber(Exterior& exterior) : exterior_(exterior) {}
 
-  double distance_from(const Vec3& point) const {
-    double least = Aabb::unbounded;
-    tree_.for_each_nearest({point, point}, least, [&](std::uint32_t face) {
-      if (std::abs(faces_[face].plane.height(point)) < least)
-        least = std::min(least, length(nearest_on(face, point) - point));
-      return least;
-    });
-    return least < Aabb::unbounded ? least : 0;
-  }
-
-  /// Grows `ball` to the largest near it. Each step fences off the faces with planes and fills the convex room left.
+  /// The largest ball near `ball`. Each step fences off the faces with planes and fills the convex room left.
   Ball climb(Ball ball) {
     for (int step = 0; step < climbing_steps && ball.radius > 0; ++step) {
       fence(ball.centre, 3 * ball.radius);
@@ -70,68 +39,51 @@ class Exterior {
   }
 
  private:
-  struct Face {
-    Plane plane;
-    std::size_t first;
-    std::size_t count;
-  };
-
   struct Obstacle {
-    double distance;
-    std::uint32_t face;
+    double distance_squared;
+    std::uint32_t patch;
     Vec3 nearest;
   };
 
-  std::span<const Vec3> corners(std::uint32_t face) const {
-    return {&corners_[faces_[face].first], faces_[face].count};
-  }
-
-  Vec3 nearest_on(std::uint32_t face, const Vec3& point) const {
-    const Plane& plane = faces_[face].plane;
-    const std::span<const Vec3> polygon = corners(face);
-    Vec3 nearest = point - plane.normal * plane.height(point);
-    double least = Aabb::unbounded;
-    const Vec3* previous = &polygon.back();
-    for (const Vec3& corner : polygon) {
-      if (dot(cross(corner - *previous, point - corner), plane.normal) <= 0) {
-        const Vec3 on_edge = nearest_on_segment(*previous, corner, point);
-        if (length_squared(on_edge - point) < least) nearest = on_edge;
-        least = std::min(least, length_squared(on_edge - point));
-      }
-      previous = &corner;
-    }
-    return nearest;
-  }
-
   void fence(const Vec3& centre, double reach) {
+    patches_.clear();
     obstacles_.clear();
-    const Aabb room = inflated({centre, centre}, reach);
-    tree_.for_each_overlap(room, [&](std::uint32_t face) {
-      const Vec3 nearest = nearest_on(face, centre);
-      obstacles_.push_back({length(nearest - centre), face, nearest});
-      return true;
-    });
+    exterior_.gather_facing(centre, reach, patches_);
+    for (std::uint32_t patch = 0; patch < patches_.size(); ++patch) {
+      const Vec3 nearest = exterior_.nearest_on(patches_[patch], centre);
+      obstacles_.push_back({length_squared(nearest - centre), patch, nearest});
+    }
     std::sort(obstacles_.begin(), obstacles_.end(), [](const Obstacle& a, const Obstacle& b) {
-      return std::tie(a.distance, a.face) < std::tie(b.distance, b.face);
+      return std::tie(a.distance_squared, a.patch) < std::tie(b.distance_squared, b.patch);
     });
     fences_.clear();
     for (std::size_t k = 0; k < 3; ++k)
-      fences_.insert(fences_.end(), {{Mat3{}[k], room.max[k]}, {-Mat3{}[k], -room.min[k]}});
+      fences_.insert(fences_.end(), {{Mat3{}[k], centre[k] + reach}, {-Mat3{}[k], reach - centre[k]}});
     for (const Obstacle& obstacle : obstacles_) {
-      const auto hides = [&](const Plane& fence) {
-        return heights_above(corners(obstacle.face), fence).low > -1e-4 * reach;
-      };
-      if (std::any_of(fences_.rbegin(), fences_.rend(), hides)) continue;
+      const std::span<const Vec3> corners = exterior_.corners(patches_[obstacle.patch]);
+      const auto hides = [&](const Plane& fence) { return clears(corners, fence, 1e-4 * reach); };
+      if (std::any_of(fences_.begin(), fences_.end(), hides)) continue;
       fences_.push_back(Plane::through(obstacle.nearest, normalized(obstacle.nearest - centre)));
     }
   }
 
-  std::vector<Face> faces_;
-  std::vector<Vec3> corners_;
-  BoxTree tree_;
+  Exterior& exterior_;
+  std::vector<Exterior::Patch> patches_;
   std::vector<Obstacle> obstacles_;
   std::vector<Plane> fences_;
 };
+
+/// Gives each start the radius that fits there, but for those that are neither among the best few nor above `worth`.
+void size_starts(std::span<Ball> starts, Exterior& exterior, double worth) {
+  std::array<double, promising_cells> best{};
+  for (std::uint32_t cell = 0; cell < starts.size(); ++cell) {
+    double& weakest = *std::min_element(best.begin(), best.end());
+    const double enough = std::min(weakest, worth);
+    const double radius = exterior.distance_from(starts[cell].centre, cell, enough);
+    starts[cell].radius = radius > enough ? radius : 0;
+    weakest = std::max(weakest, radius);
+  }
+}
 
 }  // namespace
 
@@ -177,7 +129,7 @@ double thickness_of(std::span<const Cell> cells, double at_most, double doubt_be
   starts.reserve(cells.size());
   double radius = 0;
   const auto is_settled = [&] {
-    return 2 * radius >= 0.95 * at_most && (2 * radius > doubt_below || at_most <= doubt_below);
+    return 2 * radius >= settled_share * at_most && (2 * radius > doubt_below || at_most <= doubt_below);
   };
   for (const Cell& cell : cells) {
     starts.push_back({mean_of(cell.vertices), 0});
@@ -189,12 +141,13 @@ double thickness_of(std::span<const Cell> cells, double at_most, double doubt_be
   if (cells.size() <= 1) return 2 * radius;
 
   Exterior exterior(cells, resolution);
-  for (Ball& start : starts) start.radius = exterior.distance_from(start.centre);
+  size_starts(starts, exterior, 2 * radius > doubt_below ? 0.5 * radius : 0);
+  BallClimber climber(exterior);
   std::stable_sort(starts.begin(), starts.end(), [](const Ball& a, const Ball& b) { return a.radius > b.radius; });
   for (std::size_t i = 0; i < std::min(starts.size(), doubtful_cells) && !is_settled(); ++i) {
     if (i >= promising_cells && 2 * radius > doubt_below && starts[i].radius < 0.5 * radius) break;
     if (i >= 4 * promising_cells && 2 * radius > doubt_below) break;
-    radius = std::max(radius, exterior.climb(starts[i]).radius);
+    radius = std::max(radius, climber.climb(starts[i]).radius);
   }
   return std::min(2 * radius, at_most);
 }

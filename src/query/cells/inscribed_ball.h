@@ -16,7 +16,7 @@ struct Ball {
 Ball largest_ball_behind(std::span<const Plane> planes, const Vec3& near, double reach);
 
 /// The diameter of the largest ball in the union of `cells`, which share no volume. It climbs from the most promising
-/// cells until it has 95% of `at_most`, and from all of them before it returns a figure as small as `doubt_below`.
+/// cells until it has nearly `at_most`, and from all of them before it returns a figure as small as `doubt_below`.
 /// The ball that it returns always fits.
 double thickness_of(std::span<const Cell> cells, double at_most, double doubt_below, const Resolution& resolution);
 

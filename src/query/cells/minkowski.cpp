@@ -5,6 +5,7 @@
 #include "base/tolerances.h"
 #include "query/cells/nearest_point.h"
 #include "solid/cell_cutter.h"
+#include "solid/plane_kernels.h"
 
 namespace impinge {
 namespace {
@@ -28,12 +29,10 @@ std::vector<Arc> arcs_of(const Cell& cell) {
   return arcs;
 }
 
-bool straddles(double from, double to) { return from * to < 0 && std::min(std::abs(from), std::abs(to)) > 1e-12; }
-
-double highest_along(const Cell& cell, const Vec3& direction) {
-  double highest = -Aabb::unbounded;
-  for (const Vec3& vertex : cell.vertices) highest = std::max(highest, dot(direction, vertex));
-  return highest;
+/// 1 or -1 as `normal` is clearly on one side of the great circle about `pole` or on the other, or else 0.
+int side_of(const Vec3& normal, const Vec3& pole) {
+  const double height = dot(normal, pole);
+  return static_cast<int>(height > 1e-12) - static_cast<int>(height < -1e-12);
 }
 
 }  // namespace
@@ -41,41 +40,50 @@ double highest_along(const Cell& cell, const Vec3& direction) {
 std::vector<Plane> minkowski_facets(const Cell& a, const Cell& b) {
   std::vector<Plane> facets;
   facets.reserve(2 * (a.faces.size() + b.faces.size()));
-  const auto add = [&](const Vec3& normal) {
-    facets.push_back({normal, highest_along(b, normal) + highest_along(a, -normal)});
-  };
-  for (const Plane& face : b.faces) add(face.normal);
+  for (const Plane& face : b.faces) facets.push_back({face.normal});
   for (const Plane& face : a.faces) {
     const auto repeats = [&](const Plane& other) { return length_squared(other.normal + face.normal) < 1e-28; };
-    if (std::none_of(b.faces.begin(), b.faces.end(), repeats)) add(-face.normal);
+    if (std::none_of(b.faces.begin(), b.faces.end(), repeats)) facets.push_back({-face.normal});
   }
 
   // Two edges span a facet where the arc of one crosses the opposite of the other's.
   const std::vector<Arc> arcs_b = arcs_of(b);
-  std::vector<double> sides(b.faces.size());
+  std::vector<int> work(b.faces.size() + arcs_b.size() + 1);
+  int* sides = work.data();
+  int* straddling = sides + b.faces.size();
   for (const Arc& arc_a : arcs_of(a)) {
-    for (std::size_t f = 0; f < sides.size(); ++f) sides[f] = dot(b.faces[f].normal, arc_a.pole);
-    for (const Arc& arc_b : arcs_b) {
-      if (!straddles(sides[arc_b.from], sides[arc_b.to])) continue;
-      const double from = dot(a.faces[arc_a.from].normal, arc_b.pole);
-      const double to = dot(a.faces[arc_a.to].normal, arc_b.pole);
+    for (std::size_t f = 0; f < b.faces.size(); ++f) sides[f] = side_of(b.faces[f].normal, arc_a.pole);
+    // Each test keeps about one in three, so lists are quicker than branches.
+    int count = 0;
+    for (int i = 0; i < static_cast<int>(arcs_b.size()); ++i) {
+      straddling[count] = i;
+      count += static_cast<int>(sides[arcs_b[i].from] * sides[arcs_b[i].to] < 0);
+    }
+    int crossing = 0;
+    for (int k = 0; k < count; ++k) {
+      const Arc& arc_b = arcs_b[straddling[k]];
+      const int from = side_of(a.faces[arc_a.from].normal, arc_b.pole);
+      const int to = side_of(a.faces[arc_a.to].normal, arc_b.pole);
       // Great circles meet twice; these signs say that both arcs hold the same meeting.
-      if (!straddles(from, to) || (from > 0) != (sides[arc_b.from] > 0)) continue;
+      straddling[crossing] = straddling[k];
+      crossing += static_cast<int>(from - to == 2 * sides[arc_b.from]);
+    }
+    for (int k = 0; k < crossing; ++k) {
+      const Arc& arc_b = arcs_b[straddling[k]];
       const Vec3 normal = cross(arc_a.pole, arc_b.pole);
       const double sine = length(normal);
-      if (sine > tolerance::parallel_edges_sine) add(normal / (from > 0 ? -sine : sine));
+      if (sine > tolerance::parallel_edges_sine) facets.push_back({normal / (sides[arc_b.from] > 0 ? -sine : sine)});
     }
   }
+  place_around_difference(b.vertices, a.vertices, facets);
   return facets;
 }
 
 bool cells_touch(const Cell& a, const Cell& b, double gap) {
   if (is_cleared_by_a_face(a, b, -gap) || is_cleared_by_a_face(b, a, -gap)) return false;
   const auto holds_a_corner = [gap](const Cell& cell, const Cell& other) {
-    return std::any_of(other.vertices.begin(), other.vertices.end(), [&](const Vec3& corner) {
-      return std::all_of(cell.faces.begin(), cell.faces.end(),
-                         [&](const Plane& face) { return face.height(corner) <= gap; });
-    });
+    return std::any_of(other.vertices.begin(), other.vertices.end(),
+                       [&](const Vec3& corner) { return is_within(cell, corner, gap); });
   };
   return holds_a_corner(a, b) || holds_a_corner(b, a) || depth_within(minkowski_facets(a, b), {}, -gap) > -gap;
 }

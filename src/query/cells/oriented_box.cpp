@@ -1,12 +1,14 @@
 #include "query/cells/oriented_box.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace impinge {
 namespace {
 
 constexpr std::size_t box_normals = 4;
 constexpr std::size_t tallied_normals = 48;
+constexpr std::size_t tried_sides = 12;
 
 using Point2 = std::array<double, 2>;
 
@@ -14,36 +16,70 @@ double turn_of(const Point2& a, const Point2& b, const Point2& c) {
   return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
 }
 
-/// The convex outline, anticlockwise and ending where it began.
+/// Appends `from` and the corners of the outline between it and `to`, which are among `points`, to the right of that
+/// line. Most points of an overlap lie inside or along its sides, so splitting at the farthest beats sorting them.
+void add_outline(Point2 from, Point2 to, std::span<Point2> points, double slack, std::vector<Point2>& outline) {
+  const double margin = slack * (std::abs(to[0] - from[0]) + std::abs(to[1] - from[1]));
+  std::size_t outside = 0;
+  double widest = 0;
+  Point2 farthest{};
+  for (Point2& point : points) {
+    const double width = -turn_of(from, to, point);
+    if (width <= margin) continue;
+    if (width > widest) farthest = point;
+    widest = std::max(widest, width);
+    std::swap(point, points[outside++]);
+  }
+  if (outside == 0) return outline.push_back(from);
+  add_outline(from, farthest, points.first(outside), slack, outline);
+  add_outline(farthest, to, points.first(outside), slack, outline);
+}
+
+/// The convex outline, anticlockwise.
 std::vector<Point2> outline_of(std::vector<Point2> points) {
-  std::sort(points.begin(), points.end());
+  const auto [low, high] = std::minmax_element(points.begin(), points.end());
+  const Point2 left = *low;
+  const Point2 right = *high;
+  double size = 0;
+  for (const Point2& point : points) size = std::max(size, std::abs(point[0]) + std::abs(point[1]));
   std::vector<Point2> outline;
-  const auto add = [&](const Point2& point, std::size_t fixed) {
-    while (outline.size() > fixed && turn_of(outline[outline.size() - 2], outline.back(), point) <= 0)
-      outline.pop_back();
-    outline.push_back(point);
-  };
-  for (const Point2& point : points) add(point, 1);
-  const std::size_t lower_half = outline.size();
-  for (auto point = points.rbegin() + 1; point != points.rend(); ++point) add(*point, lower_half);
+  outline.reserve(32);
+  add_outline(left, right, points, 1e-12 * size, outline);
+  add_outline(right, left, points, 1e-12 * size, outline);
   return outline;
 }
 
-/// The smallest box with an axis along `normal`. One of its sides lies on an edge of the outline.
+/// The longest sides of an outline, since the smallest box around it lies flat on one of those, or nearly so.
+std::vector<Vec3> main_sides(std::span<const Point2> outline) {
+  std::vector<Vec3> sides;
+  sides.reserve(outline.size());
+  const Point2* previous = &outline.back();
+  for (const Point2& corner : outline) {
+    sides.push_back({corner[0] - (*previous)[0], corner[1] - (*previous)[1], 0});
+    previous = &corner;
+  }
+  if (sides.size() > tried_sides) {
+    std::partial_sort(sides.begin(), sides.begin() + tried_sides, sides.end(), [](const Vec3& a, const Vec3& b) {
+      return std::tuple(length_squared(a), a.x, a.y) > std::tuple(length_squared(b), b.x, b.y);
+    });
+    sides.resize(tried_sides);
+  }
+  return sides;
+}
+
+/// The smallest box with an axis along `normal`.
 std::array<double, 3> extents_about(std::span<const Vec3> points, const Vec3& normal) {
   const Vec3 u = perpendicular(normal);
   const Vec3 v = cross(normal, u);
-  std::vector<Point2> flat;
-  flat.reserve(points.size());
-  for (const Vec3& point : points) flat.push_back({dot(point - points[0], u), dot(point - points[0], v)});
+  std::vector<Point2> flat(points.size());
+  for (std::size_t i = 0; i < points.size(); ++i)
+    flat[i] = {dot(points[i] - points[0], u), dot(points[i] - points[0], v)};
   const std::vector<Point2> outline = outline_of(std::move(flat));
 
   std::array<double, 3> best{extent_along(points, normal).length(), 0, 0};
   double least = Aabb::unbounded;
-  const std::size_t stride = 1 + outline.size() / 256;
-  for (std::size_t i = 0; i + 1 < outline.size(); i += stride) {
-    const Vec3 side =
-        normalized(Vec3{outline[i + 1][0] - outline[i][0], outline[i + 1][1] - outline[i][1], 0}, {1, 0, 0});
+  for (const Vec3& edge : main_sides(outline)) {
+    const Vec3 side = normalized(edge, {1, 0, 0});
     Range along;
     Range across;
     for (const Point2& point : outline) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "query/cells/bridges.h"
 #include "query/cells/minkowski.h"
 
 namespace impinge {
@@ -32,8 +31,8 @@ struct SolidPair::Probe {
 SolidPair::SolidPair(const Solid& a, const Solid& b, const Pose& b_in_a, double floor)
     : a_(a),
       b_(b),
-      cells_a_(b.has_surface() ? &bridged_a_.emplace(with_bridges(a)) : &a),
-      cells_b_(a.has_surface() ? &bridged_b_.emplace(with_bridges(b)) : &b),
+      cells_a_(b.has_surface() ? &a.bridged() : &a),
+      cells_b_(a.has_surface() ? &b.bridged() : &b),
       b_in_a_(b_in_a),
       rotation_(to_matrix(b_in_a.rotation)),
       abs_rotation_(abs(rotation_)) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <deque>
-#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -71,8 +69,6 @@ class SolidPair {
 
   const Solid& a_;
   const Solid& b_;
-  std::optional<Solid> bridged_a_;
-  std::optional<Solid> bridged_b_;
   const Solid* cells_a_;
   const Solid* cells_b_;
   Pose b_in_a_;

@@ -1,5 +1,6 @@
-#include "query/cells/bridges.h"
+#include "solid/bridges.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "solid/cell_cutter.h"
@@ -30,8 +31,14 @@ std::optional<Cell> bridge_between(const Cell& a, const Cell& b, const Resolutio
       if (dot(face.normal, wall.normal) > -1 + 1e-9) planes.push_back(face);
     }
     if (planes.size() + 1 == a.faces.size() + b.faces.size()) continue;
-    Aabb box = bounds_of(a.vertices);
-    box.add(bounds_of(b.vertices));
+    // It need only straddle the wall, and a small blank is cut by few planes, the smaller cell's first.
+    const Aabb box_a = bounds_of(a.vertices);
+    const Aabb box_b = bounds_of(b.vertices);
+    const double size_a = max_coordinate(box_a.size());
+    const double size_b = max_coordinate(box_b.size());
+    if (b.faces.size() < a.faces.size()) std::reverse(planes.begin(), planes.end());
+    const double margin = 0.25 * std::min(size_a, size_b) + 2 * resolution.seam;
+    const Aabb box = intersection(inflated(box_a, margin), inflated(box_b, margin));
     const Cell& bridge = cutter.intersect(blank_for(a, box), planes);
     const Range reach = heights_above(bridge.vertices, wall);
     if (reach.low < -resolution.seam && reach.high > resolution.seam) return bridge;
@@ -61,12 +68,14 @@ Partition bridges_from(const Solid& solid, std::uint32_t block) {
 
 Solid with_bridges(const Solid& solid) {
   std::vector<Solid::Member> members(solid.members().begin(), solid.members().end());
+  // A solid of its own, since `solid` will hold the result and may be moved.
+  const auto source = std::make_shared<const Solid>(members);
   const std::uint32_t group = members.empty() ? 0 : members.back().group + 1;
   const double margin = 1e-3 * length(solid.bounds().size());
   for (std::uint32_t block = 0; block < solid.members().size(); ++block) {
     const Block::Outline outline{inflated(solid.block(block).bounds(), margin), solid.block(block).outline().flat};
     members.push_back(
-        {std::make_shared<const Block>(outline, [&solid, block] { return bridges_from(solid, block); }), group});
+        {std::make_shared<const Block>(outline, [source, block] { return bridges_from(*source, block); }), group});
   }
   return Solid(std::move(members));
 }
