@@ -6,7 +6,7 @@
 namespace impinge {
 namespace {
 
-constexpr double largest_number = 1e30;
+constexpr double largest_number = tolerance::largest_length;
 
 struct NamedNumber {
   std::string_view name;
@@ -15,7 +15,7 @@ struct NamedNumber {
 
 Result<> check_not_negative(std::initializer_list<NamedNumber> numbers) {
   for (const auto& [name, value] : numbers) {
-    if (!(value >= 0 && value <= largest_number)) return Error{std::string(name) + " must be a number from 0 to 1e30"};
+    if (!is_size(value)) return Error{std::string(name) + " must be a number from 0 to 1e30"};
   }
   return {};
 }
@@ -54,7 +54,7 @@ Result<> check_settings(const WorldSettings& settings) {
 }
 
 Result<> check_vector(const Vec3& v, std::string_view name) {
-  if (is_finite(v) && max_coordinate(abs(v)) <= largest_number) return {};
+  if (is_usable(v)) return {};
   return Error{std::string(name) + " must be finite and within 1e30"};
 }
 
@@ -107,13 +107,6 @@ Result<BodyMass> derive_mass(const BodyDef& def) {
   }
   derived.radius = bounding_radius(def.shape, derived.centre);
   return derived;
-}
-
-Pose with_unit_rotation(const Pose& pose) {
-  const Quat& q = pose.rotation;
-  if (std::abs(dot(q, q) - 1) <= 0x1p-49) return pose;
-  const double largest = std::max(max_coordinate(abs(Vec3{q.x, q.y, q.z})), std::abs(q.w));
-  return {pose.position, normalized(Quat{q.x / largest, q.y / largest, q.z / largest, q.w / largest})};
 }
 
 bool is_same_shape(const Shape& a, const Shape& b) {

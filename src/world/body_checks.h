@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "shape/checks.h"
 #include "world/world_data.h"
 
 // What a body may be, and what follows from its definition.
@@ -26,9 +27,6 @@ Result<> check_body(const BodyDef& def);
 
 /// `def` has passed `check_body`.
 Result<BodyMass> derive_mass(const BodyDef& def);
-
-/// A valid `pose` with its quaternion scaled to unit length. One that has it already keeps its bits.
-Pose with_unit_rotation(const Pose& pose);
 
 /// Whether two shapes are equal values or share their data.
 bool is_same_shape(const Shape& a, const Shape& b);

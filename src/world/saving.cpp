@@ -165,6 +165,7 @@ Result<World> World::restore(const WorldState& state, PairFilter filter) {
   if (!restored) return restored;
   WorldData& world = restored->data();
   world.pair_filter = std::move(filter);
+  world.impulse_duration = state.impulse_duration;
   world.pending_events = state.pending_events;
   if (auto done = restore_bodies(world, state); !done) return done.error();
   if (auto done = restore_pairs(world, state); !done) return done.error();

@@ -177,6 +177,8 @@ Result<> validate_pending_events(const WorldData& world) {
 
 Result<> World::validate() const {
   const WorldData& world = *data_;
+  if (world.impulse_duration != 0 && !(world.impulse_duration >= 1e-30 && is_size(world.impulse_duration)))
+    return Error{"impulse_duration must be 0, or from 1e-30 to 1e30"};
   if (auto checked = world.pairs.validate(); !checked) return checked;
   if (auto checked = validate_bodies(world); !checked) return checked;
   std::vector<std::uint32_t> heads;

@@ -86,7 +86,7 @@ struct WorldScratch {
 
 struct WorldData {
   WorldSettings settings;
-  double impulse_duration = 0;
+  double impulse_duration = 0;  ///< the last step's, so that the next can scale its warm start
   PairFilter pair_filter;
 
   // By body index.

@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "dynamics/allocations.h"
 #include "dynamics/worlds.h"
+#include "support/allocations.h"
 
 namespace impinge::testing {
 namespace {

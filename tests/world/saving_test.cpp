@@ -25,6 +25,7 @@ TEST(Saving, DamageIsRefusedWithItsCause) {
   };
   const std::vector<Damage> damages{
       {"contact_margin", [](WorldState& s) { s.settings.contact_margin = nan; }},
+      {"impulse_duration", [](WorldState& s) { s.impulse_duration = -1; }},
       {"pair filter", [](WorldState& s) { s.has_pair_filter = true; }},
       {"body 4000000000: its number is out of range", [](WorldState& s) { s.bodies[1].id.index = 4000000000; }},
       {"body 1: it is listed twice", [](WorldState& s) { s.free_bodies[0].index = 1; }},

@@ -72,7 +72,7 @@ struct BodyState {
 
 struct WorldState {
   WorldSettings settings;
-  double impulse_duration = 0;
+  double impulse_duration = 0;   ///< the seconds over which the patches' impulses acted; 0 before the first step
   bool has_pair_filter = false;  ///< a callback cannot be saved, so it must be given again
 
   std::vector<BodyState> bodies;             ///< by rising index

@@ -1,4 +1,4 @@
-#include "dynamics/allocations.h"
+#include "support/allocations.h"
 
 #include <algorithm>
 #include <atomic>
