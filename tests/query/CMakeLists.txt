@@ -1,2 +1,2 @@
 impinge_add_tests(query impinge::core)
-target_sources(test_query PRIVATE ../dynamics/allocations.cpp)
+target_sources(test_query PRIVATE ../support/allocations.cpp)

@@ -2,10 +2,10 @@
 
 #include <thread>
 
-#include "dynamics/allocations.h"
 #include "impinge/query/cast.h"
 #include "impinge/query/ray.h"
 #include "query/samples.h"
+#include "support/allocations.h"
 
 namespace impinge::testing {
 namespace {
