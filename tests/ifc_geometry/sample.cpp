@@ -5,6 +5,8 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <cstdlib>
+#include <fstream>
 #include <stdexcept>
 
 #include "meshing/faces.h"
@@ -19,6 +21,12 @@ std::string take_name(std::string_view& rest) {
   const std::string_view name = rest.substr(0, size);
   rest.remove_prefix(size);
   return std::string(name);
+}
+
+/// The samples reach every kind of geometry, so they are the fuzzer's best start: see fuzz/run.
+void keep_as_seed(const std::string& text) {
+  if (const char* folder = std::getenv("IMPINGE_SEED_FOLDER"))
+    std::ofstream(with("{}/{}.ifc", {folder, std::to_string(std::hash<std::string>()(text))})) << text;
 }
 
 void expect_solid(const std::string& item, double volume, const Aabb& box, double slack,
@@ -91,8 +99,10 @@ std::string Sample::product(const std::string& items, const std::string& placeme
 
 Result<std::optional<ifc::ProductShape>> Sample::mesh(const std::string& product) {
   if (!mesher_) {
-    auto parsed = step::File::parse(with(
-        "ISO-10303-21;\nHEADER;\nFILE_SCHEMA(('IFC4'));\nENDSEC;\nDATA;\n{}ENDSEC;\nEND-ISO-10303-21;\n", {data_}));
+    const std::string text =
+        with("ISO-10303-21;\nHEADER;\nFILE_SCHEMA(('IFC4'));\nENDSEC;\nDATA;\n{}ENDSEC;\nEND-ISO-10303-21;\n", {data_});
+    keep_as_seed(text);
+    auto parsed = step::File::parse(text);
     if (!parsed) throw std::runtime_error(parsed.error().message);
     file_ = std::move(*parsed);
     mesher_ = std::make_unique<ifc::ProductMesher>(*file_, units_);

@@ -1,0 +1,1 @@
+impinge_add_bench(bench_read SOURCES ours.cpp LIBRARIES impinge::clash)
