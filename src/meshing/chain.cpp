@@ -159,9 +159,11 @@ CurvePtr make_trimmed(const CurvePtr& curve, double from, double to, bool forwar
   const auto piece = [&](double a, double b) { return Piece{curve, a, b, std::abs(b - a) * scale}; };
   const double sign = forward ? 1 : -1;
   if (all.periodic) {
+    const double stated = sign * (to - from);
+    double sweep = Range{0, all.size(), true}.wrapped(stated);
+    // A whole turn that was rounded up, such as 6.2832, is not the sliver that is left over.
+    if (sweep <= (stated > all.size() ? 1e-3 : parameter_slack) * all.size()) sweep = all.size();
     from = all.wrapped(from);
-    double sweep = Range{0, all.size(), true}.wrapped(sign * (to - from));
-    if (sweep <= parameter_slack * all.size()) sweep = all.size();
     return make_chain({piece(from, from + sign * sweep)});
   }
   if (sign * (to - from) <= 0 && curve->is_closed()) {

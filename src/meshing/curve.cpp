@@ -141,7 +141,7 @@ std::vector<Station> trace_stations(const Curve& curve, double from, double to, 
       stations.back().leaving = t == to ? stations.back().arriving : station.leaving;
     }
   }
-  if (stations.size() < 2) fail("its path has no length");
+  if (stations.size() < 2) fail_for_no_size("its path has no length");
   stations.front().arriving = stations.front().leaving;
   for (Station& station : stations) {
     if (length(station.arriving - station.leaving) < least_corner) station.arriving = station.leaving;

@@ -19,16 +19,21 @@ inline constexpr std::size_t max_curve_points = 1'000'000;
 /// a whole shape turns it back into a `Result`.
 class Failure : public std::exception {
  public:
-  explicit Failure(Error error) : error_(std::move(error)) {}
+  explicit Failure(Error error, bool for_no_size = false) : error_(std::move(error)), for_no_size_(for_no_size) {}
 
   const Error& error() const { return error_; }
+  bool is_for_no_size() const { return for_no_size_; }
   const char* what() const noexcept override { return error_.message.c_str(); }
 
  private:
   Error error_;
+  bool for_no_size_;
 };
 
 [[noreturn]] inline void fail(std::string cause) { throw Failure({std::move(cause), ErrorKind::bad_input}); }
+
+/// For a shape that is certain to take up no room.
+[[noreturn]] inline void fail_for_no_size(std::string cause) { throw Failure({std::move(cause)}, true); }
 
 /// For valid input that is past a limit.
 [[noreturn]] inline void refuse(std::string cause) { throw Failure({std::move(cause), ErrorKind::unsupported}); }

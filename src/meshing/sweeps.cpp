@@ -33,7 +33,8 @@ double reach_from(const Region& region, const Axis& axis) {
 }  // namespace
 
 void extrude(const Region& start, const Region& end, const Vec3& offset, const Fineness& fineness, TriangleMesh& mesh) {
-  if (!((start.is_open() ? length(offset) : std::abs(offset.z)) > coincident)) fail("it is extruded by no depth");
+  if (!((start.is_open() ? length(offset) : std::abs(offset.z)) > coincident))
+    fail_for_no_size("it is extruded by no depth");
   if (mesh.vertices.empty()) {
     mesh.vertices.reserve(2 * start.points().size());
     mesh.triangles.reserve(2 * (start.points().size() + start.caps().size()));
@@ -52,7 +53,7 @@ void revolve(const Region& start, const Region& end, const Axis& axis, double an
   // Exporters write a whole turn with as few as five digits.
   if (std::abs(angle) > full_turn - 1e-4) angle = std::copysign(full_turn, angle);
   const double reach = std::max(reach_from(start, axis), reach_from(end, axis));
-  if (!(std::abs(angle) * reach > coincident)) fail("it is revolved by no angle");
+  if (!(std::abs(angle) * reach > coincident)) fail_for_no_size("it is revolved by no angle");
   if (!start.is_open() && std::abs(axis.direction.z) > 1 - 1e-9) fail("it is revolved within its own plane");
   const std::size_t steps = fineness.steps(reach, angle);
   limit_triangles(2 * static_cast<double>(steps) * static_cast<double>(start.points().size()));

@@ -135,5 +135,16 @@ TEST(IfcAlignments, SectionedSurface) {
                160, {{10, 0, 10}, {30, 7, 13}});
 }
 
+TEST(IfcAlignments, AClothoidsLengthMayBeWrittenAsAParameter) {
+  const auto end_of = [](const std::string& run) {
+    const std::string curve =
+        with("CompositeCurve((CurveSegment(.CONTINUOUS.,{},IfcLengthMeasure(0),{},Clothoid({},100))),.F.)",
+             {plan_origin, run, plan_origin});
+    return pose_at(place(curve, 80));
+  };
+  expect_pose(end_of("IfcParameterValue(80)"), end_of("IfcLengthMeasure(80)").position,
+              {std::cos(0.32), std::sin(0.32), 0});
+}
+
 }  // namespace
 }  // namespace impinge::testing

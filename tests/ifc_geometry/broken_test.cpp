@@ -98,5 +98,37 @@ TEST(IfcBrokenGeometry, TheLimitOnNestingDoesNotDependOnWhatWasMeshedBefore) {
   }
 }
 
+TEST(IfcBrokenGeometry, AnItemOfNoSizeIsLeftOutWithANote) {
+  const std::string cube = block({}, {1, 1, 1});
+  for (const char* nothing :
+       {"SweptDiskSolid(Polyline((P(5,0,0),P(5,0,1.E-9))),1,$,$,$)", "FacetedBrep(ClosedShell(()))",
+        "ExtrudedAreaSolid(CircleProfileDef(.AREA.,$,$,1),$,D(0,0,1),0)"}) {
+    Sample sample;
+    const ifc::ProductShape shape =
+        sample.shape(sample.product(with("{},{}", {with(instance, {body(nothing)}), cube})));
+    expect_shape(shape, 1, {{0, 0, 0}, {1, 1, 1}});
+    ASSERT_EQ(shape.notes.size(), 1U);
+    EXPECT_TRUE(shape.notes[0].ends_with("so it is left out"));
+    expect_exact(with("BooleanResult(.DIFFERENCE.,{},{})", {cube, nothing}), 1, {{0, 0, 0}, {1, 1, 1}});
+  }
+  expect_error("FacetedBrep(ClosedShell(())),FacetedBrep(ClosedShell(()))", "no faces");
+  expect_error(with("{},BooleanResult(.UNION.,FacetedBrep(ClosedShell(())),{})", {cube, cube}), "no faces");
+}
+
+TEST(IfcBrokenGeometry, WhatIsNoShapeIsRefusedByName) {
+  for (const std::string name : {"AnnotationSurface", "BoundedSurface", "DefinedSymbol", "LinearDimension", "Loop",
+                                 "PlanarExtent", "Vertex", "HalfSpaceSolid"})
+    expect_error(name + "($)", "Ifc" + name + ": it cannot be read");
+  expect_error(prism("ProfileDef(.AREA.,'IPE200')"), "IfcProfileDef: it cannot be read");
+}
+
+TEST(IfcBrokenGeometry, DrawingsAndLightsBesideASolidAreIgnored) {
+  for (const std::string name :
+       {"AnnotationFillArea", "Edge", "GeometricCurveSet", "LightSourceAmbient", "LightSourceDirectional",
+        "LightSourceGoniometric", "LightSourcePositional", "LightSourceSpot", "Path", "PlanarBox", "StyledItem",
+        "TextLiteral", "TextLiteralWithExtent"})
+    expect_exact(with("{}($),{}", {name, block({}, {1, 1, 1})}), 1, {{0, 0, 0}, {1, 1, 1}});
+}
+
 }  // namespace
 }  // namespace impinge::testing

@@ -232,5 +232,14 @@ TEST(IfcSurfaces, BoundedByCurvesOnThem) {
                {{0, -1, 0}, {1, 1, 3}});
 }
 
+TEST(IfcAdvancedBreps, PlainEdgesAndSubedgesOnAFaceSurface) {
+  const std::string circle = "EdgeCurve(VertexPoint(P(1,0,0)),VertexPoint(P(1,0,0)),Circle(At(0,0,0),1),.T.)";
+  const std::string edges = with(
+      "OrientedEdge(*,*,Subedge(VertexPoint(P(1,0,0)),VertexPoint(P(-1,0,0)),{}),.T.),"
+      "OrientedEdge(*,*,Edge(VertexPoint(P(-1,0,0)),VertexPoint(P(1,0,0))),.T.)",
+      {circle});
+  expect_sheet(with("FaceSurface(({}),Plane(At(0,0,0)),.T.)", {bound(edges)}), pi / 2, {{-1, 0, 0}, {1, 1, 0}});
+}
+
 }  // namespace
 }  // namespace impinge::testing

@@ -193,5 +193,17 @@ TEST(IfcCurves, PointsOnCurvesAndSurfaces) {
                3, {{0, 0, 0}, {3, 2, 1}});
 }
 
+TEST(IfcProfiles, AWholeTurnThatWasRoundedUpIsWhole) {
+  expect_curved(
+      outlined("TrimmedCurve(Circle(At(0,0,0),1),(IfcParameterValue(0)),(IfcParameterValue(6.28319)),.T.,.PARAMETER.)"),
+      pi, centred(2, 2));
+}
+
+TEST(IfcProfiles, APolylineTrimmedPastItsEndIsTrimmedByDistance) {
+  expect_exact(outlined("TrimmedCurve(Polyline((P(-2,-1),P(2,-1),P(2,9))),(IfcParameterValue(0)),(IfcParameterValue(6))"
+                        ",.T.,.PARAMETER.)"),
+               4, centred(4, 2));
+}
+
 }  // namespace
 }  // namespace impinge::testing

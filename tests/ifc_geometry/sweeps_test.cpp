@@ -138,5 +138,24 @@ TEST(IfcSweeps, SectionedSpine) {
                 2 * pi, {{0, 0, -1}, {2.5, 2.5, 1}});
 }
 
+TEST(IfcSweeps, AnEndThatCountsEachPolylineAsOneMeansTheWholePath) {
+  const std::string segment = "CompositeCurveSegment(.CONTINUOUS.,.T.,{})";
+  const std::string path = with(
+      "CompositeCurve(({},{}),.F.)",
+      {with(segment,
+            {"TrimmedCurve(Circle(At(0,1,0),1),(IfcParameterValue(180)),(IfcParameterValue(270)),.T.,.PARAMETER.)"}),
+       with(segment, {elbow})});
+  expect_curved(with("SweptDiskSolid({},0.1,$,0,91)", {path}), (7 + pi / 2) * 0.01 * pi,
+                {{-1.1, -0.1, -0.1}, {4.1, 3, 0.1}}, {1, pi / 180});
+}
+
+TEST(IfcSweeps, CurvesThatOnlyWrapAnother) {
+  const std::string segments = with("((CompositeCurveSegment(.CONTINUOUS.,.T.,{})),.F.)", {elbow});
+  const std::string on_surfaces = with("({},(),.CURVE3D.)", {elbow});
+  for (const std::string& path : {"2DCompositeCurve" + segments, "CompositeCurveOnSurface" + segments,
+                                  "IntersectionCurve" + on_surfaces, "SeamCurve" + on_surfaces})
+    expect_curved(with("SweptDiskSolid({},0.1,$,$,$)", {path}), 0.07 * pi, {{0, -0.1, -0.1}, {4.1, 3, 0.1}});
+}
+
 }  // namespace
 }  // namespace impinge::testing

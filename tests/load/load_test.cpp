@@ -145,5 +145,27 @@ TEST(ModelInMemory, HasSourcesKeysAndLabelsAsFacts) {
   EXPECT_FALSE(model.link(model.elements[0], model.elements[1]));
 }
 
+TEST(Load, TellsDegreesFromTheArcsWhereRadiansAreClaimed) {
+  const auto quarter_disc = [](const std::string& end) {
+    return *load_texts({{"a.ifc", with_replaced(wall_model(R"(#40=IFCCIRCLE(#9,2.);
+#41=IFCTRIMMEDCURVE(#40,(IFCPARAMETERVALUE(0.)),(IFCPARAMETERVALUE()" +
+                                                           end + ")),.T.,.PARAMETER.);"),
+                                                "IFCRECTANGLEPROFILEDEF(.AREA.,$,$,2.,1.)",
+                                                "IFCARBITRARYCLOSEDPROFILEDEF(.AREA.,$,#41)")}});
+  };
+  const Model in_radians = quarter_disc("1.5707963267948966");
+  const Model in_degrees = quarter_disc("90.");
+  EXPECT_TRUE(fills_box(in_radians.elements.at(0), {0, 0, 0}, {2, 2, 3}));
+  EXPECT_TRUE(fills_box(in_degrees.elements.at(0), {0, 0, 0}, {2, 2, 3}));
+  EXPECT_EQ(in_radians.warnings.size(), 0U);
+  EXPECT_EQ(in_degrees.warnings.size(), 1U);
+}
+
+TEST(Load, ASolidInAContextCalledPlanIsABodyIfThatHasThreeDimensions) {
+  const std::string unnamed = with_replaced(wall_model(), "'Body'", "$");
+  EXPECT_EQ(load_texts({{"a.ifc", with_replaced(unnamed, "$,'Model',3", "'Plan','Design',3")}})->elements.size(), 1U);
+  EXPECT_EQ(load_texts({{"a.ifc", with_replaced(unnamed, "$,'Model',3", "$,'Plan',2")}})->unchecked.size(), 1U);
+}
+
 }  // namespace
 }  // namespace impinge::testing

@@ -54,8 +54,11 @@ meshing::Curvature read_curvature(const Record& spiral, double segment_length) {
 
 /// A segment's start or length, in metres along a spiral.
 double read_spiral_measure(const Record& segment, std::size_t position) {
-  return is_length_measure(segment[position]) ? segment.length(position)
-                                              : segment.number(position) * parameter_unit(segment.child(4));
+  // A clothoid has made a whole turn by the parameter 2. Drafts of IFC4X3 wrote lengths as parameters.
+  const auto is_far = [&](std::size_t at) { return std::abs(segment.number(at)) > 2; };
+  return is_length_measure(segment[position]) || is_far(2) || is_far(3)
+             ? segment.length(position)
+             : segment.number(position) * parameter_unit(segment.child(4));
 }
 
 meshing::CantPoint cant_at(const Affine& frame) {

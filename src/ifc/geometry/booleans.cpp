@@ -45,6 +45,16 @@ Shape inside_of(const Record& surface, const Shape& host) {
                        read_frame(surface, 0), host);
 }
 
+/// A second operand of no size is nothing, and no fault.
+Shape read_operand(const Record& operand) {
+  try {
+    return read_item(operand);
+  } catch (const Fault& fault) {
+    if (fault.kind != Fault::Kind::no_size) throw;
+    return {};
+  }
+}
+
 /// Applies operations to one shape, in its own frame. Differences in a row are done at once.
 class BooleanChain {
  public:
@@ -55,7 +65,7 @@ class BooleanChain {
     if (kind.is("UNION")) {
       if (is_half_space(operand)) operation.fail("a union with a half space has no end");
       if (!cutters_.empty()) settle();
-      additions_.push_back(read_item(operand));
+      additions_.push_back(read_operand(operand));
       return;
     }
     const bool is_difference = kind.is("DIFFERENCE");
@@ -65,7 +75,7 @@ class BooleanChain {
     if (is_half_space(operand)) {
       operand.visit([&] { apply_half_space(operand, is_difference); });
     } else {
-      apply_solid(read_item(operand), operand, is_difference);
+      apply_solid(read_operand(operand), operand, is_difference);
     }
   }
 

@@ -161,7 +161,7 @@ Shape read_brep(const Record& brep) {
   std::vector<Cutter> voids;
   for (const step::Value item : brep[1]) {
     const Record shell = brep.follow(item);
-    voids.push_back({read_shell(shell).in(shape.frame), shell.entity()});
+    voids.push_back({shell.visit([&] { return read_shell(shell); }).in(shape.frame), shell.entity()});
   }
   cut(brep.context(), shape, voids);
   return shape;

@@ -24,7 +24,7 @@ class Cache {
       entry = &shard.entries.try_emplace(key, std::move(built)).first->second;
     }
     context.charge(entry->usage);
-    if (!entry->result) throw Fault(entry->result.error());
+    if (!entry->result) throw Fault(entry->result.error(), entry->fault);
     return *entry->result;
   }
 
@@ -34,6 +34,7 @@ class Cache {
   struct Entry {
     Result<T> result;
     Usage usage;
+    Fault::Kind fault = Fault::Kind::broken;
   };
 
   struct Shard {
@@ -56,8 +57,8 @@ class Cache {
       return {std::move(value), context.close_account(std::move(outer))};
     } catch (const Fault& fault) {
       const int height = context.close_account(std::move(outer)).height;
-      if (fault.depends_on_route) throw;
-      return {fault.error, {.height = height}};
+      if (fault.kind == Fault::Kind::by_route) throw;
+      return {fault.error, {.height = height}, fault.kind};
     } catch (const meshing::Failure& failure) {
       return {failure.error(), {.height = context.close_account(std::move(outer)).height}};
     }

@@ -13,8 +13,8 @@ constexpr std::size_t max_notes = 20;
 
 }  // namespace
 
-void fail_at(const step::Entity& entity, const Error& error) {
-  throw Fault({describe(entity) + ": " + error.message, error.kind});
+void fail_at(const step::Entity& entity, const Error& error, Fault::Kind kind) {
+  throw Fault({describe(entity) + ": " + error.message, error.kind}, kind);
 }
 
 void Context::note(const std::string& line) {
@@ -42,7 +42,7 @@ void Context::charge(const Usage& usage) {
 void Context::reach(int depth) {
   if (depth > max_depth) {
     throw Fault({"its geometry is nested more than " + std::to_string(max_depth) + " deep", ErrorKind::unsupported},
-                true);
+                Fault::Kind::by_route);
   }
   usage_.height = std::max(usage_.height, depth);
 }
@@ -50,7 +50,7 @@ void Context::reach(int depth) {
 Context::Level::Level(Context& context, const step::Entity& entity, int levels)
     : context_(context), levels_(levels), zoom_(context.zoom_) {
   if (std::find(context.route_.begin(), context.route_.end(), entity.index()) != context.route_.end()) {
-    throw Fault({describe(entity) + ": it is defined by itself, in a loop"}, true);
+    throw Fault({describe(entity) + ": it is defined by itself, in a loop"}, Fault::Kind::by_route);
   }
   context.reach(context.depth_ + levels);
   context.route_.push_back(entity.index());

@@ -23,14 +23,20 @@ inline constexpr double max_length = 1e10;
 
 /// A failure whose message already names its entity.
 struct Fault : std::exception {
-  explicit Fault(Error cause, bool by_route = false) : error(std::move(cause)), depends_on_route(by_route) {}
+  enum class Kind {
+    broken,
+    no_size,   ///< the entity is sound, but has no length, area or depth
+    by_route,  ///< the same entity might be built if reached some other way
+  };
+
+  explicit Fault(Error cause, Kind how = Kind::broken) : error(std::move(cause)), kind(how) {}
   const char* what() const noexcept override { return error.message.c_str(); }
 
   Error error;
-  bool depends_on_route;  ///< the same entity might be built if reached some other way
+  Kind kind;
 };
 
-[[noreturn]] void fail_at(const step::Entity& entity, const Error& error);
+[[noreturn]] void fail_at(const step::Entity& entity, const Error& error, Fault::Kind kind = Fault::Kind::broken);
 
 /// What building something took and showed. It is kept with a shared result and charged to each of its users, so that
 /// no answer depends on which of them came first.
@@ -73,7 +79,7 @@ class Context {
       count_reading(256);
       return build();
     } catch (const meshing::Failure& failure) {
-      fail_at(entity, failure.error());
+      fail_at(entity, failure.error(), failure.is_for_no_size() ? Fault::Kind::no_size : Fault::Kind::broken);
     }
   }
 

@@ -78,8 +78,16 @@ CurvePtr read_trimmed_curve(const Record& trimmed) {
     if (!(std::abs(t) < 1e15)) trimmed.fail("one of its ends is absurdly far out");
     return t;
   };
-  const double from = end(1);
-  return make_trimmed(basis, from, end(2), trimmed.flag(3), 1 / unit);
+  double from = end(1);
+  double to = end(2);
+  if (const meshing::Range all = basis->range();
+      trimmed.child(0).type() == type_id("IfcPolyline") && std::max(from, to) > all.last + 0.01) {
+    // A polyline has no parameter past its last point, so these are distances along it.
+    const double whole = basis->distance(all.first, all.last);
+    for (double* t : {&from, &to})
+      *t = basis->advance(all.first, std::clamp(*t * trimmed.context().units().metres, 0.0, whole));
+  }
+  return make_trimmed(basis, from, to, trimmed.flag(3), 1 / unit);
 }
 
 CurvePtr read_composite_curve(const Record& composite) {
@@ -181,13 +189,25 @@ CurveKind curve_kind(step::TypeId type) {
   }
 }
 
-/// Exporters that mean the whole curve also write its length, its count of segments, or 0 to 1.
+/// The corners within the polylines of a composite curve.
+double inner_corners(const Record& composite) {
+  double count = 0;
+  for (const Record& segment : composite.children(0)) {
+    const step::Entity parent = segment[2].entity();
+    if (parent.type() == type_id("IfcPolyline")) count += static_cast<double>(parent[0].size()) - 2;
+  }
+  return count;
+}
+
+/// Exporters that mean the whole curve also write its length, its count of segments, or 0 to 1. Revit counts a
+/// polyline as 1, however many sides it has.
 bool means_whole_curve(const Record& sweep, const Record& directrix, const meshing::Curve& curve, double end) {
   const meshing::Range all = curve.range();
   const double whole = curve.distance(all.first, all.last);
   if (std::abs(end * sweep.context().units().metres - whole) <= 1e-3 * whole) return true;
   const bool is_composite = directrix.type() == type_id("IfcCompositeCurve");
   if (is_composite && end == static_cast<double>(directrix[0].size())) return true;
+  if (is_composite && std::abs(end + inner_corners(directrix) - all.size()) <= 1e-6 * all.size()) return true;
   if (end != 1 || all.periodic) return false;
   sweep.context().note(describe(sweep.entity()) + ": its parameters 0 to 1 are taken to mean its whole path");
   return true;

@@ -10,10 +10,22 @@
 namespace impinge::ifc::geometry {
 namespace {
 
+/// An item of no size, such as a bar of no length among many, must not cost the rest their check.
 Shape read_all(const Record& owner, std::size_t position) {
   std::vector<Shape> shapes;
-  for (const Record& item : owner.children(position)) shapes.push_back(read_item(item));
-  return unite(shapes);
+  std::optional<Fault> left_out;
+  for (const Record& item : owner.children(position)) {
+    try {
+      shapes.push_back(read_item(item));
+    } catch (const Fault& fault) {
+      if (fault.kind != Fault::Kind::no_size) throw;
+      owner.context().note(fault.error.message + ", so it is left out");
+      if (!left_out) left_out = fault;
+    }
+  }
+  Shape all = unite(shapes);
+  if (left_out && !all.mesh) throw Fault(*left_out);
+  return all;
 }
 
 Shape read_representation(const Record& representation) {
@@ -150,6 +162,16 @@ Shape build_item(const Record& item) {
   }
 }
 
+/// An item is not known to have no size just because one of its parts has none.
+Shape build_whole_item(const Record& item) {
+  try {
+    return build_item(item);
+  } catch (Fault& fault) {
+    if (fault.kind == Fault::Kind::no_size) fault.kind = Fault::Kind::broken;
+    throw;
+  }
+}
+
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> names) {
   return std::any_of(names.begin(), names.end(),
                      [&](std::string_view name) { return equal_ignoring_case(text, name); });
@@ -172,10 +194,11 @@ std::optional<int> body_rank(const Record& representation) {
   const std::initializer_list<std::string_view> others{"Axis",    "Box",       "FootPrint",   "Annotation", "Profile",
                                                        "Plan",    "Clearance", "Lighting",    "CoG",        "Reference",
                                                        "Outline", "Boundary",  "SurveyPoints"};
-  if (is_view || is_one_of(identifier, others) || is_one_of(context[0].text(), others) ||
-      is_one_of(context[1].text(), {"Plan"})) {
-    return std::nullopt;
-  }
+  if (is_view || is_one_of(identifier, others)) return std::nullopt;
+  // Older exporters call their only context "Plan", though it has three dimensions.
+  const bool is_plan = is_one_of(context[0].text(), {"Plan"}) || is_one_of(context[1].text(), {"Plan"});
+  if (is_plan) return context[2].integer() == 3 ? std::optional(8) : std::nullopt;
+  if (is_one_of(context[0].text(), others)) return std::nullopt;
   return is_one_of(identifier, {"Surface"}) ? 3 : 2;
 }
 
@@ -217,7 +240,7 @@ Shape read_item(const Record& item) {
   if (is_drawn(item.type())) return {.is_drawing = true};
   Context& context = item.context();
   return context.shared().shapes.get(context, item.entity(), context.zoom(),
-                                     [&] { return item.visit([&] { return build_item(item); }); });
+                                     [&] { return item.visit([&] { return build_whole_item(item); }); });
 }
 
 }  // namespace impinge::ifc::geometry

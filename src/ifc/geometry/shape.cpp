@@ -38,7 +38,7 @@ Mesh Shape::in(const Affine& other) const {
 }
 
 Shape make_shape(Context& context, TriangleMesh triangles, const Affine& frame, Fill fill) {
-  if (triangles.triangles.empty()) meshing::fail("it has no faces");
+  if (triangles.triangles.empty()) meshing::fail_for_no_size("it has no faces");
   context.count_triangles(triangles.triangles.size());
   const Vec3 start = triangles.vertices[triangles.triangles[0][0]];
   Vec3 origin;

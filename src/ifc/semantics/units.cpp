@@ -54,6 +54,26 @@ Result<StatedUnits> read_assignment(const step::Entity& assignment) {
   return stated;
 }
 
+/// Whether most of the angles at which arcs start and end are more than two turns, if taken as radians.
+bool arcs_are_in_degrees(const step::File& file) {
+  constexpr std::size_t enough = 1000;
+  std::size_t angles = 0;
+  std::size_t large = 0;
+  for (const step::Entity& arc : file.all_of(step::type_id("IfcTrimmedCurve"))) {
+    const step::TypeId basis = arc[0].entity().type();
+    if (basis != step::type_id("IfcCircle") && basis != step::type_id("IfcEllipse")) continue;
+    for (const step::Value trim : {arc[1], arc[2]}) {
+      for (const step::Value item : trim) {
+        const double angle = std::abs(item.number().value_or(0));
+        angles += angle > 1e-6 ? 1 : 0;
+        large += angle > 4.1 * std::numbers::pi ? 1 : 0;
+      }
+    }
+    if (angles >= enough) break;
+  }
+  return 2 * large > angles;
+}
+
 /// The projects' assignments. A library's may differ, and counts only in a file with no project that has one.
 Result<std::vector<step::Entity>> unit_assignments(const step::File& file) {
   std::vector<step::Entity> assignments;
@@ -103,6 +123,10 @@ Result<GeometryUnits> read_units(const step::File& file, std::vector<std::string
     if (!units.metres) units = *stated;
   }
   if (!units.metres) warnings.emplace_back("it states no unit of length, so metres are assumed");
+  if (units.radians.value_or(1) == 1 && arcs_are_in_degrees(file)) {
+    warnings.emplace_back("its angles should be in radians, but its arcs show them to be in degrees");
+    units.radians = std::numbers::pi / 180;
+  }
   return GeometryUnits{units.metres.value_or(1), units.radians.value_or(1)};
 }
 
