@@ -241,5 +241,21 @@ TEST(IfcAdvancedBreps, PlainEdgesAndSubedgesOnAFaceSurface) {
   expect_sheet(with("FaceSurface(({}),Plane(At(0,0,0)),.T.)", {bound(edges)}), pi / 2, {{-1, 0, 0}, {1, 1, 0}});
 }
 
+TEST(IfcAdvancedBreps, ASweptSurfaceThatIsMisplacedIsFoundFromItsBounds) {
+  const std::string bounds = with("{},{}", {bound(level_circle(1, 0, true)), bound(level_circle(1, 2, false))});
+  const std::string aside = "Axis2Placement3D(P(7,0,0),D(1,0,0),D(0,1,0))";
+  const std::string extrusion =
+      "SurfaceOfLinearExtrusion(ArbitraryClosedProfileDef(.CURVE.,$,Circle({},1)),{},D(0,0,1),2)";
+  for (const std::string& surface :
+       {with(extrusion, {"At(0,0,0)", aside}), with(extrusion, {"At(50,0,0)", "At(0,0,0)"}),
+        with("SurfaceOfRevolution(ArbitraryOpenProfileDef(.CURVE.,$,Polyline((P(1,0,0),P(1,0,2)))),{},"
+             "Axis1Placement(P(0,0,0),D(0,0,1)))",
+             {aside})}) {
+    expect_brep(with("{},{},{}", {face(bounds, surface), lid(1, 0, false), lid(1, 2, true)}), 2 * pi,
+                {{-1, -1, 0}, {1, 1, 2}});
+  }
+  expect_error(face(bounds, "CylindricalSurface(At(0,0,0),2)"), "do not lie on its surface");
+}
+
 }  // namespace
 }  // namespace impinge::testing

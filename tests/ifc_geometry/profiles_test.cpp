@@ -205,5 +205,17 @@ TEST(IfcProfiles, APolylineTrimmedPastItsEndIsTrimmedByDistance) {
                4, centred(4, 2));
 }
 
+TEST(IfcProfiles, AVoidThatIsRepeatedCountsOnce) {
+  const std::string square = "Polyline((P(-1,-1),P(1,-1),P(1,1),P(-1,1),P(-1,-1)))";
+  std::string voids = square;
+  for (int count = 2; count <= 6; ++count) {
+    voids += "," + square;
+    Sample sample;
+    const std::string profile = with(
+        "ArbitraryProfileDefWithVoids(.AREA.,$,Polyline((P(-5,-2),P(5,-2),P(5,2),P(-5,2),P(-5,-2))),({}))", {voids});
+    expect_shape(sample.shape(sample.product(prism(profile))), 36, centred(10, 4));
+  }
+}
+
 }  // namespace
 }  // namespace impinge::testing

@@ -30,6 +30,7 @@ class ShellBuilder {
     const bool has_surface = face.type() == type_id("IfcAdvancedFace") || face.type() == type_id("IfcFaceSurface");
     if (!has_surface) face.as(type_id("IfcFace"), "a face");
     loops_.clear();
+    face_runs_.clear();
     bool has_outer_bound = false;
     for (const step::Value item : face.list(0)) {
       const Record bound = face.follow(item);
@@ -43,14 +44,59 @@ class ShellBuilder {
     context_.count_reading(1);
     if (!has_surface || basis_surface(face.child(1)).type() == type_id("IfcPlane"))
       return meshing::add_flat_face(loops_, mesh_);
-    face.visit([&] {
-      add_curved_face(*read_surface(face.child(1)).surface, loops_, {face.flag(2), has_outer_bound}, fineness_, mesh_);
-    });
+    // A face may be an item of its own, and so already be on the route that `visit` guards.
+    try {
+      context_.count_reading(256);
+      add_face_on(face.child(1), {face.flag(2), has_outer_bound});
+    } catch (const meshing::Failure& failure) {
+      fail_at(face.entity(), failure.error());
+    }
   }
 
   Shape finish() { return make_shape(context_, std::move(mesh_), {}); }
 
  private:
+  void add_face_on(const Record& surface, const meshing::FaceSense& sense) {
+    const std::optional<meshing::Failure> failure = try_face_on(*read_surface(surface).surface, sense);
+    if (!failure) return;
+    for (const meshing::SurfacePtr& other : other_readings(surface, longest_curved_edge())) {
+      if (!try_face_on(*other, sense)) return;
+    }
+    throw meshing::Failure(*failure);
+  }
+
+  /// Returns the failure of a face that does not fit its surface.
+  std::optional<meshing::Failure> try_face_on(const meshing::Surface& surface, const meshing::FaceSense& sense) {
+    const std::size_t vertices = mesh_.vertices.size();
+    const std::size_t triangles = mesh_.triangles.size();
+    try {
+      add_curved_face(surface, loops_, sense, fineness_, mesh_);
+      return std::nullopt;
+    } catch (const meshing::Failure& failure) {
+      if (failure.error().kind == ErrorKind::unsupported) throw;
+      mesh_.vertices.resize(vertices);
+      mesh_.triangles.resize(triangles);
+      return failure;
+    }
+  }
+
+  std::vector<Vec3> longest_curved_edge() const {
+    std::vector<Vec3> longest;
+    double greatest = 0;
+    for (const std::uint32_t run : face_runs_) {
+      std::vector<Vec3> points;
+      double size = 0;
+      for (const std::uint32_t vertex : runs_[run]) {
+        size += points.empty() ? 0 : length(mesh_.vertices[vertex] - points.back());
+        points.push_back(mesh_.vertices[vertex]);
+      }
+      if (points.size() < 3 || size <= greatest) continue;
+      greatest = size;
+      longest = std::move(points);
+    }
+    return longest;
+  }
+
   std::uint32_t add_vertex(const Vec3& point) {
     mesh_.vertices.push_back(point);
     return static_cast<std::uint32_t>(mesh_.vertices.size() - 1);
@@ -90,7 +136,7 @@ class ShellBuilder {
         forward = edge.flag(3);
         edge = edge.child(2);
       }
-      const std::vector<std::uint32_t>& run = edge_run(edge);
+      const std::vector<std::uint32_t>& run = runs_[face_runs_.emplace_back(edge_run(edge))];
       // An edge that only joins on the other way round has been given the wrong orientation.
       if ((forward ? run.front() : run.back()) != reached && (forward ? run.back() : run.front()) == reached)
         forward = !forward;
@@ -100,10 +146,10 @@ class ShellBuilder {
     }
   }
 
-  /// The vertices along an edge, from its start to its end.
-  const std::vector<std::uint32_t>& edge_run(const Record& edge) {
+  /// The place in `runs_` of the vertices along an edge, from its start to its end.
+  std::uint32_t edge_run(const Record& edge) {
     std::uint32_t& known = edges_[edge.entity().index()];
-    if (known != IndexMap::absent) return runs_[known];
+    if (known != IndexMap::absent) return known;
     known = static_cast<std::uint32_t>(runs_.size());
     std::vector<std::uint32_t>& run = runs_.emplace_back(1, corner_vertex(edge.child(0)));
     const std::uint32_t end = corner_vertex(edge.child(1));
@@ -116,7 +162,7 @@ class ShellBuilder {
       for (std::size_t i = 1; i + 1 < points.size(); ++i) run.push_back(add_vertex(points[i]));
     }
     run.push_back(end);
-    return run;
+    return known;
   }
 
   std::vector<Vec3> trace_edge(const Record& edge, const Vec3& start, const Vec3& end) const {
@@ -145,6 +191,7 @@ class ShellBuilder {
   IndexMap vertices_;
   IndexMap edges_;
   std::vector<std::vector<std::uint32_t>> runs_;
+  std::vector<std::uint32_t> face_runs_;  ///< those of the current face
 };
 
 Shape read_shell(const Record& shell) {

@@ -169,6 +169,20 @@ ScaledSurface read_surface(const Record& surface) {
   return basis.visit([&] { return read_basis(basis); });
 }
 
+std::vector<meshing::SurfacePtr> other_readings(const Record& surface, const std::vector<Vec3>& edge) {
+  if (surface.type() == type_id("IfcSurfaceOfRevolution")) {
+    const Affine axis = read_frame(surface.child(2));
+    return {make_revolution({}, read_swept_curve(surface.child(0)).curve, {axis.shift, axis.linear.z})};
+  }
+  if (surface.type() != type_id("IfcSurfaceOfLinearExtrusion")) return {};
+  const Vec3 along = surface.direction(2);
+  std::vector readings{make_extrusion({}, read_swept_curve(surface.child(0)).curve, along)};
+  if (edge.size() < 2) return readings;
+  for (const Vec3& direction : {read_frame(surface, 1).linear * along, along})
+    readings.push_back(make_extrusion({}, meshing::make_polyline(edge), direction));
+  return readings;
+}
+
 TriangleMesh mesh_surface(const Record& surface) {
   if (surface.type() == type_id("IfcCurveBoundedPlane")) return mesh_bounded_plane(surface);
   if (surface.type() == type_id("IfcCurveBoundedSurface")) return mesh_bounded_surface(surface);
