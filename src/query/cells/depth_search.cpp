@@ -6,6 +6,12 @@
 #include "query/cells/minkowski.h"
 
 namespace impinge {
+namespace {
+
+/// Leaving out a wall only lets a child search some of a sibling's moves as well.
+constexpr int wall_rounds = 16;
+
+}  // namespace
 
 DepthSearch::DepthSearch(SolidPair& pair, double goal, std::uint64_t budget)
     : pair_(pair), goal_(goal), budget_(budget) {
@@ -26,7 +32,7 @@ void DepthSearch::run(double enough) {
     const Child child = queue_.top();
     queue_.pop();
     const Branch& parent = branches_[child.branch];
-    if (!child.is_solved && child.rank + 1 < parent.exits)
+    if (!child.is_put_off && child.rank + 1 < parent.exits)
       queue_.push({exits_[parent.first_exit + child.rank + 1].bound, child.branch, child.rank + 1});
     visit(child);
   }
@@ -38,14 +44,18 @@ double DepthSearch::lower() const {
 }
 
 void DepthSearch::visit(const Child& child) {
-  gather_planes(child, false);
-  pair_.add_work(200 + 4 * planes_.size());
-  const std::optional<NearestPoint> nearest =
-      nearest_in_front(planes_, pair_.rounding(), upper_, branches_[child.branch].nearest);
-  if (!nearest) return;
-  const double distance = length(nearest->point);
-  if (!child.is_solved && !queue_.empty() && distance > queue_.top().bound + pair_.rounding()) {
-    return queue_.push({distance, child.branch, child.rank, true});
+  // Most children are ruled out or put off by their exits alone, so the many walls are added only as they are crossed.
+  gather_exits(child, false);
+  std::optional nearest = branches_[child.branch].nearest;
+  double distance = 0;
+  for (int round = 0; round == 0 || (round < wall_rounds && gather_walls_crossed(child, nearest->point)); ++round) {
+    pair_.add_work(200 + 4 * planes_.size());
+    nearest = nearest_in_front(planes_, pair_.rounding(), upper_, *nearest);
+    if (!nearest) return;
+    distance = length(nearest->point);
+    if (!queue_.empty() && distance > std::max(child.bound, queue_.top().bound) + pair_.rounding()) {
+      return queue_.push({distance, child.branch, child.rank, true});
+    }
   }
   const CellPair* blocker = pair_.deepest(nearest->point);
   if (blocker == nullptr) return accept(child, nearest->point);
@@ -74,22 +84,29 @@ void DepthSearch::branch(const Child& origin, const NearestPoint& nearest, const
 }
 
 // The search works on polytopes shrunk by the floor, so that an exact fit is free. `exact` restores their size.
-void DepthSearch::gather_planes(Child child, bool exact) {
+void DepthSearch::gather_exits(Child child, bool exact) {
   planes_.clear();
   for (; child.branch != no_branch; child = branches_[child.branch].origin) {
     const Branch& parent = branches_[child.branch];
-    const auto facet_at = [&](std::uint32_t rank) {
-      return parent.blocker->facets[exits_[parent.first_exit + rank].facet];
-    };
-    const double shrink = exact ? 0 : parent.blocker->floor;
-    const Plane exit = facet_at(child.rank);
+    const Plane& exit = parent.blocker->facets[exits_[parent.first_exit + child.rank].facet];
     // Twice the rounding keeps the point clear of the blocker, and out of a sibling with the same facet.
-    planes_.push_back({exit.normal, exit.offset - shrink + (exact ? 0 : 2 * pair_.rounding())});
-    for (std::uint32_t rank = 0; rank < child.rank && !exact; ++rank) {
-      const Plane earlier = facet_at(rank);
-      planes_.push_back({-earlier.normal, shrink - earlier.offset});
+    planes_.push_back({exit.normal, exact ? exit.offset : exit.offset - parent.blocker->floor + 2 * pair_.rounding()});
+  }
+}
+
+bool DepthSearch::gather_walls_crossed(Child child, const Vec3& move) {
+  const std::size_t before = planes_.size();
+  for (; child.branch != no_branch; child = branches_[child.branch].origin) {
+    const Branch& parent = branches_[child.branch];
+    const double shrink = parent.blocker->floor;
+    pair_.add_work(child.rank);
+    for (const Exit& earlier : std::span(exits_).subspan(parent.first_exit, child.rank)) {
+      const Plane& facet = parent.blocker->facets[earlier.facet];
+      const Plane wall{-facet.normal, shrink - facet.offset};
+      if (wall.height(move) < -pair_.rounding()) planes_.push_back(wall);
     }
   }
+  return planes_.size() > before;
 }
 
 void DepthSearch::accept(const Child& child, const Vec3& move) {
@@ -99,7 +116,7 @@ void DepthSearch::accept(const Child& child, const Vec3& move) {
   lower_ = std::max(lower_, distance - 2 * pair_.rounding());
   finished_ = true;
   // The move that leaves no overlap at all is a rounder figure, where it is free and about as short.
-  gather_planes(child, true);
+  gather_exits(child, true);
   const double limit =
       distance + std::min(16 * touching->floor, std::max(tolerance::proven_depth / 4, 64 * pair_.rounding()));
   for (const double slack : {pair_.rounding(), touching->floor}) {

@@ -44,12 +44,13 @@ class DepthSearch {
  private:
   static constexpr std::uint32_t no_branch = 0xffffffff;
 
-  /// Child `rank` of a branch holds the moves outside its facet of that rank and inside those before it.
+  /// Child `rank` of a branch holds the moves outside its facet of that rank, its exit, and inside those before it,
+  /// its walls.
   struct Child {
     double bound = 0;
     std::uint32_t branch = no_branch;
     std::uint32_t rank = 0;
-    bool is_solved = false;  ///< `bound` is its own nearest move's, and its next sibling has been queued
+    bool is_put_off = false;  ///< it has had a turn, which raised its bound and queued its next sibling
 
     bool operator<(const Child& other) const {
       return std::tie(other.bound, branch, other.rank) < std::tie(bound, other.branch, rank);
@@ -72,7 +73,8 @@ class DepthSearch {
 
   void visit(const Child& child);
   void branch(const Child& origin, const NearestPoint& nearest, const CellPair& blocker);
-  void gather_planes(Child child, bool exact);
+  void gather_exits(Child child, bool exact);
+  bool gather_walls_crossed(Child child, const Vec3& move);
   void accept(const Child& child, const Vec3& move);
   void slide(const Vec3& direction, double from);
   void slide_along_axes();
