@@ -25,7 +25,7 @@ Playback start_playback(const Scene& scene, const SimulateRequest& request) {
     const PlaybackRole role = body.motion == BodyMotion::fixed       ? PlaybackRole::fixed
                               : body.motion == BodyMotion::kinematic ? PlaybackRole::kinematic
                                                                      : PlaybackRole::dynamic;
-    bodies.push_back({name, body.shape, role});
+    bodies.push_back({name, body.shape, body.sensor ? PlaybackRole::sensor : role});
   }
   for (const std::string& name : scene.vehicle_names) {
     bodies.push_back(

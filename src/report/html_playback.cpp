@@ -139,7 +139,7 @@ Result<std::string> Playback::to_html() const {
     if (frame.poses.size() != bodies_.size()) return Error{"a recorded frame lacks a pose for each body"};
   }
 
-  constexpr std::array roles{"static", "kinematic", "dynamic", "vehicle"};
+  constexpr std::array roles{"static", "kinematic", "dynamic", "sensor", "vehicle"};
   DrawnShapes shapes;
   nlohmann::json bodies = nlohmann::json::array();
   for (const PlaybackBody& body : bodies_) {

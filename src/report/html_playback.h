@@ -11,7 +11,7 @@
 
 namespace impinge {
 
-enum class PlaybackRole { fixed, kinematic, dynamic, vehicle };
+enum class PlaybackRole { fixed, kinematic, dynamic, sensor, vehicle };
 
 /// Something to draw. A vehicle is given as a capsule, and drawn as a car of that plan which faces along local +x.
 struct PlaybackBody {

@@ -20,7 +20,7 @@ export class ContactMarks extends Group {
     this.points = toGeometry(new Float32Array(3 * most));
     this.points.setAttribute("color", new BufferAttribute(new Float32Array(3 * most), 3));
     this.normals = toGeometry(new Float32Array(6 * most));
-    const material = new LineBasicMaterial({ color: 0x9f1239, depthTest: false, transparent: true });
+    const material = new LineBasicMaterial({ color: 0x9f1239, depthTest: false, transparent: true, fog: false });
     const lines = new LineSegments(this.normals, material);
     lines.frustumCulled = false;
     lines.renderOrder = 9;

@@ -7,8 +7,9 @@ export class Floor extends Group {
 
   constructor(size: number) {
     super();
-    this.cell = 10 ** Math.round(Math.log10(size / 6));
-    const cells = 2 * Math.ceil((4 * size) / this.cell);
+    const decade = 10 ** Math.floor(Math.log10(size / 3));
+    this.cell = decade * ([5, 2].find((step) => step * decade <= size / 3) ?? 1);
+    const cells = 2 * Math.ceil((6 * size) / this.cell);
     const side = cells * this.cell;
     const material = new MeshLambertMaterial({ color: 0xe8edf3, polygonOffset: true, polygonOffsetFactor: 1 });
     const sheet = new Mesh(new PlaneGeometry(side, side, 8, 8), material);

@@ -1,7 +1,7 @@
 import { button, choose, type Choice, el, masthead, onKeys, toggle } from "../dom";
 import { counted, decimal, length } from "../numbers";
 import type { ByteReader } from "../payload";
-import { type Frame, readRecording, type Recording, type Run } from "./recording";
+import { type Frame, moves, readRecording, type Recording, type Run } from "./recording";
 import { PlaybackView } from "./view";
 
 /** Which frame is shown, and the clock that moves it on. */
@@ -65,10 +65,10 @@ function describeContacts({ contacts }: Frame): string {
   return counted(contacts.length / 7, "contact point") + (deepest > 0 ? ` · deepest ${length(deepest)}` : "");
 }
 
-function followMenu(view: PlaybackView, { bodies }: Recording): HTMLSelectElement {
+function followMenu(view: PlaybackView, recording: Recording): HTMLSelectElement {
   const choices: Choice[] = [["nothing", "Fixed camera"], ["all", "Follow all that moves"]];
-  bodies.forEach(({ name, role }, body) => {
-    if (role !== "static") choices.push([String(body), `Follow ${name}`]);
+  recording.bodies.forEach(({ name }, body) => {
+    if (moves(recording, body)) choices.push([String(body), `Follow ${name}`]);
   });
   const menu = choose("Camera", choices, (value) => {
     view.followed = value === "nothing" || value === "all" ? value : Number(value);
@@ -77,7 +77,7 @@ function followMenu(view: PlaybackView, { bodies }: Recording): HTMLSelectElemen
   menu.value = String(view.followed);
   view.stage.onPick = (place) => {
     const body = view.bodyAt(place);
-    if (body === undefined || bodies[body].role === "static") return;
+    if (body === undefined || !moves(recording, body)) return;
     view.followed = body;
     menu.value = String(body);
   };

@@ -11,7 +11,7 @@ export type Part = { position: Triple; rotation: [number, number, number, number
 
 export interface Body {
   name: string;
-  role: "static" | "kinematic" | "dynamic" | "vehicle";
+  role: "static" | "kinematic" | "dynamic" | "sensor" | "vehicle";
   parts: Part[];
 }
 
@@ -60,6 +60,12 @@ export function readRecording(run: Run, reader: ByteReader): Recording {
 
 export function positionOf(frame: Frame, body: number): Vector3 {
   return new Vector3().fromArray(frame.poses, 7 * body);
+}
+
+/** Whether a body is one that a camera might follow. A sensor is if it ends elsewhere than it began. */
+export function moves({ bodies, frames }: Recording, body: number): boolean {
+  if (bodies[body].role !== "sensor") return bodies[body].role !== "static";
+  return !positionOf(frames[0], body).equals(positionOf(frames[frames.length - 1], body));
 }
 
 export function poseOf(frame: Frame, body: number): Matrix4 {

@@ -1,11 +1,11 @@
 import {
-  Box3, type BufferGeometry, Color, DirectionalLight, DoubleSide, HemisphereLight, InstancedMesh, Matrix4,
+  Box3, type BufferGeometry, Color, DirectionalLight, DoubleSide, Fog, HemisphereLight, InstancedMesh, Matrix4,
   MeshLambertMaterial, Raycaster, Sphere, type Vector2, Vector3,
 } from "three";
 import { Stage } from "../stage";
 import { ContactMarks } from "./contacts";
 import { Floor } from "./floor";
-import { type Frame, poseOf, positionOf, type Recording } from "./recording";
+import { type Frame, moves, poseOf, positionOf, type Recording } from "./recording";
 import { type Piece, ShapeLibrary, up } from "./shapes";
 
 /** What the camera moves with: nothing, the middle of all that moves, or one body. */
@@ -14,10 +14,12 @@ export type Followed = "nothing" | "all" | number;
 interface Batch {
   mesh: InstancedMesh<BufferGeometry, MeshLambertMaterial>;
   members: (Piece & { body: number })[];
+  /** Bodies pass through sensors, so those are always translucent. */
+  sensors: boolean;
 }
 
 const palette = [0x4f8fe8, 0xf2a93b, 0x3fb6a0, 0x9b7be0, 0xee7f66, 0x7bb661, 0x52b7d8, 0xd879b4];
-const roleColours: Record<string, number | undefined> = { static: 0xb9c3d0, kinematic: 0x6b7a90 };
+const roleColours: Record<string, number | undefined> = { static: 0xb9c3d0, kinematic: 0x6b7a90, sensor: 0x16a34a };
 
 export class PlaybackView {
   readonly stage = new Stage();
@@ -37,15 +39,15 @@ export class PlaybackView {
     const library = new ShapeLibrary(recording.meshes);
     const pieces = bodies.map((body) => library.pieces(body));
     this.frame = frames[0];
-    this.batches = this.batch(pieces);
+    this.batches = [false, true].flatMap((sensors) => this.batch(pieces, sensors));
     this.boxes = pieces.map(boxAround);
     const sized = [...bodies.keys()].filter((body) => !this.boxes[body].isEmpty());
-    const moving = sized.filter((body) => bodies[body].role !== "static");
+    const moving = sized.filter((body) => moves(recording, body));
     this.movers = moving.length > 0 ? moving : sized;
 
     const start = this.ball(this.movers, [this.frame]);
     const whole = this.ball(this.movers, this.samples());
-    this.followed = whole.radius > 6 * start.radius ? "all" : "nothing";
+    this.followed = whole.radius > 3 * start.radius ? "all" : "nothing";
     this.size = this.followed === "all" ? 2 * start.radius : whole.radius;
     this.stage.reach = 6 * this.size + this.ball(sized, this.samples()).radius;
 
@@ -54,6 +56,7 @@ export class PlaybackView {
     this.stage.scene.add(this.contacts, ...this.batches.map(({ mesh }) => mesh));
     this.addFloors();
     this.addLights();
+    this.seeThrough(false);
     this.show(this.frame);
   }
 
@@ -84,8 +87,10 @@ export class PlaybackView {
   }
 
   seeThrough(on: boolean): void {
-    for (const { mesh } of this.batches) {
-      Object.assign(mesh.material, { transparent: on, opacity: on ? 0.3 : 1, depthWrite: !on, needsUpdate: true });
+    for (const { mesh, sensors } of this.batches) {
+      const transparent = on || sensors;
+      const opacity = transparent ? 0.3 : 1;
+      Object.assign(mesh.material, { transparent, opacity, depthWrite: !transparent, needsUpdate: true });
     }
     this.stage.redraw();
   }
@@ -121,9 +126,10 @@ export class PlaybackView {
     return this.followed === "all" ? this.middle(frame) : positionOf(frame, this.followed);
   }
 
-  private batch(pieces: Piece[][]): Batch[] {
+  private batch(pieces: Piece[][], sensors: boolean): Batch[] {
     const byGeometry = new Map<BufferGeometry, Batch["members"]>();
     pieces.forEach((ofBody, body) => {
+      if ((this.recording.bodies[body].role === "sensor") !== sensors) return;
       for (const piece of ofBody) {
         const members = byGeometry.get(piece.geometry) ?? [];
         byGeometry.set(piece.geometry, members);
@@ -131,14 +137,15 @@ export class PlaybackView {
       }
     });
     return [...byGeometry].map(([geometry, members]) => {
-      const material = new MeshLambertMaterial({ side: DoubleSide, flatShading: !geometry.hasAttribute("normal") });
+      const flatShading = !geometry.hasAttribute("normal");
+      const material = new MeshLambertMaterial({ side: DoubleSide, flatShading, fog: false });
       const mesh = new InstancedMesh(geometry, material, members.length);
       members.forEach(({ body, colour }, i) => {
         const own = roleColours[this.recording.bodies[body].role] ?? palette[body % palette.length];
         mesh.setColorAt(i, new Color(colour ?? own));
       });
-      Object.assign(mesh, { castShadow: true, receiveShadow: true, frustumCulled: false });
-      return { mesh, members };
+      Object.assign(mesh, { castShadow: !sensors, receiveShadow: true, frustumCulled: false });
+      return { mesh, members, sensors };
     });
   }
 
@@ -169,8 +176,12 @@ export class PlaybackView {
     if (stage.renderer) stage.renderer.shadowMap.enabled = true;
     sun.castShadow = true;
     sun.shadow.mapSize.set(2048, 2048);
+    // Floors fade into the background before they end.
+    const fog = (stage.scene.fog = new Fog(0xf8fafd));
     stage.onDraw = () => {
       for (const lay of this.floors) lay();
+      fog.near = stage.camera.position.distanceTo(stage.target);
+      fog.far = fog.near + 3.5 * this.size;
       const span = 0.8 * stage.camera.position.distanceTo(stage.target);
       sun.target.position.copy(stage.target);
       sun.position.set(-0.3, -0.55, 1).setLength(2 * span).add(stage.target);

@@ -27,7 +27,10 @@ function regionOf(clash: Clash, { a, b, overlap }: ClashShapes): Box3 {
   const points = [clash.point, clash.point_a, clash.point_b].flatMap((point) => (point ? new Vector3(...point) : []));
   const region = overlap?.box.clone() ?? new Box3().setFromPoints(points);
   const smaller = Math.min(...[a, b].map((side) => (side ? radiusOf(side.box) : Infinity)));
-  return region.expandByScalar(Math.max(0.12 * radiusOf(region), Math.min(0.3, 0.6 * smaller)));
+  const size = radiusOf(region);
+  // An overlap of a few millimetres must still be more than a speck.
+  const room = Math.min(0.3, 0.6 * smaller, overlap ? 8 * size : Infinity);
+  return region.expandByScalar(Math.max(0.12 * size, room));
 }
 
 /** Of some views from above and aslant, the one that shows the most of the overlap and of the move. */
@@ -57,7 +60,7 @@ export class Closeup {
   readonly drawing: Drawing;
   readonly surroundings: Drawing;
   /** What the arrow or the gap measures, and where to say so. */
-  label: { text: string; place: Vector3 } | undefined;
+  label: { text: string; from: Vector3; place: Vector3 } | undefined;
   /** What is not drawn as it is. */
   remark: string | undefined;
 
@@ -120,7 +123,7 @@ export class Closeup {
       this.addArrow(point);
     } else if (clash.point_a && clash.point_b && clash.distance > 0) {
       this.addRod(new Vector3(...clash.point_a), new Vector3(...clash.point_b));
-      this.label = { text: `gap ${length(clash.distance)}`, place: point };
+      this.label = { text: `gap ${length(clash.distance)}`, from: point, place: point };
     }
   }
 
@@ -134,7 +137,7 @@ export class Closeup {
     const head = radius / 13;
     this.addRod(from, along(drawn - head));
     this.addMark(new ConeGeometry(head / 2.8, head, 20), along(drawn - head / 2), colours.move, this.move);
-    this.label = { text: `move ${length(size)}`, place: along(drawn) };
+    this.label = { text: `move ${length(size)}`, from, place: along(drawn) };
   }
 
   private addRod(from: Vector3, to: Vector3): void {

@@ -4,7 +4,7 @@ import { decimal, inMillimetres, length, volume } from "../numbers";
 import type { Change } from "./decisions";
 import { historyTags, type Row, tag, totalVolume } from "./list";
 import type { Decision, Item, Report, Side } from "./report";
-import { capitalised, depthOf, distanceOf, meaningOf, nameOf, relations } from "./words";
+import { capitalised, depthOf, distanceOf, meaningOf, nameOf, relations, storeyOf } from "./words";
 
 export function facts(pairs: [string, string | undefined | false][]): HTMLElement {
   const shown = pairs.flatMap(([term, text]) => (text ? [el("dt", {}, term), el("dd", {}, text)] : []));
@@ -21,6 +21,7 @@ function sideCard(which: string, side: Side, report: Report): HTMLElement {
     "div",
     `side ${which}`,
     el("strong", {}, nameOf(side)),
+    side.type_name !== nameOf(side) && side.type_name && el("p", {}, side.type_name),
     el("p", {}, [side.type, side.storey, side.file].filter(Boolean).join(" · ")),
     el("code", {}, side.id),
     ...notes.map(({ note }) => el("p", "caution", note)),
@@ -55,7 +56,7 @@ function clashDetails(item: Item, report: Report): (HTMLElement | false)[] {
   ];
 }
 
-function groupDetails({ group, items }: Row): (HTMLElement | false)[] {
+function groupDetails({ group, items }: Row, report: Report): (HTMLElement | false)[] {
   if (!group) return [];
   const elements = new Set(items.flatMap(({ clash }) => [clash.a, clash.b].map(({ id, file }) => `${id} ${file}`)));
   const hidden = group.clashes.length - items.length;
@@ -65,12 +66,16 @@ function groupDetails({ group, items }: Row): (HTMLElement | false)[] {
     ["Elements", decimal(elements.size)],
     ["Overlap", totalVolume(items) > 0 && volume(totalVolume(items))],
     ["Thickest", thickest > 0 && length(thickest)],
+    ["Storey", [...new Set(items.map(({ clash }) => storeyOf(clash)))].filter(Boolean).join(", ")],
   ]);
+  const [{ clash: first }] = items;
+  const sides = [sideCard("", first.a, report), sideCard("", first.b, report)];
   return [
     el("div", "tags", tag("group"), tag(group.severity)),
     el("h2", {}, group.title),
     hidden > 0 && el("p", "caution", `The filters hide ${decimal(hidden)} more, which a decision leaves out.`),
     section("Measurements", measures),
+    section("First clash", ...sides, el("p", first.distance_kind, capitalised(distanceOf(first)))),
   ];
 }
 
@@ -121,7 +126,7 @@ export function detailsOf(row: Row, report: Report, decide: (change: Change) => 
   const [form, updateForm] = decisionForm(row.items, decide);
   const description = el("div");
   const update = () => {
-    const parts = row.group ? groupDetails(row) : clashDetails(row.items[0], report);
+    const parts = row.group ? groupDetails(row, report) : clashDetails(row.items[0], report);
     description.replaceChildren(...parts.filter((part) => part !== false));
     updateForm();
   };

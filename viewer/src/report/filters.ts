@@ -1,7 +1,7 @@
 import { button, choose, type Choice, el, toggle } from "../dom";
 import { decimal } from "../numbers";
 import { type Clash, type Item, severities, type Side } from "./report";
-import { capitalised, nameOf } from "./words";
+import { capitalised, nameOf, storeyOf } from "./words";
 
 interface Facet {
   name: string;
@@ -40,11 +40,13 @@ const orders: Record<string, (p: Clash, q: Clash) => number> = {
   "Thickest overlap": largest(({ overlap }) => overlap?.thickness ?? 0),
   "By distance": largest(({ distance }) => -distance),
   "By name": alphabetical(({ a }) => nameOf(a)),
-  "By storey": alphabetical(({ a, b }) => a.storey ?? b.storey ?? ""),
+  "By storey": alphabetical(storeyOf),
 };
 
+const searched = ["id", "name", "type", "type_name", "file", "storey"] as const;
+
 function searchText({ clash, group }: Item): string {
-  const sides = [clash.a, clash.b].flatMap(({ id, name, type, file, storey }) => [id, name, type, file, storey]);
+  const sides = [clash.a, clash.b].flatMap((side) => searched.map((field) => side[field]));
   const { comment, assignee } = clash.decision ?? {};
   return [...sides, clash.id, clash.rule, clash.relation, group?.id, comment, assignee].join("\n").toLowerCase();
 }

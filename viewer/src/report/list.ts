@@ -1,7 +1,7 @@
 import { el, fill } from "../dom";
 import { counted, length, volume } from "../numbers";
 import type { Group, Item } from "./report";
-import { capitalised, distanceOf, nameOf } from "./words";
+import { capitalised, distanceOf, nameOf, storeyOf } from "./words";
 
 /** A line of the list: one clash, or a group with those of its clashes that pass the filters. */
 export interface Row {
@@ -57,6 +57,7 @@ function groupContent({ title }: Group, items: Item[]): HTMLElement[] {
     totalVolume(items) > 0 && `${volume(totalVolume(items))} of overlap`,
     fresh > 0 && `${fresh} new`,
     approved > 0 && `${approved} approved`,
+    storeyOf(items[0].clash),
   ];
   return [el("div", { className: "title", title }, title), el("div", "figure", facts.filter(Boolean).join(" · "))];
 }

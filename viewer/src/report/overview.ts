@@ -1,4 +1,4 @@
-import { BufferAttribute, Color, Sphere, Vector3 } from "three";
+import { BufferAttribute, Color, Sphere, Triangle, Vector3 } from "three";
 import { Dots } from "../dots";
 import { toGeometry } from "../payload";
 import { Drawing, within } from "./drawing";
@@ -26,9 +26,24 @@ function bulkOf(elements: Element[]): Sphere {
 }
 
 /** Walls and slabs are drawn fainter than the rest, which they would hide. */
-function isSheet({ mesh }: Element): boolean {
-  const [least, middle] = mesh.box.getSize(new Vector3()).toArray().sort((a, b) => a - b);
-  return middle > 1 && middle > 4 * least;
+function isSheet({ mesh: { box, positions, corners } }: Element): boolean {
+  const [least, middle, most] = box.getSize(new Vector3()).toArray().sort((a, b) => a - b);
+  if (middle <= 1 || middle <= 4 * least) return false;
+  // A bent pipe has a flat box too, but covers little of it.
+  const triangle = new Triangle();
+  let area = 0;
+  for (let i = 0; i < corners.length; i += 3) {
+    [triangle.a, triangle.b, triangle.c].forEach((corner, k) => corner.fromArray(positions, 3 * corners[i + k]));
+    area += triangle.getArea();
+  }
+  return area > 0.6 * middle * most;
+}
+
+/** The clashes that get a dot. Where they would hide the model, the first of each group stands for the rest. */
+export function marked(items: Item[]): Item[] {
+  if (items.length <= 600) return items;
+  const seen = new Set<string>();
+  return items.filter(({ clash }) => !seen.has(clash.group) && seen.add(clash.group));
 }
 
 /** The whole model, faintly and coloured by file, with a dot at each listed clash. */
@@ -44,11 +59,12 @@ export class Overview {
     const bySize = [...elements].sort((a, b) => size(b) - size(a));
     const outlined = within(bySize.slice(0, 1500), 120_000);
     const faces = Math.min(0.25, Math.max(0.04, 2.2 / Math.sqrt(elements.length)));
+    const sheets = new Set(elements.filter(isSheet));
     sourceColours.forEach((colour, k) => {
       const look = { colour, faces, creases: 0.1 + 1.4 * faces, layer: 1 };
       const mine = ({ source }: Element) => source % sourceColours.length === k;
-      const [sheets, others] = [true, false].map((wanted) => elements.filter((e) => mine(e) && isSheet(e) === wanted));
-      this.drawing.addFaces(sheets, { ...look, faces: faces / 5, layer: 0 }).addFaces(others, look);
+      this.drawing.addFaces([...sheets].filter(mine), { ...look, faces: faces / 5, layer: 0 });
+      this.drawing.addFaces(elements.filter((element) => mine(element) && !sheets.has(element)), look);
       this.drawing.addCreases(outlined.filter(mine), look);
     });
     this.marks = new Dots(toGeometry(new Float32Array()), 1);
@@ -65,6 +81,6 @@ export class Overview {
     });
     this.marks.geometry.dispose();
     this.marks.geometry = toGeometry(positions).setAttribute("color", new BufferAttribute(colours, 3));
-    this.marks.resize(items.length > 1000 ? 6 : items.length > 100 ? 10 : 15);
+    this.marks.resize(items.length > 400 ? 8 : items.length > 100 ? 10 : 15);
   }
 }

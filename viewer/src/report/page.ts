@@ -34,7 +34,8 @@ class ReportPage {
     this.list = new ClashList(this.items.length <= 40, (row) => this.show(row));
     this.view = new ReportView(model, report.files, (item) => this.list.reveal(clashKey(item)));
 
-    const subtitle = `${counted(report.elements, "element")} · ${report.files.join(", ")}`;
+    const files = report.files.length > 4 ? counted(report.files.length, "file") : report.files.join(", ");
+    const subtitle = `${counted(report.elements, "element")} · ${files}`;
     const help = button("?", "How to read this report (?)", showHelp);
     const head = masthead("Clash report", subtitle, this.counts, this.saver, help);
     const left = el("nav", {}, this.filters.element, this.list.element);

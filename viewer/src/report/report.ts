@@ -12,6 +12,7 @@ export interface Side {
   name: string;
   file: string;
   storey?: string;
+  type_name?: string;
 }
 
 export interface Decision {
@@ -54,14 +55,25 @@ export interface Group {
   clashes: string[];
 }
 
+export interface Rule {
+  name: string;
+  mode: "hard" | "clearance" | "duplicate";
+  tolerance: number;
+  clearance?: number;
+  elements_a: number;
+  elements_b: number;
+  results: number;
+}
+
 export interface Report {
   files: string[];
   elements: number;
+  unselected: number;
   precision_floor: number;
   warnings: string[];
   unchecked: (Side & { reason: string })[];
   notes: (Side & { note: string })[];
-  rules: { name: string; mode: string; tolerance: number; clearance?: number; results: number }[];
+  rules: Rule[];
   exclusions: { description: string; hidden: number }[];
   groups: Group[];
   clashes: Clash[];

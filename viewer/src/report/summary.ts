@@ -2,8 +2,8 @@
 import { button, el, showDialog, table } from "../dom";
 import { counted, decimal, length } from "../numbers";
 import { facts, section } from "./details";
-import type { Item, Report, Side } from "./report";
-import { capitalised } from "./words";
+import type { Item, Report, Rule, Side } from "./report";
+import { capitalised, storeyOf } from "./words";
 
 type Filter = (facet: string, value: string) => void;
 
@@ -75,28 +75,39 @@ function typePair({ clash }: Item): string {
   return [clash.a, clash.b].map(({ type }) => type.replace(/^Ifc|StandardCase$/g, "")).sort().join(" × ");
 }
 
+function limitOf({ mode, tolerance, clearance }: Rule): string {
+  if (mode === "duplicate") return "duplicates";
+  return clearance ? `gap < ${length(clearance)}` : `depth > ${length(tolerance)}`;
+}
+
 export function summaryOf(report: Report, items: Item[]): HTMLElement[] {
   const present = items.filter((item) => item.present);
   const estimates = present.filter(({ clash }) => clash.distance_kind === "estimate").length;
   const hiding = report.exclusions.filter(({ hidden }) => hidden > 0);
   const found = `${counted(present.length, "result")} in ${counted(report.groups.length, "group")}`;
-  const rules = report.rules.map(({ name, mode, tolerance, clearance, results }) => [
-    name,
-    mode === "duplicate" ? "duplicates" : clearance ? `closer than ${length(clearance)}` : `over ${length(tolerance)}`,
-    decimal(results),
-  ]);
+  const ran = report.rules.filter(({ elements_a, elements_b }) => elements_a > 0 && elements_b > 0);
+  const rules = ran.map((rule) => [rule.name, limitOf(rule), decimal(rule.results)]);
+  const idle = report.rules.length - ran.length;
+  const byStorey = present.filter(({ clash }) => storeyOf(clash));
+  const storeys = new Set(byStorey.map(({ clash }) => storeyOf(clash)));
   const checked = facts([
-    ["Elements", decimal(report.elements)],
-    ["Not checked", decimal(report.unchecked.length)],
-    ["Estimates", decimal(estimates)],
+    ["Elements checked", decimal(report.elements - report.unselected)],
+    ["Selected by no rule", report.unselected > 0 && decimal(report.unselected)],
+    ["Could not be built", decimal(report.unchecked.length)],
+    ["Estimated distances", decimal(estimates)],
     ["Precision", length(report.precision_floor)],
   ]);
   return [
     el("h2", {}, present.length > 0 ? found : "No clashes among the elements checked"),
     present.length > 0 && el("p", "quiet", "Choose one in the list or in the model, or press ↓."),
     present.length > 0 && section("By type", bars(present, typePair)),
+    storeys.size > 1 && section("By storey", bars(byStorey, ({ clash }) => storeyOf(clash))),
     section("The check", checked),
-    section("Rules", table(["Name", "Lists", "Results"], rules)),
+    section(
+      "Rules",
+      table(["Name", "Lists", "Results"], rules),
+      idle > 0 && el("p", "quiet", `${counted(idle, "other rule")} had no elements to check.`),
+    ),
     hiding.length > 0 &&
       section("Excluded", table(["Pairs", "Hidden"], hiding.map((one) => [one.description, decimal(one.hidden)]))),
     section("Files", el("ul", {}, ...report.files.map((file) => el("li", {}, file)))),

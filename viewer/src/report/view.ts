@@ -3,7 +3,7 @@ import { button, el, fill, toggle } from "../dom";
 import { Stage } from "../stage";
 import { Closeup } from "./closeup";
 import type { Model } from "./model";
-import { Overview, sourceColours } from "./overview";
+import { marked, Overview, sourceColours } from "./overview";
 import type { Item } from "./report";
 import { nameOf } from "./words";
 
@@ -21,6 +21,7 @@ export class ReportView {
   private readonly overview: Overview;
   private readonly legend = el("div", "overlay legend");
   private readonly label = el("div", "measure");
+  private readonly hint = el("em");
   private closeup: Closeup | undefined;
   private listed: Item[] = [];
 
@@ -44,8 +45,10 @@ export class ReportView {
   }
 
   list(items: Item[]): void {
-    this.listed = items;
-    this.overview.mark(items);
+    this.listed = marked(items);
+    this.overview.mark(this.listed);
+    const dot = this.listed.length < items.length ? "Click a dot to see its group" : "Click a dot to see its clash";
+    this.hint.textContent = `${dot}. Drag to turn, right-drag to pan, scroll to zoom.`;
     if (!this.closeup || this.overview.drawing.visible) this.stage.redraw();
   }
 
@@ -89,7 +92,7 @@ export class ReportView {
       made.style.setProperty("--tone", `#${sourceColours[k].toString(16).padStart(6, "0")}`);
       return made;
     });
-    return [...keys, el("em", {}, "Click a dot to see its clash. Drag to turn, right-drag to pan, scroll to zoom.")];
+    return [...keys, this.hint];
   }
 
   private placeLabel(): void {
@@ -98,7 +101,11 @@ export class ReportView {
     this.label.hidden = !pixels;
     if (!pixels) return;
     fill(this.label, this.closeup?.canMove && el("i", "swatch a"), label.text);
-    this.label.style.translate = `${Math.round(pixels.x + 14)}px ${Math.round(pixels.y - 30)}px`;
+    // It stands beyond the arrow's tip, on whichever side leaves the arrow in sight.
+    const tail = this.stage.toPixels(label.from) ?? pixels;
+    const x = pixels.x < tail.x ? pixels.x - 10 - this.label.offsetWidth : pixels.x + 10;
+    const y = pixels.y > tail.y ? pixels.y + 4 : pixels.y - 26;
+    this.label.style.translate = `${Math.round(x)}px ${Math.round(y)}px`;
   }
 
   private itemAt(place: Vector2): Item | undefined {

@@ -6,8 +6,12 @@ export function capitalised(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
 }
 
-export function nameOf(side: Side): string {
-  return side.name || `${side.type} ${side.id}`;
+export function nameOf({ name, type_name = "", type, id }: Side): string {
+  return name.trim() || type_name.trim() || `${type} ${id}`;
+}
+
+export function storeyOf({ a, b }: Clash): string {
+  return a.storey ?? b.storey ?? "";
 }
 
 export const relations: Record<Clash["relation"], string> = {
