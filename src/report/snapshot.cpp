@@ -44,7 +44,8 @@ class FaceStyle {
   bool is_outline(const SeenFace& a, const SeenFace& b) const {
     if (a.body != b.body || !a) return a.body != b.body;
     const double alignment = dot(a.normal, b.normal);
-    return alignment < 0.8 || (alignment > 0.9995 && std::abs(a.plane - b.plane) >= 4 * step_);
+    // Only parallel faces make a step: the planes of two fine facets pass the camera at different distances too.
+    return alignment < 0.8 || (alignment > 1 - 1e-6 && std::abs(a.plane - b.plane) >= 4 * step_);
   }
 
   double brightness(const SeenFace& face) const { return 0.8 + 0.26 * dot(face.normal, light_); }
@@ -107,9 +108,8 @@ struct SurroundingsTracer {
   const FaceStyle& style;
 
   Sample trace(int x, int y) const {
-    const Vec3 direction = camera.ray(x + 0.013, y + 0.029);
-    return scene.first_face(camera.position, direction,
-                            (camera.distance - camera.radius) / dot(direction, camera.forward));
+    return scene.first_face(camera.position, camera.ray(x + 0.013, y + 0.029), camera.forward,
+                            camera.distance - camera.radius);
   }
 
   bool alike(const Sample& a, const Sample& b) const { return style.is_one_face(a, b); }
@@ -144,6 +144,15 @@ class Canvas {
     for (int y = 0; y < picture_height; ++y) {
       const std::uint32_t* rows[] = {grid.row(2 * y), grid.row(2 * y + 1), grid.row(2 * y + 2)};
       for (int x = 0; x < picture_width; ++x) {
+        const std::uint32_t first = rows[0][2 * x];
+        const auto is_plain = [&](const std::uint32_t* row) {
+          return row[2 * x] == first && row[2 * x + 1] == first && row[2 * x + 2] == first;
+        };
+        if (is_plain(rows[0]) && is_plain(rows[1]) && is_plain(rows[2])) {
+          const Glaze& glaze = glazes[first];
+          if (glaze.clear < 1) store(x, y, glaze.colour + load(x, y) * glaze.clear);
+          continue;
+        }
         Glaze sum{{}, 0};
         for (int part = 0; part < 4; ++part) {
           const int column = 2 * x + part % 2;

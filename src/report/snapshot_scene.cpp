@@ -70,7 +70,8 @@ SeenFace SnapshotScene::face_at(const Crossing& crossing, const Vec3& direction)
   return {crossing.body, slope > 0 ? -normal : normal, std::abs(slope) * crossing.t, crossing.t};
 }
 
-SeenFace SnapshotScene::first_face(const Vec3& origin, const Vec3& direction, double from) const {
+SeenFace SnapshotScene::first_face(const Vec3& origin, const Vec3& direction, const Vec3& forward, double cut) const {
+  const double from = cut / dot(direction, forward);
   const Vec3 start = origin + direction * from;
   Crossing nearest{Aabb::unbounded, SeenFace::nothing};
   tree_.for_each_on_ray(start, direction, nearest.t, [&](std::uint32_t i) {
@@ -79,12 +80,17 @@ SeenFace SnapshotScene::first_face(const Vec3& origin, const Vec3& direction, do
         transposed_times(body.rotation, start - body.element->pose.position),
         transposed_times(body.rotation, direction));
     // Where faces coincide, rounding must not choose between them from ray to ray.
-    const double margin = body.element->precision_floor * (i < nearest.body ? 20 : -20);
-    if (hit && hit->t < nearest.t + margin) nearest = {hit->t, i, hit->triangle};
+    // A face that is left wins, or the cap of a wall would show the slab that it stands on.
+    const bool wins_tie = hit && hit->front != nearest.enters ? !hit->front : i < nearest.body;
+    const double margin = body.element->precision_floor * (wins_tie ? 20 : -20);
+    if (hit && hit->t < nearest.t + margin) nearest = {hit->t, i, hit->triangle, hit->front};
     return nearest.t + std::abs(margin);
   });
+  if (nearest.body == SeenFace::nothing) return {};
+  const bool is_solid = bodies_[nearest.body].element->mesh.kind() != MeshKind::surface;
+  if (is_solid && !nearest.enters) return {nearest.body, -forward, cut, from};
   nearest.t += from;
-  return nearest.body == SeenFace::nothing ? SeenFace{} : face_at(nearest, direction);
+  return face_at(nearest, direction);
 }
 
 void SnapshotScene::cross(std::uint32_t body, const Vec3& origin, const Vec3& direction) {

@@ -48,8 +48,8 @@ class SnapshotScene {
   /// The elements of a group, knowing which of them clash.
   SnapshotScene(const Model& model, const Report& report, const Group& group);
 
-  /// The nearest face from `from` on.
-  SeenFace first_face(const Vec3& origin, const Vec3& direction, double from) const;
+  /// The nearest face beyond a cut that lies `cut` metres `forward` of the origin. A solid that is cut gets a cap.
+  SeenFace first_face(const Vec3& origin, const Vec3& direction, const Vec3& forward, double cut) const;
 
   SeenClash look(const Vec3& origin, const Vec3& direction);
 
