@@ -62,8 +62,9 @@ int run_clash(const ClashArguments& arguments) {
   RunOptions run = arguments;
   if (!run.mesh_unit) run.mesh_unit = file->mesh_unit;
   Progress progress(run.threads);
-  const Result<FinishedRun> done = load_and_check(file->models, run, *options, progress);
-  if (!done) return fail(done.error());
+  const Result<const FinishedRun*> finished = load_and_check(file->models, run, *options, progress);
+  if (!finished) return fail(finished.error());
+  const FinishedRun* done = *finished;
   print_summary(done->report, arguments.rows);
   const int written = write_outputs(run.outputs, progress, [&](const std::string& path) {
     return write_report(path, done->report, done->model, {run.bcf_version}, progress);

@@ -19,9 +19,11 @@ int run_ifcclash(const IfcClashArguments& arguments) {
 
   Progress progress(arguments.threads);
   const CheckOptions options{sets->rules, std::nullopt, arguments.exclusions ? Exclusions{} : Exclusions::none()};
-  const Result<FinishedRun> done =
-      sets->rules.empty() ? FinishedRun{} : load_and_check(sets->models, arguments, options, progress);
-  if (!done) return fail(done.error());
+  const FinishedRun nothing;
+  const Result<const FinishedRun*> finished =
+      sets->rules.empty() ? &nothing : load_and_check(sets->models, arguments, options, progress);
+  if (!finished) return fail(finished.error());
+  const FinishedRun* done = *finished;
   const Result<std::string> json = to_ifcclash_json(*sets, done->report);
   if (!json) return fail(json.error());
   if (arguments.outputs.empty()) {
