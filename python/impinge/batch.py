@@ -133,8 +133,7 @@ def _rays(origins: ArrayLike, directions: ArrayLike, length: ArrayLike) -> list[
 
 
 def _ray_hits(records: NDArray[Any]) -> RayHits:
-    outcome = records["outcome"]
-    return RayHits(outcome != 0, outcome == 2, *(records[field.name] for field in fields(RayHits)[2:]))
+    return RayHits(*(records[field.name] for field in fields(RayHits)))
 
 
 def _grids(arrays: list[Floats], *shapes: Shapes) -> tuple[tuple[int, ...], list[Floats]]:

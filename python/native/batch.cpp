@@ -89,10 +89,10 @@ py::array all_intersects(Object shapes_a, Object poses_a, Object shapes_b, Objec
   const PlacedGrid a(shapes_a, poses_a);
   const PlacedGrid b(shapes_b, poses_b);
   b.poses().require_size_of(a.poses());
-  const auto query = [&](std::size_t row, std::size_t column, bool& out, std::optional<Error>& error) {
-    const Intersects answer = intersects(a.shape(column), a.poses().pose(row, column, error), b.shape(column),
-                                         b.poses().pose(row, column, error));
-    if (!answer.ok()) error = answer.error();
+  const auto query = [&](std::size_t row, std::size_t column, bool& out, BatchScratch& scratch) {
+    const Intersects answer = intersects(a.shape(column), a.poses().pose(row, column, scratch.first, scratch.error),
+                                         b.shape(column), b.poses().pose(row, column, scratch.second, scratch.error));
+    if (!answer.ok()) scratch.error = answer.error();
     out = answer.ok() && answer;
   };
   return run_batch<bool>(a.poses(), py::dtype::of<bool>(), threads, query);
@@ -104,10 +104,11 @@ py::array all_closest_points(Object shapes_a, Object poses_a, Object shapes_b, O
   const PlacedGrid b(shapes_b, poses_b);
   b.poses().require_size_of(a.poses());
   const ClosestOptions options{.budget = to_count(budget, "budget", UINT64_MAX)};
-  const auto query = [&](std::size_t row, std::size_t column, ContactRecord& out, std::optional<Error>& error) {
-    const ClosestPoints c = closest_points(a.shape(column), a.poses().pose(row, column, error), b.shape(column),
-                                           b.poses().pose(row, column, error), options);
-    if (!c.ok()) error = c.error();
+  const auto query = [&](std::size_t row, std::size_t column, ContactRecord& out, BatchScratch& scratch) {
+    const ClosestPoints c =
+        closest_points(a.shape(column), a.poses().pose(row, column, scratch.first, scratch.error), b.shape(column),
+                       b.poses().pose(row, column, scratch.second, scratch.error), options);
+    if (!c.ok()) scratch.error = c.error();
     out = {c.depth, c.lower, c.upper, c.normal, c.point_a, c.point_b, c.feature_a, c.feature_b};
   };
   // The search for one non-convex depth can take as long as a million convex ones.
@@ -121,10 +122,11 @@ py::array all_rays(Object origins, Object directions, Object lengths, Object sha
   const RayGrid rays(origins, directions, lengths);
   const PlacedGrid target(shapes, poses);
   target.poses().require_size_of(rays.origins);
-  const auto query = [&](std::size_t row, std::size_t column, RayRecord& out, std::optional<Error>& error) {
-    const auto hit = cast_ray(rays.at(row, column), target.shape(column), target.poses().pose(row, column, error));
-    if (!hit) error = hit.error();
-    if (hit) out = {*hit};
+  const auto query = [&](std::size_t row, std::size_t column, RayRecord& out, BatchScratch& scratch) {
+    const auto hit = cast_ray(rays.at(row, column), target.shape(column),
+                              target.poses().pose(row, column, scratch.first, scratch.error));
+    if (!hit) scratch.error = hit.error();
+    if (hit) out.set(*hit);
   };
   return run_batch<RayRecord>(rays.origins, ray_dtype(), threads, query);
 }
@@ -133,10 +135,10 @@ py::array all_closest_point(Object points, Object shapes, Object poses, Object t
   const Grid from(points, {3});
   const PlacedGrid target(shapes, poses);
   target.poses().require_size_of(from);
-  const auto query = [&](std::size_t row, std::size_t column, PointOnShape& out, std::optional<Error>& error) {
-    const auto near =
-        closest_point(from.vec(row, column), target.shape(column), target.poses().pose(row, column, error));
-    if (!near) error = near.error();
+  const auto query = [&](std::size_t row, std::size_t column, PointOnShape& out, BatchScratch& scratch) {
+    const auto near = closest_point(from.vec(row, column), target.shape(column),
+                                    target.poses().pose(row, column, scratch.first, scratch.error));
+    if (!near) scratch.error = near.error();
     if (near) out = *near;
   };
   return run_batch<PointOnShape>(from, surface_dtype(), threads, query);
@@ -157,6 +159,12 @@ Grid::Grid(Object array, std::initializer_list<py::ssize_t> widths) : array_(arr
   column_step_ = array_.strides(1) / item;
 }
 
+void Grid::convert(const double* numbers, Pose& pose, std::optional<Error>& error) const {
+  const Result<Pose> read = pose_from_numbers(numbers, width_);
+  if (!read) error = read.error();
+  pose = read ? *read : Pose{};
+}
+
 void Grid::require_size_of(const Grid& other) const {
   if (rows_ != other.rows_ || columns_ != other.columns_) raise({"the arrays of a batch differ in size"});
 }
@@ -168,12 +176,13 @@ RayGrid::RayGrid(Object origin, Object direction, Object length)
 }
 
 py::dtype ray_dtype() {
-  return record_dtype(sizeof(RayRecord), {{"outcome", "u1", offsetof(RayRecord, hit.outcome)},
-                                          {"distance", "f8", offsetof(RayRecord, hit.distance)},
-                                          {"point", "(3,)f8", offsetof(RayRecord, hit.point)},
-                                          {"normal", "(3,)f8", offsetof(RayRecord, hit.normal)},
-                                          {"child", "i4", offsetof(RayRecord, hit.feature.child)},
-                                          {"triangle", "i4", offsetof(RayRecord, hit.feature.triangle)},
+  return record_dtype(sizeof(RayRecord), {{"hit", "?", offsetof(RayRecord, hit)},
+                                          {"starts_inside", "?", offsetof(RayRecord, starts_inside)},
+                                          {"distance", "f8", offsetof(RayRecord, distance)},
+                                          {"point", "(3,)f8", offsetof(RayRecord, point)},
+                                          {"normal", "(3,)f8", offsetof(RayRecord, normal)},
+                                          {"child", "i4", offsetof(RayRecord, feature.child)},
+                                          {"triangle", "i4", offsetof(RayRecord, feature.triangle)},
                                           {"body", "i4", offsetof(RayRecord, body)}});
 }
 

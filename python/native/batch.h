@@ -28,18 +28,20 @@ class Grid {
     return {v[0], v[1], v[2]};
   }
 
-  /// Sets `error` if the numbers are no pose.
-  Pose pose(std::size_t row, std::size_t column, std::optional<Error>& error) const {
-    const double* v = at(row, column);
-    if (width_ == 7) return {{v[0], v[1], v[2]}, {v[3], v[4], v[5], v[6]}};
-    const Result<Pose> pose = pose_from_numbers(v, width_);
-    if (!pose) error = pose.error();
-    return pose ? *pose : Pose{};
+  /// Sets `error` if the numbers are no pose. One that has to be converted is kept in `converted`.
+  const Pose& pose(std::size_t row, std::size_t column, Pose& converted, std::optional<Error>& error) const {
+    static_assert(sizeof(Pose) == 7 * sizeof(double));
+    const double* numbers = at(row, column);
+    if (width_ == 7) return *reinterpret_cast<const Pose*>(numbers);
+    convert(numbers, converted, error);
+    return converted;
   }
 
   void require_size_of(const Grid& other) const;
 
  private:
+  void convert(const double* numbers, Pose& pose, std::optional<Error>& error) const;
+
   py::array_t<double, 0> array_;
   const double* data_;
   std::size_t rows_ = 0;
@@ -51,8 +53,30 @@ class Grid {
 
 /// What a batch of rays gives for each.
 struct RayRecord {
-  RayHit hit;
-  std::uint32_t body = 0xffffffff;
+  double distance;
+  Vec3 point;
+  Vec3 normal;
+  Feature feature;
+  std::uint32_t body;
+  bool hit;
+  bool starts_inside;
+
+  void set(const RayHit& found, std::uint32_t body_hit = 0xffffffff) {
+    distance = found.distance;
+    point = found.point;
+    normal = found.normal;
+    feature = found.feature;
+    body = body_hit;
+    hit = found.outcome != RayOutcome::miss;
+    starts_inside = found.outcome == RayOutcome::starts_inside;
+  }
+};
+
+/// What the items of one task share.
+struct BatchScratch {
+  Pose first;
+  Pose second;
+  std::optional<Error> error;
 };
 
 py::dtype ray_dtype();
@@ -83,11 +107,11 @@ class FirstRefusal {
   std::optional<Error> error_;
 };
 
-/// Fills an array of `Record`s by `query(row, column, record, error)`, on all threads and with the GIL released.
+/// Fills an array of `Record`s by `query(row, column, record, scratch)`, on all threads and with the GIL released.
 /// A run of items should be long enough to hide the cost of a task, and short enough to notice Ctrl-C between two.
 template <typename Record, typename Query>
 py::array run_batch(const Grid& grid, const py::dtype& dtype, Object threads, const Query& query,
-                    std::size_t longest_run = 128) {
+                    std::size_t longest_run = 512) {
   const std::size_t columns = grid.columns();
   const std::size_t count = grid.rows() * columns;
   py::array records(dtype, std::vector<py::ssize_t>{static_cast<py::ssize_t>(count)});
@@ -102,10 +126,11 @@ py::array run_batch(const Grid& grid, const py::dtype& dtype, Object threads, co
       if (refusal.is_before(first) || pool.stop_requested()) return;
       std::size_t row = first / columns;
       std::size_t column = first % columns;
-      std::optional<Error> error;
-      for (std::size_t index = first; index < std::min(first + run, count); ++index) {
-        query(row, column, out[index], error);
-        if (error) return refusal.add(index, std::move(*error));
+      const std::size_t end = std::min(first + run, count);
+      BatchScratch scratch;
+      for (std::size_t index = first; index < end; ++index) {
+        query(row, column, out[index], scratch);
+        if (scratch.error) return refusal.add(index, std::move(*scratch.error));
         if (++column == columns) {
           column = 0;
           ++row;

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "bindings.h"
 #include "held_world.h"
 #include "impinge/dynamics/jacobian.h"
@@ -128,7 +130,18 @@ py::object solve(Object given, Object inverse_mass, Object start, const py::dict
   for (const py::handle constraint : given) constraints.push_back(to_constraint(constraint));
   std::vector<double> velocity = to_list(start, "velocity");
   const auto solver = PyCallable_Check(inverse_mass.ptr()) != 0 ? solve_by_callback : solve_by_matrix;
-  const SolverReport report = checked(solver(constraints, inverse_mass, velocity, settings));
+  // A long solve goes in rounds, each from the impulses of the last, so that Ctrl-C is seen between two.
+  const std::vector<double> before = velocity;
+  SolverReport report;
+  do {
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    const std::size_t done = report.iterations;
+    SolverSettings round = settings;
+    round.max_iterations = std::min<std::size_t>(settings.max_iterations - done, 1000);
+    velocity = before;
+    report = checked(solver(constraints, inverse_mass, velocity, round));
+    report.iterations += done;
+  } while (!report.converged && report.iterations < settings.max_iterations);
   std::vector<Vec3> impulses;
   impulses.reserve(constraints.size());
   for (const ContactConstraint& c : constraints) impulses.push_back({c.impulse[0], c.impulse[1], c.impulse[2]});

@@ -48,10 +48,10 @@ py::object world_rays(HeldWorld& held, Object origins, Object directions, Object
   const RayGrid rays(origins, directions, lengths);
   const QueryFilter filter = to_filter(options);
   return held.reading([&](const World& world) {
-    const auto query = [&](std::size_t row, std::size_t column, RayRecord& out, std::optional<Error>& error) {
+    const auto query = [&](std::size_t row, std::size_t column, RayRecord& out, BatchScratch& scratch) {
       const Result<BodyRayHit> found = world.cast_ray(rays.at(row, column), filter);
-      if (!found) error = found.error();
-      if (found) out = {found->hit, found->body.index};
+      if (!found) scratch.error = found.error();
+      if (found) out.set(found->hit, found->body.index);
     };
     return run_batch<RayRecord>(rays.origins, ray_dtype(), threads, query);
   });

@@ -1,5 +1,7 @@
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 from collections.abc import Callable
 
@@ -84,7 +86,13 @@ def endless_steps() -> object:
     return world.step(steps=10**15, gravity=(0, 0, 0))
 
 
-@pytest.mark.parametrize("call", [endless_batch, endless_steps])
+def endless_solve() -> object:
+    # No velocity is both above 1 and below -1.
+    walls = [impinge.ContactConstraint([side], penetration_depth=1) for side in (1, -1)]
+    return impinge.solve_contacts(walls, [[1]], [0], max_iterations=2**32 - 1)
+
+
+@pytest.mark.parametrize("call", [endless_batch, endless_steps, endless_solve])
 def test_ctrl_c_stops_a_long_call(call: Callable[[], object]) -> None:
     # The timer can fire only if the call has released the GIL.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -97,3 +105,16 @@ def test_ctrl_c_stops_a_long_call(call: Callable[[], object]) -> None:
         timer.cancel()
         signal.signal(signal.SIGINT, before)
     assert batch.intersects(BOX, None, BOX, None)
+
+
+def test_the_interpreter_exits_while_daemon_threads_are_in_calls() -> None:
+    script = """
+import threading, time, impinge
+def ask():
+    while True:
+        impinge.intersects(impinge.Sphere(1), None, impinge.Sphere(1), None)
+for _ in range(4):
+    threading.Thread(target=ask, daemon=True).start()
+time.sleep(0.1)
+"""
+    assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 0

@@ -27,6 +27,14 @@ def test_meshes_in_memory() -> None:
     assert len(impinge.clash(WALL, BEAM, tolerance=0.05)) == 0
 
 
+def test_exclusions_are_counted() -> None:
+    for report in (
+        impinge.clash({"wall": WALL, "beam": BEAM}, exclude_elements=[("beam", "wall")]),
+        impinge.clash({"wall": WALL, "beam": BEAM}, exclude_types=[("Name=beam", "Name*=all")]),
+    ):
+        assert len(report) == 0 and report.to_dict()["exclusions"][-1]["hidden"] == 1
+
+
 def test_results_go_into_pandas() -> None:
     report = impinge.clash(WALL, BEAM)
     pandas.testing.assert_frame_equal(pandas.DataFrame(report), report.to_pandas())

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 
+import impinge
+
 
 @pytest.mark.usefixtures("plant_room")
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
@@ -13,6 +15,14 @@ def test_the_manuals_python_runs(project: Path, page: str) -> None:
     blocks = re.findall(r"^```python\n(.*?)^```", (project / page).read_text(), re.DOTALL | re.MULTILINE)
     assert blocks
     exec("\n".join(blocks), {})
+
+
+@pytest.mark.usefixtures("plant_room")
+def test_the_manuals_rule_file_runs(project: Path) -> None:
+    (text,) = re.findall(r"^```toml\n(.*?)^```", (project / "docs/rules.md").read_text(), re.DOTALL | re.MULTILINE)
+    Path("rules.toml").write_text(text)
+    report = impinge.clash(rules="rules.toml")
+    assert {clash.rule for clash in report} == {"Services through steel", "Room around pumps", "Duplicates"}
 
 
 def test_dask_gives_the_serial_answer(project: Path) -> None:

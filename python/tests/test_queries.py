@@ -110,6 +110,11 @@ REFUSED: list[tuple[Callable[[], object], str]] = [
     (lambda: impinge.intersects(impinge.HalfSpace(), None, impinge.HalfSpace(), None), "half"),
     (lambda: impinge.closest_points(BOX, None, BALL, None, budget=-1), "budget"),
     (lambda: impinge.cast_ray((0, 0, 0), (0, 0, 0), BOX), "direction"),
+    (lambda: Pose.from_axis_angle((0, 0, 1), WRONG), "radians"),
+    (lambda: impinge.World().poses(WRONG), "BodyId"),
+    (lambda: impinge.World().contact_constraint([], WRONG), "collision"),
+    (lambda: impinge.vehicle.velocity(WRONG), "car"),
+    (lambda: impinge.clash(Cuboid((0, 0, 0), (1, 1, 1)), exclude_types=[WRONG]), "pairs"),
     (lambda: impinge.Triangle(CORNERS[1:]).mass_properties(), "volume"),
 ]
 
