@@ -20,7 +20,7 @@ PLANTED = {
     ("Joist J1", "Light L1"): ("partial", 20),
     ("Cable tray", "Flow main insulation"): ("partial", 41.85),
     ("Cold water pipe", "Gas pipe"): ("partial", 18.2),
-    ("Flue", "Supply duct"): ("through", None),
+    ("Flue", "Supply duct"): ("partial", 150),
     ("North wall", "Outside air duct"): ("through", None),
     ("East wall", "Return main"): ("through", None),
     ("Cold water pipe", "Girder G1"): ("through", None),
