@@ -26,7 +26,7 @@ USES = CORE | {
     "meshing": ["base"],
     "ifc": ["meshing", "model", "files"],
     "load": ["ifc", "mesh_file"],
-    "clash": ["model", "query"],
+    "clash": ["model", "query", "files"],
     "report": ["clash", "files"],
 }
 CORE_LIBRARIES = ("hwy/", "libqhull_r/")

@@ -1,10 +1,11 @@
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "clash/selector.h"
+#include "clash/selector_words.h"
 #include "clash/text.h"
 #include "files/text.h"
-#include "ifc/schema/schema.h"
 
 namespace impinge {
 namespace {
@@ -83,21 +84,11 @@ std::optional<std::string> known_class(std::string_view word) {
     if (word.size() < suffix.size()) continue;
     const std::string_view stem = word.substr(0, word.size() - suffix.size());
     if (!equal_ignoring_case(word.substr(stem.size()), suffix)) continue;
-    for (const std::string_view name : ifc::product_class_names()) {
+    for (const std::string& name : selectable_classes()) {
       if (equal_ignoring_case(name, stem)) return std::string(name).append(suffix);
     }
   }
   return std::nullopt;
-}
-
-/// Whether some class of elements has this attribute, as doors have OverallWidth.
-bool is_class_attribute(std::string_view word) {
-  for (const std::string_view name : ifc::product_class_names()) {
-    for (const ifc::Schema schema : {ifc::Schema::ifc2x3, ifc::Schema::ifc4, ifc::Schema::ifc4x3}) {
-      if (ifc::attribute_position(schema, step::type_id(name), word)) return true;
-    }
-  }
-  return false;
 }
 
 class SelectorParser {
@@ -213,8 +204,7 @@ class SelectorParser {
       return facet;
     }
     const bool has_prefix = lower_ascii(word.text).starts_with("ifc");
-    const std::span<const std::string_view> names = ifc::product_class_names();
-    const std::vector<std::string> classes(names.begin(), names.end());
+    const std::vector<std::string>& classes = selectable_classes();
     std::string hint = suggestion(word.text, classes);
     if (!has_prefix && known_class("Ifc" + word.text)) hint = suggestion("Ifc" + word.text, classes);
     if (!has_prefix && hint.empty()) hint = "; to select by name, write Name=" + in_quotes(word.text);
@@ -242,9 +232,13 @@ class SelectorParser {
     }
     if (is_query && take_key(query_keys, first->text, facet)) return facet;
     if (take_key(plain_keys, first->text, facet)) return facet;
-    if (is_class_attribute(first->text)) return Facet{Subject::class_attribute, false, {}, *first};
+    const std::vector<std::string>& attributes = selectable_attributes();
+    if (std::binary_search(attributes.begin(), attributes.end(), first->text)) {
+      return Facet{Subject::class_attribute, false, {}, *first};
+    }
     const std::vector<std::string> known = words_of(is_query ? std::span<const SelectorKey>(query_keys) : plain_keys);
-    const std::string hint = suggestion(first->text, known);
+    std::string hint = suggestion(first->text, known);
+    if (hint.empty()) hint = suggestion(first->text, attributes);
     return fault(start, "cannot select by " + in_quotes(first->text) +
                             (hint.empty() ? ": use Set.Property, " + one_of(known) : hint));
   }

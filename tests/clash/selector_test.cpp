@@ -1,5 +1,7 @@
 #include "clash/selector.h"
 
+#include "clash/selector_words.h"
+#include "ifc/schema/schema.h"
 #include "support/sites.h"
 
 namespace impinge::testing {
@@ -123,6 +125,19 @@ TEST(Selector, AnExpressionThatRunsAwayIsAnErrorAndNoMiss) {
   CheckOptions options;
   options.rules[0].a = {{"Name=/(a+)+b/"}};
   EXPECT_TRUE(refused_with(check(model, options), "match limit"));
+}
+
+TEST(Selectors, KnowTheWordsThatTheIfcReaderKnows) {
+  const std::span<const std::string_view> classes = ifc::product_class_names();
+  EXPECT_EQ(selectable_classes(), std::vector<std::string>(classes.begin(), classes.end()));
+  for (const std::string& attribute : selectable_attributes()) {
+    const auto has_it = [&](std::string_view name) {
+      return ifc::attribute_position(ifc::Schema::ifc2x3, step::type_id(name), attribute) ||
+             ifc::attribute_position(ifc::Schema::ifc4, step::type_id(name), attribute) ||
+             ifc::attribute_position(ifc::Schema::ifc4x3, step::type_id(name), attribute);
+    };
+    EXPECT_TRUE(std::any_of(classes.begin(), classes.end(), has_it)) << attribute;
+  }
 }
 
 }  // namespace
