@@ -54,9 +54,9 @@ struct PairTally {
   std::uint64_t count = 0;
   std::uint64_t checksum = 0;
 
-  void add(std::uint64_t a, std::uint64_t b) {
-    ++count;
-    checksum += (a + 1) * (b + 1);
+  void add(std::uint64_t a, std::uint64_t b, bool overlap = true) {
+    count += static_cast<std::uint64_t>(overlap);
+    checksum += (a + 1) * (b + 1) * static_cast<std::uint64_t>(overlap);
   }
 };
 

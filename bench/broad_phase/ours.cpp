@@ -25,7 +25,9 @@ int main(int argc, char** argv) {
     // The peers report overlaps of the exact boxes, so weeding out the fattened ones is part of our time.
     PairTally tally;
     for (const BodyPair& pair : world.pairs()) {
-      if (overlaps(boxes[pair.a], boxes[pair.b])) tally.add(pair.a, pair.b);
+      const Aabb& a = boxes[pair.a];
+      const Aabb& b = boxes[pair.b];
+      tally.add(pair.a, pair.b, max_coordinate(max(a.min - b.max, b.min - a.max)) <= 0);
     }
     return tally;
   }).print();

@@ -47,39 +47,46 @@ struct WideVec3 {
   }
 };
 
-/// The angular parts of one row. Until `prepare_batches`, they are the point's offsets from the centres of mass.
+/// The angular parts of one row. Until `BatchPass::prepare`, they are the point's offsets from the centres of mass.
 struct WideRow {
   WideVec3 a, b;
 };
 
 struct WidePoint {
   WideRow row;
-  Wide mass;  ///< along the normal. Until `prepare_batches` it is 1, or 0 for a place that holds no point
+  Wide mass;  ///< along the normal. Until `BatchPass::prepare` it is 1, or 0 for a place that holds no point
   Wide start_gap;
   Wide gap;
-  Wide impulse;      ///< in one sub-step
-  Wide lever;        ///< the distance from the centre of friction
-  Wide pushed;       ///< the sum of the impulses so far
-  Wide start_speed;  ///< along the normal; negative when closing
+  Wide impulse;  ///< in one sub-step
+  Wide lever;    ///< the distance from the centre of friction
 };
 
-/// Manifolds that share no dynamic body. Friction acts on each as a whole: a force at its centre and a twist.
-struct Batch {
-  std::array<std::uint32_t, batch_width> body_a, body_b;
-  std::uint32_t point_count;  ///< the most in any lane
-  bool one_sided;             ///< in each lane, only one of the bodies is dynamic
-
-  WideVec3 normal;
+/// Friction acts on a manifold as a whole: a force at its centre and a twist.
+struct WideFriction {
   std::array<WideVec3, 2> tangents;
   std::array<WideRow, 2> slide_rows;
   std::array<Wide, 2> slide_impulses;
-  Wide slide_mass;
+  Wide slide_mobility;  ///< the speed that a unit of impulse gives, in the direction where that is most
+  Wide coefficient;
   WideRow twist_row;
   Wide twist_impulse;
-  Wide twist_mass;
-  Wide friction;
+  Wide twist_mobility;
+  Wide cross_mobility;  ///< the slip that a unit of twist gives
+};
+
+struct WideBounce {
   Wide restitution;
-  std::array<WidePoint, 4> points;
+  std::array<Wide, 4> start_speeds;  ///< of each point along the normal; negative when closing
+  std::array<Wide, 4> pushed;        ///< the sum of each point's impulses so far
+};
+
+/// Manifolds that share no dynamic body. Its parts lie in arrays of their own, so that a pass reads only what it needs.
+struct Batch {
+  std::array<std::uint32_t, batch_width> body_a, body_b;
+  WideVec3 normal;
+  std::span<WidePoint> points;  ///< as many as the lane with the most
+  WideFriction* friction;
+  WideBounce* bounce;  ///< null unless some lane has restitution
 };
 
 /// A contact as a damped spring, integrated implicitly over one sub-step.
@@ -95,15 +102,15 @@ struct BatchContext {
   double inverse_substep = 0;
   double max_push_speed = 0;
   double bounce_speed = 0;
-  Softness two_sided;
-  Softness one_sided;
+  double settled_speed = 0;  ///< a manifold is swept again if a point's speed changed by more than this
+  Softness softness;
 };
 
 enum class BatchPass {
   prepare,     ///< turns offsets into rows and masses; changes no body
   warm_start,  ///< applies the impulses that the last step ended with
-  push,        ///< solves, pushing overlaps apart
-  relax,       ///< measures the gaps anew, and takes back the speed that the pushing added
+  push,        ///< solves along the normals, pushing overlaps apart
+  relax,       ///< measures the gaps anew, takes back the speed that the pushing added, and applies friction
   bounce,      ///< gives the contacts that were hit their speed of parting
 };
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "dynamics/grow_to.h"
+#include "world/grow_to.h"
 
 namespace impinge {
 namespace {
@@ -16,22 +16,34 @@ constexpr std::uint64_t two_sided_colours = (std::uint64_t{1} << 48) - 1;
 /// Within a colour, links are sorted by their number of points, so that few lanes idle.
 constexpr std::size_t sizes = 4;
 
+/// Gives a colour as its bit, or 0 if none is open.
+///
+/// With the lowest open colour, a regular pile would have each body's supports solved in the same order. Their errors
+/// would add up, and the pile would rock and walk. So the search starts at a scrambled place in each sixteen colours.
+std::uint64_t choose_colour(std::uint64_t open, const Link& link) {
+  if (open == 0 || !link.two_sided) return open & (~open + 1);
+  const std::uint64_t mixed = (std::uint64_t{link.a} << 32 | link.b) * 0x9e3779b97f4a7c15;
+  const auto start = static_cast<int>((mixed ^ mixed >> 32) * 0xbf58476d1ce4e5b9 >> 60);
+  const int group = std::countr_zero(open) / 16 * 16;
+  const int after_start = std::countr_zero(std::rotr(static_cast<std::uint16_t>(open >> group), start));
+  return std::uint64_t{1} << (group + (start + after_start) % 16);
+}
+
 }  // namespace
 
-void Colouring::assign(const WorldData& world, std::span<const std::uint32_t> awake, std::span<const Link> links) {
-  taken_.resize(world.bodies.size());
+void Colouring::assign(std::size_t body_count, std::span<const std::uint32_t> awake, std::span<const Link> links) {
+  taken_.resize(body_count);
   for (const std::uint32_t body : awake) taken_[body] = 0;
 
   std::array<std::size_t, colour_count * sizes> places{};
   grow_to(keys_, links.size());
   for (std::size_t i = 0; i < links.size(); ++i) {
     const Link& link = links[i];
-    const bool two_sided = world.proxies[link.a].rank == PairRank::dynamic;
-    const std::uint64_t open = ~taken_[link.b] & (two_sided ? two_sided_colours & ~taken_[link.a] : ~two_sided_colours);
-    const std::uint64_t lowest = open & (~open + 1);
-    taken_[link.b] |= lowest;
-    if (two_sided) taken_[link.a] |= lowest;
-    keys_[i] = static_cast<std::uint16_t>(std::bit_width(lowest) * sizes + world.patches[link.patch].count - 1);
+    const std::uint64_t allowed = link.two_sided ? two_sided_colours & ~taken_[link.a] : ~two_sided_colours;
+    const std::uint64_t colour = choose_colour(allowed & ~taken_[link.b], link);
+    taken_[link.b] |= colour;
+    if (link.two_sided) taken_[link.a] |= colour;
+    keys_[i] = static_cast<std::uint16_t>(std::bit_width(colour) * sizes + link.points - 1);
     ++places[keys_[i]];
   }
 
@@ -49,9 +61,9 @@ void Colouring::assign(const WorldData& world, std::span<const std::uint32_t> aw
   }
 
   lanes_.clear();
-  grow_to(lanes_, batches * batch_width, no_link);
+  grow_to(lanes_, batches * batch_width);
   for (std::size_t i = 0; i < links.size(); ++i) {
-    lanes_[places[keys_[i]]] = static_cast<std::uint32_t>(i);
+    lanes_[places[keys_[i]]] = links[i];
     places[keys_[i]] += keys_[i] < sizes ? batch_width : 1;
   }
 }

@@ -14,9 +14,6 @@ namespace impinge {
 /// colour can then be solved in any order, or all at once, with the same bits.
 class Colouring {
  public:
-  /// The link in a lane that holds none.
-  static constexpr std::uint32_t no_link = 0xffffffff;
-
   /// A run of batches.
   struct Colour {
     std::size_t first = 0;
@@ -25,18 +22,20 @@ class Colouring {
   };
 
   /// Colours between two dynamic bodies come first, so that the ground has the last word.
-  void assign(const WorldData& world, std::span<const std::uint32_t> awake, std::span<const Link> links);
+  void assign(std::size_t body_count, std::span<const std::uint32_t> awake, std::span<const Link> links);
 
   std::span<const Colour> colours() const { return colours_; }
   std::size_t batch_count() const { return lanes_.size() / batch_width; }
 
-  /// An index into the links, or `no_link`.
-  std::uint32_t link_at(std::size_t batch, std::size_t lane) const { return lanes_[batch * batch_width + lane]; }
+  /// The first lane always has a link. The lanes after the last that has one hold the default.
+  std::span<const Link, batch_width> links_of(std::size_t batch) const {
+    return std::span<const Link, batch_width>(&lanes_[batch * batch_width], batch_width);
+  }
 
  private:
   std::vector<std::uint64_t> taken_;  // by body index, a bit for each colour
   std::vector<std::uint16_t> keys_;   // by link
-  std::vector<std::uint32_t> lanes_;
+  std::vector<Link> lanes_;
   std::vector<Colour> colours_;
 };
 

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <numbers>
 
-#include "dynamics/grow_to.h"
 #include "impinge/dynamics/solver.h"
+#include "world/grow_to.h"
 
 namespace impinge {
 namespace {
@@ -12,13 +12,16 @@ namespace {
 /// Fewer batches than this are not worth handing to another thread.
 constexpr std::size_t least_batches = 32;
 
-// A contact's spring, in cycles per sub-step. One that only one body feels can be stiffer and stay stable.
-constexpr double two_sided_frequency = 0.25;
-constexpr double one_sided_frequency = 0.5;
+// A contact's spring, in cycles per sub-step. Two passes can hold a tall pile no stiffer than a spring of 0.225 would;
+// past that their lag feeds its sway instead of damping it.
+constexpr double spring_frequency = 0.2;
 constexpr double damping_ratio = 10;
 
-Softness softness_of(double frequency, double substep) {
-  const double angle = 2 * std::numbers::pi * frequency;
+/// A manifold has settled once a sweep changes its points' travel in a sub-step by less than this share of the margin.
+constexpr double settled_share = 0.002;
+
+Softness softness_for(double substep) {
+  const double angle = 2 * std::numbers::pi * spring_frequency;
   const double firmness = angle * (2 * damping_ratio + angle);
   return {angle / (2 * damping_ratio + angle) / substep, firmness / (1 + firmness)};
 }
@@ -55,7 +58,7 @@ void fill_lane(Batch& batch, std::size_t lane, const ContactPatch& patch, const 
   }
   const Vec3 centre = friction_centre(patch, offsets, margin);
 
-  for (std::uint32_t k = 0; k < batch.point_count; ++k) {
+  for (std::size_t k = 0; k < batch.points.size(); ++k) {
     const bool used = k < patch.count;
     WidePoint& point = batch.points[k];
     point.row.a.set(lane, offsets[k]);
@@ -66,17 +69,17 @@ void fill_lane(Batch& batch, std::size_t lane, const ContactPatch& patch, const 
     point.lever[lane] = patch.count > 1 ? length(offsets[k] - centre) : 0;
   }
 
+  WideFriction& friction = *batch.friction;
   const std::array<Vec3, 2> tangents = contact_tangents(normal);
   for (std::size_t k = 0; k < 2; ++k) {
-    batch.tangents[k].set(lane, tangents[k]);
-    batch.slide_rows[k].a.set(lane, centre);
-    batch.slide_rows[k].b.set(lane, centre + b_to_a);
-    batch.slide_impulses[k][lane] = dot(patch.friction_impulse, tangents[k]) * carried;
+    friction.tangents[k].set(lane, tangents[k]);
+    friction.slide_rows[k].a.set(lane, centre);
+    friction.slide_rows[k].b.set(lane, centre + b_to_a);
+    friction.slide_impulses[k][lane] = dot(patch.friction_impulse, tangents[k]) * carried;
   }
   batch.normal.set(lane, normal);
-  batch.twist_impulse[lane] = patch.count > 1 ? patch.twist_impulse * carried : 0;
-  batch.friction[lane] = a.root_friction * b.root_friction;
-  batch.restitution[lane] = std::max(a.restitution, b.restitution);
+  friction.coefficient[lane] = a.root_friction * b.root_friction;
+  if (batch.points.size() > 1) friction.twist_impulse[lane] = patch.count > 1 ? patch.twist_impulse * carried : 0;
 }
 
 /// A lane between two still bodies has no mass, and so does nothing.
@@ -88,15 +91,16 @@ void clear_lane(Batch& batch, std::size_t lane) {
 void store_lane(const Batch& batch, std::size_t lane, ContactPatch& patch, double substeps) {
   const auto kept = [&](double impulse) { return std::abs(impulse * substeps) <= 1e100 ? impulse * substeps : 0; };
   for (std::uint32_t k = 0; k < patch.count; ++k) patch.points[k].normal_impulse = kept(batch.points[k].impulse[lane]);
-  patch.friction_impulse = batch.tangents[0].get(lane) * kept(batch.slide_impulses[0][lane]) +
-                           batch.tangents[1].get(lane) * kept(batch.slide_impulses[1][lane]);
-  patch.twist_impulse = kept(batch.twist_impulse[lane]);
+  const WideFriction& friction = *batch.friction;
+  patch.friction_impulse = friction.tangents[0].get(lane) * kept(friction.slide_impulses[0][lane]) +
+                           friction.tangents[1].get(lane) * kept(friction.slide_impulses[1][lane]);
+  patch.twist_impulse = patch.count > 1 ? kept(friction.twist_impulse[lane]) : 0;
 }
 
 bool closes_to_bounce(const Batch& batch, double bounce_speed) {
-  for (std::size_t lane = 0; lane < batch_width; ++lane) {
-    for (std::uint32_t k = 0; k < batch.point_count && batch.restitution[lane] > 0; ++k) {
-      if (batch.points[k].mass[lane] > 0 && batch.points[k].start_speed[lane] < -bounce_speed) return true;
+  for (std::size_t lane = 0; lane < batch_width && batch.bounce != nullptr; ++lane) {
+    for (std::size_t k = 0; k < batch.points.size() && batch.bounce->restitution[lane] > 0; ++k) {
+      if (batch.points[k].mass[lane] > 0 && batch.bounce->start_speeds[k][lane] < -bounce_speed) return true;
     }
   }
   return false;
@@ -104,25 +108,41 @@ bool closes_to_bounce(const Batch& batch, double bounce_speed) {
 
 }  // namespace
 
+void ContactPasses::lay_out_batches() {
+  const std::size_t count = colouring_.batch_count();
+  grow_to(batches_, count);
+  grow_to(frictions_, count);
+  grow_to(bounces_, count);
+  grow_to(first_points_, count + 1);
+  for (std::size_t i = 0; i < count; ++i) {
+    std::uint16_t most = 0;
+    for (const Link& link : colouring_.links_of(i)) most = std::max(most, link.points);
+    first_points_[i + 1] = first_points_[i] + most;
+  }
+  grow_to(points_, first_points_[count]);
+}
+
+void ContactPasses::prefetch_patches(const WorldData& world, std::size_t batch) const {
+  if (batch >= colouring_.batch_count()) return;
+  for (const Link& link : colouring_.links_of(batch)) world.patches.prefetch_patch(link.patch, link.points);
+}
+
 void ContactPasses::fill_batch(std::size_t index, const WorldData& world, const Movers& movers, double carried) {
   Batch& batch = batches_[index];
-  batch.one_sided = world.proxies[links_[colouring_.link_at(index, 0)].a].rank != PairRank::dynamic;
-  batch.point_count = 0;
+  batch.points = std::span(points_).subspan(first_points_[index], first_points_[index + 1] - first_points_[index]);
+  batch.friction = &frictions_[index];
+  Wide restitution{};
   for (std::size_t lane = 0; lane < batch_width; ++lane) {
-    const std::uint32_t link = colouring_.link_at(index, lane);
-    if (link != Colouring::no_link)
-      batch.point_count = std::max(batch.point_count, world.patches[links_[link].patch].count);
-  }
-  for (std::size_t lane = 0; lane < batch_width; ++lane) {
-    if (colouring_.link_at(index, lane) == Colouring::no_link) {
+    const Link& link = colouring_.links_of(index)[lane];
+    if (link.patch == no_patch) {
       clear_lane(batch, lane);
       continue;
     }
-    const Link& link = links_[colouring_.link_at(index, lane)];
     const std::uint32_t a = batch.body_a[lane] = movers.slot_of(world, link.a);
     const std::uint32_t b = batch.body_b[lane] = movers.slot_of(world, link.b);
     const auto fill = [&](const BodyFrame& frame_a) {
       fill_lane(batch, lane, world.patches[link.patch], frame_a, movers.frame(b), carried, world.kept_gap());
+      restitution[lane] = std::max(frame_a.restitution, movers.frame(b).restitution);
     };
     if (a == Movers::still_slot) {
       fill(BodyFrame(world.bodies[link.a]));
@@ -130,6 +150,8 @@ void ContactPasses::fill_batch(std::size_t index, const WorldData& world, const 
       fill(movers.frame(a));
     }
   }
+  batch.bounce = restitution != Wide{} ? &bounces_[index] : nullptr;
+  if (batch.bounce != nullptr) batch.bounce->restitution = restitution;
 }
 
 void ContactPasses::load(const WorldData& world, std::span<const Link> links, Movers& movers,
@@ -139,16 +161,21 @@ void ContactPasses::load(const WorldData& world, std::span<const Link> links, Mo
   context_.inverse_substep = 1 / substep;
   context_.max_push_speed = settings.max_push_speed;
   context_.bounce_speed = settings.bounce_speed;
-  context_.two_sided = softness_of(two_sided_frequency, substep);
-  context_.one_sided = softness_of(one_sided_frequency, substep);
+  context_.settled_speed = settled_share * world.kept_gap() / substep;
+  context_.softness = softness_for(substep);
 
-  links_ = links;
-  colouring_.assign(world, movers.bodies(), links);
-  grow_to(batches_, colouring_.batch_count());
+  colouring_.assign(world.bodies.size(), movers.bodies(), links);
+  lay_out_batches();
   const double carried = world.impulse_duration > 0 ? substep / world.impulse_duration : 0;
   std::atomic<bool> bounces = false;
-  for_each_range(executor, colouring_.batch_count(), least_batches, [&](std::size_t first, std::size_t end) {
+  for_each_range(executor, colouring_.batch_count(), 2 * least_batches, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
+      prefetch_patches(world, i + 2);
+      if (i + 1 < end) {
+        for (const Link& link : colouring_.links_of(i + 1)) movers.prefetch_frames(world, link.a, link.b);
+        prefetch(frictions_[i + 1]);
+        prefetch(points_[first_points_[i + 1]], (first_points_[i + 2] - first_points_[i + 1]) * sizeof(WidePoint));
+      }
       fill_batch(i, world, movers, carried);
       run_batches(BatchPass::prepare, {&batches_[i], 1}, context_);
       if (closes_to_bounce(batches_[i], settings.bounce_speed)) bounces.store(true, std::memory_order_relaxed);
@@ -170,12 +197,12 @@ void ContactPasses::run(BatchPass pass, const Executor& executor) {
 
 void ContactPasses::store(WorldData& world, const StepSettings& settings, const Executor& executor) const {
   world.impulse_duration = settings.dt;
-  for_each_range(executor, colouring_.batch_count(), 2 * least_batches, [&](std::size_t first, std::size_t end) {
+  for_each_range(executor, colouring_.batch_count(), 4 * least_batches, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
+      prefetch_patches(world, i + 4);
       for (std::size_t lane = 0; lane < batch_width; ++lane) {
-        const std::uint32_t link = colouring_.link_at(i, lane);
-        if (link != Colouring::no_link)
-          store_lane(batches_[i], lane, world.patches[links_[link].patch], settings.substeps);
+        const std::uint32_t patch = colouring_.links_of(i)[lane].patch;
+        if (patch != no_patch) store_lane(batches_[i], lane, world.patches[patch], settings.substeps);
       }
     }
   });

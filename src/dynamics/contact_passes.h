@@ -25,11 +25,16 @@ class ContactPasses {
   bool may_bounce() const { return may_bounce_; }
 
  private:
+  void lay_out_batches();
+  void prefetch_patches(const WorldData& world, std::size_t batch) const;
   void fill_batch(std::size_t index, const WorldData& world, const Movers& movers, double carried);
 
-  std::span<const Link> links_;
   Colouring colouring_;
   std::vector<Batch> batches_;
+  std::vector<WidePoint> points_;
+  std::vector<WideFriction> frictions_;
+  std::vector<WideBounce> bounces_;
+  std::vector<std::size_t> first_points_;  // by batch, and then the end of the last
   BatchContext context_;
   bool may_bounce_ = false;
 };

@@ -30,7 +30,8 @@ bool is_buried(const WorldData& world, std::uint32_t record) {
 
 void Islands::link(const WorldData& world, const BodyPair& pair) {
   for (std::uint32_t p = world.pair_contacts[pair.record].first_patch; p != no_patch; p = world.patches.next(p)) {
-    links_.push_back({p, pair.a, pair.b});
+    links_.push_back({p, pair.a, pair.b, static_cast<std::uint16_t>(world.patches[p].count),
+                      world.proxies[pair.a].rank == PairRank::dynamic});
   }
 }
 
@@ -42,7 +43,6 @@ void Islands::wake(WorldData& world, std::uint32_t body) {
 
 /// The pairs of sleeping bodies were not emitted, but they have kept their patches.
 void Islands::wake_islands(WorldData& world) {
-  records_.grow(world.pairs.slot_count());
   for (const BodyPair& pair : world.emitted) records_.insert(pair.record);
   while (!woken_.empty()) {
     const std::uint32_t body = woken_.back();
@@ -63,7 +63,16 @@ void Islands::wake_islands(WorldData& world) {
 
 std::span<const Link> Islands::wake_and_link(WorldData& world) {
   links_.clear();
-  for (const BodyPair& pair : world.emitted) {
+  links_.reserve(world.patches.slot_count());
+  members_.resize(world.bodies.size());
+  woken_.reserve(world.bodies.capacity());
+  records_.grow(world.pairs.slot_count());
+  for (std::size_t i = 0; i < world.emitted.size(); ++i) {
+    constexpr std::size_t ahead = 24;
+    const std::uint32_t coming = world.emitted[std::min(i + ahead, world.emitted.size() - 1)].record;
+    if (const std::uint32_t patch = world.pair_contacts[coming].first_patch; patch != no_patch)
+      prefetch(world.patches[patch].count);
+    const BodyPair& pair = world.emitted[i];
     if (world.pair_contacts[pair.record].first_patch == no_patch) continue;
     if (world.proxies[pair.b].rank != PairRank::dynamic) continue;
     const bool a_awake = world.awake.contains(pair.a);
@@ -85,13 +94,12 @@ std::uint32_t Islands::root_of(std::uint32_t body) {
 }
 
 void Islands::put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const StepSettings& settings) {
-  members_.resize(world.bodies.size());
   for (const std::uint32_t body : awake) members_[body] = {body};
   for (const Link& link : links_) {
-    if (world.proxies[link.a].rank == PairRank::dynamic) members_[root_of(link.b)].parent = root_of(link.a);
+    if (link.two_sided) members_[root_of(link.b)].parent = root_of(link.a);
   }
   for (const Link& link : links_) {
-    if (world.proxies[link.a].rank == PairRank::dynamic) continue;
+    if (link.two_sided) continue;
     Member& island = members_[root_of(link.b)];
     island.held_up = true;
     island.restless |= world.awake.contains(link.a);

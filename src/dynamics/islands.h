@@ -11,9 +11,11 @@ namespace impinge {
 
 /// A patch of contact that the solver acts on. `a` and `b` are body indices, and `b` is dynamic.
 struct Link {
-  std::uint32_t patch = 0;
+  std::uint32_t patch = no_patch;
   std::uint32_t a = 0;
   std::uint32_t b = 0;
+  std::uint16_t points = 0;
+  bool two_sided = false;  ///< `a` is dynamic too
 };
 
 /// Wakes and puts to sleep the groups of dynamic bodies that lean on each other. It holds only buffers.

@@ -64,7 +64,10 @@ void Movers::load(const WorldData& world, const StepSettings& settings, const Ex
   make_room(velocities_, travels_, factors_, frames_, drives_, spins_, endings_);
   for_each_slot(executor, heavy_chunk, [&](std::size_t slot) {
     slots_[bodies_[slot - 1]] = static_cast<std::uint32_t>(slot);
+    prefetch(world.bodies[bodies_[std::min(slot + 1, bodies_.size() - 1)]]);
     load_slot(slot, world.bodies[bodies_[slot - 1]], settings);
+    // This makes any -0 a 0. A lane that waits for its neighbours would, and the lanes differ between processors.
+    for (PaddedVec3* part : {&velocities_[slot].linear, &velocities_[slot].angular}) part->xyz += Vec3{};
   });
 }
 
@@ -146,6 +149,7 @@ MoveOutcome Movers::store(WorldData& world, const StepSettings& settings, const 
   // The sweeps ask the pair filter, which belongs to the caller's thread.
   const Executor serial;
   for_each_slot(world.pair_filter ? serial : executor, heavy_chunk, [&](std::size_t slot) {
+    prefetch(world.bodies[bodies_[std::min(slot + 1, bodies_.size() - 1)]]);
     Body& body = world.bodies[bodies_[slot - 1]];
     if (store_slot(slot, world, settings)) {
       endings_[slot] = has_rested(body, settings) ? ended_rested : ended_moving;

@@ -60,6 +60,12 @@ class Movers {
     return world.awake.contains(body) ? slots_[body] : still_slot;
   }
   const BodyFrame& frame(std::uint32_t slot) const { return frames_[slot]; }
+  void prefetch_frames(const WorldData& world, std::uint32_t a, std::uint32_t b) const {
+    for (const std::uint32_t slot : {slot_of(world, a), slot_of(world, b)}) {
+      prefetch(frames_[slot]);
+      prefetch(factors_[slot]);
+    }
+  }
   BatchContext batch_context() { return {velocities_.data(), travels_.data(), factors_.data()}; }
 
  private:

@@ -11,8 +11,8 @@
 namespace impinge {
 namespace {
 
-/// Enough for a box that lands flat to bounce without spin.
-constexpr int bounce_passes = 8;
+/// More than one, for a body that hits several others at once.
+constexpr int bounce_passes = 4;
 
 struct StepBuffers {
   Islands islands;

@@ -16,6 +16,7 @@ namespace {
 
 /// If a sweep needs more looks than this, the mover waits where it is known to be safe.
 constexpr int max_looks = 500;
+constexpr int max_halvings = 24;
 
 /// Half the least width, or somewhat less.
 struct HalfThickness {
@@ -26,6 +27,7 @@ struct HalfThickness {
   double operator()(const Cone& s) const { return std::min(s.radius, s.half_length) * 0.8; }
   double operator()(const Ellipsoid& s) const { return min_coordinate(s.radii); }
   double operator()(const ConvexHull& s) const { return min_coordinate(s.data().surface.widths) / 3; }
+  double operator()(const HalfSpace&) const { return Aabb::unbounded; }
   double operator()(const Mesh& s) const {
     const Vec3 size = s.bounds().size();
     const double area = size.x * size.y + size.y * size.z + size.z * size.x;
@@ -66,6 +68,8 @@ class Sweeper {
   }
 
   double against(const Shape& obstacle) {
+    // To get through, the mover must pass the obstacle's middle too.
+    if (!is_composite(obstacle)) half_thickness_ += std::min(std::visit(HalfThickness{}, obstacle), radius_);
     if (is_convex(shape_) && std::holds_alternative<Mesh>(obstacle)) {
       against_triangles(std::get_if<Mesh>(&obstacle)->data().tree());
     } else if (is_convex(shape_) && std::holds_alternative<HeightField>(obstacle)) {
@@ -82,8 +86,13 @@ class Sweeper {
     return dot(motion_.translation, normal) + std::min(swing_, length(cross(motion_.rotation, normal)) * radius_);
   }
 
-  /// How much deeper than at the start the mover may go.
-  double give() const { return std::clamp(2 * margin_, 0.05 * half_thickness_, 0.3 * half_thickness_); }
+  /// How much deeper than `depth` the mover may go. It shrinks on the way in, or one hit after another would hammer the
+  /// mover through. One that is buried already has nothing to lose.
+  double give(double depth) const {
+    const double most = std::clamp(2 * margin_, 0.05 * half_thickness_, 0.3 * half_thickness_);
+    if (depth >= half_thickness_) return most;
+    return std::clamp((0.6 * half_thickness_ - depth) / 2, 0.005 * half_thickness_, most);
+  }
 
   bool is_flat() const { return half_thickness_ <= tolerance::flat_mover * radius_; }
 
@@ -105,7 +114,7 @@ class Sweeper {
   void advance(const Shape& obstacle, double sunk) {
     Look now = look(obstacle, 0);
     double base = std::max(now.depth, sunk);
-    double allowed = give();
+    double allowed = give(base);
     double unseen = 0.3 * half_thickness_;
     if (is_flat()) {
       // It has no depth to watch, so it stops where the solver can see the contact, and is then left to the solver.
@@ -118,14 +127,21 @@ class Sweeper {
       if (!(now.depth + now.rate * (limit_ - time) > base + allowed) || now.rate <= 0) return;
       const double safe = time;
       time = std::min(limit_, time + (base + allowed + unseen - now.depth) / now.rate);
-      const double rate = now.rate;
       now = look(obstacle, time);
-      if (now.depth > base + allowed) {
-        limit_ = std::max(safe, time - (now.depth - base - allowed / 4) / rate);
-        return;
-      }
+      if (now.depth > base + allowed) return stop_between(obstacle, safe, time, base, allowed);
     }
     limit_ = time;
+  }
+
+  /// Stops the mover just deeper than `base`, where the next step is sure to find what it hit.
+  void stop_between(const Shape& obstacle, double early, double late, double base, double allowed) {
+    for (int looks = 0; looks < max_halvings; ++looks) {
+      const double middle = (early + late) / 2;
+      const double past = look(obstacle, middle).depth - base;
+      (past > allowed / 2 ? late : early) = middle;
+      if (past > allowed / 16 && past <= allowed / 2) break;
+    }
+    limit_ = early;
   }
 
   void against_triangles(const TriangleTree& tree) {
@@ -139,7 +155,7 @@ class Sweeper {
       const Vec3 foremost = to_world(motion_.start, convex.support(rotate(inverse(motion_.start.rotation), normal)));
       const double past_plane = dot(normal, foremost - corners[0]);
       const double sunk = std::clamp(past_plane, 0.0, 0.3 * half_thickness_);
-      if (past_plane + std::max(0.0, rate_along(normal)) * limit_ > sunk + give()) {
+      if (past_plane + std::max(0.0, rate_along(normal)) * limit_ > sunk + give(sunk)) {
         advance(Triangle{{corners[0], corners[1], corners[2]}}, sunk);
       }
       return true;
@@ -149,7 +165,7 @@ class Sweeper {
   const Shape& shape_;
   const Motion& motion_;
   double radius_;
-  double half_thickness_;
+  double half_thickness_;  // of the two together
   double margin_;
   double limit_;
   double swing_ = 0;  // how far the turn can move the shape's outline

@@ -35,7 +35,6 @@ class MovingTree : public WideTree {
   /// Items that are close in this order tend to be close in space.
   TreeSlot slot_of(std::uint32_t item) const { return places_[item].slot; }
   std::uint32_t item_at(TreeSlot slot) const { return nodes_[slot / 4].children[slot % 4] & ~item_bit; }
-  std::size_t slot_count() const { return 4 * nodes_.size(); }
 
   /// Whether the links, boxes and depth are sound, and each item has the box that `box_of` gives.
   bool is_valid(FunctionRef<Aabb(std::uint32_t item)> box_of) const;

@@ -72,9 +72,6 @@ Result<> check_body(const BodyDef& def) {
   if (auto checked = validate(def.shape); !checked) return checked;
   if (auto checked = validate(def.pose); !checked) return checked;
   if (auto checked = check_velocity(def.motion, def.velocity, def.angular_velocity); !checked) return checked;
-  if (const auto* ray = std::get_if<Ray>(&def.shape); ray != nullptr && !std::isfinite(ray->length)) {
-    return Error{"a ray in a world needs a finite length"};
-  }
   if (def.motion == BodyMotion::dynamic &&
       (std::holds_alternative<HalfSpace>(def.shape) || std::holds_alternative<HeightField>(def.shape))) {
     return Error{"a " + std::string(type_name(def.shape)) + " cannot be dynamic: make it static or kinematic",

@@ -49,6 +49,12 @@ inline bool leads_pair(const WorldData& world, std::uint32_t a, std::uint32_t b)
   return rank_a != rank_b ? rank_a < rank_b : a < b;
 }
 
+/// Makes every array that goes by record as long as the table.
+void grow_records(WorldData& world);
+
+/// Replaces `list` by the pairs that have a body in `bodies`, by rising record.
+void list_pairs_of(WorldData& world, const IndexSet& bodies, std::vector<BodyPair>& list);
+
 /// Makes a record with no patches and no cache.
 std::uint32_t open_pair(WorldData& world, std::uint32_t a, std::uint32_t b);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "impinge/base/result.h"
 #include "impinge/world/state.h"
 #include "world/parallel.h"
+#include "world/prefetch.h"
 
 namespace impinge {
 
@@ -23,6 +25,11 @@ class ContactStore {
   /// The patch after this one in its chain, or `no_patch`.
   std::uint32_t next(std::uint32_t patch) const { return next_[patch]; }
   void set_next(std::uint32_t patch, std::uint32_t following) { next_[patch] = following; }
+
+  /// Prefetches a patch as far as its first `points`.
+  void prefetch_patch(std::uint32_t patch, std::uint32_t points) const {
+    if (patch != no_patch) prefetch(patches_[patch], offsetof(ContactPatch, points) + points * sizeof(PatchPoint));
+  }
 
   std::size_t slot_count() const { return patches_.size(); }
 

@@ -10,29 +10,48 @@ namespace {
 
 // Roughly how much work a thread takes at a time.
 constexpr std::size_t movers_per_task = 128;
-constexpr std::size_t records_per_task = 4096;
+constexpr std::size_t records_per_task = 2048;
 constexpr std::size_t items_per_share = 1024;
+
+// How many places ahead in a list its memory is asked for.
+constexpr std::size_t pairs_ahead = 8;
 
 class PairSearch {
  public:
   explicit PairSearch(WorldData& world) : world_(world), scratch_(world.scratch), movers_(world.scratch.bodies) {}
 
   void run(const Executor& executor) {
-    world_.move_set.list_into(movers_);
-    const MovingTree& tree = world_.moving_bodies.tree();
-    const auto in_tree =
-        std::count_if(movers_.begin(), movers_.end(), [&](std::uint32_t body) { return tree.contains(body); });
-    most_moved_ = 2 * static_cast<std::size_t>(in_tree) > tree.size();
+    const std::size_t in_tree = list_movers();
+    most_moved_ = 2 * in_tree > world_.moving_bodies.tree().size();
     mend_tree(world_.moving_bodies.tree(), most_moved_);
     mend_tree(world_.fixed_bodies.tree(), false);
+    list_pairs_of(world_, world_.move_set, scratch_.movers_pairs);
+    scratch_.known_partners.gather(world_.pairs, world_.move_set, scratch_.movers_pairs);
     do {
       scratch_.new_pairs.reset(world_.bodies.size());
       scratch_.parted_records.reset(world_.bodies.size());
-      gather(executor);
+      review_old_pairs(executor);
+      find_new_pairs(executor);
     } while (scratch_.new_pairs.overflowed() || scratch_.parted_records.overflowed());
   }
 
  private:
+  // Those in the moving tree come in its order, so that each walks much the same nodes as the last. Returns their
+  // count.
+  std::size_t list_movers() {
+    const MovingTree& tree = world_.moving_bodies.tree();
+    IndexSet& slots = scratch_.marked_slots;
+    slots.grow(4 * world_.bodies.capacity() + 4);
+    movers_.clear();
+    movers_.reserve(world_.bodies.capacity());
+    world_.move_set.for_each(
+        [&](std::uint32_t body) { tree.contains(body) ? slots.insert(tree.slot_of(body)) : movers_.push_back(body); });
+    const std::size_t in_tree = slots.size();
+    slots.for_each([&](TreeSlot slot) { movers_.push_back(tree.item_at(slot)); });
+    slots.clear();
+    return in_tree;
+  }
+
   void mend_tree(MovingTree& tree, bool refit) {
     if (tree.is_worn()) return tree.rebuild([&](std::uint32_t body) { return world_.proxies[body].fat_box; });
     if (refit) return tree.refit();
@@ -41,41 +60,78 @@ class PairSearch {
     }
   }
 
-  void gather(const Executor& executor) {
+  void review_old_pairs(const Executor& executor) {
+    const std::span<const BodyPair> pairs = scratch_.movers_pairs;
+    for_each_range(executor, pairs.size(), records_per_task, [&](std::size_t first, std::size_t end) {
+      SharedList<std::uint32_t>::Writer parted(scratch_.parted_records);
+      for (std::size_t i = first; i < end; ++i) {
+        const BodyPair& coming = pairs[std::min(i + 2 * pairs_ahead, end - 1)];
+        prefetch(world_.proxies[coming.a]);
+        prefetch(world_.proxies[coming.b]);
+        if (!belong_together(pairs[i].a, pairs[i].b)) parted.push(pairs[i].record);
+      }
+    });
+  }
+
+  // Takes bodies that a tree has found close to a mover, and passes on the pairs that are new. It holds a few back, to
+  // give their proxies time to arrive.
+  class Proposals {
+   public:
+    explicit Proposals(const PairSearch& search) : search_(search), found_(search.scratch_.new_pairs) {}
+    Proposals(const Proposals&) = delete;
+    Proposals& operator=(const Proposals&) = delete;
+    ~Proposals() { decide(); }
+
+    void add(std::uint32_t mover, std::uint32_t other) {
+      const WorldData& world = search_.world_;
+      if (search_.scratch_.known_partners.has(world.pairs, mover, other)) return;
+      prefetch(world.proxies[mover]);
+      prefetch(world.proxies[other]);
+      waiting_[count_++] = {mover, other};
+      if (count_ == waiting_.size()) decide();
+    }
+
+   private:
+    void decide() {
+      for (auto [a, b] : std::span(waiting_).first(std::exchange(count_, 0))) {
+        if (!search_.belong_together(a, b)) continue;
+        if (!leads_pair(search_.world_, a, b)) std::swap(a, b);
+        found_.push(std::uint64_t{b} << 32 | a);
+      }
+    }
+
+    const PairSearch& search_;
+    SharedList<std::uint64_t>::Writer found_;
+    std::array<std::array<std::uint32_t, 2>, 32> waiting_{};
+    std::size_t count_ = 0;
+  };
+
+  void find_new_pairs(const Executor& executor) {
     for_each_range(executor, movers_.size(), movers_per_task, [&](std::size_t first, std::size_t end) {
-      for (std::size_t i = first; i < end; ++i) look_around(movers_[i]);
+      Proposals proposals(*this);
+      for (std::size_t i = first; i < end; ++i) {
+        prefetch(world_.proxies[movers_[std::min(i + pairs_ahead, end - 1)]]);
+        look_around(movers_[i], proposals);
+      }
     });
     if (!most_moved_) return;
 
-    for_each_range(executor, world_.pairs.slot_count(), records_per_task, [&](std::size_t first, std::size_t end) {
-      for (auto record = static_cast<std::uint32_t>(first); record < end; ++record) {
-        const PairRecord& pair = world_.pairs[record];
-        if (pair.is_live()) review(record, pair.bodies[0], pair.bodies[1]);
-      }
-    });
     const MovingTree& tree = world_.moving_bodies.tree();
     const std::size_t shares = tree.size() / items_per_share + 1;
     executor.for_each(shares, [&](std::size_t share) {
+      Proposals proposals(*this);
       tree.for_each_self_pair(share, shares, [&](std::uint32_t a, std::uint32_t b) {
-        if (world_.move_set.contains(a) || world_.move_set.contains(b)) propose(a, b);
+        if (!world_.move_set.contains(a)) std::swap(a, b);
+        if (world_.move_set.contains(a)) proposals.add(a, b);
         return true;
       });
     });
   }
 
-  // Of two bodies in the move set, the lower index sees to their pair.
-  bool is_in_charge(std::uint32_t body, std::uint32_t other) const {
-    return body < other || !world_.move_set.contains(other);
-  }
-
-  void look_around(std::uint32_t body) {
-    if (!most_moved_) {
-      world_.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-        if (is_in_charge(body, other)) review(record, body, other);
-      });
-    }
+  void look_around(std::uint32_t body, Proposals& proposals) const {
     const auto meet = [&](std::uint32_t other) {
-      if (is_in_charge(body, other)) propose(body, other);
+      // Of two bodies in the move set, the lower index sees to their pair.
+      if (body < other || !world_.move_set.contains(other)) proposals.add(body, other);
       return true;
     };
     const BodyProxy& proxy = world_.proxies[body];
@@ -91,16 +147,6 @@ class PairSearch {
     return overlaps(world_.proxies[a].fat_box, world_.proxies[b].fat_box) && rules_allow(world_, a, b);
   }
 
-  void review(std::uint32_t record, std::uint32_t a, std::uint32_t b) {
-    if (!belong_together(a, b)) scratch_.parted_records.push(record);
-  }
-
-  void propose(std::uint32_t a, std::uint32_t b) {
-    if (world_.pairs.find(a, b) != no_record || !belong_together(a, b)) return;
-    if (!leads_pair(world_, a, b)) std::swap(a, b);
-    scratch_.new_pairs.push(std::uint64_t{b} << 32 | a);
-  }
-
   WorldData& world_;
   WorldScratch& scratch_;
   std::vector<std::uint32_t>& movers_;
@@ -110,23 +156,39 @@ class PairSearch {
 void close_parted_pairs(WorldData& world) {
   IndexSet& parted = world.scratch.marked_records;
   for (const std::uint32_t record : world.scratch.parted_records.items()) parted.insert(record);
-  if (world.pair_filter) {
-    world.move_set.for_each([&](std::uint32_t body) {
-      world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-        if (!parted.contains(record) && !may_collide(world, body, other)) parted.insert(record);
-      });
-    });
+  for (std::size_t i = 0; world.pair_filter && i < world.scratch.movers_pairs.size(); ++i) {
+    const auto [a, b, record] = world.scratch.movers_pairs[i];
+    if (!parted.contains(record) && !may_collide(world, a, b)) parted.insert(record);
   }
-  parted.for_each([&](std::uint32_t record) { close_pair(world, record); });
+  std::vector<std::uint32_t>& records = world.scratch.records;
+  parted.list_into(records);
   parted.clear();
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    if (i + 2 * pairs_ahead < records.size()) {
+      world.pairs.prefetch_record(records[i + 2 * pairs_ahead]);
+      prefetch(world.pair_contacts[records[i + 2 * pairs_ahead]]);
+      const PairRecord& coming = world.pairs[records[i + pairs_ahead]];
+      for (std::size_t side = 0; side < 2; ++side) {
+        world.pairs.prefetch_list(coming.bodies[side]);
+        world.pairs.prefetch_record(coming.previous[side]);
+        world.pairs.prefetch_record(coming.next[side]);
+      }
+    }
+    close_pair(world, records[i]);
+  }
 }
 
 void open_found_pairs(WorldData& world) {
   const std::span<std::uint64_t> found = world.scratch.new_pairs.items();
   std::sort(found.begin(), found.end());
-  for (const std::uint64_t key : found) {
-    const auto a = static_cast<std::uint32_t>(key);
-    const auto b = static_cast<std::uint32_t>(key >> 32);
+  const auto bodies_at = [&](std::size_t i) {
+    const std::uint64_t key = found[std::min(i, found.size() - 1)];
+    return std::array{static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32)};
+  };
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    for (const std::uint32_t body : bodies_at(i + 2 * pairs_ahead)) world.pairs.prefetch_list(body);
+    for (const std::uint32_t body : bodies_at(i + pairs_ahead)) world.pairs.prefetch_first_of(body);
+    const auto [a, b] = bodies_at(i);
     if (!world.pair_filter || may_collide(world, a, b)) open_pair(world, a, b);
   }
 }

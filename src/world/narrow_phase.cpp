@@ -8,7 +8,7 @@
 namespace impinge {
 namespace {
 
-constexpr std::size_t pairs_per_task = 64;
+constexpr std::size_t pairs_per_task = 128;
 
 // A point that has lost its identity is still the same if it moved by less than this share of the smaller radius.
 constexpr double same_point_reach = 0.1;
@@ -82,31 +82,51 @@ class PairTester {
     const Body& a = world_.bodies[pair.a];
     const Body& b = world_.bodies[pair.b];
     const Pose b_in_a = relative(a.pose, b.pose);
-    PairOutcome outcome = b.is_ray() ? test_ray(a, b, b_in_a, contacts) : test_solids(a, b, b_in_a, contacts);
+    const PoseCache now{to_world(b_in_a, b.derived.centre), b_in_a.rotation};
+    PoseCache& cache = world_.pose_caches[pair.record];
+    PairOutcome outcome;
+    if (contacts.cache_valid && drift_since(cache, now, b.derived.radius) < world_.settings.reuse_distance) {
+      carry_along(contacts.first_patch, b_in_a);
+    } else if (b.is_ray()) {
+      // The slightest turn can take a ray off its target, so rays have no cache.
+      outcome = test_ray(a, b, b_in_a, contacts);
+      outcome.needs_commit = true;
+    } else if (outcome = test_solids(a, b, b_in_a, contacts); !outcome.out_of_room) {
+      // Written only here, so that slow drift adds up and expires it.
+      cache = now;
+      contacts.cache_valid = true;
+    }
     outcome.touching = chain_touches(world_.patches, contacts.first_patch);
-    outcome.needs_commit =
-        outcome.touching != contacts.touching || outcome.released != no_patch || outcome.out_of_room || b.is_ray();
+    outcome.needs_commit |=
+        outcome.touching != contacts.touching || outcome.released != no_patch || outcome.out_of_room;
     return outcome;
+  }
+
+  // Each pair is given as `later` first, since only the start of its patch tells how much more there is.
+  void prefetch_for(const BodyPair& sooner, const BodyPair& later) const {
+    for (const std::uint32_t body : {later.a, later.b}) {
+      prefetch(world_.boxes[body]);
+      prefetch(world_.bodies[body], sizeof(Pose));
+    }
+    prefetch(world_.bodies[later.b].derived.centre);
+    world_.patches.prefetch_patch(world_.pair_contacts[later.record].first_patch, 1);
+    const std::uint32_t patch = world_.pair_contacts[sooner.record].first_patch;
+    if (patch != no_patch && world_.patches[patch].count > 1) world_.patches.prefetch_patch(patch, 4);
   }
 
  private:
   PairOutcome test_solids(const Body& a, const Body& b, const Pose& b_in_a, PairContacts& contacts) {
-    const PoseCache now{to_world(b_in_a, b.derived.centre), b_in_a.rotation};
-    if (contacts.cache_valid && drift_since(contacts.cache, now, b.derived.radius) < world_.settings.reuse_distance) {
-      carry_along(contacts.first_patch, b_in_a);
-      return {};
-    }
     found_.start();
     find_manifolds(a.shape, b.shape, b_in_a, world_.kept_gap(), [&](const Manifold& manifold) {
       if (manifold.count > 0) fill_patch(found_.append(), manifold, b_in_a);
     });
+    return keep_found(a, b, contacts);
+  }
+
+  PairOutcome keep_found(const Body& a, const Body& b, PairContacts& contacts) {
     const PairOutcome outcome =
         found_.replace(contacts.first_patch, same_point_reach * std::min(a.derived.radius, b.derived.radius));
-    if (outcome.out_of_room) return outcome;
-    // Written only here, so that slow drift adds up and expires it.
-    contacts.cache = now;
-    contacts.cache_valid = true;
-    ++tested;
+    tested += outcome.out_of_room ? 0 : 1;
     return outcome;
   }
 
@@ -119,7 +139,6 @@ class PairTester {
     ++reused;
   }
 
-  // The slightest turn can take a ray off its target, so rays have no cache.
   PairOutcome test_ray(const Body& a, const Body& b, const Pose& b_in_a, PairContacts& contacts) {
     const Ray& ray = *std::get_if<Ray>(&b.shape);
     const Result<RayHit> hit =
@@ -133,10 +152,7 @@ class PairTester {
                .count = 1};
       patch.points[0] = {.local_a = hit->point, .local_b = to_local(b_in_a, hit->point), .feature_a = hit->feature};
     }
-    const PairOutcome outcome =
-        found_.replace(contacts.first_patch, same_point_reach * std::min(a.derived.radius, b.derived.radius));
-    tested += outcome.out_of_room ? 0 : 1;
-    return outcome;
+    return keep_found(a, b, contacts);
   }
 
   WorldData& world_;
@@ -151,6 +167,7 @@ void run_pair_tests(WorldData& world, const Executor& executor, bool retry) {
   for_each_range(executor, world.emitted.size(), pairs_per_task, [&](std::size_t first, std::size_t end) {
     PairTester tester(world);
     for (std::size_t i = first; i < end; ++i) {
+      tester.prefetch_for(world.emitted[std::min(i + 5, end - 1)], world.emitted[std::min(i + 10, end - 1)]);
       if (!retry || outcomes[i].out_of_room) outcomes[i] = tester.test(world.emitted[i]);
     }
     tested.add(tester.tested);

@@ -22,12 +22,41 @@ bool may_collide(const WorldData& world, std::uint32_t a, std::uint32_t b) {
   return !world.pair_filter || world.pair_filter(world.id_of(a), world.id_of(b));
 }
 
+void grow_records(WorldData& world) {
+  world.pair_contacts.resize(world.pairs.slot_count());
+  world.pose_caches.resize(world.pairs.slot_count());
+  world.scratch.marked_records.grow(world.pairs.slot_count());
+}
+
+void list_pairs_of(WorldData& world, const IndexSet& bodies, std::vector<BodyPair>& list) {
+  const PairTable& table = world.pairs;
+  list.reserve(world.pair_contacts.capacity() + 1);
+  // Reading a record in a row is many times as quick as following a link.
+  if (bodies.size() > table.slot_count() / 128) {
+    list.resize(table.size() + 1);
+    std::size_t count = 0;
+    for (std::uint32_t record = 0; record < table.slot_count(); ++record) {
+      if (!table[record].is_live()) continue;
+      const auto [a, b] = table[record].bodies;
+      list[count] = {a, b, record};
+      count += static_cast<std::size_t>(bodies.contains(a)) | static_cast<std::size_t>(bodies.contains(b));
+    }
+    return list.resize(count);
+  }
+  IndexSet& records = world.scratch.marked_records;
+  bodies.for_each([&](std::uint32_t body) {
+    table.for_each_of(body, [&](std::uint32_t record, std::uint32_t) { records.insert(record); });
+  });
+  list.clear();
+  records.for_each([&](std::uint32_t record) {
+    list.push_back({table[record].bodies[0], table[record].bodies[1], record});
+  });
+  records.clear();
+}
+
 std::uint32_t open_pair(WorldData& world, std::uint32_t a, std::uint32_t b) {
   const std::uint32_t record = world.pairs.add(a, b);
-  if (record >= world.pair_contacts.size()) {
-    world.pair_contacts.resize(world.pairs.slot_count());
-    world.scratch.marked_records.grow(world.pairs.slot_count());
-  }
+  if (record >= world.pair_contacts.size()) grow_records(world);
   world.pair_contacts[record] = {};
   return record;
 }

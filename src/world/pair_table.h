@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "impinge/base/result.h"
+#include "world/prefetch.h"
 
 namespace impinge {
 
@@ -27,6 +28,7 @@ class PairTable {
  public:
   void grow(std::size_t body_count) { lists_.resize(body_count); }
 
+  std::size_t body_count() const { return lists_.size(); }
   std::size_t size() const { return live_; }
   std::size_t slot_count() const { return records_.size(); }
   const PairRecord& operator[](std::uint32_t record) const { return records_[record]; }
@@ -45,6 +47,13 @@ class PairTable {
 
   /// The record of two bodies in either order, or `no_record`. It walks the shorter of their lists.
   std::uint32_t find(std::uint32_t a, std::uint32_t b) const;
+
+  /// Prefetches what a change to a body's list will write.
+  void prefetch_list(std::uint32_t body) const { prefetch(lists_[body]); }
+  void prefetch_first_of(std::uint32_t body) const { prefetch_record(lists_[body].first); }
+  void prefetch_record(std::uint32_t record) const {
+    if (record != no_record) prefetch(records_[record]);
+  }
 
   std::uint32_t add(std::uint32_t a, std::uint32_t b);
   void remove(std::uint32_t record);

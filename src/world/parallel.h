@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <span>
 #include <vector>
@@ -48,10 +49,30 @@ class SharedList {
     count_ = {};
   }
 
-  void push(const T& item) {
-    const std::size_t place = count_.add(1);
-    if (place < items_.size()) items_[place] = item;
-  }
+  /// One thread's way into the list. It passes its items on in runs, as the shared count is slow to raise.
+  class Writer {
+   public:
+    explicit Writer(SharedList& list) : list_(list) {}
+    Writer(const Writer&) = delete;
+    Writer& operator=(const Writer&) = delete;
+    ~Writer() { flush(); }
+
+    void push(const T& item) {
+      held_[count_++] = item;
+      if (count_ == held_.size()) flush();
+    }
+
+   private:
+    void flush() {
+      const std::size_t place = list_.count_.add(count_);
+      if (place + count_ <= list_.items_.size()) std::copy_n(held_.data(), count_, list_.items_.data() + place);
+      count_ = 0;
+    }
+
+    SharedList& list_;
+    std::array<T, 64> held_{};
+    std::size_t count_ = 0;
+  };
 
   bool overflowed() const { return count_.value() > items_.size(); }
 

@@ -52,6 +52,22 @@ PointMatches match_points(const ContactPatch& patch, const ContactPatch& old, do
   return matches;
 }
 
+// A patch of many corners keeps four, and may pick others each time. The body would drop if their load were lost.
+void hand_over_lost_load(ContactPatch& patch, const ContactPatch& old, const PointMatches& matches) {
+  for (std::uint32_t j = 0; j < old.count; ++j) {
+    if (matches.is_taken(j) || old.points[j].normal_impulse == 0) continue;
+    PatchPoint* heir = nullptr;
+    double least = Aabb::unbounded;
+    for (std::uint32_t i = 0; i < patch.count; ++i) {
+      const double apart = length_squared(patch.points[i].local_a - old.points[j].local_a);
+      if (patch.points[i].depth < 0 || !(apart < least)) continue;
+      heir = &patch.points[i];
+      least = apart;
+    }
+    if (heir != nullptr) heir->normal_impulse += old.points[j].normal_impulse;
+  }
+}
+
 }  // namespace
 
 void fill_patch(ContactPatch& patch, const Manifold& manifold, const Pose& b_in_a) {
@@ -105,6 +121,7 @@ void inherit_history(ContactPatch& patch, ContactStore& store, std::uint32_t old
     patch.points[i].normal_impulse = old.normal_impulse;
     patch.points[i].age = older(old.age);
   }
+  hand_over_lost_load(patch, *source, best);
   source->count = 0;
 }
 

@@ -25,7 +25,7 @@ BodyState state_of_body(const WorldData& world, std::uint32_t index) {
 PairState state_of_pair(const WorldData& world, std::uint32_t record) {
   const PairContacts& contacts = world.pair_contacts[record];
   PairState state{{world.pairs[record].bodies[0], world.pairs[record].bodies[1], record}, contacts.touching};
-  if (contacts.cache_valid) state.cache = contacts.cache;
+  if (contacts.cache_valid) state.cache = world.pose_caches[record];
   for (std::uint32_t index = contacts.first_patch; index != no_patch; index = world.patches.next(index)) {
     ContactPatch& patch = state.patches.emplace_back(world.patches[index]);
     std::fill(patch.points.begin() + patch.count, patch.points.end(), PatchPoint{});
@@ -111,7 +111,8 @@ Result<> restore_pair(WorldData& world, const PairState& state) {
   if (world.pairs.find(a, b) != no_record) return Error{"its bodies already have a pair"};
   open_pair(world, a, b);
   PairContacts& contacts = world.pair_contacts[record];
-  contacts = {no_patch, state.touching, state.cache.has_value(), state.cache.value_or(PoseCache{})};
+  contacts = {no_patch, state.touching, state.cache.has_value()};
+  world.pose_caches[record] = state.cache.value_or(PoseCache{});
   world.patches.reserve(state.patches.size());
   for (auto patch = state.patches.rbegin(); patch != state.patches.rend(); ++patch) {
     const std::uint32_t place = world.patches.claim();
@@ -130,8 +131,7 @@ Result<> restore_pairs(WorldData& world, const WorldState& state) {
   std::vector<std::uint32_t> order = state.free_records;
   order.insert(order.end(), living.rbegin(), living.rend());
   world.pairs.plan_records(order);
-  world.pair_contacts.resize(order.size());
-  world.scratch.marked_records.grow(order.size());
+  grow_records(world);
   for (const PairState& pair : state.pairs) {
     if (auto restored = restore_pair(world, pair); !restored)
       return error_about("pair", pair.pair.record, restored.error().message);

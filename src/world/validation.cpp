@@ -128,11 +128,12 @@ Result<> validate_record(const WorldData& world, std::uint32_t record) {
     if (!overlaps(world.proxies[a].fat_box, world.proxies[b].fat_box)) return Error{"its bodies' fat boxes are apart"};
     if (!may_collide(world, a, b)) return Error{"its bodies are filtered from each other"};
   }
-  if (contacts.cache_valid &&
-      (!is_finite(contacts.cache.centre) || !has_unit_length(dot(contacts.cache.rotation, contacts.cache.rotation)))) {
+  const PoseCache& cache = world.pose_caches[record];
+  if (contacts.cache_valid && (!is_finite(cache.centre) || !has_unit_length(dot(cache.rotation, cache.rotation)))) {
     return Error{"its pose cache is not a pose"};
   }
   const bool of_ray = world.proxies[b].ray;
+  if (of_ray && contacts.cache_valid) return Error{"it has a pose cache, which the pair of a ray never has"};
   for (std::uint32_t patch = contacts.first_patch; patch != no_patch; patch = world.patches.next(patch)) {
     if (auto checked = validate_patch(world.patches[patch], of_ray); !checked) return checked;
   }

@@ -11,11 +11,11 @@ namespace {
 // Buffers follow the room for pairs and bodies, not their use, so that a busy frame does not allocate.
 void reserve_frame_buffers(WorldData& world) {
   const std::size_t records = world.pair_contacts.capacity();
-  world.emitted.reserve(records);
+  world.scratch.records.reserve(records);
+  world.scratch.movers_pairs.reserve(records + 1);
   world.scratch.outcomes.reserve(records);
   world.events.reserve(records);
   world.pending_events.reserve(records);
-  world.scratch.bodies.reserve(world.bodies.capacity());
 }
 
 // A static or idle kinematic body that was put among sleepers would otherwise never be felt.
@@ -37,24 +37,7 @@ void emit_pairs(WorldData& world, const IndexSet& also) {
   IndexSet& active = world.scratch.active_bodies;
   active.insert_all(world.awake);
   active.insert_all(also);
-  world.emitted.clear();
-  const auto emit = [&](std::uint32_t record) {
-    world.emitted.push_back({world.pairs[record].bodies[0], world.pairs[record].bodies[1], record});
-  };
-  // Reading the records in a row is several times as quick as following lists.
-  if (active.size() > world.pairs.slot_count() / 16) {
-    for (std::uint32_t record = 0; record < world.pairs.slot_count(); ++record) {
-      const PairRecord& pair = world.pairs[record];
-      if (pair.is_live() && (active.contains(pair.bodies[1]) || active.contains(pair.bodies[0]))) emit(record);
-    }
-  } else {
-    IndexSet& records = world.scratch.marked_records;
-    active.for_each([&](std::uint32_t body) {
-      world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t) { records.insert(record); });
-    });
-    records.for_each(emit);
-    records.clear();
-  }
+  list_pairs_of(world, active, world.emitted);
   active.clear();
 }
 

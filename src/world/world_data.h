@@ -8,6 +8,7 @@
 #include "world/body_index.h"
 #include "world/contact_store.h"
 #include "world/index_set.h"
+#include "world/known_partners.h"
 #include "world/pair_table.h"
 
 // The inside of a `World`, for its own files and for the solver. Bodies are named by index here.
@@ -25,7 +26,7 @@ struct BodyMass {
 };
 
 /// The solver writes the pose, the velocities, `force`, `torque` and `rest_time` in place.
-struct Body : BodyDef {
+struct alignas(64) Body : BodyDef {
   BodyMass derived;
   Vec3 force;
   Vec3 torque;
@@ -59,8 +60,7 @@ struct alignas(64) BodyProxy {
 struct PairContacts {
   std::uint32_t first_patch = no_patch;
   bool touching = false;
-  bool cache_valid = false;
-  PoseCache cache;
+  bool cache_valid = false;  ///< its entry of `pose_caches` holds
 };
 
 /// What testing one pair leaves for the serial pass after it.
@@ -74,8 +74,11 @@ struct PairOutcome {
 /// Buffers that hold nothing from one call to the next.
 struct WorldScratch {
   std::vector<std::uint32_t> bodies;
+  std::vector<std::uint32_t> records;
   std::vector<std::uint8_t> escaped;
   std::vector<PairOutcome> outcomes;
+  std::vector<BodyPair> movers_pairs;
+  KnownPartners known_partners;
   SharedList<std::uint64_t> new_pairs;
   SharedList<std::uint32_t> parted_records;
   IndexSet active_bodies;
@@ -106,6 +109,7 @@ struct WorldData {
 
   PairTable pairs;
   std::vector<PairContacts> pair_contacts;  ///< by record
+  std::vector<PoseCache> pose_caches;       ///< by record
   ContactStore patches;
 
   /// After `update`, this has every pair in which a body is awake, and perhaps others.

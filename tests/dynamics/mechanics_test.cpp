@@ -76,6 +76,22 @@ TEST(Mechanics, AStackStandsAsWellFarFromTheOrigin) {
   }
 }
 
+TEST(Mechanics, APyramidNeitherRocksNorWalks) {
+  World world;
+  add_fixed(world);
+  constexpr int layers = 11;
+  BodyId top;
+  for (int side = layers; side > 0; --side) {
+    for (int x = 0; x < side; ++x) {
+      for (int y = 0; y < side; ++y)
+        top = *world.add({.pose = {{x - (side - 1) / 2.0, y - (side - 1) / 2.0, layers - side + 0.5}}, .shape = cube});
+    }
+  }
+  run(world, 50);
+  EXPECT_LT(length(position_of(world, top) - Vec3{0, 0, layers - 0.5}), 0.002);
+  EXPECT_EQ(world.counts().awake, 0U);
+}
+
 TEST(Mechanics, TheGroundBearsTheWeightWhateverTheStep) {
   World world;
   const BodyId ground = add_fixed(world);
@@ -111,9 +127,19 @@ TEST(Mechanics, FrictionStopsASpin) {
   const BodyId id = *world.add({.pose = {{0, 0, 0.1}}, .shape = slab, .angular_velocity = {0, 0, 10}});
   run(world, 12);
   // The weight is on the corners, and the radius of gyration squared is 1/6.
-  EXPECT_NEAR(world.body(id)->angular_velocity.z, 10 - 0.2 * 0.5 * gravity * std::sqrt(0.5) * 6, 0.1);
+  EXPECT_NEAR(world.body(id)->angular_velocity.z, 10 - 0.2 * 0.5 * gravity * std::sqrt(0.5) * 6, 0.02);
+  EXPECT_LT(length(velocity_of(world, id)), 0.005);
   run(world, 30);
   EXPECT_LT(length(world.body(id)->angular_velocity), 1e-3);
+}
+
+TEST(Mechanics, ASpinningSlabIsEasyToPush) {
+  World world;
+  add_fixed(world);
+  const BodyId id =
+      *world.add({.pose = {{0, 0, 0.1}}, .shape = slab, .velocity = {0.5, 0, 0}, .angular_velocity = {0, 0, 12}});
+  run(world, 12);
+  EXPECT_GT(velocity_of(world, id).x, 0.35) << "without the spin it would have stopped";
 }
 
 TEST(Mechanics, BallsAndCylindersRoll) {

@@ -81,12 +81,13 @@ TEST(WarmStep, AllocatesNothingToSweepSleepOrWake) {
   World world;
   add_fixed(world, *Mesh::create(floor_triangles(4)));
   const BodyId low = *world.add({.pose = {{0.2, 0.1, 0.5}}, .shape = cube});
-  ASSERT_TRUE(world.add({.pose = {{0.2, 0.1, 1.5}}, .shape = cube}));
+  const BodyId high = *world.add({.pose = {{0.2, 0.1, 1.5}}, .shape = cube});
   std::size_t allocations = 0;
   for (int round = 0; round < 3; ++round) {
     const std::size_t before = allocation_count();
+    ASSERT_TRUE(world.set_pose(low, {{0.2, 0.1, 0.5}}) && world.set_pose(high, {{0.2, 0.1, 1.5}}));
     ASSERT_TRUE(world.set_velocity(low, {0, 0, 10}));
-    run(world, 180);
+    run(world, 400);
     ASSERT_EQ(world.counts().awake, 0U);
     allocations = allocation_count() - before;
   }

@@ -39,7 +39,7 @@ TEST(Bodies, BadInputIsRefusedWithItsCauseAndChangesNothing) {
       {{.shape = Sphere{-1}}, "radius"},
       {{.pose = {{nan, 0, 0}}, .shape = Sphere{1}}, "position"},
       {{.shape = HalfSpace{}}, "cannot be dynamic"},
-      {{.shape = Ray{}, .motion = BodyMotion::kinematic}, "finite length"},
+      {{.shape = Ray{}, .motion = BodyMotion::kinematic}, "length is not finite"},
       {{.shape = Sphere{0}}, "no volume"},
       {{.shape = Sphere{1}, .motion = BodyMotion::fixed, .velocity = {1, 0, 0}}, "static body"},
       {{.shape = Sphere{1}, .angular_velocity = {0, nan, 0}}, "angular_velocity"},
