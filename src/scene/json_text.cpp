@@ -99,6 +99,9 @@ std::uint64_t hash_text(std::string_view text) {
 
 template <typename Json>
 std::uint64_t hash_value(const Json& value, std::string_view skipped) {
+  // A double would lose the last digits of such a number.
+  const std::uint64_t whole = value.is_number_unsigned() ? value.template get<std::uint64_t>() : 0;
+  if (whole != 0 && whole >> std::countr_zero(whole) >> 53 != 0) return mix_in(7, whole);
   // Adding zero drops the sign of a zero, as some JSON tools do.
   if (value.is_number()) return mix_in(2, std::bit_cast<std::uint64_t>(value.template get<double>() + 0.0));
   if (value.is_string()) return hash_text(value.template get_ref<const std::string&>());

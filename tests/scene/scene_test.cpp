@@ -1,6 +1,7 @@
 #include "impinge/scene/scene.h"
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "dynamics/worlds.h"
 #include "files/files.h"
@@ -110,8 +111,15 @@ TEST(Scene, AStoredFileOfVersionOneStillContinues) {
   const std::string text = stored_file("scene_1.json");
   const Scene scene = *scene_from_json(text);
   EXPECT_TRUE(scene.warnings.empty());
-  EXPECT_EQ(scene.world.contacts().size(), 3U);
-  EXPECT_NEAR(position_of(after_steps(scene, 120).world, scene.body_names.at("crate")).x, -0.02, 0.03);
+  EXPECT_EQ(scene.steps_done, 5U);
+  EXPECT_EQ(scene.settings.dt, 0.02);
+  EXPECT_EQ(scene.world.contacts().size(), 12U);
+  std::set<std::size_t> kinds;
+  for (const BodyId id : scene.world.bodies()) kinds.insert(scene.world.body(id)->shape.index());
+  EXPECT_EQ(kinds.size(), 13U) << "it has every shape of its version";
+  EXPECT_EQ(scene.world.body(scene.body_names.at("crate"))->user_data, 7U);
+  EXPECT_EQ(scene.vehicles.at(1).heading, 0.3);
+  EXPECT_NEAR(position_of(after_steps(scene, 60).world, scene.body_names.at("hat")).z, 0.8, 0.002);
   for (const char* pointer : {"/state/pairs/0/a", "/state/bodies/1/rest_time"}) {
     EXPECT_TRUE(refusal_of(scene_from_json(with_value(text, pointer, 77))).starts_with("state is damaged"));
   }
@@ -126,6 +134,7 @@ TEST(SavedWorld, ContinuesBitForBitWithItsHandlesAndEvents) {
   ASSERT_TRUE(world.add_force(world.body_at(8), {900, 0, 0}));
   World restored = *world_from_json(to_json(world));
   EXPECT_FALSE(restored.contains(gone));
+  EXPECT_FALSE(world_from_json(with_value(to_json(world), "/bodies/20/user_data", 0xfffffffffffffffe)));
   for (int i = 0; i < 40; ++i) {
     run(world, 1);
     run(restored, 1);
@@ -146,7 +155,12 @@ TEST(SavedWorld, NeedsItsPairFilterAgain) {
 
 TEST(SavedWorld, AStoredFileOfVersionOneIsReadAndAnyDamageToItRefused) {
   const std::string text = stored_file("world_1.json");
-  EXPECT_EQ(world_from_json(text)->contacts().size(), 3U);
+  World world = *world_from_json(text);
+  EXPECT_EQ(world.contacts().size(), 3U);
+  run(world, 1);
+  ASSERT_EQ(world.events().size(), 1U);
+  EXPECT_EQ(world.events()[0], (ContactEvent{ContactChange::end, {0, 0}, {2, 0}}));
+  EXPECT_EQ(*world.add({.shape = cube}), (BodyId{2, 1}));
   EXPECT_EQ(refusal_of(world_from_json(with_value(text, "/bodies/1/torque", nullptr))), "bodies[1].torque: is missing");
   const nlohmann::json leaves = nlohmann::json::parse(text).flatten();
   Random random(1);
