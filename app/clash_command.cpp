@@ -23,6 +23,9 @@ Result<CheckOptions> choose_sides(const ClashArguments& arguments, RuleFile& fil
   std::vector<std::filesystem::path>& models = file.models;
   if (!arguments.files.empty()) models.clear();
   for (const std::string& path : arguments.files) add_model_path(models, path);
+  if (models.empty() && !arguments.against.empty()) {
+    return Error{"no model to check: --against takes every file after it, so name the others before it"};
+  }
   if (models.empty()) return Error{"no model to check: name one or more files, or list them in the rule file"};
   if (models.size() < arguments.files.size()) warn("a file that is given twice is read once");
   const std::vector<std::string> files(models.begin(), models.end());
@@ -50,6 +53,7 @@ int apply_gates(const Report& report, const std::vector<Gate>& gates) {
 }  // namespace
 
 int run_clash(const ClashArguments& arguments) {
+  const PipeSignalHeld held;
   Result<RuleFile> file = rules_for(arguments);
   if (!file) return fail(file.error());
   Result<CheckOptions> options = choose_sides(arguments, *file);

@@ -10,6 +10,7 @@
 namespace impinge::app {
 
 int run_ifcclash(const IfcClashArguments& arguments) {
+  const PipeSignalHeld held;
   const Result<ClashSets> sets = read_clash_sets(arguments.sets);
   if (!sets) return fail(sets.error());
   // The output repeats the sets, so it may take their place.

@@ -62,6 +62,7 @@ int list_report(const ReviewArguments& arguments, const Report& report) {
 }  // namespace
 
 int run_review(const ReviewArguments& arguments) {
+  const PipeSignalHeld held;
   if (decides(arguments) && arguments.ids.empty() && !arguments.all) {
     return fail("name the clashes or groups to decide on, or give --all");
   }

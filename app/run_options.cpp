@@ -19,6 +19,15 @@ Result<> check_outputs(const std::vector<std::string>& outputs, const std::vecto
   return {};
 }
 
+PipeSignalHeld::PipeSignalHeld() {
+  sigset_t pipe_signal;
+  sigemptyset(&pipe_signal);
+  sigaddset(&pipe_signal, SIGPIPE);
+  pthread_sigmask(SIG_BLOCK, &pipe_signal, &before_);
+}
+
+PipeSignalHeld::~PipeSignalHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
 Result<const FinishedRun*> load_and_check(const std::vector<std::filesystem::path>& models, const RunOptions& run,
                                           const CheckOptions& options, Progress& progress) {
   progress.stage("Reading");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <csignal>
 #include <cstddef>
 #include <filesystem>
 #include <optional>
@@ -25,6 +26,18 @@ struct RunOptions {
 
 /// Refuses, before the work starts, an output with an unknown extension, one that is a folder, and one of the `inputs`.
 Result<> check_outputs(const std::vector<std::string>& outputs, const std::vector<std::filesystem::path>& inputs);
+
+/// While it lives, a reader that closes the pipe, as `head` does, cannot end the program before its files are written.
+class PipeSignalHeld {
+ public:
+  PipeSignalHeld();
+  PipeSignalHeld(const PipeSignalHeld&) = delete;
+  PipeSignalHeld& operator=(const PipeSignalHeld&) = delete;
+  ~PipeSignalHeld();
+
+ private:
+  sigset_t before_{};
+};
 
 struct FinishedRun {
   Model model;

@@ -129,9 +129,11 @@ void print_counts(const Report& report) {
                                                  : counted(tally.hard, "hard clash", "hard clashes")};
   add_count(parts, tally.clearance, "too close");
   add_count(parts, tally.touch, "touching");
-  std::string line = joined(parts, ", ");
+  const bool idle = tally.total == 0 && report.unselected >= report.elements;
+  std::string line = idle ? "Nothing was checked" : joined(parts, ", ");
   if (tally.total > 1) line += " in " + counted(report.groups.size(), "group");
-  if (!report.unchecked.empty()) line += ", but " + counted(report.unchecked.size(), "element") + " NOT checked";
+  if (!idle && !report.unchecked.empty())
+    line += ", but " + counted(report.unchecked.size(), "element") + " NOT checked";
   print_heading(line + '.');
   if (tally.estimates > 0) {
     print_line(counted(tally.estimates, "distance is an estimate", "distances are estimates") + ", not measured.");
@@ -158,7 +160,7 @@ void print_groups(const Report& report, std::size_t rows) {
                      describe_progress(tally_of(report, group)), joined(assignees_of(report, group), ", ")});
   }
   print_heading("Worst groups");
-  print_table("llrrwllw", table, 1);
+  print_table("llrRwLlw", table, 1);
   print_remainder(report.groups.size(), rows);
 }
 
@@ -184,7 +186,7 @@ void print_clashes(const std::vector<const Clash*>& clashes, bool in_full) {
     }
     if (!notes.empty()) footnotes.push_back("  " + id + ": " + joined(notes, "; "));
   }
-  print_table("lrrrlwwl", table, 1);
+  print_table("lrrRLwwl", table, 1);
   for (const std::string& footnote : footnotes) print_line(in_full ? footnote : shortened(footnote, 200));
 }
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <numeric>
 
 #include "clash/text.h"
 #include "common.h"
@@ -25,16 +24,21 @@ std::size_t line_width() {
 }
 
 void narrow_to_fit(std::string_view layout, std::vector<std::size_t>& widths) {
-  const auto shown =
-      static_cast<std::size_t>(std::count_if(widths.begin(), widths.end(), [](auto w) { return w > 0; }));
   const std::size_t room = line_width();
-  for (std::size_t total = std::accumulate(widths.begin(), widths.end(), 2 * shown); total > room; --total) {
-    std::size_t* widest = nullptr;
+  const auto total_with = [&](std::size_t widest_text) {
+    std::size_t total = 0;
     for (std::size_t i = 0; i < widths.size(); ++i) {
-      if (layout[i] == 'w' && widths[i] > 24 && (widest == nullptr || widths[i] > *widest)) widest = &widths[i];
+      if (widths[i] > 0) total += 2 + (layout[i] == 'w' ? std::min(widths[i], widest_text) : widths[i]);
     }
-    if (widest == nullptr) return;
-    --*widest;
+    return total;
+  };
+  for (std::size_t i = widths.size(); i-- > 0 && total_with(24) > room;) {
+    if (layout[i] == 'L' || layout[i] == 'R') widths[i] = 0;
+  }
+  std::size_t widest_text = room;
+  while (widest_text > 16 && total_with(widest_text) > room) --widest_text;
+  for (std::size_t i = 0; i < widths.size(); ++i) {
+    if (layout[i] == 'w') widths[i] = std::min(widths[i], widest_text);
   }
 }
 
@@ -62,7 +66,8 @@ void print_table(std::string_view layout, std::vector<std::vector<std::string>> 
       if (widths[i] == 0) continue;
       const std::string cell = cut_to(rows[row][i], widths[i]);
       const std::string padding(widths[i] - character_count(cell), ' ');
-      line.append("  ").append(layout[i] == 'r' ? padding : cell).append(layout[i] == 'r' ? cell : padding);
+      const bool keeps_right = layout[i] == 'r' || layout[i] == 'R';
+      line.append("  ").append(keeps_right ? padding : cell).append(keeps_right ? cell : padding);
     }
     line.erase(line.find_last_not_of(' ') + 1);
     print(row < heading_rows && prints_styles() ? "\033[2m" + line + "\033[0m\n" : line + '\n');

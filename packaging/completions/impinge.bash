@@ -10,6 +10,8 @@ _impinge() {
     case ${COMP_WORDS[COMP_CWORD - 1]} in
       --fail-on) words="hard clearance new unchecked" ;;
       --bcf-version) words="2.1 3.0" ;;
+      --align) words="auto local map" ;;
+      --units) words="mm cm m in ft" ;;
     esac
   fi
   mapfile -t COMPREPLY < <(compgen -W "${words:-}" -- "$word")

@@ -12,6 +12,10 @@ elif [[ $words[CURRENT-1] == --fail-on ]]; then
   choices=(hard clearance new unchecked)
 elif [[ $words[CURRENT-1] == --bcf-version ]]; then
   choices=(2.1 3.0)
+elif [[ $words[CURRENT-1] == --align ]]; then
+  choices=(auto local map)
+elif [[ $words[CURRENT-1] == --units ]]; then
+  choices=(mm cm m in ft)
 else
   _files
   return

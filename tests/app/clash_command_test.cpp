@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include "app/program.h"
 #include "impinge/report/json.h"
 #include "support/sites.h"
@@ -123,6 +125,18 @@ TEST_F(ClashCommand, IfcClashPrintsItsJsonUnlessThereIsAnOutput) {
   EXPECT_TRUE(mentions(printed.out, "\"wall-beam\""));
   EXPECT_EQ(run("ifcclash sets.json -o out.json -o out.bcf").status, 0);
   EXPECT_EQ(*read_file(folder / "out.json"), printed.out);
+}
+
+TEST_F(ClashCommand, AClosedPipeLosesNoReport) {
+  // The shell opens a named pipe for both ends, then closes the one that reads.
+  ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
+  EXPECT_NE(run("clash walls.obj beams.obj -o first.json -o second.csv 9<>pipe >pipe 9<&-").status, 0);
+  EXPECT_TRUE(read_file(folder / "first.json"));
+  EXPECT_TRUE(read_file(folder / "second.csv"));
+}
+
+TEST_F(ClashCommand, ARunThatSelectsNothingDoesNotLookClean) {
+  EXPECT_TRUE(mentions(run("clash walls.obj beams.obj --a IfcPump").out, "Nothing was checked."));
 }
 
 TEST_F(ClashCommand, HelpAndVersionSucceed) {
