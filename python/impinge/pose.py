@@ -45,6 +45,7 @@ class Pose(tuple[float, ...]):
 
     @property
     def position(self) -> Floats:
+        """Where the local origin is, in the world."""
         return np.array(self[:3])
 
     @property
@@ -61,6 +62,7 @@ class Pose(tuple[float, ...]):
         return matrix
 
     def inverse(self) -> Pose:
+        """The pose that takes world points to local ones."""
         return Pose.of(_native.invert(self))
 
     def to_world(self, points: ArrayLike) -> Floats:
@@ -96,4 +98,5 @@ class Motion:
         return cls(Pose.of(start), *_native.motion_between(start, end))
 
     def at(self, time: float) -> Pose:
+        """The pose at a time from 0 to 1."""
         return Pose.of(_native.motion_at(self, time))

@@ -60,8 +60,12 @@ class Clash:
     state: Literal["new", "active"] | None
     """Set if there was a previous report."""
     decision: Literal["open", "reviewed", "approved"]
+    reopened: bool
+    """It was approved, and is open again because it has grown."""
     comment: str
     assignee: str
+    reason: str | None
+    """Why a clash of the previous report was not retested."""
 
 
 class Group(NamedTuple):
@@ -69,6 +73,9 @@ class Group(NamedTuple):
 
     id: str
     title: str
+    severity: Literal["critical", "high", "medium", "low"]
+    volume: float
+    """The sum of its overlaps, in cubic metres."""
     clashes: list[Clash]
 
 
@@ -82,12 +89,25 @@ class Unchecked(NamedTuple):
     reason: str
 
 
+class Note(NamedTuple):
+    """An element that was checked, though its mesh departs from its file."""
+
+    id: str
+    type: str
+    name: str
+    file: str
+    note: str
+
+
 class ClashReport(Sequence[Clash]):
     """The clashes, worst first. It never changes, and it keeps the model's shapes for the reports that it writes."""
 
     elements: int
     """How many elements were checked."""
     unchecked: list[Unchecked]
+    notes: list[Note]
+    hidden: dict[str, int]
+    """How many results each exclusion hid, by its description."""
     warnings: list[str]
     groups: list[Group]
     resolved: list[Clash]
@@ -101,11 +121,14 @@ class ClashReport(Sequence[Clash]):
         content = self.to_dict()
         self._clashes = [_row(clash) for clash in content["clashes"]]
         by_id = {clash.id: clash for clash in self._clashes}
-        self.elements = content["elements"]
+        self.elements = content["elements"] - content["unselected"]
         self.unchecked = [Unchecked(*(one[key] for key in Unchecked._fields)) for one in content["unchecked"]]
+        self.notes = [Note(*(one[key] for key in Note._fields)) for one in content["notes"]]
+        self.hidden = {one["description"]: one["hidden"] for one in content["exclusions"] if one["hidden"]}
         self.warnings = content["warnings"]
         self.groups = [
-            Group(one["id"], one["title"], [by_id[key] for key in one["clashes"]]) for one in content["groups"]
+            Group(one["id"], one["title"], one["severity"], one["volume"], [by_id[key] for key in one["clashes"]])
+            for one in content["groups"]
         ]
         self.resolved = [_row(clash) for clash in content.get("resolved", [])]
         self.not_retested = [_row(clash) for clash in content.get("not_retested", [])]
@@ -172,6 +195,7 @@ def _row(clash: dict[str, Any]) -> Clash:
         **clash.get("overlap", {}),
         **{f"{part}_{key}": value for part in ("a", "b", "depth") for key, value in clash.get(part, {}).items()},
         "decision": decision.get("status", "open"),
+        "reopened": decision.get("reopened", False),
         "comment": decision.get("comment", ""),
         "assignee": decision.get("assignee", ""),
     }

@@ -295,6 +295,7 @@ class Compound(Shape, type_name="compound"):
 
     @property
     def children(self) -> list[tuple[Shape, Pose]]:
+        """Each child with its pose, as they were given."""
         return [(wrap(shape), Pose.of(pose)) for shape, pose in self._held.arguments()[0]]
 
     @property

@@ -54,6 +54,8 @@ class FieldContact(NamedTuple):
 
 
 class FieldResult(NamedTuple):
+    """What `resolve_all` did."""
+
     contacts: list[FieldContact]
     """One for each pair that was acted on, as it was at first."""
     remaining_depth: float

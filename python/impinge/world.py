@@ -58,6 +58,7 @@ class World:
         self._held.set(body, {"awake": True, **{k: v for k, v in given.items() if v is not None}, **options})
 
     def pose(self, body: BodyId) -> Pose:
+        """Where the origin of the body's shape stands now."""
         return Pose.of(self._held.poses([body])[0])
 
     def poses(self, bodies: Iterable[BodyId] | None = None) -> Floats:
@@ -76,6 +77,7 @@ class World:
         return self._held.bounds(body)
 
     def mass_properties(self, body: BodyId) -> MassProperties:
+        """In the frame of the body's shape."""
         return MassProperties(*self._held.mass(body))
 
     def add_force(self, body: BodyId, force: ArrayLike, point: ArrayLike | None = None) -> None:

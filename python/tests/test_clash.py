@@ -32,7 +32,7 @@ def test_exclusions_are_counted() -> None:
         impinge.clash({"wall": WALL, "beam": BEAM}, exclude_elements=[("beam", "wall")]),
         impinge.clash({"wall": WALL, "beam": BEAM}, exclude_types=[("Name=beam", "Name*=all")]),
     ):
-        assert len(report) == 0 and report.to_dict()["exclusions"][-1]["hidden"] == 1
+        assert len(report) == 0 and list(report.hidden.values()) == [1]
 
 
 def test_results_go_into_pandas() -> None:
@@ -72,7 +72,8 @@ def test_decisions_carry_over() -> None:
     decided = first.decide([one.id for one in first], "approved", comment="by design")
     second = impinge.clash({"wall": WALL, "beam": BEAM}, previous=decided)
     assert [(one.state, one.decision, one.comment) for one in second] == [("active", "approved", "by design")]
-    assert len(second.not_retested) == 1 and first[0].decision == "open"
+    assert [one.reason for one in second.not_retested] == ["Mesh other is no longer in the models"]
+    assert first[0].decision == "open"
 
 
 def test_what_is_not_checked_is_a_warning(tmp_path: Path) -> None:

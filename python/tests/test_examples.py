@@ -1,3 +1,4 @@
+import inspect
 import re
 import runpy
 from pathlib import Path
@@ -23,6 +24,17 @@ def test_the_manuals_rule_file_runs(project: Path) -> None:
     Path("rules.toml").write_text(text)
     report = impinge.clash(rules="rules.toml")
     assert {clash.rule for clash in report} == {"Services through steel", "Room around pumps", "Duplicates"}
+
+
+def test_help_describes_every_public_function() -> None:
+    things = [getattr(impinge, name) for name in impinge.__all__]
+    things += [getattr(impinge.batch, name) for name in impinge.batch.__all__]
+    things += [one for one in vars(impinge.vehicle).values() if getattr(one, "__module__", "") == "impinge.vehicle"]
+    things += [member for thing in things if inspect.isclass(thing) for member in vars(thing).values()]
+    functions = [thing.fget if isinstance(thing, property) else thing for thing in things]
+    ours = [one for one in functions if inspect.isfunction(one) and one.__module__.startswith("impinge")]
+    assert len(ours) > 80
+    assert [one.__qualname__ for one in ours if not one.__name__.startswith("_") and not one.__doc__] == []
 
 
 def test_dask_gives_the_serial_answer(project: Path) -> None:
