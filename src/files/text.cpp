@@ -112,11 +112,17 @@ std::size_t line_at(std::string_view text, std::size_t offset) {
 
 std::string quoted_excerpt(std::string_view text) {
   constexpr std::size_t max_length = 32;
-  const std::string_view start = text.substr(0, std::min(max_length, text.find_first_of("\r\n")));
-  std::string excerpt(start);
-  std::replace_if(
-      excerpt.begin(), excerpt.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
-  return '"' + excerpt + (start.size() == max_length && text.size() > max_length ? "...\"" : "\"");
+  const auto ends_line = [&](std::size_t at) { return at == text.size() || text[at] == '\r' || text[at] == '\n'; };
+  std::string excerpt = "\"";
+  std::size_t at = 0;
+  while (at < max_length && !ends_line(at)) {
+    const std::string_view character = text.substr(at, utf8_length(text.substr(at)));
+    // A terminal would act on a control character.
+    const bool is_control = character < " " || (character >= "\x7F" && character < "\xC2\xA0");
+    excerpt += is_control ? "?" : character;
+    at += std::max<std::size_t>(character.size(), 1);
+  }
+  return excerpt + (ends_line(at) ? "\"" : "...\"");
 }
 
 std::string json_string(std::string_view text) {

@@ -82,6 +82,8 @@ TEST(Text, ReadsOnlyWholeFiniteNumbers) {
 
 TEST(Text, QuotesSafely) {
   EXPECT_EQ(json_string("a\"\\\n\xE4"), R"("a\"\\\u000aä")");
+  EXPECT_EQ(quoted_excerpt("Träger 第1層\xC2\x9B\xFF"), "\"Träger 第1層??\"");
+  EXPECT_EQ(quoted_excerpt(std::string(31, 'a') + "ää"), '"' + std::string(31, 'a') + "ä...\"");
   EXPECT_EQ(quoted_excerpt("\x1B[2Jred\nnext"), "\"?[2Jred\"");
 }
 

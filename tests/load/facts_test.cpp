@@ -1,3 +1,4 @@
+#include "ifc/schema/schema.h"
 #include "load/loading.h"
 
 namespace impinge::testing {
@@ -34,7 +35,7 @@ TEST_F(FactsOfIfc, ClassesAndAttributes) {
   EXPECT_FALSE(facts().is_a(wall, "IfcWallStandardCase"));
   EXPECT_FALSE(facts().is_a(element("pipe"), "IfcBuiltElement"));
   for (const char* name : {"IfcElectricDistributionPoint", "IfcRail", "IfcRoot"}) {
-    EXPECT_TRUE(std::binary_search(facts().class_names().begin(), facts().class_names().end(), name));
+    EXPECT_TRUE(std::binary_search(ifc::product_class_names().begin(), ifc::product_class_names().end(), name));
   }
   EXPECT_EQ(facts().attribute(wall, "Tag"), "W-1");
   EXPECT_EQ(facts().attribute(wall, "PredefinedType"), "SHEAR");

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -36,9 +35,6 @@ class Facts {
 
   /// Whether the element is of this class or one of its subtypes. Case does not matter.
   virtual bool is_a(const ElementLabel& element, std::string_view class_name) const;
-
-  /// Every class that `is_a` knows, used in the model or not: for telling a misspelt class from an absent one.
-  virtual std::span<const std::string_view> class_names() const { return {}; }
 
   /// An attribute by its name in the schema, such as `Tag` or `OverallWidth`, as text; empty if it is not set.
   /// `PredefinedType` is its type object's if it has none, and the user's own word in place of `USERDEFINED`.

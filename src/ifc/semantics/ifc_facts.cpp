@@ -67,8 +67,6 @@ class IfcFacts final : public Facts {
     return is_of(type, ancestor);
   }
 
-  std::span<const std::string_view> class_names() const override { return product_class_names(); }
-
   std::optional<std::string> attribute(const ElementLabel& element, std::string_view name) const override {
     if (name != "PredefinedType") return own_attribute(entity(element), name);
     constexpr std::size_t object_type = 4;
