@@ -75,7 +75,7 @@ Ring u_section(const Web& web, const Flange& flange, const Fineness& fineness) {
   require_fit(2 * flange.thickness <= web.depth && web.thickness <= flange.width);
   const double x = flange.width / 2;
   std::vector<RoundedCorner> corners = flange_corners(flange, -web.depth / 2, web.thickness - x, 0, x);
-  corners.insert(corners.begin(), {{-x, -web.depth / 2}});
+  corners.insert(corners.begin(), RoundedCorner{{-x, -web.depth / 2}});
   append_mirrored(corners, corners, {1, -1});
   return rounded_ring(corners, fineness);
 }
@@ -84,7 +84,7 @@ Ring z_section(const Web& web, const Flange& flange, const Fineness& fineness) {
   require_fit(flange.thickness <= web.depth && web.thickness <= flange.width);
   const double root = web.thickness / 2;
   std::vector<RoundedCorner> corners = flange_corners(flange, -web.depth / 2, root, root, flange.width - root);
-  corners.insert(corners.begin(), {{-root, -web.depth / 2}});
+  corners.insert(corners.begin(), RoundedCorner{{-root, -web.depth / 2}});
   for (std::size_t i = 0; i < 4; ++i) corners.push_back({corners[i].at * -1, corners[i].radius});
   return rounded_ring(corners, fineness);
 }

@@ -257,5 +257,21 @@ TEST(IfcAdvancedBreps, ASweptSurfaceThatIsMisplacedIsFoundFromItsBounds) {
   expect_error(face(bounds, "CylindricalSurface(At(0,0,0),2)"), "do not lie on its surface");
 }
 
+TEST(IfcFaces, AnInwardItemIsACavityOnlyIfItLiesWhollyInAnother) {
+  const auto volume_with = [](const std::string& points, const std::string& triangles) {
+    Sample sample;
+    const std::string items =
+        with("TriangulatedFaceSet(CartesianPointList3D(({})),$,.T.,({}),$),FacetedBrep(ClosedShell({}))",
+             {points, triangles, corner_faces(0, 12)});
+    return sample.shape(sample.product(items)).mesh.volume().value_or(0);
+  };
+  const std::string inward = "(1,2,3),(1,4,2),(1,3,4),(2,4,3)";
+  const std::string within = "(1,1,1),(4,1,1),(1,4,1),(1,1,4)";
+  EXPECT_NEAR(volume_with(within, inward), 288 - 4.5, 1e-9);
+  EXPECT_NEAR(volume_with(within, "(1,3,2),(1,2,4),(1,4,3),(2,3,4)"), 288, 1e-9);
+  EXPECT_NEAR(volume_with("(7,7,7),(10,7,7),(7,10,7),(7,7,10)", inward), 288 + 4.5, 1e-9);
+  EXPECT_NEAR(volume_with("(0,0,0),(12,0,0),(0,12,0),(0,0,12)", inward), 288, 1e-9);
+}
+
 }  // namespace
 }  // namespace impinge::testing

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "files/text.h"
+#include "ifc/geometry/cavities.h"
 #include "ifc/geometry/curves.h"
 #include "ifc/geometry/shared.h"
 #include "impinge/solid/booleans.h"
@@ -12,18 +13,18 @@ namespace {
 
 /// An item of no size, such as a bar of no length among many, must not cost the rest their check.
 Shape read_all(const Record& owner, std::size_t position) {
-  std::vector<Shape> shapes;
+  std::vector<Item> items;
   std::optional<Fault> left_out;
   for (const Record& item : owner.children(position)) {
     try {
-      shapes.push_back(read_item(item));
+      items.push_back({item, read_item(item)});
     } catch (const Fault& fault) {
       if (fault.kind != Fault::Kind::no_size) throw;
       owner.context().note(fault.error.message + ", so it is left out");
       if (!left_out) left_out = fault;
     }
   }
-  Shape all = unite(shapes);
+  Shape all = unite(with_cavities_cut(std::move(items)));
   if (left_out && !all.mesh) throw Fault(*left_out);
   return all;
 }
