@@ -10,16 +10,6 @@ int manifold_rank(const Shape& shape) {
   return std::holds_alternative<HalfSpace>(shape) ? 2 : is_composite(shape) ? 1 : 0;
 }
 
-Manifold mirrored_manifold(Manifold manifold, const Frame& a_in_b) {
-  for (std::uint32_t i = 0; i < manifold.count; ++i) {
-    ManifoldPoint& point = manifold.points[i];
-    point.on_a = a_in_b.to_outer(point.on_a - manifold.normal * point.depth);
-    std::swap(point.feature_a, point.feature_b);
-  }
-  manifold.normal = -(a_in_b.rotation * manifold.normal);
-  return manifold;
-}
-
 /// One of the two is a mesh or a height field, and A's rank is not below B's.
 class SurfacePair {
  public:
@@ -31,14 +21,14 @@ class SurfacePair {
     const double size = std::min(max_coordinate(box_a.size()), max_coordinate(box_b.size()));
     const double rounding = rounding_of(length(max(box_a.max, -box_a.min)) + length(box_b.size()), b_in_a.position);
     if (!overlaps(inflated(box_a, margin + rounding), box_b)) return;
-    PatchSet patches(3 * tolerance::level_triangle * size, rounding);
+    PatchSet patches(nearby_points * size, rounding);
     const double deepest_pieces = gather(b_in_a, margin, patches);
     if (surface_a_ && patches.deepest() <= rounding && may_overlap(b_in_a, deepest_pieces, rounding)) {
       // Some milliseconds: a step cannot wait for the proof, and any free move leads out.
       constexpr std::uint64_t budget = 2'000'000;
       const Meeting whole = meet_shapes(a_, b_, b_in_a, budget);
       if (whole.depth > whole.rounding) {
-        PatchSet from_outside(3 * tolerance::level_triangle * size, rounding);
+        PatchSet from_outside(nearby_points * size, rounding);
         return push_out(whole, b_in_a, margin, from_outside, sink);
       }
       if (patches.deepest() == -Aabb::unbounded && whole.depth >= -margin - whole.rounding) sink(lone_point(whole));
@@ -126,7 +116,7 @@ void find_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, const Fr
   }
   if (manifold_rank(a) >= manifold_rank(b)) return find_ranked_manifolds(a, b, b_in_a, frame, margin, sink);
   find_ranked_manifolds(b, a, inverse(b_in_a), frame.inverted(), margin,
-                        [&](const Manifold& manifold) { sink(mirrored_manifold(manifold, frame)); });
+                        [&](const Manifold& manifold) { sink(mirrored(manifold, frame)); });
 }
 
 }  // namespace narrow

@@ -18,7 +18,7 @@ void find_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, const Fr
 /// are some hundreds of them.
 class PatchSet {
  public:
-  /// Points of different triangles within `same_point` of each other are one.
+  /// Points within `same_point` of each other are one.
   PatchSet(double same_point, double rounding) : same_point_(same_point), rounding_(rounding) {}
 
   std::pmr::memory_resource* memory() { return &memory_; }

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include "base/lazy.h"
 #include "impinge/solid/mesh.h"
-#include "solid/lazy.h"
 #include "solid/mending.h"
 #include "solid/solid.h"
 #include "spatial/triangle_tree.h"

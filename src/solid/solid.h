@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "solid/lazy.h"
+#include "base/lazy.h"
 #include "solid/partition.h"
 #include "spatial/box_tree.h"
 

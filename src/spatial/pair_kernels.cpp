@@ -8,82 +8,95 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "spatial/four_lanes.h"
+#include "spatial/eight_lanes.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace impinge::HWY_NAMESPACE {
 namespace {
 
-struct FourVectors {
-  Four x, y, z;
-};
+// `V` is `Four` or `Eight`.
+template <typename V>
+struct Vectors {
+  V x, y, z;
 
-HWY_INLINE FourVectors operator+(const FourVectors& a, const FourVectors& b) {
-  return {a.x + b.x, a.y + b.y, a.z + b.z};
-}
-HWY_INLINE FourVectors operator-(const FourVectors& a, const FourVectors& b) {
-  return {a.x - b.x, a.y - b.y, a.z - b.z};
-}
-HWY_INLINE FourVectors halved(const FourVectors& v) {
-  return {v.x * splat(0.5F), v.y * splat(0.5F), v.z * splat(0.5F)};
-}
-HWY_INLINE Four inner(const FourVectors& a, const FourVectors& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-HWY_INLINE FourVectors magnitudes(const FourVectors& v) { return {magnitude(v.x), magnitude(v.y), magnitude(v.z)}; }
-HWY_INLINE FourVectors positive(const FourVectors& v) {
-  return {most(v.x, splat(0)), most(v.y, splat(0)), most(v.z, splat(0))};
-}
-HWY_INLINE FourVectors splat_vector(const std::array<float, 3>& v) { return {splat(v[0]), splat(v[1]), splat(v[2])}; }
-
-struct FourMatrices {
-  FourVectors x, y, z;  // rows
-
-  HWY_INLINE FourVectors operator*(const FourVectors& v) const { return {inner(x, v), inner(y, v), inner(z, v)}; }
-};
-
-struct FourMotions {
-  FourMatrices turn;
-  FourMatrices spread;
-  FourVectors shift;
-
-  HWY_INLINE explicit FourMotions(const FloatMotion& motion)
-      : turn{splat_vector(motion.rows[0]), splat_vector(motion.rows[1]), splat_vector(motion.rows[2])},
-        spread{magnitudes(turn.x), magnitudes(turn.y), magnitudes(turn.z)},
-        shift(splat_vector(motion.shift)) {}
-};
-
-struct FourBoxes {
-  FourVectors centre, half;
-
-  static HWY_INLINE FourBoxes between(const FourVectors& low, const FourVectors& high) {
-    return {halved(low + high), halved(high - low)};
+  static HWY_INLINE Vectors all(float of_x, float of_y, float of_z) {
+    return {splat_as<V>(of_x), splat_as<V>(of_y), splat_as<V>(of_z)};
   }
-  static HWY_INLINE FourBoxes of_node(const WideNode& node) {
-    const auto& faces = node.faces;
-    return between({load(faces[0]), load(faces[1]), load(faces[2])}, {load(faces[3]), load(faces[4]), load(faces[5])});
+  static HWY_INLINE Vectors all(const std::array<float, 3>& v) { return all(v[0], v[1], v[2]); }
+
+  /// From three arrays of lanes in a row.
+  template <typename Lanes>
+  static HWY_INLINE Vectors of(const Lanes* axes) {
+    return {load(axes[0]), load(axes[1]), load(axes[2])};
   }
-  static HWY_INLINE FourBoxes of_lane(const WideNode& node, std::uint32_t lane) {
-    const auto& faces = node.faces;
-    return between({splat(faces[0][lane]), splat(faces[1][lane]), splat(faces[2][lane])},
-                   {splat(faces[3][lane]), splat(faces[4][lane]), splat(faces[5][lane])});
+  template <typename Lanes>
+  static HWY_INLINE Vectors of_lane(const Lanes* axes, std::uint32_t lane) {
+    return all(axes[0][lane], axes[1][lane], axes[2][lane]);
+  }
+
+  HWY_INLINE Vectors operator+(const Vectors& b) const { return {x + b.x, y + b.y, z + b.z}; }
+  HWY_INLINE Vectors operator-(const Vectors& b) const { return {x - b.x, y - b.y, z - b.z}; }
+  HWY_INLINE Vectors operator*(V k) const { return {x * k, y * k, z * k}; }
+  HWY_INLINE V inner(const Vectors& b) const { return x * b.x + y * b.y + z * b.z; }
+  HWY_INLINE Vectors outer(const Vectors& b) const { return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x}; }
+  HWY_INLINE Vectors magnitudes() const { return {magnitude(x), magnitude(y), magnitude(z)}; }
+  HWY_INLINE Vectors positive() const {
+    return {most(x, splat_as<V>(0)), most(y, splat_as<V>(0)), most(z, splat_as<V>(0))};
+  }
+};
+
+template <typename V>
+struct Matrices {
+  Vectors<V> x, y, z;  // rows
+
+  HWY_INLINE Vectors<V> operator*(const Vectors<V>& v) const { return {x.inner(v), y.inner(v), z.inner(v)}; }
+};
+
+template <typename V>
+struct Motions {
+  Matrices<V> turn;
+  Matrices<V> spread;
+  Vectors<V> shift;
+
+  HWY_INLINE explicit Motions(const FloatMotion& motion)
+      : turn{Vectors<V>::all(motion.rows[0]), Vectors<V>::all(motion.rows[1]), Vectors<V>::all(motion.rows[2])},
+        spread{turn.x.magnitudes(), turn.y.magnitudes(), turn.z.magnitudes()},
+        shift(Vectors<V>::all(motion.shift)) {}
+};
+
+template <typename V>
+struct Boxes {
+  Vectors<V> centre, half;
+
+  static HWY_INLINE Boxes between(const Vectors<V>& low, const Vectors<V>& high) {
+    return {(low + high) * splat_as<V>(0.5F), (high - low) * splat_as<V>(0.5F)};
+  }
+  template <typename Node>
+  static HWY_INLINE Boxes of_node(const Node& node) {
+    return between(Vectors<V>::of(&node.faces[0]), Vectors<V>::of(&node.faces[3]));
+  }
+  template <typename Node>
+  static HWY_INLINE Boxes of_lane(const Node& node, std::uint32_t lane) {
+    return between(Vectors<V>::of_lane(&node.faces[0], lane), Vectors<V>::of_lane(&node.faces[3], lane));
   }
 };
 
 // Lower bounds on the squared distances from the boxes `here` to the box `there`: along the axes of each, and if
 // `Tight` also along the line between the centres, which is the better bound for boxes that are well apart.
-template <bool Tight>
-HWY_INLINE Four squared_gaps(const FourBoxes& here, const FourBoxes& there, const FourMotions& there_to_here,
-                             const FourMotions& here_to_there) {
-  const FourVectors offset = there_to_here.turn * there.centre + there_to_here.shift - here.centre;
-  const FourVectors reach_here = magnitudes(offset);
-  const FourVectors reach_there = magnitudes(here_to_there.turn * offset);
-  const FourVectors gap_here = positive(reach_here - here.half - there_to_here.spread * there.half);
-  const FourVectors gap_there = positive(reach_there - there.half - here_to_there.spread * here.half);
-  const Four along_axes = most(inner(gap_here, gap_here), inner(gap_there, gap_there));
+template <bool Tight, typename V>
+HWY_INLINE V squared_gaps(const Boxes<V>& here, const Boxes<V>& there, const Motions<V>& there_to_here,
+                          const Motions<V>& here_to_there) {
+  const Vectors<V> offset = there_to_here.turn * there.centre + there_to_here.shift - here.centre;
+  const Vectors<V> reach_here = offset.magnitudes();
+  const Vectors<V> reach_there = (here_to_there.turn * offset).magnitudes();
+  const Vectors<V> gap_here = (reach_here - here.half - there_to_here.spread * there.half).positive();
+  const Vectors<V> gap_there = (reach_there - there.half - here_to_there.spread * here.half).positive();
+  const V along_axes = most(gap_here.inner(gap_here), gap_there.inner(gap_there));
   if constexpr (!Tight) return along_axes;
 
-  const Four apart = inner(offset, offset);
-  const Four gap = most(apart - inner(reach_here, here.half) - inner(reach_there, there.half), splat(0));
-  return most(along_axes, gap * (gap / (apart + splat(1e-36F))));
+  const V apart = offset.inner(offset);
+  const V gap = most(apart - reach_here.inner(here.half) - reach_there.inner(there.half), splat_as<V>(0));
+  return most(along_axes, gap * (gap / (apart + splat_as<V>(1e-36F))));
 }
 
 struct WaitingPair {
@@ -92,10 +105,13 @@ struct WaitingPair {
 };
 
 // With `Nearest` the stack is kept sorted within each batch of children, so that the nearest comes off first.
-template <bool Nearest>
+template <typename Node, bool Nearest>
 class PairWalk {
  public:
-  HWY_INLINE PairWalk(const WideNode* a, const WideNode* b, const FloatFrame& frame, double bound)
+  static constexpr std::uint32_t width = std::tuple_size_v<decltype(Node::children)>;
+  using V = std::conditional_t<width == 4, Four, Eight>;
+
+  HWY_INLINE PairWalk(const Node* a, const Node* b, const FloatFrame& frame, double bound)
       : a_(a),
         b_(b),
         b_to_a_(frame.b_to_a),
@@ -106,14 +122,23 @@ class PairWalk {
   }
 
   HWY_INLINE void tighten(double bound) { limit_ = std::min(limit_, float_above_square(bound + slack_)); }
+  HWY_INLINE V limit() const { return splat_as<V>(limit_); }
+  HWY_INLINE Vectors<V> placed(const Vectors<V>& of_b) const { return b_to_a_.turn * of_b + b_to_a_.shift; }
+
+  // From the middle of the last pair's first box to that of its second.
+  HWY_INLINE Vectors<V> between_items() const {
+    const WaitingPair& pair = stack_[size_];
+    return placed(Boxes<V>::of_lane(b_[pair.b / width], pair.b % width).centre) -
+           Boxes<V>::of_lane(a_[pair.a / width], pair.a % width).centre;
+  }
 
   // Finds the next pair of items, or returns false.
   HWY_INLINE bool next(std::uint32_t& item_a, std::uint32_t& item_b) {
     while (size_ > 0) {
       const WaitingPair pair = stack_[--size_];
       if (Nearest && pair.key > limit_) continue;
-      const std::uint32_t a = a_[pair.a / 4].children[pair.a % 4];
-      const std::uint32_t b = b_[pair.b / 4].children[pair.b % 4];
+      const std::uint32_t a = a_[pair.a / width].children[pair.a % width];
+      const std::uint32_t b = b_[pair.b / width].children[pair.b % width];
       if (is_item(a & b)) {
         item_a = a & ~item_bit;
         item_b = b & ~item_bit;
@@ -129,46 +154,113 @@ class PairWalk {
   }
 
  private:
-  static HWY_INLINE float girth(const WideNode* nodes, TreeSlot slot) {
-    const auto& faces = nodes[slot / 4].faces;
-    const std::uint32_t lane = slot % 4;
+  static HWY_INLINE float girth(const Node* nodes, TreeSlot slot) {
+    const auto& faces = nodes[slot / width].faces;
+    const std::uint32_t lane = slot % width;
     return (faces[3][lane] - faces[0][lane]) + (faces[4][lane] - faces[1][lane]) + (faces[5][lane] - faces[2][lane]);
   }
 
   // Tests the children of a node of one tree against a slot of the other.
   template <bool OfA>
   HWY_INLINE void open(std::uint32_t index, TreeSlot other, std::size_t batch_start) {
-    const WideNode& node = (OfA ? a_ : b_)[index];
-    const Four gaps =
-        squared_gaps<Nearest>(FourBoxes::of_node(node), FourBoxes::of_lane((OfA ? b_ : a_)[other / 4], other % 4),
+    const Node& node = (OfA ? a_ : b_)[index];
+    const V gaps =
+        squared_gaps<Nearest>(Boxes<V>::of_node(node), Boxes<V>::of_lane((OfA ? b_ : a_)[other / width], other % width),
                               OfA ? b_to_a_ : a_to_b_, OfA ? a_to_b_ : b_to_a_);
-    std::array<float, 4> keys;
+    std::array<float, width> keys;
     store(gaps, keys);
-    for (unsigned lanes = lanes_at_most(gaps, splat(limit_)) & node.used_lanes(); lanes != 0;) {
+    for (unsigned lanes = lanes_at_most(gaps, limit()) & node.used_lanes(); lanes != 0;) {
       const std::uint32_t lane = take_lane(lanes);
       std::size_t place = size_++;
       for (; Nearest && place > batch_start && stack_[place - 1].key <= keys[lane]; --place) {
         stack_[place] = stack_[place - 1];
       }
-      const TreeSlot slot = 4 * index + lane;
+      const TreeSlot slot = width * index + lane;
       stack_[place] = {OfA ? slot : other, OfA ? other : slot, keys[lane]};
     }
   }
 
-  const WideNode* a_;
-  const WideNode* b_;
-  FourMotions b_to_a_;
-  FourMotions a_to_b_;
+  const Node* a_;
+  const Node* b_;
+  Motions<V> b_to_a_;
+  Motions<V> a_to_b_;
   double slack_;
   float limit_;
   std::size_t size_ = 0;
-  std::array<WaitingPair, 6 * max_tree_depth + 16> stack_;
+  WaitingPair stack_[2 * (width - 1) * max_tree_depth + width * width];
 };
+
+using EightVectors = Vectors<Eight>;
+
+struct EightTriangles {
+  EightVectors a, b, c;
+
+  HWY_INLINE Eight lowest(const EightVectors& axis) const {
+    return least(least(a.inner(axis), b.inner(axis)), c.inner(axis));
+  }
+  HWY_INLINE Eight highest(const EightVectors& axis) const {
+    return most(most(a.inner(axis), b.inner(axis)), c.inner(axis));
+  }
+  HWY_INLINE EightVectors normal() const { return (b - a).outer(c - a); }
+};
+
+// No longer than 1, so that no product overflows. Any axis gives a valid bound, however it was rounded.
+HWY_INLINE EightVectors scaled_down(const EightVectors& axis) {
+  const EightVectors sizes = axis.magnitudes();
+  return axis * (splat_eight(1) / (sizes.x + sizes.y + sizes.z + splat_eight(1e-36F)));
+}
+
+// The lanes in which a lead along `axis` leaves the squared distance possibly within `limit`.
+HWY_INLINE unsigned lanes_within(Eight lead, const EightVectors& axis, Eight limit) {
+  const Eight gap = most(lead, splat_eight(0));
+  return lanes_at_most(gap * gap, limit * (axis.inner(axis) + splat_eight(1e-6F)));
+}
+
+HWY_INLINE unsigned lanes_not_parted(const EightTriangles& a, const EightTriangles& b, const EightVectors& direction,
+                                     Eight limit) {
+  const EightVectors axis = scaled_down(direction);
+  return lanes_within(most(b.lowest(axis) - a.highest(axis), a.lowest(axis) - b.highest(axis)), axis, limit);
+}
+
+// Tries to part the packs as a whole, and then each pair of their triangles. Returns false if `visit` ended the walk.
+HWY_INLINE bool visit_near_triangles(const TrianglePack& pack_a, unsigned lanes_a, const TrianglePack& pack_b,
+                                     unsigned lanes_b, PairWalk<PackNode, true>& walk, BoundedPairVisitor visit) {
+  const EightTriangles a{EightVectors::of(pack_a.corners[0].data()), EightVectors::of(pack_a.corners[1].data()),
+                         EightVectors::of(pack_a.corners[2].data())};
+  const EightTriangles all_b{walk.placed(EightVectors::of(pack_b.corners[0].data())),
+                             walk.placed(EightVectors::of(pack_b.corners[1].data())),
+                             walk.placed(EightVectors::of(pack_b.corners[2].data()))};
+  const EightVectors between = scaled_down(walk.between_items());
+  lanes_b &= lanes_within(all_b.lowest(between) - most_of_lanes(a.highest(between)), between, walk.limit());
+  if (lanes_b == 0) return true;
+
+  std::array<PackLanes, 9> placed;
+  std::size_t row = 0;
+  for (const EightVectors* corner : {&all_b.a, &all_b.b, &all_b.c}) {
+    store(corner->x, placed[row++]);
+    store(corner->y, placed[row++]);
+    store(corner->z, placed[row++]);
+  }
+  while (lanes_b != 0) {
+    const std::uint32_t lane = take_lane(lanes_b);
+    const EightTriangles b{EightVectors::of_lane(&placed[0], lane), EightVectors::of_lane(&placed[3], lane),
+                           EightVectors::of_lane(&placed[6], lane)};
+    unsigned lanes = lanes_a & lanes_not_parted(a, b, (b.a - a.a) + (b.b - a.b) + (b.c - a.c), walk.limit());
+    if (lanes == 0) continue;
+    lanes &= lanes_not_parted(a, b, a.normal(), walk.limit()) & lanes_not_parted(a, b, b.normal(), walk.limit());
+    while (lanes != 0) {
+      const double bound = visit(pack_a.triangles[take_lane(lanes)], pack_b.triangles[lane]);
+      if (bound < 0) return false;
+      walk.tighten(bound);
+    }
+  }
+  return true;
+}
 
 }  // namespace
 
 bool pairs_kernel(const WideNode* a, const WideNode* b, const FloatFrame& frame, double margin, ItemPairVisitor visit) {
-  PairWalk<false> walk(a, b, frame, margin);
+  PairWalk<WideNode, false> walk(a, b, frame, margin);
   for (std::uint32_t item_a = 0, item_b = 0; walk.next(item_a, item_b);) {
     if (!visit(item_a, item_b)) return false;
   }
@@ -177,11 +269,22 @@ bool pairs_kernel(const WideNode* a, const WideNode* b, const FloatFrame& frame,
 
 void nearest_pairs_kernel(const WideNode* a, const WideNode* b, const FloatFrame& frame, double bound,
                           BoundedPairVisitor visit) {
-  PairWalk<true> walk(a, b, frame, bound);
+  PairWalk<WideNode, true> walk(a, b, frame, bound);
   for (std::uint32_t item_a = 0, item_b = 0; walk.next(item_a, item_b);) {
     const double next_bound = visit(item_a, item_b);
     if (next_bound < 0) return;
     walk.tighten(next_bound);
+  }
+}
+
+void nearest_triangles_kernel(const PackView& a, const PackView& b, const FloatFrame& frame, double bound,
+                              BoundedPairVisitor visit) {
+  PairWalk<PackNode, true> walk(a.nodes, b.nodes, frame, bound);
+  for (std::uint32_t item_a = 0, item_b = 0; walk.next(item_a, item_b);) {
+    if (!visit_near_triangles(a.packs[item_a / pack_width], lanes_of_pack(item_a), b.packs[item_b / pack_width],
+                              lanes_of_pack(item_b), walk, visit)) {
+      return;
+    }
   }
 }
 
@@ -193,6 +296,7 @@ namespace impinge {
 
 HWY_EXPORT(pairs_kernel);
 HWY_EXPORT(nearest_pairs_kernel);
+HWY_EXPORT(nearest_triangles_kernel);
 
 bool walk_pairs(const WideNode* a, const WideNode* b, const FloatFrame& frame, double margin, ItemPairVisitor visit) {
   return HWY_DYNAMIC_DISPATCH(pairs_kernel)(a, b, frame, margin, visit);
@@ -201,6 +305,11 @@ bool walk_pairs(const WideNode* a, const WideNode* b, const FloatFrame& frame, d
 void walk_nearest_pairs(const WideNode* a, const WideNode* b, const FloatFrame& frame, double bound,
                         BoundedPairVisitor visit) {
   HWY_DYNAMIC_DISPATCH(nearest_pairs_kernel)(a, b, frame, bound, visit);
+}
+
+void walk_nearest_triangles(const PackView& a, const PackView& b, const FloatFrame& frame, double bound,
+                            BoundedPairVisitor visit) {
+  HWY_DYNAMIC_DISPATCH(nearest_triangles_kernel)(a, b, frame, bound, visit);
 }
 
 }  // namespace impinge

@@ -42,9 +42,10 @@ std::size_t widest_axis(Entries entries) {
   return width(2) > width(wider) ? 2 : wider;
 }
 
-// The surface area heuristic, counting nodes of four so that they come out full.
+// The surface area heuristic, counting nodes or packs of `Width` so that they come out full.
+template <std::size_t Width>
 double branch_cost(const FloatBox& box, std::size_t count) {
-  const std::size_t nodes = (count + 3) / 4;
+  const std::size_t nodes = (count + Width - 1) / Width;
   return static_cast<double>(box.half_area()) * static_cast<double>(nodes);
 }
 
@@ -77,6 +78,7 @@ void sort_few(Entries entries, std::size_t axis) {
   std::copy_n(sorted.begin(), entries.size(), entries.begin());
 }
 
+template <std::size_t Width>
 std::size_t split_by_sweep(Entries entries) {
   sort_few(entries, widest_axis(entries));
   const std::size_t count = entries.size();
@@ -84,14 +86,14 @@ std::size_t split_by_sweep(Entries entries) {
   FloatBox right;
   for (std::size_t i = count - 1; i > 0; --i) {
     right.add(entries[i].box);
-    right_costs[i] = branch_cost(right, count - i);
+    right_costs[i] = branch_cost<Width>(right, count - i);
   }
   FloatBox left;
   std::size_t best = count / 2;
   double best_cost = std::numeric_limits<double>::infinity();
   for (std::size_t i = 1; i < count; ++i) {
     left.add(entries[i - 1].box);
-    const double cost = branch_cost(left, i) + right_costs[i];
+    const double cost = branch_cost<Width>(left, i) + right_costs[i];
     if (cost < best_cost || (cost == best_cost && i <= count / 2)) {
       best = i;
       best_cost = cost;
@@ -111,6 +113,7 @@ struct BinSplit {
   std::size_t first_right_bin = 0;
 };
 
+template <std::size_t Width>
 void improve_split(const KeyBins& bins, std::size_t key, std::size_t stride, BinSplit& best) {
   std::array<double, bin_count> right_costs{};
   FloatBox box;
@@ -118,14 +121,14 @@ void improve_split(const KeyBins& bins, std::size_t key, std::size_t stride, Bin
   for (std::size_t bin = bin_count - 1; bin > 0; --bin) {
     box.add(bins.boxes[bin]);
     count += bins.counts[bin];
-    right_costs[bin] = count > 0 ? branch_cost(box, count * stride) : std::numeric_limits<double>::infinity();
+    right_costs[bin] = count > 0 ? branch_cost<Width>(box, count * stride) : std::numeric_limits<double>::infinity();
   }
   box = {};
   count = 0;
   for (std::size_t bin = 1; bin < bin_count; ++bin) {
     box.add(bins.boxes[bin - 1]);
     count += bins.counts[bin - 1];
-    const double cost = branch_cost(box, count * stride) + right_costs[bin];
+    const double cost = branch_cost<Width>(box, count * stride) + right_costs[bin];
     if (cost < best.cost) best = {cost, key, bin};
   }
 }
@@ -143,6 +146,7 @@ std::size_t partition_entries(Entries entries, std::size_t key, float threshold)
 }
 
 // Judges the splits on a sample, which finds nearly the same one at a fraction of the cost.
+template <std::size_t Width>
 std::size_t split_by_bins(Entries entries) {
   const std::size_t stride = (entries.size() / most_binned_entries) | 1;
   const FloatBox ranges = key_ranges(entries, stride);
@@ -161,7 +165,7 @@ std::size_t split_by_bins(Entries entries) {
     }
   }
   BinSplit best;
-  for (std::size_t key = 0; key < 4; ++key) improve_split(bins[key], key, stride, best);
+  for (std::size_t key = 0; key < 4; ++key) improve_split<Width>(bins[key], key, stride, best);
   if (best.first_right_bin == 0) return split_in_half(entries);
 
   const float threshold = ranges.min[best.key] + static_cast<float>(best.first_right_bin) / scales[best.key];
@@ -169,10 +173,11 @@ std::size_t split_by_bins(Entries entries) {
   return left == 0 || left == entries.size() ? split_in_half(entries) : left;
 }
 
+template <std::size_t Width>
 std::size_t split_entries(Entries entries, std::uint32_t depth) {
   if (entries.size() <= 4) return 1;
   if (depth >= halving_depth) return split_in_half(entries);
-  return entries.size() <= most_swept_entries ? split_by_sweep(entries) : split_by_bins(entries);
+  return entries.size() <= most_swept_entries ? split_by_sweep<Width>(entries) : split_by_bins<Width>(entries);
 }
 
 struct NodeParts {
@@ -196,7 +201,7 @@ NodeParts divide_entries(Entries entries, std::uint32_t depth) {
   while (node.count < 4) {
     Entries* part = node.next_to_split();
     if (part == nullptr) break;
-    const std::size_t left = split_entries(*part, depth);
+    const std::size_t left = split_entries<4>(*part, depth);
     node.parts[node.count++] = part->subspan(left);
     *part = part->first(left);
   }
@@ -223,7 +228,49 @@ FloatBox build_branch(Entries entries, TreeSlot parent, std::uint32_t depth, std
   return bounds;
 }
 
+FloatBox build_pack_branch(Entries entries, std::uint32_t depth, std::vector<PackNode>& nodes,
+                           std::vector<std::span<const TreeEntry>>& packs) {
+  std::array<Entries, pack_width> parts{entries};
+  std::uint32_t count = 1;
+  for (; count < pack_width; ++count) {
+    Entries& largest =
+        *std::max_element(parts.begin(), parts.end(), [](Entries a, Entries b) { return a.size() < b.size(); });
+    if (largest.size() <= pack_width) break;
+    const std::size_t left = split_entries<pack_width>(largest, depth);
+    parts[count] = largest.subspan(left);
+    largest = largest.first(left);
+  }
+  const std::size_t index = nodes.size();
+  nodes.emplace_back().count = count;
+  FloatBox bounds;
+  for (std::uint32_t lane = 0; lane < count; ++lane) {
+    const Entries part = parts[lane];
+    FloatBox box;
+    if (part.size() <= pack_width) {
+      nodes[index].children[lane] = static_cast<std::uint32_t>(pack_width * packs.size() + part.size() - 1) | item_bit;
+      packs.emplace_back(part);
+      for (const TreeEntry& entry : part) box.add(entry.box);
+    } else {
+      nodes[index].children[lane] = static_cast<std::uint32_t>(nodes.size());
+      box = build_pack_branch(part, depth + 1, nodes, packs);
+    }
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      nodes[index].faces[axis][lane] = box.min[axis];
+      nodes[index].faces[axis + 3][lane] = box.max[axis];
+    }
+    bounds.add(box);
+  }
+  return bounds;
+}
+
 }  // namespace
+
+std::vector<std::span<const TreeEntry>> build_pack_nodes(std::span<TreeEntry> entries, std::vector<PackNode>& nodes) {
+  nodes.clear();
+  std::vector<std::span<const TreeEntry>> packs;
+  build_pack_branch(entries, 1, nodes, packs);
+  return packs;
+}
 
 std::uint32_t build_wide_nodes(std::span<TreeEntry> entries, std::vector<WideNode>& nodes) {
   nodes.clear();

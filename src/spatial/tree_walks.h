@@ -2,9 +2,10 @@
 
 #include <span>
 
+#include "spatial/pack_node.h"
 #include "spatial/wide_tree.h"
 
-// The traversals behind `WideTree`, in floats. Each runs on the best vector target of this processor.
+// The traversals behind `WideTree` and `PackTree`, in floats. Each runs on the best vector target of this processor.
 
 namespace impinge {
 
@@ -15,6 +16,21 @@ struct FloatSweep {
   std::array<float, 3> inverse_direction{};
   double start = 0;
   double rate = 1;
+};
+
+/// A ray whose place errs by less than `slack`, anywhere in the tree. Times count as for a sweep.
+struct FloatRay {
+  std::array<float, 3> origin{};
+  std::array<float, 3> direction{};  ///< 1 or -1 along the fastest axis, and 0 along none
+  float slack = 0;
+  std::size_t fastest = 0;
+  double start = 0;
+  double rate = 1;
+};
+
+struct PackView {
+  const PackNode* nodes;
+  const TrianglePack* packs;
 };
 
 /// Maps points of one tree into another: `rows * point + shift`.
@@ -29,6 +45,21 @@ struct FloatFrame {
   FloatMotion a_to_b;
   double slack = 0;
 };
+
+/// `radii` is the sum of both trees'.
+FloatFrame float_frame(const Vec3& origin_a, const Vec3& origin_b, double radii, const Pose& b_in_a);
+
+/// Covers some thirty roundings of floats as large as `local`, and a hundred of doubles as large as `global`. Where
+/// coordinates may have been clamped it covers the whole tree.
+inline double rounding_slack(double local, double global) {
+  const double slack = local * 0x1p-19 + global * 0x1p-45;
+  return local + global < tree_coordinate_limit / 8 ? slack : 8 * tree_coordinate_limit;
+}
+
+/// Floats would blur a far start, so it skips in doubles to where its fastest axis reaches a tree that is `ahead`.
+inline double time_to_reach(double ahead, double radius, double global, double rate) {
+  return std::max(0.0, ahead - radius - rounding_slack(radius, global)) / rate;
+}
 
 /// A float no less than `x`, which is not negative. The floor keeps squares clear of the denormal numbers.
 inline float float_above(double x) { return static_cast<float>(std::min(x * (1 + 0x1p-20) + 1e-18, 1e38)); }
@@ -47,5 +78,9 @@ bool walk_self_pairs(const WideNode* nodes, std::span<const WideNode> ancestors,
 bool walk_pairs(const WideNode* a, const WideNode* b, const FloatFrame& frame, double margin, ItemPairVisitor visit);
 void walk_nearest_pairs(const WideNode* a, const WideNode* b, const FloatFrame& frame, double bound,
                         BoundedPairVisitor visit);
+
+void walk_ray(const PackView& tree, const FloatRay& ray, double bound, BoundedVisitor visit);
+void walk_nearest_triangles(const PackView& a, const PackView& b, const FloatFrame& frame, double bound,
+                            BoundedPairVisitor visit);
 
 }  // namespace impinge

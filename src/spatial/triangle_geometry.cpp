@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::array<std::size_t, 3> next_corner{1, 2, 0};
 
-double largest_coordinate(const TriangleCorners& t) {
+inline double largest_coordinate(const TriangleCorners& t) {
   return max_coordinate(max(max(abs(t[0]), abs(t[1])), abs(t[2])));
 }
 
@@ -57,7 +57,7 @@ class FaceFrame {
 };
 
 // How far all of `b` lies beyond all of `a` along `axis`, times the length of `axis`. Negative if it does not.
-double lead_along(const Vec3& axis, const TriangleCorners& a, const TriangleCorners& b) {
+inline double lead_along(const Vec3& axis, const TriangleCorners& a, const TriangleCorners& b) {
   const auto height = [&](const Vec3& point) { return dot(axis, point - a[0]); };
   return std::min(std::min(height(b[0]), height(b[1])), height(b[2])) -
          std::max(std::max(0.0, height(a[1])), height(a[2]));

@@ -12,7 +12,9 @@ double careful_edge_weight(const Vec3& a, const Vec3& b) {
   return std::fma(a.y, b.x, -product) + std::fma(-a.x, b.y, product);
 }
 
-bool signs_differ(const Vec3& weights) { return std::min(-min_coordinate(weights), max_coordinate(weights)) > 0; }
+inline bool signs_differ(const Vec3& weights) {
+  return std::min(-min_coordinate(weights), max_coordinate(weights)) > 0;
+}
 
 }  // namespace
 

@@ -27,21 +27,26 @@ class PlacedTriangles {
 }  // namespace
 
 TriangleTree::TriangleTree(const TriangleMesh& mesh) {
-  std::vector<Aabb> triangle_boxes;
-  triangle_boxes.reserve(mesh.triangles.size());
   corners_.reserve(mesh.triangles.size());
   for (const TriangleIndices& t : mesh.triangles) {
     corners_.push_back({mesh.vertices[t[0]], mesh.vertices[t[1]], mesh.vertices[t[2]]});
-    triangle_boxes.push_back(bounds_of(corners_.back()));
+    bounds_.add(bounds_of(corners_.back()));
   }
-  boxes_ = BoxTree(triangle_boxes);
+}
+
+const BoxTree& TriangleTree::boxes() const {
+  return trees_->boxes.get([this] {
+    std::vector<Aabb> triangle_boxes;
+    triangle_boxes.reserve(corners_.size());
+    for (const TriangleCorners& triangle : corners_) triangle_boxes.push_back(bounds_of(triangle));
+    return BoxTree(triangle_boxes);
+  });
 }
 
 std::optional<TriangleHit> TriangleTree::closest_hit(const Vec3& origin, const Vec3& direction, double max_t) const {
-  const TriangleRay ray(origin, direction);
   std::optional<TriangleHit> best;
-  boxes_.for_each_on_ray(origin, direction, max_t, [&](std::uint32_t triangle) {
-    const auto crossing = ray.crossing(corners_[triangle]);
+  packs().for_each_on_ray(origin, direction, max_t, [&](std::uint32_t triangle) {
+    const auto crossing = TriangleRay(origin, direction).crossing(corners_[triangle]);
     if (crossing && crossing->t >= 0 && crossing->t <= max_t &&
         (!best || crossing->t < max_t || triangle < best->triangle)) {
       best = {triangle, crossing->t, crossing->front};
@@ -63,9 +68,8 @@ std::optional<TriangleHit> TriangleTree::any_hit(const Vec3& origin, const Vec3&
 
 void TriangleTree::for_each_hit(const Vec3& origin, const Vec3& direction, double max_t,
                                 FunctionRef<bool(const TriangleHit&)> visit) const {
-  const TriangleRay ray(origin, direction);
-  boxes_.for_each_on_ray(origin, direction, max_t, [&](std::uint32_t triangle) {
-    const auto crossing = ray.crossing(corners_[triangle]);
+  packs().for_each_on_ray(origin, direction, max_t, [&](std::uint32_t triangle) {
+    const auto crossing = TriangleRay(origin, direction).crossing(corners_[triangle]);
     if (!crossing || crossing->t < 0 || crossing->t > max_t) return max_t;
     return visit({triangle, crossing->t, crossing->front}) ? max_t : -1.0;
   });
@@ -73,7 +77,7 @@ void TriangleTree::for_each_hit(const Vec3& origin, const Vec3& direction, doubl
 
 std::optional<TrianglePoint> TriangleTree::closest_point(const Vec3& point, double max_distance) const {
   std::optional<TrianglePoint> best;
-  boxes_.for_each_nearest({point, point}, max_distance, [&](std::uint32_t triangle) {
+  boxes().for_each_nearest({point, point}, max_distance, [&](std::uint32_t triangle) {
     const Vec3 nearest = nearest_on_triangle(corners_[triangle], point);
     const double distance = length(nearest - point);
     if (distance <= max_distance && (!best || distance < max_distance || triangle < best->triangle)) {
@@ -86,22 +90,26 @@ std::optional<TrianglePoint> TriangleTree::closest_point(const Vec3& point, doub
 }
 
 bool TriangleTree::for_each_in_box(const Aabb& box, ItemVisitor visit) const {
-  return boxes_.for_each_overlap(
+  return boxes().for_each_overlap(
       box, [&](std::uint32_t triangle) { return !triangle_meets_box(corners_[triangle], box) || visit(triangle); });
 }
 
 bool surfaces_touch(const TriangleTree& a, const TriangleTree& b, const Pose& b_in_a, double margin) {
   const PlacedTriangles placed(b, b_in_a);
-  return !a.boxes().for_each_pair(b.boxes(), b_in_a, margin, [&](std::uint32_t of_a, std::uint32_t of_b) {
-    return !nearest_between_triangles(a.corners(of_a), placed[of_b], margin);
+  bool touch = false;
+  margin = std::max(margin, 0.0);
+  a.packs().for_each_nearest_pair(b.packs(), b_in_a, margin, [&](std::uint32_t of_a, std::uint32_t of_b) {
+    touch = nearest_between_triangles(a.corners(of_a), placed[of_b], margin).has_value();
+    return touch ? -1 : margin;
   });
+  return touch;
 }
 
 std::optional<SurfaceGap> surface_gap(const TriangleTree& a, const TriangleTree& b, const Pose& b_in_a,
                                       double max_distance) {
   const PlacedTriangles placed(b, b_in_a);
   std::optional<SurfaceGap> best;
-  a.boxes().for_each_nearest_pair(b.boxes(), b_in_a, max_distance, [&](std::uint32_t of_a, std::uint32_t of_b) {
+  a.packs().for_each_nearest_pair(b.packs(), b_in_a, max_distance, [&](std::uint32_t of_a, std::uint32_t of_b) {
     const auto nearest = nearest_between_triangles(a.corners(of_a), placed[of_b], max_distance);
     if (!nearest) return max_distance;
     const double distance = std::sqrt(nearest->distance_squared);

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "base/lazy.h"
 #include "impinge/base/triangle_mesh.h"
 #include "spatial/box_tree.h"
-#include "spatial/triangle_geometry.h"
+#include "spatial/pack_tree.h"
 
 namespace impinge {
 
@@ -34,8 +36,9 @@ struct SurfaceGap {
   std::uint32_t triangle_b = 0;
 };
 
-/// A copy of a mesh's triangles in a box tree. It sees only the surface: what is inside is the business of `Mesh`.
-/// Triangles keep their numbers, and may have no area. No query allocates, and a tie goes to the lowest number.
+/// A copy of a mesh's triangles, in two trees that are each built when a query first needs it. It sees only the
+/// surface: what is inside is the business of `Mesh`. Triangles keep their numbers, and may have no area. No later
+/// query allocates, and a tie goes to the lowest number.
 class TriangleTree {
  public:
   TriangleTree() = default;
@@ -45,10 +48,15 @@ class TriangleTree {
 
   std::size_t size() const { return corners_.size(); }
   const TriangleCorners& corners(std::uint32_t triangle) const { return corners_[triangle]; }
-  const Aabb& bounds() const { return boxes_.bounds(); }
+  const Aabb& bounds() const { return bounds_; }
 
   /// The tree of the triangles' boxes, for traversals of your own.
-  const BoxTree& boxes() const { return boxes_; }
+  const BoxTree& boxes() const;
+
+  /// The tree for rays and for other surfaces.
+  const PackTree& packs() const {
+    return trees_->packs.get([this] { return PackTree(corners_, bounds_); });
+  }
 
   /// Rays run along `origin + t * direction` for t from 0 to `max_t`, both included, and hit either side.
   std::optional<TriangleHit> closest_hit(const Vec3& origin, const Vec3& direction,
@@ -66,8 +74,14 @@ class TriangleTree {
   bool for_each_in_box(const Aabb& box, ItemVisitor visit) const;
 
  private:
+  struct Trees {
+    Lazy<BoxTree> boxes;
+    Lazy<PackTree> packs;
+  };
+
   std::vector<TriangleCorners> corners_;
-  BoxTree boxes_;
+  Aabb bounds_;
+  std::unique_ptr<Trees> trees_ = std::make_unique<Trees>();
 };
 
 /// Whether two surfaces come within `margin` of each other. It stops at the first pair of triangles that do.

@@ -5,13 +5,6 @@
 namespace impinge {
 namespace {
 
-// Covers some thirty roundings of floats as large as `local`, and a hundred of doubles as large as `global`. Where
-// coordinates may have been clamped it covers the whole tree.
-double rounding_slack(double local, double global) {
-  const double slack = local * 0x1p-19 + global * 0x1p-45;
-  return local + global < tree_coordinate_limit / 8 ? slack : 8 * tree_coordinate_limit;
-}
-
 double largest_magnitude(const Vec3& v) { return max_coordinate(abs(v)); }
 
 FloatMotion float_motion(const Mat3& rotation, const Vec3& shift) {
@@ -37,12 +30,16 @@ bool WideTree::for_each_self_pair(std::size_t share, std::size_t shares, ItemPai
   return walk_self_pairs(nodes_.data(), std::span(nodes_).subspan(first, end - first), visit);
 }
 
-FloatFrame WideTree::frame_of(const WideTree& b, const Pose& b_in_a) const {
+FloatFrame float_frame(const Vec3& origin_a, const Vec3& origin_b, double radii, const Pose& b_in_a) {
   const Mat3 rotation = to_matrix(b_in_a.rotation);
-  const Vec3 shift = rotation * b.origin_ + (b_in_a.position - origin_);
+  const Vec3 shift = rotation * origin_b + (b_in_a.position - origin_a);
   return {float_motion(rotation, shift), float_motion(transposed(rotation), -transposed_times(rotation, shift)),
-          rounding_slack(2 * (radius_ + b.radius_ + largest_magnitude(shift)),
-                         largest_magnitude(origin_) + largest_magnitude(b.origin_))};
+          rounding_slack(2 * (radii + largest_magnitude(shift)),
+                         largest_magnitude(origin_a) + largest_magnitude(origin_b))};
+}
+
+FloatFrame WideTree::frame_of(const WideTree& b, const Pose& b_in_a) const {
+  return float_frame(origin_, b.origin_, radius_ + b.radius_, b_in_a);
 }
 
 bool WideTree::for_each_pair(const WideTree& b, const Pose& b_in_a, double margin, ItemPairVisitor visit) const {
@@ -75,13 +72,12 @@ void WideTree::for_each_on_sweep(const Aabb& box, const Vec3& direction, double 
     return;
   }
 
-  // Floats would blur a far start, so skip in doubles to where the fastest axis reaches the tree.
   Aabb local{box.min - origin_, box.max - origin_};
   const double global = reach + radius_ + largest_magnitude(origin_);
   if (reach > 8 * radius_) {
     const std::size_t axis = std::abs(direction.x) == sweep.rate ? 0 : std::abs(direction.y) == sweep.rate ? 1 : 2;
     const double ahead = direction[axis] > 0 ? -local.max[axis] : local.min[axis];
-    sweep.start = std::max(0.0, ahead - radius_ - rounding_slack(radius_, global)) / sweep.rate;
+    sweep.start = time_to_reach(ahead, radius_, global, sweep.rate);
     if (sweep.start > max_t) return;
     local = {local.min + direction * sweep.start, local.max + direction * sweep.start};
   }

@@ -2,19 +2,13 @@
 
 #include "query/convex/contact_points.h"
 #include "query/convex/patch.h"
+#include "query/convex/point_ids.h"
 
 namespace impinge::narrow {
 namespace {
 
-// A point's id is made of a code from each shape, which names a corner, an edge or the inside of a face.
-constexpr std::uint32_t inside_code = 0;
 constexpr std::uint32_t rim_entry_code = 0x7001;
 constexpr std::uint32_t rim_exit_code = 0x7002;
-std::uint32_t corner_code(const Patch::Corner& corner) { return corner.id + 1; }
-std::uint32_t edge_code(const Patch::Corner& from, const Patch::Corner& to) {
-  return (std::min(from.id, to.id) + 1) * 0x632be5abU + (std::max(from.id, to.id) + 1) * 0x85ebca6bU;
-}
-std::uint32_t point_id(std::uint32_t code_a, std::uint32_t code_b) { return code_a * 0x9e3779b1U + code_b; }
 
 /// The part of a segment that lies in a face, as shares of its length, with the codes of the edges that cut it.
 struct Stretch {
@@ -32,7 +26,8 @@ class Outline {
     const Patch::Corner* from = face.corners.end() - 1;
     for (const Patch::Corner& to : face.corners) {
       const Vec3 inward = cross(face.normal, to.point - from->point);
-      sides_.push_back({inward, dot(inward, to.point), slack * max_coordinate(abs(inward)), edge_code(*from, to)});
+      sides_.push_back(
+          {inward, dot(inward, to.point), slack * max_coordinate(abs(inward)), edge_code(from->id, to.id)});
       from = &to;
     }
   }
@@ -100,6 +95,7 @@ class PointCollector {
         normal_(normal),
         least_depth_(-margin - pair.radii()),
         slack_(tolerance::same_contact_point * pair.smaller_size() + pair.rounding),
+        same_point_(4 * slack_ + (pair.a.is_curved() || pair.b.is_curved() ? nearby_points * pair.smaller_size() : 0)),
         points_(points) {}
 
   /// `face` has area, and is A's or B's.
@@ -129,8 +125,8 @@ class PointCollector {
       const double sag = round - std::sqrt(std::max(0.0, round * round - length_squared(sideways)));
       const Vec3 shift = round > 0 ? (sideways - normal_ * sag) * (round_a / round) : Vec3{};
       const bool ends_b = share == ends[i];
-      add(on_a + shift, dot(on_a - on_b, normal_) - sag, ends_b ? inside_code : corner_code(a.corners[share > 0]),
-          ends_b ? corner_code(b.corners[i]) : inside_code);
+      add(on_a + shift, dot(on_a - on_b, normal_) - sag, ends_b ? inside_code : corner_code(a.corners[share > 0].id),
+          ends_b ? corner_code(b.corners[i].id) : inside_code);
     }
   }
 
@@ -162,7 +158,7 @@ class PointCollector {
         const double depth = start.depth + (end.depth - start.depth) * share;
         if (depth < least_depth_) return;
         add(impinge::lerp(start.point, end.point, share), depth, face_code,
-            face_code == inside_code ? corner_code(corner) : edge_code(other.corners[i], other.corners[j]));
+            face_code == inside_code ? corner_code(corner.id) : edge_code(other.corners[i].id, other.corners[j].id));
       };
       add_at(stretch->from, stretch->from_code, other.corners[i]);
       if (count == 2 || stretch->to_code != inside_code) add_at(stretch->to, stretch->to_code, other.corners[j]);
@@ -177,7 +173,7 @@ class PointCollector {
       const double depth = dot(corner.point - other.corners[0].point, gauge);
       if (depth < least_depth_) continue;
       if (!outline) outline.emplace(other, slack_);
-      if (outline->holds(corner.point - toward * depth)) add(corner.point, depth, corner_code(corner), inside_code);
+      if (outline->holds(corner.point - toward * depth)) add(corner.point, depth, corner_code(corner.id), inside_code);
     }
   }
 
@@ -187,7 +183,7 @@ class PointCollector {
                               .depth = depth + pair_.radii(),
                               .id = face_is_a_ ? point_id(face_code, other_code) : point_id(other_code, face_code)};
     for (ManifoldPoint& known : points_) {
-      if (length_squared(cross(known.on_a - point.on_a, normal_)) > 16 * slack_ * slack_) continue;
+      if (length_squared(cross(known.on_a - point.on_a, normal_)) > same_point_ * same_point_) continue;
       if (point.depth > known.depth + slack_) known = point;
       return;
     }
@@ -198,6 +194,7 @@ class PointCollector {
   Vec3 normal_;
   double least_depth_;
   double slack_;
+  double same_point_;
   ContactPoints& points_;
   bool face_is_a_ = true;
 };
@@ -205,6 +202,7 @@ class PointCollector {
 }  // namespace
 
 void add_patch_points(const ConvexPair& pair, const Vec3& normal, double margin, ContactPoints& points) {
+  if (has_box_face(pair)) return add_box_face_points(pair, normal, margin, points);
   Patch a;
   Patch b;
   find_patch(pair.a, normal, a);
@@ -230,7 +228,7 @@ void add_plane_points(const Plane& plane, const Convex& b, const Frame& b_in_a, 
     const Vec3 on_core = b_in_a.to_outer(corner.point);
     const double height = plane.height(on_core);
     const ManifoldPoint point{
-        .on_a = on_core - plane.normal * height, .depth = b.radius - height, .id = corner_code(corner)};
+        .on_a = on_core - plane.normal * height, .depth = b.radius - height, .id = corner_code(corner.id)};
     if (point.depth < -margin) return;
     for (ManifoldPoint& known : points) {
       if (length_squared(known.on_a - point.on_a) > slack * slack) continue;

@@ -15,7 +15,7 @@ std::optional<Separation> between_closest(const ConvexPair& pair, const Vec3& on
   return exactly((on_b - on_a) / distance, on_a, on_b, -distance);
 }
 
-Vec3 nearest_in_box(const Vec3& half, const Vec3& point) { return min(max(point, -half), half); }
+inline Vec3 nearest_in_box(const Vec3& half, const Vec3& point) { return min(max(point, -half), half); }
 
 Separation box_and_point(const Vec3& half, const Vec3& point) {
   Vec3 on_box = nearest_in_box(half, point);
@@ -38,26 +38,27 @@ std::optional<Separation> box_and_segment(const ConvexPair& pair, const Vec3& mi
     const Vec3 point = middle + along * place;
     return dot(point - nearest_in_box(half, point), along);
   };
-  double low = -1;
-  double high = 1;
-  double low_slope = slope_at(low);
-  double high_slope = slope_at(high);
-  double place = low_slope >= 0 ? low : high;
+  double low_slope = slope_at(-1);
+  double high_slope = slope_at(1);
+  double place = low_slope >= 0 ? -1 : 1;
   if (low_slope < 0 && high_slope > 0) {
+    // Which side of the least a bend is on cannot be predicted, so it moves the other side's bound out of the way.
+    double low = -1;
+    double high = 1;
     const auto try_bend = [&](double offset, double speed) {
-      if (speed == 0) return;
-      const double bend = offset / speed;
-      if (!(bend > low && bend < high)) return;
-      const double slope = slope_at(bend);
-      (slope < 0 ? low : high) = bend;
-      (slope < 0 ? low_slope : high_slope) = slope;
+      const double bend = std::min(1.0, std::max(-1.0, offset / speed));
+      const double side = std::copysign(4.0, slope_at(bend));
+      low = std::max(low, std::min(bend, -side));
+      high = std::min(high, std::max(bend, -side));
     };
     for (const Vec3& offset : {half - middle, -half - middle}) {
       try_bend(offset.x, along.x);
       try_bend(offset.y, along.y);
       try_bend(offset.z, along.z);
     }
-    place = low + (high - low) * (low_slope / (low_slope - high_slope));
+    low_slope = slope_at(low);
+    high_slope = slope_at(high);
+    place = low_slope < high_slope ? low + (high - low) * (low_slope / (low_slope - high_slope)) : low;
   }
   const Vec3 on_segment = middle + along * place;
   return between_closest(pair, nearest_in_box(half, on_segment), on_segment);

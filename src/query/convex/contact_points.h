@@ -10,16 +10,32 @@ namespace impinge::narrow {
 /// and one at each corner of the other; a few more are for the deepest point and for merging.
 using ContactPoints = FixedList<ManifoldPoint, 3 * HullFaces::max_corners + 8>;
 
+/// The error of a curved shape's normal moves a point by well under this share of the smaller shape.
+inline constexpr double nearby_points = 1e-3;
+
 /// Adds the corners of the region in which the two shapes face each other along `normal`, those no more than `margin`
 /// apart. A negative margin asks for points at least that deep.
 void add_patch_points(const ConvexPair& pair, const Vec3& normal, double margin, ContactPoints& points);
 
+/// The same, sooner, for a box against a box or a capsule.
+void add_box_face_points(const ConvexPair& pair, const Vec3& normal, double margin, ContactPoints& points);
+
+inline bool has_box_face(const ConvexPair& pair) {
+  const auto is_full_box = [&](const Convex& shape) {
+    return shape.kind == Convex::Kind::box && min_coordinate(shape.half) > 1e-6 * shape.size + 0x1p20 * pair.rounding;
+  };
+  return is_full_box(pair.a) && (pair.b.kind == Convex::Kind::segment || is_full_box(pair.b));
+}
+
 /// Makes sure that `points` hold the pair's deepest point, and none that is deeper.
 void add_deepest_point(const ConvexPair& pair, const Separation& separation, ContactPoints& points);
 
-/// Keeps the deepest point and those that span the largest area with it. A depth within `rounding` of zero becomes
-/// zero.
-void keep_widest_points(const ContactPoints& points, double rounding, Manifold& manifold);
+/// Keeps the deepest point and those that span the largest area with it; of a patch no wider than `least_width`, its
+/// ends. A depth within `rounding` of zero becomes zero.
+void keep_widest_points(const ContactPoints& points, double least_width, double rounding, Manifold& manifold);
+
+/// The same patch as seen from B.
+Manifold mirrored(Manifold manifold, const Frame& a_in_b);
 
 /// Each gives `sink` the one manifold of its pair, unless the two are more than `margin` apart.
 void convex_manifold(const ConvexPair& pair, double margin, ManifoldSink sink);

@@ -28,7 +28,8 @@ std::size_t deepest_corner(const ContactPoints& points, double rounding) {
 }
 
 /// The largest quadrilateral with a corner at `first`. A corner that would add nothing repeats `first`.
-std::array<std::size_t, 4> widest_four(const ContactPoints& points, std::size_t first, const Vec3& normal) {
+std::array<std::size_t, 4> widest_four(const ContactPoints& points, std::size_t first, const Vec3& normal,
+                                       double least_width) {
   const auto offset = [&](std::size_t i) { return points[i].on_a - points[first].on_a; };
   std::size_t farthest = first;
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -37,16 +38,19 @@ std::array<std::size_t, 4> widest_four(const ContactPoints& points, std::size_t 
   // Rounding must not choose among equals, or the choice would flicker from frame to frame.
   const double tie = tolerance::same_contact_point * length_squared(offset(farthest));
 
+  const double least_area = least_width * length(offset(farthest));
+  if (length(offset(farthest)) <= least_width) return {first, first, first, first};
+
   // Points in a line have no area; then its two ends are kept.
   std::array<std::size_t, 4> best{first, first, farthest, first};
-  double most_behind = tie;
+  double most_behind = tie + least_area;
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (const double behind = -dot(offset(i), offset(farthest)); behind > most_behind) {
       most_behind = behind;
       best[1] = i;
     }
   }
-  double most_area = 0;
+  double most_area = least_area;
   for (std::size_t opposite = 0; opposite < points.size(); ++opposite) {
     const Vec3 leftward = cross(normal, offset(opposite));
     std::array<std::size_t, 4> corners{first, first, opposite, first};
@@ -62,7 +66,9 @@ std::array<std::size_t, 4> widest_four(const ContactPoints& points, std::size_t 
         corners[1] = i;
       }
     }
-    if (left - right > most_area + tie) {
+    if (left <= least_area) corners[3] = first;
+    if (-right <= least_area) corners[1] = first;
+    if (corners[1] != corners[3] && left - right > most_area + tie) {
       most_area = left - right;
       best = corners;
     }
@@ -78,7 +84,7 @@ void keep_point(const ManifoldPoint& point, double rounding, Manifold& manifold)
 void emit_points(const ContactPoints& points, const Vec3& normal, double rounding, ManifoldSink sink) {
   Manifold manifold{normal};
   if (points.size() > manifold.points.size()) {
-    keep_widest_points(points, rounding, manifold);
+    keep_widest_points(points, 0, rounding, manifold);
   } else {
     for (const ManifoldPoint& point : points) keep_point(point, rounding, manifold);
   }
@@ -100,11 +106,10 @@ bool box_manifold(const ConvexPair& pair, double margin, ManifoldSink sink) {
 
 void add_deepest_point(const ConvexPair& pair, const Separation& separation, ContactPoints& points) {
   constexpr std::uint32_t deepest_id = 0;
-  constexpr double nearby = 1e-3;  // of the smaller shape; well above what the error of a curved normal moves a point
   for (ManifoldPoint& point : points) point.depth = std::min(point.depth, separation.depth);
   if (deepest_depth(points) >= separation.depth - 2 * pair.goal()) return;
   for (ManifoldPoint& point : points) {
-    if (length(point.on_a - separation.on_a) > nearby * pair.smaller_size()) continue;
+    if (length(point.on_a - separation.on_a) > nearby_points * pair.smaller_size()) continue;
     point.on_a = separation.on_a;
     point.depth = separation.depth;
     return;
@@ -112,18 +117,34 @@ void add_deepest_point(const ConvexPair& pair, const Separation& separation, Con
   points.push_back({.on_a = separation.on_a, .depth = separation.depth, .id = deepest_id});
 }
 
-void keep_widest_points(const ContactPoints& points, double rounding, Manifold& manifold) {
-  const std::array<std::size_t, 4> corners = widest_four(points, deepest_corner(points, rounding), manifold.normal);
+void keep_widest_points(const ContactPoints& points, double least_width, double rounding, Manifold& manifold) {
+  const std::array<std::size_t, 4> corners =
+      widest_four(points, deepest_corner(points, rounding), manifold.normal, least_width);
   manifold.count = 0;
   for (std::size_t i = 0; i < corners.size(); ++i) {
     if (i == 0 || corners[i] != corners[0]) keep_point(points[corners[i]], rounding, manifold);
   }
 }
 
+Manifold mirrored(Manifold manifold, const Frame& a_in_b) {
+  for (std::uint32_t i = 0; i < manifold.count; ++i) {
+    ManifoldPoint& point = manifold.points[i];
+    point.on_a = a_in_b.to_outer(point.on_a - manifold.normal * point.depth);
+    std::swap(point.feature_a, point.feature_b);
+  }
+  manifold.normal = -(a_in_b.rotation * manifold.normal);
+  return manifold;
+}
+
 void convex_manifold(const ConvexPair& pair, double margin, ManifoldSink sink) {
   using Kind = Convex::Kind;
+  if (pair.a.kind < pair.b.kind) {
+    const Frame a_in_b = pair.b_in_a.inverted();
+    return convex_manifold(ConvexPair(pair.b, pair.a, a_in_b), margin,
+                           [&](const Manifold& manifold) { sink(mirrored(manifold, pair.b_in_a)); });
+  }
   const double reach = margin + pair.rounding;
-  if (pair.a.kind == Kind::box && pair.b.kind == Kind::box && box_manifold(pair, reach, sink)) return;
+  if (pair.b.kind == Kind::box && box_manifold(pair, reach, sink)) return;
   const Separation separation = separate(pair, {.margin = margin});
   if (separation.depth < -reach) return;
   ContactPoints points;

@@ -12,6 +12,24 @@
 
 namespace impinge::narrow {
 
+inline constexpr std::array<Vec3, 3> unit_axes{Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}};
+
+/// The axis of the least coordinate, the first of equals, with no branch.
+inline std::size_t least_axis(const Vec3& v) {
+  const double least = min_coordinate(v);
+  return static_cast<std::size_t>(v.x > least) << static_cast<int>(v.y > least);
+}
+
+/// `v[axis]` and `m[axis]` for an axis that cannot be predicted.
+inline double coordinate_of(const Vec3& v, std::size_t axis) {
+  static constexpr std::array coordinates{&Vec3::x, &Vec3::y, &Vec3::z};
+  return v.*coordinates[axis];
+}
+inline const Vec3& column_of(const Mat3& m, std::size_t axis) {
+  static constexpr std::array columns{&Mat3::x, &Mat3::y, &Mat3::z};
+  return m.*columns[axis];
+}
+
 /// A pose with its rotation as a matrix, which is quicker to apply.
 struct Frame {
   Mat3 rotation;

@@ -15,9 +15,7 @@ void box_patch(const Vec3& half, const Vec3& direction, Patch& patch) {
   static constexpr Vec3 normals[6] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
   static constexpr Vec3 signs[8] = {{-1, -1, -1}, {1, -1, -1}, {-1, 1, -1}, {1, 1, -1},
                                     {-1, -1, 1},  {1, -1, 1},  {-1, 1, 1},  {1, 1, 1}};
-  const Vec3 size = abs(direction);
-  const double largest = max_coordinate(size);
-  const std::size_t axis = static_cast<std::size_t>(size.x < largest) << static_cast<int>(size.y < largest);
+  const std::size_t axis = least_axis(-abs(direction));
   const std::size_t face = 2 * axis + static_cast<std::size_t>(dot(direction, normals[2 * axis]) < 0);
   patch.normal = normals[face];
   const bool is_line = min_coordinate(half + abs(patch.normal)) == 0;

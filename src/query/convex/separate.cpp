@@ -18,8 +18,21 @@ std::optional<Separation> separate_boxes(const ConvexPair& pair, const Search& s
   return Separation{axis.normal, middle, middle - axis.normal * axis.depth, axis.depth, axis.depth};
 }
 
+/// Most capsules that are beyond the margin of a box are beyond one of its faces.
+std::optional<Separation> separate_box_and_segment(const ConvexPair& pair, const Search& search) {
+  const Vec3 middle = pair.b_in_a.to_outer(pair.b.centre);
+  const Vec3 depths = pair.a.half + abs(pair.b_in_a.rotation * pair.b.half) - abs(middle);
+  if (min_coordinate(depths) + pair.radii() >= -search.margin - pair.rounding) return closed_form(pair);
+  const Vec3& axis = unit_axes[least_axis(depths)];
+  return Separation{.normal = axis * std::copysign(1.0, dot(axis, middle)), .depth = min_coordinate(depths)};
+}
+
 Separation separate_sorted(const ConvexPair& pair, const Search& search) {
-  std::optional<Separation> cores = pair.b.kind == Convex::Kind::box ? separate_boxes(pair, search) : closed_form(pair);
+  using Kind = Convex::Kind;
+  const std::optional<Separation> cores = pair.b.kind == Kind::box ? separate_boxes(pair, search)
+                                          : pair.a.kind == Kind::box && pair.b.kind == Kind::segment
+                                              ? separate_box_and_segment(pair, search)
+                                              : closed_form(pair);
   Separation whole = cores ? *cores : search_depth(pair, search);
   whole.on_a += whole.normal * pair.a.radius;
   whole.on_b -= whole.normal * pair.b.radius;

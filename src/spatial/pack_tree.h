@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "spatial/pack_node.h"
+#include "spatial/triangle_geometry.h"
+#include "spatial/wide_tree.h"
+
+namespace impinge {
+
+/// An eight-wide tree whose leaves hold the triangles themselves, as floats. Where a `BoxTree` visits every triangle
+/// whose box qualifies, this visits only those that do so themselves, or fail by a millionth of the tree's size. It
+/// otherwise keeps the promises of `WideTree`.
+class PackTree {
+ public:
+  /// `bounds` is the box around all the triangles.
+  PackTree(std::span<const TriangleCorners> triangles, const Aabb& bounds);
+
+  /// Visits the triangles that the line crosses, in the boxes that it meets for t from 0 to `max_t`.
+  void for_each_on_ray(const Vec3& origin, const Vec3& direction, double max_t, BoundedVisitor visit) const;
+
+  /// Visits the pairs of a triangle here and one of `b` within `max_distance`, nearer branches first.
+  void for_each_nearest_pair(const PackTree& b, const Pose& b_in_a, double max_distance,
+                             BoundedPairVisitor visit) const;
+
+ private:
+  std::vector<PackNode> nodes_;
+  std::vector<TrianglePack> packs_;
+  Vec3 origin_;
+  double radius_ = 0;
+};
+
+}  // namespace impinge
