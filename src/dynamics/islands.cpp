@@ -15,15 +15,17 @@ bool is_solved(const WorldData& world, std::uint32_t record) {
          world.proxies[world.pairs[record].bodies[1]].rank == PairRank::dynamic;
 }
 
-/// Deeper than resting bodies sink, so one of the two was put there.
+/// A deep overlap that bears no load was put there, and did not come to rest so.
 bool is_buried(const WorldData& world, std::uint32_t record) {
+  bool deep = false;
   for (std::uint32_t p = world.pair_contacts[record].first_patch; p != no_patch; p = world.patches.next(p)) {
     const ContactPatch& patch = world.patches[p];
-    for (std::uint32_t k = 0; k < patch.count; ++k) {
-      if (patch.points[k].depth > world.kept_gap() / 4) return true;
+    for (const PatchPoint& point : std::span(patch.points).first(patch.count)) {
+      if (point.normal_impulse > 0) return false;
+      deep |= point.depth > world.kept_gap() / 4;
     }
   }
-  return false;
+  return deep;
 }
 
 }  // namespace

@@ -16,11 +16,15 @@ Vec3 operator*(const SpinFactor& factor, const Vec3& u) {
   return Mat3{factor[0].xyz, factor[1].xyz, factor[2].xyz} * u;
 }
 
+double farthest_travel(const Body& body, const Motion& motion) {
+  return fastest_point(body, motion.translation, motion.rotation);
+}
+
 /// The share of its motion that a body can make without passing into a static one.
 double unobstructed_share(const WorldData& world, std::uint32_t index, const Motion& motion) {
   const Body& body = world.bodies[index];
   // The solver has seen everything this close.
-  if (length(motion.translation) + length(motion.rotation) * body.derived.radius <= world.kept_gap()) return 1;
+  if (farthest_travel(body, motion) <= world.kept_gap()) return 1;
   const Aabb box = swept_bounds(body.shape, motion, body.derived.radius);
   double share = 1;
   world.fixed_bodies.for_each_overlap(box, [&](std::uint32_t other) {
@@ -138,7 +142,8 @@ bool Movers::store_slot(std::size_t slot, WorldData& world, const StepSettings& 
   body.pose = pose;
   body.velocity = velocity;
   body.angular_velocity = angular_velocity;
-  const double speed = fastest_point(body);
+  // A body that is being pushed out of an overlap moves without having a speed.
+  const double speed = std::max(fastest_point(body), farthest_travel(body, motion) / settings.dt);
   const bool resting =
       body.can_sleep && (body.motion == BodyMotion::dynamic ? speed < settings.sleep_speed : speed == 0);
   body.rest_time = resting ? std::min(body.rest_time + settings.dt, tolerance::largest_length) : 0;

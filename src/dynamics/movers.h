@@ -11,11 +11,13 @@
 
 namespace impinge {
 
-/// No point of the body is faster than this.
-inline double fastest_point(const Body& body) {
-  const double spin = length(body.angular_velocity);
-  return length(body.velocity) + (spin > 0 ? spin * body.derived.radius : 0);
+/// No point of the body would be faster than this.
+inline double fastest_point(const Body& body, const Vec3& velocity, const Vec3& angular_velocity) {
+  const double spin = length(angular_velocity);
+  return length(velocity) + (spin > 0 ? spin * body.derived.radius : 0);
 }
+
+inline double fastest_point(const Body& body) { return fastest_point(body, body.velocity, body.angular_velocity); }
 
 inline bool has_rested(const Body& body, const StepSettings& settings) {
   return body.rest_time > 0 && body.rest_time >= settings.sleep_time;

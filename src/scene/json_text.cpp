@@ -46,10 +46,18 @@ class JsonChecker : public nlohmann::json_sax<nlohmann::json> {
     cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2);
     cause = cause.substr(0, std::min(cause.find("; last read"), std::size_t{120}));
     const std::size_t offset = std::min(position > 0 ? position - 1 : 0, text_.size());
-    return refuse(fmt::format("line {}: not valid JSON: {}", line_at(text_, offset), cause));
+    std::string fault = fmt::format("line {}: not valid JSON: {}", line_at(text_, offset), cause);
+    // Such as NaN, a comment or a word without quotes.
+    if (cause == "invalid literal") fault += ' ' + quoted_excerpt(word_at(offset));
+    return refuse(std::move(fault));
   }
 
  private:
+  std::string_view word_at(std::size_t offset) const {
+    constexpr std::string_view separators = " \t\r\n,:[]{}";
+    const std::size_t start = offset == 0 ? 0 : text_.find_last_of(separators, offset - 1) + 1;
+    return text_.substr(start, text_.find_first_of(separators, start) - start);
+  }
   bool refuse(std::string fault) {
     fault_ = std::move(fault);
     return false;

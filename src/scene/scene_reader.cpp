@@ -25,7 +25,7 @@ Result<> build_world(Scene& scene, SceneWorld& given, bool wake_all) {
   scene.world = *std::move(world);
   for (std::size_t i = 0; i < given.bodies.size(); ++i) {
     BodyDef& def = given.bodies[i].def;
-    def.awake |= wake_all || def.velocity != Vec3{} || def.angular_velocity != Vec3{};
+    def.awake |= wake_all;
     const Result<BodyId> id = scene.world.add(def);
     if (!id) return at_body(i, given.bodies[i], id.error().message);
     scene.body_names[given.bodies[i].name] = *id;

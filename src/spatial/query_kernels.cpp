@@ -6,6 +6,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "spatial/query_kernels.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -49,6 +50,8 @@ HWY_INLINE bool box_from(const WideNode* nodes, std::uint32_t first, const BoxPr
     for (unsigned lanes = probe.overlapping(node); lanes != 0;) {
       const std::uint32_t child = node.children[take_lane(lanes)];
       if (!is_item(child)) {
+        hwy::Prefetch(&nodes[child].faces);
+        hwy::Prefetch(&nodes[child].children);
         stack[size++] = child;
       } else if (!visit(child & ~item_bit)) {
         return false;

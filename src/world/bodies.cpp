@@ -97,6 +97,7 @@ void grow_bodies(WorldData& world, std::size_t count) {
   world.bodies.resize(count);
   world.proxies.resize(count);
   world.boxes.resize(count);
+  world.turned_boxes.resize(count);
   world.pairs.grow(count);
   for (IndexSet* set : {&world.awake, &world.asleep, &world.move_set, &world.changed, &world.untested,
                         &world.scratch.active_bodies, &world.scratch.marked_bodies}) {
@@ -130,7 +131,7 @@ Result<BodyId> World::add(const BodyDef& def) {
   body.derived = *derived;
   describe_proxy(world.proxies[*index], body);
   place_body(world, *index);
-  settle_wakefulness(world, *index, def.awake);
+  settle_wakefulness(world, *index, def.awake || has_velocity(def));
   return world.id_of(*index);
 }
 
@@ -206,7 +207,7 @@ Result<> World::set_body(BodyId id, const BodyDef& def) {
 Result<> World::set_pose(BodyId id, const Pose& pose) {
   WorldData& world = *data_;
   if (!world.contains(id)) return unknown_body(id);
-  if (auto checked = impinge::validate(pose); !checked) return checked;
+  if (!is_usable(pose)) return impinge::validate(pose);
   if (pose == world.bodies[id.index].pose) return {};
   disturb_body(world, id.index);
   move_body(world, id.index, with_unit_rotation(pose));

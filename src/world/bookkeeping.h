@@ -22,6 +22,9 @@ inline Aabb watched_box(const WorldData& world, std::uint32_t body) {
   return inflated(world.boxes[body], world.kept_gap() / 2);
 }
 
+/// Brings the tight box up to date, and tells whether it has left the fat one.
+bool remeasure_body(WorldData& world, std::uint32_t body);
+
 /// Gives a body that is in no tree its boxes, and puts it in its tree and in the move set.
 void place_body(WorldData& world, std::uint32_t body);
 

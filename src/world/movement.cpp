@@ -7,8 +7,8 @@ namespace {
 
 // A fat box leans this many moves ahead, but by no more than this share of the body's size, as it does not shrink when
 // the body stops.
-constexpr double moves_ahead = 6;
-constexpr double longest_lean = 0.3;
+constexpr double moves_ahead = 12;
+constexpr double longest_lean = 0.4;
 
 Aabb fat_box_for(const WorldData& world, std::uint32_t body, const Vec3& move) {
   if (world.proxies[body].half_space) return all_of_space;
@@ -25,13 +25,19 @@ void renew_fat_box(WorldData& world, std::uint32_t body, const Vec3& move) {
   enter_move_set(world, body);
 }
 
-// Brings the tight box up to date, and tells whether it has left the fat one.
-bool remeasure_body(WorldData& world, std::uint32_t body) {
-  world.boxes[body] = bounds(world.bodies[body].shape, world.bodies[body].pose);
+// Brings the tight box to the body's position, and tells whether it has left the fat one.
+bool shift_box(WorldData& world, std::uint32_t body) {
+  const Vec3& position = world.bodies[body].pose.position;
+  world.boxes[body] = {world.turned_boxes[body].min + position, world.turned_boxes[body].max + position};
   return !world.proxies[body].fat_box.contains(watched_box(world, body));
 }
 
 }  // namespace
+
+bool remeasure_body(WorldData& world, std::uint32_t body) {
+  world.turned_boxes[body] = bounds(world.bodies[body].shape, {{}, world.bodies[body].pose.rotation});
+  return shift_box(world, body);
+}
 
 void place_body(WorldData& world, std::uint32_t body) {
   remeasure_body(world, body);
@@ -47,16 +53,20 @@ void reshape_body(WorldData& world, std::uint32_t body) {
 
 void move_body(WorldData& world, std::uint32_t body, const Pose& pose) {
   const Vec3 move = pose.position - world.bodies[body].pose.position;
+  const bool turns = pose.rotation != world.bodies[body].pose.rotation;
   world.bodies[body].pose = pose;
   world.changed.insert(body);
-  if (remeasure_body(world, body)) renew_fat_box(world, body, move);
+  if (turns ? remeasure_body(world, body) : shift_box(world, body)) renew_fat_box(world, body, move);
 }
 
 void note_moved(WorldData& world, std::span<const std::uint32_t> bodies, double dt, const Executor& executor) {
   std::vector<std::uint8_t>& escaped = world.scratch.escaped;
   escaped.resize(world.bodies.size());
   for_each_range(executor, bodies.size(), 256, [&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) escaped[i] = remeasure_body(world, bodies[i]) ? 1 : 0;
+    for (std::size_t i = first; i < end; ++i) {
+      prefetch(world.bodies[bodies[std::min(i + 4, end - 1)]], sizeof(Pose) + sizeof(Shape));
+      escaped[i] = remeasure_body(world, bodies[i]) ? 1 : 0;
+    }
   });
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     world.changed.insert(bodies[i]);
@@ -74,7 +84,7 @@ void mark_awake(WorldData& world, std::uint32_t body, bool awake) {
 
 void wake_body(WorldData& world, std::uint32_t body) {
   Body& woken = world.bodies[body];
-  if (woken.motion != BodyMotion::dynamic && woken.velocity == Vec3{} && woken.angular_velocity == Vec3{}) return;
+  if (woken.motion != BodyMotion::dynamic && !has_velocity(woken)) return;
   woken.rest_time = 0;
   if (!woken.awake) mark_awake(world, body, true);
 }
@@ -86,7 +96,7 @@ void sleep_body(WorldData& world, std::uint32_t body) {
 }
 
 void disturb_body(WorldData& world, std::uint32_t body) {
-  wake_body(world, body);
+  if (world.awake.contains(body) || world.asleep.contains(body)) wake_body(world, body);
   if (world.asleep.empty() || world.proxies[body].rank == PairRank::probe) return;
   world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
     if (!world.asleep.contains(other) || world.proxies[other].rank == PairRank::probe) return;

@@ -73,7 +73,7 @@ Result<> restore_body(WorldData& world, const BodyState& state) {
     return Error{"its fat box is empty or not finite"};
   proxy.fat_box = proxy.half_space ? all_of_space : state.fat_box;
   proxy.generation = state.id.generation;
-  world.boxes[index] = bounds(body.shape, body.pose);
+  remeasure_body(world, index);
   world.index_of(index).insert(index, proxy.fat_box);
   mark_awake(world, index, state.def.awake);
   if (state.in_move_set) world.move_set.insert(index);

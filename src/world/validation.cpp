@@ -50,9 +50,12 @@ Result<> validate_body(const WorldData& world, std::uint32_t index) {
   if (!(body.rest_time >= 0) || !std::isfinite(body.rest_time)) return Error{"its rest time is negative or not finite"};
   if (proxy.generation == last_generation) return Error{"its generation is out of range"};
   if (!proxy_agrees(proxy, body)) return Error{"its proxy is out of date"};
-  if (world.boxes[index] != bounds(body.shape, body.pose)) return Error{"its tight box is out of date"};
+  const Aabb turned = bounds(body.shape, {{}, body.pose.rotation});
+  const Aabb tight{turned.min + body.pose.position, turned.max + body.pose.position};
+  if (world.turned_boxes[index] != turned || world.boxes[index] != tight) return Error{"its tight box is out of date"};
   if (!proxy.fat_box.contains(watched_box(world, index))) return Error{"it is outside its fat box"};
   if (body.awake && body.motion == BodyMotion::fixed) return Error{"it is static, but awake"};
+  if (!body.awake && has_velocity(body)) return Error{"it has a velocity, but is not awake"};
   if (world.awake.contains(index) != body.awake ||
       world.asleep.contains(index) != (!body.awake && body.motion == BodyMotion::dynamic)) {
     return Error{"it is in the wrong one of the sets of waking and sleeping bodies"};

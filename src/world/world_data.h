@@ -25,6 +25,8 @@ struct BodyMass {
   Mat3 inverse_inertia = Mat3::diagonal({});
 };
 
+inline bool has_velocity(const BodyDef& def) { return def.velocity != Vec3{} || def.angular_velocity != Vec3{}; }
+
 /// The solver writes the pose, the velocities, `force`, `torque` and `rest_time` in place.
 struct alignas(64) Body : BodyDef {
   BodyMass derived;
@@ -96,6 +98,7 @@ struct WorldData {
   std::vector<Body> bodies;
   std::vector<BodyProxy> proxies;
   std::vector<Aabb> boxes;  ///< tight
+  std::vector<Aabb> turned_boxes;  ///< the same as if at the origin, so that a move without a turn needs no shape
   std::vector<std::uint32_t> free_bodies;
 
   IndexSet awake;     ///< exactly the bodies whose `awake` is true

@@ -65,6 +65,21 @@ TEST_F(Sleep, AStaticBodyPutIntoASleeperWakesIt) {
   EXPECT_GT(position_of(world, boxes[2]).x, 0.19);
 }
 
+TEST_F(Sleep, ABodyThatIsPressedInStaysAsleep) {
+  const BodyId light = *world.add({.pose = {{-5, 0, 0.5}}, .shape = cube, .mass = 1});
+  ASSERT_TRUE(world.add({.pose = {{-5, 0, 1.5}}, .shape = cube, .mass = 60}));
+  run(world, 300);
+  ASSERT_GT(world.contacts(ground, light)->contacts.deepest()->depth, 0.005);
+  run(world, 2);
+  EXPECT_TRUE(world.pairs().empty());
+}
+
+TEST_F(Sleep, ASleeperAddedInsideAnotherIsPushedOut) {
+  const BodyId id = *world.add({.pose = {{0, 0, 3.3}}, .shape = cube, .awake = false});
+  run(world, 60);
+  EXPECT_NEAR(position_of(world, id).z, 3.5, 0.005);
+}
+
 TEST_F(Sleep, ASlowDriftInEmptySpaceGoesOn) {
   const BodyId id = *world.add({.pose = {{0, 0, 20}}, .shape = cube, .velocity = {0.001, 0, 0}, .gravity_scale = 0});
   run(world, 120);

@@ -83,6 +83,7 @@ TEST(Scene, BadInputIsRefusedWithItsPlaceAndCause) {
   const std::pair<std::string, std::string> cases[] = {
       {"", "line 1: not valid JSON"},
       {"{\n\"dt\": 1e999}", "line 2: not valid JSON: number overflow"},
+      {R"({"dt": NaN, "substeps": 1})", R"(line 1: not valid JSON: invalid literal "NaN")"},
       {"[]", "a scene must be a JSON object"},
       {std::string(100000, '['), "nested more than"},
       {R"({"dt": 1, "dt": 2})", R"(the key "dt" occurs twice)"},

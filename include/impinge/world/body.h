@@ -44,7 +44,7 @@ struct BodyDef {
   std::uint32_t mask = 0xffffffff;
 
   /// The pairs of a body that is awake are tested at every update; those of others only when one of the two changes.
-  /// A static body is never awake, and a kinematic one wakes only if it has a velocity.
+  /// A body with a velocity is always awake; a static one never is, and a kinematic one wakes only for a velocity.
   bool awake = true;
   bool can_sleep = true;
 
