@@ -23,8 +23,10 @@ std::optional<Cell> bridge_between(const Cell& a, const Cell& b, const Resolutio
   if (a.flat != b.flat) return std::nullopt;
   for (std::size_t f = 0; f < a.faces.size(); ++f) {
     const Plane& wall = a.faces[f];
-    const Range across = heights_above(b.vertices, wall);
-    if (std::abs(across.low) > resolution.seam || across.high <= resolution.seam) continue;
+    if (!clears(b.vertices, wall, resolution.seam)) continue;
+    if (heights_above(b.vertices, wall).high <= resolution.seam) continue;
+    // Many cells lie against one plane, and few of them against each other.
+    if (is_cleared_by_a_face(a, b, -resolution.seam) || is_cleared_by_a_face(b, a, -resolution.seam)) break;
     std::vector<Plane> planes = a.faces;
     planes.erase(planes.begin() + static_cast<std::ptrdiff_t>(f));
     for (const Plane& face : b.faces) {
@@ -73,7 +75,8 @@ Solid with_bridges(const Solid& solid) {
   const std::uint32_t group = members.empty() ? 0 : members.back().group + 1;
   const double margin = 1e-3 * length(solid.bounds().size());
   for (std::uint32_t block = 0; block < solid.members().size(); ++block) {
-    const Block::Outline outline{inflated(solid.block(block).bounds(), margin), solid.block(block).outline().flat};
+    const Block::Outline& own = solid.block(block).outline();
+    const Block::Outline outline{.bounds = inflated(own.bounds, margin), .flat = own.flat, .effort = 4 * own.effort};
     members.push_back(
         {std::make_shared<const Block>(outline, [source, block] { return bridges_from(*source, block); }), group});
   }

@@ -20,12 +20,14 @@ class Exterior {
 
   Exterior(std::span<const Cell> cells, const Resolution& resolution);
 
-  /// From `point`, which is in cell `home`. It stops early, with some value no more than `enough`, once the distance is
-  /// known to be that small.
+  /// From `point`, which is inside, and in or near cell `home`. It stops early, with some value no more than `enough`,
+  /// once the distance is known to be that small.
   double distance_from(const Vec3& point, std::uint32_t home, double enough);
 
   /// Appends the patches that `point` is behind, and that may come within `reach` of it along each axis.
   void gather_facing(const Vec3& point, double reach, std::vector<Patch>& patches);
+
+  bool is_covered(std::uint32_t cell, std::size_t face) { return patches_of(cell, face).empty(); }
 
   std::span<const Vec3> corners(const Patch& patch) const { return {&corners_[patch.first], patch.count}; }
   Vec3 nearest_on(const Patch& patch, const Vec3& point) const;

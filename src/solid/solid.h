@@ -28,6 +28,7 @@ class Block {
     bool flat = false;  ///< its cells are pieces of a surface
     double volume = 0;  ///< roughly; a large shell's is all in its first block
     bool is_region = false;
+    std::size_t effort = 0;  ///< of building its cells, as the number of triangles to cut by
   };
 
   Block(const Outline& outline, std::function<Partition()> build) : outline_(outline), build_(std::move(build)) {}

@@ -59,11 +59,12 @@ void divide_region(const TriangleMesh& mesh, Region region, std::vector<Region>&
 void add_shell_blocks(const std::shared_ptr<const MendedMesh>& mended, const Shell& shell, const Resolution& resolution,
                       std::uint32_t group, std::vector<Solid::Member>& members) {
   if (shell.triangles.size() <= whole_shell_limit) {
+    const Block::Outline outline{shell.bounds, false, shell.volume, false, shell.triangles.size()};
     const auto build = [mended, &shell, resolution] {
       const Winding winding(mended->mesh, shell.triangles, shell.watertight);
       return partition(mended->mesh, shell.triangles, winding, shell.bounds, true, resolution);
     };
-    members.push_back({std::make_shared<const Block>(Block::Outline{shell.bounds, false, shell.volume}, build), group});
+    members.push_back({std::make_shared<const Block>(outline, build), group});
     return;
   }
   std::vector<Region> regions;
@@ -71,7 +72,7 @@ void add_shell_blocks(const std::shared_ptr<const MendedMesh>& mended, const She
   const auto shared_winding = std::make_shared<const Lazy<Winding>>();
   double volume = shell.volume;
   for (Region& region : regions) {
-    const Block::Outline outline{region.box, false, std::exchange(volume, 0), true};
+    const Block::Outline outline{region.box, false, std::exchange(volume, 0), true, region.triangles.size()};
     auto build = [mended, &shell, resolution, shared_winding, own = std::move(region)] {
       const Winding& winding =
           shared_winding->get([&] { return Winding(mended->mesh, shell.triangles, shell.watertight); });

@@ -95,6 +95,12 @@ TEST(InscribedBall, IsTheLargestThatFits) {
   }
 }
 
+TEST(InscribedBall, FindsTheRoomWhereAWebMeetsAFlange) {
+  const std::array cells{box_cell({{-90, 0, 0}, {20, 50, 1}}), box_cell({{0, 0, 1}, {1, 50, 40}})};
+  // It rests on the flange's far side and on the two inner corners.
+  EXPECT_NEAR(thickness_of(cells, 9, 0, {1e-12, 1e-7, 3e-7}), 1.25, 0.02);
+}
+
 TEST(InscribedBall, SpansTheCellsThatASolidWasCutInto) {
   testing::Random random(4);
   for (int i = 0; i < 30; ++i) {

@@ -52,6 +52,27 @@ TEST(Relation, Contained) {
   EXPECT_NEAR(result.overlap.thickness, 0.001, 1e-9);
 }
 
+TEST(Relation, ContainedSurvivesTheRoundingOfFlushFaces) {
+  testing::Random random(9);
+  for (int i = 0; i < 20; ++i) {
+    const Pose turned = random.pose(20);
+    const auto rounded = [&](const TriangleMesh& mesh) {
+      TriangleMesh result = testing::placed(mesh, turned);
+      for (Vec3& vertex : result.vertices) {
+        for (std::size_t k = 0; k < 3; ++k) vertex[k] = std::round(vertex[k] * 1e6) / 1e6;
+      }
+      return *Mesh::create(result);
+    };
+    const Mesh ring = rounded(testing::torus_triangles(0.02, 0.005, 16, 4));
+    const Mesh slab = rounded(testing::box_triangles({-1, -1, -0.005}, {1, 1, 0.005}));
+    EXPECT_EQ(measure(ring, {}, slab, {}, 1e-6, {}).value().relation, Relation::contained) << i;
+  }
+}
+
+TEST(Relation, AFoilThatSticksOutIsNotContained) {
+  EXPECT_EQ(measured(block({0, 0.1, 1}, {1, 0.4, 1.00001}), wall()).relation, Relation::partial);
+}
+
 TEST(Relation, ThroughGivesTheThicknessCrossed) {
   const Measurement result = measured(block({0, -2, 2}, {0.1, 2, 2.1}), wall());
   expect_relation(result, ClashStatus::hard, Relation::through, -0.3);

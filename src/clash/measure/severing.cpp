@@ -24,6 +24,9 @@ constexpr std::size_t dent_check_limit = 48;
 constexpr std::size_t intricate_cutter_cells = 3;
 constexpr std::size_t swallowed_corner_limit = 16;
 
+/// A foil is all slivers, so those left of a contained solid must also be a small share of it.
+constexpr double swallowed_sliver_share = 0.01;
+
 /// Follows the victim's cells outward from the cut until it is known which of them still hang together.
 class Severer {
  public:
@@ -57,7 +60,7 @@ class Severer {
   Severing run() {
     cut();
     if (work_ > severing_budget) return {};
-    if (remains_.empty() && cuts_.size() == cell_count_if_all_blocks_cut()) return {.leaves_nothing = true};
+    if (is_swallowed()) return {.leaves_nothing = true};
     for (const auto& entry : cuts_) link_cut_cell(entry.first, entry.second);
     if (!flood()) return {};
     return {.crossed = crossed()};
@@ -109,16 +112,20 @@ class Severer {
     }
   }
 
-  std::size_t cell_count_if_all_blocks_cut() const {
-    std::size_t count = 0;
-    for (std::uint32_t block = 0; block < solid_.members().size(); ++block) {
-      const auto first = cuts_.lower_bound({block, 0});
-      const bool is_cut = first != cuts_.end() && first->first.block == block;
-      if (!is_cut && !solid_.block(block).outline().is_region) return 0;
-      count += solid_.block(block).cells().cells.size();
-      if (count > cuts_.size()) return 0;
-    }
-    return count;
+  bool is_sliver(const Cell& cell) const { return !cell.flat && least_width(cell) <= 2 * gap(); }
+
+  /// Whether all that is left is the slivers that rounded coordinates leave along flush faces.
+  bool is_swallowed() const {
+    if (!inflated(input_.overlap_box, gap()).contains(input_.victim.bounds())) return false;
+    double left = 0;
+    const auto is_negligible = [&](const Cell& cell) {
+      left += mass_of(cell).volume;
+      return is_sliver(cell);
+    };
+    const auto is_gone = [&](const CellId& id) { return cuts_.contains(id) || is_negligible(solid_.cell(id)); };
+    return std::all_of(remains_.begin(), remains_.end(), is_negligible) &&
+           solid_.for_each_cell(solid_.bounds(), is_gone) &&
+           (left == 0 || left <= swallowed_sliver_share * input_.victim.volume());
   }
 
   double gap() const { return input_.gap(); }
@@ -214,10 +221,8 @@ class Severer {
   }
 
   bool counts(std::span<const std::uint32_t> part) {
-    const auto is_sliver = [&](std::uint32_t node) {
-      return !nodes_[node].cell->flat && least_width(*nodes_[node].cell) <= 2 * gap();
-    };
-    if (std::all_of(part.begin(), part.end(), is_sliver)) return false;
+    if (std::all_of(part.begin(), part.end(), [&](std::uint32_t node) { return is_sliver(*nodes_[node].cell); }))
+      return false;
     std::vector<Vec3> points;
     const Pose victim_in_cutter = inverse(input_.cutter_in_victim);
     const Aabb around_cutter = inflated(input_.cutter.bounds(), reach());

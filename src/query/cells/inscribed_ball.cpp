@@ -12,6 +12,8 @@ constexpr int ball_pivots = 100;
 constexpr int climbing_steps = 12;
 constexpr std::size_t promising_cells = 4;
 constexpr std::size_t doubtful_cells = 400;
+constexpr std::size_t cells_with_junctions = 12;
+constexpr std::size_t promising_junctions = 6;
 
 /// The thickness is promised to within a tenth.
 constexpr double settled_share = 0.92;
@@ -85,6 +87,32 @@ void size_starts(std::span<Ball> starts, Exterior& exterior, double worth) {
   }
 }
 
+/// The balls of more than `least` radius just past the middle of the walls where large cells end in others. Where a web
+/// meets a flange, there is more room than in either.
+std::vector<Ball> junction_starts(std::span<const Cell> cells, Exterior& exterior, double least) {
+  std::vector<Ball> starts;
+  for (std::uint32_t c = 0; c < std::min(cells.size(), cells_with_junctions); ++c) {
+    for (std::size_t face = 0; face < cells[c].faces.size(); ++face) {
+      if (!exterior.is_covered(c, face)) continue;
+      const std::vector<Vec3> corners = face_polygon(cells[c], face);
+      if (corners.empty()) continue;
+      const Vec3 centre = mean_of(corners);
+      const auto holds = [&](const Ball& start) { return length(start.centre - centre) < 0.5 * start.radius; };
+      if (std::any_of(starts.begin(), starts.end(), holds)) continue;
+      const double radius = exterior.distance_from(centre, c, least);
+      if (radius <= least) continue;
+      // On the wall itself the web's sides would fence the ball in.
+      const Vec3 beyond = centre + cells[c].faces[face].normal * (0.4 * radius);
+      starts.push_back({beyond, exterior.distance_from(beyond, c, 0)});
+    }
+  }
+  return starts;
+}
+
+void sort_by_size(std::vector<Ball>& balls) {
+  std::stable_sort(balls.begin(), balls.end(), [](const Ball& a, const Ball& b) { return a.radius > b.radius; });
+}
+
 }  // namespace
 
 // The dual simplex method: four planes whose normals surround zero bound the radius, and the plane that the ball
@@ -143,11 +171,18 @@ double thickness_of(std::span<const Cell> cells, double at_most, double doubt_be
   Exterior exterior(cells, resolution);
   size_starts(starts, exterior, 2 * radius > doubt_below ? 0.5 * radius : 0);
   BallClimber climber(exterior);
-  std::stable_sort(starts.begin(), starts.end(), [](const Ball& a, const Ball& b) { return a.radius > b.radius; });
+  sort_by_size(starts);
   for (std::size_t i = 0; i < std::min(starts.size(), doubtful_cells) && !is_settled(); ++i) {
     if (i >= promising_cells && 2 * radius > doubt_below && starts[i].radius < 0.5 * radius) break;
-    if (i >= 4 * promising_cells && 2 * radius > doubt_below) break;
+    if (i >= 2 * promising_cells && 2 * radius > doubt_below) break;
     radius = std::max(radius, climber.climb(starts[i]).radius);
+  }
+  if (!is_settled()) {
+    starts = junction_starts(cells, exterior, 0.3 * radius);
+    sort_by_size(starts);
+    for (std::size_t i = 0; i < std::min(starts.size(), promising_junctions) && !is_settled(); ++i) {
+      radius = std::max(radius, climber.climb(starts[i]).radius);
+    }
   }
   return std::min(2 * radius, at_most);
 }

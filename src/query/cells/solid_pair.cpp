@@ -19,6 +19,29 @@ bool for_each_candidate(const BoxTree& tree_a, const Aabb& box_a, const BoxTree&
   return tree_a.for_each_pair(tree_b, b_in_a, 0, visit);
 }
 
+/// A block that takes this much effort, and twice the other's, is built only if the other's cells reach its box.
+constexpr std::size_t costly_block_effort = 100;
+
+/// Whether some cell of `block` may overlap `box`.
+bool reaches(const Block& block, const Aabb& box, const Pose& box_in_block) {
+  const BlockCells& cells = block.cells();
+  const Mat3 rotation = to_matrix(box_in_block.rotation);
+  const Vec3 centre = rotation * box.centre() + box_in_block.position;
+  const Vec3 half = box.size() * 0.5;
+  const auto misses = [&](std::uint32_t cell) {
+    const std::vector<Plane>& faces = cells.cells[cell].faces;
+    return std::any_of(faces.begin(), faces.end(), [&](const Plane& face) {
+      return face.height(centre) > dot(abs(transposed_times(rotation, face.normal)), half);
+    });
+  };
+  if (cells.tree.empty()) return !cells.cells.empty() && !misses(0);
+  return !cells.tree.for_each_overlap(transformed(box, box_in_block), misses);
+}
+
+bool is_far_costlier(const Block& block, const Block& other) {
+  return block.outline().effort >= std::max(costly_block_effort, 2 * other.outline().effort);
+}
+
 }  // namespace
 
 struct SolidPair::Probe {
@@ -94,6 +117,8 @@ bool SolidPair::scan_blocks(Probe& probe, std::uint32_t block_a, std::uint32_t b
   const Block& a = cells_a_->block(block_a);
   const Block& b = cells_b_->block(block_b);
   if (!boxes_overlap(probe, a.bounds(), b.bounds(), std::max(floor_, probe.at_least))) return true;
+  if (is_far_costlier(a, b) && !reaches(b, a.bounds(), inverse(probe.b_in_moved_a))) return true;
+  if (is_far_costlier(b, a) && !reaches(a, b.bounds(), probe.b_in_moved_a)) return true;
   const BlockCells& cells_a = a.cells();
   const BlockCells& cells_b = b.cells();
   if (cells_a.cells.empty() || cells_b.cells.empty()) return true;
