@@ -248,6 +248,8 @@ TEST(IfcAdvancedBreps, ASweptSurfaceThatIsMisplacedIsFoundFromItsBounds) {
       "SurfaceOfLinearExtrusion(ArbitraryClosedProfileDef(.CURVE.,$,Circle({},1)),{},D(0,0,1),2)";
   for (const std::string& surface :
        {with(extrusion, {"At(0,0,0)", aside}), with(extrusion, {"At(50,0,0)", "At(0,0,0)"}),
+        std::string("SurfaceOfRevolution(ArbitraryOpenProfileDef(.CURVE.,$,Polyline((P(0,0),P(2,0)))),"
+                    "Axis2Placement3D(P(1,0,0),D(0,1,0),D(0,0,1)),Axis1Placement(P(0,0,0),D(0,0,1)))"),
         with("SurfaceOfRevolution(ArbitraryOpenProfileDef(.CURVE.,$,Polyline((P(1,0,0),P(1,0,2)))),{},"
              "Axis1Placement(P(0,0,0),D(0,0,1)))",
              {aside})}) {

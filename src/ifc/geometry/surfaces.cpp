@@ -172,7 +172,11 @@ ScaledSurface read_surface(const Record& surface) {
 std::vector<meshing::SurfacePtr> other_readings(const Record& surface, const std::vector<Vec3>& edge) {
   if (surface.type() == type_id("IfcSurfaceOfRevolution")) {
     const Affine axis = read_frame(surface.child(2));
-    return {make_revolution({}, read_swept_curve(surface.child(0)).curve, {axis.shift, axis.linear.z})};
+    const Affine position = read_frame(surface, 1);
+    const Affine placed = seen_from(position, axis);
+    const meshing::CurvePtr curve = read_swept_curve(surface.child(0)).curve;
+    return {make_revolution(position, curve, {placed.shift, placed.linear.z}),
+            make_revolution({}, curve, {axis.shift, axis.linear.z})};
   }
   if (surface.type() != type_id("IfcSurfaceOfLinearExtrusion")) return {};
   const Vec3 along = surface.direction(2);

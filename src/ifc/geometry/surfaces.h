@@ -16,9 +16,9 @@ Record basis_surface(Record surface);
 /// The `basis_surface` of any IfcSurface.
 ScaledSurface read_surface(const Record& surface);
 
-/// What a face's swept surface may have been meant to be, if its bounds are not on it. Revit gives the curve and the
-/// direction in the solid's own coordinates and yet adds a position, and sometimes the curve is nowhere near. `edge` is
-/// the face's longest curved edge.
+/// What a face's swept surface may have been meant to be, if its bounds are not on it. Revit gives the axis, or the
+/// curve and the direction, in the solid's own coordinates and yet adds a position; sometimes the curve is nowhere
+/// near. `edge` is the face's longest curved edge.
 std::vector<meshing::SurfacePtr> other_readings(const Record& surface, const std::vector<Vec3>& edge);
 
 /// The triangles of a surface that has an end or closes on itself.
