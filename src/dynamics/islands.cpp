@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dynamics/movers.h"
+#include "world/grow_to.h"
 
 namespace impinge {
 namespace {
@@ -28,12 +29,25 @@ bool is_buried(const WorldData& world, std::uint32_t record) {
   return deep;
 }
 
+Link link_of(const WorldData& world, const BodyPair& pair, std::uint32_t patch) {
+  return {patch, pair.a, pair.b, static_cast<std::uint16_t>(world.patches[patch].count),
+          world.proxies[pair.a].rank == PairRank::dynamic};
+}
+
+/// A link without points stands for a pair that needs more thought: it has several patches, or a body asleep.
+Link draft_link(const WorldData& world, const BodyPair& pair) {
+  const std::uint32_t patch = world.pair_contacts[pair.record].first_patch;
+  if (patch == no_patch || world.proxies[pair.b].rank != PairRank::dynamic) return {};
+  const bool is_plain =
+      world.patches.next(patch) == no_patch && world.awake.contains(pair.b) && !world.asleep.contains(pair.a);
+  return is_plain ? link_of(world, pair, patch) : Link{patch};
+}
+
 }  // namespace
 
 void Islands::link(const WorldData& world, const BodyPair& pair) {
   for (std::uint32_t p = world.pair_contacts[pair.record].first_patch; p != no_patch; p = world.patches.next(p)) {
-    links_.push_back({p, pair.a, pair.b, static_cast<std::uint16_t>(world.patches[p].count),
-                      world.proxies[pair.a].rank == PairRank::dynamic});
+    links_.push_back(link_of(world, pair, p));
   }
 }
 
@@ -63,28 +77,31 @@ void Islands::wake_islands(WorldData& world) {
   records_.clear();
 }
 
-std::span<const Link> Islands::wake_and_link(WorldData& world) {
+std::span<const Link> Islands::wake_and_link(WorldData& world, const Executor& executor) {
+  const std::span<const BodyPair> pairs = world.emitted;
   links_.clear();
   links_.reserve(world.patches.slot_count());
   members_.resize(world.bodies.size());
   woken_.reserve(world.bodies.capacity());
   records_.grow(world.pairs.slot_count());
-  for (std::size_t i = 0; i < world.emitted.size(); ++i) {
-    constexpr std::size_t ahead = 24;
-    const std::uint32_t coming = world.emitted[std::min(i + ahead, world.emitted.size() - 1)].record;
-    if (const std::uint32_t patch = world.pair_contacts[coming].first_patch; patch != no_patch)
-      prefetch(world.patches[patch].count);
-    const BodyPair& pair = world.emitted[i];
-    if (world.pair_contacts[pair.record].first_patch == no_patch) continue;
-    if (world.proxies[pair.b].rank != PairRank::dynamic) continue;
-    const bool a_awake = world.awake.contains(pair.a);
-    const bool b_awake = world.awake.contains(pair.b);
-    if (!a_awake || !b_awake) {
-      if (!a_awake && !b_awake && !is_buried(world, pair.record)) continue;
+  grow_to(drafts_, world.pairs.slot_count());
+  for_each_range(executor, pairs.size(), 1024, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      constexpr std::size_t ahead = 24;
+      const std::uint32_t coming = world.pair_contacts[pairs[std::min(i + ahead, end - 1)].record].first_patch;
+      if (coming != no_patch) prefetch(world.patches[coming].count);
+      drafts_[i] = draft_link(world, pairs[i]);
+    }
+  });
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (drafts_[i].points > 0) {
+      links_.push_back(drafts_[i]);
+    } else if (const BodyPair& pair = pairs[i]; drafts_[i].patch != no_patch) {
+      if (!world.awake.contains(pair.a) && !world.awake.contains(pair.b) && !is_buried(world, pair.record)) continue;
       wake(world, pair.a);
       wake(world, pair.b);
+      link(world, pair);
     }
-    link(world, pair);
   }
   if (!woken_.empty()) wake_islands(world);
   return links_;

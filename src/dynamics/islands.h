@@ -22,7 +22,7 @@ struct Link {
 class Islands {
  public:
   /// Wakes all that an awake body leans on, however indirectly, and lists the links of awake bodies by rising record.
-  std::span<const Link> wake_and_link(WorldData& world);
+  std::span<const Link> wake_and_link(WorldData& world, const Executor& executor);
 
   /// `awake` is the bodies that this step has moved.
   void put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const StepSettings& settings);
@@ -42,6 +42,7 @@ class Islands {
   std::uint32_t root_of(std::uint32_t body);
 
   std::vector<Link> links_;
+  std::vector<Link> drafts_;  // one for each emitted pair
   std::vector<std::uint32_t> woken_;
   IndexSet records_;
   std::vector<Member> members_;  // by body index

@@ -58,7 +58,7 @@ Result<> step(World& world, const StepSettings& settings, const Executor& execut
   world.update(executor);
   WorldData& data = world.data();
   auto& [islands, movers, contacts] = buffers_of(data);
-  const std::span<const Link> links = islands.wake_and_link(data);
+  const std::span<const Link> links = islands.wake_and_link(data, executor);
   if (data.awake.empty()) return {};
 
   movers.load(data, settings, executor);

@@ -97,7 +97,7 @@ struct WorldData {
   // By body index.
   std::vector<Body> bodies;
   std::vector<BodyProxy> proxies;
-  std::vector<Aabb> boxes;  ///< tight
+  std::vector<Aabb> boxes;         ///< tight
   std::vector<Aabb> turned_boxes;  ///< the same as if at the origin, so that a move without a turn needs no shape
   std::vector<std::uint32_t> free_bodies;
 

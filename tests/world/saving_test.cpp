@@ -36,7 +36,10 @@ TEST(Saving, DamageIsRefusedWithItsCause) {
       {"fat box is empty or not finite", [](WorldState& s) { s.bodies[1].fat_box.min.x = nan; }},
       {"quaternion", [](WorldState& s) { s.bodies[1].def.pose.rotation.w = 1.1; }},
       {"static, but awake", [](WorldState& s) { s.bodies[0].def.awake = true; }},
-      {"but is not awake", [](WorldState& s) { s.bodies[1].def = {.pose = s.bodies[1].def.pose, .shape = Sphere{0.1}, .awake = false, .velocity = {1, 0, 0}}; }},
+      {"but is not awake",
+       [](WorldState& s) {
+         s.bodies[1].def = {.pose = s.bodies[1].def.pose, .shape = Sphere{0.1}, .awake = false, .velocity = {1, 0, 0}};
+       }},
       {"rest time", [](WorldState& s) { s.bodies[1].rest_time = nan; }},
       {"move set", [](WorldState& s) { s.bodies[1].in_move_set = true; }},
       {"ignores a body that is out of range", [](WorldState& s) { s.bodies[0].ignored = {99}; }},
