@@ -18,8 +18,8 @@ void find_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, const Fr
 /// are some hundreds of them.
 class PatchSet {
  public:
-  /// Points within `same_point` of each other are one.
-  PatchSet(double same_point, double rounding) : same_point_(same_point), rounding_(rounding) {}
+  /// A patch no wider than `least_width` is a line, and one no longer than that a point.
+  PatchSet(double least_width, double rounding) : least_width_(least_width), rounding_(rounding) {}
 
   std::pmr::memory_resource* memory() { return &memory_; }
 
@@ -35,7 +35,7 @@ class PatchSet {
 
   void reduce(Group& group) const;
 
-  double same_point_;
+  double least_width_;
   double rounding_;
   double deepest_ = -Aabb::unbounded;
   std::array<std::byte, 49152> stack_;

@@ -10,7 +10,7 @@ void PatchSet::add(const Vec3& normal, const ManifoldPoint& point) {
   });
   if (group == groups_.end()) group = groups_.insert(group, {{normal}, std::pmr::vector<ManifoldPoint>(&memory_)});
   for (ManifoldPoint& known : group->added) {
-    if (length_squared(known.on_a - point.on_a) > same_point_ * same_point_) continue;
+    if (length_squared(known.on_a - point.on_a) > 16 * rounding_ * rounding_) continue;
     if (point.depth > known.depth + rounding_) known = point;
     return;
   }
@@ -21,7 +21,7 @@ void PatchSet::add(const Vec3& normal, const ManifoldPoint& point) {
 void PatchSet::reduce(Group& group) const {
   ContactPoints points;
   for (const ManifoldPoint& point : group.added) points.push_back(point);
-  keep_widest_points(points, same_point_, rounding_, group.kept);
+  keep_widest_points(points, least_width_, rounding_, group.kept);
   group.added.assign(group.kept.points.begin(), group.kept.points.begin() + group.kept.count);
 }
 

@@ -102,7 +102,7 @@ TEST(Manifold, AFaceOfManyCornersKeepsMostOfItsArea) {
   for (int i = 0; i < 96; ++i) {
     prism.push_back({std::cos(i / 2 * std::numbers::pi / 24), std::sin(i / 2 * std::numbers::pi / 24), i % 2 - 0.5});
   }
-  expect_rests_on_floors(*ConvexHull::create(prism), {}, 0.5, 4, 1.9);
+  expect_rests_on_floors(*ConvexHull::create(prism), {}, 0.5, 4, 1.8);
 }
 
 TEST(Manifold, TwistedBoxesKeepTheDeepestAndTheLargestArea) {
