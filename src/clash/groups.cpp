@@ -29,7 +29,9 @@ class EarlierGroups {
     tree_ = BoxTree(points);
   }
 
-  std::string continued_by(const Cause& cause, const Clash& worst) const {
+  /// `may_join` says whether a group that was near the cause's worst clash can stand for the whole cause.
+  std::string continued_by(const Cause& cause, const Clash& worst,
+                           FunctionRef<bool(const std::string& group)> may_join) const {
     const auto [first, last] = by_element_.equal_range(cause.element);
     const bool keeps_its_own = std::any_of(first, last, [&](const auto& entry) { return entry.second == cause.id; });
     if (keeps_its_own) return cause.id;
@@ -39,7 +41,7 @@ class EarlierGroups {
       const Clash& clash = previous_.clashes[i];
       const bool related =
           places_.contains(clash.group) || involves(clash, worst.a.key) || involves(clash, worst.b.key);
-      if (related && !clash.group.empty()) earlier = std::min<std::size_t>(earlier, i);
+      if (related && !clash.group.empty() && may_join(clash.group)) earlier = std::min<std::size_t>(earlier, i);
       return true;
     });
     if (earlier < previous_.clashes.size()) return previous_.clashes[earlier].group;
@@ -53,6 +55,12 @@ class EarlierGroups {
   BoxTree tree_;
 };
 
+bool is_in_one_place(const Cause& cause, const std::vector<Clash>& clashes) {
+  Aabb points;
+  for (const std::size_t i : cause.clashes) points.add(clashes[i].measurement.point);
+  return max_coordinate(points.size()) <= place_size;
+}
+
 /// Sets the group of each clash. An earlier group is never split, but one that lies wholly in a cause joins the rest.
 void assign_groups(const std::vector<Cause>& causes, const Report* previous, std::vector<Clash>& clashes) {
   std::unordered_map<std::string, std::size_t> survivors;
@@ -64,10 +72,18 @@ void assign_groups(const std::vector<Cause>& causes, const Report* previous, std
     for (const std::size_t i : cause.clashes) {
       if (!clashes[i].group.empty()) ++votes[clashes[i].group];
     }
+    // A few shared clashes do not make two causes one, or groups would swallow their neighbours week by week.
+    std::erase_if(votes, [&](const auto& vote) {
+      return 2 * vote.second < std::min(survivors[vote.first], cause.clashes.size());
+    });
+    const auto may_join = [&](const std::string& group) {
+      return survivors[group] == 0 || is_in_one_place(cause, clashes);
+    };
     const auto winner = std::max_element(votes.begin(), votes.end(), [&](const auto& a, const auto& b) {
       return std::pair(a.second, survivors[a.first]) < std::pair(b.second, survivors[b.first]);
     });
-    const std::string id = votes.empty() ? earlier.continued_by(cause, clashes[cause.clashes[0]]) : winner->first;
+    const std::string id =
+        votes.empty() ? earlier.continued_by(cause, clashes[cause.clashes[0]], may_join) : winner->first;
     for (const std::size_t i : cause.clashes) {
       std::string& group = clashes[i].group;
       if (group.empty() || votes[group] == survivors[group]) group = id;

@@ -67,6 +67,21 @@ TEST(Groups, KeepTheirIdsAsMembersComeAndGo) {
   }
 }
 
+TEST(Groups, DoNotSwallowANewCauseThatSharesOneClash) {
+  std::vector<Element> elements = duct_and_joists(0, 10);
+  const Report first = checked(make_model(elements));
+  // The first joist goes on, and now meets more things than the duct does.
+  elements[1] = box_element("joist0", {0, 8, 2.7}, {0.05, 60, 2.9});
+  for (int i = 0; i < 20; ++i) {
+    elements.push_back(box_element("hanger" + std::to_string(i), {-0.1, 14.0 + i, 2.8}, {0.1, 14.1 + i, 3}));
+  }
+  const Report second = checked_after(first, make_model(elements));
+  ASSERT_EQ(second.groups.size(), 2U);
+  EXPECT_EQ(second.groups[0].id, first.groups.at(0).id);
+  EXPECT_EQ(second.groups[0].title, "duct and 10 elements");
+  EXPECT_EQ(second.groups[1].title, "joist0 and 20 elements");
+}
+
 TEST(Groups, HoldEachClashOnceAndStayPutWhenNothingChanges) {
   Random random(7);
   std::vector<Element> elements;

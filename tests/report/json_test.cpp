@@ -62,8 +62,8 @@ TEST(JsonReports, AFaultIsNamedWithItsPlace) {
       {"[]", "not a report"},
       {std::string(100'000, '['), "nested"},
       {with_replaced(good, "\"version\": 1", "\"version\": 2"), "of version 2"},
-      {with_replaced(good, "\"status\":\"hard\"", "\"status\":\"soft\""), "clashes[0].status: \"soft\" is not hard"},
-      {with_replaced(good, "\"id\":\"beam\"", "\"id\":7"), "clashes[0].b.id: must be text"},
+      {with_replaced(good, R"("status":"hard")", R"("status":"soft")"), "clashes[0].status: \"soft\" is not hard"},
+      {with_replaced(good, R"("id":"beam")", "\"id\":7"), "clashes[0].b.id: must be text"},
       {with_replaced(good, "\"point\":[", "\"point\":[1,"), "clashes[0].point: must be three numbers"},
   };
   for (const auto& [text, words] : cases) EXPECT_TRUE(refused_with(report_from_json(text), words));

@@ -62,7 +62,7 @@ TEST(RuleFiles, AFaultNamesTheFileTheLineAndTheRemedy) {
       {rule + "[[rule]]", "needs a name"},
       {rule + "[[rules]]", R"(did you mean "rule"?)"},
       {rule + "[exclusions]\ntypes = ['IfcWall', 'IfcSlab']", "needs two sides"},
-      {rule + "a = \"Name=/\\d/\"", "single quotes"},
+      {rule + R"(a = "Name=/\d/")", "single quotes"},
       {rule + "= 1", "line 5, column 1: not TOML"},
       {"models = []", "version = 1"},
       {"version = 2\nfuture = true", "only rule files with version = 1"},
