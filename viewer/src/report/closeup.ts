@@ -38,7 +38,7 @@ function bestDirection(clash: Clash, { a, overlap }: ClashShapes, middle: Vector
   const size = overlap?.mesh.box.getSize(new Vector3()) ?? new Vector3(1, 1, 1);
   const faces = new Vector3(size.y * size.z, size.x * size.z, size.x * size.y).normalize();
   const move = new Vector3(...(clash.separation ?? [0, 0, 0])).normalize();
-  const inward = middle.clone().sub(new Vector3(...clash.point)).normalize();
+  const inward = middle.clone().sub(new Vector3(...clash.point)).clampLength(0, 1);
   const toLocal = a?.pose.clone().invert();
   const heading = a ? Math.atan2(a.pose.elements[1], a.pose.elements[0]) : 0;
   const score = (view: Vector3) => {
@@ -95,7 +95,12 @@ export class Closeup {
     const fade: [number, number] = [0.45 * reach, reach];
     this.surroundings.addSolids(around, { colour: colours.around, faces, creases: 0.14 + 6 * faces, layer: 0, fade });
 
-    if (items.length === 1) this.annotate(items[0], shapes[0]);
+    shown.forEach(({ clash }, i) => {
+      if (shapes[i].overlap) return;
+      const size = radius / (shown.length > 20 ? 130 : 60);
+      this.addMark(new SphereGeometry(size, 16, 10), new Vector3(...clash.point), colours.overlap);
+    });
+    if (items.length === 1) this.annotate(items[0]);
     else if (shown.length < items.length) this.remark = `The first ${shown.length} clashes are drawn.`;
   }
 
@@ -113,9 +118,8 @@ export class Closeup {
     this.shared.visible = !(moved && this.canMove);
   }
 
-  private annotate({ clash, present }: Item, { overlap }: ClashShapes): void {
+  private annotate({ clash, present }: Item): void {
     const point = new Vector3(...clash.point);
-    if (!overlap) this.addMark(new SphereGeometry(this.ball.radius / 60), point, colours.overlap);
     if (!present) {
       this.remark = "The dot is where the clash was. The elements are drawn as they are now.";
     } else if (clash.separation) {
