@@ -43,9 +43,7 @@ class FoundChain {
     const std::uint32_t place = head != no_patch || out_of_room_ ? head : store_.claim();
     if (out_of_room_ || place == no_patch) return {.released = rest_, .out_of_room = true};
 
-    inherit_history(first_, store_, head, reach);
-    for (std::uint32_t patch = rest_; patch != no_patch; patch = store_.next(patch))
-      inherit_history(store_[patch], store_, head, reach);
+    inherit_history(first_, rest_, store_, head, reach);
     const std::uint32_t old_rest = store_.next(place);
     store_[place] = first_;
     store_.set_next(place, rest_);

@@ -8,6 +8,9 @@ namespace {
 // Impulses mean nothing to a patch whose normal has turned by more than about 35 degrees.
 constexpr double least_normal_agreement = 0.8;
 
+// Two patches within about 2.5 degrees of each other bear a load alike.
+constexpr double least_merging_agreement = 0.999;
+
 constexpr std::uint32_t no_point = 4;
 
 struct PointMatches {
@@ -68,6 +71,31 @@ void hand_over_lost_load(ContactPatch& patch, const ContactPatch& old, const Poi
   }
 }
 
+// The old patch that it takes from is left without points.
+void inherit_from_most_like(ContactPatch& patch, ContactStore& store, std::uint32_t old_head, double reach) {
+  PointMatches best;
+  ContactPatch* source = nullptr;
+  for (std::uint32_t old = old_head; old != no_patch; old = store.next(old)) {
+    if (dot(store[old].normal, patch.normal) < least_normal_agreement) continue;
+    const PointMatches matches = match_points(patch, store[old], reach);
+    if (matches.score <= best.score) continue;
+    best = matches;
+    source = &store[old];
+  }
+  if (source == nullptr) return;
+
+  patch.friction_impulse = source->friction_impulse;
+  patch.twist_impulse = source->twist_impulse;
+  for (std::uint32_t i = 0; i < patch.count; ++i) {
+    if (best.old_point[i] == no_point) continue;
+    const PatchPoint& old = source->points[best.old_point[i]];
+    patch.points[i].normal_impulse = old.normal_impulse;
+    patch.points[i].age = older(old.age);
+  }
+  hand_over_lost_load(patch, *source, best);
+  source->count = 0;
+}
+
 }  // namespace
 
 void fill_patch(ContactPatch& patch, const Manifold& manifold, const Pose& b_in_a) {
@@ -101,28 +129,29 @@ void refresh_depths(ContactPatch& patch, const Pose& b_in_a) {
   }
 }
 
-void inherit_history(ContactPatch& patch, ContactStore& store, std::uint32_t old_head, double reach) {
-  PointMatches best;
-  ContactPatch* source = nullptr;
-  for (std::uint32_t old = old_head; old != no_patch; old = store.next(old)) {
-    if (dot(store[old].normal, patch.normal) < least_normal_agreement) continue;
-    const PointMatches matches = match_points(patch, store[old], reach);
-    if (matches.score <= best.score) continue;
-    best = matches;
-    source = &store[old];
-  }
-  if (source == nullptr) return;
+void inherit_history(ContactPatch& first, std::uint32_t rest, ContactStore& store, std::uint32_t old_head,
+                     double reach) {
+  const auto for_each_new = [&](auto visit) {
+    visit(first);
+    for (std::uint32_t patch = rest; patch != no_patch; patch = store.next(patch)) visit(store[patch]);
+  };
+  for_each_new([&](ContactPatch& patch) { inherit_from_most_like(patch, store, old_head, reach); });
 
-  patch.friction_impulse = source->friction_impulse;
-  patch.twist_impulse = source->twist_impulse;
-  for (std::uint32_t i = 0; i < patch.count; ++i) {
-    if (best.old_point[i] == no_point) continue;
-    const PatchPoint& old = source->points[best.old_point[i]];
-    patch.points[i].normal_impulse = old.normal_impulse;
-    patch.points[i].age = older(old.age);
+  // Patches also merge and split as bodies settle.
+  for (std::uint32_t old = old_head; old != no_patch; old = store.next(old)) {
+    if (store[old].count == 0) continue;
+    ContactPatch* heir = nullptr;
+    double most = least_merging_agreement;
+    for_each_new([&](ContactPatch& patch) {
+      if (const double agreement = dot(patch.normal, store[old].normal); agreement > most) {
+        most = agreement;
+        heir = &patch;
+      }
+    });
+    if (heir == nullptr) continue;
+    hand_over_lost_load(*heir, store[old], {});
+    heir->friction_impulse += store[old].friction_impulse;
   }
-  hand_over_lost_load(patch, *source, best);
-  source->count = 0;
 }
 
 }  // namespace impinge

@@ -16,8 +16,9 @@ void fill_patch(ContactPatch& patch, const Manifold& manifold, const Pose& b_in_
 /// Measures the depths again from the points' local coordinates.
 void refresh_depths(ContactPatch& patch, const Pose& b_in_a);
 
-/// Hands ages and impulses to `patch` from the most like it in the chain `old_head`, which is then spent. Points match
-/// by identity, or else by lying within `reach` of each other.
-void inherit_history(ContactPatch& patch, ContactStore& store, std::uint32_t old_head, double reach);
+/// Hands ages and impulses to the patch `first` and the chain `rest` from the chain `old_head`, which is then spent.
+/// Points match by identity, or else by lying within `reach` of each other.
+void inherit_history(ContactPatch& first, std::uint32_t rest, ContactStore& store, std::uint32_t old_head,
+                     double reach);
 
 }  // namespace impinge

@@ -87,6 +87,13 @@ TEST_F(CubeOnFloor, ImpulsesStayWithTheirCorners) {
   }
 }
 
+TEST_F(CubeOnFloor, TheLoadSurvivesAChangeOfPoints) {
+  for (PatchPoint& point : stored_patch().points) point.normal_impulse = 2;
+  ASSERT_TRUE(succeeds(world.set_shape(cube, Sphere{0.5})));
+  world.update();
+  EXPECT_EQ(found().history.at(0).normal_impulse, 8);
+}
+
 TEST_F(CubeOnFloor, NearPointsAreKeptButNeverReported) {
   put_cube({{0, 0, 0.51}});
   EXPECT_EQ(stored_patch().count, 4U);
