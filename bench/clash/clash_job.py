@@ -19,7 +19,17 @@ class Job:
         """IfcOpenShell excludes no pair, and leaves each file in its own coordinates."""
         like_the_peer = ["--no-exclusions", "--align", "local", "--tolerance", f"{TOLERANCE}m"]
         files = map(str, self.files)
-        return [self.program, "clash", *files, *like_the_peer, "--threads", str(self.threads), "-o", str(output), *flags]
+        return [
+            self.program,
+            "clash",
+            *files,
+            *like_the_peer,
+            "--threads",
+            str(self.threads),
+            "-o",
+            str(output),
+            *flags,
+        ]
 
 
 def job_from_arguments() -> Job:

@@ -47,7 +47,9 @@ def run_peer(job: Job, output: Path) -> tuple[set[frozenset[Key]], dict[Key, Tri
         return file_names[element.file_pointer()], element.get_argument(0)
 
     clashes = tree.clash_intersection_many(elements, elements, tolerance=TOLERANCE, check_all=True)
-    listed = [{"a": key(clash.a), "b": key(clash.b), "p1": list(clash.p1), "distance": clash.distance} for clash in clashes]
+    listed = [
+        {"a": key(clash.a), "b": key(clash.b), "p1": list(clash.p1), "distance": clash.distance} for clash in clashes
+    ]
     output.write_text(json.dumps(listed))
     seconds = time.process_time() - start
     return {frozenset((clash["a"], clash["b"])) for clash in listed}, meshes, seconds
