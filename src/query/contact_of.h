@@ -10,7 +10,7 @@ namespace impinge::narrow {
 
 /// Two usable poses.
 struct Placement {
-  Placement(const Pose& pose_a, const Pose& pose_b) {
+  [[gnu::always_inline]] Placement(const Pose& pose_a, const Pose& pose_b) {
     const Pose unit_a = with_unit_rotation(pose_a);
     a = Frame::of(unit_a);
     relative = {a.to_inner(pose_b.position), inverse(unit_a.rotation) * with_unit_rotation(pose_b).rotation};

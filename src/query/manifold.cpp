@@ -27,7 +27,7 @@ class SurfacePair {
       // Some milliseconds: a step cannot wait for the proof, and any free move leads out.
       constexpr std::uint64_t budget = 2'000'000;
       const Meeting whole = meet_shapes(a_, b_, b_in_a, budget);
-      if (whole.depth > whole.rounding) {
+      if (whole.depth > whole.rounding + 2 * whole.goal) {
         PatchSet from_outside(nearby_points * size, rounding);
         return push_out(whole, b_in_a, margin, from_outside, sink);
       }

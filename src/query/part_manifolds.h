@@ -14,6 +14,10 @@ namespace impinge::narrow {
 void find_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, const Frame& frame, double margin,
                     ManifoldSink sink);
 
+inline bool is_level_with(const Vec3& normal, const Vec3& face_normal) {
+  return dot(normal, face_normal) >= 1 - 2 * tolerance::level_triangle * tolerance::level_triangle;
+}
+
 /// Gathers the points of many triangles into one patch for each normal. It takes its memory from the stack until there
 /// are some hundreds of them.
 class PatchSet {
@@ -29,11 +33,11 @@ class PatchSet {
 
  private:
   struct Group {
-    Manifold kept;  ///< what is left of the points that were reduced so far
-    std::pmr::vector<ManifoldPoint> added;
+    Vec3 normal;
+    std::pmr::vector<ManifoldPoint> points;
   };
 
-  void reduce(Group& group) const;
+  static void thin_out(Group& group);
 
   double least_width_;
   double rounding_;

@@ -1,34 +1,54 @@
+#include <numbers>
+
 #include "query/part_manifolds.h"
 
 namespace impinge::narrow {
 
 void PatchSet::add(const Vec3& normal, const ManifoldPoint& point) {
-  constexpr std::size_t most_before_reducing = 32;
+  constexpr std::size_t most_points = 40;
   deepest_ = std::max(deepest_, point.depth);
-  auto group = std::find_if(groups_.begin(), groups_.end(), [&](const Group& known) {
-    return dot(known.kept.normal, normal) >= 1 - tolerance::same_contact_normal;
-  });
-  if (group == groups_.end()) group = groups_.insert(group, {{normal}, std::pmr::vector<ManifoldPoint>(&memory_)});
-  for (ManifoldPoint& known : group->added) {
+  auto group = std::find_if(groups_.begin(), groups_.end(),
+                            [&](const Group& known) { return is_level_with(known.normal, normal); });
+  if (group == groups_.end()) group = groups_.insert(group, {normal, std::pmr::vector<ManifoldPoint>(&memory_)});
+  for (ManifoldPoint& known : group->points) {
     if (length_squared(known.on_a - point.on_a) > 16 * rounding_ * rounding_) continue;
     if (point.depth > known.depth + rounding_) known = point;
     return;
   }
-  group->added.push_back(point);
-  if (group->added.size() == most_before_reducing) reduce(*group);
+  group->points.push_back(point);
+  if (group->points.size() == most_points) thin_out(*group);
 }
 
-void PatchSet::reduce(Group& group) const {
-  ContactPoints points;
-  for (const ManifoldPoint& point : group.added) points.push_back(point);
-  keep_widest_points(points, least_width_, rounding_, group.kept);
-  group.added.assign(group.kept.points.begin(), group.kept.points.begin() + group.kept.count);
+// Keeps the deepest point and the outermost in sixteen directions, among which is every sharp corner of the patch.
+// The directions run askew to likely edges.
+void PatchSet::thin_out(Group& group) {
+  const Vec3 level = perpendicular(group.normal);
+  Vec3 direction = level + cross(group.normal, level) * 0.1;
+  std::uint64_t kept = 0;
+  const auto keep_most = [&](auto measure) {
+    const auto less = [&](const ManifoldPoint& a, const ManifoldPoint& b) { return measure(a) < measure(b); };
+    kept |=
+        std::uint64_t{1} << (std::max_element(group.points.begin(), group.points.end(), less) - group.points.begin());
+  };
+  keep_most([](const ManifoldPoint& point) { return point.depth; });
+  for (int i = 0; i < 16; ++i) {
+    keep_most([&](const ManifoldPoint& point) { return dot(point.on_a, direction); });
+    direction += cross(group.normal, direction) * (std::numbers::sqrt2 - 1);
+  }
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < group.points.size(); ++i) {
+    if ((kept >> i & 1) != 0) group.points[count++] = group.points[i];
+  }
+  group.points.resize(count);
 }
 
 void PatchSet::emit(ManifoldSink sink) {
-  for (Group& group : groups_) {
-    reduce(group);
-    sink(group.kept);
+  for (const Group& group : groups_) {
+    ContactPoints points;
+    for (const ManifoldPoint& point : group.points) points.push_back(point);
+    Manifold manifold{group.normal};
+    keep_widest_points(points, least_width_, rounding_, manifold);
+    sink(manifold);
   }
 }
 

@@ -7,10 +7,6 @@
 namespace impinge::narrow {
 namespace {
 
-bool is_level_with(const Vec3& normal, const Vec3& face_normal) {
-  return dot(normal, face_normal) >= 1 - 2 * tolerance::level_triangle * tolerance::level_triangle;
-}
-
 /// Whether `normal` points out of the surface at `point`, which is on `triangle`.
 bool is_outward(const Surface& surface, std::uint32_t triangle, const Vec3& point, const Vec3& normal) {
   const double facing = dot(normal, surface.normal(triangle));
@@ -79,7 +75,7 @@ class ConvexOnSurface {
     const bool is_over = face_normal != Vec3{} && !is_behind && face_decides(triangle, off_face);
     Separation own = is_over ? off_face : separate(pair, {.margin = margin_, .hint = face_normal});
     if (own.depth < -reach) return;
-    deepest_ = std::max(deepest_, own.depth);
+    deepest_ = std::max(deepest_, own.lower);
     if (is_level_with(own.normal, face_normal)) {
       own.normal = face_normal;
       pushes_.push_back({own, own.depth, triangle, true});

@@ -3,22 +3,12 @@
 namespace impinge {
 namespace {
 
-Convex centred_convex(Convex::Kind kind, const Vec3& half, double radius) {
-  return {.kind = kind,
-          .radius = radius,
-          .half = half,
-          .size = 2 * (max_coordinate(half) + radius),
-          .reach = half.x + half.y + half.z + radius};
-}
-
 struct ToConvex {
   using Kind = Convex::Kind;
 
-  Convex operator()(const Sphere& s) const { return centred_convex(Kind::point, {}, s.radius); }
-  Convex operator()(const Capsule& s) const {
-    return centred_convex(s.half_length > 0 ? Kind::segment : Kind::point, {0, 0, s.half_length}, s.radius);
-  }
-  Convex operator()(const Box& s) const { return centred_convex(Kind::box, s.half_extents, 0); }
+  Convex operator()(const Sphere& s) const { return convex_of(s); }
+  Convex operator()(const Capsule& s) const { return convex_of(s); }
+  Convex operator()(const Box& s) const { return convex_of(s); }
   Convex operator()(const Cone& s) const { return round(Kind::cone, s.radius, s.half_length); }
   Convex operator()(const Cylinder& s) const { return round(Kind::cylinder, s.radius, s.half_length); }
   Convex operator()(const Triangle& s) const { return convex_of_points(s.points); }
@@ -64,7 +54,7 @@ Vec3 Convex::ellipsoid_core_support(const Vec3& direction) const {
 
 Vec3 Convex::support(const Vec3& direction) const { return core_support(direction) + direction * radius; }
 
-Convex convex_of(const Shape& shape) { return std::visit(ToConvex{}, shape); }
+Convex convex_of_any(const Shape& shape) { return std::visit(ToConvex{}, shape); }
 
 Convex convex_of_point(const Vec3& point) { return {.centre = point, .reach = length(point)}; }
 

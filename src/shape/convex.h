@@ -74,7 +74,31 @@ inline bool is_composite(const Shape& shape) {
 /// Whether `convex_of` takes the shape. A ray is taken as its segment.
 inline bool is_convex(const Shape& shape) { return !is_composite(shape) && !std::holds_alternative<HalfSpace>(shape); }
 
-Convex convex_of(const Shape& shape);
+inline Convex centred_convex(Convex::Kind kind, const Vec3& half, double radius) {
+  return {.kind = kind,
+          .radius = radius,
+          .half = half,
+          .size = 2 * (max_coordinate(half) + radius),
+          .reach = half.x + half.y + half.z + radius};
+}
+
+inline Convex convex_of(const Sphere& s) { return centred_convex(Convex::Kind::point, {}, s.radius); }
+inline Convex convex_of(const Box& s) { return centred_convex(Convex::Kind::box, s.half_extents, 0); }
+inline Convex convex_of(const Capsule& s) {
+  return centred_convex(s.half_length > 0 ? Convex::Kind::segment : Convex::Kind::point, {0, 0, s.half_length},
+                        s.radius);
+}
+
+Convex convex_of_any(const Shape& shape);
+
+/// The simplest pairs take so little time that a call would show.
+[[gnu::always_inline]] inline Convex convex_of(const Shape& shape) {
+  if (const auto* box = std::get_if<Box>(&shape)) return convex_of(*box);
+  if (const auto* sphere = std::get_if<Sphere>(&shape)) return convex_of(*sphere);
+  if (const auto* capsule = std::get_if<Capsule>(&shape)) return convex_of(*capsule);
+  return convex_of_any(shape);
+}
+
 Convex convex_of_point(const Vec3& point);
 Convex convex_of_segment(const Vec3& start, const Vec3& end);
 

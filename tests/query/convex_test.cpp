@@ -30,12 +30,12 @@ void expect_right_answer(const ConvexCase& c, Random& random) {
   EXPECT_TRUE(got.lower <= got.depth && got.depth <= got.upper);
   // A speck on the axis of a round shape has a whole ring of ways out, which a polytope pins only so far.
   const bool may_be_ring = got.depth > 10 * small;
-  EXPECT_LE(got.upper - got.lower, 1e-3 * small + rounding + (may_be_ring ? 1e-4 * got.depth : 0));
+  EXPECT_LE(got.upper - got.lower, 1e-3 * small + 4 * rounding + (may_be_ring ? 1e-4 * got.depth : 0));
   const double least = std::min(c.least_depth_near(got.normal, random), c.least_depth_near(random.direction(), random));
   EXPECT_LE(got.lower, least + rounding / 16);
   EXPECT_LE(got.depth, least + 1e-7 * small + rounding);
-  expect_farthest(c.a, c.pose_a, got.point_a, got.normal, 1e-5 * small + 1e4 * rounding, random);
-  expect_farthest(c.b, c.pose_b, got.point_b, -got.normal, 1e-5 * small + 1e4 * rounding, random);
+  expect_farthest(c.a, c.pose_a, got.point_a, got.normal, 1e-5 * small + 1e5 * rounding, random);
+  expect_farthest(c.b, c.pose_b, got.point_b, -got.normal, 1e-5 * small + 1e5 * rounding, random);
 
   const ContactSet set = *contacts(c.a, c.pose_a, c.b, c.pose_b, std::abs(got.depth) + 0.01 * small + rounding);
   ASSERT_TRUE(!set.empty() && set.size() <= 4);

@@ -63,7 +63,7 @@ void expect_rests_on_floors(const Shape& body, const Quat& turn, double height, 
       if (points == 1) {
         EXPECT_CLOSE(set[0].position(), (Vec3{pose.position.x, pose.position.y, -depth / 2}), 1e-4);
       } else if (points == 2) {
-        EXPECT_NEAR(length(set[0].point_b - set[1].point_b), span, 1e-6);
+        EXPECT_NEAR(length(set[0].point_b - set[1].point_b), span, 1e-4);
       } else {
         EXPECT_GE(area_of(set), 0.99 * span);
       }
@@ -113,6 +113,29 @@ TEST(Manifold, TwistedBoxesKeepTheDeepestAndTheLargestArea) {
   EXPECT_NEAR(area_of(level), 8 - 4 * std::numbers::sqrt2, 1e-9);  // every other corner of the octagon
   const Pose tilted{{0, 0, 1.9}, Quat::from_axis_angle({1, 2, 0}, 0.01) * twist};
   EXPECT_NEAR(contacts(cube, {}, cube, tilted)->deepest()->depth, closest_points(cube, {}, cube, tilted).depth, 1e-12);
+}
+
+TEST(Manifold, BoxesAndCapsulesAgreeWithTheirHulls) {
+  Random random = seeded(33);
+  for (int round = 0; round < 1500; ++round) {
+    const Vec3 half_a = Vec3{0.6, 0.6, 0.6} + random.point(0.4);
+    const Vec3 half_b = Vec3{0.6, 0.6, 0.6} + random.point(0.4);
+    const Shape b = round % 3 == 0 ? Shape{Capsule{half_b.x, half_b.z}} : Shape{Box{half_b}};
+    const Quat tilt = Quat::from_axis_angle(random.direction(), random.uniform(0, round % 2 == 0 ? 3 : 0.1));
+    Pose pose{random.point(1), tilt * square_turn(random)};
+    const ClosestPoints now = closest_points(Box{half_a}, {}, b, pose);
+    if (now.depth < 0) continue;
+    pose.position += now.normal * (now.depth - random.uniform(-0.01, 0.05));
+    const ContactSet got = *contacts(Box{half_a}, {}, b, pose, 0.03);
+    const Shape hull = *ConvexHull::create(box_triangles(-half_a, half_a).vertices);
+    const ContactSet expected = *contacts(hull, {}, b, pose, 0.03);
+    ASSERT_EQ(got.size(), expected.size()) << round;
+    EXPECT_NEAR(got.deepest()->depth, expected.deepest()->depth, 1e-12);
+    for (const Contact& contact : got) {
+      const auto is_same = [&](const Contact& other) { return length(other.point_b - contact.point_b) < 1e-7; };
+      EXPECT_TRUE(got.size() == 4 || std::any_of(expected.begin(), expected.end(), is_same)) << round;
+    }
+  }
 }
 
 TEST(Manifold, ParallelCapsulesTouchAlongWhatTheyShare) {

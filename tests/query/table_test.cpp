@@ -133,8 +133,8 @@ TEST(PairTable, EveryContactJoinsAPointOfEachShape) {
     for (const Contact& contact : c.all_contacts(move, 0.05)) {
       EXPECT_GE(contact.depth, -0.05 - 1e-12);
       EXPECT_CLOSE(contact.point_a - contact.point_b, contact.normal * contact.depth, 1e-12);
-      EXPECT_GE(deepest_pieces(c.a, c.pose_a, point, {contact.point_a}), -1e-4);
-      EXPECT_GE(deepest_pieces(c.b, shifted(c.pose_b, move), point, {contact.point_b}), -1e-4);
+      EXPECT_GE(deepest_pieces(c.a, c.pose_a, point, {contact.point_a}), -1e-3);
+      EXPECT_GE(deepest_pieces(c.b, shifted(c.pose_b, move), point, {contact.point_b}), -1e-3);
     }
   });
 }

@@ -10,6 +10,12 @@ namespace impinge::narrow {
 /// and one at each corner of the other; a few more are for the deepest point and for merging.
 using ContactPoints = FixedList<ManifoldPoint, 3 * HullFaces::max_corners + 8>;
 
+inline double deepest_depth(const ContactPoints& points) {
+  double most = -Aabb::unbounded;
+  for (const ManifoldPoint& point : points) most = std::max(most, point.depth);
+  return most;
+}
+
 /// The error of a curved shape's normal moves a point by well under this share of the smaller shape.
 inline constexpr double nearby_points = 1e-3;
 
@@ -33,6 +39,12 @@ void add_deepest_point(const ConvexPair& pair, const Separation& separation, Con
 /// Keeps the deepest point and those that span the largest area with it; of a patch no wider than `least_width`, its
 /// ends. A depth within `rounding` of zero becomes zero.
 void keep_widest_points(const ContactPoints& points, double least_width, double rounding, Manifold& manifold);
+
+/// Gives `sink` the points as one patch, reduced to four if there are more.
+void emit_points(const ContactPoints& points, const Vec3& normal, double rounding, ManifoldSink sink);
+
+/// `convex_manifold` for two boxes, with `margin` already allowing for rounding. False if it takes the general search.
+bool box_manifold(const ConvexPair& pair, double margin, ManifoldSink sink);
 
 /// The same patch as seen from B.
 Manifold mirrored(Manifold manifold, const Frame& a_in_b);

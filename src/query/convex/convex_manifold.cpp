@@ -3,12 +3,6 @@
 namespace impinge::narrow {
 namespace {
 
-double deepest_depth(const ContactPoints& points) {
-  double most = -Aabb::unbounded;
-  for (const ManifoldPoint& point : points) most = std::max(most, point.depth);
-  return most;
-}
-
 /// Of points that are equally deep, the outermost: it is a corner of the patch, and so costs no area.
 std::size_t deepest_corner(const ContactPoints& points, double rounding) {
   Vec3 middle;
@@ -81,27 +75,6 @@ void keep_point(const ManifoldPoint& point, double rounding, Manifold& manifold)
   if (std::abs(kept.depth) <= rounding) kept.depth = 0;
 }
 
-void emit_points(const ContactPoints& points, const Vec3& normal, double rounding, ManifoldSink sink) {
-  Manifold manifold{normal};
-  if (points.size() > manifold.points.size()) {
-    keep_widest_points(points, 0, rounding, manifold);
-  } else {
-    for (const ManifoldPoint& point : points) keep_point(point, rounding, manifold);
-  }
-  sink(manifold);
-}
-
-/// A separating axis is the normal of boxes that are apart only if some point of its manifold is as near as it says.
-bool box_manifold(const ConvexPair& pair, double margin, ManifoldSink sink) {
-  const Axis axis = best_box_axis(pair, margin);
-  if (axis.depth < -margin) return true;
-  ContactPoints points;
-  add_patch_points(pair, axis.normal, margin, points);
-  if (deepest_depth(points) < axis.depth - pair.rounding) return false;
-  emit_points(points, axis.normal, pair.rounding, sink);
-  return true;
-}
-
 }  // namespace
 
 void add_deepest_point(const ConvexPair& pair, const Separation& separation, ContactPoints& points) {
@@ -125,6 +98,16 @@ void keep_widest_points(const ContactPoints& points, double least_width, double 
   for (std::size_t i = 0; i < corners.size(); ++i) {
     if (i == 0 || corners[i] != corners[0]) keep_point(points[corners[i]], rounding, manifold);
   }
+}
+
+void emit_points(const ContactPoints& points, const Vec3& normal, double rounding, ManifoldSink sink) {
+  Manifold manifold{normal};
+  if (points.size() > manifold.points.size()) {
+    keep_widest_points(points, 0, rounding, manifold);
+  } else {
+    for (const ManifoldPoint& point : points) keep_point(point, rounding, manifold);
+  }
+  sink(manifold);
 }
 
 Manifold mirrored(Manifold manifold, const Frame& a_in_b) {

@@ -128,8 +128,4 @@ struct Axis {
   double depth = 0;
 };
 
-/// The least deep of the fifteen separating axes of two boxes, or the first whose depth is below `-margin`. For an
-/// overlap that is the pair's depth.
-Axis best_box_axis(const ConvexPair& pair, double margin);
-
 }  // namespace impinge::narrow

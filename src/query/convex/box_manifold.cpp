@@ -1,0 +1,103 @@
+// Boxes that tumble mostly meet in one point, which needs no clipping. All points of a patch lie in the slab that is
+// as thick as the depth and the margin together, so it is enough to see how far the boxes spread within that.
+
+#include "query/convex/box_axes.h"
+#include "query/convex/contact_points.h"
+#include "query/convex/point_ids.h"
+
+namespace impinge::narrow {
+namespace {
+
+inline Vec3 corner_toward(const Vec3& half, const Vec3& direction) {
+  return {std::copysign(half.x, direction.x), std::copysign(half.y, direction.y), std::copysign(half.z, direction.z)};
+}
+
+inline std::uint32_t corner_number(const Vec3& direction) {
+  return std::uint32_t{direction.x > 0} | std::uint32_t{direction.y > 0} << 1 | std::uint32_t{direction.z > 0} << 2;
+}
+
+/// The least coordinate other than that along `axis`.
+inline double least_across(const Vec3& v, std::size_t axis) { return min_coordinate(v + unit_axes[axis] * 1e100); }
+
+/// A corner that is well within the other box's face. No shorter move takes it out of that box, so no edge can be a
+/// better axis.
+inline bool add_lone_corner(const ConvexPair& pair, const BoxAxis& face, double margin, ContactPoints& points) {
+  const double slab = face.depth + margin;
+  const auto is_lone = [&](const Vec3& face_half, std::size_t axis, const Vec3& corner, const Vec3& corner_half,
+                           const Vec3& slopes) {
+    const double room = least_across(face_half - abs(corner), axis) * min_coordinate(slopes);
+    return std::min({room, 2 * min_coordinate(multiply(corner_half, slopes)), coordinate_of(face_half, axis)}) > slab;
+  };
+  if (face.of_a == BoxAxis::none) {
+    const Vec3 corner = corner_toward(pair.a.half, face.normal);
+    if (!is_lone(pair.b.half, face.of_b, pair.b_in_a.to_inner(corner), pair.a.half, abs(face.normal))) return false;
+    points.push_back(
+        {.on_a = corner, .depth = face.depth, .id = point_id(corner_code(corner_number(face.normal)), inside_code)});
+    return true;
+  }
+  const Vec3 toward_a = -transposed_times(pair.b_in_a.rotation, face.normal);
+  const Vec3 corner = pair.b_in_a.to_outer(corner_toward(pair.b.half, toward_a));
+  if (!is_lone(pair.a.half, face.of_a, corner, pair.b.half, abs(toward_a))) return false;
+  points.push_back({.on_a = corner + face.normal * face.depth,
+                    .depth = face.depth,
+                    .id = point_id(inside_code, corner_code(corner_number(toward_a)))});
+  return true;
+}
+
+/// The edge of a box along `axis` that lies farthest along `outward`, in the box's frame.
+struct BoxEdge {
+  Vec3 middle;
+  double half_length;
+  double spread;  ///< how far to its sides the box lies in the slab; infinite if other edges do too
+  std::uint32_t code;
+
+  [[gnu::always_inline]] BoxEdge(const Vec3& half, std::size_t axis, const Vec3& outward, double slab)
+      : middle(corner_toward(half - multiply(half, unit_axes[axis]), outward)),
+        half_length(coordinate_of(half, axis)),
+        spread(slab / least_across(abs(outward), axis)),
+        code(edge_code(corner_number(outward) & ~(1U << axis), corner_number(outward) | 1U << axis)) {
+    if (!(spread < 2 * least_across(half, axis))) spread = Aabb::unbounded;
+  }
+};
+
+/// Two edges that cross well away from their ends.
+inline bool add_lone_crossing(const ConvexPair& pair, const BoxAxis& axis, double margin, ContactPoints& points) {
+  constexpr double least_sine_squared = 1e-4;
+  const double slab = axis.depth + margin;
+  const BoxEdge a(pair.a.half, axis.of_a, axis.normal, slab);
+  const BoxEdge b(pair.b.half, axis.of_b, -transposed_times(pair.b_in_a.rotation, axis.normal), slab);
+  const Vec3& along_b = column_of(pair.b_in_a.rotation, axis.of_b);
+  const double cosine = coordinate_of(along_b, axis.of_a);
+  const double sine_squared = 1 - cosine * cosine;
+  if (sine_squared < least_sine_squared) return false;
+  const Vec3 between = pair.b_in_a.to_outer(b.middle) - a.middle;
+  const double place_a = (coordinate_of(between, axis.of_a) - cosine * dot(between, along_b)) * (1 / sine_squared);
+  const double place_b = cosine * place_a - dot(between, along_b);
+  const double room = std::min(a.half_length - std::abs(place_a), b.half_length - std::abs(place_b));
+  if (!(room * std::sqrt(sine_squared) > a.spread + b.spread)) return false;
+  points.push_back(
+      {.on_a = a.middle + unit_axes[axis.of_a] * place_a, .depth = axis.depth, .id = point_id(a.code, b.code)});
+  return true;
+}
+
+}  // namespace
+
+bool box_manifold(const ConvexPair& pair, double margin, ManifoldSink sink) {
+  BoxAxis axis = best_face_axis(pair);
+  if (axis.depth < -margin) return true;
+  ContactPoints points;
+  if (!add_lone_corner(pair, axis, margin, points)) {
+    axis = best_box_axis(pair, axis);
+    if (axis.depth < -margin) return true;
+    const bool is_across_edges = std::max(axis.of_a, axis.of_b) != BoxAxis::none;
+    if (!is_across_edges || !add_lone_crossing(pair, axis, margin, points)) {
+      add_patch_points(pair, axis.normal, margin, points);
+      // An axis is the normal of boxes that are apart only if some point is as near as it says.
+      if (deepest_depth(points) < axis.depth - pair.rounding) return false;
+    }
+  }
+  emit_points(points, axis.normal, pair.rounding, sink);
+  return true;
+}
+
+}  // namespace impinge::narrow
