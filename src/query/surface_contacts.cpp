@@ -2,6 +2,8 @@
 // a normal is believed only if the surface falls away from it on all sides. That needs no adjacency, and so also holds
 // across T-junctions and between shells.
 
+#include <tuple>
+
 #include "query/part_manifolds.h"
 
 namespace impinge::narrow {
@@ -144,6 +146,118 @@ class ConvexOnSurface {
   double deepest_ = -Aabb::unbounded;
 };
 
+/// Where two faces lie almost flat on each other, only the deepest pairs of triangles part along a normal that the
+/// surfaces have. The others part sideways or backwards, so they borrow the normal of a deeper pair.
+class SurfaceOnSurface {
+ public:
+  SurfaceOnSurface(const Surface& a, const Surface& b, const Pose& b_in_a, double margin, PatchSet& patches)
+      : a_(a),
+        b_(b),
+        b_in_a_(b_in_a),
+        frame_(Frame::of(b_in_a)),
+        margin_(margin),
+        patches_(patches),
+        pairs_(patches.memory()),
+        leaders_(patches.memory()) {}
+
+  double run() {
+    pairs_.reserve(64);
+    a_.tree().packs().for_each_nearest_pair(b_.tree().packs(), b_in_a_, margin_, [&](std::uint32_t i, std::uint32_t j) {
+      consider(i, j);
+      return margin_;
+    });
+    std::sort(pairs_.begin(), pairs_.end(), [](const NearTriangles& x, const NearTriangles& y) {
+      return std::tie(y.is_believed, y.own.depth, x.of_a, x.of_b) <
+             std::tie(x.is_believed, x.own.depth, y.of_a, y.of_b);
+    });
+    double deepest = -Aabb::unbounded;
+    for (const NearTriangles& near : pairs_) {
+      deepest = std::max(deepest, near.own.depth);
+      if (const std::optional<Axis> axis = near.is_believed ? leader_like(near.own) : leader_facing(near)) {
+        add_points(near, *axis);
+      }
+    }
+    return deepest;
+  }
+
+ private:
+  struct NearTriangles {
+    Separation own;
+    std::uint32_t of_a = 0;
+    std::uint32_t of_b = 0;
+    bool is_believed = false;  ///< both surfaces fall away from its normal
+  };
+
+  void consider(std::uint32_t i, std::uint32_t j) {
+    const Convex of_a = convex_of_points(a_.tree().corners(i));
+    const Convex of_b = convex_of_points(b_.tree().corners(j));
+    const ConvexPair pair(of_a, of_b, frame_);
+    Separation own = separate(pair, {.margin = margin_});
+    if (own.depth < -margin_ - pair.rounding) return;
+    // Triangles in one plane part as well to either side of it.
+    if (dot(own.normal, a_.normal(i)) < dot(own.normal, frame_.rotation * b_.normal(j)) &&
+        pair.core_depth_along(-own.normal) <= own.depth + pair.rounding) {
+      own.normal = -own.normal;
+    }
+    pairs_.push_back(
+        {own, i, j,
+         is_outward(a_, i, own.on_a, own.normal) &&
+             is_outward(b_, j, frame_.to_inner(own.on_b), -transposed_times(frame_.rotation, own.normal))});
+  }
+
+  Axis leader_like(const Separation& own) {
+    constexpr double half_a_degree = 0.99996;
+    for (const Axis& leader : leaders_) {
+      if (dot(leader.normal, own.normal) >= half_a_degree) return leader;
+    }
+    return leaders_.emplace_back(Axis{own.normal, own.depth});
+  }
+
+  /// The normal that one triangle faces most squarely, while the other does not turn its back.
+  std::optional<Axis> leader_facing(const NearTriangles& near) const {
+    constexpr double most_turned_away = -0.1;
+    double most_facing = 0.99;
+    const Vec3 normal_a = a_.normal(near.of_a);
+    const Vec3 normal_b = -(frame_.rotation * b_.normal(near.of_b));
+    const bool a_is_sheet = !a_.has_solid_behind(near.of_a);
+    const bool b_is_sheet = !b_.has_solid_behind(near.of_b);
+    std::optional<Axis> best;
+    for (const Axis& leader : leaders_) {
+      const double facing_a = a_is_sheet ? std::abs(dot(normal_a, leader.normal)) : dot(normal_a, leader.normal);
+      const double facing_b = b_is_sheet ? std::abs(dot(normal_b, leader.normal)) : dot(normal_b, leader.normal);
+      if (std::max(facing_a, facing_b) <= most_facing || std::min(facing_a, facing_b) < most_turned_away) continue;
+      most_facing = std::max(facing_a, facing_b);
+      best = leader;
+    }
+    return best;
+  }
+
+  void add_points(const NearTriangles& near, const Axis& axis) {
+    const Convex of_a = convex_of_points(a_.tree().corners(near.of_a));
+    const Convex of_b = convex_of_points(b_.tree().corners(near.of_b));
+    const ConvexPair pair(of_a, of_b, frame_);
+    ContactPoints points;
+    add_patch_points(pair, axis.normal, margin_ + pair.rounding, points);
+    if (near.is_believed && (points.empty() || axis.normal == near.own.normal))
+      add_deepest_point(pair, near.own, points);
+    for (ManifoldPoint& point : points) {
+      if (point.depth > axis.depth + 4 * pair.rounding) continue;
+      point.feature_a.triangle = a_.given_number(near.of_a, Feature::none);
+      point.feature_b.triangle = b_.given_number(near.of_b, Feature::none);
+      patches_.add(axis.normal, point);
+    }
+  }
+
+  const Surface& a_;
+  const Surface& b_;
+  const Pose& b_in_a_;
+  Frame frame_;
+  double margin_;
+  PatchSet& patches_;
+  std::pmr::vector<NearTriangles> pairs_;
+  std::pmr::vector<Axis> leaders_;  ///< the normals believed so far, each with its deepest pair's depth
+};
+
 }  // namespace
 
 void add_plane_contacts(const Plane& plane, const Surface& b, const Frame& b_in_a, double margin, PatchSet& patches) {
@@ -171,35 +285,7 @@ double add_convex_contacts(const Surface& a, const Convex& b, const Frame& b_in_
 }
 
 double add_surface_contacts(const Surface& a, const Surface& b, const Pose& b_in_a, double margin, PatchSet& patches) {
-  const Frame frame = Frame::of(b_in_a);
-  double deepest = -Aabb::unbounded;
-  a.tree().boxes().for_each_pair(b.tree().boxes(), b_in_a, margin, [&](std::uint32_t i, std::uint32_t j) {
-    const Convex of_a = convex_of_points(a.tree().corners(i));
-    const Convex of_b = convex_of_points(b.tree().corners(j));
-    const ConvexPair pair(of_a, of_b, frame);
-    Separation own = separate(pair, {.margin = margin});
-    if (own.depth < -margin - pair.rounding) return true;
-    // Triangles in one plane part as well to either side of it.
-    if (dot(own.normal, a.normal(i)) < dot(own.normal, frame.rotation * b.normal(j)) &&
-        pair.core_depth_along(-own.normal) <= own.depth + pair.rounding) {
-      own.normal = -own.normal;
-    }
-    deepest = std::max(deepest, own.depth);
-    if (!is_outward(a, i, own.on_a, own.normal) ||
-        !is_outward(b, j, frame.to_inner(own.on_b), -transposed_times(frame.rotation, own.normal))) {
-      return true;
-    }
-    ContactPoints points;
-    add_patch_points(pair, own.normal, margin + pair.rounding, points);
-    add_deepest_point(pair, own, points);
-    for (ManifoldPoint& point : points) {
-      point.feature_a.triangle = a.given_number(i, Feature::none);
-      point.feature_b.triangle = b.given_number(j, Feature::none);
-      patches.add(own.normal, point);
-    }
-    return true;
-  });
-  return deepest;
+  return SurfaceOnSurface(a, b, b_in_a, margin, patches).run();
 }
 
 }  // namespace impinge::narrow

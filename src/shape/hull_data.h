@@ -53,7 +53,7 @@ struct HullData {
   Vec3 centre;       ///< the mean of the corners
   double reach = 0;  ///< how far the farthest corner is from the origin
 
-  [[gnu::always_inline]] std::uint32_t farthest(const Vec3& direction) const {
+  std::uint32_t farthest(const Vec3& direction) const {
     return support.farthest(surface.mesh.vertices, direction);
   }
 };

@@ -29,7 +29,7 @@ class SupportMap {
   explicit SupportMap(std::span<const Vec3> points);
 
   /// `points` are those that the map was made of.
-  [[gnu::always_inline]] std::uint32_t farthest(std::span<const Vec3> points, const Vec3& direction) const {
+  std::uint32_t farthest(std::span<const Vec3> points, const Vec3& direction) const {
     if (bins_.empty()) return farthest_index(points, direction);
     const Bin& bin = bins_[bin_of(direction)];
     if (bin[3] == crowded) return farthest_of(points, std::span(crowds_).subspan(bin[0], bin[1]), direction);
@@ -72,7 +72,7 @@ class SupportMap {
     return best.index;
   }
 
-  [[gnu::always_inline]] std::size_t bin_of(const Vec3& direction) const {
+  std::size_t bin_of(const Vec3& direction) const {
     const Vec3 size = abs(direction);
     const double largest = max_coordinate(size);
     if (!(largest > 0)) return 0;

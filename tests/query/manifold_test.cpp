@@ -138,6 +138,24 @@ TEST(Manifold, BoxesAndCapsulesAgreeWithTheirHulls) {
   }
 }
 
+TEST(Manifold, SlightlyTiltedMeshesKeepTheWholePatch) {
+  Random random = seeded(34);
+  const Box box{{0.3, 0.3, 0.2}};
+  const Mesh mesh = *Mesh::create(box_triangles(-box.half_extents, box.half_extents));
+  for (int round = 0; round < 200; ++round) {
+    SCOPED_TRACE(round);
+    const Quat tilt = Quat::from_axis_angle(random.direction(), std::pow(10, random.uniform(-6, -2)));
+    const Pose pose{{random.uniform(-0.1, 0.1), random.uniform(-0.1, 0.1), random.uniform(0.395, 0.403)},
+                    tilt * Quat::from_axis_angle(upward, random.uniform(0, 7))};
+    const ContactSet got = *contacts(mesh, {}, mesh, pose, 0.02);
+    const ContactSet expected = *contacts(box, {}, box, pose, 0.02);
+    ASSERT_GE(got.size(), 4U);
+    EXPECT_NEAR(got.deepest()->depth, expected.deepest()->depth, 1e-4);
+    EXPECT_GE(area_of(got), 0.85 * area_of(expected));
+    EXPECT_GT(got[0].normal.z, 0.999);
+  }
+}
+
 TEST(Manifold, ParallelCapsulesTouchAlongWhatTheyShare) {
   const ContactSet set = *contacts(Capsule{0.5, 1}, {}, Capsule{0.25, 1}, {{0.7, 0, 0.5}});
   ASSERT_EQ(set.size(), 2U);
