@@ -80,6 +80,8 @@ int run_simulate(const SimulateRequest& request) {
   for (const std::string& output : request.outputs) {
     if (!is_page(output) && lower_extension(output) != ".json")
       return fail(output + ": simulate writes .json or .html");
+    std::error_code ignored;
+    if (std::filesystem::is_directory(output, ignored)) return fail(output + ": it is a folder");
   }
   Result<Scene> scene = read_scene(request.scene);
   if (!scene) return fail(scene.error());

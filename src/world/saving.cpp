@@ -114,9 +114,9 @@ Result<> restore_pair(WorldData& world, const PairState& state) {
   contacts = {no_patch, state.touching, state.cache.has_value()};
   world.pose_caches[record] = state.cache.value_or(PoseCache{});
   world.patches.reserve(state.patches.size());
-  for (auto patch = state.patches.rbegin(); patch != state.patches.rend(); ++patch) {
+  for (std::size_t i = state.patches.size(); i-- > 0;) {
     const std::uint32_t place = world.patches.claim();
-    world.patches[place] = *patch;
+    world.patches[place] = state.patches[i];
     world.patches.set_next(place, std::exchange(contacts.first_patch, place));
   }
   return {};

@@ -36,6 +36,23 @@ TEST(Tunnelling, NoShapePassesAThinFloorAtAnySpeedOrSpin) {
   }
 }
 
+TEST(Tunnelling, OneHitAfterAnotherHammersNoRodOrPlateThrough) {
+  Random random(2);
+  for (const Shape& shape : {Shape{Capsule{0.01, 0.5}}, Shape{Box{{0.3, 0.3, 0.005}}}, Shape{Box{{0.3, 0.3, 0}}}}) {
+    for (int i = 0; i < 60; ++i) {
+      World world;
+      add_fixed(world, Box{{900, 900, 0.001}});
+      const BodyId id = *world.add({.pose = {{0, 0, 1}, random.rotation()},
+                                    .shape = shape,
+                                    .velocity = (random.point(0.4) + Vec3{0, 0, -1}) * (i % 2 == 0 ? 60 : 400),
+                                    .angular_velocity = random.point(30),
+                                    .mass = 1});
+      run(world, 30);
+      EXPECT_GT(position_of(world, id).z, -0.001) << type_name(shape) << ' ' << i;
+    }
+  }
+}
+
 TEST(Tunnelling, ABodyWithoutThicknessIsStoppedToo) {
   for (const Shape& shape : {Shape{Sphere{0}}, Shape{Box{{0.3, 0.3, 0}}}}) {
     World world;

@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "impinge/dynamics/step.h"
 #include "impinge/query/pair.h"
 #include "impinge/threads/thread_pool.h"
 #include "world/world_data.h"
@@ -42,6 +43,7 @@ class Meddler {
       return world.set_pair_filter(random_.integer(0, 1) ? spares_some_pairs : PairFilter{});
     BodyDef def = *world.body(id);
     choose_kind(def, choice < 18);
+    if (def.motion == BodyMotion::fixed) def.velocity = def.angular_velocity = {};
     expect(world.set_body(id, def));
   }
 
@@ -212,10 +214,38 @@ TEST(RandomChanges, ARestoredOrCopiedWorldContinuesBitForBit) {
       ASSERT_TRUE(succeeds(restored));
       twin = step % 2 ? World(twin) : std::move(*restored);
     }
-    for (World* world : {&original, &twin}) step % 7 == 0 ? world->update_pairs() : world->update();
+    for (World* world : {&original, &twin}) {
+      if (step % 7 > 3) {
+        ASSERT_TRUE(succeeds(impinge::step(*world, {.gravity = {}, .sleep_speed = 1, .sleep_time = 0.03})));
+      } else {
+        step % 7 == 0 ? world->update_pairs() : world->update();
+      }
+    }
+    ASSERT_TRUE(succeeds(original.validate())) << step;
     ASSERT_TRUE(have_same_state(original, twin)) << step;
     ASSERT_TRUE(std::ranges::equal(original.pairs(), twin.pairs())) << step;
     ASSERT_TRUE(step % 7 == 0 || std::ranges::equal(original.events(), twin.events())) << step;
+  }
+}
+
+// Few movers, many and nearly all are each looked up in their own way, and so is one with very many partners.
+TEST(RandomChanges, ACrowdHasThePairsOfBruteForceWhateverShareOfItMoves) {
+  Random random(4);
+  World world;
+  ASSERT_TRUE(succeeds(world.add({.shape = Box{{4, 4, 0.2}}, .motion = BodyMotion::kinematic})));
+  for (int i = 0; i < 600; ++i) {
+    const BodyMotion motion = i % 5 == 0 ? BodyMotion::fixed : BodyMotion::kinematic;
+    ASSERT_TRUE(succeeds(world.add({.pose = random.pose(4), .shape = Sphere{0.4}, .motion = motion})));
+  }
+  for (const std::uint32_t one_in : {1U, 200U, 10U, 1U, 3U, 200U}) {
+    for (const BodyId id : world.bodies()) {
+      if (id.index % one_in != 0) continue;
+      ASSERT_TRUE(succeeds(world.set_pose(id, {world.pose(id)->position + random.point(0.3)})));
+    }
+    const WorldState before = world.state();
+    world.update();
+    ASSERT_TRUE(succeeds(world.validate()));
+    expect_pairs_of_brute_force(world, before);
   }
 }
 

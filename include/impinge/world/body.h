@@ -19,7 +19,9 @@ struct BodyId {
   std::uint32_t generation = 0;
 
   friend constexpr bool operator==(const BodyId&, const BodyId&) = default;
-  friend constexpr std::strong_ordering operator<=>(const BodyId&, const BodyId&) = default;
+  friend constexpr std::strong_ordering operator<=>(const BodyId& a, const BodyId& b) {
+    return a.index != b.index ? a.index <=> b.index : a.generation <=> b.generation;
+  }
 };
 
 enum class BodyMotion : std::uint8_t {
