@@ -77,6 +77,10 @@ Error within(const std::string& place, const Error& error) { return {place + ": 
 
 bool is_usable(const Shape& shape) {
   QuickCheck check;
+  // The simplest pairs take so little time that a call through the table would show.
+  if (const auto* box = std::get_if<Box>(&shape)) return EachNumber<QuickCheck>{check}(*box);
+  if (const auto* sphere = std::get_if<Sphere>(&shape)) return EachNumber<QuickCheck>{check}(*sphere);
+  if (const auto* capsule = std::get_if<Capsule>(&shape)) return EachNumber<QuickCheck>{check}(*capsule);
   return std::visit(EachNumber<QuickCheck>{check}, shape);
 }
 

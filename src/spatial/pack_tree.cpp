@@ -46,8 +46,9 @@ void PackTree::for_each_on_ray(const Vec3& origin, const Vec3& direction, double
   }
   ray.slack = static_cast<float>(rounding_slack(max_coordinate(abs(local)) + radius_, global) + 1e-18);
   ray.origin = {to_tree_coordinate(local.x), to_tree_coordinate(local.y), to_tree_coordinate(local.z)};
-  const auto speed = [rate](double v) {
-    return std::copysign(std::max(static_cast<float>(std::abs(v) / rate), 1e-18F), static_cast<float>(v));
+  const auto speed = [scale = 1 / rate](double v) {
+    const auto share = static_cast<float>(v * scale);
+    return std::copysign(std::max(std::abs(share), 1e-18F), share);
   };
   ray.direction = {speed(direction.x), speed(direction.y), speed(direction.z)};
   walk_ray({nodes_.data(), packs_.data()}, ray, max_t, visit);

@@ -60,6 +60,13 @@ HWY_INLINE unsigned lanes_crossed(const TrianglePack& pack, const FloatRay& ray)
                        spread * splat_eight(ray.slack));
 }
 
+HWY_INLINE void prefetch(const PackView& tree, std::uint32_t child) {
+  const void* place =
+      is_item(child) ? static_cast<const void*>(tree.packs + (child & ~item_bit) / pack_width) : tree.nodes + child;
+#pragma GCC unroll 4
+  for (std::size_t line = 0; line < 4; ++line) __builtin_prefetch(static_cast<const char*>(place) + 64 * line);
+}
+
 }  // namespace
 
 void ray_kernel(const PackView& tree, const FloatRay& ray, double bound, BoundedVisitor visit) {
@@ -100,6 +107,7 @@ void ray_kernel(const PackView& tree, const FloatRay& ray, double bound, Bounded
             next = std::min(known, next);
           }
           stack[size++] = std::max(first, next);
+          prefetch(tree, static_cast<std::uint32_t>(std::max(first, next)));
           first = std::min(first, next);
         } while (lanes != 0);
         child = static_cast<std::uint32_t>(first);

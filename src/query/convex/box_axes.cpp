@@ -32,38 +32,19 @@ template <std::size_t Edge>
   return {one(x, b.y * xy + b.z * zx), one(y, b.z * yz + b.x * xy), one(z, b.x * zx + b.y * yz)};
 }
 
-inline Vec3 toward_b(const ConvexPair& pair, const Vec3& axis) {
-  return axis * std::copysign(1.0, dot(axis, pair.b_in_a.position));
-}
-
 }  // namespace
 
-BoxAxis best_face_axis(const ConvexPair& pair) {
-  const Mat3& turn = pair.b_in_a.rotation;
-  const Vec3& offset = pair.b_in_a.position;
-  const Mat3 spread = abs(turn);
-  const Vec3 of_a = pair.a.half + spread * pair.b.half - abs(offset);
-  const Vec3 of_b = pair.b.half + transposed_times(spread, pair.a.half) - abs(transposed_times(turn, offset));
-  const auto is_of_b = static_cast<std::size_t>(min_coordinate(of_b) < min_coordinate(of_a));
-  const std::array<std::size_t, 3> axes{least_axis(of_a), BoxAxis::none, least_axis(of_b)};
-  const std::array normals{&unit_axes[axes[0]], &column_of(turn, axes[2])};
-  return {{toward_b(pair, *normals[is_of_b]), std::min(min_coordinate(of_a), min_coordinate(of_b))},
-          axes[is_of_b],
-          axes[is_of_b + 1]};
-}
-
-BoxAxis best_box_axis(const ConvexPair& pair, const BoxAxis& face) {
+std::optional<BoxAxis> better_edge_axis(const ConvexPair& pair, double face_depth) {
   const std::array<Vec3, 3> squares{squared_edge_depths<0>(pair), squared_edge_depths<1>(pair),
                                     squared_edge_depths<2>(pair)};
   const Vec3 by_edge{min_coordinate(squares[0]), min_coordinate(squares[1]), min_coordinate(squares[2])};
   const double least = min_coordinate(by_edge);
-  // A face wins a tie, as its normal is the steadier.
-  const double to_beat = face.depth - pair.rounding / 4;
-  if (least >= to_beat * std::abs(to_beat)) return face;
+  const double to_beat = face_depth - pair.rounding / 4;
+  if (least >= to_beat * std::abs(to_beat)) return std::nullopt;
   const std::size_t of_a = least_axis(by_edge);
   const std::size_t of_b = least_axis(squares[of_a]);
   const Vec3 across = cross(unit_axes[of_a], column_of(pair.b_in_a.rotation, of_b));
-  return {
+  return BoxAxis{
       {toward_b(pair, across) * (1 / length(across)), std::copysign(std::sqrt(std::abs(least)), least)}, of_a, of_b};
 }
 

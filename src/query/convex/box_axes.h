@@ -14,9 +14,36 @@ struct BoxAxis : Axis {
   std::size_t of_b = none;
 };
 
-BoxAxis best_face_axis(const ConvexPair& pair);
+inline Vec3 toward_b(const ConvexPair& pair, const Vec3& axis) {
+  return axis * std::copysign(1.0, dot(axis, pair.b_in_a.position));
+}
 
-/// The best of all, given that of the faces.
-BoxAxis best_box_axis(const ConvexPair& pair, const BoxAxis& face);
+/// The depths along each box's own axes.
+struct FaceDepths {
+  Vec3 of_a;
+  Vec3 of_b;
+  double least;
+
+  [[gnu::always_inline]] explicit FaceDepths(const ConvexPair& pair) {
+    const Mat3& turn = pair.b_in_a.rotation;
+    const Vec3& offset = pair.b_in_a.position;
+    const Mat3 spread = abs(turn);
+    of_a = pair.a.half + spread * pair.b.half - abs(offset);
+    of_b = pair.b.half + transposed_times(spread, pair.a.half) - abs(transposed_times(turn, offset));
+    least = std::min(min_coordinate(of_a), min_coordinate(of_b));
+  }
+
+  [[gnu::always_inline]] BoxAxis best(const ConvexPair& pair) const {
+    if (min_coordinate(of_a) == least) {
+      const std::size_t axis = least_axis(of_a);
+      return {{toward_b(pair, unit_axes[axis]), least}, axis, BoxAxis::none};
+    }
+    const std::size_t axis = least_axis(of_b);
+    return {{toward_b(pair, column_of(pair.b_in_a.rotation, axis)), least}, BoxAxis::none, axis};
+  }
+};
+
+/// The best axis across two edges, if it beats that of the faces. A face wins a tie, as its normal is the steadier.
+std::optional<BoxAxis> better_edge_axis(const ConvexPair& pair, double face_depth);
 
 }  // namespace impinge::narrow

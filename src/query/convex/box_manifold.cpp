@@ -19,9 +19,17 @@ inline std::uint32_t corner_number(const Vec3& direction) {
 /// The least coordinate other than that along `axis`.
 inline double least_across(const Vec3& v, std::size_t axis) { return min_coordinate(v + unit_axes[axis] * 1e100); }
 
+[[gnu::always_inline]] inline void emit_one(const ConvexPair& pair, const Axis& axis, const Vec3& on_a,
+                                            std::uint32_t id, ManifoldSink sink) {
+  sink({axis.normal,
+        1,
+        {ManifoldPoint{.on_a = on_a, .depth = std::abs(axis.depth) > pair.rounding ? axis.depth : 0, .id = id}}});
+}
+
 /// A corner that is well within the other box's face. No shorter move takes it out of that box, so no edge can be a
 /// better axis.
-inline bool add_lone_corner(const ConvexPair& pair, const BoxAxis& face, double margin, ContactPoints& points) {
+[[gnu::always_inline]] inline bool emit_lone_corner(const ConvexPair& pair, const BoxAxis& face, double margin,
+                                                    ManifoldSink sink) {
   const double slab = face.depth + margin;
   const auto is_lone = [&](const Vec3& face_half, std::size_t axis, const Vec3& corner, const Vec3& corner_half,
                            const Vec3& slopes) {
@@ -31,16 +39,14 @@ inline bool add_lone_corner(const ConvexPair& pair, const BoxAxis& face, double 
   if (face.of_a == BoxAxis::none) {
     const Vec3 corner = corner_toward(pair.a.half, face.normal);
     if (!is_lone(pair.b.half, face.of_b, pair.b_in_a.to_inner(corner), pair.a.half, abs(face.normal))) return false;
-    points.push_back(
-        {.on_a = corner, .depth = face.depth, .id = point_id(corner_code(corner_number(face.normal)), inside_code)});
+    emit_one(pair, face, corner, point_id(corner_code(corner_number(face.normal)), inside_code), sink);
     return true;
   }
   const Vec3 toward_a = -transposed_times(pair.b_in_a.rotation, face.normal);
   const Vec3 corner = pair.b_in_a.to_outer(corner_toward(pair.b.half, toward_a));
   if (!is_lone(pair.a.half, face.of_a, corner, pair.b.half, abs(toward_a))) return false;
-  points.push_back({.on_a = corner + face.normal * face.depth,
-                    .depth = face.depth,
-                    .id = point_id(inside_code, corner_code(corner_number(toward_a)))});
+  emit_one(pair, face, corner + face.normal * face.depth, point_id(inside_code, corner_code(corner_number(toward_a))),
+           sink);
   return true;
 }
 
@@ -61,7 +67,8 @@ struct BoxEdge {
 };
 
 /// Two edges that cross well away from their ends.
-inline bool add_lone_crossing(const ConvexPair& pair, const BoxAxis& axis, double margin, ContactPoints& points) {
+[[gnu::always_inline]] inline bool emit_lone_crossing(const ConvexPair& pair, const BoxAxis& axis, double margin,
+                                                      ManifoldSink sink) {
   constexpr double least_sine_squared = 1e-4;
   const double slab = axis.depth + margin;
   const BoxEdge a(pair.a.half, axis.of_a, axis.normal, slab);
@@ -75,29 +82,30 @@ inline bool add_lone_crossing(const ConvexPair& pair, const BoxAxis& axis, doubl
   const double place_b = cosine * place_a - dot(between, along_b);
   const double room = std::min(a.half_length - std::abs(place_a), b.half_length - std::abs(place_b));
   if (!(room * std::sqrt(sine_squared) > a.spread + b.spread)) return false;
-  points.push_back(
-      {.on_a = a.middle + unit_axes[axis.of_a] * place_a, .depth = axis.depth, .id = point_id(a.code, b.code)});
+  emit_one(pair, axis, a.middle + unit_axes[axis.of_a] * place_a, point_id(a.code, b.code), sink);
+  return true;
+}
+
+/// An axis is the normal of boxes that are apart only if some point is as near as it says.
+bool emit_patch(const ConvexPair& pair, const Axis& axis, double margin, ManifoldSink sink) {
+  ContactPoints points;
+  add_patch_points(pair, axis.normal, margin, points);
+  if (deepest_depth(points) < axis.depth - pair.rounding) return false;
+  emit_points(points, axis.normal, pair.rounding, sink);
   return true;
 }
 
 }  // namespace
 
 bool box_manifold(const ConvexPair& pair, double margin, ManifoldSink sink) {
-  BoxAxis axis = best_face_axis(pair);
-  if (axis.depth < -margin) return true;
-  ContactPoints points;
-  if (!add_lone_corner(pair, axis, margin, points)) {
-    axis = best_box_axis(pair, axis);
-    if (axis.depth < -margin) return true;
-    const bool is_across_edges = std::max(axis.of_a, axis.of_b) != BoxAxis::none;
-    if (!is_across_edges || !add_lone_crossing(pair, axis, margin, points)) {
-      add_patch_points(pair, axis.normal, margin, points);
-      // An axis is the normal of boxes that are apart only if some point is as near as it says.
-      if (deepest_depth(points) < axis.depth - pair.rounding) return false;
-    }
-  }
-  emit_points(points, axis.normal, pair.rounding, sink);
-  return true;
+  const FaceDepths depths(pair);
+  if (depths.least < -margin) return true;
+  const BoxAxis face = depths.best(pair);
+  if (emit_lone_corner(pair, face, margin, sink)) return true;
+  const std::optional<BoxAxis> edges = better_edge_axis(pair, face.depth);
+  if (!edges) return emit_patch(pair, face, margin, sink);
+  return edges->depth < -margin || emit_lone_crossing(pair, *edges, margin, sink) ||
+         emit_patch(pair, *edges, margin, sink);
 }
 
 }  // namespace impinge::narrow

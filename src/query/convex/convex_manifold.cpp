@@ -101,7 +101,8 @@ void keep_widest_points(const ContactPoints& points, double least_width, double 
 }
 
 void emit_points(const ContactPoints& points, const Vec3& normal, double rounding, ManifoldSink sink) {
-  Manifold manifold{normal};
+  Manifold manifold;  // braces would have it cleared first, which takes longer than all the rest
+  manifold.normal = normal;
   if (points.size() > manifold.points.size()) {
     keep_widest_points(points, 0, rounding, manifold);
   } else {

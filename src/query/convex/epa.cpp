@@ -2,6 +2,7 @@
 // of their planes is a lower bound even where rounding has left the surface not quite convex.
 
 #include <bitset>
+#include <tuple>
 
 #include "query/convex/fixed_list.h"
 #include "query/convex/simplex.h"
@@ -74,7 +75,11 @@ class Polytope {
     for (std::size_t i = 0; i < horizon_.size(); ++i) {
       const Edge& edge = horizon_[i];
       const Index after = freed_[i + 1 == horizon_.size() ? 0 : i + 1];
-      set_face(freed_[i], {edge.from, edge.to, apex}, {edge.face, after, before});
+      Face& added = faces_[freed_[i]];
+      // One by one: a temporary would be read back in wider loads, which must wait for the narrow stores.
+      std::tie(added.vertices[0], added.vertices[1], added.vertices[2]) = std::tie(edge.from, edge.to, apex);
+      std::tie(added.beyond[0], added.beyond[1], added.beyond[2]) = std::tie(edge.face, after, before);
+      set_plane(freed_[i]);
       faces_[edge.face].beyond[edge.side] = before = freed_[i];
     }
     return true;
@@ -109,18 +114,20 @@ class Polytope {
   }
 
   void add_face(const std::array<Index, 3>& vertices, const std::array<Index, 3>& beyond) {
-    faces_.push_back({});
+    faces_.push_back({{}, vertices, beyond});
     distances_.push_back(0);
-    set_face(faces_.size() - 1, vertices, beyond);
+    set_plane(faces_.size() - 1);
   }
 
-  void set_face(std::size_t face, const std::array<Index, 3>& vertices, const std::array<Index, 3>& beyond) {
-    const Vec3& origin = point(vertices[0]);
-    const Vec3 area = steady_normal(point(vertices[1]) - origin, point(vertices[2]) - origin);
+  void set_plane(std::size_t index) {
+    Face& face = faces_[index];
+    const Vec3& origin = point(face.vertices[0]);
+    const Vec3 area = steady_normal(point(face.vertices[1]) - origin, point(face.vertices[2]) - origin);
     const double size = length(area);
     // A face with no area bounds nothing. It sees every new vertex, and so goes with the first neighbour that does.
-    faces_[face] = {size > 0 ? area * (1 / size) : Vec3{}, vertices, beyond};
-    distances_[face] = size > 0 ? dot(faces_[face].normal, origin) : Aabb::unbounded;
+    const double scale = size > 0 ? 1 / size : 0;
+    distances_[index] = size > 0 ? dot(area, origin) * scale : Aabb::unbounded;
+    face.normal = area * scale;
   }
 
   void free_face(Index face) {
@@ -172,7 +179,7 @@ std::optional<Separation> inflate_simplex(const ConvexPair& pair, Simplex& simpl
   if (simplex.count == 4) return std::nullopt;
   const Vertex touch = simplex.nearest();
   for (auto& v = simplex.vertices; simplex.count < 4;) {
-    const Vec3 edge = v[1].point - v[0].point;
+    const Vec3 edge = v[simplex.count > 1 ? 1 : 0].point - v[0].point;
     Vec3 normal = simplex.count == 1 ? Vec3{0, 0, 1} : perpendicular(edge);
     if (simplex.count == 3) normal = normalized(steady_normal(edge, v[2].point - v[0].point), normal);
     const Vertex vertex = pair.support(normal);

@@ -13,7 +13,7 @@ struct NearestPart {
   std::uint8_t count = 0;
 };
 
-NearestPart nearest_of_edge(const Simplex& simplex, std::uint8_t i, std::uint8_t j) {
+inline NearestPart nearest_of_edge(const Simplex& simplex, std::uint8_t i, std::uint8_t j) {
   const Vec3& a = simplex.vertices[i].point;
   const Vec3& b = simplex.vertices[j].point;
   const Vec3 edge = b - a;
@@ -71,8 +71,12 @@ Vec3 add_and_reduce(Simplex& simplex, const Vertex& vertex) {
           ? nearest_of_face(simplex, 2, 0, 1, steady_normal(v[0].point - v[2].point, v[1].point - v[2].point))
           : nearest_of_tetrahedron(simplex);
   if (part.count == 0) return {};
-  const std::array<Vertex, 3> kept{v[part.vertices[0]], v[part.vertices[1]], v[part.vertices[2]]};
-  std::copy(kept.begin(), kept.end(), v.begin());
+  const Vertex first = v[part.vertices[0]];
+  const Vertex second = v[part.vertices[1]];
+  const Vertex third = v[part.vertices[2]];
+  v[0] = first;
+  v[1] = second;
+  v[2] = third;
   simplex.count = part.count;
   return part.point;
 }

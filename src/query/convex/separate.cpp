@@ -7,8 +7,8 @@ namespace {
 /// Boxes that are apart by less than the margin are left to the general search: no separating axis need be their
 /// normal.
 std::optional<Separation> separate_boxes(const ConvexPair& pair, const Search& search) {
-  BoxAxis axis = best_face_axis(pair);
-  if (axis.depth >= -pair.rounding) axis = best_box_axis(pair, axis);
+  BoxAxis axis = FaceDepths(pair).best(pair);
+  if (axis.depth >= -pair.rounding) axis = better_edge_axis(pair, axis.depth).value_or(axis);
   if (axis.depth < -search.margin - pair.rounding) return Separation{.normal = axis.normal, .depth = axis.depth};
   if (axis.depth < pair.rounding) return std::nullopt;
   if (search.stop_on_contact) return Separation{.lower = axis.depth};

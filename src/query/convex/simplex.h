@@ -25,7 +25,11 @@ Vertex point_in_triangle(const Vertex& a, const Vertex& b, const Vertex& c, cons
 
 /// Up to four points of the Minkowski difference.
 struct Simplex {
-  std::array<Vertex, 4> vertices;
+  Simplex() {}  // NOLINT(modernize-use-equals-default): that would be deleted
+
+  union {
+    std::array<Vertex, 4> vertices;  ///< the first `count`; clearing the rest would take as long as a step
+  };
   std::uint32_t count = 0;
 
   /// The point of a simplex of three vertices at most that is nearest the origin.
