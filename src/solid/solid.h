@@ -55,6 +55,7 @@ struct CellId {
   std::uint32_t cell = 0;
 
   std::uint64_t key() const { return std::uint64_t{block} << 32 | cell; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison with 0 that the compiler writes.
   friend auto operator<=>(const CellId&, const CellId&) = default;
 };
 

@@ -6,6 +6,10 @@
 
 #include <algorithm>
 
+// ThreadSanitizer cannot see how oneTBB hands work over, so it is told. These are null in a program without it.
+[[gnu::weak]] void tell_of_release(const void* token) __asm__("__tsan_release");
+[[gnu::weak]] void tell_of_acquire(const void* token) __asm__("__tsan_acquire");
+
 namespace impinge {
 
 struct ThreadPool::Arena {
@@ -23,7 +27,19 @@ ThreadPool::~ThreadPool() = default;
 
 void ThreadPool::for_each(std::size_t count, FunctionRef<void(std::size_t)> task) const {
   if (count <= 1 || concurrency() == 1) return Executor::for_each(count, task);
-  arena_->tasks.execute([&] { tbb::parallel_for(std::size_t{0}, count, task); });
+  const auto run = [&](FunctionRef<void(std::size_t)> body) {
+    arena_->tasks.execute([&] { tbb::parallel_for(std::size_t{0}, count, body); });
+  };
+  if (tell_of_release == nullptr) return run(task);
+  char started = 0;
+  char finished = 0;
+  tell_of_release(&started);
+  run([&](std::size_t index) {
+    tell_of_acquire(&started);
+    task(index);
+    tell_of_release(&finished);
+  });
+  tell_of_acquire(&finished);
 }
 
 std::size_t ThreadPool::concurrency() const { return static_cast<std::size_t>(arena_->tasks.max_concurrency()); }
