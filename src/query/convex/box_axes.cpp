@@ -37,8 +37,8 @@ template <std::size_t Edge>
 std::optional<BoxAxis> better_edge_axis(const ConvexPair& pair, double face_depth) {
   const std::array<Vec3, 3> squares{squared_edge_depths<0>(pair), squared_edge_depths<1>(pair),
                                     squared_edge_depths<2>(pair)};
-  const Vec3 by_edge{min_coordinate(squares[0]), min_coordinate(squares[1]), min_coordinate(squares[2])};
-  const double least = min_coordinate(by_edge);
+  const Vec3 by_edge{least_of(squares[0]), least_of(squares[1]), least_of(squares[2])};
+  const double least = least_of(by_edge);
   const double to_beat = face_depth - pair.rounding / 4;
   if (least >= to_beat * std::abs(to_beat)) return std::nullopt;
   const std::size_t of_a = least_axis(by_edge);

@@ -30,11 +30,11 @@ struct FaceDepths {
     const Mat3 spread = abs(turn);
     of_a = pair.a.half + spread * pair.b.half - abs(offset);
     of_b = pair.b.half + transposed_times(spread, pair.a.half) - abs(transposed_times(turn, offset));
-    least = std::min(min_coordinate(of_a), min_coordinate(of_b));
+    least = lesser(least_of(of_a), least_of(of_b));
   }
 
   [[gnu::always_inline]] BoxAxis best(const ConvexPair& pair) const {
-    if (min_coordinate(of_a) == least) {
+    if (least_of(of_a) <= least_of(of_b)) {
       const std::size_t axis = least_axis(of_a);
       return {{toward_b(pair, unit_axes[axis]), least}, axis, BoxAxis::none};
     }

@@ -98,8 +98,8 @@ class FaceClipper {
     const double enters_y = (-ahead_y - start.y) / along.y;
     const double leaves_x = (ahead_x - start.x) / along.x;
     const double leaves_y = (ahead_y - start.y) / along.y;
-    const double from = std::max(0.0, std::max(enters_x, enters_y));
-    const double to = std::min(1.0, std::min(leaves_x, leaves_y));
+    const double from = -least_of({-enters_x, -enters_y, 0});
+    const double to = least_of({leaves_x, leaves_y, 1});
     const unsigned crosses = from <= to ? 3 : 0;
     const unsigned deep_from = start.z + along.z * from >= least_depth_ ? 1 : 0;
     const unsigned deep_to = start.z + along.z * to >= least_depth_ ? 2 : 0;

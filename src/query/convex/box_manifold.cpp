@@ -17,7 +17,7 @@ inline std::uint32_t corner_number(const Vec3& direction) {
 }
 
 /// The least coordinate other than that along `axis`.
-inline double least_across(const Vec3& v, std::size_t axis) { return min_coordinate(v + unit_axes[axis] * 1e100); }
+inline double least_across(const Vec3& v, std::size_t axis) { return least_of(v + unit_axes[axis] * 1e100); }
 
 [[gnu::always_inline]] inline void emit_one(const ConvexPair& pair, const Axis& axis, const Vec3& on_a,
                                             std::uint32_t id, ManifoldSink sink) {
@@ -26,25 +26,28 @@ inline double least_across(const Vec3& v, std::size_t axis) { return min_coordin
         {ManifoldPoint{.on_a = on_a, .depth = std::abs(axis.depth) > pair.rounding ? axis.depth : 0, .id = id}}});
 }
 
+/// `corner` is in the frame of the face, and `slopes` are those of its three edges.
+[[gnu::always_inline]] inline bool is_lone(const Vec3& face_half, std::size_t axis, const Vec3& corner,
+                                           const Vec3& corner_half, const Vec3& slopes, double slab) {
+  const double room = least_across(face_half - abs(corner), axis) * least_of(slopes);
+  return least_of({room, 2 * least_of(multiply(corner_half, slopes)), coordinate_of(face_half, axis)}) > slab;
+}
+
 /// A corner that is well within the other box's face. No shorter move takes it out of that box, so no edge can be a
 /// better axis.
 [[gnu::always_inline]] inline bool emit_lone_corner(const ConvexPair& pair, const BoxAxis& face, double margin,
                                                     ManifoldSink sink) {
   const double slab = face.depth + margin;
-  const auto is_lone = [&](const Vec3& face_half, std::size_t axis, const Vec3& corner, const Vec3& corner_half,
-                           const Vec3& slopes) {
-    const double room = least_across(face_half - abs(corner), axis) * min_coordinate(slopes);
-    return std::min({room, 2 * min_coordinate(multiply(corner_half, slopes)), coordinate_of(face_half, axis)}) > slab;
-  };
   if (face.of_a == BoxAxis::none) {
     const Vec3 corner = corner_toward(pair.a.half, face.normal);
-    if (!is_lone(pair.b.half, face.of_b, pair.b_in_a.to_inner(corner), pair.a.half, abs(face.normal))) return false;
+    if (!is_lone(pair.b.half, face.of_b, pair.b_in_a.to_inner(corner), pair.a.half, abs(face.normal), slab))
+      return false;
     emit_one(pair, face, corner, point_id(corner_code(corner_number(face.normal)), inside_code), sink);
     return true;
   }
   const Vec3 toward_a = -transposed_times(pair.b_in_a.rotation, face.normal);
   const Vec3 corner = pair.b_in_a.to_outer(corner_toward(pair.b.half, toward_a));
-  if (!is_lone(pair.a.half, face.of_a, corner, pair.b.half, abs(toward_a))) return false;
+  if (!is_lone(pair.a.half, face.of_a, corner, pair.b.half, abs(toward_a), slab)) return false;
   emit_one(pair, face, corner + face.normal * face.depth, point_id(inside_code, corner_code(corner_number(toward_a))),
            sink);
   return true;
@@ -54,16 +57,16 @@ inline double least_across(const Vec3& v, std::size_t axis) { return min_coordin
 struct BoxEdge {
   Vec3 middle;
   double half_length;
-  double spread;  ///< how far to its sides the box lies in the slab; infinite if other edges do too
+  double spread;       ///< how far to its sides the box lies in the slab
+  double spare_width;  ///< negative if another edge may lie in the slab too
   std::uint32_t code;
 
   [[gnu::always_inline]] BoxEdge(const Vec3& half, std::size_t axis, const Vec3& outward, double slab)
       : middle(corner_toward(half - multiply(half, unit_axes[axis]), outward)),
         half_length(coordinate_of(half, axis)),
-        spread(slab / least_across(abs(outward), axis)),
-        code(edge_code(corner_number(outward) & ~(1U << axis), corner_number(outward) | 1U << axis)) {
-    if (!(spread < 2 * least_across(half, axis))) spread = Aabb::unbounded;
-  }
+        spread(slab / (least_across(abs(outward), axis) + 1e-100)),
+        spare_width(2 * least_across(half, axis) - spread),
+        code(edge_code(corner_number(outward) & ~(1U << axis), corner_number(outward) | 1U << axis)) {}
 };
 
 /// Two edges that cross well away from their ends.
@@ -80,8 +83,13 @@ struct BoxEdge {
   const Vec3 between = pair.b_in_a.to_outer(b.middle) - a.middle;
   const double place_a = (coordinate_of(between, axis.of_a) - cosine * dot(between, along_b)) * (1 / sine_squared);
   const double place_b = cosine * place_a - dot(between, along_b);
-  const double room = std::min(a.half_length - std::abs(place_a), b.half_length - std::abs(place_b));
-  if (!(room * std::sqrt(sine_squared) > a.spread + b.spread)) return false;
+  // What the two wedges share is a tetrahedron, with two corners on each edge.
+  const double sine = std::sqrt(sine_squared);
+  const double room_a = (a.half_length - std::abs(place_a)) * sine;
+  const double room_b = (b.half_length - std::abs(place_b)) * sine;
+  const double spare = lesser(lesser(room_a - b.spread, room_a - a.spread * std::abs(cosine)),
+                              lesser(room_b - a.spread, room_b - b.spread * std::abs(cosine)));
+  if (!(lesser(spare, lesser(a.spare_width, b.spare_width)) > 0)) return false;
   emit_one(pair, axis, a.middle + unit_axes[axis.of_a] * place_a, point_id(a.code, b.code), sink);
   return true;
 }

@@ -14,10 +14,13 @@ namespace impinge::narrow {
 
 inline constexpr std::array<Vec3, 3> unit_axes{Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}};
 
+/// `std::min` chooses between two addresses, which can cost a branch.
+inline double lesser(double a, double b) { return a < b ? a : b; }
+inline double least_of(const Vec3& v) { return lesser(lesser(v.x, v.y), v.z); }
+
 /// The axis of the least coordinate, the first of equals, with no branch.
 inline std::size_t least_axis(const Vec3& v) {
-  const double least = min_coordinate(v);
-  return static_cast<std::size_t>(v.x > least) << static_cast<int>(v.y > least);
+  return static_cast<std::size_t>(lesser(v.y, v.z) < v.x) << static_cast<int>(v.z < v.y);
 }
 
 /// `v[axis]` and `m[axis]` for an axis that cannot be predicted.

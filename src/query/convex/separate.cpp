@@ -24,9 +24,9 @@ std::optional<Separation> separate_boxes(const ConvexPair& pair, const Search& s
 std::optional<Separation> separate_box_and_segment(const ConvexPair& pair, const Search& search) {
   const Vec3 middle = pair.b_in_a.to_outer(pair.b.centre);
   const Vec3 depths = pair.a.half + abs(pair.b_in_a.rotation * pair.b.half) - abs(middle);
-  if (min_coordinate(depths) + pair.radii() >= -search.margin - pair.rounding) return closed_form(pair);
+  if (least_of(depths) + pair.radii() >= -search.margin - pair.rounding) return closed_form(pair);
   const Vec3& axis = unit_axes[least_axis(depths)];
-  return Separation{.normal = axis * std::copysign(1.0, dot(axis, middle)), .depth = min_coordinate(depths)};
+  return Separation{.normal = axis * std::copysign(1.0, dot(axis, middle)), .depth = least_of(depths)};
 }
 
 Separation separate_sorted(const ConvexPair& pair, const Search& search) {

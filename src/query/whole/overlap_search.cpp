@@ -62,7 +62,9 @@ class OverlapSearch {
 
   /// The most that padding adds to a depth.
   double padded_depth() const { return is_padded() ? 2 * padding() : 0; }
-  double goal() const { return tolerance::curved_composite_depth * smaller_size_ + padding() + padded_depth(); }
+  double goal() const {
+    return tolerance::curved_composite_depth * smaller_size_ + 4 * floor_ + 2 * slack_ + padded_depth();
+  }
 
   std::uint64_t work_left() const { return budget_ - std::min(budget_, work_ + cells_a_.work() + cells_b_.work()); }
 
