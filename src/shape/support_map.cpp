@@ -6,7 +6,7 @@ namespace impinge {
 
 SupportMap::SupportMap(std::span<const Vec3> points) {
   constexpr std::size_t quicker_to_scan = 8;
-  constexpr std::size_t bins_per_point = 24;
+  constexpr std::size_t bins_per_point = 48;
   constexpr std::uint32_t widest = 64;
   if (points.size() <= quicker_to_scan) return;
   side_ = 4;
@@ -52,11 +52,12 @@ void SupportMap::fill(std::span<const Vec3> points, const Square& square,
     }
     return;
   }
-  Bin bin{static_cast<std::uint32_t>(crowds_.size()), static_cast<std::uint32_t>(kept.size()), 0, crowded};
-  if (kept.size() > 4) {
+  Bin bin{static_cast<std::uint16_t>(crowds_.size()), static_cast<std::uint16_t>(crowds_.size() >> 16), 0, crowded};
+  if (kept.size() > 4 || kept.back() >= crowded) {
+    crowds_.push_back(static_cast<std::uint32_t>(kept.size()));
     crowds_.insert(crowds_.end(), kept.begin(), kept.end());
   } else {
-    for (std::size_t i = 0; i < 4; ++i) bin[i] = kept[std::min(i, kept.size() - 1)];
+    for (std::size_t i = 0; i < 4; ++i) bin[i] = static_cast<std::uint16_t>(kept[std::min(i, kept.size() - 1)]);
   }
   for (std::uint32_t u = square.u; u < square.u + square.side; ++u) {
     std::fill_n(bins_.begin() + (square.face * side_ + u) * side_ + square.v, square.side, bin);

@@ -32,15 +32,19 @@ class SupportMap {
   std::uint32_t farthest(std::span<const Vec3> points, const Vec3& direction) const {
     if (bins_.empty()) return farthest_index(points, direction);
     const Bin& bin = bins_[bin_of(direction)];
-    if (bin[3] == crowded) return farthest_of(points, std::span(crowds_).subspan(bin[0], bin[1]), direction);
+    if (bin[3] == crowded) {
+      const std::uint32_t* crowd = crowds_.data() + (bin[0] | std::uint32_t{bin[1]} << 16);
+      return farthest_of(points, {crowd + 1, *crowd}, direction);
+    }
     const auto at = [&](std::size_t i) { return reach_of(points, bin[i], direction); };
     return farther(farther(at(0), at(1)), farther(at(2), at(3))).index;
   }
 
  private:
-  /// Four candidates, or a start and a count in `crowds_`.
-  using Bin = std::array<std::uint32_t, 4>;
-  static constexpr std::uint32_t crowded = 0xffffffff;
+  /// Four candidates, or the two halves of a place in `crowds_`, where a count is followed by that many. Small bins
+  /// keep two hulls in the first-level cache.
+  using Bin = std::array<std::uint16_t, 4>;
+  static constexpr std::uint16_t crowded = 0xffff;
 
   /// A square of bins on one face of the cube.
   struct Square {

@@ -23,18 +23,21 @@ struct FaceDepths {
   Vec3 of_a;
   Vec3 of_b;
   double least;
+  double between_centres;  ///< the depth along the line between them, times their distance
 
   [[gnu::always_inline]] explicit FaceDepths(const ConvexPair& pair) {
     const Mat3& turn = pair.b_in_a.rotation;
     const Vec3& offset = pair.b_in_a.position;
     const Mat3 spread = abs(turn);
+    const Vec3 offset_in_b = abs(transposed_times(turn, offset));
+    between_centres = dot(pair.a.half - abs(offset), abs(offset)) + dot(pair.b.half, offset_in_b);
     of_a = pair.a.half + spread * pair.b.half - abs(offset);
-    of_b = pair.b.half + transposed_times(spread, pair.a.half) - abs(transposed_times(turn, offset));
+    of_b = pair.b.half + transposed_times(spread, pair.a.half) - offset_in_b;
     least = lesser(least_of(of_a), least_of(of_b));
   }
 
   [[gnu::always_inline]] BoxAxis best(const ConvexPair& pair) const {
-    if (least_of(of_a) <= least_of(of_b)) {
+    if (least_of(of_a) - least <= 0) {
       const std::size_t axis = least_axis(of_a);
       return {{toward_b(pair, unit_axes[axis]), least}, axis, BoxAxis::none};
     }

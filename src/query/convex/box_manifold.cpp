@@ -107,7 +107,9 @@ bool emit_patch(const ConvexPair& pair, const Axis& axis, double margin, Manifol
 
 bool box_manifold(const ConvexPair& pair, double margin, ManifoldSink sink) {
   const FaceDepths depths(pair);
-  if (depths.least < -margin) return true;
+  const Vec3 offset = abs(pair.b_in_a.position);
+  if (lesser(depths.least + margin, depths.between_centres + margin * (offset.x + offset.y + offset.z)) < 0)
+    return true;
   const BoxAxis face = depths.best(pair);
   if (emit_lone_corner(pair, face, margin, sink)) return true;
   const std::optional<BoxAxis> edges = better_edge_axis(pair, face.depth);

@@ -2,6 +2,7 @@
 // never from a weighted sum of vertices, so that it stays sharp when the distance is tiny beside the shapes.
 
 #include "query/convex/simplex.h"
+#include "spatial/triangle_geometry.h"
 
 namespace impinge::narrow {
 namespace {
@@ -99,6 +100,18 @@ Vec3 first_direction(const ConvexPair& pair, const Search& search) {
 }  // namespace
 
 Vertex point_in_triangle(const Vertex& a, const Vertex& b, const Vertex& c, const Vec3& target) {
+  const Vec3 to_b = b.point - a.point;
+  const Vec3 to_c = c.point - a.point;
+  const Vec3 normal = cross(to_b, to_c);
+  if (const double area = length_squared(normal); area > 1e-2 * length_squared(to_b) * length_squared(to_c)) {
+    const Vec3 around = cross(normal, target - a.point) * (1 / area);
+    const double of_b = dot(around, to_c);
+    const double of_c = -dot(around, to_b);
+    if (least_of({of_b, of_c, 1 - of_b - of_c}) >= 0) {
+      return {a.point + to_b * of_b + to_c * of_c, a.on_a + (b.on_a - a.on_a) * of_b + (c.on_a - a.on_a) * of_c};
+    }
+  }
+
   const double ab = length_squared(b.point - a.point);
   const double bc = length_squared(c.point - b.point);
   const double ca = length_squared(a.point - c.point);
@@ -125,7 +138,8 @@ Vertex point_in_triangle(const Vertex& a, const Vertex& b, const Vertex& c, cons
 
 Vertex Simplex::nearest() const {
   if (count == 1) return vertices[0];
-  return point_in_triangle(vertices[0], vertices[1], vertices[count - 1], {});
+  if (count == 3) return point_in_triangle(vertices[0], vertices[1], vertices[2], {});
+  return lerp(vertices[0], vertices[1], nearest_share_of_segment(vertices[0].point, vertices[1].point, {}));
 }
 
 Separation search_depth(const ConvexPair& pair, const Search& search) {

@@ -8,7 +8,7 @@
 namespace impinge::narrow {
 
 /// `cross(ab, ac)`. On a sliver the rounding of that product tilts it any way; here it can only roll about the length.
-inline Vec3 steady_normal(const Vec3& ab, const Vec3& ac) {
+[[gnu::always_inline]] inline Vec3 steady_normal(const Vec3& ab, const Vec3& ac) {
   const Vec3 normal = cross(ab, ac);
   const double ab_squared = length_squared(ab);
   const double ac_squared = length_squared(ac);
