@@ -3,6 +3,7 @@
 #include <atomic>
 #include <numbers>
 
+#include "dynamics/rolling.h"
 #include "impinge/dynamics/solver.h"
 #include "world/grow_to.h"
 
@@ -26,8 +27,23 @@ Softness softness_for(double substep) {
   return {angle / (2 * damping_ratio + angle) / substep, firmness / (1 + firmness)};
 }
 
+/// Where a point lies from the centres of mass of the two bodies.
+struct Offsets {
+  Vec3 a, b;
+};
+
+Offsets offsets_of(const PatchPoint& point, const Vec3& normal, const BodyFrame& a, const BodyFrame& b) {
+  const Vec3 from_a = a.rotation * (point.local_a - a.local_centre) - normal * (point.depth / 2);
+  const Vec3 from_b = from_a + (a.centre - b.centre);
+  std::optional<Vec3> shift_a;
+  std::optional<Vec3> shift_b;
+  if (a.rolling_shape != nullptr) shift_a = rolling_shift(a, point.feature_a, from_a, normal);
+  if (b.rolling_shape != nullptr) shift_b = rolling_shift(b, point.feature_b, from_b, -normal);
+  return {from_a + shift_a.value_or(shift_b.value_or(Vec3{})), from_b + shift_b.value_or(shift_a.value_or(Vec3{}))};
+}
+
 /// Friction acts where the load was in the last step; a new patch goes by which points are nearest.
-Vec3 friction_centre(const ContactPatch& patch, const std::array<Vec3, 4>& offsets, double margin) {
+Offsets friction_centre(const ContactPatch& patch, const std::array<Offsets, 4>& offsets, double margin) {
   if (patch.count == 1) return offsets[0];
   double deepest = patch.points[0].depth;
   double load = 0;
@@ -35,46 +51,42 @@ Vec3 friction_centre(const ContactPatch& patch, const std::array<Vec3, 4>& offse
     deepest = std::max(deepest, patch.points[k].depth);
     load += patch.points[k].normal_impulse;
   }
-  Vec3 sum;
+  Offsets sum;
   double total = 0;
   for (std::uint32_t k = 0; k < patch.count; ++k) {
     const PatchPoint& point = patch.points[k];
     const double weight = load > 0 ? point.normal_impulse : deepest - point.depth <= margin / 4 ? 1 : 0;
-    sum += offsets[k] * weight;
+    sum = {sum.a + offsets[k].a * weight, sum.b + offsets[k].b * weight};
     total += weight;
   }
-  return sum / total;
+  return {sum.a / total, sum.b / total};
 }
 
 /// `carried` turns a stored impulse into one for a sub-step.
 void fill_lane(Batch& batch, std::size_t lane, const ContactPatch& patch, const BodyFrame& a, const BodyFrame& b,
                double carried, double margin) {
   const Vec3 normal = a.rotation * patch.normal;
-  const Vec3 b_to_a = a.centre - b.centre;
-  std::array<Vec3, 4> offsets;
-  for (std::uint32_t k = 0; k < patch.count; ++k) {
-    const PatchPoint& point = patch.points[k];
-    offsets[k] = a.rotation * (point.local_a - a.local_centre) - normal * (point.depth / 2);
-  }
-  const Vec3 centre = friction_centre(patch, offsets, margin);
+  std::array<Offsets, 4> offsets;
+  for (std::uint32_t k = 0; k < patch.count; ++k) offsets[k] = offsets_of(patch.points[k], normal, a, b);
+  const Offsets centre = friction_centre(patch, offsets, margin);
 
   for (std::size_t k = 0; k < batch.points.size(); ++k) {
     const bool used = k < patch.count;
     WidePoint& point = batch.points[k];
-    point.row.a.set(lane, offsets[k]);
-    point.row.b.set(lane, offsets[k] + b_to_a);
+    point.row.a.set(lane, offsets[k].a);
+    point.row.b.set(lane, offsets[k].b);
     point.mass[lane] = used ? 1 : 0;
     point.start_gap[lane] = used ? -patch.points[k].depth : 0;
     point.impulse[lane] = used ? patch.points[k].normal_impulse * carried : 0;
-    point.lever[lane] = patch.count > 1 ? length(offsets[k] - centre) : 0;
+    point.lever[lane] = patch.count > 1 ? length(offsets[k].a - centre.a) : 0;
   }
 
   WideFriction& friction = *batch.friction;
   const std::array<Vec3, 2> tangents = contact_tangents(normal);
   for (std::size_t k = 0; k < 2; ++k) {
     friction.tangents[k].set(lane, tangents[k]);
-    friction.slide_rows[k].a.set(lane, centre);
-    friction.slide_rows[k].b.set(lane, centre + b_to_a);
+    friction.slide_rows[k].a.set(lane, centre.a);
+    friction.slide_rows[k].b.set(lane, centre.b);
     friction.slide_impulses[k][lane] = dot(patch.friction_impulse, tangents[k]) * carried;
   }
   batch.normal.set(lane, normal);

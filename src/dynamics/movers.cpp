@@ -1,5 +1,6 @@
 #include "dynamics/movers.h"
 
+#include "dynamics/rolling.h"
 #include "dynamics/spin.h"
 #include "dynamics/sweep.h"
 #include "shape/checks.h"
@@ -85,6 +86,13 @@ void Movers::load_slot(std::size_t slot, const Body& body, const StepSettings& s
     spins_[slot] = {body.angular_velocity};
     return;
   }
+  const double substep = settings.dt / settings.substeps;
+  if (may_roll(body.shape)) {
+    const Vec3 half_turn = body.angular_velocity * ((settings.dt - substep) / 4);
+    frames_[slot].rolling_shape = &body.shape;
+    frames_[slot].midway = normalized(Quat{half_turn.x, half_turn.y, half_turn.z, 1}) * body.pose.rotation;
+  }
+
   const BodyMass& mass = body.derived;
   const Mat3 root = cholesky(mass.inverse_inertia);
   const Mat3 factor = rotation * root;
@@ -95,7 +103,6 @@ void Movers::load_slot(std::size_t slot, const Body& body, const StepSettings& s
   spins_[slot] = {transposed_times(root, mass.inertia * (spin + half_drift)), half_drift};
   velocities_[slot] = {{body.velocity, mass.inverse_mass}, {spins_[slot].start, 1}};
 
-  const double substep = settings.dt / settings.substeps;
   drives_[slot] = {(settings.gravity * body.gravity_scale + body.force * mass.inverse_mass) * substep,
                    transposed_times(factor, body.torque) * substep, 1 / (1 + substep * body.linear_damping),
                    1 / (1 + substep * body.angular_damping)};

@@ -33,6 +33,8 @@ struct BodyFrame {
   Vec3 centre;
   double root_friction = 0;
   double restitution = 0;
+  const Shape* rolling_shape = nullptr;  ///< null unless it is dynamic and may be round
+  Quat midway;                           ///< then, its rotation at the mean time of the sub-steps' starts
 };
 
 struct MoveOutcome {

@@ -154,6 +154,32 @@ TEST(Mechanics, BallsAndCylindersRoll) {
   }
 }
 
+TEST(Mechanics, RollingAndRockingGainNoEnergy) {
+  const Shape weighted = *Compound::create({{Sphere{0.3}, {}}, {Box{{0.12, 0.12, 0.08}}, {{0, 0, -0.15}}}});
+  const Quat lying = Quat::from_axis_angle({1, 0, 0}, std::numbers::pi / 2);
+  for (const Shape& shape : {Shape{Sphere{0.3}}, Shape{Capsule{0.3, 0.2}}, Shape{Cylinder{0.3, 0.2}},
+                             Shape{Ellipsoid{{0.45, 0.3, 0.4}}}, weighted}) {
+    for (const double rate : {0.02, 2.0}) {
+      World world;
+      add_fixed(world);
+      const Quat rotation = std::holds_alternative<Compound>(shape) ? Quat{} : lying;
+      const BodyId id = *world.add({.pose = {{0, 0, 0.3}, rotation}, .shape = shape, .angular_velocity = {0, rate, 0}});
+      const auto most_energy = [&] {
+        double most = 0;
+        for (int i = 0; i < 300; ++i) {
+          run(world, 1, {.sleep_speed = 0});
+          most = std::max(most, kinetic_energy(world, id));
+        }
+        return most;
+      };
+      run(world, 60, {.sleep_speed = 0});
+      const double at_first = most_energy();
+      run(world, 600, {.sleep_speed = 0});
+      EXPECT_LT(most_energy(), 1.02 * at_first) << type_name(shape) << " at " << rate;
+    }
+  }
+}
+
 TEST(Mechanics, CollisionsKeepMomentumAndPartAtTheLargerRestitution) {
   for (const double restitution : {0.0, 0.4, 1.0}) {
     World world;
