@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+"""Draw the manual's chart from the figures of the last `./run bench`, and print the table that goes with it."""
+
+import json
+import math
+import sys
+from html import escape
+from typing import Any
+
+sys.dont_write_bytecode = True
+
+from harness.rows import ROOT  # noqa: E402
+from harness.table import duration  # noqa: E402
+
+Figures = dict[str, Any]
+
+WIDTH, LEFT, RIGHT, TOP, ROW = 760, 290, 700, 46, 22
+TICKS = (0.5, 1, 2, 5, 10, 20, 50)
+MET, MISSED, INK, FAINT = "#2f7de1", "#e8890c", "#1c2633", "#d9dee5"
+
+
+def ratio_text(ratio: float) -> str:
+    return f"{ratio:.0f}×" if ratio >= 10 else f"{ratio:.2f}×" if ratio < 2 else f"{ratio:.1f}×"
+
+
+def place_of(ratio: float) -> float:
+    return round(LEFT + (RIGHT - LEFT) * math.log(ratio / TICKS[0]) / math.log(TICKS[-1] / TICKS[0]), 1)
+
+
+def text(x: float, y: float, words: str, anchor: str = "start") -> str:
+    return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{escape(words)}</text>'
+
+
+def upright(x: float, top: float, bottom: float, colour: str, width: int = 1) -> str:
+    return f'<path d="M{x} {top}V{bottom}" stroke="{colour}" stroke-width="{width}"/>'
+
+
+def bar(row: Figures, y: float) -> list[str]:
+    even, end, target = place_of(1), place_of(row["ratio"]), place_of(row["target"])
+    colour = MET if row["ratio"] >= row["target"] else MISSED
+    return [
+        text(12, y + 15, row["workload"]),
+        text(LEFT - 14, y + 15, row["peer"], "end"),
+        f'<path d="M{even} {y + 11}H{end}" stroke="{colour}" stroke-width="13"/>',
+        upright(target, y + 2, y + 20, INK, 2),
+        text(max(even, end, target) + 7, y + 15, ratio_text(row["ratio"])),
+    ]
+
+
+def chart(rows: list[Figures]) -> str:
+    bottom = TOP + ROW * len(rows)
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + 30}" width="{WIDTH}" fill="{INK}" '
+        'font-family="sans-serif" font-size="13">',
+        '<rect width="100%" height="100%" fill="#fff"/>',
+        text(12, 24, "Times as fast as the peer, on one thread. The black mark is the target."),
+    ]
+    for tick in TICKS:
+        parts += [upright(place_of(tick), TOP, bottom, FAINT), text(place_of(tick), bottom + 18, f"{tick}×", "middle")]
+    for index, row in enumerate(rows):
+        parts += bar(row, TOP + ROW * index)
+    return "\n".join([*parts, "</svg>\n"])
+
+
+def error_rate(row: Figures, side: str) -> str:
+    checked, wrong = row[f"{side}_checked"], row[f"{side}_wrong"]
+    if not checked:
+        return f"{row['differing']:,} of {row['compared']:,} differ" if row["compared"] else "not checked"
+    return f"{wrong:,} of {checked:,}" + (f" ({wrong / checked:.1%})" if wrong else "")
+
+
+def table_line(row: Figures) -> str:
+    ratio = ratio_text(row["ratio"])
+    cells = [f"`{row['workload']}`", row["peer"], duration(row["ours_s"]), duration(row["peer_s"])]
+    cells += [f"**{ratio}**" if row["ratio"] >= row["target"] else f"{ratio} (short)", f"{row['target']}×"]
+    return f"| {' | '.join([*cells, error_rate(row, 'ours'), error_rate(row, 'peer')])} |"
+
+
+def main() -> None:
+    try:
+        rows = json.loads((ROOT / "build/bench/results.json").read_text())
+    except FileNotFoundError:
+        sys.exit("There are no figures yet: run ./run bench first.")
+    (ROOT / "docs/images/speed.svg").write_text(chart(rows))
+    print("\n".join(map(table_line, rows)))
+
+
+if __name__ == "__main__":
+    main()
