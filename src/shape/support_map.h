@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -63,10 +64,10 @@ class SupportMap {
     return {index, dot(points[index], direction)};
   }
 
-  /// By a mask, as the winner is not predictable.
+  /// The winner is not predictable. The mask comes from a sign, or the compiler would join both choices in a branch.
   static Leader farther(const Leader& a, const Leader& b) {
-    return {a.index ^ ((a.index ^ b.index) & -static_cast<std::uint32_t>(b.reach > a.reach)),
-            std::max(a.reach, b.reach)};
+    const auto mask = static_cast<std::uint32_t>(std::bit_cast<std::int64_t>(a.reach - b.reach) >> 63);
+    return {a.index ^ ((a.index ^ b.index) & mask), a.reach > b.reach ? a.reach : b.reach};
   }
 
   static std::uint32_t farthest_of(std::span<const Vec3> points, std::span<const std::uint32_t> among,
@@ -76,7 +77,7 @@ class SupportMap {
     return best.index;
   }
 
-  std::size_t bin_of(const Vec3& direction) const {
+  [[gnu::always_inline]] std::size_t bin_of(const Vec3& direction) const {
     const Vec3 size = abs(direction);
     const double largest = max_coordinate(size);
     if (!(largest > 0)) return 0;

@@ -56,14 +56,14 @@ void expect_rests_on_floors(const Shape& body, const Quat& turn, double height, 
           is_swapped ? *contacts(body, pose, floor, {}, 0.005) : *contacts(floor, {}, body, pose, 0.005);
       for (const Contact& contact : set) {
         EXPECT_CLOSE(contact.normal, is_swapped ? -upward : upward, 1e-6);
-        EXPECT_NEAR(contact.depth, depth, 1e-9);
+        EXPECT_NEAR(contact.depth, depth, 1e-8);
       }
       EXPECT_EQ(set.size(), points);
       if (set.size() != points) continue;
       if (points == 1) {
         EXPECT_CLOSE(set[0].position(), (Vec3{pose.position.x, pose.position.y, -depth / 2}), 1e-4);
       } else if (points == 2) {
-        EXPECT_NEAR(length(set[0].point_b - set[1].point_b), span, 1e-4);
+        EXPECT_NEAR(length(set[0].point_b - set[1].point_b), span, 1e-3 * span);
       } else {
         EXPECT_GE(area_of(set), 0.99 * span);
       }

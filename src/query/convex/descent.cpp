@@ -31,7 +31,10 @@ Probe least_between(Prober probe, Probe low, Probe high, double goal) {
     (middle.slope < 0 ? low : high) = middle;
   }
   Probe best = low.depth < high.depth ? low : high;
-  best.witness = lerp(low.witness, high.witness, low.slope / (low.slope - high.slope));
+  // Across a crease the point is between the two. In a level valley they may still be far apart, and either will do.
+  const Vertex between = lerp(low.witness, high.witness, low.slope / (low.slope - high.slope));
+  const auto miss = [&](const Vertex& witness) { return length_squared(witness.point - best.normal * best.depth); };
+  if (miss(between) < miss(best.witness)) best.witness = between;
   return best;
 }
 
