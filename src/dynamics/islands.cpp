@@ -29,25 +29,23 @@ bool is_buried(const WorldData& world, std::uint32_t record) {
   return deep;
 }
 
-Link link_of(const WorldData& world, const BodyPair& pair, std::uint32_t patch) {
-  return {patch, pair.a, pair.b, static_cast<std::uint16_t>(world.patches[patch].count),
-          world.proxies[pair.a].rank == PairRank::dynamic};
+Link link_of(const WorldData& world, const BodyPair& pair, std::uint32_t patch, std::uint32_t points) {
+  return {patch, pair.a, pair.b, static_cast<std::uint16_t>(points), world.proxies[pair.a].rank == PairRank::dynamic};
 }
 
 /// A link without points stands for a pair that needs more thought: it has several patches, or a body asleep.
 Link draft_link(const WorldData& world, const BodyPair& pair) {
-  const std::uint32_t patch = world.pair_contacts[pair.record].first_patch;
-  if (patch == no_patch || world.proxies[pair.b].rank != PairRank::dynamic) return {};
-  const bool is_plain =
-      world.patches.next(patch) == no_patch && world.awake.contains(pair.b) && !world.asleep.contains(pair.a);
-  return is_plain ? link_of(world, pair, patch) : Link{patch};
+  const PairContacts& contacts = world.pair_contacts[pair.record];
+  if (contacts.first_patch == no_patch || world.proxies[pair.b].rank != PairRank::dynamic) return {};
+  const bool is_awake = world.awake.contains(pair.b) && !world.asleep.contains(pair.a);
+  return link_of(world, pair, contacts.first_patch, is_awake ? contacts.lone_points : 0);
 }
 
 }  // namespace
 
 void Islands::link(const WorldData& world, const BodyPair& pair) {
   for (std::uint32_t p = world.pair_contacts[pair.record].first_patch; p != no_patch; p = world.patches.next(p)) {
-    links_.push_back(link_of(world, pair, p));
+    links_.push_back(link_of(world, pair, p, world.patches[p].count));
   }
 }
 
@@ -86,12 +84,7 @@ std::span<const Link> Islands::wake_and_link(WorldData& world, const Executor& e
   records_.grow(world.pairs.slot_count());
   grow_to(drafts_, world.pairs.slot_count());
   for_each_range(executor, pairs.size(), 1024, [&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) {
-      constexpr std::size_t ahead = 24;
-      const std::uint32_t coming = world.pair_contacts[pairs[std::min(i + ahead, end - 1)].record].first_patch;
-      if (coming != no_patch) prefetch(world.patches[coming].count);
-      drafts_[i] = draft_link(world, pairs[i]);
-    }
+    for (std::size_t i = first; i < end; ++i) drafts_[i] = draft_link(world, pairs[i]);
   });
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     if (drafts_[i].points > 0) {

@@ -48,7 +48,9 @@ class ContactStore {
  private:
   void settle_claims();
 
-  std::vector<ContactPatch> patches_;
+  struct alignas(64) Place : ContactPatch {};
+
+  std::vector<Place> patches_;
   std::vector<std::uint32_t> next_;
   std::vector<std::uint32_t> free_;
   SharedCount claimed_;  // from the back of `free_`

@@ -94,6 +94,8 @@ class PairTester {
       cache = now;
       contacts.cache_valid = true;
     }
+    const bool is_lone = contacts.first_patch != no_patch && world_.patches.next(contacts.first_patch) == no_patch;
+    contacts.lone_points = is_lone ? static_cast<std::uint8_t>(world_.patches[contacts.first_patch].count) : 0;
     outcome.touching = chain_touches(world_.patches, contacts.first_patch);
     outcome.needs_commit |=
         outcome.touching != contacts.touching || outcome.released != no_patch || outcome.out_of_room;

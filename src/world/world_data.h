@@ -63,6 +63,10 @@ struct PairContacts {
   std::uint32_t first_patch = no_patch;
   bool touching = false;
   bool cache_valid = false;  ///< its entry of `pose_caches` holds
+
+  /// After an update that emitted the pair: how many points it has if they are all in one patch, or else 0. It spares
+  /// the solver a visit to the patch.
+  std::uint8_t lone_points = 0;
 };
 
 /// What testing one pair leaves for the serial pass after it.
