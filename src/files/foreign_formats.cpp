@@ -66,7 +66,7 @@ std::optional<std::string> explain_foreign_format(std::string_view bytes, std::s
   if (const std::string text = opening_text(bytes); text.starts_with('<')) {
     const auto has = [&](std::string_view word) { return text.find(word) != std::string::npos; };
     if (has("<html") || has("<!doctype html") || has("<head") || has("<body")) {
-      return "this is a web page, not the model; download the file itself (the \"raw\" or \"download\" link)";
+      return R"(this is a web page, not the model; download the file itself (the "raw" or "download" link))";
     }
     if (has("ifcxml") || has("iso_10303_28")) return xml_advice;
   }

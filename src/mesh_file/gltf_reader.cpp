@@ -97,8 +97,11 @@ class GltfReader {
     const GltfValue nodes = document_["nodes"];
     std::vector<bool> visited(nodes.size());
     std::vector<std::pair<std::size_t, NodeTransform>> pending;
-    const std::vector<std::size_t> tops = roots();
-    for (auto top = tops.rbegin(); top != tops.rend(); ++top) pending.emplace_back(*top, NodeTransform{});
+    // Backwards, so that they come off the stack in the file's order.
+    const auto put_off = [&](const std::vector<std::size_t>& indices, const NodeTransform& parent) {
+      for (std::size_t i = indices.size(); i-- > 0;) pending.emplace_back(indices[i], parent);
+    };
+    put_off(roots(), {});
 
     while (!pending.empty()) {
       const auto [index, parent] = pending.back();
@@ -108,8 +111,7 @@ class GltfReader {
       visited[index] = true;
       const NodeTransform world = parent * transform_of(node);
       if (node["mesh"]) add_node(node, index, world);
-      const std::vector<std::size_t> children = node_list(node["children"]);
-      for (auto child = children.rbegin(); child != children.rend(); ++child) pending.emplace_back(*child, world);
+      put_off(node_list(node["children"]), world);
     }
     if (content_.instances.empty() && content_.skipped.empty()) nodes.refuse("no node of the scene has a mesh");
     return std::move(content_);

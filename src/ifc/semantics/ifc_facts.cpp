@@ -71,7 +71,7 @@ class IfcFacts final : public Facts {
     if (name != "PredefinedType") return own_attribute(entity(element), name);
     constexpr std::size_t object_type = 4;
     constexpr std::size_t element_type = 8;
-    const std::optional<std::string> own = predefined_type(entity(element), object_type);
+    std::optional<std::string> own = predefined_type(entity(element), object_type);
     if (own && *own != "NOTDEFINED") return own;
     const std::optional<std::string> inherited = predefined_type(type_of(element), element_type);
     return inherited ? inherited : own;
