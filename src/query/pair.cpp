@@ -37,6 +37,15 @@ std::optional<Contact> ray_contact(const Shape& a, const Shape& b, const Placeme
   return contact;
 }
 
+/// Neither shape is composite.
+Meeting meet_plain_shapes(const Shape& a, const Shape& b, const Frame& b_in_a, const Search& search) {
+  if (!is_convex(a) || !is_convex(b)) return meet(piece_of(a), piece_of(b), b_in_a, search);
+  const Convex convex_a = convex_of(a);
+  const Convex convex_b = convex_of(b);
+  const ConvexPair pair(convex_a, convex_b, b_in_a);
+  return {separate(pair, search), {}, {}, pair.rounding, pair.goal()};
+}
+
 bool has_ray(const Shape& a, const Shape& b) {
   return std::holds_alternative<Ray>(a) || std::holds_alternative<Ray>(b);
 }
@@ -63,7 +72,7 @@ Contact closest_contact(const Shape& a, const Shape& b, const Placement& placeme
   }
   if (is_composite(a) || is_composite(b)) return composite_contact(a, b, placement, options.budget);
   const Vec3 hint = options.warm_start != nullptr ? options.warm_start->direction : Vec3{};
-  const Meeting meeting = meet(piece_of(a), piece_of(b), placement.b_in_a, {.hint = hint});
+  const Meeting meeting = meet_plain_shapes(a, b, placement.b_in_a, {.hint = hint});
   if (options.warm_start != nullptr) options.warm_start->direction = meeting.normal;
   return placement.contact(meeting);
 }
@@ -115,7 +124,7 @@ Intersects intersects(const Shape& a, const Pose& pose_a, const Shape& b, const 
   const narrow::Placement placement(pose_a, pose_b);
   if (is_composite(a) || is_composite(b)) return Intersects(narrow::shapes_meet(a, b, placement.relative));
   const narrow::Meeting meeting =
-      meet(narrow::piece_of(a), narrow::piece_of(b), placement.b_in_a, {.margin = 0, .stop_on_contact = true});
+      narrow::meet_plain_shapes(a, b, placement.b_in_a, {.margin = 0, .stop_on_contact = true});
   return Intersects(meeting.depth >= -meeting.rounding);
 }
 

@@ -47,13 +47,6 @@ NearestPoints nearest_between_segments(const Vec3& a_start, const Vec3& a_end, c
 std::optional<NearestPoints> nearest_between_triangles(const TriangleCorners& a, const TriangleCorners& b,
                                                        double max_distance = Aabb::unbounded);
 
-/// The same for a segment (a) and a triangle (b).
-inline std::optional<NearestPoints> nearest_between_segment_and_triangle(const Vec3& start, const Vec3& end,
-                                                                         const TriangleCorners& triangle,
-                                                                         double max_distance = Aabb::unbounded) {
-  return nearest_between_triangles({start, end, end}, triangle, max_distance);
-}
-
 /// Whether a triangle shares a point with a box. Within rounding of touching, the answer is yes.
 bool triangle_meets_box(const TriangleCorners& triangle, const Aabb& box);
 

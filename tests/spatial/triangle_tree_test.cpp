@@ -105,7 +105,32 @@ TEST(TriangleTree, FaceToFaceTouchesAndTiesTakeTheLowestTriangles) {
   EXPECT_EQ(in_box, std::set<std::uint32_t>{2});
 }
 
-std::vector<std::uint32_t> visiting_order(const BoxTree& tree) {
+TEST(TriangleTree, AnswersAlikeAtAnyScaleAndFromAnyDistance) {
+  const TriangleMesh ring = testing::torus_triangles(1, 0.4, 12, 6);
+  const TriangleTree plain(ring);
+  Random random(5);
+  for (const double scale : {0x1p-80, 0x1p-40, 0x1p40, 0x1p80}) {
+    TriangleMesh scaled = ring;
+    for (Vec3& vertex : scaled.vertices) vertex *= scale;
+    const TriangleTree tree(scaled);
+    for (int i = 0; i < 40; ++i) {
+      const Vec3 origin = random.direction() * std::pow(10, random.uniform(0, 9));
+      const Vec3 direction = random.point(1) - origin;
+      double first = Aabb::unbounded;
+      for (std::uint32_t t = 0; t < tree.size(); ++t) {
+        const auto crossing = TriangleRay(origin * scale, direction).crossing(tree.corners(t));
+        if (crossing && crossing->t >= 0) first = std::min(first, crossing->t);
+      }
+      EXPECT_EQ(tree.closest_hit(origin * scale, direction).value_or(TriangleHit{0, Aabb::unbounded}).t, first);
+    }
+    const Pose pose = random.pose(4);
+    EXPECT_EQ(surface_gap(tree, tree, {pose.position * scale, pose.rotation}).value_or(SurfaceGap{-1}).distance,
+              surface_gap(plain, plain, pose).value_or(SurfaceGap{}).distance * scale);
+  }
+}
+
+std::vector<std::uint32_t> visiting_order(const TriangleTree& triangles) {
+  const BoxTree& tree = triangles.boxes();
   Random random(4);
   std::vector<std::uint32_t> order;
   const auto note = [&](auto... items) {
@@ -120,19 +145,21 @@ std::vector<std::uint32_t> visiting_order(const BoxTree& tree) {
     tree.for_each_on_ray(pose.position, random.direction(), 2, note);
     tree.for_each_pair(tree, pose, 0.05, note);
     tree.for_each_nearest_pair(tree, pose, 0.2, note);
+    triangles.packs().for_each_on_ray(pose.position, random.direction(), 2, note);
+    triangles.packs().for_each_nearest_pair(triangles.packs(), pose, 0.2, note);
   }
   return order;
 }
 
 TEST(VectorTargets, AllVisitInTheSameOrder) {
   const TriangleTree tree(testing::torus_triangles(1, 0.4, 16, 8));
-  const std::vector<std::uint32_t> expected = visiting_order(tree.boxes());
+  const std::vector<std::uint32_t> expected = visiting_order(tree);
   const std::string_view best = vector_target();
   std::set<std::string_view> tried;
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     tried.insert(vector_target());
-    EXPECT_TRUE(visiting_order(tree.boxes()) == expected) << vector_target();
+    EXPECT_TRUE(visiting_order(tree) == expected) << vector_target();
   }
   hwy::SetSupportedTargetsForTest(0);
   EXPECT_TRUE(tried.contains(best));

@@ -22,6 +22,7 @@ class Polytope {
     Vec3 normal;
     std::array<Index, 3> vertices;
     std::array<Index, 3> beyond;  ///< the face across the edge that starts at each vertex
+    bool is_free = false;         ///< it sees the vertex that is being added
   };
 
   explicit Polytope(const Simplex& simplex) {
@@ -56,11 +57,9 @@ class Polytope {
     freed_.clear();
     free_face(face);
     for (std::size_t side = 0; side < 3; ++side) look_across(face, side, vertex.point, slack);
-    if (!horizon_is_loop()) {
-      for (const Index index : freed_) is_free_[index] = false;
-      return false;
-    }
-    for (const Index index : freed_) is_free_[index] = false;
+    const bool is_disc = horizon_is_loop();
+    for (const Index index : freed_) faces_[index].is_free = false;
+    if (!is_disc) return false;
 
     const auto apex = static_cast<Index>(vertices_.size());
     vertices_.push_back(vertex);
@@ -131,7 +130,7 @@ class Polytope {
   }
 
   void free_face(Index face) {
-    is_free_[face] = true;
+    faces_[face].is_free = true;
     freed_.push_back(face);
   }
 
@@ -139,7 +138,7 @@ class Polytope {
   void look_across(Index from, std::size_t side, const Vec3& eye, double slack) {
     constexpr std::array<std::size_t, 5> next{1, 2, 0, 1, 2};
     const Index index = faces_[from].beyond[side];
-    if (is_free_[index]) return;
+    if (faces_[index].is_free) return;
     const Face& face = faces_[index];
     const Index start = faces_[from].vertices[side];
     const Index end = faces_[from].vertices[next[side]];
@@ -159,7 +158,7 @@ class Polytope {
     std::bitset<max_polytope_vertices> seen;
     Index at = horizon_[horizon_.size() - 1].to;
     for (const Edge& edge : horizon_) {
-      if (edge.from != at || seen[at] || is_free_[edge.face]) return false;
+      if (edge.from != at || seen[at] || faces_[edge.face].is_free) return false;
       seen[at] = true;
       at = edge.to;
     }
@@ -171,7 +170,6 @@ class Polytope {
   FixedList<double, max_polytope_faces> distances_;
   FixedList<Edge, max_polytope_vertices> horizon_;
   FixedList<Index, max_polytope_faces> freed_;
-  std::bitset<max_polytope_faces> is_free_;
 };
 
 /// Adds vertices until the simplex is a tetrahedron. If some normal has no depth, that is the answer instead.
