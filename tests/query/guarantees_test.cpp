@@ -82,12 +82,12 @@ TEST(Guarantees, ConvexQueriesAllocateNothing) {
 
 TEST(Guarantees, ThreadsThatShareFreshShapesGetTheSameBits) {
   Random random = seeded(62);
-  std::vector<Shape> shapes;
+  std::vector<Shape> shapes{sample_of(Type::hull, random).shape};
   for (const Type type : composite_types) shapes.push_back(sample_of(type, random).shape);
-  shapes.push_back(sample_of(Type::hull, random).shape);
   const Pose pose = random.pose(0.5);
   std::array<std::vector<Contact>, 3> answers;
   std::vector<std::thread> threads;
+  threads.reserve(answers.size());
   for (std::vector<Contact>& own : answers) {
     threads.emplace_back([&] {
       for (const Shape& a : shapes) {

@@ -99,8 +99,9 @@ TEST(Manifold, AFaceHasItsCorners) {
 
 TEST(Manifold, AFaceOfManyCornersKeepsMostOfItsArea) {
   std::vector<Vec3> prism;
-  for (int i = 0; i < 96; ++i) {
-    prism.push_back({std::cos(i / 2 * std::numbers::pi / 24), std::sin(i / 2 * std::numbers::pi / 24), i % 2 - 0.5});
+  for (int i = 0; i < 48; ++i) {
+    const Vec3 rim{std::cos(i * std::numbers::pi / 24), std::sin(i * std::numbers::pi / 24), 0.5};
+    prism.insert(prism.end(), {rim, rim - upward});
   }
   expect_rests_on_floors(*ConvexHull::create(prism), {}, 0.5, 4, 1.8);
 }

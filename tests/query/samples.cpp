@@ -59,6 +59,7 @@ Sample sheet_sample(Random& random, double size) {
 Sample compound_sample(Random& random, double size) {
   Sample sample;
   std::vector<CompoundChild> children;
+  children.reserve(3);
   for (int i = 0; i < 2; ++i) {
     children.push_back({sample_of(convex_types[random.bits() % 8], random, 0.6 * size).shape, random.pose(0.5 * size)});
   }
