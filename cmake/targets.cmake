@@ -10,6 +10,11 @@ function(impinge_configure target)
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-semantic-interposition
       -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${IMPINGE_WERROR}>:-Werror>)
   endif()
+  # With UBSan's checks in them, the kernels' forced inlining makes functions that take clang many minutes each.
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+  if("${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" MATCHES "-fsanitize=[^ ]*undefined")
+    target_compile_definitions(${target} PRIVATE always_inline=unused)
+  endif()
 endfunction()
 
 # Adds the sources under each folder. Vector kernels (*_kernels.cpp) include themselves once per target, so they
