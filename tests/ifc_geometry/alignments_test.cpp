@@ -146,5 +146,11 @@ TEST(IfcAlignments, AClothoidsLengthMayBeWrittenAsAParameter) {
               {std::cos(0.32), std::sin(0.32), 0});
 }
 
+TEST(IfcAlignments, TheOriginDoesNotStandInForACurveThatCannotBeRead) {
+  Sample sample;
+  const std::string placement = with("LinearPlacement($,{},At(0,0,0))", {place("AlignmentCurve($)", 10)});
+  expect_error(sample, sample.product(block({}, {1, 1, 1}), placement), "cannot be read as a curve");
+}
+
 }  // namespace
 }  // namespace impinge::testing

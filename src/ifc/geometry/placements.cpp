@@ -39,7 +39,8 @@ Mat3 with_second_axis(Mat3 axes, const Vec3& second) {
 }
 
 /// Exporters disagree on what a linear placement's own axes are relative to, so where they also give the frame that
-/// they meant, its axes are used. It also stands in if the curve cannot be read.
+/// they meant, its axes are used. It also stands in if the curve cannot be read, unless it is the origin, which some
+/// write for every product.
 Affine read_linear_placement(const Record& placement) {
   const std::size_t fallback = placement.entity().arguments().size() - 1;
   if (fallback < 2 || !placement.has(fallback)) return read_frame(placement.child(1));
@@ -48,6 +49,7 @@ Affine read_linear_placement(const Record& placement) {
     const Affine computed = read_frame(placement.child(1));
     return length(computed.shift - meant.shift) < 0.01 ? Affine{meant.linear, computed.shift} : computed;
   } catch (const Fault&) {
+    if (meant == Affine{}) throw;
     return meant;
   }
 }
