@@ -3,3 +3,8 @@ find_package(Qhull REQUIRED)
 
 impinge_add_library(core base spatial solid shape query world dynamics vehicle)
 target_link_libraries(impinge_core PRIVATE hwy::hwy Qhull::qhull_r)
+
+# A whole folder in one unit would use up GCC's allowance for inlining, and leave calls to the vector operators.
+if(IMPINGE_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(impinge_core PRIVATE --param=inline-unit-growth=400)
+endif()
