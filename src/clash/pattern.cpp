@@ -18,7 +18,7 @@ struct Pattern::Compiled {
   Error failure(int status) const {
     PCRE2_UCHAR message[200] = {};
     pcre2_get_error_message(status, message, sizeof message);
-    return {"the regular expression /" + cut_to(expression, 60) + "/ fails: " + reinterpret_cast<const char*>(message)};
+    return {"the regular expression " + in_quotes(expression) + " fails: " + reinterpret_cast<const char*>(message)};
   }
 };
 

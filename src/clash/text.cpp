@@ -80,7 +80,11 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(first, text.find_last_not_of(spaces) - first + 1);
 }
 
-std::string in_quotes(std::string_view text) { return '"' + cut_to(text, 120) + '"'; }
+std::string in_quotes(std::string_view text) {
+  std::string line = without_controls(cut_to(text, 120));
+  for (char& c : line) c = c == '\n' || c == '\r' ? ' ' : c;
+  return '"' + line + '"';
+}
 
 bool is_global_id(std::string_view text) {
   constexpr std::string_view digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_$";

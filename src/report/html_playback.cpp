@@ -27,7 +27,7 @@ class DrawnShapes {
       for (const CompoundPart& part : compound->parts()) add(parts, part.shape, part.pose);
       return;
     }
-    nlohmann::json part = std::visit([this](const auto& held) { return describe(held); }, shape);
+    nlohmann::json part = std::visit([this](const auto& held) { return this->describe(held); }, shape);
     if (!part.contains("type")) part["type"] = type_name(shape);
     const Quat& turn = pose.rotation;
     part["position"] = list(pose.position);

@@ -140,5 +140,13 @@ TEST(Selectors, KnowTheWordsThatTheIfcReaderKnows) {
   }
 }
 
+TEST(SelectorErrors, AreOneLineWhateverTheSelectorHolds) {
+  for (const char* text : {"IfcWall,\n?", "Name=/a\n[/", "Ifc\x1B[2J"}) {
+    const Result<Selector> selector = Selector::parse(text);
+    ASSERT_FALSE(selector) << text;
+    EXPECT_EQ(selector.error().message.find_first_of("\n\x1B"), std::string::npos) << selector.error().message;
+  }
+}
+
 }  // namespace
 }  // namespace impinge::testing
