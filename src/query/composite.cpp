@@ -65,13 +65,6 @@ bool any_part_pair(const Shape& a, const Shape& b, const Pose& b_in_a, bool (*te
   return found;
 }
 
-bool is_full_convex(const Shape& shape) {
-  if (const auto* hull = std::get_if<ConvexHull>(&shape)) return hull->data().surface.widths.z > 0;
-  if (!is_convex(shape)) return false;
-  const Convex convex = convex_of(shape);
-  return convex.radius > 0 || (convex.kind > Convex::Kind::hull && min_coordinate(convex.half) > 0);
-}
-
 /// Whether parts whose pieces do not overlap, and of which neither is buried, are clear of each other. What is flat can
 /// lie on the wall between two parts, and a surface on a like surface.
 bool pieces_decide(const PartPair& parts) {
@@ -98,6 +91,15 @@ std::optional<Meeting> freed_with_deepest(const Shape& a, const Shape& b, const 
 }
 
 }  // namespace
+
+bool is_full_convex(const Shape& shape) {
+  if (!is_convex(shape)) return false;
+  const Convex convex = convex_of(shape);
+  const double core = convex.hull != nullptr             ? convex.hull->surface.widths.z
+                      : convex.kind > Convex::Kind::hull ? min_coordinate(convex.half)
+                                                         : 0;
+  return core + convex.radius > tolerance::hull_face * convex.size;
+}
 
 bool is_buried(const PartPair& parts) {
   const std::optional<Surface> a = Surface::of(*parts.a.shape);

@@ -13,6 +13,10 @@ bool shapes_meet(const Shape& a, const Shape& b, const Pose& b_in_a);
 /// none. Of two surfaces that meet, it is any pair that does.
 Meeting nearest_pieces(const Shape& a, const Shape& b, const Pose& b_in_a, double distance = Aabb::unbounded);
 
+/// Whether the shape is convex and has some thickness. One that has none can enter a solid along the seams between its
+/// pieces, and overlap none of them.
+bool is_full_convex(const Shape& shape);
+
 /// For parts whose surfaces do not cross: whether some of one lies within the other's solid.
 bool is_buried(const PartPair& parts);
 

@@ -46,9 +46,9 @@ class SurfacePair {
     return add_convex_contacts(*surface_a_, convex_of(b_), Frame::of(b_in_a), margin, patches);
   }
 
-  /// Two like surfaces can coincide with no triangle going through another.
+  /// Two like surfaces can coincide with no triangle going through another, and a flat body can slip between them.
   bool may_overlap(const Pose& b_in_a, double deepest_pieces, double rounding) const {
-    return deepest_pieces > (surface_b_ ? -rounding : 2 * rounding) || is_buried({{&a_}, {&b_}, b_in_a});
+    return deepest_pieces > (is_full_convex(b_) ? 2 * rounding : -2 * rounding) || is_buried({{&a_}, {&b_}, b_in_a});
   }
 
   static Manifold lone_point(const Meeting& whole) {

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "impinge/query/cast.h"
 #include "impinge/query/ray.h"
 #include "query/samples.h"
 #include "support/box_unions.h"
@@ -63,6 +64,16 @@ TEST(WholeDepth, BuriedShapesAreFound) {
   }
 }
 
+TEST(WholeDepth, ADiscCannotSlipIntoASeam) {
+  const Mesh block = *Mesh::create(BoxUnion{{{{0, 0, 0}, {4, 4, 4}}}}.skin());
+  const Quat upright = Quat::from_axis_angle({1, 0, 0}, std::numbers::pi / 2) * Quat::from_axis_angle({0, 0, 1}, 0.4);
+  const Pose in_seam{{2, 2, 4.75}, upright};
+  expect_depth(block, Cylinder{1, 0}, in_seam, 0.25);
+  const ContactSet set = *contacts(block, {}, Cylinder{1, 0}, in_seam);
+  ASSERT_FALSE(set.empty());
+  EXPECT_NEAR(set.deepest()->depth, 0.25, 1e-6);
+}
+
 TEST(WholeDepth, AMeshOnItselfOverlaps) {
   const Mesh cube = *Mesh::create(box_triangles({0, 0, 0}, {1, 2, 3}));
   expect_depth(cube, cube, {}, 1, 1e-8);
@@ -105,6 +116,36 @@ TEST(WholeDepth, LinkedRingsMustPassThroughEachOther) {
   EXPECT_GT(pulled.lower, 0);
   EXPECT_LT(pulled.normal.x, -0.8);
   EXPECT_LE(pulled.upper - pulled.lower, 1e-7);
+}
+
+TEST(WholeDepth, AlignedAndDegenerateShapesAreFreed) {
+  Random random = seeded(22);
+  for (int round = 0; round < 4; ++round) {
+    for (const Type type : composite_types) {
+      for (const Type other : body_types()) {
+        SCOPED_TRACE(case_name(type, other, round));
+        const Sample a = sample_of(type, random);
+        Sample b = sample_of(other, random);
+        if (other < Type::half_space) b.pieces[0].shape = b.shape = degenerate_shape(other, random);
+        const auto place = [&] { return 0.25 * random.integer(-2, 2); };
+        const Pose pose{{place(), place(), place()}, square_turn(random)};
+        const ClosestPoints got = closest_points(a.shape, {}, b.shape, pose);
+        EXPECT_NEAR(length(got.normal), 1, 1e-9);
+        EXPECT_TRUE(got.lower <= got.depth && got.depth <= got.upper);
+        EXPECT_LE(got.upper - got.lower, 1e-4);
+        EXPECT_GE(got.upper, deepest_pieces(a, {}, b, pose) - 1e-9);
+        EXPECT_NEAR(deepest_pieces(a, {}, b, shifted(pose, got.normal * got.depth)), 0, 1e-6);
+        if (std::abs(got.depth) < 1e-6) continue;
+        EXPECT_EQ(static_cast<bool>(intersects(a.shape, {}, b.shape, pose)), got.depth > 0);
+        EXPECT_EQ(contacts(a.shape, {}, b.shape, pose)->empty(), got.depth < 0);
+
+        const Vec3 above{0, 0, 5};
+        const CastHit drop = *cast_shape(b.shape, shifted(pose, above), -above, a.shape, {});
+        EXPECT_TRUE(drop.converged);
+        EXPECT_TRUE(got.depth < 0 || drop.outcome != CastOutcome::miss);
+      }
+    }
+  }
 }
 
 TEST(WholeDepth, ASmallBudgetOnlyWidensTheBounds) {

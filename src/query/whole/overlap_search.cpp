@@ -129,14 +129,16 @@ class OverlapSearch {
   /// The pairs of pieces within `distance`, the deepest first.
   std::vector<NearPieces> near_pieces(const Vec3& move, double distance) {
     std::vector<NearPieces> near;
-    for_each_part_pair(a_, b_, placed(move), distance, [&](const PartPair& parts) {
+    const double reach = distance + padded_depth();
+    for_each_part_pair(a_, b_, placed(move), reach, [&](const PartPair& parts) {
       const Frame frame = Frame::of(parts.b_in_a);
-      return for_each_piece_pair(parts, distance, [&](const Piece& of_a, const Piece& of_b) {
-        const Meeting meeting = meet(of_a, of_b, frame, {.margin = distance});
+      return for_each_piece_pair(parts, reach, [&](const Piece& of_a, const Piece& of_b) {
+        Meeting meeting = meet(of_a, of_b, frame, {.margin = reach});
+        meeting.depth += cells_a_.thickening(of_a) + cells_b_.thickening(of_b);
         const bool is_near = meeting.depth >= -distance;
         if (is_near) near.push_back({parts, of_a, of_b, meeting});
         work_ += is_near ? 2000 : 200;
-        return distance;
+        return reach;
       });
     });
     std::stable_sort(near.begin(), near.end(),

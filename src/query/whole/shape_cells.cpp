@@ -65,12 +65,13 @@ bool ShapeCells::include(const Part& part) {
   return true;
 }
 
-Solid ShapeCells::build(const PartCells& cells) {
+Solid ShapeCells::build(PartCells& cells) {
   const Frame frame = Frame::of(cells.part.pose);
   if (const Solid* solid = own_solid(*cells.part.shape)) {
     work_ += 200 * solid->members().size();
     return solid->deformed(frame.rotation, frame.position);
   }
+  cells.is_padded = false;
   std::vector<Cell> one;
   const auto* box = std::get_if<Box>(cells.part.shape);
   if (box != nullptr && min_coordinate(box->half_extents) >= padding_) {
@@ -79,7 +80,7 @@ Solid ShapeCells::build(const PartCells& cells) {
     work_ += cells.corners.size() * (2000 + 20 * cells.corners.size());
     Result<HullSurface> hull = hull_surface(cells.corners);
     if (hull && hull->widths.z < 2 * padding_) {
-      is_padded_ = true;
+      is_padded_ = cells.is_padded = true;
       hull = hull_surface(padded_points(hull->mesh.vertices, padding_));
     }
     if (hull) one.push_back(cell_of_hull(hull->mesh));
@@ -107,6 +108,12 @@ const Solid& ShapeCells::solid(double padding) {
 Convex ShapeCells::inner(const Piece& piece) const {
   const auto found = parts_.find(piece.feature.child);
   return found != parts_.end() && found->second.is_stand_in ? convex_of_points(found->second.corners) : piece.convex;
+}
+
+// Padding adds an octahedron, which holds a ball of a little more than half its size.
+double ShapeCells::thickening(const Piece& piece) const {
+  const auto found = parts_.find(piece.feature.child);
+  return found != parts_.end() && found->second.is_stand_in && found->second.is_padded ? padding_ / 2 : 0;
 }
 
 bool ShapeCells::grow(const Piece& piece, const Vec3& direction, double least_gain) {

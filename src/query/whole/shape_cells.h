@@ -27,6 +27,9 @@ class ShapeCells {
   /// The polytope in the piece, which is the piece itself unless it is stood in for.
   Convex inner(const Piece& piece) const;
 
+  /// How much to add to the depths of a piece that is both padded and stood in for, lest it slip between two others.
+  double thickening(const Piece& piece) const;
+
   /// Grows the stand-in to the piece's farthest point along `direction`, a unit vector in the part's frame, unless that
   /// gains no more than `least_gain`. Returns whether it grew.
   bool grow(const Piece& piece, const Vec3& direction, double least_gain);
@@ -39,10 +42,11 @@ class ShapeCells {
     Part part;
     std::vector<Vec3> corners;  ///< in the part's frame; none for a mesh or a height field
     bool is_stand_in = false;
+    bool is_padded = false;
     std::optional<Solid> solid;  ///< empty until it is next needed
   };
 
-  Solid build(const PartCells& cells);
+  Solid build(PartCells& cells);
 
   std::map<std::uint32_t, PartCells> parts_;  ///< by child
   Solid united_;
