@@ -69,6 +69,7 @@ TEST(WholeDepth, ADiscCannotSlipIntoASeam) {
   const Quat upright = Quat::from_axis_angle({1, 0, 0}, std::numbers::pi / 2) * Quat::from_axis_angle({0, 0, 1}, 0.4);
   const Pose in_seam{{2, 2, 4.75}, upright};
   expect_depth(block, Cylinder{1, 0}, in_seam, 0.25);
+  expect_depth(block, Cone{1, 2e-9}, in_seam, 0.25);
   const ContactSet set = *contacts(block, {}, Cylinder{1, 0}, in_seam);
   ASSERT_FALSE(set.empty());
   EXPECT_NEAR(set.deepest()->depth, 0.25, 1e-6);

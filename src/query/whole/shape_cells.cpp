@@ -79,7 +79,9 @@ Solid ShapeCells::build(PartCells& cells) {
   } else {
     work_ += cells.corners.size() * (2000 + 20 * cells.corners.size());
     Result<HullSurface> hull = hull_surface(cells.corners);
-    if (hull && hull->widths.z < 2 * padding_) {
+    // A foil may taper to an edge that is far thinner still.
+    constexpr double foil = 1e-4;
+    if (hull && hull->widths.z < 2 * padding_ + foil * hull->widths.x) {
       is_padded_ = cells.is_padded = true;
       hull = hull_surface(padded_points(hull->mesh.vertices, padding_));
     }

@@ -16,7 +16,7 @@ class ShapeCells {
   /// Returns whether the part is new.
   bool include(const Part& part);
 
-  /// A convex part thinner than twice `padding` is grown by that much, or it could hide in the wall between two cells.
+  /// A convex part that is all but flat is grown by `padding`, or it could hide in the wall between two cells.
   /// The result lasts until the next change.
   const Solid& solid(double padding);
 
