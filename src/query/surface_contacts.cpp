@@ -121,6 +121,8 @@ class ConvexOnSurface {
     ContactPoints points;
     add_patch_points(pair, push.way.normal, margin_ + pair.rounding, points);
     if (push.has_point) add_deepest_point(pair, push.way, points);
+    // The normal may have been levelled, and a long body then reaches farther along it than the triangle says.
+    const double full_depth = pair.core_depth_along(push.way.normal) + pair.radii();
     bool pushes_fully = false;
     for (ManifoldPoint& point : points) {
       if (point.depth > push.deepest_point + pair.rounding) continue;
@@ -128,7 +130,7 @@ class ConvexOnSurface {
           surface_.is_covered(push.triangle, point.on_a)) {
         continue;
       }
-      pushes_fully |= point.depth >= push.way.depth - 4 * pair.goal();
+      pushes_fully |= point.depth >= full_depth - 4 * pair.goal();
       point.feature_a.triangle = surface_.given_number(push.triangle, Feature::none);
       patches_.add(push.way.normal, point);
     }

@@ -199,6 +199,18 @@ TEST(Manifold, ARealEdgeKeepsItsNormalAndAHoleHasNoGround) {
   EXPECT_NEAR(set[0].depth, 0.05, 1e-12);
 }
 
+TEST(Manifold, ABarAlmostLevelWithOneSlopeStillTouchesTheRidge) {
+  const HeightField roof = *HeightField::create({3, 2, 2, 10, {0, 0, -0.0004, 0, 0, -0.0004}});
+  for (const double tilt : {2e-5, 1e-4, 1.5e-4}) {
+    for (const double side : {-1.0, 1.0}) {
+      const Pose pose{{2 + 0.3 * side, 5, 0.1}, Quat::from_axis_angle({0, 1, 0}, tilt)};
+      const Box bar{{1, 0.1, 0.1}};
+      EXPECT_NEAR(contacts(roof, {}, bar, pose, 0.01)->deepest()->depth, closest_points(roof, {}, bar, pose).depth,
+                  1e-8);
+    }
+  }
+}
+
 TEST(Manifold, AValleyGivesAPatchForEachSide) {
   const HeightField valley = *HeightField::create({3, 2, 2, 10, {2, 0, 2, 2, 0, 2}});
   const ContactSet set = *contacts(valley, {}, Sphere{1}, {{2, 5, 1.4}});
