@@ -214,7 +214,9 @@ Result<RuleFile> parse_rule_file(std::string_view text, const std::filesystem::p
   try {
     return toml_input::RuleFileReader(path.parent_path()).read(toml::parse(text));
   } catch (const toml::parse_error& error) {
-    const std::string cause(error.description());
+    // The description quotes what was seen, which may hold a line end.
+    std::string cause(error.description());
+    for (char& c : cause) c = c == '\n' || c == '\r' ? ' ' : c;
     const bool is_escape =
         cause.find("escape sequence") != std::string::npos || cause.find("hex digit") != std::string::npos;
     return in_file(path, {"line " + std::to_string(error.source().begin.line) + ", column " +

@@ -72,5 +72,11 @@ TEST(RuleFiles, AFaultNamesTheFileTheLineAndTheRemedy) {
   for (const auto& [text, words] : cases) EXPECT_TRUE(refused_with(parse_rule_file(text, "r.toml"), words));
 }
 
+TEST(RuleFileErrors, AreOneLineWhenAWordIsBrokenOverTwo) {
+  const Result<RuleFile> file = parse_rule_file("disciplines = tr\nue", "rules.toml");
+  ASSERT_FALSE(file);
+  EXPECT_EQ(file.error().message.find('\n'), std::string::npos) << file.error().message;
+}
+
 }  // namespace
 }  // namespace impinge::testing
