@@ -80,6 +80,9 @@ inline constexpr double same_contact_normal = 1e-9;
 /// only known to about the square root of `curved_depth`.
 inline constexpr double level_triangle = 1e-4;
 
+/// The error of a curved shape's normal moves a point by well under this share of the smaller shape.
+inline constexpr double nearby_points = 1e-3;
+
 /// A cast has arrived when the gap is below this share of the smaller shape.
 inline constexpr double cast_gap = 1e-9;
 
@@ -97,6 +100,7 @@ inline constexpr double approved_thickness = 0.25;
 
 /// The metres by which an approved distance may worsen: the width of a proven depth's bounds.
 inline constexpr double approved_length = 1e-4;
+
 /// A moving shape thinner than this share of its radius is swept as if it had no thickness, since watching its depth
 /// would take too many looks.
 inline constexpr double flat_mover = 1e-4;

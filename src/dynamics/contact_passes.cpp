@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "dynamics/rolling.h"
+#include "dynamics/sweep.h"
 #include "impinge/dynamics/solver.h"
 #include "world/grow_to.h"
 
@@ -157,7 +158,11 @@ void ContactPasses::fill_batch(std::size_t index, const WorldData& world, const 
       restitution[lane] = std::max(frame_a.restitution, movers.frame(b).restitution);
     };
     if (a == Movers::still_slot) {
-      fill(BodyFrame(world.bodies[link.a]));
+      const Body& still = world.bodies[link.a];
+      const Body& mover = world.bodies[link.b];
+      fill(BodyFrame(still));
+      const double gap = resting_gap(mover.shape, mover.derived.radius, still.shape, world.kept_gap());
+      for (WidePoint& point : batch.points) point.start_gap[lane] -= gap * point.mass[lane];
     } else {
       fill(movers.frame(a));
     }

@@ -17,6 +17,7 @@ namespace {
 /// If a sweep needs more looks than this, the mover waits where it is known to be safe.
 constexpr int max_looks = 500;
 constexpr int max_halvings = 24;
+constexpr double resting_share_of_margin = 0.1;
 
 /// Half the least width, or somewhat less.
 struct HalfThickness {
@@ -32,6 +33,11 @@ struct HalfThickness {
     const Vec3 size = s.bounds().size();
     const double area = size.x * size.y + size.y * size.z + size.z * size.x;
     return area > 0 ? s.volume().value_or(0) / area : 0;
+  }
+  double operator()(const Compound& s) const {
+    double least = Aabb::unbounded;
+    for (const CompoundPart& part : s.parts()) least = std::min(least, std::visit(*this, part.shape));
+    return least;
   }
   template <typename Flat>
   double operator()(const Flat&) const {
@@ -117,10 +123,12 @@ class Sweeper {
     double allowed = give(base);
     double unseen = 0.3 * half_thickness_;
     if (is_flat()) {
-      // It has no depth to watch, so it stops where the solver can see the contact, and is then left to the solver.
-      if (now.depth >= -margin_) return;
-      base = -margin_;
-      allowed = unseen = std::max(margin_ / 3, tolerance::flat_mover * radius_);
+      // It has no depth to watch, so it stops where the solver can see the contact, and from there on short of
+      // touching.
+      if (now.depth >= 0) return;
+      const bool is_seen = now.depth >= -margin_;
+      base = is_seen ? std::max(now.depth, -resting_share_of_margin * margin_) : -margin_;
+      allowed = unseen = is_seen ? -base / 2.5 : std::max(margin_ / 3, tolerance::flat_mover * radius_);
     }
     double time = 0;
     for (int looks = 0; looks < max_looks; ++looks) {
@@ -177,6 +185,13 @@ Motion seen_from(const Pose& frame, const Motion& motion) {
 }
 
 }  // namespace
+
+double resting_gap(const Shape& mover, double radius, const Shape& obstacle, double margin) {
+  const auto is_flat = [&](const Shape& shape) {
+    return std::visit(HalfThickness{}, shape) <= tolerance::flat_mover * radius;
+  };
+  return is_flat(mover) && (is_composite(obstacle) || is_flat(obstacle)) ? resting_share_of_margin * margin : 0;
+}
 
 Aabb swept_bounds(const Shape& mover, const Motion& motion, double radius) {
   const Vec3 pivot = to_world(motion.start, motion.pivot);

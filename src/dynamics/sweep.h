@@ -12,6 +12,10 @@ namespace impinge {
 double free_share(const Shape& mover, const Motion& motion, const Shape& obstacle, const Pose& obstacle_pose,
                   double margin, double limit);
 
+/// The gap that the solver keeps between a body and a static one. It is zero unless neither has any thickness: then no
+/// overlap would tell on which side the body belongs. `radius` is the body's.
+double resting_gap(const Shape& mover, double radius, const Shape& obstacle, double margin);
+
 /// A box that holds a shape throughout `motion`, if no point of it is farther than `radius` from the pivot.
 Aabb swept_bounds(const Shape& mover, const Motion& motion, double radius);
 

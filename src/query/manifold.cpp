@@ -21,14 +21,14 @@ class SurfacePair {
     const double size = std::min(max_coordinate(box_a.size()), max_coordinate(box_b.size()));
     const double rounding = rounding_of(length(max(box_a.max, -box_a.min)) + length(box_b.size()), b_in_a.position);
     if (!overlaps(inflated(box_a, margin + rounding), box_b)) return;
-    PatchSet patches(nearby_points * size, rounding);
+    PatchSet patches(tolerance::nearby_points * size, rounding);
     const double deepest_pieces = gather(b_in_a, margin, patches);
     if (surface_a_ && patches.deepest() <= rounding && may_overlap(b_in_a, deepest_pieces, rounding)) {
       // Some milliseconds: a step cannot wait for the proof, and any free move leads out.
       constexpr std::uint64_t budget = 2'000'000;
       const Meeting whole = meet_shapes(a_, b_, b_in_a, budget);
       if (whole.depth > whole.rounding + 2 * whole.goal) {
-        PatchSet from_outside(nearby_points * size, rounding);
+        PatchSet from_outside(tolerance::nearby_points * size, rounding);
         return push_out(whole, b_in_a, margin, from_outside, sink);
       }
       if (patches.deepest() == -Aabb::unbounded && whole.depth >= -margin - whole.rounding) sink(lone_point(whole));

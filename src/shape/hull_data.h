@@ -53,9 +53,7 @@ struct HullData {
   Vec3 centre;       ///< the mean of the corners
   double reach = 0;  ///< how far the farthest corner is from the origin
 
-  std::uint32_t farthest(const Vec3& direction) const {
-    return support.farthest(surface.mesh.vertices, direction);
-  }
+  std::uint32_t farthest(const Vec3& direction) const { return support.farthest(surface.mesh.vertices, direction); }
 };
 
 /// `points` are finite, and there is at least one.

@@ -63,6 +63,28 @@ TEST(Tunnelling, ABodyWithoutThicknessIsStoppedToo) {
   }
 }
 
+TEST(Tunnelling, NothingWithoutThicknessPassesASurfaceWithoutAny) {
+  const Shape triangle = Triangle{{Vec3{-900, -900, 0}, {900, -900, 0}, {0, 900, 0}}};
+  Random random(3);
+  for (const Shape& floor : {triangle, thin_floors()[1], thin_floors()[3]}) {
+    for (const Shape& shape : {Shape{Sphere{0}}, Shape{Capsule{0, 0.3}}, Shape{Box{{0.3, 0.3, 0}}}}) {
+      for (const double speed : {0.0, 0.1, 8.0, 8.0, 60.0, 60.0, 400.0, 400.0}) {
+        World world;
+        add_fixed(world, floor);
+        const BodyId id = *world.add({.pose = {{0, 0, 1}, random.rotation()},
+                                      .shape = shape,
+                                      .velocity = (random.point(0.2) + Vec3{0, 0, -1}) * speed,
+                                      .angular_velocity = random.point(speed > 1 ? 30 : 0),
+                                      .mass = 1});
+        run(world, 150);
+        const double height = position_of(world, id).z;
+        EXPECT_GT(height, 0) << type_name(shape) << " at " << speed << " on " << type_name(floor);
+        EXPECT_TRUE(speed > 1 || height < 0.005) << type_name(shape) << " rests at " << height;
+      }
+    }
+  }
+}
+
 TEST(Tunnelling, ABodyThatSlidesOnAMeshStopsAtItsWall) {
   TriangleMesh level = floor_triangles(30);
   level.append({{{10, -9, -1}, {10, 9, -1}, {10, 0, 9}}, {{0, 1, 2}}});

@@ -95,7 +95,8 @@ class PointCollector {
         normal_(normal),
         least_depth_(-margin - pair.radii()),
         slack_(tolerance::same_contact_point * pair.smaller_size() + pair.rounding),
-        same_point_(4 * slack_ + (pair.a.is_curved() || pair.b.is_curved() ? nearby_points * pair.smaller_size() : 0)),
+        same_point_(4 * slack_ +
+                    (pair.a.is_curved() || pair.b.is_curved() ? tolerance::nearby_points * pair.smaller_size() : 0)),
         points_(points) {}
 
   /// `face` has area, and is A's or B's.

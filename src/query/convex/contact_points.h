@@ -16,9 +16,6 @@ inline double deepest_depth(const ContactPoints& points) {
   return most;
 }
 
-/// The error of a curved shape's normal moves a point by well under this share of the smaller shape.
-inline constexpr double nearby_points = 1e-3;
-
 /// Adds the corners of the region in which the two shapes face each other along `normal`, those no more than `margin`
 /// apart. A negative margin asks for points at least that deep.
 void add_patch_points(const ConvexPair& pair, const Vec3& normal, double margin, ContactPoints& points);

@@ -82,7 +82,7 @@ void add_deepest_point(const ConvexPair& pair, const Separation& separation, Con
   for (ManifoldPoint& point : points) point.depth = std::min(point.depth, separation.depth);
   if (deepest_depth(points) >= separation.depth - 2 * pair.goal()) return;
   for (ManifoldPoint& point : points) {
-    if (length(point.on_a - separation.on_a) > nearby_points * pair.smaller_size()) continue;
+    if (length(point.on_a - separation.on_a) > tolerance::nearby_points * pair.smaller_size()) continue;
     point.on_a = separation.on_a;
     point.depth = separation.depth;
     return;
@@ -92,7 +92,8 @@ void add_deepest_point(const ConvexPair& pair, const Separation& separation, Con
 
 void keep_widest_points(const ContactPoints& points, double least_width, double rounding, Manifold& manifold) {
   // A curved shape's depth is known to about the square of the error in its points.
-  const std::size_t first = deepest_corner(points, rounding + least_width * nearby_points * nearby_points);
+  const std::size_t first =
+      deepest_corner(points, rounding + least_width * tolerance::nearby_points * tolerance::nearby_points);
   const std::array<std::size_t, 4> corners = widest_four(points, first, manifold.normal, least_width);
   manifold.count = 0;
   for (std::size_t i = 0; i < corners.size(); ++i) {
