@@ -49,7 +49,7 @@ void for_each_overlap(std::vector<Entrant>& entrants, const Shape& shape, Visit 
 }
 
 Result<> validate_field(std::span<const Body> field, const Shape& shape, const FieldOptions& options) {
-  if (const Result<> valid = validate(shape); !valid) return valid;
+  if (Result<> valid = validate(shape); !valid) return valid;
   if (!(options.restitution >= 0 && options.restitution <= 1)) return Error{"restitution: must be from 0 to 1"};
   if (options.max_passes == 0) return Error{"max_passes: must be at least 1"};
   for (std::size_t i = 0; i < field.size(); ++i) {
