@@ -18,7 +18,7 @@ Mesh wall_with_hole() { return without(wall(), block({-0.25, -1, 1}, {0.25, 1, 1
 /// The same in either order, and in any pose.
 Measurement measured(const Mesh& a, const Mesh& b, const Criteria& criteria = {.touch = true}) {
   const Pose far{{4e5, 5e6, 200}, Quat::from_axis_angle({1, 2, 3}, 1)};
-  const Measurement result = measure(a, {}, b, {}, 1e-6, criteria).value();
+  Measurement result = measure(a, {}, b, {}, 1e-6, criteria).value();
   const Measurement swapped = measure(b, far, a, far, 1e-6, criteria).value();
   EXPECT_EQ(result.relation, swapped.relation);
   EXPECT_NEAR(result.distance, swapped.distance, 1e-6);
