@@ -20,6 +20,7 @@ coal::Convex<coal::Triangle> coal_hull(const Shape& shape) {
 }  // namespace
 
 // Reports the fastest of coal's ways to search and to make a first guess.
+// NOLINTNEXTLINE(bugprone-exception-escape): if coal throws, the row should fail.
 int main(int argc, char** argv) {
   const Options options = Options::parse(argc, argv);
   const std::optional<PairWorkload> workload = PairWorkload::of(options);

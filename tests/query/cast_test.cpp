@@ -31,7 +31,8 @@ TEST(Casts, StopAtTheFirstTouchOfEveryPair) {
         if (a == Type::half_space && b == a) continue;
         SCOPED_TRACE(case_name(a, b, static_cast<int>(turn)));
         const Vec3 from = random.direction() * 3;
-        const Motion motion_a{{from, random.rotation()}, random.point(1.5) - from * 2, random.point(turn), random.point(0.5)};
+        const Motion motion_a{
+            {from, random.rotation()}, random.point(1.5) - from * 2, random.point(turn), random.point(0.5)};
         const Motion motion_b{random.pose(0.3), random.point(0.5), random.point(random.bits() % 2 == 0 ? turn : 0)};
         expect_first_touch(sample_of(a, random), motion_a, sample_of(b, random), motion_b);
       }

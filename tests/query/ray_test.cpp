@@ -29,7 +29,8 @@ void expect_right_hits(const Sample& sample, const Pose& pose, const Ray& ray) {
     return;
   }
   EXPECT_NEAR(all[0].distance, hit.distance, 1e-12);
-  EXPECT_TRUE(std::is_sorted(all.begin(), all.end(), [](const RayHit& a, const RayHit& b) { return a.distance < b.distance; }));
+  EXPECT_TRUE(
+      std::is_sorted(all.begin(), all.end(), [](const RayHit& a, const RayHit& b) { return a.distance < b.distance; }));
   EXPECT_GE(depth_of_point(sample, pose, any.point), -1e-9);
   if (hit.outcome == RayOutcome::starts_inside) return;
   EXPECT_CLOSE(hit.point, ray.origin + normalized(ray.direction) * hit.distance, 1e-12);
@@ -57,7 +58,8 @@ TEST(Rays, HitWhereThePiecesSay) {
 TEST(Rays, HitFlatShapes) {
   const Ray down{{0.1, 0.2, 3}, {0, 0, -2}};
   const Shape flat_hull = *ConvexHull::create({{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}});
-  for (const Shape& flat : {Shape{Box{{1, 1, 0}}}, Shape{Cylinder{1, 0}}, Shape{Cone{1, 0}}, Shape{Ellipsoid{{1, 2, 0}}}, flat_hull}) {
+  for (const Shape& flat :
+       {Shape{Box{{1, 1, 0}}}, Shape{Cylinder{1, 0}}, Shape{Cone{1, 0}}, Shape{Ellipsoid{{1, 2, 0}}}, flat_hull}) {
     SCOPED_TRACE(type_name(flat));
     const RayHit hit = *cast_ray(down, flat);
     EXPECT_NEAR(hit.distance, 3, 1e-12);
