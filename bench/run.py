@@ -26,7 +26,8 @@ of which only "seconds" is required. support/bench.h does this for C++. A row mu
 "checked", "answers" from both, or the peer's "other_side": {"checked": N, "wrong": N}, a verdict on our answers.
 
 IMPINGE_BENCH_PEERS may list conda prefixes that already hold peers, separated by colons. IMPINGE_BENCH_BUILD names a
-build folder to use instead of build/bench, and IMPINGE_BENCH_MODELS is the default for --models.
+build folder to use instead of build/bench, and IMPINGE_BENCH_MODELS is the default for --models; without it, the models
+of the acceptance suites are used where a copy of those stands beside the project.
 """
 
 import argparse
@@ -44,6 +45,11 @@ from harness.rows import ROOT, BenchError, Places, Row, read_rows  # noqa: E402
 from harness.table import HEADING, describe  # noqa: E402
 
 
+def default_models() -> str | Path | None:
+    beside_the_project = ROOT.parent / "shared/ifc"
+    return os.environ.get("IMPINGE_BENCH_MODELS") or (beside_the_project if beside_the_project.is_dir() else None)
+
+
 def parse_arguments(rows: list[Row]) -> argparse.Namespace:
     names = [row.workload for row in rows]
     parser = argparse.ArgumentParser(
@@ -51,9 +57,7 @@ def parse_arguments(rows: list[Row]) -> argparse.Namespace:
     )
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"{', '.join(names)} (default: all)")
     parser.add_argument("--smoke", action="store_true", help="small inputs, once: the ratios mean nothing")
-    parser.add_argument(
-        "--models", type=Path, default=os.environ.get("IMPINGE_BENCH_MODELS"), help="a folder of IFC files"
-    )
+    parser.add_argument("--models", type=Path, default=default_models(), help="a folder of IFC files")
     parser.add_argument("--runs", type=int, help="how often to run each side")
     parser.add_argument(
         "--no-scaling", action="store_true", help="leave out the runs on two threads and at another size"
