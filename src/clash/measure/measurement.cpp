@@ -77,13 +77,17 @@ class PairClassifier {
     if (is_shallow && !is_duplicate) return shallow(search);
     result.overlap.volume = region.volume;
     result.overlap.extents = tight_extents(region.cells, region.volume);
-    result.overlap.thickness =
-        thickness_of(region.with_volume(), result.overlap.extents[0], criteria_.tolerance, region.resolution);
+    const auto thickness = [&](double doubt_below) {
+      return thickness_of(region.with_volume(), result.overlap.extents[0], doubt_below, region.resolution);
+    };
+    result.overlap.thickness = thickness(0);
 
     std::optional<double> crossed;
     result.relation = is_duplicate ? Relation::duplicate : relation_by_cutting(region, crossed);
     if (result.relation == Relation::partial && is_skin(pair, region, result.overlap.thickness)) {
-      return listed(Relation::skin, 0, region.point, region.point);
+      // A skin is no clash, so it takes the thorough search to be sure that the overlap is nowhere thicker.
+      result.overlap.thickness = thickness(criteria_.tolerance);
+      if (is_thin(result.overlap.thickness)) return listed(Relation::skin, 0, region.point, region.point);
     }
     search.run();
     add_depth(search.result(), crossed, pair.is_approximate(), result);
@@ -158,9 +162,11 @@ class PairClassifier {
     return Relation::through;
   }
 
+  bool is_thin(double thickness) const { return thickness <= criteria_.tolerance + floor_; }
+
   bool is_skin(const SolidPair& pair, const OverlapRegion& region, double thickness) const {
     const auto has_surface = [](const CellPair* cells) { return cells->a->flat || cells->b->flat; };
-    return thickness <= criteria_.tolerance + floor_ && !pair.is_approximate() &&
+    return is_thin(thickness) && !pair.is_approximate() &&
            std::none_of(region.pairs.begin(), region.pairs.end(), has_surface) &&
            !takes_whole_thickness(pair, region, criteria_.tolerance);
   }
