@@ -15,7 +15,8 @@ from harness.table import duration  # noqa: E402
 Figures = dict[str, Any]
 
 WIDTH, LEFT, RIGHT, TOP, ROW = 760, 290, 700, 46, 22
-TICKS = (0.5, 1, 2, 5, 10, 20, 50)
+FAMILIES = ("clash", "read", "box", "capsule", "hull", "cylinder", "pairs", "mesh", "rays", "step")
+TICKS = (0.4, 1, 2, 5, 10, 20, 50)
 MET, MISSED, INK, FAINT = "#2f7de1", "#e8890c", "#1c2633", "#d9dee5"
 
 
@@ -81,6 +82,7 @@ def main() -> None:
         rows = json.loads((ROOT / "build/bench/results.json").read_text())
     except FileNotFoundError:
         sys.exit("There are no figures yet: run ./run bench first.")
+    rows.sort(key=lambda row: [not row["workload"].startswith(family) for family in FAMILIES])
     (ROOT / "docs/images/speed.svg").write_text(chart(rows))
     print("\n".join(map(table_line, rows)))
 
