@@ -4,11 +4,13 @@
 #include <map>
 #include <utility>
 
+#include "base/planar/delaunay.h"
 #include "base/planar/polygon.h"
-#include "meshing/delaunay.h"
 
 namespace impinge::meshing {
 namespace {
+
+using planar::Delaunay;
 
 /// The lines of a grid along one parameter. Triangles are shaped in "cells", where the lines are evenly spaced.
 class GridAxis {
@@ -108,10 +110,15 @@ class FaceFiller {
     if (!backward_area) refuse("a face is too intricate to fill");
     if (*backward_area > 0.1 * std::abs(area) + 1) fail("a face's bounds cross each other");
     Delaunay plane(std::move(places_), std::move(triangles));
+    const auto within_limit = [&](std::optional<Vec2> point) {
+      limit_triangles(static_cast<double>(plane.triangles().size()));
+      return point;
+    };
     if (grid_[0].cells() > 1 && grid_[1].cells() > 1) {
-      plane.refine([&](std::size_t triangle) { return grid_point_in(plane, triangle); });
+      plane.refine([&](std::size_t triangle) { return within_limit(grid_point_in(plane, triangle)); });
     }
-    plane.refine([&](std::size_t triangle) { return straying_point_in(plane, triangle); });
+    plane.refine([&](std::size_t triangle) { return within_limit(straying_point_in(plane, triangle)); });
+    if (plane.is_exhausted()) refuse("a face is too intricate to fill");
     for (const TriangleIndices& t : plane.triangles()) {
       add_triangle(vertices_[t[0]], vertices_[t[area < 0 ? 2 : 1]], vertices_[t[area < 0 ? 1 : 2]], mesh_);
     }
@@ -215,8 +222,8 @@ class FaceFiller {
     bool is_inner = true;
     for (std::size_t i = 0; i < 3; ++i) {
       const std::size_t j = (i + 1) % 3;
-      is_inner = is_inner && !plane.is_boundary(triangle, i);
-      if (plane.is_boundary(triangle, i) || length(corners[j] - corners[i]) <= longest) continue;
+      is_inner = is_inner && !plane.is_boundary(3 * triangle + i);
+      if (plane.is_boundary(3 * triangle + i) || length(corners[j] - corners[i]) <= longest) continue;
       // However small the face, no side may span much more than two sides of the coarsest circle.
       const double rise =
           0.6 * pi / static_cast<double>(fineness_.min_sides) * length(on_surface_[t[j]] - on_surface_[t[i]]);

@@ -16,12 +16,29 @@ std::vector<Cell::Edge> prism_edges(std::size_t corners) {
                      static_cast<Cell::Index>(right)});
   };
   for (std::size_t i = 0; i < corners; ++i) {
-    const std::size_t next = (i + 1) % corners;
+    const std::size_t next = i + 1 < corners ? i + 1 : 0;
     add(i, next, 2 + i, 0);
     add(corners + i, corners + next, 1, 2 + i);
     add(next, corners + next, 2 + i, 2 + next);
   }
   return edges;
+}
+
+/// The sides run along `axis`, even if there is no `rise`.
+Cell swept_polygon(std::span<const Vec3> corners, const Vec3& normal, const Vec3& axis, const Vec3& rise) {
+  Cell cell;
+  cell.vertices.reserve(2 * corners.size());
+  for (const Vec3& corner : corners) cell.vertices.push_back(corner - rise);
+  cell.vertices.insert(cell.vertices.end(), corners.begin(), corners.end());
+  cell.faces.reserve(2 + corners.size());
+  cell.faces.push_back(Plane::through(cell.vertices[0], normal).flipped());
+  cell.faces.push_back(Plane::through(corners[0], normal));
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec3 along = corners[i + 1 < corners.size() ? i + 1 : 0] - corners[i];
+    cell.faces.push_back(Plane::through(corners[i], normalized(cross(along, axis))));
+  }
+  cell.edges = prism_edges(corners.size());
+  return cell;
 }
 
 }  // namespace
@@ -46,18 +63,13 @@ Cell box_cell(const Aabb& box) {
           prism_edges(4)};
 }
 
+Cell prism_cell(std::span<const Vec3> corners, const Vec3& normal, const Vec3& rise) {
+  return swept_polygon(corners, normal, rise, rise);
+}
+
 Cell polygon_cell(std::span<const Vec3> corners, const Vec3& normal) {
-  Cell cell;
+  Cell cell = swept_polygon(corners, normal, normal, {});
   cell.flat = true;
-  cell.vertices.reserve(2 * corners.size());
-  for (int ring = 0; ring < 2; ++ring) cell.vertices.insert(cell.vertices.end(), corners.begin(), corners.end());
-  const Plane plane = Plane::through(corners[0], normal);
-  cell.faces = {plane.flipped(), plane};
-  for (std::size_t i = 0; i < corners.size(); ++i) {
-    const Vec3 along = corners[(i + 1) % corners.size()] - corners[i];
-    cell.faces.push_back(Plane::through(corners[i], normalized(cross(along, normal))));
-  }
-  cell.edges = prism_edges(corners.size());
   return cell;
 }
 
@@ -98,9 +110,9 @@ Vec3 mean_of(std::span<const Vec3> points) {
   return points[0] + sum / static_cast<double>(points.size());
 }
 
-double height_above(const Cell& cell, const Vec3& point) {
+double height_above(std::span<const Plane> faces, const Vec3& point) {
   double height = -Aabb::unbounded;
-  for (const Plane& face : cell.faces) height = std::max(height, face.height(point));
+  for (const Plane& face : faces) height = std::max(height, face.height(point));
   return height;
 }
 

@@ -49,6 +49,9 @@ struct Cell {
 
 Cell box_cell(const Aabb& box);
 
+/// The prism under a convex polygon whose corners run anticlockwise about `normal`. `rise` leads from bottom to top.
+Cell prism_cell(std::span<const Vec3> corners, const Vec3& normal, const Vec3& rise);
+
 /// The flat cell of a convex polygon whose corners run anticlockwise about `normal`.
 Cell polygon_cell(std::span<const Vec3> corners, const Vec3& normal);
 
@@ -93,7 +96,8 @@ inline bool is_cleared_by_a_face(const Cell& cell, const Cell& other, double dep
 Vec3 mean_of(std::span<const Vec3> points);
 
 /// How far `point` is in front of the face that it is farthest in front of; negative inside.
-double height_above(const Cell& cell, const Vec3& point);
+double height_above(std::span<const Plane> faces, const Vec3& point);
+inline double height_above(const Cell& cell, const Vec3& point) { return height_above(cell.faces, point); }
 
 /// Whether `point` is no more than `margin` in front of any face.
 inline bool is_within(const Cell& cell, const Vec3& point, double margin) {

@@ -18,6 +18,9 @@ struct Partition {
 
   /// The work ran out, and the regions still undecided were taken as solid.
   bool approximate = false;
+
+  /// No ball with a larger diameter fits in the cells' union.
+  double thickness = Aabb::unbounded;
 };
 
 /// Cuts the part of a shell that lies in `region` into convex cells that share no volume, by a binary partition on its

@@ -87,6 +87,7 @@ Solid Solid::deformed(const Mat3& linear, const Vec3& shift) const {
       Partition partition = source->cells();
       for (Cell& cell : partition.cells) cell = impinge::deformed(cell, linear, shift);
       partition.slack *= stretch;
+      partition.thickness = Aabb::unbounded;
       return partition;
     };
     members.push_back({std::make_shared<const Block>(outline, build), member.group});
@@ -110,7 +111,7 @@ bool Solid::contains(const Vec3& point) const {
   if (!has_volume_) return false;
   const double rounding = Resolution::of(bounds_).rounding;
   return !for_each_cell(inflated({point, point}, rounding),
-                        [&](const CellId& id) { return cell(id).flat || height_above(cell(id), point) > rounding; });
+                        [&](const CellId& id) { return cell(id).flat || !is_within(cell(id), point, rounding); });
 }
 
 const Solid& Solid::bridged() const {

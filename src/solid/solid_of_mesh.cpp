@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "solid/polygon.h"
+#include "solid/prism.h"
 
 namespace impinge {
 namespace {
@@ -61,6 +62,10 @@ void add_shell_blocks(const std::shared_ptr<const MendedMesh>& mended, const She
   if (shell.triangles.size() <= whole_shell_limit) {
     const Block::Outline outline{shell.bounds, false, shell.volume, false, shell.triangles.size()};
     const auto build = [mended, &shell, resolution] {
+      if (shell.watertight) {
+        if (std::optional<Partition> cells = prism_partition(mended->mesh, shell.triangles, resolution))
+          return *std::move(cells);
+      }
       const Winding winding(mended->mesh, shell.triangles, shell.watertight);
       return partition(mended->mesh, shell.triangles, winding, shell.bounds, true, resolution);
     };

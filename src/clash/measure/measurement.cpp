@@ -77,8 +77,9 @@ class PairClassifier {
     if (is_shallow && !is_duplicate) return shallow(search);
     result.overlap.volume = region.volume;
     result.overlap.extents = tight_extents(region.cells, region.volume);
+    const double thickness_limit = std::min(result.overlap.extents[0], region.thickness_limit);
     const auto thickness = [&](double doubt_below) {
-      return thickness_of(region.with_volume(), result.overlap.extents[0], doubt_below, region.resolution);
+      return thickness_of(region.with_volume(), thickness_limit, doubt_below, region.resolution);
     };
     result.overlap.thickness = thickness(0);
 
@@ -86,7 +87,7 @@ class PairClassifier {
     result.relation = is_duplicate ? Relation::duplicate : relation_by_cutting(region, crossed);
     if (result.relation == Relation::partial && is_skin(pair, region, result.overlap.thickness)) {
       // A skin is no clash, so it takes the thorough search to be sure that the overlap is nowhere thicker.
-      result.overlap.thickness = thickness(criteria_.tolerance);
+      if (!is_thin(thickness_limit)) result.overlap.thickness = thickness(criteria_.tolerance);
       if (is_thin(result.overlap.thickness)) return listed(Relation::skin, 0, region.point, region.point);
     }
     search.run();

@@ -29,8 +29,9 @@ Result<std::optional<Overlap>> overlap(const Mesh& a, const Pose& pose_a, const 
   const OverlapRegion region = overlap_region(pair);
   if (region.pairs.empty()) return std::optional<Overlap>();
   const std::array<double, 3> extents = tight_extents(region.cells, region.volume);
-  return std::optional(Overlap{region.volume, thickness_of(region.with_volume(), extents[0], 0, region.resolution),
-                               extents, to_world(poses->first, region.point)});
+  const double thickness =
+      thickness_of(region.with_volume(), std::min(extents[0], region.thickness_limit), 0, region.resolution);
+  return std::optional(Overlap{region.volume, thickness, extents, to_world(poses->first, region.point)});
 }
 
 Result<TriangleMesh> overlap_surface(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b,

@@ -58,6 +58,13 @@ void weigh(std::vector<Cell> cells, OverlapRegion& region) {
   if (std::any_of(region.cells.begin(), region.cells.end(), holds_centre)) region.point = centre;
 }
 
+/// An overlap that lies in one block of a solid is no thicker than that block.
+double thickness_limit_in(const Solid& solid, std::span<const CellPair* const> pairs, CellId CellPair::*side) {
+  const std::uint32_t block = (pairs[0]->*side).block;
+  const auto is_elsewhere = [&](const CellPair* cells) { return cells->is_bridge || (cells->*side).block != block; };
+  return std::any_of(pairs.begin(), pairs.end(), is_elsewhere) ? Aabb::unbounded : solid.block(block).cells().thickness;
+}
+
 }  // namespace
 
 OverlapRegion overlap_region(SolidPair& pair) {
@@ -83,6 +90,8 @@ OverlapRegion overlap_region(SolidPair& pair) {
   }
   if (!parts.empty()) {
     weigh(without_double_counting(std::move(parts), cutter, film), region);
+    region.thickness_limit = std::min(thickness_limit_in(pair.a(), region.pairs, &CellPair::id_a),
+                                      thickness_limit_in(pair.b(), region.pairs, &CellPair::id_b));
   } else if (!sheets.empty()) {
     region.point = mean_of(sheets[0].vertices);
   } else if (!region.pairs.empty()) {

@@ -12,7 +12,8 @@ struct OverlapRegion {
   std::vector<Cell> cells;             ///< those with volume share none, and come first, largest first
   std::size_t solid_cells = 0;         ///< how many have volume; the rest are pieces of surface
   double volume = 0;
-  Vec3 point;  ///< inside it
+  Vec3 point;                                ///< inside it
+  double thickness_limit = Aabb::unbounded;  ///< no ball with a larger diameter fits in it
   Resolution resolution;
 
   std::span<const Cell> with_volume() const { return std::span(cells).first(solid_cells); }

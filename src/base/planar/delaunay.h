@@ -4,11 +4,11 @@
 #include <optional>
 #include <vector>
 
+#include "base/planar/vec2.h"
 #include "impinge/base/function_ref.h"
 #include "impinge/base/triangle_mesh.h"
-#include "meshing/vec2.h"
 
-namespace impinge::meshing {
+namespace impinge::planar {
 
 /// A triangulation in the plane that is kept as well shaped as its boundary allows. The boundary never changes.
 class Delaunay {
@@ -18,8 +18,19 @@ class Delaunay {
   const std::vector<Vec2>& points() const { return points_; }
   const std::vector<TriangleIndices>& triangles() const { return triangles_; }
 
-  /// Whether the side from corner `side` of a triangle to its next is on the boundary.
-  bool is_boundary(std::size_t triangle, std::size_t side) const { return twins_[3 * triangle + side] == none; }
+  // A side is three times its triangle, plus the corner that it starts from.
+  std::size_t sides() const { return twins_.size(); }
+  static std::uint32_t next(std::uint32_t side) { return side % 3 == 2 ? side - 2 : side + 1; }
+  std::uint32_t start(std::uint32_t side) const { return triangles_[side / 3][side % 3]; }
+  const Vec2& start_point(std::uint32_t side) const { return points_[start(side)]; }
+  const Vec2& end_point(std::uint32_t side) const { return start_point(next(side)); }
+  bool is_boundary(std::size_t side) const { return twins_[side] == none; }
+
+  /// The side that runs the other way along the same edge.
+  std::uint32_t twin(std::uint32_t side) const { return twins_[side]; }
+
+  /// Whether it has stopped improving and refining the triangles, after some seconds of work.
+  bool is_exhausted() const { return flips_ >= flip_limit; }
 
   /// Offers each triangle, and each new or changed one, to `pick`, and adds the point that it gives. That must lie in
   /// the triangle or on an inner side, and takes the next index.
@@ -27,10 +38,8 @@ class Delaunay {
 
  private:
   static constexpr std::uint32_t none = ~std::uint32_t{0};
+  static constexpr std::size_t flip_limit = 100'000'000;
 
-  // A side is three times its triangle, plus the corner that it starts from.
-  static std::uint32_t next(std::uint32_t side) { return side % 3 == 2 ? side - 2 : side + 1; }
-  std::uint32_t& start(std::uint32_t side) { return triangles_[side / 3][side % 3]; }
   void pair(std::uint32_t side, std::uint32_t twin);
   void settle();
   void flip_if_better(std::uint32_t side);
@@ -46,4 +55,4 @@ class Delaunay {
   std::size_t flips_ = 0;
 };
 
-}  // namespace impinge::meshing
+}  // namespace impinge::planar

@@ -1,27 +1,25 @@
-#include "meshing/delaunay.h"
+#include "base/planar/delaunay.h"
 
 #include <algorithm>
 
-#include "meshing/failure.h"
-
-namespace impinge::meshing {
+namespace impinge::planar {
 
 Delaunay::Delaunay(std::vector<Vec2> points, std::vector<TriangleIndices> triangles)
     : points_(std::move(points)),
       triangles_(std::move(triangles)),
       twins_(3 * triangles_.size(), none),
       is_changed_(triangles_.size()) {
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> sides(twins_.size());
-  for (std::uint32_t side = 0; side < sides.size(); ++side) {
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> edges(sides());
+  for (std::uint32_t side = 0; side < edges.size(); ++side) {
     const std::uint64_t a = start(side);
     const std::uint64_t b = start(next(side));
-    sides[side] = {std::min(a, b) << 32U | std::max(a, b), side};
+    edges[side] = {std::min(a, b) << 32U | std::max(a, b), side};
   }
-  std::sort(sides.begin(), sides.end());
-  for (std::size_t i = 0; i + 1 < sides.size(); ++i) {
-    if (sides[i].first != sides[i + 1].first || start(sides[i].second) == start(sides[i + 1].second)) continue;
-    pair(sides[i].second, sides[i + 1].second);
-    unsettled_.push_back(sides[i++].second);
+  std::sort(edges.begin(), edges.end());
+  for (std::size_t i = 0; i + 1 < edges.size(); ++i) {
+    if (edges[i].first != edges[i + 1].first || start(edges[i].second) == start(edges[i + 1].second)) continue;
+    pair(edges[i].second, edges[i + 1].second);
+    unsettled_.push_back(edges[i++].second);
   }
   settle();
 }
@@ -37,7 +35,7 @@ void Delaunay::mark_changed(std::uint32_t triangle) {
 }
 
 void Delaunay::settle() {
-  while (!unsettled_.empty()) {
+  while (!unsettled_.empty() && !is_exhausted()) {
     const std::uint32_t side = unsettled_.back();
     unsettled_.pop_back();
     if (twins_[side] != none) flip_if_better(side);
@@ -60,10 +58,10 @@ void Delaunay::flip_if_better(std::uint32_t side) {
   const double margin = 1e-9 * length(at_c) * length(at_d);
   if (!(sine < -margin || (at_c.x < 0 && at_d.x < 0))) return;
   if (!(turn(c, a, d) > 0 && turn(d, b, c) > 0)) return;
-  if (++flips_ > 20 * max_triangles) refuse("a face is too intricate to fill");
 
-  start(side) = start(twin_last);
-  start(twin) = start(side_last);
+  ++flips_;
+  triangles_[side / 3][side % 3] = start(twin_last);
+  triangles_[twin / 3][twin % 3] = start(side_last);
   const std::uint32_t beyond_side = twins_[side_last];
   const std::uint32_t beyond_twin = twins_[twin_last];
   pair(side, beyond_twin);
@@ -75,7 +73,6 @@ void Delaunay::flip_if_better(std::uint32_t side) {
 }
 
 void Delaunay::insert(std::uint32_t triangle, const Vec2& point) {
-  limit_triangles(static_cast<double>(triangles_.size() + 2));
   const auto centre = static_cast<std::uint32_t>(points_.size());
   points_.push_back(point);
   const TriangleIndices old = triangles_[triangle];
@@ -99,7 +96,7 @@ void Delaunay::insert(std::uint32_t triangle, const Vec2& point) {
 void Delaunay::refine(FunctionRef<std::optional<Vec2>(std::size_t triangle)> pick) {
   for (std::uint32_t triangle = 0; triangle < triangles_.size(); ++triangle) mark_changed(triangle);
   std::vector<std::uint32_t> round;
-  while (!changed_.empty()) {
+  while (!changed_.empty() && !is_exhausted()) {
     round.clear();
     round.swap(changed_);
     for (const std::uint32_t triangle : round) {
@@ -109,4 +106,4 @@ void Delaunay::refine(FunctionRef<std::optional<Vec2>(std::size_t triangle)> pic
   }
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::planar
