@@ -8,15 +8,29 @@
 namespace impinge {
 namespace {
 
-/// Leaving out a wall only lets a child search some of a sibling's moves as well.
-constexpr int wall_rounds = 16;
+/// Sliding finds a free move, whose length rules out most nodes. Nearly every search ends before this many visits.
+constexpr std::size_t first_slide = 16;
+
+/// A cube that holds the shortest move which parts the two solids' boxes.
+Aabb moves_to_search(const SolidPair& pair) {
+  const Aabb& a = pair.a().bounds();
+  const Aabb b = transformed(pair.b().bounds(), pair.b_in_a());
+  return inflated({{}, {}},
+                  1.25 * min_coordinate(min(a.max - b.min, b.max - a.min)) + 4 * (pair.floor() + pair.slack()));
+}
+
+/// The search works on polytopes shrunk by the floor, so that an exact fit is free.
+Plane shrunk_facet(const CellPair& blocker, std::uint32_t facet) {
+  return {blocker.facets[facet].normal, blocker.facets[facet].offset - blocker.floor};
+}
 
 }  // namespace
 
 DepthSearch::DepthSearch(SolidPair& pair, double goal, std::uint64_t budget)
-    : pair_(pair), goal_(goal), budget_(budget) {
+    : pair_(pair), goal_(goal), budget_(budget), cutter_(pair.rounding(), 0), next_slide_(first_slide) {
   if (const CellPair* blocker = pair_.deepest({})) {
-    branch({}, {}, *blocker);
+    nodes_.push_back({box_cell(moves_to_search(pair))});
+    block(0, *blocker);
   } else {
     upper_ = 0;
     finished_ = true;
@@ -29,12 +43,13 @@ void DepthSearch::run(double enough) {
                       queue_.empty() ? upper_ - pair_.floor() - pair_.slack() : std::min(queue_.top().bound, upper_));
     finished_ = queue_.empty() || lower_ >= upper_ - goal_;
     if (finished_ || lower() > enough || pair_.work() > budget_) return;
-    const Child child = queue_.top();
+    const std::uint32_t index = queue_.top().node;
     queue_.pop();
-    const Branch& parent = branches_[child.branch];
-    if (!child.is_put_off && child.rank + 1 < parent.exits)
-      queue_.push({exits_[parent.first_exit + child.rank + 1].bound, child.branch, child.rank + 1});
-    visit(child);
+    if (nodes_[index].blocker == nullptr) {
+      visit(index);
+    } else {
+      split_off(index);
+    }
   }
 }
 
@@ -43,80 +58,90 @@ double DepthSearch::lower() const {
   return pair_.is_approximate() || !std::isfinite(lower_) ? 0 : lower_;
 }
 
-void DepthSearch::visit(const Child& child) {
-  // Most children are ruled out or put off by their exits alone, so the many walls are added only as they are crossed.
-  gather_exits(child, false);
-  std::optional nearest = branches_[child.branch].nearest;
-  double distance = 0;
-  for (int round = 0; round == 0 || (round < wall_rounds && gather_walls_crossed(child, nearest->point)); ++round) {
-    pair_.add_work(200 + 4 * planes_.size());
-    nearest = nearest_in_front(planes_, pair_.rounding(), upper_, *nearest);
-    if (!nearest) return;
-    distance = length(nearest->point);
-    if (!queue_.empty() && distance > std::max(child.bound, queue_.top().bound) + pair_.rounding()) {
-      return queue_.push({distance, child.branch, child.rank, true});
-    }
-  }
-  const CellPair* blocker = pair_.deepest(nearest->point);
-  if (blocker == nullptr) return accept(child, nearest->point);
-  branch(child, *nearest, *blocker);
-  if (branches_.size() < next_slide_) return;
-  if (next_slide_ == 16) slide_along_axes();
+void DepthSearch::visit(std::uint32_t index) {
+  const Vec3 move = nodes_[index].nearest.point;
+  const CellPair* blocker = pair_.deepest(move);
+  if (blocker == nullptr) return accept(nodes_[index]);
+  block(index, *blocker);
+  if (++visits_ < next_slide_) return;
+  if (visits_ == first_slide) slide_along_axes();
   next_slide_ += next_slide_ / 2;
-  if (distance > 0) slide(nearest->point / distance, distance);
+  if (const double distance = length(move); distance > 0) slide(move / distance, distance);
 }
 
-void DepthSearch::branch(const Child& origin, const NearestPoint& nearest, const CellPair& blocker) {
-  const auto first = static_cast<std::uint32_t>(exits_.size());
+void DepthSearch::block(std::uint32_t index, const CellPair& blocker) {
+  Node& node = nodes_[index];
+  node.blocker = &blocker;
+  node.next_exit = static_cast<std::uint32_t>(exits_.size());
+  const Vec3& nearest = node.nearest.point;
   for (std::uint32_t f = 0; f < blocker.facets.size(); ++f) {
-    // The branch is convex and this is its nearest point, so any other is farther by at least Pythagoras.
-    const double offset = blocker.facets[f].offset - blocker.floor;
-    const double step = std::max(0.0, offset - dot(blocker.facets[f].normal, nearest.point));
-    const double bound = std::max(offset, std::sqrt(length_squared(nearest.point) + step * step));
-    if (bound < upper_) exits_.push_back({bound, f});
+    // The node is convex and this is its nearest point, so any other is farther by at least Pythagoras.
+    const Plane facet = shrunk_facet(blocker, f);
+    const double step = std::max(0.0, -facet.height(nearest));
+    const double bound = std::max(facet.offset, std::sqrt(length_squared(nearest) + step * step));
+    if (bound < upper_ && !clears(node.moves.vertices, facet.flipped(), 0)) exits_.push_back({bound, f});
   }
-  pair_.add_work(8 * blocker.facets.size());
-  std::sort(exits_.begin() + first, exits_.end(),
+  pair_.add_work(blocker.facets.size() * (8 + node.moves.vertices.size()));
+  std::sort(exits_.begin() + node.next_exit, exits_.end(),
             [](const Exit& a, const Exit& b) { return std::tie(a.bound, a.facet) < std::tie(b.bound, b.facet); });
-  const auto count = static_cast<std::uint32_t>(exits_.size()) - first;
-  if (count > 0) queue_.push({exits_[first].bound, static_cast<std::uint32_t>(branches_.size()), 0});
-  branches_.push_back({origin, nearest, &blocker, first, count});
+  node.end_of_exits = static_cast<std::uint32_t>(exits_.size());
+  queue_next_exit(index);
 }
 
-// The search works on polytopes shrunk by the floor, so that an exact fit is free. `exact` restores their size.
-void DepthSearch::gather_exits(Child child, bool exact) {
+void DepthSearch::queue_next_exit(std::uint32_t index) {
+  Node& node = nodes_[index];
+  // Nearly parallel facets would each split off a sliver. Those moves still overlap by nearly the floor.
+  const double sliver = std::max(pair_.rounding(), node.blocker->floor / 64);
+  for (; node.next_exit < node.end_of_exits && exits_[node.next_exit].bound < upper_; ++node.next_exit) {
+    const Exit& exit = exits_[node.next_exit];
+    pair_.add_work(node.moves.vertices.size());
+    if (!clears(node.moves.vertices, shrunk_facet(*node.blocker, exit.facet).flipped(), sliver))
+      return queue_.push({exit.bound, index});
+  }
+  node.moves = {};
+}
+
+void DepthSearch::split_off(std::uint32_t index) {
+  Node& parent = nodes_[index];
+  Node child{.parent = index, .facet = exits_[parent.next_exit++].facet};
+  gather_exits(child, false);
+  const Plane exit = planes_[0];
+  for (const Plane& face : parent.moves.faces) planes_.push_back(face.flipped());
+  pair_.add_work(500 + 40 * parent.moves.faces.size() + 8 * planes_.size());
+  if (const auto nearest = nearest_in_front(planes_, pair_.rounding(), upper_, parent.nearest)) {
+    child.nearest = *nearest;
+    cutter_.clip(parent.moves, exit.flipped(), child.moves);
+  }
+  if (parent.next_exit < parent.end_of_exits) {
+    cutter_.clip(parent.moves, shrunk_facet(*parent.blocker, child.facet), spare_);
+    std::swap(parent.moves, spare_);
+  }
+  queue_next_exit(index);
+  if (child.moves.empty()) return;
+  // Less its margin, so that it comes before the exits that are as near.
+  queue_.push({length(child.nearest.point) - 3 * pair_.rounding(), static_cast<std::uint32_t>(nodes_.size())});
+  nodes_.push_back(std::move(child));
+}
+
+// `exact` restores the size of the polytopes.
+void DepthSearch::gather_exits(const Node& node, bool exact) {
   planes_.clear();
-  for (; child.branch != no_branch; child = branches_[child.branch].origin) {
-    const Branch& parent = branches_[child.branch];
-    const Plane& exit = parent.blocker->facets[exits_[parent.first_exit + child.rank].facet];
+  for (const Node* child = &node; child != nodes_.data(); child = &nodes_[child->parent]) {
+    const CellPair& blocker = *nodes_[child->parent].blocker;
+    const Plane& exit = blocker.facets[child->facet];
     // Twice the rounding keeps the point clear of the blocker, and out of a sibling with the same facet.
-    planes_.push_back({exit.normal, exact ? exit.offset : exit.offset - parent.blocker->floor + 2 * pair_.rounding()});
+    planes_.push_back({exit.normal, exact ? exit.offset : exit.offset - blocker.floor + 2 * pair_.rounding()});
   }
 }
 
-bool DepthSearch::gather_walls_crossed(Child child, const Vec3& move) {
-  const std::size_t before = planes_.size();
-  for (; child.branch != no_branch; child = branches_[child.branch].origin) {
-    const Branch& parent = branches_[child.branch];
-    const double shrink = parent.blocker->floor;
-    pair_.add_work(child.rank);
-    for (const Exit& earlier : std::span(exits_).subspan(parent.first_exit, child.rank)) {
-      const Plane& facet = parent.blocker->facets[earlier.facet];
-      const Plane wall{-facet.normal, shrink - facet.offset};
-      if (wall.height(move) < -pair_.rounding()) planes_.push_back(wall);
-    }
-  }
-  return planes_.size() > before;
-}
-
-void DepthSearch::accept(const Child& child, const Vec3& move) {
-  const CellPair* touching = branches_[child.branch].blocker;
-  const double distance = length(move);
-  // No other move is nearer, or this child would not have had its turn.
-  lower_ = std::max(lower_, distance - 2 * pair_.rounding());
+void DepthSearch::accept(const Node& node) {
+  const CellPair* touching = nodes_[node.parent].blocker;
+  const double distance = length(node.nearest.point);
+  // No other move is nearer, or this node would not have had its turn.
+  lower_ = std::max(lower_, distance - 3 * pair_.rounding());
   finished_ = true;
   // The move that leaves no overlap at all is a rounder figure, where it is free and about as short.
-  gather_exits(child, true);
+  gather_exits(node, true);
   const double limit =
       distance + std::min(16 * touching->floor, std::max(tolerance::proven_depth / 4, 64 * pair_.rounding()));
   for (const double slack : {pair_.rounding(), touching->floor}) {
@@ -124,7 +149,7 @@ void DepthSearch::accept(const Child& child, const Vec3& move) {
     if (exact && length(exact->point) >= distance && !pair_.overlaps(exact->point))
       return offer(exact->point, touching);
   }
-  offer(move, touching);
+  offer(node.nearest.point, touching);
 }
 
 void DepthSearch::slide(const Vec3& direction, double from) {

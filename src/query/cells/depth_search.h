@@ -6,6 +6,7 @@
 
 #include "query/cells/nearest_point.h"
 #include "query/cells/solid_pair.h"
+#include "solid/cell_cutter.h"
 
 namespace impinge {
 
@@ -42,40 +43,38 @@ class DepthSearch {
   ProvenDepth result();
 
  private:
-  static constexpr std::uint32_t no_branch = 0xffffffff;
-
-  /// Child `rank` of a branch holds the moves outside its facet of that rank, its exit, and inside those before it,
-  /// its walls.
-  struct Child {
-    double bound = 0;
-    std::uint32_t branch = no_branch;
-    std::uint32_t rank = 0;
-    bool is_put_off = false;  ///< it has had a turn, which raised its bound and queued its next sibling
-
-    bool operator<(const Child& other) const {
-      return std::tie(other.bound, branch, other.rank) < std::tie(bound, other.branch, rank);
-    }
+  /// A convex set of moves. Once its nearest move is found blocked, its parts outside the blocker's facets are split
+  /// off one by one, nearest first.
+  struct Node {
+    Cell moves;  ///< those that are not yet split off
+    NearestPoint nearest;
+    std::uint32_t parent = 0;  ///< the root is node 0
+    std::uint32_t facet = 0;   ///< of the parent's blocker; this node is outside it
+    const CellPair* blocker = nullptr;
+    std::uint32_t next_exit = 0;
+    std::uint32_t end_of_exits = 0;
   };
 
+  /// No move outside this facet of a node's blocker is shorter than `bound`.
   struct Exit {
     double bound;
     std::uint32_t facet;
   };
 
-  /// A convex set of moves whose nearest one is blocked by `blocker`.
-  struct Branch {
-    Child origin;
-    NearestPoint nearest;
-    const CellPair* blocker;
-    std::uint32_t first_exit;
-    std::uint32_t exits;
+  /// Of equal bounds the newest comes first.
+  struct Turn {
+    double bound;
+    std::uint32_t node;
+
+    bool operator<(const Turn& other) const { return std::tie(other.bound, node) < std::tie(bound, other.node); }
   };
 
-  void visit(const Child& child);
-  void branch(const Child& origin, const NearestPoint& nearest, const CellPair& blocker);
-  void gather_exits(Child child, bool exact);
-  bool gather_walls_crossed(Child child, const Vec3& move);
-  void accept(const Child& child, const Vec3& move);
+  void visit(std::uint32_t index);
+  void block(std::uint32_t index, const CellPair& blocker);
+  void queue_next_exit(std::uint32_t index);
+  void split_off(std::uint32_t index);
+  void gather_exits(const Node& node, bool exact);
+  void accept(const Node& node);
   void slide(const Vec3& direction, double from);
   void slide_along_axes();
   void offer(const Vec3& move, const CellPair* touching);
@@ -83,11 +82,14 @@ class DepthSearch {
   SolidPair& pair_;
   double goal_;
   std::uint64_t budget_;
-  std::vector<Branch> branches_;
+  CellCutter cutter_;
+  Cell spare_;
+  std::vector<Node> nodes_;
   std::vector<Exit> exits_;
-  std::priority_queue<Child> queue_;
+  std::priority_queue<Turn> queue_;
   std::vector<Plane> planes_;
-  std::size_t next_slide_ = 16;
+  std::size_t visits_ = 0;
+  std::size_t next_slide_;
   double lower_ = 0;
   double upper_ = Aabb::unbounded;
   Vec3 separation_;
