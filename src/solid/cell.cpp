@@ -137,6 +137,25 @@ CellMass mass_of(const Cell& cell) {
   return {sixfold_volume / 6, apex + moment / (4 * sixfold_volume)};
 }
 
+std::vector<CellMass> sort_by_volume(std::vector<Cell>& cells) {
+  std::vector<std::pair<CellMass, Cell*>> weighed;
+  weighed.reserve(cells.size());
+  for (Cell& cell : cells) weighed.emplace_back(mass_of(cell), &cell);
+  std::sort(weighed.begin(), weighed.end(), [](const auto& a, const auto& b) {
+    return a.first.volume != b.first.volume ? a.first.volume > b.first.volume : a.second < b.second;
+  });
+  std::vector<CellMass> masses;
+  std::vector<Cell> sorted;
+  masses.reserve(cells.size());
+  sorted.reserve(cells.size());
+  for (const auto& [mass, cell] : weighed) {
+    masses.push_back(mass);
+    sorted.push_back(std::move(*cell));
+  }
+  cells = std::move(sorted);
+  return masses;
+}
+
 std::vector<double> face_areas(const Cell& cell) {
   std::vector<double> areas(cell.faces.size());
   const Vec3& origin = cell.vertices[0];

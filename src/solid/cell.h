@@ -114,6 +114,9 @@ struct CellMass {
 
 CellMass mass_of(const Cell& cell);
 
+/// Puts the largest cells first, and returns the masses in the new order.
+std::vector<CellMass> sort_by_volume(std::vector<Cell>& cells);
+
 std::vector<double> face_areas(const Cell& cell);
 
 /// The corners of one face, anticlockwise as seen from outside.

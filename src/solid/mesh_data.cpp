@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "solid/inscribed_ball.h"
+#include "solid/oriented_box.h"
 #include "solid/outer_surface.h"
 #include "solid/solid_of_mesh.h"
 
@@ -108,6 +110,16 @@ MeshData::Body MeshData::body_of_parts() const {
 
 double MeshData::volume() const {
   return volume_.get([&] { return volume_of(solid()); });
+}
+
+const SolidSize& MeshData::size() const {
+  return size_.get([&] {
+    std::vector<Cell> cells = disjoint_cells(solid());
+    sort_by_volume(cells);
+    const std::array<double, 3> extents = tight_extents(cells, volume());
+    const double limit = solid().members().size() == 1 ? solid().block(0).cells().thickness : Aabb::unbounded;
+    return SolidSize{extents, thickness_of(cells, std::min(extents[0], limit), 0, resolution_)};
+  });
 }
 
 void MeshData::for_each_point_list(FunctionRef<void(std::span<const Vec3>)> visit) const {

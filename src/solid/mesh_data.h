@@ -11,6 +11,12 @@
 
 namespace impinge {
 
+/// How large a solid is, as for an overlap.
+struct SolidSize {
+  std::array<double, 3> extents{};
+  double thickness = 0;
+};
+
 /// All that is known of a mesh. It starts from triangles, from cells or from other meshes, and derives the rest on
 /// demand.
 class MeshData {
@@ -39,6 +45,9 @@ class MeshData {
   const Solid& solid() const { return body().solid; }
   MeshKind kind() const { return body().kind; }
   double volume() const;
+
+  /// Of its parts that have volume, of which there must be some.
+  const SolidSize& size() const;
 
   /// Visits lists of points whose hull is the mesh's, without deriving anything.
   void for_each_point_list(FunctionRef<void(std::span<const Vec3>)> visit) const;
@@ -69,6 +78,7 @@ class MeshData {
   Lazy<TriangleTree> tree_;
   Lazy<Body> body_;
   Lazy<double> volume_;
+  Lazy<SolidSize> size_;
 };
 
 }  // namespace impinge

@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
-#include "query/cells/inscribed_ball.h"
 #include "query/cells/minkowski.h"
 #include "query/cells/nearest_point.h"
-#include "query/cells/oriented_box.h"
 #include "solid/cell_cutter.h"
+#include "solid/inscribed_ball.h"
+#include "solid/oriented_box.h"
 #include "support/random.h"
 
 namespace impinge {

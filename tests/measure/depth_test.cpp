@@ -84,6 +84,22 @@ TEST(Depth, MovingBySeparationClearsAndNothingShorterDoes) {
   }
 }
 
+TEST(Depth, OfATubeInItsLikeIsItsWidthAndTakesFewNodes) {
+  // A ring with four sides across is a tube once they are squared up.
+  TriangleMesh tube = testing::torus_triangles(9.5, 0.5, 24, 4);
+  for (std::size_t v = 0; v < tube.vertices.size(); ++v) {
+    const Vec3 outward = normalized(Vec3{tube.vertices[v].x, tube.vertices[v].y, 0});
+    tube.vertices[v] = outward * (v % 4 < 2 ? 10 : 9) + Vec3{0, 0, v % 4 == 1 || v % 4 == 2 ? 500.0 : -500.0};
+  }
+  const Mesh mesh = *Mesh::create(tube);
+  for (const double tilt : {0.0, 1e-9}) {
+    const Pose b_in_a{{0, 0, 300}, Quat::from_axis_angle({1, 2, 0}, tilt)};
+    const ProvenDepth depth = depth_of(mesh, mesh, b_in_a, DepthSearch::default_budget / 50);
+    EXPECT_NEAR(depth.upper, 20 * std::cos(std::numbers::pi / 24), 1e-5);
+    EXPECT_NEAR(depth.lower, depth.upper, 1e-5);
+  }
+}
+
 TEST(Depth, ASmallBudgetWidensTheBoundsButKeepsThemTrue) {
   const Mesh ring = *Mesh::create(testing::torus_triangles(3, 1, 12, 8));
   const Pose shifted{{0.3, 0.2, 0.1}, Quat::from_axis_angle({1, 2, 0}, 0.3)};

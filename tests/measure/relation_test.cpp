@@ -52,6 +52,18 @@ TEST(Relation, Contained) {
   EXPECT_NEAR(result.overlap.thickness, 0.001, 1e-9);
 }
 
+TEST(Relation, AContainedElementHasItsOwnSizesWhereverItLies) {
+  const Mesh cross = *unite(
+      std::array{block({-0.1, -0.01, -0.02}, {0.1, 0.01, 0.02}), block({-0.01, -0.05, -0.02}, {0.01, 0.05, 0.02})});
+  testing::Random random(10);
+  for (int i = 0; i < 5; ++i) {
+    const Measurement result = measure(cross, {{0, 0.15, 2}, random.rotation()}, wall(), {}, 1e-6, {}).value();
+    EXPECT_EQ(result.relation, Relation::contained);
+    EXPECT_NEAR(result.overlap.thickness, 0.02 * std::sqrt(2), 0.002);
+    EXPECT_NEAR(result.overlap.extents[0], 0.04, 1e-9);
+  }
+}
+
 TEST(Relation, ContainedSurvivesTheRoundingOfFlushFaces) {
   testing::Random random(9);
   for (int i = 0; i < 20; ++i) {

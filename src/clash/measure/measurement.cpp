@@ -6,15 +6,16 @@
 #include "clash/measure/severing.h"
 #include "clash/measure/skin.h"
 #include "query/cells/depth_search.h"
-#include "query/cells/inscribed_ball.h"
-#include "query/cells/oriented_box.h"
 
 namespace impinge {
 namespace {
 
 constexpr double duplicate_share = 0.99;
 
-/// The least overlap of the meshes' own boxes along their axes, which no depth exceeds, and the least side of either.
+/// A part this large has the sizes of the whole, to far better than they are measured.
+constexpr double whole_share = 1 - 1e-6;
+
+/// The least overlap of the meshes' own boxes along their axes, which no depth exceeds.
 struct BoxOverlap {
   double depth = Aabb::unbounded;
   bool may_be_duplicates = true;
@@ -34,12 +35,28 @@ BoxOverlap box_overlap(const Mesh& a, const Mesh& b, const Pose& b_in_a) {
   return overlap;
 }
 
-/// Whether `shared` is nearly all of the mesh. One block's rough volume usually says no without cutting up the rest.
-bool is_nearly_all_of(double shared, const Mesh& mesh) {
+/// Whether `shared` is at least `share` of the mesh, which is nearly all of it. One block's rough volume usually says
+/// no without cutting up the rest.
+bool is_share_of(double shared, double share, const Mesh& mesh) {
   const auto members = mesh.data().solid().members();
   const auto is_too_large = [&](const Solid::Member& member) { return member.block->outline().volume > 2.5 * shared; };
   return shared > 0 && std::none_of(members.begin(), members.end(), is_too_large) &&
-         shared >= duplicate_share * mesh.data().volume();
+         shared >= share * mesh.data().volume();
+}
+
+/// What taking each solid out of the other shows.
+struct Cutting {
+  Relation relation = Relation::partial;
+  const Mesh* contained = nullptr;
+  std::optional<double> crossed;
+};
+
+/// An element that is all inside another is the overlap, and its mesh is often that of many more.
+SolidSize size_of(const OverlapRegion& region, const Cutting& cutting) {
+  const Mesh* mesh = cutting.contained;
+  const bool is_whole = mesh != nullptr && !mesh->data().solid().has_surface() &&
+                        region.solid_cells == region.cells.size() && is_share_of(region.volume, whole_share, *mesh);
+  return is_whole ? mesh->data().size() : size_of(region);
 }
 
 /// Goes down the table of relations for one pair.
@@ -71,27 +88,20 @@ class PairClassifier {
     if (is_shallow && !boxes.may_be_duplicates) return shallow(search);
 
     const OverlapRegion region = overlap_region(pair);
-    Measurement result{.point = to_world(pose_a_, region.point)};
-    const bool is_duplicate =
-        boxes.may_be_duplicates && is_nearly_all_of(region.volume, a_) && is_nearly_all_of(region.volume, b_);
+    const bool is_duplicate = boxes.may_be_duplicates && is_share_of(region.volume, duplicate_share, a_) &&
+                              is_share_of(region.volume, duplicate_share, b_);
     if (is_shallow && !is_duplicate) return shallow(search);
-    result.overlap.volume = region.volume;
-    result.overlap.extents = tight_extents(region.cells, region.volume);
-    const double thickness_limit = std::min(result.overlap.extents[0], region.thickness_limit);
-    const auto thickness = [&](double doubt_below) {
-      return thickness_of(region.with_volume(), thickness_limit, doubt_below, region.resolution);
-    };
-    result.overlap.thickness = thickness(0);
 
-    std::optional<double> crossed;
-    result.relation = is_duplicate ? Relation::duplicate : relation_by_cutting(region, crossed);
-    if (result.relation == Relation::partial && is_skin(pair, region, result.overlap.thickness)) {
-      // A skin is no clash, so it takes the thorough search to be sure that the overlap is nowhere thicker.
-      if (!is_thin(thickness_limit)) result.overlap.thickness = thickness(criteria_.tolerance);
-      if (is_thin(result.overlap.thickness)) return listed(Relation::skin, 0, region.point, region.point);
-    }
+    const Cutting cutting = is_duplicate ? Cutting{Relation::duplicate} : cut_apart(region);
+    SolidSize size = size_of(region, cutting);
+    if (cutting.relation == Relation::partial && is_skin(pair, region, size))
+      return listed(Relation::skin, 0, region.point, region.point);
+
+    Measurement result{.relation = cutting.relation,
+                       .point = to_world(pose_a_, region.point),
+                       .overlap = {region.volume, size.thickness, size.extents}};
     search.run();
-    add_depth(search.result(), crossed, pair.is_approximate(), result);
+    add_depth(search.result(), cutting.crossed, pair.is_approximate(), result);
     return result;
   }
 
@@ -136,7 +146,7 @@ class PairClassifier {
     return result;
   }
 
-  Relation relation_by_cutting(const OverlapRegion& region, std::optional<double>& crossed) const {
+  Cutting cut_apart(const OverlapRegion& region) const {
     std::vector<std::pair<CellId, CellId>> overlaps;
     for (const CellPair* cells : region.pairs) {
       if (!cells->is_bridge) overlaps.emplace_back(cells->id_a, cells->id_b);
@@ -152,24 +162,30 @@ class PairClassifier {
     }
     const Severing of_a =
         sever({a_.data(), b_.data(), b_in_a_, overlaps, box_in_a, region.resolution, criteria_.tolerance});
-    if (of_a.leaves_nothing) return Relation::contained;
+    if (of_a.leaves_nothing) return {Relation::contained, &a_};
     for (auto& ids : overlaps) std::swap(ids.first, ids.second);
     std::sort(overlaps.begin(), overlaps.end());
     const Severing of_b =
         sever({b_.data(), a_.data(), inverse(b_in_a_), overlaps, box_in_b, region.resolution, criteria_.tolerance});
-    if (of_b.leaves_nothing) return Relation::contained;
-    if (!of_a.crossed && !of_b.crossed) return Relation::partial;
-    crossed = std::min(of_a.crossed.value_or(Aabb::unbounded), of_b.crossed.value_or(Aabb::unbounded));
-    return Relation::through;
+    if (of_b.leaves_nothing) return {Relation::contained, &b_};
+    if (!of_a.crossed && !of_b.crossed) return {};
+    return {Relation::through, nullptr,
+            std::min(of_a.crossed.value_or(Aabb::unbounded), of_b.crossed.value_or(Aabb::unbounded))};
   }
 
   bool is_thin(double thickness) const { return thickness <= criteria_.tolerance + floor_; }
 
-  bool is_skin(const SolidPair& pair, const OverlapRegion& region, double thickness) const {
+  /// It may raise the thickness in `size`.
+  bool is_skin(const SolidPair& pair, const OverlapRegion& region, SolidSize& size) const {
     const auto has_surface = [](const CellPair* cells) { return cells->a->flat || cells->b->flat; };
-    return is_thin(thickness) && !pair.is_approximate() &&
-           std::none_of(region.pairs.begin(), region.pairs.end(), has_surface) &&
-           !takes_whole_thickness(pair, region, criteria_.tolerance);
+    if (!is_thin(size.thickness) || pair.is_approximate() ||
+        std::any_of(region.pairs.begin(), region.pairs.end(), has_surface) ||
+        takes_whole_thickness(pair, region, criteria_.tolerance)) {
+      return false;
+    }
+    // A skin is no clash, so it takes the thorough search to be sure that the overlap is nowhere thicker.
+    if (!is_thin(std::min(size.extents[0], region.thickness_limit))) size = size_of(region, criteria_.tolerance);
+    return is_thin(size.thickness);
   }
 
   void add_depth(const ProvenDepth& depth, std::optional<double> crossed, bool is_approximate,

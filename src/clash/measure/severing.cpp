@@ -30,7 +30,7 @@ constexpr double swallowed_sliver_share = 0.01;
 /// Follows the victim's cells outward from the cut until it is known which of them still hang together.
 class Severer {
  public:
-  explicit Severer(const SeveringInput& input) : input_(input), solid_(input.victim.solid()) {}
+  explicit Severer(const SeveringInput& input) : input_(input), solid_(input.victim.solid()), gap_(input.gap()) {}
 
   /// Whether the victim holds together even without the whole box around the overlap, which is far less to cut out
   /// than an intricate cutter. Any part that counts has a corner of one of its cells outside the cutter's hull, so it
@@ -44,7 +44,7 @@ class Severer {
       if (!cutter.subtract(solid_.cell(id), tool, rest)) return true;
       add_cut(id, std::move(rest));
       for (const Vec3& corner : solid_.cell(id).vertices) {
-        if (inflated(box, gap()).contains(corner)) swallowed.push_back(corner);
+        if (inflated(box, gap_).contains(corner)) swallowed.push_back(corner);
       }
       return swallowed.size() <= swallowed_corner_limit;
     });
@@ -112,11 +112,11 @@ class Severer {
     }
   }
 
-  bool is_sliver(const Cell& cell) const { return !cell.flat && least_width(cell) <= 2 * gap(); }
+  bool is_sliver(const Cell& cell) const { return !cell.flat && least_width(cell) <= 2 * gap_; }
 
   /// Whether all that is left is the slivers that rounded coordinates leave along flush faces.
   bool is_swallowed() const {
-    if (!inflated(input_.overlap_box, gap()).contains(input_.victim.bounds())) return false;
+    if (!inflated(input_.overlap_box, gap_).contains(input_.victim.bounds())) return false;
     double left = 0;
     const auto is_negligible = [&](const Cell& cell) {
       left += mass_of(cell).volume;
@@ -128,11 +128,9 @@ class Severer {
            (left == 0 || left <= swallowed_sliver_share * input_.victim.volume());
   }
 
-  double gap() const { return input_.gap(); }
-
   bool touches(std::uint32_t node, const Cell& cell, const Aabb& box) {
     ++work_;
-    return overlaps(inflated(nodes_[node].box, gap()), box) && cells_touch(*nodes_[node].cell, cell, gap());
+    return overlaps(inflated(nodes_[node].box, gap_), box) && cells_touch(*nodes_[node].cell, cell, gap_);
   }
 
   /// Joins `node` to an uncut cell if they touch, making that cell a node if it is not one yet.
@@ -150,7 +148,7 @@ class Severer {
   }
 
   void link_cut_cell(const CellId& id, const Cut& cut) {
-    solid_.for_each_cell(inflated(solid_.box(id), gap()), [&](const CellId& other) {
+    solid_.for_each_cell(inflated(solid_.box(id), gap_), [&](const CellId& other) {
       const auto other_cut = cuts_.find(other);
       if (other_cut == cuts_.end()) {
         link_whole(cut.node, other);
@@ -163,7 +161,7 @@ class Severer {
   }
 
   void link_neighbours(std::uint32_t node) {
-    solid_.for_each_cell(inflated(nodes_[node].box, gap()), [&](const CellId& id) {
+    solid_.for_each_cell(inflated(nodes_[node].box, gap_), [&](const CellId& id) {
       const auto cut = cuts_.find(id);
       if (cut == cuts_.end()) {
         link_whole(node, id);
@@ -210,7 +208,7 @@ class Severer {
                          [&](const auto& part) { return is_growing(part) || counts(part.second); }) < 2;
   }
 
-  double reach() const { return std::max(input_.tolerance, gap()); }
+  double reach() const { return std::max(input_.tolerance, gap_); }
 
   bool is_outside_hull(const Vec3& in_cutter) {
     if (hull_.empty()) {
@@ -288,6 +286,7 @@ class Severer {
 
   const SeveringInput& input_;
   const Solid& solid_;
+  double gap_;
   std::deque<Cell> remains_;
   std::vector<Node> nodes_;
   std::map<CellId, Cut> cuts_;

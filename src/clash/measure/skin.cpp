@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "query/cells/oriented_box.h"
+#include "solid/oriented_box.h"
 
 namespace impinge {
 namespace {

@@ -64,14 +64,13 @@ std::optional<NearestPoint> nearest_in_front(std::span<const Plane> planes, doub
 
 // The shortest w with w . (point - p) >= 1 for every p is normal to the widest gap, whose width is 1 / |w|.
 double distance_to_hull(const Vec3& point, std::span<const Vec3> points) {
-  std::vector<Plane> planes;
-  planes.reserve(points.size());
+  std::vector<Plane> planes(points.size());
   double farthest = 0;
-  for (const Vec3& other : points) {
-    const double apart = length(point - other);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const double apart = length(point - points[i]);
     if (apart == 0) return 0;
     farthest = std::max(farthest, apart);
-    planes.push_back({(point - other) / apart, 1 / apart});
+    planes[i] = {(point - points[i]) * (1 / apart), 1 / apart};
   }
   const std::optional<NearestPoint> nearest = nearest_in_front(planes, 1e-7 / farthest, 1e8 / farthest);
   return nearest ? 1 / length(nearest->point) : 0;

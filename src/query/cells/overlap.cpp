@@ -1,7 +1,5 @@
 #include "impinge/query/overlap.h"
 
-#include "query/cells/inscribed_ball.h"
-#include "query/cells/oriented_box.h"
 #include "query/cells/overlap_region.h"
 #include "solid/mesh_data.h"
 #include "solid/outer_surface.h"
@@ -28,10 +26,8 @@ Result<std::optional<Overlap>> overlap(const Mesh& a, const Pose& pose_a, const 
   SolidPair pair(a.data().solid(), b.data().solid(), relative(poses->first, poses->second), precision_floor);
   const OverlapRegion region = overlap_region(pair);
   if (region.pairs.empty()) return std::optional<Overlap>();
-  const std::array<double, 3> extents = tight_extents(region.cells, region.volume);
-  const double thickness =
-      thickness_of(region.with_volume(), std::min(extents[0], region.thickness_limit), 0, region.resolution);
-  return std::optional(Overlap{region.volume, thickness, extents, to_world(poses->first, region.point)});
+  const SolidSize size = size_of(region);
+  return std::optional(Overlap{region.volume, size.thickness, size.extents, to_world(poses->first, region.point)});
 }
 
 Result<TriangleMesh> overlap_surface(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b,

@@ -4,6 +4,8 @@
 
 #include "query/cells/minkowski.h"
 #include "solid/cell_cutter.h"
+#include "solid/inscribed_ball.h"
+#include "solid/oriented_box.h"
 
 namespace impinge {
 namespace {
@@ -39,23 +41,25 @@ std::vector<Cell> without_double_counting(std::vector<SharedPart> parts, CellCut
 
 /// Stores `cells` in `region` by descending volume, with their sum and a point among them.
 void weigh(std::vector<Cell> cells, OverlapRegion& region) {
-  std::vector<std::pair<CellMass, Cell*>> weighed;
-  weighed.reserve(cells.size());
-  for (Cell& cell : cells) weighed.emplace_back(mass_of(cell), &cell);
-  std::stable_sort(weighed.begin(), weighed.end(),
-                   [](const auto& a, const auto& b) { return a.first.volume > b.first.volume; });
-  region.point = weighed[0].first.centroid;
+  const std::vector<CellMass> masses = sort_by_volume(cells);
+  region.point = masses[0].centroid;
   Vec3 moment;
-  for (const auto& [mass, cell] : weighed) {
+  for (const CellMass& mass : masses) {
     region.volume += mass.volume;
     moment += (mass.centroid - region.point) * mass.volume;
-    region.cells.push_back(std::move(*cell));
   }
+  region.cells = std::move(cells);
   region.solid_cells = region.cells.size();
   // The centre of a ring or an angle is not in it.
   const Vec3 centre = region.volume > 0 ? region.point + moment / region.volume : region.point;
   const auto holds_centre = [&](const Cell& cell) { return height_above(cell, centre) < -region.resolution.film; };
   if (std::any_of(region.cells.begin(), region.cells.end(), holds_centre)) region.point = centre;
+}
+
+/// A ball in both cells shows an overlap as deep as its diameter, at far less cost than their facets.
+bool shows_overlap(const Cell& shared, const CellPair& cells) {
+  const Vec3 centre = mean_of(shared.vertices);
+  return is_within(*cells.a, centre, -cells.floor) && is_within(*cells.b, centre, -cells.floor);
 }
 
 /// An overlap that lies in one block of a solid is no thicker than that block.
@@ -68,25 +72,31 @@ double thickness_limit_in(const Solid& solid, std::span<const CellPair* const> p
 }  // namespace
 
 OverlapRegion overlap_region(SolidPair& pair) {
-  OverlapRegion region{.pairs = pair.overlapping()};
+  OverlapRegion region;
+  const std::vector<CellPair*> unparted = pair.unparted();
   const double film = pair.floor() + pair.slack();
   region.resolution = {pair.rounding(), film, 3 * film};
   CellCutter cutter(pair.rounding(), film);
   std::vector<SharedPart> parts;
   std::vector<Cell> sheets;
-  for (const CellPair* cells : region.pairs) {
+  for (CellPair* cells : unparted) {
     const Cell& a = *cells->a;
     const Cell& b = *cells->b;
-    if (a.flat || b.flat) {
+    if (a.flat || b.flat || cells->is_bridge) {
+      if (!pair.overlaps(*cells)) continue;
+      region.pairs.push_back(cells);
+      if (!a.flat && !b.flat) continue;
       const Cell& shared =
           cutter.intersect(a.flat ? a : b, (a.flat ? b : a).faces, a.flat && b.flat ? cells->floor : 0);
       if (!shared.empty()) sheets.push_back(shared);
-    } else if (!cells->is_bridge) {
-      const bool a_is_richer = a.faces.size() >= b.faces.size();
-      const Cell& shared = cutter.intersect(a_is_richer ? a : b, (a_is_richer ? b : a).faces);
-      const std::uint64_t group_a = pair.a().members()[cells->id_a.block].group;
-      if (!shared.empty()) parts.push_back({shared, group_a << 32 | pair.b().members()[cells->id_b.block].group});
+      continue;
     }
+    const bool a_is_richer = a.faces.size() >= b.faces.size();
+    const Cell& shared = cutter.intersect(a_is_richer ? a : b, (a_is_richer ? b : a).faces);
+    if ((shared.empty() || !shows_overlap(shared, *cells)) && !pair.overlaps(*cells)) continue;
+    region.pairs.push_back(cells);
+    const std::uint64_t group_a = pair.a().members()[cells->id_a.block].group;
+    if (!shared.empty()) parts.push_back({shared, group_a << 32 | pair.b().members()[cells->id_b.block].group});
   }
   if (!parts.empty()) {
     weigh(without_double_counting(std::move(parts), cutter, film), region);
@@ -100,6 +110,12 @@ OverlapRegion overlap_region(SolidPair& pair) {
   region.cells.insert(region.cells.end(), std::make_move_iterator(sheets.begin()),
                       std::make_move_iterator(sheets.end()));
   return region;
+}
+
+SolidSize size_of(const OverlapRegion& region, double doubt_below) {
+  const std::array<double, 3> extents = tight_extents(region.cells, region.volume);
+  const double limit = std::min(extents[0], region.thickness_limit);
+  return {extents, thickness_of(region.with_volume(), limit, doubt_below, region.resolution)};
 }
 
 }  // namespace impinge

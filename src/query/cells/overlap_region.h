@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "query/cells/solid_pair.h"
+#include "solid/mesh_data.h"
 
 namespace impinge {
 
@@ -21,5 +22,8 @@ struct OverlapRegion {
 
 /// It has no cells if the solids do not overlap.
 OverlapRegion overlap_region(SolidPair& pair);
+
+/// A thickness as small as `doubt_below` is returned only after a thorough search.
+SolidSize size_of(const OverlapRegion& region, double doubt_below = 0);
 
 }  // namespace impinge

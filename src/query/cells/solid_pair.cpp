@@ -45,10 +45,9 @@ bool is_far_costlier(const Block& block, const Block& other) {
 }  // namespace
 
 struct SolidPair::Probe {
-  Vec3 move;
   Pose b_in_moved_a;
   double at_least;
-  FunctionRef<double(const CellPair&, double)> visit;
+  FunctionRef<double(CellPair&, double)> visit;
 };
 
 SolidPair::SolidPair(const Solid& a, const Solid& b, const Pose& b_in_a, double floor)
@@ -87,7 +86,7 @@ bool SolidPair::is_parted_by_a_face(const Probe& probe, const Cell& a, const Cel
          });
 }
 
-const CellPair& SolidPair::pair_of(const CellId& id_a, const CellId& id_b) {
+CellPair& SolidPair::pair_of(const CellId& id_a, const CellId& id_b) {
   const auto [entry, is_new] = pairs_.try_emplace({id_a.key(), id_b.key()});
   CellPair& pair = entry->second;
   if (!is_new) return pair;
@@ -95,21 +94,23 @@ const CellPair& SolidPair::pair_of(const CellId& id_a, const CellId& id_b) {
   if (is_unplaced) placed->second = moved(cells_b_->cell(id_b), rotation_, b_in_a_.position);
   const BlockCells& block_a = cells_a_->block(id_a.block).cells();
   const BlockCells& block_b = cells_b_->block(id_b.block).cells();
-  const Cell& a = block_a.cells[id_a.cell];
-  const Cell& b = placed->second;
   const double slack = block_a.slack + block_b.slack;
-  pair = {id_a,
-          id_b,
-          &a,
-          &b,
-          minkowski_facets(a, b),
-          floor_ + slack,
-          slack,
-          id_a.block >= a_.members().size() || id_b.block >= b_.members().size()};
-  work_ += a.edges.size() * b.edges.size() + pair.facets.size() * (a.vertices.size() + b.vertices.size());
+  const bool is_bridge = id_a.block >= a_.members().size() || id_b.block >= b_.members().size();
+  pair = {id_a, id_b, &block_a.cells[id_a.cell], &placed->second, {}, floor_ + slack, slack, is_bridge};
   slack_ = std::max(slack_, slack);
   approximate_ |= block_a.approximate || block_b.approximate;
   return pair;
+}
+
+double SolidPair::depth_of(CellPair& pair, const Vec3& move, double enough) {
+  if (pair.facets.empty()) {
+    const Cell& a = *pair.a;
+    const Cell& b = *pair.b;
+    pair.facets = minkowski_facets(a, b);
+    work_ += a.edges.size() * b.edges.size() + pair.facets.size() * (a.vertices.size() + b.vertices.size());
+  }
+  work_ += pair.facets.size();
+  return depth_within(pair.facets, move, enough);
 }
 
 bool SolidPair::scan_blocks(Probe& probe, std::uint32_t block_a, std::uint32_t block_b) {
@@ -128,19 +129,16 @@ bool SolidPair::scan_blocks(Probe& probe, std::uint32_t block_a, std::uint32_t b
     const double enough = std::max(floor, probe.at_least);
     if (!boxes_overlap(probe, cells_a.boxes[i], cells_b.boxes[j], enough)) return true;
     if (is_parted_by_a_face(probe, cells_a.cells[i], cells_b.cells[j], enough)) return true;
-    const CellPair& pair = pair_of({block_a, i}, {block_b, j});
-    work_ += pair.facets.size();
-    const double depth = depth_within(pair.facets, probe.move, enough);
-    if (depth > enough) probe.at_least = probe.visit(pair, depth);
+    probe.at_least = probe.visit(pair_of({block_a, i}, {block_b, j}), enough);
     return probe.at_least < Aabb::unbounded;
   };
   return for_each_candidate(cells_a.tree, cells_a.boxes[0], cells_b.tree, cells_b.boxes[0], probe.b_in_moved_a,
                             visit_cells);
 }
 
-void SolidPair::scan(const Vec3& move, double at_least, FunctionRef<double(const CellPair&, double)> visit) {
+void SolidPair::scan(const Vec3& move, FunctionRef<double(CellPair&, double)> visit) {
   if (a_.members().empty() || b_.members().empty()) return;
-  Probe probe{move, {b_in_a_.position - move, b_in_a_.rotation}, at_least, visit};
+  Probe probe{{b_in_a_.position - move, b_in_a_.rotation}, 0, visit};
   for_each_candidate(
       cells_a_->tree(), cells_a_->bounds(), cells_b_->tree(), cells_b_->bounds(), probe.b_in_moved_a,
       [&](std::uint32_t block_a, std::uint32_t block_b) { return scan_blocks(probe, block_a, block_b); });
@@ -148,25 +146,29 @@ void SolidPair::scan(const Vec3& move, double at_least, FunctionRef<double(const
 
 bool SolidPair::overlaps(const Vec3& move) {
   bool found = false;
-  scan(move, 0, [&](const CellPair& /*pair*/, double /*depth*/) {
-    found = true;
-    return Aabb::unbounded;
+  scan(move, [&](CellPair& pair, double enough) {
+    found = depth_of(pair, move, enough) > enough;
+    return found ? Aabb::unbounded : 0;
   });
   return found;
 }
 
 const CellPair* SolidPair::deepest(const Vec3& move) {
   const CellPair* found = nullptr;
-  scan(move, 0, [&](const CellPair& pair, double depth) {
-    found = &pair;
-    return depth;
+  double most = 0;
+  scan(move, [&](CellPair& pair, double enough) {
+    if (const double depth = depth_of(pair, move, enough); depth > enough) {
+      found = &pair;
+      most = depth;
+    }
+    return most;
   });
   return found;
 }
 
-std::vector<const CellPair*> SolidPair::overlapping(const Vec3& move) {
-  std::vector<const CellPair*> found;
-  scan(move, 0, [&](const CellPair& pair, double /*depth*/) {
+std::vector<CellPair*> SolidPair::unparted() {
+  std::vector<CellPair*> found;
+  scan({}, [&](CellPair& pair, double /*enough*/) {
     found.push_back(&pair);
     return 0.0;
   });

@@ -7,13 +7,13 @@
 
 namespace impinge {
 
-/// Two cells that overlap for some move, both in A's frame.
+/// Two cells that come near each other for some move, both in A's frame.
 struct CellPair {
   CellId id_a;
   CellId id_b;
   const Cell* a = nullptr;
   const Cell* b = nullptr;
-  std::vector<Plane> facets;  ///< a move of A makes them overlap when it is behind all of these
+  std::vector<Plane> facets;  ///< a move of A makes them overlap when it is behind all of these; found on demand
   double floor = 0;           ///< no deeper than this is no overlap
   double slack = 0;           ///< the part of `floor` by which the cells may be off their meshes
   bool is_bridge = false;     ///< one of the cells only spans a wall between others
@@ -36,11 +36,14 @@ class SolidPair {
 
   bool overlaps(const Vec3& move = {});
 
-  /// The pair of cells that overlaps most, or null.
+  /// The pair of cells that overlaps most, with its facets, or null.
   const CellPair* deepest(const Vec3& move);
 
-  /// Every pair of cells that overlaps, in the order of their ids.
-  std::vector<const CellPair*> overlapping(const Vec3& move = {});
+  /// The pairs of cells that no face of theirs parts before any move, in the order of their ids. They may overlap.
+  std::vector<CellPair*> unparted();
+
+  /// Whether one of those does.
+  bool overlaps(CellPair& pair) { return depth_of(pair, {}, pair.floor) > pair.floor; }
 
   /// Roughly, the dot products computed so far.
   std::uint64_t work() const { return work_; }
@@ -60,12 +63,14 @@ class SolidPair {
     }
   };
 
-  /// Visits the overlapping pairs with their depths. `visit` returns the depth that later pairs must exceed.
-  void scan(const Vec3& move, double at_least, FunctionRef<double(const CellPair&, double)> visit);
+  /// Visits the pairs that may overlap by more than some depth, with that depth. `visit` returns the depth that later
+  /// pairs must exceed, and ends the scan with an unbounded one.
+  void scan(const Vec3& move, FunctionRef<double(CellPair&, double)> visit);
   bool scan_blocks(Probe& probe, std::uint32_t block_a, std::uint32_t block_b);
   bool boxes_overlap(const Probe& probe, const Aabb& box_a, const Aabb& box_b, double depth) const;
   bool is_parted_by_a_face(const Probe& probe, const Cell& a, const Cell& b, double depth);
-  const CellPair& pair_of(const CellId& id_a, const CellId& id_b);
+  CellPair& pair_of(const CellId& id_a, const CellId& id_b);
+  double depth_of(CellPair& pair, const Vec3& move, double enough);
 
   const Solid& a_;
   const Solid& b_;

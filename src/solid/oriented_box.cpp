@@ -1,4 +1,4 @@
-#include "query/cells/oriented_box.h"
+#include "solid/oriented_box.h"
 
 #include <algorithm>
 #include <tuple>

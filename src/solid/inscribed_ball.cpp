@@ -1,4 +1,4 @@
-#include "query/cells/inscribed_ball.h"
+#include "solid/inscribed_ball.h"
 
 #include <algorithm>
 #include <vector>
