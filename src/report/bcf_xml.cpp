@@ -142,8 +142,7 @@ std::string bcf_markup_xml(const BcfTopic& topic, const BcfOptions& options) {
 
 std::string bcf_viewpoint_xml(const BcfTopic& topic, const Model& model, const GroupSides& sides,
                               const SnapshotCamera& camera, BcfVersion version) {
-  std::vector<std::size_t> all = sides.first;
-  all.insert(all.end(), sides.second.begin(), sides.second.end());
+  const std::vector<std::size_t> all = sides.both();
   pugi::xml_document document;
   pugi::xml_node root = add_with_guid(document, "VisualizationInfo", topic.viewpoint_guid);
   pugi::xml_node components = root.append_child("Components");

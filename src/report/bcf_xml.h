@@ -5,7 +5,7 @@
 
 #include "impinge/report/bcf.h"
 #include "report/bcf_topic.h"
-#include "report/snapshot_camera.h"
+#include "report/snapshot_scene.h"
 
 // The XML files of a BCF archive.
 namespace impinge {

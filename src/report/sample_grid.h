@@ -104,7 +104,7 @@ class SampleGrid {
 
   void fill(int x, int y, int side) {
     const std::uint32_t corner = slot(x, y);
-    for (int j = y; j < y + side; ++j) std::replace(&slot(x, j), &slot(x, j) + side, 0U, corner);
+    for (int j = y; j < y + side; ++j) std::fill_n(&slot(x, j), side, corner);
   }
 
   /// The square's corners are known. The last pass only fills in the squares that were not quartered.

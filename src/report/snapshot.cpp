@@ -19,6 +19,25 @@ constexpr int picture_width = SnapshotCamera::width;
 constexpr int picture_height = SnapshotCamera::height;
 constexpr Colour paper_colour = colour_of(0xfafbfc);
 
+// Rays are off the grid by these parts of a pixel, so that none runs exactly along an edge of a box.
+constexpr double ray_shift_x = 0.013;
+constexpr double ray_shift_y = 0.029;
+
+struct Pixel {
+  std::uint8_t red;
+  std::uint8_t green;
+  std::uint8_t blue;
+
+  friend bool operator==(const Pixel&, const Pixel&) = default;
+};
+
+Pixel pixel_of(const Colour& colour) {
+  return {static_cast<std::uint8_t>(colour.x), static_cast<std::uint8_t>(colour.y),
+          static_cast<std::uint8_t>(colour.z)};
+}
+
+Colour colour_of(const Pixel& pixel) { return {1.0 * pixel.red, 1.0 * pixel.green, 1.0 * pixel.blue}; }
+
 /// A colour to lay over others, already multiplied by how much it covers them.
 struct Glaze {
   Colour colour;
@@ -61,15 +80,15 @@ struct ClashTracer {
     bool first_in_front = false;
   };
 
-  SnapshotScene& scene;
+  ClashScene& scene;
   const SnapshotCamera& camera;
   const FaceStyle& style;
   bool first_is_larger = false;
+  Projection projection{camera, scene.elements()};
 
   Sample trace(int x, int y) {
-    // Off the grid by a little, so that no ray runs exactly along an edge of a box.
-    const SeenClash seen = scene.look(camera.position, camera.ray(x / 2.0 + 0.013, y / 2.0 + 0.029));
-    return {seen, seen.first && seen.second && seen.first.t <= seen.second.t + camera.radius * 1e-4};
+    const SeenClash seen = scene.look(projection, x / 2.0 + ray_shift_x, y / 2.0 + ray_shift_y);
+    return {seen, seen.first && seen.second && seen.first.depth <= seen.second.depth + camera.radius * 1e-4};
   }
 
   bool alike(const Sample& a, const Sample& b) const {
@@ -103,14 +122,10 @@ struct ClashTracer {
 struct SurroundingsTracer {
   using Sample = SeenFace;
 
-  const SnapshotScene& scene;
-  const SnapshotCamera& camera;
+  SurroundingsScene scene;
   const FaceStyle& style;
 
-  Sample trace(int x, int y) const {
-    return scene.first_face(camera.position, camera.ray(x + 0.013, y + 0.029), camera.forward,
-                            camera.distance - camera.radius);
-  }
+  Sample trace(int x, int y) const { return scene.look(x + ray_shift_x, y + ray_shift_y); }
 
   bool alike(const Sample& a, const Sample& b) const { return style.is_one_face(a, b); }
 
@@ -124,7 +139,8 @@ class Canvas {
   void draw(SurroundingsTracer tracer) {
     const SampleGrid grid(tracer, picture_width, picture_height);
     const std::vector<SeenFace>& faces = grid.samples();
-    const std::vector<Colour> colours = each_of(faces, [&](const SeenFace& face) { return tracer.colour(face); });
+    const std::vector<Pixel> shades =
+        each_of(faces, [&](const SeenFace& face) { return pixel_of(tracer.colour(face)); });
     for (int y = 0; y < picture_height; ++y) {
       const std::uint32_t* row = grid.row(y);
       const std::uint32_t* below = grid.row(y + 1);
@@ -132,7 +148,8 @@ class Canvas {
         const auto parts = [&](std::uint32_t other) {
           return other != row[x] && tracer.style.is_outline(faces[row[x]], faces[other]);
         };
-        store(x, y, colours[row[x]] * (parts(row[x + 1]) || parts(below[x]) ? 0.91 : 1));
+        at(x, y) = shades[row[x]];
+        if (parts(row[x + 1]) || parts(below[x])) at(x, y) = pixel_of(colour_of(at(x, y)) * 0.91);
       }
     }
   }
@@ -143,49 +160,48 @@ class Canvas {
     const std::vector<Glaze> glazes = each_of(samples, [&](const auto& sample) { return tracer.glaze(sample); });
     for (int y = 0; y < picture_height; ++y) {
       const std::uint32_t* rows[] = {grid.row(2 * y), grid.row(2 * y + 1), grid.row(2 * y + 2)};
-      for (int x = 0; x < picture_width; ++x) {
+      const auto is_all = [&](int column, std::uint32_t sample) {
+        return ((rows[0][column] ^ sample) | (rows[1][column] ^ sample) | (rows[2][column] ^ sample)) == 0;
+      };
+      for (int x = 0; x < picture_width;) {
+        // A pixel's samples and their neighbours span three columns. Mostly they are one sample, for a long run.
         const std::uint32_t first = rows[0][2 * x];
-        const auto is_plain = [&](const std::uint32_t* row) {
-          return row[2 * x] == first && row[2 * x + 1] == first && row[2 * x + 2] == first;
-        };
-        if (is_plain(rows[0]) && is_plain(rows[1]) && is_plain(rows[2])) {
-          const Glaze& glaze = glazes[first];
-          if (glaze.clear < 1) store(x, y, glaze.colour + load(x, y) * glaze.clear);
+        int column = 2 * x;
+        while (column <= 2 * picture_width && is_all(column, first)) ++column;
+        if (const int end = (column - 1) / 2; end > x) {
+          lay_run(glazes[first], &at(x, y), end - x);
+          x = end;
           continue;
         }
-        Glaze sum{{}, 0};
+        Glaze mean{{}, 0};
         for (int part = 0; part < 4; ++part) {
-          const int column = 2 * x + part % 2;
-          const std::uint32_t here = rows[part / 2][column];
-          Glaze layers = glazes[here];
-          for (const std::uint32_t other : {rows[part / 2][column + 1], rows[part / 2 + 1][column]}) {
-            if (other != here) tracer.draw_outlines(samples[here], samples[other], layers);
+          const std::uint32_t* here = &rows[part / 2][2 * x + part % 2];
+          Glaze layers = glazes[*here];
+          for (const std::uint32_t other : {here[1], rows[part / 2 + 1][2 * x + part % 2]}) {
+            if (other != *here) tracer.draw_outlines(samples[*here], samples[other], layers);
           }
-          sum = {sum.colour + layers.colour, sum.clear + layers.clear};
+          mean = {mean.colour + layers.colour * 0.25, mean.clear + layers.clear * 0.25};
         }
-        if (sum.clear < 4) store(x, y, (sum.colour + load(x, y) * sum.clear) * 0.25);
+        lay_run(mean, &at(x++, y), 1);
       }
     }
   }
 
   /// A ring around a point of the model, which finds the eye an overlap too small to see, or a gap.
   void draw_ring(const SnapshotCamera& camera, const Vec3& point) {
-    const Vec3 offset = point - camera.position;
-    const double scale = picture_height / (2 * SnapshotCamera::half_height * dot(offset, camera.forward));
-    const double middle_x = picture_width / 2.0 + dot(offset, camera.right) * scale;
-    const double middle_y = picture_height / 2.0 - dot(offset, camera.up) * scale;
-    if (!(scale > 0 && middle_x > 0 && middle_x < picture_width && middle_y > 0 && middle_y < picture_height)) return;
-    const Vec3 middle{middle_x, middle_y, 0};
+    const Vec3 seen = camera.projected(point - camera.position);
+    const Vec3 middle = seen / seen.z;
+    if (!(seen.z > 0 && middle.x > 0 && middle.x < picture_width && middle.y > 0 && middle.y < picture_height)) return;
     const auto is_close = [&](const Vec3& other) { return length(other - middle) < 40; };
     if (std::any_of(rings_.begin(), rings_.end(), is_close)) return;
     rings_.push_back(middle);
-    const auto column = static_cast<int>(middle_x);
-    const auto row = static_cast<int>(middle_y);
+    const auto column = static_cast<int>(middle.x);
+    const auto row = static_cast<int>(middle.y);
     for (int y = std::max(row - 24, 0); y < std::min(row + 24, picture_height); ++y) {
       for (int x = std::max(column - 24, 0); x < std::min(column + 24, picture_width); ++x) {
-        const double off = std::abs(length({x + 0.5 - middle_x, y + 0.5 - middle_y, 0}) - 18);
-        const Colour rimmed = lerp(load(x, y), {255, 255, 255}, 0.8 * std::clamp(3 - off, 0.0, 1.0));
-        store(x, y, lerp(rimmed, colour_of(overlap_colour), std::clamp(1.7 - off, 0.0, 1.0)));
+        const double off = std::abs(length({x + 0.5 - middle.x, y + 0.5 - middle.y, 0}) - 18);
+        const Colour rimmed = lerp(colour_of(at(x, y)), {255, 255, 255}, 0.8 * std::clamp(3 - off, 0.0, 1.0));
+        at(x, y) = pixel_of(lerp(rimmed, colour_of(overlap_colour), std::clamp(1.7 - off, 0.0, 1.0)));
       }
     }
   }
@@ -213,20 +229,18 @@ class Canvas {
     return shaded;
   }
 
-  Colour load(int x, int y) const {
-    const std::uint8_t* pixel = &pixels_[3 * (y * picture_width + x)];
-    return {1.0 * pixel[0], 1.0 * pixel[1], 1.0 * pixel[2]};
+  static void lay_run(const Glaze& glaze, Pixel* pixels, int count) {
+    for (int i = 0; i < count && glaze.clear < 1;) {
+      const Pixel ground = pixels[i];
+      const Pixel laid = pixel_of(glaze.colour + colour_of(ground) * glaze.clear);
+      for (; i < count && pixels[i] == ground; ++i) pixels[i] = laid;
+    }
   }
 
-  void store(int x, int y, const Colour& colour) {
-    std::uint8_t* pixel = &pixels_[3 * (y * picture_width + x)];
-    pixel[0] = static_cast<std::uint8_t>(colour.x);
-    pixel[1] = static_cast<std::uint8_t>(colour.y);
-    pixel[2] = static_cast<std::uint8_t>(colour.z);
-  }
+  Pixel& at(int x, int y) { return pixels_[y * picture_width + x]; }
 
   std::vector<Vec3> rings_;
-  std::vector<std::uint8_t> pixels_ = std::vector<std::uint8_t>(3 * picture_width * picture_height);
+  std::vector<Pixel> pixels_ = std::vector<Pixel>(picture_width * picture_height);
 };
 
 }  // namespace
@@ -236,37 +250,37 @@ SnapshotPainter::SnapshotPainter(const Model& model, const Report& report) : mod
   tree_ = BoxTree(boxes_);
 }
 
-std::vector<std::size_t> SnapshotPainter::surroundings(const Group& group, const SnapshotCamera& camera) const {
+std::vector<const Element*> SnapshotPainter::surroundings(const GroupSides& sides, const SnapshotCamera& camera) const {
   const Vec3 middle = camera.position + camera.forward * camera.distance;
-  GroupSides own = sides_of(report_, group);
-  own.first.insert(own.first.end(), own.second.begin(), own.second.end());
-  std::sort(own.first.begin(), own.first.end());
+  std::vector<std::size_t> own = sides.both();
+  std::sort(own.begin(), own.end());
   std::vector<std::pair<double, std::size_t>> near;
   tree_.for_each_overlap(inflated({middle, middle}, 1.5 * camera.radius), [&](std::uint32_t i) {
     const double distance = length(max(max(boxes_[i].min - middle, middle - boxes_[i].max), {}));
     // Large things close by say most about where one is.
     const double weight = length(boxes_[i].size()) / (distance + 0.2 * camera.radius);
-    if (!std::binary_search(own.first.begin(), own.first.end(), i)) near.emplace_back(-weight, i);
+    if (!std::binary_search(own.begin(), own.end(), i)) near.emplace_back(-weight, i);
     return true;
   });
   std::sort(near.begin(), near.end());
-  std::vector<std::size_t> elements(std::min<std::size_t>(near.size(), 24));
-  for (std::size_t i = 0; i < elements.size(); ++i) elements[i] = near[i].second;
+  constexpr std::size_t most = 24;
+  std::vector<const Element*> elements(std::min(near.size(), most));
+  for (std::size_t i = 0; i < elements.size(); ++i) elements[i] = &model_.elements[near[i].second];
   return elements;
 }
 
 Result<Snapshot> SnapshotPainter::paint(const Group& group) const {
-  SnapshotScene scene(model_, report_, group);
+  ClashScene scene(model_, report_, group);
   const SnapshotCamera camera = choose_camera(model_, report_, group, scene);
   const FaceStyle style(camera);
   Canvas canvas;
-  canvas.draw(SurroundingsTracer{SnapshotScene(model_, surroundings(group, camera)), camera, style});
   const GroupSides sides = sides_of(report_, group);
+  canvas.draw(SurroundingsTracer{{camera, surroundings(sides, camera), camera.distance - camera.radius}, style});
   const auto bulk = [&](std::size_t element) {
     const Vec3 size = model_.elements[element].mesh.bounds().size();
     return size.x * size.y + size.y * size.z + size.z * size.x;
   };
-  canvas.draw(ClashTracer{scene, camera, style, sides.second.empty() || bulk(sides.first[0]) > bulk(sides.second[0])});
+  canvas.draw(ClashTracer{scene, camera, style, bulk(sides.first[0]) > bulk(sides.second[0])});
   for (const std::size_t i : group.clashes) {
     const Measurement& measured = report_.clashes[i].measurement;
     const std::array<double, 3>& extents = measured.overlap.extents;

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "impinge/base/result.h"
-#include "report/snapshot_camera.h"
+#include "report/snapshot_scene.h"
 
 namespace impinge {
 
@@ -26,7 +26,7 @@ class SnapshotPainter {
   Result<Snapshot> paint(const Group& group) const;
 
  private:
-  std::vector<std::size_t> surroundings(const Group& group, const SnapshotCamera& camera) const;
+  std::vector<const Element*> surroundings(const GroupSides& sides, const SnapshotCamera& camera) const;
 
   const Model& model_;
   const Report& report_;

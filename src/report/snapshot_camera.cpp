@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "report/snapshot_scene.h"
+
 namespace impinge {
 namespace {
 
@@ -29,7 +31,7 @@ SnapshotCamera camera_towards(const Vec3& target, double radius, const Vec3& for
 }
 
 /// Other viewers draw the elements opaque, so each side must be in front somewhere.
-double merit_of(const SnapshotCamera& camera, SnapshotScene& scene) {
+double merit_of(const SnapshotCamera& camera, ClashScene& scene) {
   constexpr int steps = 12;
   constexpr double span = 0.8 * SnapshotCamera::height;
   double first = 1;
@@ -39,12 +41,12 @@ double merit_of(const SnapshotCamera& camera, SnapshotScene& scene) {
     for (int column = 0; column < steps; ++column) {
       const double x = SnapshotCamera::width / 2.0 + span * ((column + (row + 0.5) / steps) / steps - 0.5);
       const double y = SnapshotCamera::height / 2.0 + span * ((row + (column + 0.5) / steps) / steps - 0.5);
-      const SeenClash seen = scene.look(camera.position, camera.ray(x, y));
+      const SeenClash seen = scene.glance(camera, x, y);
       if (scene.began_inside()) continue;
-      const bool first_in_front = seen.first && (!seen.second || seen.first.t < seen.second.t);
+      const bool first_in_front = seen.first && (!seen.second || seen.first.depth < seen.second.depth);
       const SeenFace& front = first_in_front ? seen.first : seen.second;
       // What is close to the camera only blocks the view.
-      if (front && front.t > camera.distance / 2) (first_in_front ? first : second) += 1;
+      if (front && front.depth > camera.distance / 2) (first_in_front ? first : second) += 1;
       if (seen.overlap) overlap += 1;
     }
   }
@@ -53,7 +55,7 @@ double merit_of(const SnapshotCamera& camera, SnapshotScene& scene) {
 
 }  // namespace
 
-SnapshotCamera choose_camera(const Model& model, const Report& report, const Group& group, SnapshotScene& scene) {
+SnapshotCamera choose_camera(const Model& model, const Report& report, const Group& group, ClashScene& scene) {
   const Clash& worst = report.clashes[group.clashes.front()];
   const double own_radius = radius_to_show(model, worst);
   Aabb points;

@@ -7,28 +7,29 @@
 
 #include "impinge/clash/report.h"
 #include "impinge/model/model.h"
+#include "report/projection.h"
 #include "spatial/box_tree.h"
 
 namespace impinge {
 
-class TriangleTree;
-
-/// The elements of a group, as places in the model, in the two colours that tell them apart.
+/// The elements of a group, as places in the model, in the two colours that tell them apart. Neither is empty.
 struct GroupSides {
   std::vector<std::size_t> first;
   std::vector<std::size_t> second;
+
+  std::vector<std::size_t> both() const;
 };
 
 GroupSides sides_of(const Report& report, const Group& group);
 
-/// The face that a ray meets.
+/// The face that a ray from a camera meets.
 struct SeenFace {
   static constexpr std::uint32_t nothing = UINT32_MAX;
 
   std::uint32_t body = nothing;
-  Vec3 normal;       ///< unit, and turned towards the ray's origin
-  double plane = 0;  ///< how far the face's plane is from the ray's origin
-  double t = 0;
+  Vec3 normal;       ///< unit, and turned towards the camera
+  double plane = 0;  ///< how far the face's plane is from the camera
+  double depth = 0;  ///< how far ahead of the camera the ray meets it
 
   explicit operator bool() const { return body != nothing; }
 };
@@ -40,42 +41,50 @@ struct SeenClash {
   SeenFace overlap;
 };
 
-/// Some elements of a model, ready for rays. Directions are unit vectors. One thread at a time may use it.
-class SnapshotScene {
+/// The elements around a clash as one camera sees them, cut away up to `cut` metres ahead of it.
+class SurroundingsScene {
  public:
-  SnapshotScene(const Model& model, const std::vector<std::size_t>& elements);
+  SurroundingsScene(const SnapshotCamera& camera, std::vector<const Element*> elements, double cut);
 
-  /// The elements of a group, knowing which of them clash.
-  SnapshotScene(const Model& model, const Report& report, const Group& group);
+  /// The nearest face at a point of the picture. A solid that is cut gets a cap.
+  SeenFace look(double x, double y) const;
 
-  /// The nearest face beyond a cut that lies `cut` metres `forward` of the origin. A solid that is cut gets a cap.
-  SeenFace first_face(const Vec3& origin, const Vec3& direction, const Vec3& forward, double cut) const;
+ private:
+  std::vector<const Element*> elements_;
+  Projection projection_;
+  SeenFace cap_;
+};
 
-  SeenClash look(const Vec3& origin, const Vec3& direction);
+/// The elements of a group, knowing which of them clash. One thread at a time may use it.
+class ClashScene {
+ public:
+  ClashScene(const Model& model, const Report& report, const Group& group);
 
-  /// Whether the last ray of `look` began inside an element.
+  const std::vector<const Element*>& elements() const { return elements_; }
+
+  /// What is at a point of the picture, given the `projection` of `elements`.
+  SeenClash look(const Projection& projection, double x, double y);
+
+  /// The same without normals and planes, for a camera that has too few rays to repay a projection.
+  SeenClash glance(const SnapshotCamera& camera, double x, double y);
+
+  /// Whether the last ray began inside an element.
   bool began_inside() const { return began_inside_; }
 
  private:
-  struct Body {
-    const Element* element = nullptr;
-    Mat3 rotation;
-    bool is_second = false;
-  };
   struct Crossing {
-    double t = 0;
+    double depth = 0;
+    const ProjectedFace* face = nullptr;
     std::uint32_t body = 0;
-    std::uint32_t triangle = 0;
     bool enters = false;
   };
 
-  void add_bodies(const Model& model, const std::vector<std::size_t>& elements, bool is_second);
-  void build_tree();
-  SeenFace face_at(const Crossing& crossing, const Vec3& direction) const;
-  void cross(std::uint32_t body, const Vec3& origin, const Vec3& direction);
+  SeenClash seen_among_crossings();
+  void find_bodies_around_camera();
   const Crossing* first_in_overlap();
 
-  std::vector<Body> bodies_;
+  std::vector<const Element*> elements_;
+  std::size_t first_side_size_ = 0;
   BoxTree tree_;
   std::set<std::pair<std::uint32_t, std::uint32_t>> clashing_;
   double thinnest_overlap_ = 0;
