@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -27,6 +27,8 @@ __all__ = ["Contacts", "RayHits", "PointsOnShape", "cast_ray", "closest_point", 
 
 Shapes: TypeAlias = ShapeLike | Sequence[ShapeLike]
 Indices: TypeAlias = NDArray[np.int32]
+
+_ORIGIN = np.array([0.0, 0, 0, 0, 0, 0, 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +87,7 @@ def closest_points(
     """The contact of each pair, as `impinge.closest_points` gives it."""
     shape, (first, second) = _grids([_poses(poses_a, "poses_a"), _poses(poses_b, "poses_b")], a, b)
     records = _native.batch_closest_points(_shapes(a), first, _shapes(b), second, budget, threads).reshape(shape)
-    return Contacts(*(records[field.name] for field in fields(Contacts)))
+    return Contacts(*[records[name] for name in Contacts.__match_args__])
 
 
 def cast_ray(
@@ -108,7 +110,7 @@ def closest_point(
     """The closest point of the surface to each point, with the signed distance."""
     size, (given, places) = _grids([as_vectors(points, "points"), _poses(poses, "poses")], shape)
     records = _native.batch_closest_point(given, _shapes(shape), places, threads).reshape(size)
-    return PointsOnShape(*(records[field.name] for field in fields(PointsOnShape)))
+    return PointsOnShape(*[records[name] for name in PointsOnShape.__match_args__])
 
 
 def _shapes(shapes: Shapes) -> list[_native.Shape]:
@@ -116,7 +118,7 @@ def _shapes(shapes: Shapes) -> list[_native.Shape]:
 
 
 def _poses(poses: PoseLike, name: str) -> Floats:
-    array = as_floats((0, 0, 0, 0, 0, 0, 1) if poses is None else poses, name)
+    array = _ORIGIN if poses is None else as_floats(poses, name)
     if array.shape[-2:] == (4, 4):
         return array.reshape(*array.shape[:-2], 16)
     if array.shape[-1:] not in ((3,), (7,)):
@@ -133,16 +135,28 @@ def _rays(origins: ArrayLike, directions: ArrayLike, length: ArrayLike) -> list[
 
 
 def _ray_hits(records: NDArray[Any]) -> RayHits:
-    return RayHits(*(records[field.name] for field in fields(RayHits)))
+    return RayHits(*[records[name] for name in RayHits.__match_args__])
 
 
 def _grids(arrays: list[Floats], *shapes: Shapes) -> tuple[tuple[int, ...], list[Floats]]:
     """The shape of the results, and each array as a view of shape (rows, columns, width)."""
     sizes = [array.shape[:-1] for array in arrays] + [(len(one),) for one in shapes if isinstance(one, Sequence)]
+    distinct = set(sizes) - {()}
     try:
-        size = np.broadcast_shapes(*sizes)
+        size = distinct.pop() if len(distinct) == 1 else np.broadcast_shapes(*distinct)
     except ValueError:
         raise ValueError(f"the arguments hold {', '.join(map(str, sizes))} items, which do not broadcast") from None
     grid = (math.prod(size[:-1]), size[-1] if size else 1)
-    views = (np.broadcast_to(np.require(array, requirements=["C", "A"]), (*size, array.shape[-1])) for array in arrays)
-    return size, [view.reshape(*grid, view.shape[-1]) for view in views]
+    return size, [_spread(array, size, grid) for array in arrays]
+
+
+def _spread(array: Floats, size: tuple[int, ...], grid: tuple[int, int]) -> Floats:
+    """Broadcasts `array` to `size`, and lays it out on `grid`. The usual two cases go round NumPy's slow broadcast."""
+    width = array.shape[-1]
+    if not (array.flags.c_contiguous and array.flags.aligned):
+        array = array.copy()
+    if array.size == width:
+        return np.ndarray((*grid, width), array.dtype, array, strides=(0, 0, array.itemsize))
+    if array.shape[:-1] != size:
+        array = np.broadcast_to(array, (*size, width))
+    return array.reshape(*grid, width)

@@ -1,5 +1,7 @@
 #include "batch.h"
 
+#include <pybind11/gil_safe_call_once.h>
+
 #include <cstddef>
 
 #include "bindings.h"
@@ -25,6 +27,13 @@ py::dtype record_dtype(std::size_t size, std::initializer_list<RecordField> fiel
     offsets.append(field.offset);
   }
   return {names, formats, offsets, static_cast<py::ssize_t>(size)};
+}
+
+/// Making a dtype takes as long as a hundred queries, so each is made once.
+template <py::dtype (*Make)()>
+const py::dtype& kept_dtype() {
+  PYBIND11_CONSTINIT static py::gil_safe_call_once_and_store<py::dtype> kept;
+  return kept.call_once_and_store_result(Make).get_stored();
 }
 
 /// What a batch keeps of a `Contact`: writing all of it would cost as much as a cheap query.
@@ -58,6 +67,17 @@ py::dtype surface_dtype() {
                                              {"normal", "(3,)f8", offsetof(PointOnShape, normal)},
                                              {"child", "i4", offsetof(PointOnShape, feature.child)},
                                              {"triangle", "i4", offsetof(PointOnShape, feature.triangle)}});
+}
+
+py::dtype ray_record_dtype() {
+  return record_dtype(sizeof(RayRecord), {{"hit", "?", offsetof(RayRecord, hit)},
+                                          {"starts_inside", "?", offsetof(RayRecord, starts_inside)},
+                                          {"distance", "f8", offsetof(RayRecord, distance)},
+                                          {"point", "(3,)f8", offsetof(RayRecord, point)},
+                                          {"normal", "(3,)f8", offsetof(RayRecord, normal)},
+                                          {"child", "i4", offsetof(RayRecord, feature.child)},
+                                          {"triangle", "i4", offsetof(RayRecord, feature.triangle)},
+                                          {"body", "i4", offsetof(RayRecord, body)}});
 }
 
 /// One shape for all columns, or one for each, at the poses of a grid.
@@ -95,7 +115,8 @@ py::array all_intersects(Object shapes_a, Object poses_a, Object shapes_b, Objec
     if (!answer.ok()) scratch.error = answer.error();
     out = answer.ok() && answer;
   };
-  return run_batch<bool>(a.poses(), py::dtype::of<bool>(), threads, query);
+  return run_batch<bool>(a.poses(), py::dtype::of<bool>(), threads, query,
+                         a.has_composites() || b.has_composites() ? slow_items : quick_items);
 }
 
 py::array all_closest_points(Object shapes_a, Object poses_a, Object shapes_b, Object poses_b, Object budget,
@@ -111,11 +132,8 @@ py::array all_closest_points(Object shapes_a, Object poses_a, Object shapes_b, O
     if (!c.ok()) scratch.error = c.error();
     out = {c.depth, c.lower, c.upper, c.normal, c.point_a, c.point_b, c.feature_a, c.feature_b};
   };
-  // The search for one non-convex depth can take as long as a million convex ones.
-  if (a.has_composites() || b.has_composites()) {
-    return run_batch<ContactRecord>(a.poses(), contact_dtype(), threads, query, 1);
-  }
-  return run_batch<ContactRecord>(a.poses(), contact_dtype(), threads, query);
+  return run_batch<ContactRecord>(a.poses(), kept_dtype<contact_dtype>(), threads, query,
+                                  a.has_composites() || b.has_composites() ? depth_searches : quick_items);
 }
 
 py::array all_rays(Object origins, Object directions, Object lengths, Object shapes, Object poses, Object threads) {
@@ -128,7 +146,8 @@ py::array all_rays(Object origins, Object directions, Object lengths, Object sha
     if (!hit) scratch.error = hit.error();
     if (hit) out.set(*hit);
   };
-  return run_batch<RayRecord>(rays.origins, ray_dtype(), threads, query);
+  return run_batch<RayRecord>(rays.origins, ray_dtype(), threads, query,
+                              target.has_composites() ? slow_items : quick_items);
 }
 
 py::array all_closest_point(Object points, Object shapes, Object poses, Object threads) {
@@ -141,7 +160,8 @@ py::array all_closest_point(Object points, Object shapes, Object poses, Object t
     if (!near) scratch.error = near.error();
     if (near) out = *near;
   };
-  return run_batch<PointOnShape>(from, surface_dtype(), threads, query);
+  return run_batch<PointOnShape>(from, kept_dtype<surface_dtype>(), threads, query,
+                                 target.has_composites() ? slow_items : quick_items);
 }
 
 }  // namespace
@@ -175,16 +195,7 @@ RayGrid::RayGrid(Object origin, Object direction, Object length)
   lengths.require_size_of(origins);
 }
 
-py::dtype ray_dtype() {
-  return record_dtype(sizeof(RayRecord), {{"hit", "?", offsetof(RayRecord, hit)},
-                                          {"starts_inside", "?", offsetof(RayRecord, starts_inside)},
-                                          {"distance", "f8", offsetof(RayRecord, distance)},
-                                          {"point", "(3,)f8", offsetof(RayRecord, point)},
-                                          {"normal", "(3,)f8", offsetof(RayRecord, normal)},
-                                          {"child", "i4", offsetof(RayRecord, feature.child)},
-                                          {"triangle", "i4", offsetof(RayRecord, feature.triangle)},
-                                          {"body", "i4", offsetof(RayRecord, body)}});
-}
+const py::dtype& ray_dtype() { return kept_dtype<ray_record_dtype>(); }
 
 void FirstRefusal::add(std::size_t index, Error error) {
   const std::lock_guard lock(mutex_);

@@ -79,7 +79,7 @@ struct BatchScratch {
   std::optional<Error> error;
 };
 
-py::dtype ray_dtype();
+const py::dtype& ray_dtype();
 
 /// The rays of a batch.
 struct RayGrid {
@@ -107,18 +107,26 @@ class FirstRefusal {
   std::optional<Error> error_;
 };
 
+/// How many items a task may take: enough to hide its cost, and few enough to notice Ctrl-C between two.
+struct RunLength {
+  std::size_t least;
+  std::size_t most;
+};
+
+inline constexpr RunLength quick_items{128, 512};  ///< on convex shapes, where waking a thread costs a hundred items
+inline constexpr RunLength slow_items{1, 512};
+inline constexpr RunLength depth_searches{1, 1};  ///< one non-convex depth can take as long as a million convex ones
+
 /// Fills an array of `Record`s by `query(row, column, record, scratch)`, on all threads and with the GIL released.
-/// A run of items should be long enough to hide the cost of a task, and short enough to notice Ctrl-C between two.
 template <typename Record, typename Query>
-py::array run_batch(const Grid& grid, const py::dtype& dtype, Object threads, const Query& query,
-                    std::size_t longest_run = 512) {
+py::array run_batch(const Grid& grid, const py::dtype& dtype, Object threads, const Query& query, RunLength length) {
   const std::size_t columns = grid.columns();
   const std::size_t count = grid.rows() * columns;
   py::array records(dtype, std::vector<py::ssize_t>{static_cast<py::ssize_t>(count)});
   auto* out = static_cast<Record*>(records.mutable_data());
 
   const Interruptible pool(threads);
-  const std::size_t run = std::clamp<std::size_t>(count / (64 * pool.concurrency()), 1, longest_run);
+  const std::size_t run = std::clamp<std::size_t>(count / (64 * pool.concurrency()), length.least, length.most);
   FirstRefusal refusal;
   pool.run([&] {
     pool.for_each((count + run - 1) / run, [&](std::size_t task) {

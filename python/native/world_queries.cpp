@@ -53,7 +53,7 @@ py::object world_rays(HeldWorld& held, Object origins, Object directions, Object
       if (!found) scratch.error = found.error();
       if (found) out.set(found->hit, found->body.index);
     };
-    return run_batch<RayRecord>(rays.origins, ray_dtype(), threads, query);
+    return run_batch<RayRecord>(rays.origins, ray_dtype(), threads, query, slow_items);
   });
 }
 

@@ -46,17 +46,16 @@ def test_broadcasting_gives_every_pair() -> None:
     np.testing.assert_allclose(depth, 2 - np.linalg.norm(centres[:, None] - centres[:4], axis=-1), atol=1e-12)
     assert batch.intersects(BOX, np.empty((0, 7)), BOX, None).shape == (0,)
     assert batch.intersects(BOX, None, BOX, None).shape == ()
+    one = np.array([[[9.0, 0, 0]]])
+    one.flags.writeable = False
+    assert batch.intersects(BOX, one, BOX, [(0, 0, 0), (9, 0, 0)]).tolist() == [[False, True]]
 
 
 def test_rays_and_points() -> None:
     slab = Cuboid((-1, -1, 1), (1, 1, 2))
     hits = batch.cast_ray([(0.2, 0.1, 0), (5, 0, 0), (0, 0, 1.5), (0, 0, -9)], (0, 0, 1), slab, length=[5, 5, 5, 5])
-    assert hits.hit.tolist() == [True, False, True, False] and hits.starts_inside.tolist() == [
-        False,
-        False,
-        True,
-        False,
-    ]
+    assert hits.hit.tolist() == [True, False, True, False]
+    assert hits.starts_inside.tolist() == [False, False, True, False]
     assert hits.distance.tolist() == [1, np.inf, 0, np.inf] and hits.triangle[0] in (0, 1) and hits.triangle[1] == -1
     points = random_poses(4, 50)[:, :3]
     np.testing.assert_allclose(batch.closest_point(points, Sphere(1)).distance, np.linalg.norm(points, axis=1) - 1)
