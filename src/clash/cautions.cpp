@@ -1,7 +1,6 @@
 #include "clash/cautions.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "clash/text.h"
@@ -23,7 +22,7 @@ std::vector<std::size_t> islands_of(const std::vector<Aabb>& boxes) {
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     island[i] = i;
     for (std::size_t j = 0; j < i; ++j) {
-      if (!overlaps(boxes[i], boxes[j])) continue;
+      if (island[i] == island[j] || !overlaps(boxes[i], boxes[j])) continue;
       const std::size_t kept = std::min(island[i], island[j]);
       const std::size_t merged = std::max(island[i], island[j]);
       std::replace(island.begin(), island.begin() + static_cast<std::ptrdiff_t>(i + 1), merged, kept);
@@ -91,8 +90,11 @@ void warn_of_distant_files(const Model& model, Report& report) {
   const std::vector<std::size_t> island = islands_of(boxes);
   const auto first = std::find_if(boxes.begin(), boxes.end(), [](const Aabb& box) { return !box.is_empty(); });
   const auto mainland = static_cast<std::size_t>(first - boxes.begin());
+  // A folder of parts, one to a file, would otherwise bury every other warning.
+  constexpr std::size_t most_named = 5;
+  std::size_t distant = 0;
   for (std::size_t i = mainland; i < boxes.size(); ++i) {
-    if (boxes[i].is_empty() || island[i] == mainland) continue;
+    if (boxes[i].is_empty() || island[i] == mainland || ++distant > most_named) continue;
     std::size_t nearest = mainland;
     for (std::size_t j = mainland; j < boxes.size(); ++j) {
       const bool nearer = gap_between_boxes(boxes[i], boxes[j]) < gap_between_boxes(boxes[i], boxes[nearest]);
@@ -102,6 +104,10 @@ void warn_of_distant_files(const Model& model, Report& report) {
                               " do not overlap at all: they are " +
                               rough_length(gap_between_boxes(boxes[i], boxes[nearest])) +
                               " apart. Do they share their coordinates and units?");
+  }
+  if (distant > most_named) {
+    report.warnings.push_back(counted(distant - most_named, "more file lies", "more files lie") + " apart from " +
+                              model.sources[mainland].name);
   }
 }
 

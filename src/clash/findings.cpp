@@ -25,9 +25,10 @@ std::uint32_t first_rule_like(const std::vector<SelectedRule>& rules, const Rule
 
 /// Solids of plainly different volumes cannot be duplicates, and need no search for their depth.
 bool may_be_duplicates(const Mesh& a, const Mesh& b) {
+  constexpr double least_ratio = 0.98;  // duplicates share 99%; the rest allows for rounding
   const std::optional<double> volume_a = a.volume();
   const std::optional<double> volume_b = b.volume();
-  return !volume_a || !volume_b || std::min(*volume_a, *volume_b) >= 0.98 * std::max(*volume_a, *volume_b);
+  return !volume_a || !volume_b || std::min(*volume_a, *volume_b) >= least_ratio * std::max(*volume_a, *volume_b);
 }
 
 std::optional<Measurement> measure_for_rule(const Element& a, const Element& b, const Rule& rule,

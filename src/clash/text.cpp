@@ -28,6 +28,18 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+int decimals_that_matter(double number) {
+  const double size = std::abs(number);
+  return size >= 100 ? 0 : size >= 1 ? 1 : size >= 0.1 ? 2 : 3;
+}
+
+/// `sign` is 1 to round up and -1 to round down.
+std::string rounded_towards(double number, double sign) {
+  const double scale = sign * std::pow(10, decimals_that_matter(number));
+  // A figure that is whole but for its last bits is not pushed to the next.
+  return rounded(std::ceil(number * scale - 1e-6) / scale + 0.0);
+}
+
 }  // namespace
 
 Utf8Character first_character(std::string_view text) {
@@ -142,9 +154,8 @@ std::string counted(std::size_t number, std::string_view one, std::string_view m
 }
 
 std::string rounded(double number) {
-  const double size = std::abs(number);
   char digits[400];
-  std::snprintf(digits, sizeof digits, "%.*f", size >= 100 ? 0 : size >= 1 ? 1 : size >= 0.1 ? 2 : 3, number);
+  std::snprintf(digits, sizeof digits, "%.*f", decimals_that_matter(number), number);
   std::string text = digits;
   // The host program may have set a locale with a decimal comma.
   std::replace(text.begin(), text.end(), ',', '.');
@@ -154,6 +165,9 @@ std::string rounded(double number) {
   }
   return text;
 }
+
+std::string rounded_down(double number) { return rounded_towards(number, -1); }
+std::string rounded_up(double number) { return rounded_towards(number, 1); }
 
 std::string millimetres(double metres) { return rounded(metres * 1000) + " mm"; }
 

@@ -54,6 +54,10 @@ std::string counted(std::size_t number, std::string_view one, std::string_view m
 /// "1200", "40.5" or "0.25", with no more decimals than matter to a reader.
 std::string rounded(double number);
 
+/// The same for a lower and an upper bound, which rounding must leave true.
+std::string rounded_down(double number);
+std::string rounded_up(double number);
+
 /// A length in metres as "40 mm".
 std::string millimetres(double metres);
 

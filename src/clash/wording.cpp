@@ -29,8 +29,8 @@ std::string describe_distance(const Measurement& measurement) {
   if (measurement.distance_kind == DistanceKind::crossed) return "crosses " + size;
   if (measurement.distance_kind == DistanceKind::estimate) {
     if (measurement.status != ClashStatus::hard) return "estimated, about " + size;
-    return "estimated, between " + rounded(measurement.depth_lower * 1000) + " and " +
-           millimetres(measurement.depth_upper) + " deep";
+    return "estimated, between " + rounded_down(measurement.depth_lower * 1000) + " and " +
+           rounded_up(measurement.depth_upper * 1000) + " mm deep";
   }
   if (measurement.relation == Relation::flush) return "flush";
   if (measurement.relation == Relation::skin) return "skin";

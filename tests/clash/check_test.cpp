@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "clash/text.h"
+#include "clash/wording.h"
 #include "impinge/clash/names.h"
 #include "impinge/report/json.h"
 #include "impinge/threads/thread_pool.h"
@@ -175,6 +176,15 @@ TEST(Check, FilesThatMeetThroughAThirdEarnNoWarning) {
             "");
 }
 
+TEST(Check, ManyFilesApartBuryNoOtherWarning) {
+  std::vector<Element> parts;
+  parts.reserve(30);
+  for (int i = 0; i < 30; ++i) parts.push_back(site_beam("part", i, 0.04, std::to_string(i) + ".stl"));
+  const Report report = checked(make_model(parts));
+  EXPECT_EQ(report.warnings.size(), 6U);
+  EXPECT_EQ(report.warnings.back(), "24 more files lie apart from 0.stl");
+}
+
 TEST(Check, RefusesRulesThatMakeNoSense) {
   const Model model = make_model({site_wall()});
   EXPECT_TRUE(refused_with(check(model, {{}}), "no rule"));
@@ -189,6 +199,15 @@ TEST(Check, StopsWhenAsked) {
     bool stop_requested() const override { return true; }
   };
   EXPECT_EQ(check(make_model({site_wall(), site_beam("beam", 0)}), {}, Impatient()).error().kind, ErrorKind::stopped);
+}
+
+TEST(Wording, RoundsTheBoundsOfAnEstimateOutward) {
+  const auto words = [](double lower, double upper) {
+    return describe_distance({.distance_kind = DistanceKind::estimate, .depth_lower = lower, .depth_upper = upper});
+  };
+  EXPECT_EQ(words(0.1006, 0.1014), "estimated, between 100 and 102 mm deep");
+  EXPECT_EQ(words(0.03007, 0.04501), "estimated, between 30 and 45.1 mm deep");
+  EXPECT_EQ(words(0, 0.1 + 0.2), "estimated, between 0 and 300 mm deep");
 }
 
 TEST(Lengths, TakeAUnit) {
