@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <clocale>
 #include <cstdlib>
+#include <cwchar>
 
 #include "clash/text.h"
 #include "common.h"
@@ -21,6 +23,39 @@ bool prints_styles() {
 std::size_t line_width() {
   winsize size{};
   return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 160;
+}
+
+/// How many of a terminal's columns a character takes: two for most of East Asia's, none for an accent.
+std::size_t columns_of(char32_t code) {
+  if (code < 0x300) return 1;
+  // The program prints UTF-8 whatever the user's locale is.
+  static const auto utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  if (utf8 == nullptr) return 1;
+  const auto before = uselocale(utf8);
+  const int columns = wcwidth(static_cast<wchar_t>(code));
+  uselocale(before);
+  return columns < 0 ? 1 : static_cast<std::size_t>(columns);
+}
+
+std::size_t columns_of(std::string_view text) {
+  std::size_t columns = 0;
+  for (Utf8Character next; !text.empty(); text.remove_prefix(next.size)) {
+    next = first_character(text);
+    columns += columns_of(next.code);
+  }
+  return columns;
+}
+
+/// At most `width` columns of `text`, ending in "…" if it was cut.
+std::string cut_to_columns(std::string_view text, std::size_t width) {
+  if (columns_of(text) <= width) return std::string(text);
+  std::size_t end = 0;
+  for (std::size_t used = 1;;) {
+    const Utf8Character next = first_character(text.substr(end));
+    used += columns_of(next.code);
+    if (used > width) return std::string(text.substr(0, end)) + "…";
+    end += next.size;
+  }
 }
 
 void narrow_to_fit(std::string_view layout, std::vector<std::size_t>& widths) {
@@ -56,7 +91,7 @@ void print_table(std::string_view layout, std::vector<std::vector<std::string>> 
     rows[row].resize(layout.size());
     for (std::size_t i = 0; i < layout.size(); ++i) {
       rows[row][i] = shortened(rows[row][i], 400);
-      if (row >= heading_rows || widths[i] > 0) widths[i] = std::max(widths[i], character_count(rows[row][i]));
+      if (row >= heading_rows || widths[i] > 0) widths[i] = std::max(widths[i], columns_of(rows[row][i]));
     }
   }
   narrow_to_fit(layout, widths);
@@ -64,8 +99,8 @@ void print_table(std::string_view layout, std::vector<std::vector<std::string>> 
     std::string line;
     for (std::size_t i = 0; i < layout.size(); ++i) {
       if (widths[i] == 0) continue;
-      const std::string cell = cut_to(rows[row][i], widths[i]);
-      const std::string padding(widths[i] - character_count(cell), ' ');
+      const std::string cell = cut_to_columns(rows[row][i], widths[i]);
+      const std::string padding(widths[i] - columns_of(cell), ' ');
       const bool keeps_right = layout[i] == 'r' || layout[i] == 'R';
       line.append("  ").append(keeps_right ? padding : cell).append(keeps_right ? cell : padding);
     }

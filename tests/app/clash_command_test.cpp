@@ -119,6 +119,12 @@ TEST_F(ClashCommand, ANameCannotDriveTheTerminal) {
   EXPECT_EQ(done.out.find('\033'), std::string::npos);
 }
 
+TEST_F(ClashCommand, TablesStayAlignedWithWideCharactersAndAccents) {
+  folder.write("beams.obj", obj_of({site_beam("配管", 0), site_beam("e\u0301", 5), site_beam("plain", 10)}));
+  const Outcome done = run("clash beams.obj walls.obj");
+  for (const char* row : {"配管   wall", "e\u0301      wall", "plain  wall"}) EXPECT_TRUE(mentions(done.out, row));
+}
+
 TEST_F(ClashCommand, IfcClashPrintsItsJsonUnlessThereIsAnOutput) {
   folder.write("sets.json", R"([{"a": [{"file": "walls.obj"}], "b": [{"file": "beams.obj"}]}])");
   const Outcome printed = run("ifcclash sets.json");
