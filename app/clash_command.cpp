@@ -20,17 +20,20 @@ Result<CheckOptions> choose_sides(const ClashArguments& arguments, RuleFile& fil
     const Result<Selector> parsed = Selector::parse(text.value_or(""));
     if (!parsed) return Error{flag + parsed.error().message};
   }
-  std::vector<std::filesystem::path>& models = file.models;
-  if (!arguments.files.empty()) models.clear();
-  for (const std::string& path : arguments.files) add_model_path(models, path);
-  if (models.empty() && !arguments.against.empty()) {
+  ModelPaths models;
+  if (arguments.files.empty()) {
+    for (const std::filesystem::path& path : file.models) models.add(path);
+  }
+  for (const std::string& path : arguments.files) models.add(path);
+  const std::vector<std::string> files(models.all().begin(), models.all().end());
+  if (files.empty() && !arguments.against.empty()) {
     return Error{"no model to check: --against takes every file after it, so name the others before it"};
   }
-  if (models.empty()) return Error{"no model to check: name one or more files, or list them in the rule file"};
-  if (models.size() < arguments.files.size()) warn("a file that is given twice is read once");
-  const std::vector<std::string> files(models.begin(), models.end());
+  if (files.empty()) return Error{"no model to check: name one or more files, or list them in the rule file"};
+  if (files.size() < arguments.files.size()) warn("a file that is given twice is read once");
   std::vector<std::string> against = arguments.against;
-  for (std::string& path : against) path = add_model_path(models, path);
+  for (std::string& path : against) path = models.add(path);
+  file.models = models.all();
   return options_for(arguments, file, files, against);
 }
 

@@ -58,15 +58,15 @@ Alignment to_alignment(Object value) {
 
 /// Everything to check: files to read, and elements that are in memory.
 struct Inputs {
-  std::vector<std::filesystem::path> paths;
+  ModelPaths paths;
   std::vector<Element> elements;
 
   /// Takes paths, and tuples of a name, a mesh, a pose and a file's name. Returns the files that they are in.
   std::vector<std::string> add(Object side) {
     std::vector<std::string> files;
     for (const py::handle item : side) {
-      std::string file = py::isinstance<py::tuple>(item) ? add_element(item.cast<py::tuple>())
-                                                         : add_model_path(paths, to_path(item).string());
+      std::string file =
+          py::isinstance<py::tuple>(item) ? add_element(item.cast<py::tuple>()) : paths.add(to_path(item));
       if (std::find(files.begin(), files.end(), file) == files.end()) files.push_back(std::move(file));
     }
     return files;
@@ -80,7 +80,7 @@ struct Inputs {
   }
 
   Result<Model> load(const LoadOptions& options, const Executor& executor) {
-    Result<Model> model = paths.empty() ? Model{} : load_model(paths, options, executor);
+    Result<Model> model = paths.all().empty() ? Model{} : load_model(paths.all(), options, executor);
     if (!model || elements.empty()) return model;
     Model built = make_model(std::move(elements));
     for (Element& element : built.elements) {
@@ -107,9 +107,10 @@ HeldReport check_models(const py::list& models, Object against, const py::dict& 
   RuleFile file = checked(rules_for(request));
   if (!given["units"].is_none()) file.mesh_unit = checked(parse_unit(to_text(given["units"], "units")));
   Inputs inputs;
-  if (models.empty()) inputs.paths = file.models;
-  const std::vector<std::string> files_a =
-      models.empty() ? std::vector<std::string>(file.models.begin(), file.models.end()) : inputs.add(models);
+  std::vector<std::string> files_a = inputs.add(models);
+  if (models.empty()) {
+    for (const std::filesystem::path& path : file.models) files_a.push_back(inputs.paths.add(path));
+  }
   if (files_a.empty()) raise({"there is no model to check"});
 
   const std::optional<Report> previous = to_previous(given["previous"]);

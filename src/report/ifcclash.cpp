@@ -42,6 +42,7 @@ class ClashSetReader {
   ClashSets read(const JsonPlace& root) {
     if (!root.is_list()) root.refuse("not a file of IfcClash, which is an array of sets");
     for (const JsonPlace& set : root.items()) read_set(set);
+    sets_.models = models_.all();
     return std::move(sets_);
   }
 
@@ -65,7 +66,7 @@ class ClashSetReader {
       warn_of_near_keys(source, {"file", "selector", "mode"});
       Subset& subset = selection.emplace_back();
       if (source["file"].text().empty()) source["file"].refuse("is empty");
-      subset.files = {add_model_path(sets_.models, portable_path(source["file"].text()))};
+      subset.files = {models_.add(portable_path(source["file"].text()))};
       const std::string selector = source["selector"].text_or("");
       const std::size_t mode = choice_among(source["mode"], {"a", "i", "e"});
       if (trimmed(selector).empty()) continue;
@@ -110,6 +111,7 @@ class ClashSetReader {
   }
 
   ClashSets sets_;
+  ModelPaths models_;
   std::set<std::string> names_;
   std::string name_;
 };

@@ -58,6 +58,7 @@ class RuleFileReader {
   RuleFile read(const toml::table& root) {
     check_top_level(root);
     if (const toml::node* models = root.get("models")) read_models(*models);
+    file_.models = paths_.all();
     if (const toml::node* units = root.get("units")) {
       const Result<double> metres = parse_unit(text_of(*units, "units"));
       if (!metres) refuse(*units, metres.error().message);
@@ -77,7 +78,7 @@ class RuleFileReader {
     std::vector<std::string> paths;
     for (const toml::node* item : one_or_more(&node)) {
       for (const auto& path : expand_wildcard(folder_ / portable_path(text_of(*item, "a model's path")))) {
-        paths.push_back(add_model_path(file_.models, path));
+        paths.push_back(paths_.add(path));
       }
     }
     return paths;
@@ -188,6 +189,7 @@ class RuleFileReader {
 
   std::filesystem::path folder_;
   RuleFile file_;
+  ModelPaths paths_;
   std::map<std::string, std::vector<std::string>> models_;
   double tolerance_ = Rule{}.tolerance;
 };
