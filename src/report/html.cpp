@@ -59,7 +59,6 @@ void add_clashes(PageBytes& bytes, const Report& report, const Model& model, con
   std::unordered_map<std::string_view, const Element*> by_key;
   for (const Element& element : model.elements) by_key.emplace(element.key, &element);
   const auto find = [&](const ReportedElement& side) -> const Element* {
-    if (side.index && *side.index < model.elements.size()) return &model.elements[*side.index];
     const auto found = by_key.find(side.key);
     return found == by_key.end() ? nullptr : found->second;
   };

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "impinge/clash/check.h"
+#include "impinge/report/json.h"
 #include "impinge/threads/thread_pool.h"
 #include "report/html_page.h"
 #include "report/html_playback.h"
@@ -36,6 +37,13 @@ TEST(HtmlReport, IsTheSameOnAnyThreads) {
 
 TEST(HtmlReport, HoldsASharedMeshOnce) {
   EXPECT_LT(page_of(row_of_rings(502, "first")).size() - page_of(row_of_rings(2, "first")).size(), 500 * 8);
+}
+
+TEST(HtmlReport, FindsElementsByTheirKeysAndNeverByTheirPlaces) {
+  const Model model = row_of_rings(3, "first");
+  const Model reversed = make_model({model.elements.rbegin(), model.elements.rend()});
+  const Report report = *check(model);
+  EXPECT_TRUE(*to_html(report, reversed) == *to_html(*report_from_json(to_json(report)), reversed));
 }
 
 TEST(HtmlReport, RefusesAnotherModelAndStopsWhenAsked) {
