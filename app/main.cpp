@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <CLI/CLI.hpp>
 
 #include <cstdio>
@@ -57,6 +58,14 @@ int refuse_usage(const CLI::App& app, const CLI::ParseError& error) {
   return exit_bad_input;
 }
 
+/// By default glibc returns each large block that is freed, and the kernel must clear its pages again for the next.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
 int run_program(int argc, char** argv) {
   CLI::App app("Impinge: what touches what, how deeply, and how sure that is.", "impinge");
   app.set_version_flag("--version", version_line, "Print the version and exit");
@@ -88,6 +97,7 @@ int run_program(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using impinge::app::fail;
+  impinge::app::keep_freed_memory();
   try {
     const int status = impinge::app::run_program(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) return fail("standard output could not be written");
