@@ -140,7 +140,7 @@ void add_clash_command(CLI::App& app, int& exit_status) {
 void add_review_command(CLI::App& app, int& exit_status) {
   const auto arguments = std::make_shared<ReviewArguments>();
   CLI::App& command = *app.add_subcommand("review", "List a report's groups, and record decisions in it");
-  add_text_flag(command, "REPORT", "", "A JSON report, changed in place unless there is -o",
+  add_text_flag(command, "REPORT", "", "A JSON report, changed in place unless -o names another",
                 [arguments](const std::string& text) { arguments->report = text; })
       ->required();
   add_list(command, "ID", "", "Clashes or groups; the first four or more characters will do", arguments->ids);

@@ -4,7 +4,7 @@ import { Drawing, within } from "./drawing";
 import type { ClashShapes, Element, Model } from "./model";
 import type { Clash, Item } from "./report";
 
-// The same as in style.css.
+// The same as in report.css.
 const colours = { a: 0x2f7fea, b: 0xf5a623, overlap: 0xf0204c, move: 0x0f172a, around: 0x8b99ad };
 const mostClashes = 400;
 

@@ -12,7 +12,7 @@ export interface Row {
   parent?: Row;
 }
 
-const rowHeight = 68; // as in style.css
+const rowHeight = 68; // as in report.css
 
 export function clashKey({ clash }: Item): string {
   return `clash=${encodeURIComponent(clash.id)}`;

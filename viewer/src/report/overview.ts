@@ -7,7 +7,7 @@ import type { Item } from "./report";
 
 export const sourceColours = [0x7d8da6, 0x2f9e8f, 0x8b6fd6, 0x3d8fe0, 0xb08a4a, 0x6aa84f];
 
-// The same as in style.css.
+// The same as in report.css.
 const markColours = { hard: 0xe11d48, clearance: 0xd97706, touch: 0x64748b, settled: 0x16a34a };
 
 function quantile(values: number[], share: number): number {
