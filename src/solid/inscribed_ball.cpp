@@ -15,6 +15,10 @@ constexpr std::size_t doubtful_cells = 400;
 constexpr std::size_t cells_with_junctions = 12;
 constexpr std::size_t promising_junctions = 6;
 
+/// A climb ends when a step grows the ball by no more than this factor.
+constexpr double least_gain = 1.005;
+constexpr double least_decisive_gain = 1.00001;
+
 /// The thickness is promised to within a tenth.
 constexpr double settled_share = 0.92;
 
@@ -29,15 +33,20 @@ class BallClimber {
  public:
   explicit BallClimber(Exterior& exterior) : exterior_(exterior) {}
 
-  /// The largest ball near `ball`. Each step fences off the faces with planes and fills the convex room left.
-  Ball climb(Ball ball) {
+  /// The largest ball near `ball`. Each step fences off the faces with planes and fills the convex room left. One that
+  /// is nearly `decisive` in radius is climbed to the very top.
+  Ball climb(Ball ball, double decisive) {
+    Ball fitting{ball.centre, 0};
     for (int step = 0; step < climbing_steps && ball.radius > 0; ++step) {
       fence(ball.centre, 3 * ball.radius);
       const Ball grown = largest_ball_behind(fences_, ball.centre, 6 * ball.radius);
-      if (grown.radius < 1.005 * ball.radius) break;
+      const bool is_decisive = grown.radius <= decisive && grown.radius > settled_share * decisive;
+      const bool has_gained = grown.radius > (is_decisive ? least_decisive_gain : least_gain) * ball.radius;
+      if (grown.radius > fitting.radius) fitting = grown;
+      if (!has_gained) break;
       ball = grown;
     }
-    return ball;
+    return fitting;
   }
 
  private:
@@ -103,7 +112,9 @@ std::vector<Ball> junction_starts(std::span<const Cell> cells, Exterior& exterio
       if (radius <= least) continue;
       // On the wall itself the web's sides would fence the ball in.
       const Vec3 beyond = centre + cells[c].faces[face].normal * (0.4 * radius);
-      starts.push_back({beyond, exterior.distance_from(beyond, c, 0)});
+      const double room = exterior.distance_from(beyond, c, 0);
+      // Less room there shows a mitre, whose corner lies along the wall and is worth more than a plain joint.
+      starts.push_back(room < 0.9 * radius ? Ball{centre, 1.001 * radius} : Ball{beyond, room});
     }
   }
   return starts;
@@ -175,13 +186,13 @@ double thickness_of(std::span<const Cell> cells, double at_most, double doubt_be
   for (std::size_t i = 0; i < std::min(starts.size(), doubtful_cells) && !is_settled(); ++i) {
     if (i >= promising_cells && 2 * radius > doubt_below && starts[i].radius < 0.5 * radius) break;
     if (i >= 2 * promising_cells && 2 * radius > doubt_below) break;
-    radius = std::max(radius, climber.climb(starts[i]).radius);
+    radius = std::max(radius, climber.climb(starts[i], doubt_below / 2).radius);
   }
   if (!is_settled()) {
     starts = junction_starts(cells, exterior, 0.3 * radius);
     sort_by_size(starts);
     for (std::size_t i = 0; i < std::min(starts.size(), promising_junctions) && !is_settled(); ++i) {
-      radius = std::max(radius, climber.climb(starts[i]).radius);
+      radius = std::max(radius, climber.climb(starts[i], doubt_below / 2).radius);
     }
   }
   return std::min(2 * radius, at_most);

@@ -184,7 +184,8 @@ class PairClassifier {
       return false;
     }
     // A skin is no clash, so it takes the thorough search to be sure that the overlap is nowhere thicker.
-    if (!is_thin(std::min(size.extents[0], region.thickness_limit))) size = size_of(region, criteria_.tolerance);
+    if (!is_thin(std::min(size.extents[0], region.thickness_limit)))
+      size = size_of(region, criteria_.tolerance + floor_);
     return is_thin(size.thickness);
   }
 
