@@ -26,7 +26,7 @@ class Element:
     pose: PoseLike = None
 
 
-Model: TypeAlias = "str | PathLike[str] | Element | MeshLike | Mapping[str, MeshLike] | Iterable[Model]"
+Model: TypeAlias = str | PathLike[str] | Element | MeshLike | Mapping[str, MeshLike] | Iterable["Model"]
 
 
 class UncheckedWarning(UserWarning):

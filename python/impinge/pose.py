@@ -39,9 +39,9 @@ class Pose(tuple[float, ...]):
     def from_axis_angle(cls, axis: ArrayLike, radians: float, position: ArrayLike = (0, 0, 0)) -> Self:
         """A right-handed turn about `axis`, then a move."""
         direction, half = as_floats(axis, "axis"), as_number(radians, "radians") / 2
-        if direction.shape != (3,) or not direction.any():
-            raise ValueError("axis must be three numbers, not all zero")
-        return cls(position, [*(direction / np.linalg.norm(direction) * math.sin(half)), math.cos(half)])
+        if direction.shape != (3,) or not 0 < math.hypot(*direction) < math.inf:
+            raise ValueError("axis must be three finite numbers, not all zero")
+        return cls(position, [*(direction / math.hypot(*direction) * math.sin(half)), math.cos(half)])
 
     @property
     def position(self) -> Floats:

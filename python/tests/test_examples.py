@@ -2,8 +2,11 @@ import inspect
 import re
 import runpy
 from pathlib import Path
+from types import FunctionType
+from typing import get_type_hints
 
 import numpy as np
+import pandas
 import pytest
 from distributed import Client, LocalCluster
 
@@ -26,15 +29,24 @@ def test_the_manuals_rule_file_runs(project: Path) -> None:
     assert {clash.rule for clash in report} == {"Services through steel", "Room around pumps", "Duplicates"}
 
 
-def test_help_describes_every_public_function() -> None:
+def public_functions() -> list[FunctionType]:
     things = [getattr(impinge, name) for name in impinge.__all__]
     things += [getattr(impinge.batch, name) for name in impinge.batch.__all__]
     things += [one for one in vars(impinge.vehicle).values() if getattr(one, "__module__", "") == "impinge.vehicle"]
     things += [member for thing in things if inspect.isclass(thing) for member in vars(thing).values()]
     functions = [thing.fget if isinstance(thing, property) else thing for thing in things]
-    ours = [one for one in functions if inspect.isfunction(one) and one.__module__.startswith("impinge")]
+    return [one for one in functions if inspect.isfunction(one) and one.__module__.startswith("impinge")]
+
+
+def test_help_describes_every_public_function() -> None:
+    ours = public_functions()
     assert len(ours) > 80
     assert [one.__qualname__ for one in ours if not one.__name__.startswith("_") and not one.__doc__] == []
+
+
+def test_every_annotation_can_be_read_at_run_time() -> None:
+    hints = {one.__qualname__: get_type_hints(one, localns={"pandas": pandas}) for one in public_functions()}
+    assert [name for name, found in hints.items() if "return" not in found and "._" not in name] == []
 
 
 def test_dask_gives_the_serial_answer(project: Path) -> None:

@@ -31,6 +31,7 @@ def test_every_form_of_a_pose_means_the_same() -> None:
     np.testing.assert_allclose(pose.to_world([1, 0, 0]), [1, 3, 3])
     np.testing.assert_allclose(pose @ pose.inverse(), Pose(), atol=1e-15)
     assert pickle.loads(pickle.dumps(pose)) == pose
+    assert all(Pose.from_axis_angle((0, 0, size), math.pi / 2, (1, 2, 3)) == pose for size in (1e-200, 1e200))
     for form in (pose, list(pose), np.array(pose), matrix, np.asfortranarray(matrix, dtype=np.float32)):
         assert impinge.closest_points(Box((2, 0.1, 0.1)), form, BALL, (1, 5, 3)).depth == pytest.approx(-0.5)
 
