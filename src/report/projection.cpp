@@ -7,6 +7,8 @@
 
 namespace impinge {
 
+std::size_t triangles_drawn(const Element& element) { return element.mesh.data().tree().size(); }
+
 Projection::Projection(const SnapshotCamera& camera, std::span<const Element* const> elements, double cut) : cut_(cut) {
   for (std::uint32_t body = 0; body < elements.size(); ++body) {
     const TriangleTree& triangles = elements[body]->mesh.data().tree();

@@ -25,6 +25,9 @@ struct ProjectedFace {
 /// from one point, and each then tries only the few triangles of its square.
 class Projection {
  public:
+  /// With more triangles than this, it would take longer than casting the rays, and too much memory.
+  static constexpr std::size_t most_triangles = 200'000;
+
   /// It leaves out whatever is no more than `cut` metres ahead of the camera.
   Projection(const SnapshotCamera& camera, std::span<const Element* const> elements, double cut = 0);
 
@@ -65,5 +68,8 @@ class Projection {
   std::vector<std::uint32_t> members_;  ///< the faces of each square in turn
   std::vector<std::size_t> starts_;     ///< where each square's begin
 };
+
+/// How many triangles a projection takes from the element.
+std::size_t triangles_drawn(const Element& element);
 
 }  // namespace impinge

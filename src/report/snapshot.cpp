@@ -84,10 +84,12 @@ struct ClashTracer {
   const SnapshotCamera& camera;
   const FaceStyle& style;
   bool first_is_larger = false;
-  Projection projection{camera, scene.elements()};
+  std::optional<Projection> projection = scene.projected_by(camera);
 
   Sample trace(int x, int y) {
-    const SeenClash seen = scene.look(projection, x / 2.0 + ray_shift_x, y / 2.0 + ray_shift_y);
+    const double across = x / 2.0 + ray_shift_x;
+    const double down = y / 2.0 + ray_shift_y;
+    const SeenClash seen = projection ? scene.look(*projection, across, down) : scene.cast(camera, across, down);
     return {seen, seen.first && seen.second && seen.first.depth <= seen.second.depth + camera.radius * 1e-4};
   }
 
@@ -264,8 +266,14 @@ std::vector<const Element*> SnapshotPainter::surroundings(const GroupSides& side
   });
   std::sort(near.begin(), near.end());
   constexpr std::size_t most = 24;
-  std::vector<const Element*> elements(std::min(near.size(), most));
-  for (std::size_t i = 0; i < elements.size(); ++i) elements[i] = &model_.elements[near[i].second];
+  std::vector<const Element*> elements;
+  std::size_t room = Projection::most_triangles;
+  for (std::size_t i = 0; i < std::min(near.size(), most); ++i) {
+    const Element& element = model_.elements[near[i].second];
+    if (triangles_drawn(element) > room) continue;
+    room -= triangles_drawn(element);
+    elements.push_back(&element);
+  }
   return elements;
 }
 

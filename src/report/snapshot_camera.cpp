@@ -41,7 +41,7 @@ double merit_of(const SnapshotCamera& camera, ClashScene& scene) {
     for (int column = 0; column < steps; ++column) {
       const double x = SnapshotCamera::width / 2.0 + span * ((column + (row + 0.5) / steps) / steps - 0.5);
       const double y = SnapshotCamera::height / 2.0 + span * ((row + (column + 0.5) / steps) / steps - 0.5);
-      const SeenClash seen = scene.glance(camera, x, y);
+      const SeenClash seen = scene.cast(camera, x, y);
       if (scene.began_inside()) continue;
       const bool first_in_front = seen.first && (!seen.second || seen.first.depth < seen.second.depth);
       const SeenFace& front = first_in_front ? seen.first : seen.second;

@@ -80,30 +80,6 @@ ClashScene::ClashScene(const Model& model, const Report& report, const Group& gr
   }
 }
 
-SeenClash ClashScene::look(const Projection& projection, double x, double y) {
-  crossings_.clear();
-  projection.for_each_at(x, y, [&](const ProjectedFace& face, double depth) {
-    crossings_.push_back({depth, &face, face.body, face.enters});
-  });
-  return seen_among_crossings();
-}
-
-SeenClash ClashScene::glance(const SnapshotCamera& camera, double x, double y) {
-  crossings_.clear();
-  const Vec3 direction = camera.ray(x, y);
-  tree_.for_each_on_ray(camera.position, direction, Aabb::unbounded, [&](std::uint32_t body) {
-    const Pose& pose = elements_[body]->pose;
-    const auto add = [&](const TriangleHit& hit) {
-      crossings_.push_back({hit.t, nullptr, body, hit.front});
-      return true;
-    };
-    elements_[body]->mesh.data().tree().for_each_hit(to_local(pose, camera.position),
-                                                     rotate(inverse(pose.rotation), direction), Aabb::unbounded, add);
-    return Aabb::unbounded;
-  });
-  return seen_among_crossings();
-}
-
 /// A ray leaves each of them more often than it enters.
 void ClashScene::find_bodies_around_camera() {
   inside_.clear();
@@ -135,7 +111,8 @@ const ClashScene::Crossing* ClashScene::first_in_overlap() {
   return nullptr;
 }
 
-SeenClash ClashScene::seen_among_crossings() {
+template <typename FaceOf>
+SeenClash ClashScene::seen_among_crossings(FaceOf face_of) {
   find_bodies_around_camera();
   std::sort(crossings_.begin(), crossings_.end(),
             [](const Crossing& a, const Crossing& b) { return a.depth < b.depth; });
@@ -146,15 +123,50 @@ SeenClash ClashScene::seen_among_crossings() {
       best = &crossing;
     }
   }
-  const auto face = [](const Crossing* crossing) -> SeenFace {
-    if (crossing == nullptr) return {};
-    if (crossing->face == nullptr) return {crossing->body, {}, 0, crossing->depth};
-    return {crossing->body, crossing->face->normal, crossing->face->plane, crossing->depth};
-  };
+  const auto face = [&](const Crossing* crossing) { return crossing != nullptr ? face_of(*crossing) : SeenFace{}; };
   SeenClash seen{face(nearest[0]), face(nearest[1]), face(first_in_overlap())};
   // An overlap is one body, whichever element's face bounds it.
   if (seen.overlap) seen.overlap.body = 0;
   return seen;
+}
+
+std::optional<Projection> ClashScene::projected_by(const SnapshotCamera& camera) const {
+  std::size_t triangles = 0;
+  for (const Element* element : elements_) triangles += triangles_drawn(*element);
+  if (triangles > Projection::most_triangles) return std::nullopt;
+  return Projection(camera, elements_);
+}
+
+SeenClash ClashScene::look(const Projection& projection, double x, double y) {
+  crossings_.clear();
+  projection.for_each_at(x, y, [&](const ProjectedFace& face, double depth) {
+    crossings_.push_back({depth, &face, 0, face.body, face.enters});
+  });
+  return seen_among_crossings([](const Crossing& crossing) {
+    return SeenFace{crossing.body, crossing.face->normal, crossing.face->plane, crossing.depth};
+  });
+}
+
+SeenClash ClashScene::cast(const SnapshotCamera& camera, double x, double y) {
+  crossings_.clear();
+  const Vec3 direction = camera.ray(x, y);
+  tree_.for_each_on_ray(camera.position, direction, Aabb::unbounded, [&](std::uint32_t body) {
+    const Pose& pose = elements_[body]->pose;
+    const auto add = [&](const TriangleHit& hit) {
+      crossings_.push_back({hit.t, nullptr, hit.triangle, body, hit.front});
+      return true;
+    };
+    elements_[body]->mesh.data().tree().for_each_hit(to_local(pose, camera.position),
+                                                     rotate(inverse(pose.rotation), direction), Aabb::unbounded, add);
+    return Aabb::unbounded;
+  });
+  return seen_among_crossings([&](const Crossing& crossing) {
+    const Element& element = *elements_[crossing.body];
+    const TriangleCorners& corners = element.mesh.data().tree().corners(crossing.triangle);
+    const Vec3 outward = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
+    const Vec3 normal = rotate(element.pose.rotation, crossing.enters ? outward : -outward);
+    return SeenFace{crossing.body, normal, -dot(normal, direction) * crossing.depth, crossing.depth};
+  });
 }
 
 }  // namespace impinge

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <utility>
 #include <vector>
@@ -60,13 +61,14 @@ class ClashScene {
  public:
   ClashScene(const Model& model, const Report& report, const Group& group);
 
-  const std::vector<const Element*>& elements() const { return elements_; }
+  /// Empty if the elements have too many triangles.
+  std::optional<Projection> projected_by(const SnapshotCamera& camera) const;
 
-  /// What is at a point of the picture, given the `projection` of `elements`.
+  /// What is at a point of the picture.
   SeenClash look(const Projection& projection, double x, double y);
 
-  /// The same without normals and planes, for a camera that has too few rays to repay a projection.
-  SeenClash glance(const SnapshotCamera& camera, double x, double y);
+  /// The same by casting a ray, where a projection would not repay its making.
+  SeenClash cast(const SnapshotCamera& camera, double x, double y);
 
   /// Whether the last ray began inside an element.
   bool began_inside() const { return began_inside_; }
@@ -74,12 +76,14 @@ class ClashScene {
  private:
   struct Crossing {
     double depth = 0;
-    const ProjectedFace* face = nullptr;
+    const ProjectedFace* face = nullptr;  ///< from a projection
+    std::uint32_t triangle = 0;           ///< from a ray
     std::uint32_t body = 0;
     bool enters = false;
   };
 
-  SeenClash seen_among_crossings();
+  template <typename FaceOf>
+  SeenClash seen_among_crossings(FaceOf face_of);
   void find_bodies_around_camera();
   const Crossing* first_in_overlap();
 

@@ -50,6 +50,31 @@ TEST(Snapshots, AProjectionHoldsWhatRaysMeet) {
   EXPECT_GT(met, 2000U);
 }
 
+TEST(Snapshots, AClashLooksAlikeByProjectionAndByRays) {
+  const Mesh ring = *Mesh::create(torus_triangles(1, 0.4, 12, 6));
+  Random random(2);
+  const Model model =
+      make_model({make_element("a", ring, random.pose(0.3)), make_element("b", ring, random.pose(0.3))});
+  const Report report = checked(model);
+  ClashScene scene(model, report, report.groups.at(0));
+  const SnapshotCamera camera = choose_camera(model, report, report.groups[0], scene);
+  const Projection projection(camera, std::array{&model.elements[0], &model.elements[1]});
+  int in_overlap = 0;
+  for (int ray = 0; ray < 5000; ++ray) {
+    const double x = random.uniform(0, SnapshotCamera::width);
+    const double y = random.uniform(0, SnapshotCamera::height);
+    const SeenClash looked = scene.look(projection, x, y);
+    const SeenClash cast = scene.cast(camera, x, y);
+    for (const auto part : {&SeenClash::first, &SeenClash::second, &SeenClash::overlap}) {
+      ASSERT_EQ((looked.*part).body, (cast.*part).body);
+      EXPECT_NEAR(length((looked.*part).normal - (cast.*part).normal), 0, 1e-9);
+      EXPECT_NEAR((looked.*part).plane, (cast.*part).plane, 1e-9);
+    }
+    in_overlap += looked.overlap ? 1 : 0;
+  }
+  EXPECT_GT(in_overlap, 100);
+}
+
 TEST(Snapshots, ASolidThatIsCutAwayGetsAFlatCap) {
   const Element slab = box_element("slab", {-9, -9, -1}, {9, 9, 0});
   const Element wall = site_wall();
