@@ -75,7 +75,7 @@ def run_once(command: list[str], places: Places) -> Run:
     return Run(
         seconds=seconds,
         wall_seconds=line.get("wall_seconds", seconds),
-        peak_mb=usage.ru_maxrss / 1024,
+        peak_mb=line.get("peak_mb") or usage.ru_maxrss / 1024,
         checked=line.get("checked", 0),
         wrong=line.get("wrong", 0),
         answers=line.get("answers", []),
@@ -102,18 +102,27 @@ def measure(row: Row, places: Places, smoke: bool, runs: int | None, scaling: bo
     def run(side: list[str], *flags: str) -> Run:
         return run_once([*row.command(side, places), *flags, *(["--smoke"] if smoke else [])], places)
 
-    turns = range(1 if smoke else runs or row.runs)
-    # Taking turns spreads a busy spell of the machine over both sides.
-    pairs = [(run(row.ours), run(row.theirs)) for _ in turns]
-    ours, theirs = best([pair[0] for pair in pairs]), best([pair[1] for pair in pairs])
+    sides: dict[str, tuple[list[str], list[str]]] = {"ours": (row.ours, [])}
+    if scaling and row.two_threads:
+        sides["two threads"] = row.ours, ["--threads", "2"]
+    if scaling and row.ten_times and not smoke:
+        sides["a tenth"] = row.ours, ["--size", "0.1"]
+    sides["theirs"] = row.theirs, []
+    timed: dict[str, list[Run]] = {name: [] for name in sides}
+    # Taking turns spreads a busy spell of the machine over all that is compared.
+    for _ in range(1 if smoke else runs or row.runs):
+        for name, (side, flags) in sides.items():
+            timed[name].append(run(side, *flags))
+
+    ours, theirs = best(timed["ours"]), best(timed["theirs"])
     if theirs.other_side:
         ours = replace(ours, checked=theirs.other_side["checked"], wrong=theirs.other_side["wrong"])
     outcome = Outcome(row, smoke, ours, theirs, count_differing(ours, theirs, row.tolerance))
-    if scaling and row.two_threads:
-        on_two = min(run(row.ours, "--threads", "2").wall_seconds for _ in turns)
-        outcome.two_threads = min(pair[0].wall_seconds for pair in pairs) / on_two
-    if scaling and row.ten_times and not smoke:
-        tenth = best([run(row.ours, "--size", "0.1") for _ in turns])
+    if "two threads" in timed:
+        on_one, on_two = (min(each.wall_seconds for each in timed[name]) for name in ("ours", "two threads"))
+        outcome.two_threads = on_one / on_two
+    if "a tenth" in timed:
+        tenth = best(timed["a tenth"])
         outcome.ten_times_time = ours.seconds / tenth.seconds
         outcome.ten_times_memory = ours.peak_mb / tenth.peak_mb
     return outcome

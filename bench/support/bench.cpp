@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
+#include <fstream>
 #include <string_view>
 
 namespace impinge::bench {
@@ -20,6 +21,17 @@ namespace {
 Timing now() {
   const std::chrono::duration<double> wall = std::chrono::steady_clock::now().time_since_epoch();
   return {static_cast<double>(std::clock()) / CLOCKS_PER_SEC, wall.count()};
+}
+
+/// The peak that the parent is told of is never below its own size, which would hide that of a small input.
+double peak_megabytes() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "VmHWM:") {
+  }
+  double kilobytes = 0;
+  status >> kilobytes;
+  return kilobytes / 1024;
 }
 
 void print_number(double value) {
@@ -76,8 +88,8 @@ Timing best_of(const Options& options, int runs, FunctionRef<void()> work) {
 }
 
 void Report::print() const {
-  std::printf(R"({"seconds": %.9g, "wall_seconds": %.9g, "checked": %zu, "wrong": %zu, "answers": [)",
-              timing.cpu / operations, timing.wall / operations, checked, wrong);
+  std::printf(R"({"seconds": %.9g, "wall_seconds": %.9g, "peak_mb": %.9g, "checked": %zu, "wrong": %zu, "answers": [)",
+              timing.cpu / operations, timing.wall / operations, peak_megabytes(), checked, wrong);
   for (std::size_t i = 0; i < answers.size(); ++i) {
     if (i > 0) std::printf(", ");
     print_number(answers[i]);

@@ -3,6 +3,7 @@
 // Shapes and every query on them.
 
 #include "impinge/query/cast.h"
+#include "impinge/query/overlap.h"
 #include "impinge/query/pair.h"
 #include "impinge/query/ray.h"
 #include "impinge/shape/mass.h"

@@ -5,6 +5,7 @@
 
 #include "impinge/base/aabb.h"
 #include "impinge/base/result.h"
+#include "impinge/base/triangle_mesh.h"
 #include "impinge/threads/thread_pool.h"
 #include "support/random.h"
 
@@ -38,6 +39,13 @@ TEST(Aabb, TransformedHoldsEveryPoint) {
     const Pose pose = random.pose(5);
     EXPECT_TRUE(transformed({{-1, -1, -1}, {1, 1, 1}}, pose).contains(to_world(pose, random.point(1))));
   }
+}
+
+TEST(TriangleMesh, CanBeAppendedToItself) {
+  TriangleMesh mesh{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}};
+  mesh.append(mesh);
+  EXPECT_EQ(mesh.triangles, (std::vector<TriangleIndices>{{0, 1, 2}, {3, 4, 5}}));
+  EXPECT_EQ(mesh.vertices[4], (Vec3{1, 0, 0}));
 }
 
 TEST(Result, HoldsAValueOrItsCause) {

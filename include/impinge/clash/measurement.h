@@ -67,7 +67,7 @@ struct Measurement {
 };
 
 /// Classifies and measures one pair. `precision_floor` is the larger of the two elements' floors, in metres.
-/// Empty if `criteria` do not list the pair.
+/// The poses must be finite, with unit rotations. Empty if `criteria` do not list the pair.
 std::optional<Measurement> measure(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b,
                                    double precision_floor, const Criteria& criteria);
 

@@ -15,6 +15,9 @@ struct Overlap {
   double thickness = 0;             ///< the diameter of the largest ball inside it, to within 10%
   std::array<double, 3> extents{};  ///< the sides of a tight oriented box around it, ascending
   Vec3 point;                       ///< inside it, in the world frame
+
+  /// A mesh was too intricate to cut into cells, so part of it was taken as solid and the figures may be too large.
+  bool is_estimate = false;
 };
 
 /// Measures what two meshes share. The result holds nothing if they overlap by no more than `precision_floor`.
