@@ -1,11 +1,13 @@
 #include "files/files.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <memory>
 #include <system_error>
 
 #include "files/text.h"
@@ -38,6 +40,21 @@ Error system_failure(const fs::path& path, const char* action, int code = errno)
 Error too_large(const fs::path& path, std::uint64_t limit) {
   return in_file(path,
                  {"the file is larger than the limit of " + std::to_string(limit) + " bytes", ErrorKind::unsupported});
+}
+
+/// A buffer of zeros. Asking for its pages all at once is cheaper than a fault for each.
+std::string paged_in(std::size_t size) {
+  std::string buffer;
+  buffer.reserve(size);
+#ifdef MADV_POPULATE_WRITE
+  const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+  void* start = buffer.data();
+  if (std::size_t rest = size; std::align(page, page, start, rest) != nullptr) {
+    ::madvise(start, rest - rest % page, MADV_POPULATE_WRITE);
+  }
+#endif
+  buffer.resize(size);
+  return buffer;
 }
 
 bool write_all(int descriptor, std::string_view content) {
@@ -103,8 +120,8 @@ Result<std::string> read_file(const fs::path& path, std::uint64_t limit) {
   const auto expected = static_cast<std::uint64_t>(std::max<off_t>(status.st_size, 0));
   if (expected > limit) return too_large(path, limit);
 
-  // One byte more than expected, so that the end shows without growing the buffer.
-  std::string content(expected + 1, '\0');
+  // The spare bytes also let the end show without growing the buffer.
+  std::string content = paged_in(expected + spare_file_bytes);
   std::size_t filled = 0;
   while (true) {
     if (filled > limit) return too_large(path, limit);

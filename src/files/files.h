@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -14,6 +15,9 @@ namespace impinge {
 
 /// The largest input file, and the most that an archive may unpack to. Offsets into it fit 32 bits.
 inline constexpr std::uint64_t max_file_bytes = 4'000'000'000;
+
+/// The room that a file's content comes with after its end, so that a parser can pad it without a copy.
+inline constexpr std::size_t spare_file_bytes = 16;
 
 /// All the bytes of a file or a pipe. Fails if there are more than `limit`.
 Result<std::string> read_file(const std::filesystem::path& path, std::uint64_t limit = max_file_bytes);

@@ -11,6 +11,9 @@ constexpr char lower_ascii(char c) { return c >= 'A' && c <= 'Z' ? static_cast<c
 std::string lower_ascii(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 
+/// The length of the UTF-8 sequence that `bytes` starts with, or 0 if it starts with none. It must not be empty.
+std::size_t utf8_length(std::string_view bytes);
+
 /// Adds one character as UTF-8; U+FFFD stands for a code that is no character.
 void append_utf8(std::string& text, char32_t code);
 

@@ -1,7 +1,10 @@
 #include <array>
+#include <bit>
+#include <cstdlib>
 
 #include "ifc/schema/schema.h"
 #include "ifc/step/file.h"
+#include "support/random.h"
 #include "support/texts.h"
 
 namespace impinge::testing {
@@ -49,6 +52,46 @@ TEST(Step, ReadsEveryKindOfValueHoweverItIsLaidOut) {
     EXPECT_EQ(thing[11][1][1].number(), 3);
     EXPECT_FALSE(thing[4].entity()[3][2].entity());
   }
+}
+
+TEST(Step, RoundsNumbersOfEveryLengthAsTheCLibraryDoes) {
+  Random random(1);
+  const auto some_digits = [&](int least, int most) {
+    std::string digits(static_cast<std::size_t>(random.integer(least, most)), '0');
+    for (char& digit : digits) digit = static_cast<char>('0' + random.integer(0, 9));
+    return digits;
+  };
+  std::vector<std::string> numbers{"-0.", "9007199254740992.", "9007199254740993", "0.9007199254740993",
+                                   "18446744073709551617"};
+  while (numbers.size() < 20'000) {
+    std::string number = std::array{"", "-", "+"}[numbers.size() % 3];
+    number += some_digits(1, numbers.size() % 5 == 0 ? 22 : 2);
+    if (numbers.size() % 7 != 0) number += '.' + some_digits(0, 24);
+    if (numbers.size() % 11 == 0) number += "E-" + some_digits(1, 2);
+    numbers.push_back(number);
+  }
+  std::string list;
+  for (const std::string& number : numbers) list += number + ',';
+  const auto file = step::File::parse(step_text("#1=A(" + list + "$);"));
+  ASSERT_TRUE(file) << file.error().message;
+  step::Value::Iterator value = (*file)->find(1).arguments().begin();
+  for (const std::string& number : numbers) {
+    ASSERT_EQ(std::bit_cast<std::uint64_t>((*value).number().value()),
+              std::bit_cast<std::uint64_t>(std::strtod(number.c_str(), nullptr)))
+        << number;
+    ++value;
+  }
+}
+
+TEST(Step, TellsApartNamesThatStartAlike) {
+  const std::vector<std::string> names{"IFCCARTESIANPOINT", "IFCCARTESIANPOINTLIST3D", "IFCCARTESIAN", "XYZCARTESIAN",
+                                       "IfcCartesian"};
+  std::string data;
+  for (std::size_t i = 0; i < 25; ++i)
+    data += '#' + std::to_string(i) + '=' + names[i % 2 == 0 ? i / 5 : i % 5] + "();";
+  const auto file = step::File::parse(step_text(data));
+  ASSERT_TRUE(file) << file.error().message;
+  for (std::size_t i = 0; i < 25; ++i) EXPECT_EQ((*file)->find(i).type(), type_id(names[i % 2 == 0 ? i / 5 : i % 5]));
 }
 
 TEST(Step, ResolvesEscapes) {

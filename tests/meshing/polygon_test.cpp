@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "base/polygon_triangulation.h"
+#include "meshing/affine.h"
 #include "meshing/fineness.h"
-#include "meshing/vec2.h"
 #include "support/random.h"
 #include "support/shells.h"
 
@@ -66,6 +66,19 @@ TEST(Triangulation, FillsStarsWithHoles) {
         if (random.integer(0, 1) == 0) rings.push_back(star(random, {x, y}, 0.3, 1.9, random.integer(3, 12)));
       }
     }
+    expect_filled(rings);
+  }
+}
+
+TEST(Triangulation, FillsRoundOutlinesAndTubesHoweverTheyRun) {
+  testing::Random random(5);
+  for (int trial = 0; trial < 600; ++trial) {
+    const int corners = 3 + trial / 6;
+    const double least = trial % 2 == 0 ? 10 : 9.8;
+    Rings rings{star(random, {}, least, 10, corners)};
+    if (trial % 3 != 0) rings.push_back(star(random, {random.uniform(0, 2), 0}, least / 4, 2.5, corners));
+    std::rotate(rings.back().begin(), rings.back().begin() + random.integer(0, corners - 1), rings.back().end());
+    SCOPED_TRACE(trial);
     expect_filled(rings);
   }
 }

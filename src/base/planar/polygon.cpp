@@ -7,6 +7,7 @@
 
 #include "base/planar/contacts.h"
 #include "base/planar/outline.h"
+#include "base/planar/regular_filling.h"
 
 namespace impinge::planar {
 namespace {
@@ -224,6 +225,7 @@ std::optional<double> clip_polygon(std::span<const Vec2> points, std::span<const
     high = {std::max(high.x, p.x), std::max(high.y, p.y)};
   }
   const Vec2 size = high - low;
+  if (fill_regularly(points, ring_ends, wide_margin * std::max(size.x, size.y), triangles)) return 0;
   const double slack = 1e3 * narrow_margin * std::max(size.x, size.y);
   return EarClipper(bridged_outline(points, ring_ends, slack), low - points[0], size, triangles).run();
 }

@@ -4,6 +4,8 @@
 
 namespace impinge::ifc::geometry {
 
+void Record::fail(std::string_view cause) const { fail_at(entity_, {std::string(cause)}); }
+
 void Record::fail_as(const char* role) const {
   fail_at(entity_, {std::string("it cannot be read as ") + role, ErrorKind::unsupported});
 }
@@ -12,11 +14,6 @@ void Record::fail_to_follow(const step::Value& value) const {
   const std::optional<std::uint64_t> id = value.reference();
   fail(id ? "it refers to #" + std::to_string(*id) + ", which is not in the file"
           : "a reference that it needs is missing");
-}
-
-step::Value Record::list(const step::Value& value) const {
-  if (!value.is_list()) fail("a list that it needs is missing");
-  return value;
 }
 
 std::vector<Record> Record::children(std::size_t position) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "ifc/geometry/context.h"
@@ -23,7 +23,7 @@ class Record {
   step::Value operator[](std::size_t position) const { return entity_[position]; }
   bool has(std::size_t position) const { return !entity_[position].is_null(); }
 
-  [[noreturn]] void fail(const std::string& cause) const { fail_at(entity_, {cause}); }
+  [[noreturn]] void fail(std::string_view cause) const;
 
   /// Fails because the entity is not of a class that can serve as `role`, such as "a curve".
   [[noreturn]] void fail_as(const char* role) const;
@@ -43,7 +43,10 @@ class Record {
   Record child(std::size_t position) const { return follow(entity_[position]); }
 
   /// One of this one's values, which must be a list.
-  step::Value list(const step::Value& value) const;
+  step::Value list(const step::Value& value) const {
+    if (!value.is_list()) fail("a list that it needs is missing");
+    return value;
+  }
   step::Value list(std::size_t position) const { return list(entity_[position]); }
   std::vector<Record> children(std::size_t position) const;
 

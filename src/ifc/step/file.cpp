@@ -5,6 +5,7 @@
 
 #include "files/files.h"
 #include "files/text.h"
+#include "ifc/step/digits.h"
 #include "ifc/step/indexer.h"
 
 namespace impinge::step {
@@ -13,6 +14,8 @@ Result<std::unique_ptr<const File>> File::parse(std::string text) {
   std::unique_ptr<File> file(new File);
   file->text_ = without_byte_order_mark(std::move(text));
   if (file->text_.size() > max_file_bytes) return Error{"the text is larger than the limit", ErrorKind::unsupported};
+  static_assert(text_padding <= spare_file_bytes, "padding would copy the text");
+  file->text_.append(text_padding, '\0');
 
   if (const Result<> indexed = Indexer(*file).run(); !indexed) {
     // The standard lets a line end anywhere, even within a name or a number, though few writers use that.
@@ -24,9 +27,15 @@ Result<std::unique_ptr<const File>> File::parse(std::string text) {
   return std::unique_ptr<const File>(std::move(file));
 }
 
-Entity File::index_ids() {
+Entity File::build_index() {
   std::uint64_t largest = 0;
-  for (const Record& record : records_) largest = std::max(largest, record.id);
+  for (Type& type : types_) type.first = type.end = 0;
+  for (std::uint32_t index = 0; index < records_.size(); ++index) {
+    largest = std::max(largest, records_[index].id);
+    Type& type = types_[records_[index].type];
+    if (type.end == 0) type.first = index;
+    type.end = index + 1;
+  }
   // A table by id is fastest, but its size must follow from the file's size and not from a number in it.
   dense_ = largest < 8 * records_.size() + 1024;
 
@@ -49,8 +58,7 @@ Entity File::index_ids() {
   return repeated == by_id_.end() ? Entity() : Entity(this, repeated[1]);
 }
 
-Entity File::find(std::uint64_t id) const {
-  if (dense_) return id < by_id_.size() && by_id_[id] != 0 ? Entity(this, by_id_[id] - 1) : Entity();
+Entity File::find_sparse(std::uint64_t id) const {
   const auto found =
       std::partition_point(by_id_.begin(), by_id_.end(), [&](std::uint32_t index) { return records_[index].id < id; });
   return found != by_id_.end() && records_[*found].id == id ? Entity(this, *found) : Entity();
@@ -61,14 +69,19 @@ std::vector<Entity> File::all_of(TypeId type) const {
 }
 
 std::vector<Entity> File::all_where(FunctionRef<bool(TypeId)> wanted) const {
-  std::vector<char> is_wanted;
-  is_wanted.reserve(types_.size());
-  for (const Type& type : types_) is_wanted.push_back(static_cast<char>(wanted(type.id)));
+  std::vector<char> is_wanted(types_.size());
+  std::size_t first = records_.size();
+  std::size_t end = 0;
+  for (std::size_t type = 0; type < types_.size(); ++type) {
+    if (types_[type].end == 0 || !wanted(types_[type].id)) continue;
+    is_wanted[type] = 1;
+    first = std::min<std::size_t>(first, types_[type].first);
+    end = std::max<std::size_t>(end, types_[type].end);
+  }
 
   std::vector<Entity> found;
-  if (std::find(is_wanted.begin(), is_wanted.end(), 1) == is_wanted.end()) return found;
-  for (std::uint32_t index = 0; index < records_.size(); ++index) {
-    if (is_wanted[records_[index].type] != 0) found.emplace_back(this, index);
+  for (std::size_t index = first; index < end; ++index) {
+    if (is_wanted[records_[index].type] != 0) found.push_back((*this)[index]);
   }
   return found;
 }
@@ -86,14 +99,15 @@ std::unique_ptr<const File> File::subset(FunctionRef<bool(TypeId)> wanted) const
   std::unique_ptr<File> file(new File);
   file->schema_ = schema_;
   file->types_ = types_;
-  file->text_.reserve(bytes);
+  file->text_.reserve(bytes + text_padding);
   file->records_.reserve(kept.size());
   for (const Entity& entity : kept) {
     const Record& record = records_[entity.index()];
     file->records_.push_back({record.id, static_cast<std::uint32_t>(file->text_.size()), record.type});
     file->text_ += text_of(entity.index());
   }
-  file->index_ids();
+  file->text_.append(text_padding, '\0');
+  file->build_index();
   return file;
 }
 

@@ -34,9 +34,12 @@ class File {
   Entity operator[](std::size_t index) const { return {this, static_cast<std::uint32_t>(index)}; }
 
   /// The entity `#id`, or none.
-  Entity find(std::uint64_t id) const;
+  Entity find(std::uint64_t id) const {
+    if (!dense_) return find_sparse(id);
+    return id < by_id_.size() && by_id_[id] != 0 ? Entity(this, by_id_[id] - 1) : Entity();
+  }
 
-  /// The entities of exactly this type, in file order. Each call passes over the index, so keep the answer.
+  /// The entities of exactly this type, in file order. Each call may pass over the index, so keep the answer.
   std::vector<Entity> all_of(TypeId type) const;
 
   /// The entities whose types are `wanted`, in file order. It is asked once about each type.
@@ -58,14 +61,18 @@ class File {
   struct Type {
     TypeId id;
     std::string name;
+    std::uint32_t first = 0;  ///< its records all lie from this one up to `end`
+    std::uint32_t end = 0;
   };
 
   File() = default;
 
-  /// Fills `by_id_`. Returns an entity whose id an earlier one has, or none.
-  Entity index_ids();
+  /// Fills `by_id_` and the types' ranges. Returns an entity whose id an earlier one has, or none.
+  Entity build_index();
 
-  std::string text_;
+  Entity find_sparse(std::uint64_t id) const;
+
+  std::string text_;  ///< ends in `text_padding` NULs
   std::string schema_;
   std::vector<Record> records_;
   std::vector<Type> types_;
@@ -74,6 +81,11 @@ class File {
   std::vector<std::uint32_t> by_id_;
   bool dense_ = true;
 };
+
+inline Entity Value::entity() const {
+  const std::optional<std::uint64_t> id = reference();
+  return id ? file_->find(*id) : Entity();
+}
 
 inline std::uint64_t Entity::id() const { return file_ != nullptr ? file_->records_[index_].id : 0; }
 

@@ -5,20 +5,13 @@
 
 #include "files/text.h"
 #include "ifc/step/characters.h"
+#include "ifc/step/digits.h"
 
 namespace impinge::step {
 namespace {
 
-char* skip_digits(char* at) {
-  while (is_digit(*at)) ++at;
-  return at;
-}
-
-char* skip_name(char* at) {
-  do ++at;
-  while (is_name_character(*at));
-  return at;
-}
+/// The place among a file's types of `#1=(A()B())`, which has no one name.
+constexpr std::uint32_t complex_type = 0;
 
 bool ends_argument(char c) { return c == ',' || c == ')'; }
 
@@ -32,7 +25,8 @@ bool spells_non_finite(std::string_view token) {
 
 }  // namespace
 
-Indexer::Indexer(File& file) : file_(file), begin_(file.text_.data()), end_(begin_ + file.text_.size()) {}
+Indexer::Indexer(File& file)
+    : file_(file), begin_(file.text_.data()), end_(begin_ + file.text_.size() - text_padding) {}
 
 Result<> Indexer::run() {
   constexpr std::size_t typical_entity_bytes = 48;
@@ -50,7 +44,7 @@ Result<> Indexer::run() {
     fail(at + second, "a second model starts after the end of the first; give each its own file");
     return error_;
   }
-  if (const Entity repeated = file_.index_ids()) {
+  if (const Entity repeated = file_.build_index()) {
     fail(begin_ + file_.records_[repeated.index()].offset, "#" + std::to_string(repeated.id()) + " is defined twice");
     return error_;
   }
@@ -83,13 +77,13 @@ char* Indexer::data_section(char* at) {
 
 char* Indexer::instance(char* at) {
   std::uint64_t id = 0;
-  at = entity_number(at, id);
+  at = entity_number(at, read_digits(at + 1, id));
   if (at == nullptr) return nullptr;
   open_entity_ = id;
   at = space(symbol(at, '='));
   if (at == nullptr) return nullptr;
 
-  std::uint32_t type = 0;
+  std::uint32_t type = complex_type;
   char* list = nullptr;
   if (*at == '(') {
     list = space(at + 1);
@@ -97,9 +91,7 @@ char* Indexer::instance(char* at) {
     if (at != nullptr) list = space(skip_name(list));
   } else {
     if (!starts_name(*at)) return unexpected(at, "a type name");
-    char* name_end = skip_name(at);
-    type = type_index({at, static_cast<std::size_t>(name_end - at)});
-    list = space(name_end);
+    list = space(type_name(at, type));
     at = arguments(list);
   }
   at = symbol(at, ';');
@@ -148,10 +140,9 @@ char* Indexer::arguments(char* at) {
 }
 
 inline char* Indexer::simple_value(char* at) {
-  std::uint64_t id = 0;
   switch (*at) {
     case '#':
-      return entity_number(at, id);
+      return entity_number(at, skip_digits(at + 1));
     case '$':
     case '*':
       return at + 1;
@@ -166,20 +157,17 @@ inline char* Indexer::simple_value(char* at) {
   }
 }
 
-inline char* Indexer::entity_number(char* at, std::uint64_t& id) {
-  constexpr std::ptrdiff_t max_digits = 19;
-  char* digit = at + 1;
-  for (; is_digit(*digit); ++digit) id = 10 * id + static_cast<std::uint64_t>(*digit - '0');
-  if (digit == at + 1) return unexpected(digit, "a number after \"#\"");
-  if (digit - at - 1 > max_digits) return fail(at, "an entity number has more than 19 digits");
-  return digit;
+inline char* Indexer::entity_number(const char* at, char* end) {
+  if (end == at + 1) return unexpected(end, "a number after \"#\"");
+  if (end - at - 1 > max_whole_digits) return fail(at, "an entity number has more than 19 digits");
+  return end;
 }
 
 inline char* Indexer::number(char* at) {
   char* digits = at + (*at == '-' || *at == '+' ? 1 : 0);
   char* end = skip_digits(digits);
   const bool has_digit = end != digits || (*end == '.' && is_digit(end[1]));
-  if (*end == '.') end = skip_digits(end + 1);
+  if (*end == '.') end = skip_fraction(end + 1);
   if (!has_digit || *end == '#') return unexpected(end == end_ ? end : at, "a value");
 
   // Fewer digits than these cannot overflow, which spares converting nearly every number here.
@@ -190,9 +178,12 @@ inline char* Indexer::number(char* at) {
     if (end == exponent) return unexpected(end == end_ ? end : at, "a value");
     may_overflow = may_overflow || end - exponent > 2;
   }
+  return may_overflow ? finite_number(at, end) : end;
+}
+
+char* Indexer::finite_number(const char* at, char* end) {
   const std::string_view text(at, static_cast<std::size_t>(end - at));
-  if (may_overflow && !parse_finite(text)) return fail(at, "the number " + quoted_excerpt(text) + " is not finite");
-  return end;
+  return parse_finite(text) ? end : fail(at, "the number " + quoted_excerpt(text) + " is not finite");
 }
 
 char* Indexer::string(char* at) {
@@ -221,6 +212,10 @@ char* Indexer::delimited(char* at) {
 }
 
 inline char* Indexer::space(char* at) {
+  return at == nullptr || (*at > ' ' && *at != '/') ? at : blanks_and_comments(at);
+}
+
+char* Indexer::blanks_and_comments(char* at) {
   while (at != nullptr) {
     while (is_blank(*at)) ++at;
     if (*at != '/' || at[1] != '*') break;
@@ -255,21 +250,27 @@ bool Indexer::at_keyword(const char* at, std::string_view word) const {
   return equal_ignoring_case(rest(at).substr(0, word.size()), word) && !is_name_character(at[word.size()]);
 }
 
-std::uint32_t Indexer::type_index(std::string_view name) {
-  const TypeId id = type_id(name);
-  std::uint32_t& recent = recent_types_[(id >> 32) % recent_types_.size()];
-  if (file_.types_[recent].id != id) {
-    const auto [entry, added] = type_indices_.try_emplace(id, static_cast<std::uint32_t>(file_.types_.size()));
-    if (added) file_.types_.push_back({id, std::string(name)});
-    recent = entry->second;
+char* Indexer::type_name(char* at, std::uint32_t& type) {
+  constexpr std::size_t common_prefix = 3;  // "IFC"
+  std::uint32_t& recent =
+      recent_types_[(word_at(at + common_prefix) * 0x9E3779B97F4A7C15 >> 54U) % recent_types_.size()];
+  const std::string& known = file_.types_[recent].name;
+  if (recent != complex_type && rest(at).starts_with(known) && !is_name_character(at[known.size()])) {
+    type = recent;
+    return at + known.size();
   }
-  return recent;
+
+  const std::string_view name(at, skip_name(at));
+  const auto [entry, added] = type_indices_.try_emplace(type_id(name), static_cast<std::uint32_t>(file_.types_.size()));
+  if (added) file_.types_.push_back({entry->first, std::string(name)});
+  type = recent = entry->second;
+  return at + name.size();
 }
 
-char* Indexer::fail(const char* at, const std::string& cause) {
+char* Indexer::fail(const char* at, std::string_view cause) {
   const std::string entity = open_entity_ ? ", in #" + std::to_string(*open_entity_) : "";
   const std::size_t line = line_at(file_.text_, static_cast<std::size_t>(at - begin_));
-  error_ = {"line " + std::to_string(line) + entity + ": " + cause};
+  error_ = {"line " + std::to_string(line) + entity + ": " + std::string(cause)};
   return nullptr;
 }
 

@@ -28,21 +28,23 @@ class Indexer {
   char* complex_instance(char* at);
   char* arguments(char* at);
   char* simple_value(char* at);
-  char* entity_number(char* at, std::uint64_t& id);
+  char* type_name(char* at, std::uint32_t& type);
+  char* entity_number(const char* at, char* end);
   char* number(char* at);
+  [[gnu::cold]] char* finite_number(const char* at, char* end);
   char* string(char* at);
   char* delimited(char* at);
   char* space(char* at);
+  [[gnu::noinline]] char* blanks_and_comments(char* at);
   char* comment(char* at);
   char* symbol(char* at, char wanted);
   char* keyword(char* at, std::string_view wanted);
 
   bool at_keyword(const char* at, std::string_view word) const;
-  std::uint32_t type_index(std::string_view name);
   std::string_view rest(const char* at) const { return {at, static_cast<std::size_t>(end_ - at)}; }
 
-  char* fail(const char* at, const std::string& cause);
-  char* unexpected(const char* at, std::string_view expected);
+  [[gnu::cold]] char* fail(const char* at, std::string_view cause);
+  [[gnu::cold]] char* unexpected(const char* at, std::string_view expected);
 
   File& file_;
   char* begin_;
@@ -50,7 +52,7 @@ class Indexer {
   std::optional<std::uint64_t> open_entity_;
   Error error_;
   std::unordered_map<TypeId, std::uint32_t> type_indices_;
-  std::array<std::uint32_t, 256> recent_types_{};  ///< spares nearly every look into the map
+  std::array<std::uint32_t, 1024> recent_types_{};  ///< by how their names start; spares hashing nearly every name
 };
 
 }  // namespace impinge::step

@@ -6,9 +6,7 @@
 #include <cmath>
 
 #include "files/text.h"
-#include "ifc/step/characters.h"
 #include "ifc/step/escapes.h"
-#include "ifc/step/file.h"
 
 namespace impinge::step {
 namespace {
@@ -41,27 +39,37 @@ bool starts_number(const char* at) {
   return is_digit(*at) || *at == '-' || *at == '+' || (*at == '.' && is_digit(at[1]));
 }
 
-/// Converts the number at `at`, and returns its end.
-const char* read_number(const char* at, double& value) {
+/// Converts any number at `at`, and returns its end.
+[[gnu::noinline]] const char* read_any_number(const char* at, double& value) {
   static constexpr auto in_number = character_set("0123456789.eE+-");
   if (*at == '+') ++at;
   const char* end = at;
-  while (in_number[static_cast<unsigned char>(*end)]) ++end;
+  while (in_number[static_cast<unsigned char>(*end)]) end = skip_fraction(end + 1);
   fast_float::from_chars(at, end, value);
   return end;
 }
 
-const char* end_of_name(const char* at) {
-  do ++at;
-  while (is_name_character(*at));
-  return at;
+/// Likewise, but sooner for most. If the digits and their power of ten are both exact, one division rounds correctly.
+inline const char* read_number(const char* at, double& value) {
+  // Signs come at random, so nothing branches on them.
+  const int minus = static_cast<int>(*at == '-');
+  const char* start = at + minus;
+  std::uint64_t digits = 0;
+  const char* end = read_digits(start, digits);
+  const char* fraction = *end == '.' ? end + 1 : end;
+  end = read_fraction(fraction, digits);
+  if (*at == '+' || end - start > max_whole_digits || digits > std::uint64_t{1} << 53U || *end == 'E' || *end == 'e') {
+    return read_any_number(at, value);
+  }
+  const double size = static_cast<double>(digits) / static_cast<double>(powers_of_ten[end - fraction]);
+  value = size * (1 - 2 * minus);
+  return end;
 }
 
 }  // namespace
 
-const char* Value::content() const {
-  const char* at = text_;
-  while (starts_name(*at)) at = skip_blanks(skip_blanks(end_of_name(at)) + 1);
+const char* Value::inside_type_names(const char* at) {
+  while (starts_name(*at)) at = skip_blanks(skip_blanks(skip_name(at)) + 1);
   return at;
 }
 
@@ -84,7 +92,7 @@ ValueKind Value::kind() const {
   }
 }
 
-TypeId Value::type() const { return starts_name(*text_) ? type_id({text_, end_of_name(text_)}) : 0; }
+TypeId Value::type() const { return starts_name(*text_) ? type_id({text_, skip_name(text_)}) : 0; }
 
 std::optional<double> Value::number() const {
   const char* at = content();
@@ -109,7 +117,7 @@ std::optional<bool> Value::boolean() const {
 
 std::string_view Value::enumeration() const {
   const char* at = content();
-  return *at == '.' && !is_digit(at[1]) ? std::string_view(at + 1, end_of_name(at)) : std::string_view();
+  return *at == '.' && !is_digit(at[1]) ? std::string_view(at + 1, skip_name(at)) : std::string_view();
 }
 
 bool Value::is(std::string_view name) const { return equal_ignoring_case(enumeration(), name); }
@@ -120,19 +128,6 @@ std::string Value::text() const {
   const char* end = ++start;
   while (*end != '\'' || end[1] == '\'') end += *end == '\'' ? 2 : 1;
   return resolve_escapes({start, end});
-}
-
-std::optional<std::uint64_t> Value::reference() const {
-  const char* at = content();
-  if (*at != '#') return std::nullopt;
-  std::uint64_t id = 0;
-  for (++at; is_digit(*at); ++at) id = 10 * id + static_cast<std::uint64_t>(*at - '0');
-  return id;
-}
-
-Entity Value::entity() const {
-  const std::optional<std::uint64_t> id = reference();
-  return id ? file_->find(*id) : Entity();
 }
 
 std::optional<std::size_t> Value::numbers(std::span<double> out) const {
@@ -155,16 +150,9 @@ std::optional<std::size_t> Value::numbers(std::span<double> out) const {
   return count;
 }
 
-Value::Iterator Value::begin() const {
-  const char* at = content();
-  if (*at != '(') return {};
-  at = skip_blanks(at + 1);
-  return *at == ')' ? Iterator() : Iterator(file_, at);
-}
-
 Value::Iterator& Value::Iterator::operator++() {
   if (item_ == nullptr) return *this;
-  const char* separator = skip_value(item_);
+  const char* separator = *item_ == '#' ? skip_blanks(skip_digits(item_ + 1)) : skip_value(item_);
   item_ = *separator == ',' ? skip_blanks(separator + 1) : nullptr;
   return *this;
 }
@@ -173,12 +161,6 @@ std::size_t Value::size() const {
   std::size_t count = 0;
   for (Iterator item = begin(); item != end(); ++item) ++count;
   return count;
-}
-
-Value Value::operator[](std::size_t position) const {
-  Iterator item = begin();
-  for (; position > 0 && item != end(); --position) ++item;
-  return *item;
 }
 
 }  // namespace impinge::step

@@ -8,6 +8,9 @@
 #include <string>
 #include <string_view>
 
+#include "ifc/step/characters.h"
+#include "ifc/step/digits.h"
+
 // Views into the text of a STEP file whose syntax has been checked. They are as cheap to copy as a pointer, allocate
 // nothing, may be used from any thread, and last as long as their File. Nothing here fails: asking a value for what it
 // is not gives an empty answer, so `entity[3].entity()[0].number()` is always safe.
@@ -47,7 +50,7 @@ class Value {
 
   ValueKind kind() const;
   bool is_null() const { return kind() == ValueKind::null; }
-  bool is_list() const { return kind() == ValueKind::list; }
+  bool is_list() const { return *content() == '('; }
 
   /// The type of a typed value; otherwise 0.
   TypeId type() const;
@@ -88,7 +91,8 @@ class Value {
 
  private:
   /// The text of the value itself, inside any type names.
-  const char* content() const;
+  const char* content() const { return starts_name(*text_) ? inside_type_names(text_) : text_; }
+  static const char* inside_type_names(const char* at);
 
   const File* file_ = nullptr;
   const char* text_ = "$";
@@ -114,7 +118,28 @@ class Value::Iterator {
   const char* item_ = nullptr;  ///< null at the end
 };
 
+inline std::optional<std::uint64_t> Value::reference() const {
+  const char* at = content();
+  if (*at != '#') return std::nullopt;
+  std::uint64_t id = 0;
+  read_digits(at + 1, id);
+  return id;
+}
+
+inline Value::Iterator Value::begin() const {
+  const char* at = content();
+  if (*at != '(') return {};
+  at = skip_blanks(at + 1);
+  return *at == ')' ? Iterator() : Iterator(file_, at);
+}
+
 inline Value::Iterator Value::end() const { return {}; }
+
+inline Value Value::operator[](std::size_t position) const {
+  Iterator item = begin();
+  for (; position > 0 && item != end(); --position) ++item;
+  return *item;
+}
 
 /// One instance, `#12=IFCWALL(...)`. The default is no entity: it tests false, has type 0 and only null arguments.
 class Entity {
