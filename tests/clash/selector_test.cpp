@@ -2,6 +2,7 @@
 
 #include "clash/selector_words.h"
 #include "ifc/schema/schema.h"
+#include "support/product_classes.h"
 #include "support/sites.h"
 
 namespace impinge::testing {
@@ -128,8 +129,8 @@ TEST(Selector, AnExpressionThatRunsAwayIsAnErrorAndNoMiss) {
 }
 
 TEST(Selectors, KnowTheWordsThatTheIfcReaderKnows) {
-  const std::span<const std::string_view> classes = ifc::product_class_names();
-  EXPECT_EQ(selectable_classes(), std::vector<std::string>(classes.begin(), classes.end()));
+  const std::vector<std::string> classes = testing::product_classes();
+  EXPECT_EQ(selectable_classes(), classes);
   for (const std::string& attribute : selectable_attributes()) {
     const auto has_it = [&](std::string_view name) {
       return ifc::attribute_position(ifc::Schema::ifc2x3, step::type_id(name), attribute) ||

@@ -1,4 +1,3 @@
-#include "ifc/schema/schema.h"
 #include "load/loading.h"
 
 namespace impinge::testing {
@@ -34,9 +33,6 @@ TEST_F(FactsOfIfc, ClassesAndAttributes) {
     EXPECT_TRUE(facts().is_a(wall, name));
   EXPECT_FALSE(facts().is_a(wall, "IfcWallStandardCase"));
   EXPECT_FALSE(facts().is_a(element("pipe"), "IfcBuiltElement"));
-  for (const char* name : {"IfcElectricDistributionPoint", "IfcRail", "IfcRoot"}) {
-    EXPECT_TRUE(std::binary_search(ifc::product_class_names().begin(), ifc::product_class_names().end(), name));
-  }
   EXPECT_EQ(facts().attribute(wall, "Tag"), "W-1");
   EXPECT_EQ(facts().attribute(wall, "PredefinedType"), "SHEAR");
   EXPECT_EQ(facts().attribute(element("door"), "PredefinedType"), "Hatch");
@@ -45,6 +41,20 @@ TEST_F(FactsOfIfc, ClassesAndAttributes) {
   EXPECT_EQ(facts().type_name(wall), "Cavity 300");
   EXPECT_EQ(facts().type_class(wall), "IfcWallType");
   EXPECT_EQ(facts().type_id(element("door")), "");
+}
+
+TEST_F(FactsOfIfc, TheTypesPredefinedTypeComesFirst) {
+  text = with_replaced(text, "'W-1',$", "'W-1',.PARAPET.");
+  const auto with_type = [&](std::string_view ending) {
+    change("$,.SHEAR.", ending);
+    return facts().attribute(element("wall"), "PredefinedType");
+  };
+  EXPECT_EQ(with_type("$,.SHEAR."), "SHEAR");
+  EXPECT_EQ(with_type("'Cavity',.USERDEFINED."), "Cavity");
+  EXPECT_EQ(with_type("$,.USERDEFINED."), "PARAPET");
+  EXPECT_EQ(with_type("'Cavity',.NOTDEFINED."), "PARAPET");
+  change(".USERDEFINED.", "$");
+  EXPECT_EQ(facts().attribute(element("door"), "PredefinedType"), "Hatch");
 }
 
 TEST_F(FactsOfIfc, PlacesAreFoundThroughAssembliesHostsAndSpaces) {

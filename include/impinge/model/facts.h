@@ -37,7 +37,8 @@ class Facts {
   virtual bool is_a(const ElementLabel& element, std::string_view class_name) const;
 
   /// An attribute by its name in the schema, such as `Tag` or `OverallWidth`, as text; empty if it is not set.
-  /// `PredefinedType` is its type object's if it has none, and the user's own word in place of `USERDEFINED`.
+  /// `PredefinedType` is its type object's, or its own if that says nothing or `NOTDEFINED`. Where either is
+  /// `USERDEFINED` or not set, the user's own word stands in: the `ElementType` or the `ObjectType`.
   virtual std::optional<std::string> attribute(const ElementLabel& element, std::string_view name) const;
 
   /// The name of the element's type object, or empty.

@@ -4,7 +4,6 @@
 #include <array>
 #include <charconv>
 #include <unordered_map>
-#include <vector>
 
 #include "files/text.h"
 
@@ -116,19 +115,6 @@ bool is_a(Schema schema, step::TypeId type, step::TypeId ancestor) {
 std::string_view class_name(step::TypeId type) {
   const SchemaClass* known = find_class(type);
   return known != nullptr ? std::string_view(known->name) : std::string_view();
-}
-
-std::span<const std::string_view> product_class_names() {
-  static const std::vector<std::string_view> all = [] {
-    constexpr step::TypeId product = step::type_id("IfcProduct");
-    std::vector<std::string_view> names;
-    for (const auto& [type, known] : schema_classes()) {
-      if (is_a(Schema::ifc4, type, product) || is_a(Schema::ifc4, product, type)) names.emplace_back(known.name);
-    }
-    std::sort(names.begin(), names.end());
-    return names;
-  }();
-  return all;
 }
 
 std::optional<std::size_t> attribute_position(Schema schema, step::TypeId type, std::string_view name) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -20,9 +19,6 @@ bool is_a(Schema schema, step::TypeId type, step::TypeId ancestor);
 
 /// The class's name as the schemas spell it; empty if none has it.
 std::string_view class_name(step::TypeId type);
-
-/// Every product class of every schema, and their supertypes, in alphabetical order.
-std::span<const std::string_view> product_class_names();
 
 /// The place of an attribute that is not a reference, in an element; of `PredefinedType` also in a product type.
 std::optional<std::size_t> attribute_position(Schema schema, step::TypeId type, std::string_view name);

@@ -71,10 +71,8 @@ class IfcFacts final : public Facts {
     if (name != "PredefinedType") return own_attribute(entity(element), name);
     constexpr std::size_t object_type = 4;
     constexpr std::size_t element_type = 8;
-    std::optional<std::string> own = predefined_type(entity(element), object_type);
-    if (own && *own != "NOTDEFINED") return own;
-    const std::optional<std::string> inherited = predefined_type(type_of(element), element_type);
-    return inherited ? inherited : own;
+    std::optional<std::string> inherited = predefined_type(type_of(element), element_type);
+    return inherited && *inherited != "NOTDEFINED" ? inherited : predefined_type(entity(element), object_type);
   }
 
   std::string type_name(const ElementLabel& element) const override { return type_of(element)[2].text(); }
@@ -149,10 +147,12 @@ class IfcFacts final : public Facts {
     return position ? attribute_text(object[*position]) : std::nullopt;
   }
 
-  /// `users_word` is the place of the attribute that says what USERDEFINED means.
+  /// `users_word` is the place of the attribute that stands in where it is USERDEFINED or not set.
   std::optional<std::string> predefined_type(const step::Entity& object, std::size_t users_word) const {
-    const std::optional<std::string> value = own_attribute(object, "PredefinedType");
-    return value == "USERDEFINED" && !object[users_word].text().empty() ? object[users_word].text() : value;
+    std::optional<std::string> value = own_attribute(object, "PredefinedType");
+    if (value && *value != "USERDEFINED") return value;
+    std::string word = object[users_word].text();
+    return word.empty() ? std::nullopt : std::optional(std::move(word));
   }
 
   std::unique_ptr<const step::File> file_;
