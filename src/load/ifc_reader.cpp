@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "files/text.h"
 #include "ifc/geometry/product_mesher.h"
 #include "ifc/semantics/ifc_facts.h"
@@ -50,7 +52,7 @@ class IfcReader final : public Reader {
       } else if (std::optional<ifc::ProductShape>& shape = *shapes_[i]) {
         const double floor = precision_floor(shape->largest_coordinate, StoredPrecision::double_precision);
         content_.add({std::move(label), std::move(shape->mesh), shape->pose, floor, std::move(shape->notes)});
-      } else if (!parts.first(products_[i])) {
+      } else if (!has_element(parts.of(products_[i]))) {
         content_.unchecked.push_back({std::move(label), ifc::explain_missing_body(products_[i])});
       }
     }
@@ -60,6 +62,14 @@ class IfcReader final : public Reader {
   }
 
  private:
+  /// A whole with no body of its own is checked by way of its parts, but only elements are checked.
+  bool has_element(const std::vector<step::Entity>& parts) const {
+    const auto in_file_order = [](const step::Entity& a, const step::Entity& b) { return a.index() < b.index(); };
+    return std::any_of(parts.begin(), parts.end(), [&](const step::Entity& part) {
+      return std::binary_search(products_.begin(), products_.end(), part, in_file_order);
+    });
+  }
+
   std::unique_ptr<const step::File> file_;
   ifc::Schema schema_;
   ifc::ProductMesher mesher_;

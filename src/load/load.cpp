@@ -85,7 +85,10 @@ class Loader {
 
   void run_tasks(std::size_t first) {
     std::vector<std::size_t> starts = {0};
-    for (const auto& reader : readers_) starts.push_back(starts.back() + reader->tasks());
+    for (const auto& reader : readers_) {
+      starts.push_back(starts.back() + reader->tasks());
+      if (reader->tasks() == 0) ++files_done_;
+    }
     executor_.for_each(starts.back(), [&](std::size_t task) {
       if (executor_.stop_requested()) return;
       const std::size_t i = std::upper_bound(starts.begin(), starts.end(), task) - starts.begin() - 1;

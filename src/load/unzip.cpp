@@ -83,7 +83,7 @@ Result<std::string> unpack(zip_t* archive, const zip_stat_t& entry, std::uint64_
   // The stated size only caps the reading: memory is taken as the bytes really come.
   constexpr std::uint64_t usual_packing_ratio = 20;
   std::string content;
-  content.reserve(std::min(entry.size, usual_packing_ratio * archive_bytes));
+  content.reserve(std::min(entry.size, usual_packing_ratio * archive_bytes) + spare_file_bytes);
   std::vector<char> block(1 << 16);
   while (const zip_int64_t count = zip_fread(file.get(), block.data(), block.size())) {
     if (count < 0 || content.size() + static_cast<std::size_t>(count) > entry.size) {

@@ -47,6 +47,19 @@ TEST(Load, KeepsPhysicalElementsAndListsWhatItCannotBuild) {
   EXPECT_TRUE(model.facts(model.elements[1]).is_a(model.elements[1], "IfcElement"));
 }
 
+TEST(Load, ListsAWholeWhosePartsAreNoElements) {
+  const Model model = *load_texts({{"a.ifc", wall_model(R"(#40=IFCSTAIR('whole',$,$,$,$,#10,$);
+#41=IFCANNOTATION('note',$,$,$,$,#10,#15);#42=IFCRELAGGREGATES('r',$,$,$,#40,(#41));)")}});
+  EXPECT_EQ(keys_of(model.unchecked), Strings{"whole"});
+}
+
+TEST(Load, CountsAFileWithNoElementsAsDone) {
+  LoadProgress last;
+  ASSERT_TRUE(load_texts({{"a.ifc", with_replaced(wall_model(), "IFCWALL", "IFCSPACE")}, {"b.ifc", wall_model()}},
+                         {.progress = [&](const LoadProgress& now) { last = now; }}));
+  EXPECT_EQ(last.files_done, 2U);
+}
+
 TEST(Load, TellsRepeatedIdsApart) {
   const std::string twice = wall_model("#40=IFCWALL('wall',$,$,$,$,#10,#15);#20=IFCWALL('wall',$,$,$,$,#10,$);");
   const Model model = *load_texts({{"a.ifc", twice}, {"第1層/a.ifc", wall_model()}, {"Süd.IFC", wall_model()}});
