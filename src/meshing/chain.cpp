@@ -7,9 +7,6 @@
 namespace impinge::meshing {
 namespace {
 
-/// Pieces whose ends are closer than this, in metres, meet: the later one's start stands for both.
-constexpr double joint_gap = 1e-4;
-
 class Chain final : public Curve {
  public:
   explicit Chain(std::vector<Piece> pieces) : pieces_(std::move(pieces)) {

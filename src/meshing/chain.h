@@ -8,9 +8,6 @@
 
 namespace impinge::meshing {
 
-/// A parameter this close to a joint, as a share of the piece, is at the joint.
-inline constexpr double parameter_slack = 1e-9;
-
 /// A stretch of a curve, run backwards if `to` is less than `from`.
 struct Piece {
   CurvePtr curve;

@@ -8,9 +8,6 @@ namespace {
 /// A stretch is halved no more often than this, so a cusp ends the search.
 constexpr int max_halvings = 20;
 
-/// Tangents closer than this, in radians, make no corner: exporters round the ends of arcs about so much.
-constexpr double least_corner = 1e-4;
-
 void halve_until(double from, double to, int depth, FunctionRef<bool(double, double)> is_fine,
                  std::vector<double>& out) {
   if (is_fine(from, to)) return;
@@ -110,7 +107,7 @@ double Curve::advance(double from, double length) const {
 
 bool Curve::is_closed() const {
   const Range all = range();
-  return all.periodic || (all.is_bounded() && length(at(all.first) - at(all.last)) <= 100 * coincident);
+  return all.periodic || (all.is_bounded() && length(at(all.first) - at(all.last)) <= same_point);
 }
 
 std::vector<double> divisions(const Curve& curve, double from, double to, const Fineness& fineness) {

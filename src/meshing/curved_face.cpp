@@ -146,8 +146,9 @@ class FaceFiller {
   std::uint32_t cut_vertex(const Vec2& uv) {
     const Vec3 point = surface_.at(uv);
     if (!is_finite(point)) fail("a surface has a point that is not finite");
+    // Any slanting unit vector keeps near points near, and seldom gives far ones the same key.
     const double key = dot(point, {0.48, 0.6, 0.64});
-    const double reach = 200 * coincident;
+    const double reach = 2 * same_point;
     for (auto near = cut_vertices_.lower_bound(key - reach); near != cut_vertices_.end() && near->first <= key + reach;
          ++near) {
       if (length(mesh_.vertices[near->second] - point) <= reach) return near->second;

@@ -5,15 +5,12 @@
 #include <numbers>
 
 #include "meshing/failure.h"
+#include "meshing/tolerances.h"
 
 namespace impinge::meshing {
 
 inline constexpr double pi = std::numbers::pi;
 inline constexpr double full_turn = 2 * pi;
-
-/// Points closer than this are one point. It is above the rounding of a double 5,000 km out, and far below the least
-/// precision floor.
-inline constexpr double coincident = 1e-8;
 
 /// How closely triangles follow a curve.
 struct Fineness {

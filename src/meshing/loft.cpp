@@ -91,7 +91,7 @@ bool Loft::join_ends() {
     const auto start = static_cast<std::uint32_t>(first_vertex_ + i);
     if (previous_[i] == start) continue;
     const double gap = length(mesh_.vertices[previous_[i]] - mesh_.vertices[start]);
-    if (previous_[i] < last_layer_vertex_ || gap > 100 * coincident) return false;
+    if (previous_[i] < last_layer_vertex_ || gap > same_point) return false;
     start_of[previous_[i] - last_layer_vertex_] = start;
   }
   for (std::size_t t = last_band_; t < mesh_.triangles.size(); ++t) {

@@ -8,7 +8,7 @@ namespace impinge::meshing {
 namespace {
 
 void drop_repeats(Ring& ring, bool closed) {
-  const auto same = [](const Vec2& a, const Vec2& b) { return dot(a - b, a - b) <= 1e4 * coincident * coincident; };
+  const auto same = [](const Vec2& a, const Vec2& b) { return dot(a - b, a - b) <= same_point * same_point; };
   ring.erase(std::unique(ring.begin(), ring.end(), same), ring.end());
   while (closed && ring.size() > 1 && same(ring.front(), ring.back())) ring.pop_back();
 }

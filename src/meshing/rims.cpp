@@ -222,7 +222,7 @@ std::vector<Rim> lay_out_rims(const Surface& surface, const FaceLoops& loops, co
   for (const std::uint32_t corner : loops.corners) box.add(vertices[corner]);
   RimLayout layout(surface, sense);
   for (std::size_t i = 0; i < loops.ends.size(); ++i)
-    layout.add_loop(loops[i], vertices, 0.005 + 0.01 * length(box.size()));
+    layout.add_loop(loops[i], vertices, stray_bound + stray_bound_of_size * length(box.size()));
   return layout.finish();
 }
 

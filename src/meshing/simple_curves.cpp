@@ -132,7 +132,7 @@ CurvePtr make_arc(const Vec3& start, const Vec3& middle, const Vec3& end) {
     const Mat3 axes = axes_along(-a);
     return make_ellipse({axes, start + a * 0.5}, length(a) / 2, length(a) / 2);
   }
-  if (length(normal) <= 100 * coincident * length(b)) return make_polyline({start, middle, end});
+  if (length(normal) <= same_point * length(b)) return make_polyline({start, middle, end});
   const Vec3 to_centre =
       (cross(normal, a) * length_squared(b) + cross(b, normal) * length_squared(a)) / (2 * length_squared(normal));
   const Affine frame{axes_about(normalized(normal), -to_centre), start + to_centre};
@@ -161,7 +161,7 @@ CurvePtr make_rounded_polyline(const std::vector<Vec3>& points, double radius) {
     const double half = std::acos(std::clamp(dot(normalized(back), normalized(on)), -1.0, 1.0)) / 2;
     const double room = std::min(length(reached - corners[i]), length(on) / (i + 2 == corners.size() ? 1 : 2));
     const double setback = std::min(radius / std::tan(half), room);
-    if (!(setback > 100 * coincident) || half < 1e-3 || half > pi / 2 - 1e-4) {
+    if (!(setback > same_point) || half < 1e-3 || half > pi / 2 - 1e-4) {
       run_to(corners[i]);
       continue;
     }

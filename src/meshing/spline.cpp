@@ -173,7 +173,7 @@ class SplineSurface final : public Surface {
       Vec2 end = start;
       start[axis] = ranges_[axis].first;
       end[axis] = ranges_[axis].last;
-      if (length(at(start) - at(end)) > 100 * coincident) return false;
+      if (length(at(start) - at(end)) > same_point) return false;
     }
     return true;
   }

@@ -7,9 +7,6 @@
 namespace impinge::meshing {
 namespace {
 
-/// A ring this small, in metres, is a pole. Exporters put a cone's tip on its axis only to their own precision.
-constexpr double pole_size = 2e-5;
-
 /// A curve's range, made periodic if the curve is closed.
 Range looped_range(const Curve& curve) {
   Range range = curve.range();
@@ -107,6 +104,7 @@ class SphereSurface final : public Revolution {
     Vec3 best = own_frame_.linear.z;
     double widest = clearance(best);
     if (widest <= pole_size / 2 || widest > 0.3 * radius_) return nullptr;
+    // Towards the faces, edges and corners of a cube, one of each opposite pair.
     for (int i = 14; i < 27; ++i) {
       const std::array<int, 3> digits{i % 3, i / 3 % 3, i / 9};
       const Vec3 pole = own_frame_.linear * normalized(Vec3{digits[0] - 1.0, digits[1] - 1.0, digits[2] - 1.0});

@@ -5,9 +5,6 @@
 namespace impinge::meshing {
 namespace {
 
-/// A point this near, in metres, is on the surface, and no other start need be tried.
-constexpr double on_surface = 1e-5;
-
 /// The middles and ends of a coarse grid's cells along one axis.
 std::vector<double> seed_parameters(const Surface& surface, std::size_t axis, const Patch& whole) {
   std::vector<double> lines{whole.low[axis]};
@@ -29,8 +26,8 @@ SurfaceLocator::Place SurfaceLocator::locate(const Vec3& point) {
   const auto improve = [&](const Place& place) { best = place.gap < best.gap ? place : best; };
   const std::optional<Vec2> guess = surface_.guess(point);
   if (guess) improve(descend(point, *guess));
-  if (best.gap > on_surface && last_) improve(descend(point, *last_));
-  if (best.gap > on_surface) improve(search(point));
+  if (best.gap > on_carrier && last_) improve(descend(point, *last_));
+  if (best.gap > on_carrier) improve(search(point));
   last_ = best.uv;
   return best;
 }
@@ -91,7 +88,7 @@ SurfaceLocator::Place SurfaceLocator::search(const Vec3& point) {
   const auto tried = ranked.begin() + std::min<std::ptrdiff_t>(4, std::ssize(ranked));
   std::partial_sort(ranked.begin(), tried, ranked.end());
   Place best;
-  for (auto seed = ranked.begin(); seed != tried && best.gap > on_surface; ++seed) {
+  for (auto seed = ranked.begin(); seed != tried && best.gap > on_carrier; ++seed) {
     if (const Place place = descend(point, seeds_[seed->second].first); place.gap < best.gap) best = place;
   }
   return best;

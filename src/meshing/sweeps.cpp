@@ -74,7 +74,7 @@ void revolve(const Region& start, const Region& end, const Axis& axis, double an
 void sweep(const Region& region, std::span<const Station> path, Steering steering, const Fineness& fineness,
            TriangleMesh& mesh) {
   limit_triangles(2 * static_cast<double>(path.size()) * static_cast<double>(region.points().size()));
-  const bool closed = length(path.front().point - path.back().point) <= 100 * coincident;
+  const bool closed = length(path.front().point - path.back().point) <= same_point;
   const auto frame = [&](std::size_t i, Side side) {
     Station station = path[i];
     if (closed && i == 0) station.arriving = path.back().arriving;

@@ -45,6 +45,12 @@ TEST(IfcProducts, MappedItems) {
       250, {{0, -4.8, -2.4}, {7, 12.4, 5.8}});
 }
 
+TEST(IfcProducts, AnOperatorsMissingSecondAxisIsY) {
+  expect_exact(mapped(wall(), "3D(D(-1,0,0),$,P(0,0,0),$,$)"), 12, {{-4, 0, 0}, {0, 1, 3}});
+  expect_exact(mapped(wall(), "3D($,$,P(0,0,0),$,D(0,0,-1))"), 12, {{0, 0, -3}, {4, 1, 0}});
+  expect_exact(mapped(wall(), "3D(D(-2.E-16,-1,0),$,P(0,0,0),$,$)"), 12, {{0, -4, 0}, {1, 0, 3}});
+}
+
 TEST(IfcProducts, AnEnlargedCurveStaysWithinTheTolerance) {
   expect_curved(mapped("RightCircularCylinder(At(0,0,0),0.01,0.01)", "3D($,$,P(0,0,0),100,$)"), pi,
                 {{-1, -1, 0}, {1, 1, 1}});

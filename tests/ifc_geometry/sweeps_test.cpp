@@ -115,6 +115,37 @@ TEST(IfcSweeps, SurfaceCurve) {
                {{0, -2, -0.5}, {6, 3, 0.5}});
 }
 
+TEST(IfcSweeps, AnElbowFromRevitIsReadAsItsReleaseMeansIt) {
+  // The path is the elbow's inner edge. The surface's direction and the sweep's end are as wrong as Revit writes them.
+  const auto written_by = [](const std::string& application, const std::string& centre) {
+    Sample sample;
+    sample.add(with("Application($,{})", {application}));
+    return sample.shape(sample.product(
+        with("SurfaceCurveSweptAreaSolid(CircleProfileDef(.AREA.,$,Axis2Placement2D(P({}),$),0.1),At(0,0,0),{},0,0.5,"
+             "SurfaceOfLinearExtrusion(ArbitraryOpenProfileDef(.CURVE.,$,{}),At(0,0,-1),D(0,0,-1),1.))",
+             {centre, quarter_turn, quarter_turn})));
+  };
+  for (const int year : {2020, 2025, 2026, 2027}) {
+    const ifc::ProductShape shape =
+        written_by(with("'{}',$,'Revit'", {std::to_string(year)}), year < 2026 ? "0,0.1" : "0.1,0");
+    expect_shape(shape, 0.0105 * pi * pi, {{0, 0, -0.1}, {2.2, 2.2, 0.1}}, 0.5e-3);
+    EXPECT_EQ(shape.notes.size(), year == 2025 || year == 2026 ? 1U : 0U);
+  }
+  EXPECT_TRUE(written_by("'2025',$,'Revit'", "0,0").notes.empty());
+  const ifc::ProductShape standard = written_by("'2020',$,'Other'", "0.1,0");
+  expect_box(standard, {{1.8 * std::cos(0.5), 0, -0.1}, {2, 2 * std::sin(0.5), 0.1}}, 0.5e-3);
+}
+
+TEST(IfcSweeps, AnEndThatCountsAnIndexedCurvesSegmentsMeansTheWholePath) {
+  const std::string path =
+      "IndexedPolyCurve(CartesianPointList3D(((0,0,0),(1,0,0),(2,0,0),(3,1,0),(2,2,0),(-1,2,0))),"
+      "(IfcLineIndex((1,2,3)),IfcArcIndex((3,4,5)),IfcLineIndex((5,6))),$)";
+  for (const char* end : {"3", "4"}) {
+    expect_curved(with("SweptDiskSolid({},0.1,$,0,{})", {path, end}), (5 + pi) * 0.01 * pi,
+                  {{-1, -0.1, -0.1}, {3.1, 2.1, 0.1}});
+  }
+}
+
 TEST(IfcSweeps, ACurveOnASurface) {
   const std::string helix =
       with("Pcurve(CylindricalSurface(At(0,0,0),0.1),Polyline((P(0,0),P({},0.2))))", {digits(2 * pi)});

@@ -11,9 +11,6 @@
 namespace impinge::ifc::geometry {
 namespace {
 
-/// The ends of an edge are one point if they are closer than this, in metres.
-constexpr double closed_edge_gap = 1e-6;
-
 /// Gathers faces into one mesh. Each point and each edge is meshed once, so the faces that share it close up.
 class ShellBuilder {
  public:
@@ -169,15 +166,16 @@ class ShellBuilder {
     const meshing::CurvePtr curve = read_curve(edge.child(2));
     const meshing::Range all = curve->range();
     const bool forward = edge.flag(3);
-    const bool is_loop = length(end - start) <= closed_edge_gap;
+    const bool is_loop = length(end - start) <= meshing::same_point;
     if (is_loop && !curve->is_closed()) {
-      const bool nearly_closed = all.is_bounded() && length(curve->at(all.first) - curve->at(all.last)) < 1e-3;
+      const bool nearly_closed =
+          all.is_bounded() && length(curve->at(all.first) - curve->at(all.last)) < meshing::fitted_loop_gap;
       if (!nearly_closed) return {};
       return trace_points(*meshing::make_chain({whole_piece(curve, forward)}), fineness_);
     }
     const auto parameter = [&](const Vec3& point) {
-      if (all.is_bounded() && length(curve->at(all.first) - point) <= closed_edge_gap) return all.first;
-      if (all.is_bounded() && length(curve->at(all.last) - point) <= closed_edge_gap) return all.last;
+      if (all.is_bounded() && length(curve->at(all.first) - point) <= meshing::same_point) return all.first;
+      if (all.is_bounded() && length(curve->at(all.last) - point) <= meshing::same_point) return all.last;
       return curve->nearest(point, all.first, all.last);
     };
     const double from = parameter(start);

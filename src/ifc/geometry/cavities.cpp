@@ -19,11 +19,10 @@ double volume_as_wound(const Item& item) {
 /// A box that touches the other's sides is not within it. Such a shell is a part that is inside out, or the back of a
 /// solid that is given from both sides.
 bool is_boxed_within(const Shape& inner, const Shape& outer) {
-  constexpr double least_wall = 1e-5;
   // A faceted item's frame only moves it.
   const Vec3 shift = inner.frame.shift - outer.frame.shift;
-  return min_coordinate(inner.mesh->bounds().min + shift - outer.mesh->bounds().min) > least_wall &&
-         min_coordinate(outer.mesh->bounds().max - inner.mesh->bounds().max - shift) > least_wall;
+  return min_coordinate(inner.mesh->bounds().min + shift - outer.mesh->bounds().min) > meshing::least_wall &&
+         min_coordinate(outer.mesh->bounds().max - inner.mesh->bounds().max - shift) > meshing::least_wall;
 }
 
 bool is_cavity_of(const Shape& inner, double volume, const Shape& outer) {

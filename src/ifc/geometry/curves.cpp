@@ -60,7 +60,7 @@ Trim read_trim(const Record& trimmed, std::size_t position, const meshing::Curve
     } else if (!trim.by_point) {
       const Vec3 point = read_point(trimmed.follow(item));
       trim.by_point = basis.nearest(point, basis.range().first, basis.range().last);
-      trim.is_on_curve = length(basis.at(*trim.by_point) - point) < 1e-5;
+      trim.is_on_curve = length(basis.at(*trim.by_point) - point) < meshing::on_carrier;
     }
   }
   if (!trim.by_point && !trim.by_parameter) trimmed.fail("one of its ends is not given");
@@ -199,6 +199,14 @@ double inner_corners(const Record& composite) {
   return count;
 }
 
+/// The sides and arcs of an indexed curve that lists its segments.
+double sides_and_arcs(const Record& indexed) {
+  double count = 0;
+  for (const step::Value segment : indexed[1])
+    count += segment.type() == type_id("IfcArcIndex") ? 1 : static_cast<double>(segment.size()) - 1;
+  return count;
+}
+
 /// Exporters that mean the whole curve also write its length, its count of segments, or 0 to 1. Revit counts a
 /// polyline as 1, however many sides it has.
 bool means_whole_curve(const Record& sweep, const Record& directrix, const meshing::Curve& curve, double end) {
@@ -208,6 +216,9 @@ bool means_whole_curve(const Record& sweep, const Record& directrix, const meshi
   const bool is_composite = directrix.type() == type_id("IfcCompositeCurve");
   if (is_composite && end == static_cast<double>(directrix[0].size())) return true;
   if (is_composite && std::abs(end + inner_corners(directrix) - all.size()) <= 1e-6 * all.size()) return true;
+  const bool is_indexed = directrix.type() == type_id("IfcIndexedPolyCurve");
+  if (is_indexed && end > 1 && (end == static_cast<double>(directrix[1].size()) || end == sides_and_arcs(directrix)))
+    return true;
   if (end != 1 || all.periodic) return false;
   sweep.context().note(describe(sweep.entity()) + ": its parameters 0 to 1 are taken to mean its whole path");
   return true;

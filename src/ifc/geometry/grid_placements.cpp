@@ -60,6 +60,7 @@ Affine read_intersection(const Record& intersection) {
       if (!met) continue;
       const double beyond =
           length(first.at(std::clamp(met->x, ss[i - 1], ss[i])) - second.at(std::clamp(met->y, ts[j - 1], ts[j])));
+      // Of meetings that the chords' own error cannot tell apart, the first is taken.
       if (!(beyond < least - 0.02)) continue;
       least = beyond;
       best = met;
@@ -69,7 +70,8 @@ Affine read_intersection(const Record& intersection) {
   for (int round = 0; round < 6 && best; ++round) {
     best = meeting(first, {best->x, best->x + steps.x}, second, {best->y, best->y + steps.y});
   }
-  if (!best || !(length(first.at(best->x) - second.at(best->y)) < 1e-4)) intersection.fail("its axes do not meet");
+  if (!best || !(length(first.at(best->x) - second.at(best->y)) < meshing::joint_gap))
+    intersection.fail("its axes do not meet");
   const Vec2 point = first.at(best->x);
   return {meshing::axes_about({0, 0, 1}, meshing::lifted(first.heading(best->x))), {point.x, point.y, offsets.z}};
 }

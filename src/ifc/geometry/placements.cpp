@@ -34,7 +34,8 @@ double read_scale(const Record& transformation, std::size_t position, double fal
 
 /// The second axis only picks a side, which is how an operator mirrors.
 Mat3 with_second_axis(Mat3 axes, const Vec3& second) {
-  if (dot(axes.y, second) < 0) axes.y = -axes.y;
+  constexpr double rounded_right_angle = 1e-9;
+  if (dot(axes.y, second) < -rounded_right_angle) axes.y = -axes.y;
   return axes;
 }
 
@@ -151,7 +152,8 @@ Affine read_operator(const Record& transformation) {
     transformation.as(type_id("IfcCartesianTransformationOperator3DnonUniform"), "a transformation");
   }
   const Vec3 z = is_flat ? Vec3{0, 0, 1} : transformation.direction(4, Vec3{0, 0, 1});
-  const Vec3 second = transformation.direction(1, Vec3{});
+  // In space the schema puts y for a missing second axis, even where that mirrors.
+  const Vec3 second = transformation.direction(1, is_flat ? Vec3{} : Vec3{0, 1, 0});
   const Vec3 first = transformation.direction(0, is_flat && second != Vec3{} ? cross(second, z) : Vec3{1, 0, 0});
   const Mat3 axes = with_second_axis(meshing::axes_about(z, first), second);
   const double scale = read_scale(transformation, 3, 1);

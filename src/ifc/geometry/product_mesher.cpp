@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ifc/geometry/items.h"
+#include "ifc/geometry/revit_sweeps.h"
 #include "ifc/geometry/shared.h"
 #include "ifc/schema/schema.h"
 
@@ -123,7 +124,7 @@ bool is_feature_relation(step::TypeId type) {
 Shared::Shared(const step::File& source, const GeometryUnits& scales) : file(source), units(scales) {
   const std::vector<step::Entity> found = file.all_where([](step::TypeId type) {
     return is_feature_relation(type) || type == type_id("IfcRelAggregates") || type == type_id("IfcRelFillsElement") ||
-           type == type_id("IfcGrid");
+           type == type_id("IfcGrid") || type == type_id("IfcApplication");
   });
   const auto link = [](auto& table, const step::Value& key, const step::Entity& value) {
     if (key.entity() && value) table.try_emplace(key.entity().index(), value);
@@ -137,6 +138,8 @@ Shared::Shared(const step::File& source, const GeometryUnits& scales) : file(sou
       for (const std::size_t position : {7U, 8U, 9U}) {
         for (const step::Value axis : entity[position]) link(grids, axis, entity);
       }
+    } else if (entity.type() == type_id("IfcApplication")) {
+      revit_release = std::max(revit_release, release_of_revit(entity));
     } else if (entity.type() == type_id("IfcRelFillsElement")) {
       link(filled_openings, entity[5], entity[4].entity());
     } else if (entity.type() == type_id("IfcRelAggregates") && !features.empty()) {

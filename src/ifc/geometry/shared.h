@@ -17,6 +17,7 @@ struct Shared {
 
   const step::File& file;
   GeometryUnits units;
+  int revit_release = 0;  ///< the year of the Revit that wrote the file, if one did
 
   /// The relations that give each product an opening or a projection.
   std::unordered_map<std::uint32_t, std::vector<step::Entity>> features;

@@ -112,7 +112,7 @@ void add_boundary(const meshing::Curve& curve, const Affine& frame, Context& con
                   TriangleMesh& mesh) {
   std::vector<Vec3> points = trace_points(curve, context.fineness());
   context.count_reading(points.size());
-  if (length(points.front() - points.back()) < 1e-5) points.pop_back();
+  if (length(points.front() - points.back()) < meshing::on_carrier) points.pop_back();
   for (const Vec3& point : points) {
     loops.add(static_cast<std::uint32_t>(mesh.vertices.size()));
     mesh.vertices.push_back(frame(point));

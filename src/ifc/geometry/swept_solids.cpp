@@ -5,6 +5,7 @@
 #include "ifc/geometry/items.h"
 #include "ifc/geometry/placements.h"
 #include "ifc/geometry/profiles.h"
+#include "ifc/geometry/revit_sweeps.h"
 #include "ifc/geometry/surfaces.h"
 #include "meshing/simple_curves.h"
 #include "meshing/sweeps.h"
@@ -147,7 +148,11 @@ Shape read_swept_disk(const Record& solid) {
 Shape read_directrix_sweep(const Record& solid) {
   const Record directrix = solid.child(2);
   const meshing::CurvePtr curve = read_shared_curve(directrix);
-  const std::vector<Station> path = read_path(solid, directrix, *curve, 3, path_fineness(solid));
+  const bool on_surface = solid.type() == type_id("IfcSurfaceCurveSweptAreaSolid");
+  const std::optional<RevitProfileX> from_revit = on_surface ? revit_profile_x(solid) : std::nullopt;
+  const std::vector<Station> path =
+      from_revit ? trace_stations(*curve, curve->range().first, curve->range().last, path_fineness(solid))
+                 : read_path(solid, directrix, *curve, 3, path_fineness(solid));
   const Fineness fineness = section_fineness(solid);
   const auto swept = [&](meshing::Steering steering) {
     return read_swept_area(solid, false, fineness, [&](const Region& region, const Region&, TriangleMesh& mesh) {
@@ -161,7 +166,13 @@ Shape read_directrix_sweep(const Record& solid) {
                                                     : meshing::transported(axes, tangent);
     return axes.x;
   };
-  if (solid.type() == type_id("IfcSurfaceCurveSweptAreaSolid")) {
+  if (from_revit) {
+    return swept([&](const Station& /*station*/, const Vec3& tangent) {
+      constexpr Vec3 z{0, 0, 1};
+      return towards(from_revit == RevitProfileX::along_z ? z : cross(tangent, z), tangent);
+    });
+  }
+  if (on_surface) {
     const meshing::SurfacePtr surface = read_surface(solid.child(5)).surface;
     meshing::SurfaceLocator locator(*surface);
     return swept([&](const Station& station, const Vec3& tangent) {
