@@ -18,6 +18,46 @@ inline constexpr double cell_film_limit = 5e-6;
 /// layer thinner than this many films, which anything passing through the opening would otherwise hit.
 inline constexpr double boolean_films = 4;
 
+/// The planes of two cells are one plane, or one wall, if the cosine of their normals is this close to 1 or -1.
+inline constexpr double same_cell_plane = 1e-9;
+
+/// A face can lie against another only if their normals are more opposed than this cosine, 8 degrees from opposite.
+inline constexpr double facing_cosine = -0.99;
+
+/// Two faces whose normals are more opposed than this cosine meet at under 3 degrees, and make a blade.
+inline constexpr double blade_cosine = -0.9986;
+
+/// No real edge is sharper than this slope, a tenth of a degree.
+inline constexpr double knife_edge_slope = 0.002;
+
+/// Unit normals whose cross product is shorter than this differ only by rounding, so their planes meet nowhere.
+inline constexpr double parallel_planes_sine = 1e-14;
+
+/// A normal this close to a great circle is on it: the circle's pole is the cross product of two other normals.
+inline constexpr double on_great_circle = 1e-12;
+
+/// The depth search splits off no set of moves thinner than this share of the floor. Nearly parallel facets would each
+/// give one, and those moves overlap by nearly the floor.
+inline constexpr double sliver_of_floor = 1.0 / 64;
+
+/// The distance to a hull is found to this share of the farthest point's, and is 0 below a tenth of it. It is only
+/// compared with a clash's tolerance.
+inline constexpr double hull_distance = 1e-7;
+
+/// A face that reaches less than this share of a ball's room through a plane is hidden by it, so that the many parts of
+/// one flat wall give one plane.
+inline constexpr double hidden_face = 1e-4;
+
+/// A point this close to a side of an outline, as a share of its size, is on that side but for rounding.
+inline constexpr double on_outline = 1e-12;
+
+/// A line that leaves a solid at a larger cosine than this crosses its material, and does not graze a curve or cut a
+/// corner.
+inline constexpr double square_on_cosine = 0.95;
+
+/// A shell with more than this share of another's volume is that shell drawn from its other side, and no cavity.
+inline constexpr double cavity_of_shell = 0.9999;
+
 /// An open end counts as flat, and is always capped, if it strays from its plane by no more than this share of its
 /// size.
 inline constexpr double flat_rim_of_size = 1e-3;

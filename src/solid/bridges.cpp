@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/tolerances.h"
 #include "solid/cell_cutter.h"
 
 namespace impinge {
 namespace {
+
+/// A wall lies on its block's box at most, so a box this share larger takes in some of each bridge on both sides.
+constexpr double block_margin = 1e-3;
 
 /// A cell to cut the bridge from: a box, or for two pieces of one flat surface a square in their plane.
 Cell blank_for(const Cell& cell, const Aabb& box) {
@@ -30,7 +34,7 @@ std::optional<Cell> bridge_between(const Cell& a, const Cell& b, const Resolutio
     std::vector<Plane> planes = a.faces;
     planes.erase(planes.begin() + static_cast<std::ptrdiff_t>(f));
     for (const Plane& face : b.faces) {
-      if (dot(face.normal, wall.normal) > -1 + 1e-9) planes.push_back(face);
+      if (dot(face.normal, wall.normal) > tolerance::same_cell_plane - 1) planes.push_back(face);
     }
     if (planes.size() + 1 == a.faces.size() + b.faces.size()) continue;
     // It need only straddle the wall, and a small blank is cut by few planes, the smaller cell's first.
@@ -73,7 +77,7 @@ Solid with_bridges(const Solid& solid) {
   // A solid of its own, since `solid` will hold the result and may be moved.
   const auto source = std::make_shared<const Solid>(members);
   const std::uint32_t group = members.empty() ? 0 : members.back().group + 1;
-  const double margin = 1e-3 * length(solid.bounds().size());
+  const double margin = block_margin * length(solid.bounds().size());
   for (std::uint32_t block = 0; block < solid.members().size(); ++block) {
     const Block::Outline& own = solid.block(block).outline();
     const Block::Outline outline{.bounds = inflated(own.bounds, margin), .flat = own.flat, .effort = 4 * own.effort};

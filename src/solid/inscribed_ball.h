@@ -2,8 +2,7 @@
 
 #include <span>
 
-#include "solid/cell.h"
-#include "solid/resolution.h"
+#include "impinge/base/plane.h"
 
 namespace impinge {
 
@@ -14,10 +13,5 @@ struct Ball {
 
 /// The largest ball behind all of `planes` whose centre is not much more than `reach` from `near`.
 Ball largest_ball_behind(std::span<const Plane> planes, const Vec3& near, double reach);
-
-/// The diameter of the largest ball in the union of `cells`, which share no volume and come largest first. It climbs
-/// from the most promising cells until it has nearly `at_most`, and from all of them before it returns a figure as
-/// small as `doubt_below`. The ball that it returns always fits.
-double thickness_of(std::span<const Cell> cells, double at_most, double doubt_below, const Resolution& resolution);
 
 }  // namespace impinge

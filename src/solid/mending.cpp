@@ -1,65 +1,20 @@
 #include "solid/mending.h"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
-#include <optional>
 
 #include "solid/caps.h"
 #include "solid/disjoint_sets.h"
+#include "solid/nesting.h"
 #include "solid/patches.h"
 #include "solid/polygon.h"
+#include "solid/rim_sum.h"
 #include "solid/winding.h"
 
 namespace impinge {
 namespace {
 
 using TriangleList = std::vector<std::uint32_t>;
-
-/// The rims of some patches, added up: on a closed surface every edge is run along as often one way as the other.
-class RimSum {
- public:
-  struct Tally {
-    int net = 0;
-    int uses = 0;
-  };
-
-  void add(const Patch& patch, int times) {
-    for (const EdgeUse& use : patch.rim) {
-      Tally& tally = tallies_[{use.low, use.high}];
-      tally.net += use.ascending ? times : -times;
-      tally.uses += times;
-    }
-  }
-
-  /// The imbalance on the edges that the patch shares with others, if `times` more of it were added.
-  int imbalance_with(const Patch& patch, int times) {
-    shift(patch, times);
-    int imbalance = 0;
-    for (const EdgeUse& use : patch.rim) {
-      const Tally& tally = tallies_[{use.low, use.high}];
-      if (tally.uses > 2) imbalance += std::abs(tally.net);
-    }
-    shift(patch, -times);
-    return imbalance;
-  }
-
-  void shift(const Patch& patch, int times) {
-    for (const EdgeUse& use : patch.rim) tallies_[{use.low, use.high}].net += use.ascending ? times : -times;
-  }
-
-  std::vector<OpenEdge> open_edges() const {
-    std::vector<OpenEdge> open;
-    for (const auto& [ends, tally] : tallies_) {
-      const OpenEdge edge = tally.net > 0 ? OpenEdge{ends.first, ends.second} : OpenEdge{ends.second, ends.first};
-      open.insert(open.end(), static_cast<std::size_t>(std::abs(tally.net)), edge);
-    }
-    return open;
-  }
-
- private:
-  std::map<std::pair<std::uint32_t, std::uint32_t>, Tally> tallies_;
-};
 
 /// Gathers the patches that meet at an edge.
 std::vector<std::vector<Patch>> group_by_shared_rims(std::vector<Patch> patches) {
@@ -101,21 +56,17 @@ class Mender {
       welded_ = weld(mesh(), open, resolution_.seam);
       close(without_collapsed(std::move(open)), false);
     }
-    nest_cavities();
+    nest_cavities(result_, resolution_.seam);
     // Beside a shell, a stray triangle with no area is only noise; alone, it is all there is to hit.
     if (!result_.shells.empty())
-      std::erase_if(result_.loose, [&](std::uint32_t triangle) { return is_sliver(triangle); });
+      std::erase_if(result_.loose,
+                    [&](std::uint32_t triangle) { return is_sliver(corners_of(mesh(), triangle), resolution_.seam); });
     if (result_.shells.empty() && result_.loose.empty()) return as_surface(mesh());
     return std::move(result_);
   }
 
  private:
   TriangleMesh& mesh() { return result_.mesh; }
-
-  bool is_sliver(std::uint32_t triangle) {
-    const TriangleCorners t = corners_of(mesh(), triangle);
-    return length(area_vector(t)) <= resolution_.seam * length(bounds_of(t).size());
-  }
 
   TriangleList without_collapsed(TriangleList triangles) {
     std::erase_if(triangles, [&](std::uint32_t triangle) {
@@ -214,49 +165,6 @@ class Mender {
     if (fits && add_shell(closed, watertight, true)) return;
     mesh().triangles.resize(before);
     result_.loose.insert(result_.loose.end(), triangles.begin(), triangles.end());
-  }
-
-  bool lies_within(const Shell& inner, const Shell& outer) {
-    const Winding winding(mesh(), outer.triangles, outer.watertight);
-    return std::all_of(inner.triangles.begin(), inner.triangles.end(), [&](std::uint32_t triangle) {
-      const TriangleCorners t = corners_of(mesh(), triangle);
-      if (is_sliver(triangle)) return true;
-      // A step into the cavity, since its ends may be flush with the outer shell's.
-      const Vec3 inward = normalized(area_vector(t)) * (inner.volume > 0 ? -resolution_.seam : resolution_.seam);
-      return winding.encloses(t[0] + (t[1] - t[0]) * 0.3183 + (t[2] - t[0]) * 0.3679 + inward);
-    });
-  }
-
-  /// A shell inside one of the opposite winding is its cavity. Any other shell is solid, however it is wound.
-  void nest_cavities() {
-    std::vector<Shell> shells = std::move(result_.shells);
-    result_.shells.clear();
-    const auto is_inverted = [](const Shell& shell) { return shell.volume < 0; };
-    const auto inverted = static_cast<std::size_t>(std::count_if(shells.begin(), shells.end(), is_inverted));
-    const bool mixed = inverted > 0 && inverted < shells.size();
-    if (mixed) {
-      std::stable_sort(shells.begin(), shells.end(),
-                       [](const Shell& a, const Shell& b) { return std::abs(a.volume) > std::abs(b.volume); });
-    }
-    for (Shell& shell : shells) {
-      const auto holds = [&](const Shell& outer) {
-        return is_inverted(outer) != is_inverted(shell) && std::abs(shell.volume) < 0.9999 * std::abs(outer.volume) &&
-               inflated(outer.bounds, resolution_.seam).contains(shell.bounds) && lies_within(shell, outer);
-      };
-      const auto outer =
-          mixed ? std::find_if(result_.shells.rbegin(), result_.shells.rend(), holds) : result_.shells.rend();
-      if (outer == result_.shells.rend()) {
-        result_.shells.push_back(std::move(shell));
-        continue;
-      }
-      outer->triangles.insert(outer->triangles.end(), shell.triangles.begin(), shell.triangles.end());
-      outer->volume += shell.volume;
-      outer->watertight &= shell.watertight;
-    }
-    for (Shell& shell : result_.shells) {
-      if (is_inverted(shell)) turn_over(mesh(), shell.triangles);
-      shell.volume = std::abs(shell.volume);
-    }
   }
 
   Resolution resolution_;

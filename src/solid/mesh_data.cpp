@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "solid/inscribed_ball.h"
 #include "solid/oriented_box.h"
 #include "solid/outer_surface.h"
 #include "solid/solid_of_mesh.h"
+#include "solid/thickness.h"
 
 namespace impinge {
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/planar/vec2.h"
+#include "base/tolerances.h"
+
 namespace impinge {
 namespace {
 
@@ -10,21 +13,23 @@ constexpr std::size_t box_normals = 4;
 constexpr std::size_t tallied_normals = 48;
 constexpr std::size_t tried_sides = 12;
 
-using Point2 = std::array<double, 2>;
+/// A box must be smaller by this share to replace an earlier one, so that rounding does not choose.
+constexpr double tie = 1e-9;
 
-double turn_of(const Point2& a, const Point2& b, const Point2& c) {
-  return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
-}
+/// A box within this factor of the volume inside it cannot be bettered enough to matter.
+constexpr double snug_box = 1.001;
+
+using planar::Vec2;
 
 /// Appends `from` and the corners of the outline between it and `to`, which are among `points`, to the right of that
 /// line. Most points of an overlap lie inside or along its sides, so splitting at the farthest beats sorting them.
-void add_outline(Point2 from, Point2 to, std::span<Point2> points, double slack, std::vector<Point2>& outline) {
-  const double margin = slack * (std::abs(to[0] - from[0]) + std::abs(to[1] - from[1]));
+void add_outline(Vec2 from, Vec2 to, std::span<Vec2> points, double slack, std::vector<Vec2>& outline) {
+  const double margin = slack * (std::abs(to.x - from.x) + std::abs(to.y - from.y));
   std::size_t outside = 0;
   double widest = 0;
-  Point2 farthest{};
-  for (Point2& point : points) {
-    const double width = -turn_of(from, to, point);
+  Vec2 farthest{};
+  for (Vec2& point : points) {
+    const double width = -turn(from, to, point);
     if (width <= margin) continue;
     if (width > widest) farthest = point;
     widest = std::max(widest, width);
@@ -36,31 +41,33 @@ void add_outline(Point2 from, Point2 to, std::span<Point2> points, double slack,
 }
 
 /// The convex outline, anticlockwise.
-std::vector<Point2> outline_of(std::vector<Point2> points) {
-  const auto [low, high] = std::minmax_element(points.begin(), points.end());
-  const Point2 left = *low;
-  const Point2 right = *high;
+std::vector<Vec2> outline_of(std::vector<Vec2> points) {
+  const auto [low, high] = std::minmax_element(points.begin(), points.end(), [](const Vec2& a, const Vec2& b) {
+    return std::tie(a.x, a.y) < std::tie(b.x, b.y);
+  });
+  const Vec2 left = *low;
+  const Vec2 right = *high;
   double size = 0;
-  for (const Point2& point : points) size = std::max(size, std::abs(point[0]) + std::abs(point[1]));
-  std::vector<Point2> outline;
+  for (const Vec2& point : points) size = std::max(size, std::abs(point.x) + std::abs(point.y));
+  std::vector<Vec2> outline;
   outline.reserve(32);
-  add_outline(left, right, points, 1e-12 * size, outline);
-  add_outline(right, left, points, 1e-12 * size, outline);
+  add_outline(left, right, points, tolerance::on_outline * size, outline);
+  add_outline(right, left, points, tolerance::on_outline * size, outline);
   return outline;
 }
 
 /// The longest sides of an outline, since the smallest box around it lies flat on one of those, or nearly so.
-std::vector<Vec3> main_sides(std::span<const Point2> outline) {
-  std::vector<Vec3> sides;
+std::vector<Vec2> main_sides(std::span<const Vec2> outline) {
+  std::vector<Vec2> sides;
   sides.reserve(outline.size());
-  const Point2* previous = &outline.back();
-  for (const Point2& corner : outline) {
-    sides.push_back({corner[0] - (*previous)[0], corner[1] - (*previous)[1], 0});
+  const Vec2* previous = &outline.back();
+  for (const Vec2& corner : outline) {
+    sides.push_back(corner - *previous);
     previous = &corner;
   }
   if (sides.size() > tried_sides) {
-    std::partial_sort(sides.begin(), sides.begin() + tried_sides, sides.end(), [](const Vec3& a, const Vec3& b) {
-      return std::tuple(length_squared(a), a.x, a.y) > std::tuple(length_squared(b), b.x, b.y);
+    std::partial_sort(sides.begin(), sides.begin() + tried_sides, sides.end(), [](const Vec2& a, const Vec2& b) {
+      return std::tuple(dot(a, a), a.x, a.y) > std::tuple(dot(b, b), b.x, b.y);
     });
     sides.resize(tried_sides);
   }
@@ -71,20 +78,20 @@ std::vector<Vec3> main_sides(std::span<const Point2> outline) {
 std::array<double, 3> extents_about(std::span<const Vec3> points, const Vec3& normal) {
   const Vec3 u = perpendicular(normal);
   const Vec3 v = cross(normal, u);
-  std::vector<Point2> flat(points.size());
+  std::vector<Vec2> flat(points.size());
   for (std::size_t i = 0; i < points.size(); ++i)
     flat[i] = {dot(points[i] - points[0], u), dot(points[i] - points[0], v)};
-  const std::vector<Point2> outline = outline_of(std::move(flat));
+  const std::vector<Vec2> outline = outline_of(std::move(flat));
 
   std::array<double, 3> best{extent_along(points, normal).length(), 0, 0};
   double least = Aabb::unbounded;
-  for (const Vec3& edge : main_sides(outline)) {
-    const Vec3 side = normalized(edge, {1, 0, 0});
+  for (const Vec2& edge : main_sides(outline)) {
+    const Vec2 side = length(edge) > 0 ? edge * (1 / length(edge)) : Vec2{1, 0};
     Range along;
     Range across;
-    for (const Point2& point : outline) {
-      along.add(side.x * point[0] + side.y * point[1]);
-      across.add(side.x * point[1] - side.y * point[0]);
+    for (const Vec2& point : outline) {
+      along.add(dot(side, point));
+      across.add(cross(side, point));
     }
     if (along.length() * across.length() >= least) continue;
     least = along.length() * across.length();
@@ -102,8 +109,9 @@ std::vector<Vec3> main_normals(std::span<const Cell> cells, std::size_t count) {
     const std::vector<double> areas = face_areas(cell);
     for (std::size_t f = 0; f < areas.size(); ++f) {
       const Vec3& normal = cell.faces[f].normal;
-      const auto same = std::find_if(tallies.begin(), tallies.end(),
-                                     [&](const auto& tally) { return std::abs(dot(tally.second, normal)) > 1 - 1e-9; });
+      const auto same = std::find_if(tallies.begin(), tallies.end(), [&](const auto& tally) {
+        return std::abs(dot(tally.second, normal)) > 1 - tolerance::same_cell_plane;
+      });
       if (same != tallies.end()) {
         same->first += areas[f];
       } else if (tallies.size() < tallied_normals) {
@@ -132,10 +140,10 @@ std::array<double, 3> tight_extents(std::span<const Cell> cells, double volume) 
   for (const Vec3& normal : normals) {
     const std::array<double, 3> sides = extents_about(points, normal);
     // The addend ranks the boxes of a flat overlap, which all have no volume, by their area.
-    const double size = (sides[0] + 1e-9 * sides[2]) * sides[1] * sides[2];
-    if (size < least * (1 - 1e-9)) best = sides;
+    const double size = (sides[0] + tie * sides[2]) * sides[1] * sides[2];
+    if (size < least * (1 - tie)) best = sides;
     least = std::min(least, size);
-    if (best[0] * best[1] * best[2] <= 1.001 * volume) break;
+    if (best[0] * best[1] * best[2] <= snug_box * volume) break;
   }
   return best;
 }

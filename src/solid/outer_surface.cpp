@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/tolerances.h"
 #include "solid/patches.h"
 #include "solid/polygon.h"
 
@@ -53,7 +54,7 @@ bool FaceTrimmer::subtract(std::size_t part, const Vec3& normal, const Cell& cov
   inside_ = parts_[part];
   for (const Plane& plane : cover.faces) {
     const Range range = heights_above(inside_, plane);
-    const bool lies_against = dot(plane.normal, normal) < -0.99 && range.high <= resolution_.seam;
+    const bool lies_against = dot(plane.normal, normal) < tolerance::facing_cosine && range.high <= resolution_.seam;
     if (lies_against) continue;
     if (range.low >= -resolution_.film) {
       part_count_ = first;
@@ -77,7 +78,7 @@ std::span<const FaceTrimmer::Polygon> FaceTrimmer::exposed(const Cell& cell, std
   for (auto neighbour = neighbours.begin(); neighbour != neighbours.end() && part_count_ > 0; ++neighbour) {
     const std::vector<Plane>& faces = (*neighbour)->faces;
     if (std::none_of(faces.begin(), faces.end(),
-                     [&](const Plane& other) { return dot(other.normal, plane.normal) < -0.99; })) {
+                     [&](const Plane& other) { return dot(other.normal, plane.normal) < tolerance::facing_cosine; })) {
       continue;
     }
     const Range range = heights_above((*neighbour)->vertices, plane);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "solid/blades.h"
 #include "solid/cell_cutter.h"
 #include "solid/polygon.h"
 
@@ -14,12 +15,6 @@ constexpr std::uint64_t partition_budget = 400'000'000;
 constexpr std::size_t partition_depth_limit = 600;
 constexpr std::size_t splitter_candidates = 5;
 constexpr std::size_t axis_splitter_threshold = 24;
-
-/// Two faces whose normals are more opposed than this meet at under 3 degrees.
-constexpr double blade_cosine = -0.9986;
-
-/// No real edge is sharper than this, a tenth of a degree.
-constexpr double knife_edge_slope = 0.002;
 
 class Partitioner {
  public:
@@ -287,32 +282,14 @@ class Partitioner {
     return !blunted;
   }
 
-  /// Two planes that are nearly one leave a long blade between them. Where that is thinner than what was overlooked,
-  /// it can slip past the end of the solid, so that part is cut off unless it is a knife edge of the mesh itself.
+  /// Returns whether it cut anything off.
   bool blunt(Cell& cell) {
     const double thin = 2.1 * noise_;
-    blunting_.clear();
-    for (auto a = cell.faces.begin(); a != cell.faces.end(); ++a) {
-      for (auto b = a + 1; b != cell.faces.end(); ++b) {
-        if (dot(a->normal, b->normal) > blade_cosine) continue;
-        const auto is_thin = [&](const Vec3& point) { return a->height(point) + b->height(point) > -thin; };
-        const Vec3 taper = a->normal + b->normal;
-        const double slope = length(taper);
-        if (std::none_of(cell.vertices.begin(), cell.vertices.end(), [&](const Vec3& vertex) {
-              return is_thin(vertex) && (slope < knife_edge_slope || !is_on_mesh(vertex, thin));
-            })) {
-          continue;
-        }
-        result_.slack = std::max(result_.slack, thin);
-        if (std::all_of(cell.vertices.begin(), cell.vertices.end(), is_thin)) {
-          cell.vertices.clear();
-          return true;
-        }
-        blunting_.push_back({taper / slope, (a->offset + b->offset - thin) / slope});
-      }
-    }
-    if (!blunting_.empty()) cell = cutter_.intersect(cell, blunting_);
-    return !blunting_.empty();
+    if (!cut_off_blades(
+            cell, thin, [&](const Vec3& point) { return is_on_mesh(point, thin); }, cutter_))
+      return false;
+    result_.slack = std::max(result_.slack, thin);
+    return true;
   }
 
   bool is_on_mesh(const Vec3& point, double within) {
@@ -346,7 +323,6 @@ class Partitioner {
   std::vector<Vec3> points_;
   std::vector<Fragment> fragments_;
   std::vector<Plane> trimming_;
-  std::vector<Plane> blunting_;
   std::deque<Level> levels_;
   std::vector<Vec3> polygon_;
   std::vector<double> coordinates_;

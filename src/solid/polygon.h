@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "impinge/base/plane.h"
+#include "spatial/triangle_geometry.h"
 
 namespace impinge {
 
@@ -28,6 +29,11 @@ inline Vec3 area_vector(std::span<const Vec3> corners) {
   Vec3 sum;
   for (std::size_t i = 2; i < corners.size(); ++i) sum += cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
   return sum * 0.5;
+}
+
+/// Whether a triangle is narrower than about `width`.
+inline bool is_sliver(const TriangleCorners& triangle, double width) {
+  return length(area_vector(triangle)) <= width * length(bounds_of(triangle).size());
 }
 
 }  // namespace impinge

@@ -6,8 +6,8 @@
 
 #include "base/polygon_triangulation.h"
 #include "impinge/solid/mesh.h"
-#include "solid/inscribed_ball.h"
 #include "solid/polygon.h"
+#include "solid/thickness.h"
 #include "support/box_unions.h"
 
 namespace impinge {

@@ -2,6 +2,7 @@
 
 #include "solid/inscribed_ball.h"
 #include "solid/oriented_box.h"
+#include "solid/thickness.h"
 #include "support/cells.h"
 
 namespace impinge {

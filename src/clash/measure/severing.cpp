@@ -5,9 +5,9 @@
 #include <map>
 #include <unordered_map>
 
+#include "clash/measure/cutter_hull.h"
 #include "clash/measure/dents.h"
 #include "query/cells/minkowski.h"
-#include "query/cells/nearest_point.h"
 #include "solid/cell_cutter.h"
 #include "solid/disjoint_sets.h"
 
@@ -30,7 +30,11 @@ constexpr double swallowed_sliver_share = 0.01;
 /// Follows the victim's cells outward from the cut until it is known which of them still hang together.
 class Severer {
  public:
-  explicit Severer(const SeveringInput& input) : input_(input), solid_(input.victim.solid()), gap_(input.gap()) {}
+  explicit Severer(const SeveringInput& input)
+      : input_(input),
+        solid_(input.victim.solid()),
+        gap_(input.gap()),
+        hull_(input.cutter, input.cutter_in_victim, std::max(input.tolerance, gap_)) {}
 
   /// Whether the victim holds together even without the whole box around the overlap, which is far less to cut out
   /// than an intricate cutter. Any part that counts has a corner of one of its cells outside the cutter's hull, so it
@@ -49,9 +53,7 @@ class Severer {
       return swallowed.size() <= swallowed_corner_limit;
     });
     if (remains_.empty() || swallowed.size() > swallowed_corner_limit) return false;
-    const auto is_outside = [&](const Vec3& corner) {
-      return is_outside_hull(to_local(input_.cutter_in_victim, corner));
-    };
+    const auto is_outside = [&](const Vec3& corner) { return hull_.is_left_by(corner); };
     if (std::any_of(swallowed.begin(), swallowed.end(), is_outside)) return false;
     for (const auto& entry : cuts_) link_cut_cell(entry.first, entry.second);
     return !flood() && parts_ <= 1;
@@ -208,39 +210,14 @@ class Severer {
                          [&](const auto& part) { return is_growing(part) || counts(part.second); }) < 2;
   }
 
-  double reach() const { return std::max(input_.tolerance, gap_); }
-
-  bool is_outside_hull(const Vec3& in_cutter) {
-    if (hull_.empty()) {
-      input_.cutter.for_each_point_list(
-          [&](std::span<const Vec3> list) { hull_.insert(hull_.end(), list.begin(), list.end()); });
-    }
-    return distance_to_hull(in_cutter, hull_) > reach();
-  }
-
   bool counts(std::span<const std::uint32_t> part) {
     if (std::all_of(part.begin(), part.end(), [&](std::uint32_t node) { return is_sliver(*nodes_[node].cell); }))
       return false;
-    std::vector<Vec3> points;
-    const Pose victim_in_cutter = inverse(input_.cutter_in_victim);
-    const Aabb around_cutter = inflated(input_.cutter.bounds(), reach());
+    std::vector<Vec3> corners;
     for (const std::uint32_t node : part) {
-      for (const Vec3& vertex : nodes_[node].cell->vertices) {
-        if (!around_cutter.contains(points.emplace_back(to_world(victim_in_cutter, vertex)))) return true;
-      }
+      corners.insert(corners.end(), nodes_[node].cell->vertices.begin(), nodes_[node].cell->vertices.end());
     }
-    // The corner farthest from the hull is an extreme one, so those along 26 directions stand for the part.
-    std::vector<const Vec3*> tried;
-    for (int k = 0; k < 27 && (work_ += hull_.size() / 64) <= severing_budget; ++k) {
-      const int y = k / 3 % 3;
-      const int z = k / 9;
-      const Vec3 direction{k % 3 - 1.0, y - 1.0, z - 1.0};
-      const Vec3* extreme = &*std::max_element(points.begin(), points.end(),
-                                               [&](const Vec3& a, const Vec3& b) { return dot(a - b, direction) < 0; });
-      if (std::find(tried.begin(), tried.end(), extreme) != tried.end()) continue;
-      if (is_outside_hull(*tried.emplace_back(extreme))) return true;
-    }
-    return false;
+    return hull_.is_left_by_any(std::move(corners), work_, severing_budget);
   }
 
   double distance_between(std::span<const std::uint32_t> first, std::span<const std::uint32_t> second) const {
@@ -287,6 +264,7 @@ class Severer {
   const SeveringInput& input_;
   const Solid& solid_;
   double gap_;
+  CutterHull hull_;
   std::deque<Cell> remains_;
   std::vector<Node> nodes_;
   std::map<CellId, Cut> cuts_;
@@ -295,7 +273,6 @@ class Severer {
   DisjointSets after_;
   std::size_t parts_ = 0;
   std::size_t work_ = 0;
-  std::vector<Vec3> hull_;
 };
 
 }  // namespace

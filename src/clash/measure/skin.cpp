@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
+#include "base/tolerances.h"
 #include "solid/oriented_box.h"
 
 namespace impinge {
 namespace {
-
-/// A line that leaves more steeply than this crosses the material, rather than grazing a curve or cutting a corner.
-constexpr double square_on_cosine = 0.95;
 
 /// A stretch of a line inside material, and how squarely the line meets the face at each end.
 struct Stretch {
@@ -16,7 +14,7 @@ struct Stretch {
   double entry_cosine = 0;
   double exit_cosine = 0;
 
-  bool is_square_on() const { return std::min(entry_cosine, exit_cosine) > square_on_cosine; }
+  bool is_square_on() const { return std::min(entry_cosine, exit_cosine) > tolerance::square_on_cosine; }
 };
 
 Stretch stretch_in(const Cell& cell, const Vec3& origin, const Vec3& direction, double rounding) {
@@ -24,7 +22,7 @@ Stretch stretch_in(const Cell& cell, const Vec3& origin, const Vec3& direction, 
   for (const Plane& face : cell.faces) {
     const double rate = dot(face.normal, direction);
     const double height = face.height(origin);
-    if (std::abs(rate) < 1e-9) {
+    if (std::abs(rate) < tolerance::parallel_edges_sine) {
       if (height > rounding) return {{}};
     } else if (rate > 0 && -height / rate < stretch.along.high) {
       stretch.along.high = -height / rate;

@@ -90,8 +90,7 @@ void DepthSearch::block(std::uint32_t index, const CellPair& blocker) {
 
 void DepthSearch::queue_next_exit(std::uint32_t index) {
   Node& node = nodes_[index];
-  // Nearly parallel facets would each split off a sliver. Those moves still overlap by nearly the floor.
-  const double sliver = std::max(pair_.rounding(), node.blocker->floor / 64);
+  const double sliver = std::max(pair_.rounding(), tolerance::sliver_of_floor * node.blocker->floor);
   for (; node.next_exit < node.end_of_exits && exits_[node.next_exit].bound < upper_; ++node.next_exit) {
     const Exit& exit = exits_[node.next_exit];
     pair_.add_work(node.moves.vertices.size());

@@ -24,7 +24,7 @@ std::vector<Arc> arcs_of(const Cell& cell) {
     // The normals give a short edge a truer direction than its ends do.
     const Vec3 pole = cross(cell.faces[edge.left].normal, cell.faces[edge.right].normal);
     const double sine = length(pole);
-    if (sine > 1e-14) arcs.push_back({pole / sine, edge.left, edge.right});
+    if (sine > tolerance::parallel_planes_sine) arcs.push_back({pole / sine, edge.left, edge.right});
   }
   return arcs;
 }
@@ -32,7 +32,7 @@ std::vector<Arc> arcs_of(const Cell& cell) {
 /// 1 or -1 as `normal` is clearly on one side of the great circle about `pole` or on the other, or else 0.
 int side_of(const Vec3& normal, const Vec3& pole) {
   const double height = dot(normal, pole);
-  return static_cast<int>(height > 1e-12) - static_cast<int>(height < -1e-12);
+  return static_cast<int>(height > tolerance::on_great_circle) - static_cast<int>(height < -tolerance::on_great_circle);
 }
 
 }  // namespace
@@ -42,7 +42,9 @@ std::vector<Plane> minkowski_facets(const Cell& a, const Cell& b) {
   facets.reserve(2 * (a.faces.size() + b.faces.size()));
   for (const Plane& face : b.faces) facets.push_back({face.normal});
   for (const Plane& face : a.faces) {
-    const auto repeats = [&](const Plane& other) { return length_squared(other.normal + face.normal) < 1e-28; };
+    const auto repeats = [&](const Plane& other) {
+      return length_squared(other.normal + face.normal) < parallel_sine_squared;
+    };
     if (std::none_of(b.faces.begin(), b.faces.end(), repeats)) facets.push_back({-face.normal});
   }
 

@@ -12,7 +12,7 @@ std::optional<NearestPoint> nearest_on_line(const Plane& first, const Plane& sec
                                             double slack) {
   const Vec3 along = cross(first.normal, second.normal);
   const double sine_squared = length_squared(along);
-  if (sine_squared < 1e-28) return std::nullopt;
+  if (sine_squared < parallel_sine_squared) return std::nullopt;
   // Walking within the first plane keeps the point on it however shallow the angle.
   const Vec3 foot = first.normal * first.offset;
   NearestPoint nearest{foot - cross(along, first.normal) * (second.height(foot) / sine_squared), {first, second}, 2};
@@ -20,7 +20,7 @@ std::optional<NearestPoint> nearest_on_line(const Plane& first, const Plane& sec
     const double height = others[i].height(nearest.point);
     if (height >= -slack) continue;
     const double rate = dot(others[i].normal, along);
-    if (rate * rate <= 1e-28 * sine_squared) return std::nullopt;
+    if (rate * rate <= parallel_sine_squared * sine_squared) return std::nullopt;
     nearest.point -= along * (height / rate);
     nearest.holding[2] = others[i];
     nearest.held_by = 3;
@@ -72,7 +72,8 @@ double distance_to_hull(const Vec3& point, std::span<const Vec3> points) {
     farthest = std::max(farthest, apart);
     planes[i] = {(point - points[i]) * (1 / apart), 1 / apart};
   }
-  const std::optional<NearestPoint> nearest = nearest_in_front(planes, 1e-7 / farthest, 1e8 / farthest);
+  const std::optional<NearestPoint> nearest =
+      nearest_in_front(planes, tolerance::hull_distance / farthest, 10 / (tolerance::hull_distance * farthest));
   return nearest ? 1 / length(nearest->point) : 0;
 }
 

@@ -4,9 +4,12 @@
 #include <optional>
 #include <span>
 
+#include "base/tolerances.h"
 #include "impinge/base/plane.h"
 
 namespace impinge {
+
+inline constexpr double parallel_sine_squared = tolerance::parallel_planes_sine * tolerance::parallel_planes_sine;
 
 /// The point nearest the origin that is in front of some planes, and the planes that hold it there.
 struct NearestPoint {

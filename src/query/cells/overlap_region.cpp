@@ -4,8 +4,8 @@
 
 #include "query/cells/minkowski.h"
 #include "solid/cell_cutter.h"
-#include "solid/inscribed_ball.h"
 #include "solid/oriented_box.h"
+#include "solid/thickness.h"
 
 namespace impinge {
 namespace {
