@@ -3,7 +3,7 @@
 #include <numeric>
 #include <string>
 
-#include "dynamics/ranges.h"
+#include "base/ranges.h"
 
 namespace impinge {
 namespace {

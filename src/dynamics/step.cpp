@@ -3,10 +3,10 @@
 #include <memory>
 #include <string>
 
+#include "base/ranges.h"
 #include "dynamics/contact_passes.h"
 #include "dynamics/islands.h"
 #include "dynamics/movers.h"
-#include "dynamics/ranges.h"
 
 namespace impinge {
 namespace {

@@ -1,35 +1,24 @@
 #include "impinge/vehicle/vehicle.h"
 
 #include <algorithm>
-#include <string>
-#include <utility>
 
+#include "base/ranges.h"
 #include "vehicle/car.h"
 
 namespace impinge::vehicle {
-namespace {
-
-Result<> validate_numbers(std::initializer_list<std::pair<const char*, double>> numbers) {
-  for (const auto& [name, value] : numbers) {
-    if (!(std::abs(value) <= 1e30)) return Error{std::string(name) + ": must be finite and within 1e30"};
-  }
-  return {};
-}
-
-}  // namespace
 
 Result<> validate(const Body& body) {
-  return validate_numbers({{"position", body.position.x},
-                           {"position", body.position.y},
-                           {"heading", body.heading},
-                           {"forward_speed", body.forward_speed},
-                           {"lateral_speed", body.lateral_speed}});
+  return validate_ranges({{"position", body.position.x, Allowed::any},
+                          {"position", body.position.y, Allowed::any},
+                          {"heading", body.heading, Allowed::any},
+                          {"forward_speed", body.forward_speed, Allowed::any},
+                          {"lateral_speed", body.lateral_speed, Allowed::any}});
 }
 
 Result<> validate(const Shape& shape) {
   if (shape.radius <= 0) return Error{"radius: must be positive"};
-  if (shape.half_length < 0) return Error{"half_length: must not be negative"};
-  return validate_numbers({{"radius", shape.radius}, {"half_length", shape.half_length}});
+  return validate_ranges(
+      {{"radius", shape.radius, Allowed::any}, {"half_length", shape.half_length, Allowed::not_negative}});
 }
 
 Vec2 velocity(const Body& body) { return Car(body).velocity(); }

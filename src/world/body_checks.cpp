@@ -3,32 +3,19 @@
 #include <cmath>
 #include <string>
 
+#include "base/ranges.h"
+
 namespace impinge {
 namespace {
 
-constexpr double largest_number = tolerance::largest_length;
-
-struct NamedNumber {
-  std::string_view name;
-  double value;
-};
-
-Result<> check_not_negative(std::initializer_list<NamedNumber> numbers) {
-  for (const auto& [name, value] : numbers) {
-    if (!is_size(value)) return Error{std::string(name) + " must be a number from 0 to 1e30"};
-  }
-  return {};
-}
-
 Result<> check_body_numbers(const BodyDef& def) {
-  if (def.mass && !(*def.mass >= 1 / largest_number && *def.mass <= largest_number)) {
-    return Error{"mass must be a positive number, from 1e-30 to 1e30"};
-  }
-  if (!(def.density > 0 && def.density <= largest_number)) return Error{"density must be a positive number up to 1e30"};
-  if (!(def.restitution >= 0 && def.restitution <= 1)) return Error{"restitution must be a number from 0 to 1"};
-  if (!(std::abs(def.gravity_scale) <= largest_number)) return Error{"gravity_scale must be finite and within 1e30"};
-  return check_not_negative(
-      {{"friction", def.friction}, {"linear_damping", def.linear_damping}, {"angular_damping", def.angular_damping}});
+  return validate_ranges({{"mass", def.mass.value_or(1), Allowed::positive},
+                          {"density", def.density, Allowed::positive},
+                          {"restitution", def.restitution, Allowed::share},
+                          {"gravity_scale", def.gravity_scale, Allowed::any},
+                          {"friction", def.friction, Allowed::not_negative},
+                          {"linear_damping", def.linear_damping, Allowed::not_negative},
+                          {"angular_damping", def.angular_damping, Allowed::not_negative}});
 }
 
 // A shape without volume turns as its box would, thickened so that no axis is free of inertia.
@@ -48,9 +35,9 @@ Mat3 inverted_inertia(const Mat3& inertia) {
 }  // namespace
 
 Result<> check_settings(const WorldSettings& settings) {
-  return check_not_negative({{"box_margin", settings.box_margin},
-                             {"contact_margin", settings.contact_margin},
-                             {"reuse_distance", settings.reuse_distance}});
+  return validate_ranges({{"box_margin", settings.box_margin, Allowed::not_negative},
+                          {"contact_margin", settings.contact_margin, Allowed::not_negative},
+                          {"reuse_distance", settings.reuse_distance, Allowed::not_negative}});
 }
 
 Result<> check_vector(const Vec3& v, std::string_view name) {

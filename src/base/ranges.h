@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cmath>
 #include <initializer_list>
 #include <string>
 
+#include "base/tolerances.h"
 #include "impinge/base/result.h"
 
 namespace impinge {
@@ -19,7 +21,7 @@ struct NamedNumber {
 inline Result<> validate_ranges(std::initializer_list<NamedNumber> numbers) {
   for (const auto& [name, value, allowed] : numbers) {
     const char* fault = nullptr;
-    if (!(value >= -1e30 && value <= 1e30)) {
+    if (!(std::abs(value) <= tolerance::largest_length)) {
       fault = ": must be finite and within 1e30";
     } else if (allowed == Allowed::positive && value < 1e-30) {
       fault = ": must be positive (at least 1e-30)";
