@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "crowd.h"
 #include "impinge/world/world.h"
 
@@ -19,9 +21,13 @@ int main(int argc, char** argv) {
     ids.push_back(*world.add({.pose = {box.centre()}, .shape = Box{box.size() / 2}, .motion = motion}));
   }
 
-  time_frames(options, *crowd, [&] {
+  const auto update_world = [&] {
     for (std::size_t i = 0; i < movers; ++i) keep(world.set_pose(ids[i], {boxes[i].centre()}));
     world.update_pairs();
+  };
+  std::vector<double> world_seconds;
+  Report report = time_frames(options, *crowd, [&] {
+    world_seconds.push_back(time_of(update_world).cpu);
     // The peers report overlaps of the exact boxes, so weeding out the fattened ones is part of our time.
     PairTally tally;
     for (const BodyPair& pair : world.pairs()) {
@@ -30,5 +36,10 @@ int main(int argc, char** argv) {
       tally.add(pair.a, pair.b, max_coordinate(max(a.min - b.max, b.min - a.max)) <= 0);
     }
     return tally;
-  }).print();
+  });
+  // The library's part of a frame, without that weeding.
+  const auto first_timed = world_seconds.end() - static_cast<std::ptrdiff_t>(report.operations);
+  report.notes.emplace_back("world_seconds",
+                            std::accumulate(first_timed, world_seconds.end(), 0.0) / report.operations);
+  report.print();
 }

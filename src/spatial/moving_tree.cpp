@@ -3,6 +3,8 @@
 #include <cmath>
 #include <limits>
 
+#include "spatial/tree_walks.h"
+
 // Insertion splits full nodes upward, as a B-tree does, so no order of insertions makes the tree deep.
 
 namespace impinge {
@@ -119,6 +121,13 @@ void MovingTree::rebuild(FunctionRef<Aabb(std::uint32_t item)> box_of) {
   radius_ = 0;
   for (TreeEntry& entry : entries_) entry.box = admit(box_of(entry.item));
   build_from_entries();
+}
+
+void MovingTree::for_each_overlap_of(std::span<const Aabb> group, GroupVisitor visit) const {
+  if (empty()) return;
+  std::array<FloatBox, box_group_size> boxes;
+  for (std::size_t i = 0; i < group.size(); ++i) boxes[i] = FloatBox::from(group[i], origin_);
+  walk_box_group(nodes_.data(), std::span(boxes).first(group.size()), visit);
 }
 
 FloatBox MovingTree::admit(const Aabb& box) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
+#include "spatial/box_group.h"
 #include "spatial/tree_builder.h"
 #include "spatial/wide_tree.h"
 
@@ -31,6 +33,9 @@ class MovingTree : public WideTree {
 
   /// Builds the tree anew, around the boxes that `box_of` gives for its items.
   void rebuild(FunctionRef<Aabb(std::uint32_t item)> box_of);
+
+  /// `for_each_overlap` for up to `box_group_size` boxes, in any order. It is much quicker than one by one.
+  void for_each_overlap_of(std::span<const Aabb> group, GroupVisitor visit) const;
 
   /// Items that are close in this order tend to be close in space.
   TreeSlot slot_of(std::uint32_t item) const { return places_[item].slot; }

@@ -169,6 +169,50 @@ bool box_kernel(const WideNode* nodes, const FloatBox& box, ItemVisitor visit) {
   return box_from(nodes, 0, BoxProbe::of(box), visit);
 }
 
+// Each round takes some visits off the stack and leaves their children, whose nodes are fetched while it goes on. So
+// the waits for memory overlap, and no branch depends on a box. The stack stays sorted by depth, with at most one
+// round's children at each.
+void box_group_kernel(const WideNode* nodes, std::span<const FloatBox> boxes, GroupVisitor visit) {
+  struct Visit {
+    std::uint32_t place, child;
+  };
+  std::array<Visit, 4 * box_group_size * max_tree_depth> stack;
+  std::array<Visit, 4 * box_group_size> met;
+  std::array<Visit, 4 * box_group_size> hits;
+  std::size_t size = 0;
+  for (std::uint32_t place = 0; place < boxes.size(); ++place) stack[size++] = {place, 0};
+  while (size > 0) {
+    const std::size_t taken = std::min(size, box_group_size);
+    size -= taken;
+    std::array<unsigned, box_group_size> lanes;
+    for (std::size_t i = 0; i < taken; ++i) {
+      lanes[i] = BoxProbe::of(boxes[stack[size + i].place]).overlapping(nodes[stack[size + i].child]);
+    }
+    std::size_t met_count = 0;
+    for (std::size_t i = 0; i < taken; ++i) {
+      const auto [place, index] = stack[size + i];
+      const std::array<std::uint32_t, 4> children = nodes[index].children;
+      const unsigned overlapping = lanes[i];
+#pragma GCC unroll 4
+      for (std::uint32_t lane = 0; lane < 4; ++lane) {
+        met[met_count] = {place, children[lane]};
+        met_count += overlapping >> lane & 1;
+      }
+    }
+    std::size_t hit_count = 0;
+    for (const Visit& next : std::span(met).first(met_count)) {
+      const auto found = static_cast<std::uint32_t>(is_item(next.child));
+      const WideNode& coming = nodes[next.child & (found - 1)];
+      hwy::Prefetch(&coming.faces);
+      hwy::Prefetch(&coming.children);
+      stack[size] = hits[hit_count] = next;
+      size += 1 - found;
+      hit_count += found;
+    }
+    for (const Visit& hit : std::span(hits).first(hit_count)) visit(hit.place, hit.child & ~item_bit);
+  }
+}
+
 void nearest_kernel(const WideNode* nodes, const FloatBox& box, double slack, double bound, BoundedVisitor visit) {
   walk_in_order(nodes, NearestProbe{BoxProbe::of(box), slack}, bound, visit);
 }
@@ -225,6 +269,7 @@ HWY_AFTER_NAMESPACE();
 namespace impinge {
 
 HWY_EXPORT(box_kernel);
+HWY_EXPORT(box_group_kernel);
 HWY_EXPORT(nearest_kernel);
 HWY_EXPORT(sweep_kernel);
 HWY_EXPORT(self_pairs_kernel);
@@ -232,6 +277,10 @@ HWY_EXPORT(target_name);
 
 bool walk_box(const WideNode* nodes, const FloatBox& box, ItemVisitor visit) {
   return HWY_DYNAMIC_DISPATCH(box_kernel)(nodes, box, visit);
+}
+
+void walk_box_group(const WideNode* nodes, std::span<const FloatBox> boxes, GroupVisitor visit) {
+  HWY_DYNAMIC_DISPATCH(box_group_kernel)(nodes, boxes, visit);
 }
 
 void walk_nearest(const WideNode* nodes, const FloatBox& box, double slack, double bound, BoundedVisitor visit) {

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "spatial/box_group.h"
 #include "spatial/pack_node.h"
 #include "spatial/wide_tree.h"
 
@@ -70,6 +71,7 @@ inline float float_above_square(double x) {
 }
 
 bool walk_box(const WideNode* nodes, const FloatBox& box, ItemVisitor visit);
+void walk_box_group(const WideNode* nodes, std::span<const FloatBox> boxes, GroupVisitor visit);
 void walk_nearest(const WideNode* nodes, const FloatBox& box, double slack, double bound, BoundedVisitor visit);
 void walk_sweep(const WideNode* nodes, const FloatSweep& sweep, double bound, BoundedVisitor visit);
 

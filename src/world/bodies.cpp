@@ -79,6 +79,17 @@ void apply_edit(WorldData& world, std::uint32_t index, const BodyDef& def, const
   if (edit.filter) enter_move_set(world, index);
 }
 
+// Poses are mostly set by rising index, and bodies lie too far apart for the processor to see that coming.
+void prefetch_later_moves(const WorldData& world, std::uint32_t body) {
+  constexpr std::size_t bodies_ahead = 12;
+  const std::size_t later = body + bodies_ahead;
+  if (later >= world.bodies.size()) return;
+  prefetch(world.bodies[later], sizeof(Pose));
+  prefetch(world.proxies[later]);
+  prefetch(world.boxes[later].min.x);
+  prefetch(world.turned_boxes[later].min.x);
+}
+
 // A kinematic body that stands still has nothing to be awake for.
 void settle_wakefulness(WorldData& world, std::uint32_t body, bool awake) {
   mark_awake(world, body, false);
@@ -208,6 +219,7 @@ Result<> World::set_pose(BodyId id, const Pose& pose) {
   WorldData& world = *data_;
   if (!world.contains(id)) return unknown_body(id);
   if (!is_usable(pose)) return impinge::validate(pose);
+  prefetch_later_moves(world, id.index);
   if (pose == world.bodies[id.index].pose) return {};
   disturb_body(world, id.index);
   move_body(world, id.index, with_unit_rotation(pose));

@@ -3,8 +3,8 @@
 namespace impinge {
 namespace {
 
-// A box that is not a number fails this too, so it cannot upset the tree.
-bool fits_tree(const Aabb& box) { return Aabb{{-1e15, -1e15, -1e15}, {1e15, 1e15, 1e15}}.contains(box); }
+// Well short of where a tree's floats are clamped, wherever its origin is. A box that is not a number fails this too.
+bool fits_tree(const Aabb& box) { return inflated({{}, {}}, tree_coordinate_limit / 1000).contains(box); }
 
 }  // namespace
 
@@ -22,6 +22,13 @@ void BodyIndex::move(std::uint32_t body, const Aabb& box) {
   if (tree_.contains(body) && fits_tree(box)) return tree_.move(body, box);
   remove(body);
   insert(body, box);
+}
+
+void BodyIndex::for_each_overlap_of(std::span<const Aabb> group, GroupVisitor visit) const {
+  for (const std::uint32_t body : unbounded_) {
+    for (std::uint32_t place = 0; place < group.size(); ++place) visit(place, body);
+  }
+  tree_.for_each_overlap_of(group, visit);
 }
 
 }  // namespace impinge

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "spatial/moving_tree.h"
@@ -25,6 +26,9 @@ class BodyIndex {
     }
     return tree_.for_each_overlap(box, visit);
   }
+
+  /// The same for up to `box_group_size` boxes.
+  void for_each_overlap_of(std::span<const Aabb> group, GroupVisitor visit) const;
 
  private:
   MovingTree tree_;

@@ -15,8 +15,7 @@ namespace impinge {
 inline constexpr std::uint32_t no_patch = 0xffffffff;
 
 /// A pool of contact patches, linked into chains. It knows nothing of who holds the chains' heads.
-/// Which place a patch gets depends on the threads, so no result may depend on it: only the order within a chain
-/// counts.
+/// Which place a patch gets depends on the threads, so a result may depend only on the order within a chain.
 class ContactStore {
  public:
   ContactPatch& operator[](std::uint32_t patch) { return patches_[patch]; }

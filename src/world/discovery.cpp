@@ -2,8 +2,11 @@
 // neither the threads nor the shape of the trees can affect a result.
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 
 #include "world/bookkeeping.h"
+#include "world/grow_to.h"
 
 namespace impinge {
 namespace {
@@ -36,8 +39,7 @@ class PairSearch {
   }
 
  private:
-  // Those in the moving tree come in its order, so that each walks much the same nodes as the last. Returns their
-  // count.
+  // Those in the moving tree come in its order, so that neighbours walk much the same nodes. Returns their count.
   std::size_t list_movers() {
     const MovingTree& tree = world_.moving_bodies.tree();
     IndexSet& slots = scratch_.marked_slots;
@@ -109,9 +111,8 @@ class PairSearch {
   void find_new_pairs(const Executor& executor) {
     for_each_range(executor, movers_.size(), movers_per_task, [&](std::size_t first, std::size_t end) {
       Proposals proposals(*this);
-      for (std::size_t i = first; i < end; ++i) {
-        prefetch(world_.proxies[movers_[std::min(i + pairs_ahead, end - 1)]]);
-        look_around(movers_[i], proposals);
+      for (std::size_t i = first; i < end; i += box_group_size) {
+        look_around(std::span(movers_).subspan(i, std::min(box_group_size, end - i)), proposals);
       }
     });
     if (!most_moved_) return;
@@ -128,18 +129,35 @@ class PairSearch {
     });
   }
 
-  void look_around(std::uint32_t body, Proposals& proposals) const {
-    const auto meet = [&](std::uint32_t other) {
+  void look_around(std::span<const std::uint32_t> group, Proposals& proposals) const {
+    for (const std::uint32_t body : group) {
+      prefetch(world_.proxies[body]);
+      scratch_.known_partners.prefetch_for(body);
+    }
+    const auto meet = [&](std::uint32_t body, std::uint32_t other) {
       // Of two bodies in the move set, the lower index sees to their pair.
       if (body < other || !world_.move_set.contains(other)) proposals.add(body, other);
-      return true;
     };
-    const BodyProxy& proxy = world_.proxies[body];
-    if (!proxy.fixed) world_.fixed_bodies.for_each_overlap(proxy.fat_box, meet);
-    if (most_moved_ && world_.moving_bodies.tree().contains(body)) {
-      for (const std::uint32_t other : world_.moving_bodies.unbounded()) meet(other);
-    } else {
-      world_.moving_bodies.for_each_overlap(proxy.fat_box, meet);
+    const auto search = [&](const BodyIndex& index, auto takes_part) {
+      std::array<std::uint32_t, box_group_size> bodies;
+      std::array<Aabb, box_group_size> boxes;
+      std::size_t count = 0;
+      for (const std::uint32_t body : group) {
+        if (!takes_part(body)) continue;
+        bodies[count] = body;
+        boxes[count++] = world_.proxies[body].fat_box;
+      }
+      index.for_each_overlap_of(std::span(boxes).first(count),
+                                [&](std::uint32_t place, std::uint32_t other) { meet(bodies[place], other); });
+    };
+    const BodyIndex& moving = world_.moving_bodies;
+    const auto is_in_self_walk = [&](std::uint32_t body) { return most_moved_ && moving.tree().contains(body); };
+    search(world_.fixed_bodies, [&](std::uint32_t body) { return !world_.proxies[body].fixed; });
+    search(moving, [&](std::uint32_t body) { return !is_in_self_walk(body); });
+    for (const std::uint32_t other : moving.unbounded()) {
+      for (const std::uint32_t body : group) {
+        if (is_in_self_walk(body)) meet(body, other);
+      }
     }
   }
 
@@ -165,29 +183,48 @@ void close_parted_pairs(WorldData& world) {
   parted.clear();
   for (std::size_t i = 0; i < records.size(); ++i) {
     if (i + 2 * pairs_ahead < records.size()) {
-      world.pairs.prefetch_record(records[i + 2 * pairs_ahead]);
+      world.pairs.prefetch_to_remove(records[i + 2 * pairs_ahead], records[i + pairs_ahead]);
       prefetch(world.pair_contacts[records[i + 2 * pairs_ahead]]);
-      const PairRecord& coming = world.pairs[records[i + pairs_ahead]];
-      for (std::size_t side = 0; side < 2; ++side) {
-        world.pairs.prefetch_list(coming.bodies[side]);
-        world.pairs.prefetch_record(coming.previous[side]);
-        world.pairs.prefetch_record(coming.next[side]);
-      }
     }
     close_pair(world, records[i]);
   }
 }
 
+// Deals the keys into about as many buckets, by B, which leaves next to nothing to compare.
+std::span<const std::uint64_t> sorted_new_pairs(WorldScratch& scratch) {
+  const std::span<const std::uint64_t> keys = scratch.new_pairs.items();
+  grow_to(scratch.sorted_pairs, scratch.new_pairs.room());
+  grow_to(scratch.bucket_places, scratch.new_pairs.room());
+  if (keys.empty()) return {};
+  const std::uint64_t least = *std::min_element(keys.begin(), keys.end());
+  const std::uint64_t most = *std::max_element(keys.begin(), keys.end());
+  const int shift = static_cast<int>(std::bit_width((most - least) / keys.size()));
+  const auto bucket_of = [&](std::uint64_t key) { return (key - least) >> shift; };
+
+  const std::span<std::uint32_t> places(scratch.bucket_places.data(), bucket_of(most) + 1);
+  std::fill(places.begin(), places.end(), 0);
+  for (const std::uint64_t key : keys) ++places[bucket_of(key)];
+  std::exclusive_scan(places.begin(), places.end(), places.begin(), std::uint32_t{0});
+  std::uint64_t* sorted = scratch.sorted_pairs.data();
+  for (const std::uint64_t key : keys) sorted[places[bucket_of(key)]++] = key;
+  std::uint32_t first = 0;
+  for (const std::uint32_t end : places) {
+    if (end - first > 1) std::sort(sorted + first, sorted + end);
+    first = end;
+  }
+  return {sorted, keys.size()};
+}
+
 void open_found_pairs(WorldData& world) {
-  const std::span<std::uint64_t> found = world.scratch.new_pairs.items();
-  std::sort(found.begin(), found.end());
+  const std::span<const std::uint64_t> found = sorted_new_pairs(world.scratch);
   const auto bodies_at = [&](std::size_t i) {
     const std::uint64_t key = found[std::min(i, found.size() - 1)];
     return std::array{static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32)};
   };
   for (std::size_t i = 0; i < found.size(); ++i) {
-    for (const std::uint32_t body : bodies_at(i + 2 * pairs_ahead)) world.pairs.prefetch_list(body);
-    for (const std::uint32_t body : bodies_at(i + pairs_ahead)) world.pairs.prefetch_first_of(body);
+    for (std::size_t side = 0; side < 2; ++side) {
+      world.pairs.prefetch_to_add(bodies_at(i + 2 * pairs_ahead)[side], bodies_at(i + pairs_ahead)[side]);
+    }
     const auto [a, b] = bodies_at(i);
     if (!world.pair_filter || may_collide(world, a, b)) open_pair(world, a, b);
   }

@@ -23,6 +23,10 @@ class KnownPartners {
     return *partner == other;
   }
 
+  void prefetch_for(std::uint32_t mover) const {
+    if (starts_[mover] != not_copied) prefetch(partners_[starts_[mover]]);
+  }
+
  private:
   static constexpr std::uint32_t not_copied = 0xffffffff;
 

@@ -60,11 +60,13 @@ void move_body(WorldData& world, std::uint32_t body, const Pose& pose) {
 }
 
 void note_moved(WorldData& world, std::span<const std::uint32_t> bodies, double dt, const Executor& executor) {
+  constexpr std::size_t bodies_per_task = 256;
+  constexpr std::size_t bodies_ahead = 4;
   std::vector<std::uint8_t>& escaped = world.scratch.escaped;
   escaped.resize(world.bodies.size());
-  for_each_range(executor, bodies.size(), 256, [&](std::size_t first, std::size_t end) {
+  for_each_range(executor, bodies.size(), bodies_per_task, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
-      prefetch(world.bodies[bodies[std::min(i + 4, end - 1)]], sizeof(Pose) + sizeof(Shape));
+      prefetch(world.bodies[bodies[std::min(i + bodies_ahead, end - 1)]], sizeof(Pose) + sizeof(Shape));
       escaped[i] = remeasure_body(world, bodies[i]) ? 1 : 0;
     }
   });

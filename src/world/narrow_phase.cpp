@@ -1,5 +1,5 @@
 // Testing the emitted pairs. Each task touches only its own pair's records and patches; freeing patches and raising
-// events follow serially, in the order of the records.
+// events follow serially, the events in the order of the records.
 
 #include "impinge/query/ray.h"
 #include "world/bookkeeping.h"
@@ -9,6 +9,9 @@ namespace impinge {
 namespace {
 
 constexpr std::size_t pairs_per_task = 128;
+
+// How many pairs ahead the second stage of prefetching looks. The first looks twice as far.
+constexpr std::size_t tests_ahead = 5;
 
 // A point that has lost its identity is still the same if it moved by less than this share of the smaller radius.
 constexpr double same_point_reach = 0.1;
@@ -68,15 +71,14 @@ double drift_since(const PoseCache& cache, const PoseCache& now, double radius) 
 
 class PairTester {
  public:
-  explicit PairTester(WorldData& world) : world_(world), found_(world.patches) {}
+  explicit PairTester(WorldData& world) : world_(world), found_(world.patches), outcomes_(world.scratch.outcomes) {}
 
   std::size_t tested = 0;
   std::size_t reused = 0;
 
-  PairOutcome test(const BodyPair& pair) {
+  void test(const BodyPair& pair) {
     PairContacts& contacts = world_.pair_contacts[pair.record];
-    if (contacts.first_patch == no_patch && !overlaps(watched_box(world_, pair.a), watched_box(world_, pair.b)))
-      return {};
+    if (contacts.first_patch == no_patch && !overlaps(watched_box(world_, pair.a), watched_box(world_, pair.b))) return;
     const Body& a = world_.bodies[pair.a];
     const Body& b = world_.bodies[pair.b];
     const Pose b_in_a = relative(a.pose, b.pose);
@@ -88,7 +90,6 @@ class PairTester {
     } else if (b.is_ray()) {
       // The slightest turn can take a ray off its target, so rays have no cache.
       outcome = test_ray(a, b, b_in_a, contacts);
-      outcome.needs_commit = true;
     } else if (outcome = test_solids(a, b, b_in_a, contacts); !outcome.out_of_room) {
       // Written only here, so that slow drift adds up and expires it.
       cache = now;
@@ -97,9 +98,10 @@ class PairTester {
     const bool is_lone = contacts.first_patch != no_patch && world_.patches.next(contacts.first_patch) == no_patch;
     contacts.lone_points = is_lone ? static_cast<std::uint8_t>(world_.patches[contacts.first_patch].count) : 0;
     outcome.touching = chain_touches(world_.patches, contacts.first_patch);
-    outcome.needs_commit |=
-        outcome.touching != contacts.touching || outcome.released != no_patch || outcome.out_of_room;
-    return outcome;
+    outcome.pair = pair;
+    if (outcome.touching != contacts.touching || outcome.released != no_patch || outcome.out_of_room || b.is_ray()) {
+      outcomes_.push(outcome);
+    }
   }
 
   // Each pair is given as `later` first, since only the start of its patch tells how much more there is.
@@ -157,18 +159,18 @@ class PairTester {
 
   WorldData& world_;
   FoundChain found_;
+  SharedList<PairOutcome>::Writer outcomes_;
 };
 
-// Tests all pairs, or on a retry those for which the store had no room.
-void run_pair_tests(WorldData& world, const Executor& executor, bool retry) {
+void run_pair_tests(WorldData& world, std::span<const BodyPair> pairs, const Executor& executor) {
   SharedCount tested;
   SharedCount reused;
-  std::vector<PairOutcome>& outcomes = world.scratch.outcomes;
-  for_each_range(executor, world.emitted.size(), pairs_per_task, [&](std::size_t first, std::size_t end) {
+  world.scratch.outcomes.reset(world.pairs.slot_count());
+  for_each_range(executor, pairs.size(), pairs_per_task, [&](std::size_t first, std::size_t end) {
     PairTester tester(world);
     for (std::size_t i = first; i < end; ++i) {
-      tester.prefetch_for(world.emitted[std::min(i + 5, end - 1)], world.emitted[std::min(i + 10, end - 1)]);
-      if (!retry || outcomes[i].out_of_room) outcomes[i] = tester.test(world.emitted[i]);
+      tester.prefetch_for(pairs[std::min(i + tests_ahead, end - 1)], pairs[std::min(i + 2 * tests_ahead, end - 1)]);
+      tester.test(pairs[i]);
     }
     tested.add(tester.tested);
     reused.add(tester.reused);
@@ -177,25 +179,22 @@ void run_pair_tests(WorldData& world, const Executor& executor, bool retry) {
   world.reused_count += reused.value();
 }
 
-// Marks the records whose touching has changed, and the rays that must choose their nearest hit. Returns how many pairs
-// are still to be tested.
-std::size_t commit_outcomes(WorldData& world) {
-  std::size_t waiting = 0;
-  for (std::size_t i = 0; i < world.emitted.size(); ++i) {
-    PairOutcome& outcome = world.scratch.outcomes[i];
-    if (!outcome.needs_commit) continue;
-    outcome.needs_commit = false;
+// Marks the records whose touching has changed and the rays that must choose their nearest hit, and lists the pairs
+// that are still to be tested. The order of the outcomes depends on the threads, and decides only where patches lie.
+void commit_outcomes(WorldData& world) {
+  WorldScratch& scratch = world.scratch;
+  scratch.waiting_pairs.clear();
+  for (const PairOutcome& outcome : scratch.outcomes.items()) {
     world.patches.release(outcome.released);
-    const BodyPair& pair = world.emitted[i];
+    const BodyPair& pair = outcome.pair;
     if (outcome.out_of_room) {
-      ++waiting;
+      scratch.waiting_pairs.push_back(pair);
     } else if (world.proxies[pair.b].ray && world.bodies[pair.b].nearest_hit_only) {
-      world.scratch.marked_bodies.insert(pair.b);
+      scratch.marked_bodies.insert(pair.b);
     } else if (outcome.touching != world.pair_contacts[pair.record].touching) {
-      world.scratch.marked_records.insert(pair.record);
+      scratch.marked_records.insert(pair.record);
     }
   }
-  return waiting;
 }
 
 void choose_nearest_hit(WorldData& world, std::uint32_t ray) {
@@ -235,13 +234,14 @@ bool chain_touches(const ContactStore& patches, std::uint32_t head) {
 
 void test_emitted_pairs(WorldData& world, const Executor& executor) {
   world.tested_count = world.reused_count = 0;
-  world.scratch.outcomes.resize(world.emitted.size());
-  run_pair_tests(world, executor, false);
+  run_pair_tests(world, world.emitted, executor);
+  commit_outcomes(world);
+  const std::vector<BodyPair>& waiting = world.scratch.waiting_pairs;
   // Doubling the spare room ends the loop even if one pair needs a great many patches.
-  for (std::size_t room = 0, waiting = commit_outcomes(world); waiting > 0; waiting = commit_outcomes(world)) {
-    room = std::max(2 * room, waiting + waiting / 4 + 16);
+  for (std::size_t room = 0; !waiting.empty(); commit_outcomes(world)) {
+    room = std::max(2 * room, waiting.size() + waiting.size() / 4 + 16);
     world.patches.reserve(room);
-    run_pair_tests(world, executor, true);
+    run_pair_tests(world, waiting, executor);
   }
   world.scratch.marked_bodies.for_each([&](std::uint32_t ray) { choose_nearest_hit(world, ray); });
   world.scratch.marked_bodies.clear();

@@ -5,6 +5,20 @@
 #include "world/bookkeeping.h"
 
 namespace impinge {
+namespace {
+
+// Following a link takes about as long as reading this many records in a row.
+constexpr std::size_t records_per_link = 4;
+
+bool has_many_pairs(const PairTable& table, const IndexSet& bodies) {
+  // Without counting them, if even one pair for each would be many.
+  std::size_t links = bodies.size();
+  if (links * records_per_link > table.size()) return true;
+  bodies.for_each([&](std::uint32_t body) { links += table.count_of(body); });
+  return links * records_per_link > table.size();
+}
+
+}  // namespace
 
 bool rules_allow(const WorldData& world, std::uint32_t a, std::uint32_t b) {
   const BodyProxy& first = world.proxies[a];
@@ -30,23 +44,18 @@ void grow_records(WorldData& world) {
 
 void list_pairs_of(WorldData& world, const IndexSet& bodies, std::vector<BodyPair>& list) {
   const PairTable& table = world.pairs;
-  list.reserve(world.pair_contacts.capacity() + 1);
-  // Reading a record in a row is many times as quick as following a link.
-  if (bodies.size() > table.slot_count() / 128) {
-    list.resize(table.size() + 1);
-    std::size_t count = 0;
-    for (std::uint32_t record = 0; record < table.slot_count(); ++record) {
-      if (!table[record].is_live()) continue;
+  list.reserve(world.pair_contacts.capacity());
+  if (has_many_pairs(table, bodies)) {
+    list.resize(table.size());
+    BodyPair* next = list.data();
+    table.live_records().for_each([&](std::uint32_t record) {
       const auto [a, b] = table[record].bodies;
-      list[count] = {a, b, record};
-      count += static_cast<std::size_t>(bodies.contains(a)) | static_cast<std::size_t>(bodies.contains(b));
-    }
-    return list.resize(count);
+      if (bodies.contains(b) || bodies.contains(a)) *next++ = {a, b, record};
+    });
+    return list.resize(static_cast<std::size_t>(next - list.data()));
   }
   IndexSet& records = world.scratch.marked_records;
-  bodies.for_each([&](std::uint32_t body) {
-    table.for_each_of(body, [&](std::uint32_t record, std::uint32_t) { records.insert(record); });
-  });
+  table.mark_records_of(bodies, records);
   list.clear();
   records.for_each([&](std::uint32_t record) {
     list.push_back({table[record].bodies[0], table[record].bodies[1], record});

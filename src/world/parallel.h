@@ -74,6 +74,7 @@ class SharedList {
     std::size_t count_ = 0;
   };
 
+  std::size_t room() const { return items_.size(); }
   bool overflowed() const { return count_.value() > items_.size(); }
 
   /// The list must not have overflowed.

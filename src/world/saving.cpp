@@ -150,9 +150,8 @@ WorldState World::state() const {
                    .pending_events = world.pending_events};
   for (const BodyId id : bodies()) state.bodies.push_back(state_of_body(world, id.index));
   for (const std::uint32_t body : world.free_bodies) state.free_bodies.push_back(world.id_of(body));
-  for (std::uint32_t record = 0; record < world.pairs.slot_count(); ++record) {
-    if (world.pairs[record].is_live()) state.pairs.push_back(state_of_pair(world, record));
-  }
+  world.pairs.live_records().for_each(
+      [&](std::uint32_t record) { state.pairs.push_back(state_of_pair(world, record)); });
   return state;
 }
 

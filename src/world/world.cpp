@@ -12,8 +12,8 @@ namespace {
 void reserve_frame_buffers(WorldData& world) {
   const std::size_t records = world.pair_contacts.capacity();
   world.scratch.records.reserve(records);
-  world.scratch.movers_pairs.reserve(records + 1);
-  world.scratch.outcomes.reserve(records);
+  world.scratch.movers_pairs.reserve(records);
+  world.scratch.waiting_pairs.reserve(records);
   world.events.reserve(records);
   world.pending_events.reserve(records);
 }

@@ -69,12 +69,12 @@ struct PairContacts {
   std::uint8_t lone_points = 0;
 };
 
-/// What testing one pair leaves for the serial pass after it.
+/// What testing one pair leaves for the serial pass after it. Most leave nothing.
 struct PairOutcome {
   std::uint32_t released = no_patch;  ///< a chain to free
   bool touching = false;
-  bool out_of_room = false;   ///< nothing was changed: test it again with a larger store
-  bool needs_commit = false;  ///< otherwise there is nothing to do
+  bool out_of_room = false;  ///< nothing was changed: test it again with a larger store
+  BodyPair pair;
 };
 
 /// Buffers that hold nothing from one call to the next.
@@ -82,10 +82,13 @@ struct WorldScratch {
   std::vector<std::uint32_t> bodies;
   std::vector<std::uint32_t> records;
   std::vector<std::uint8_t> escaped;
-  std::vector<PairOutcome> outcomes;
+  SharedList<PairOutcome> outcomes;
+  std::vector<BodyPair> waiting_pairs;
   std::vector<BodyPair> movers_pairs;
   KnownPartners known_partners;
-  SharedList<std::uint64_t> new_pairs;
+  SharedList<std::uint64_t> new_pairs;  ///< B in the high half, and A in the low
+  std::vector<std::uint64_t> sorted_pairs;
+  std::vector<std::uint32_t> bucket_places;
   SharedList<std::uint32_t> parted_records;
   IndexSet active_bodies;
   IndexSet marked_bodies;

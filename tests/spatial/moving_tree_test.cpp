@@ -60,6 +60,28 @@ TEST_F(MovingBoxes, StaysShallowWhenFilledInOrder) {
   expect_finds_all_in({{500, 0, 0}, {510, 0, 0}});
 }
 
+TEST_F(MovingBoxes, AGroupFindsWhatItsBoxesFindOneByOne) {
+  testing::Random random(2);
+  const auto box_of_reach = [&](double reach) {
+    const Vec3 centre = random.point(10);
+    return inflated({centre, centre}, reach);
+  };
+  for (std::uint32_t item = 0; item < 3000; ++item) tree.insert(item, boxes.emplace_back(box_of_reach(0.5)));
+  for (const double reach : {0.0, 1.0, 100.0}) {
+    for (const std::size_t count : {std::size_t{0}, std::size_t{5}, box_group_size}) {
+      std::vector<Aabb> group;
+      std::vector<int> balance(count * boxes.size());
+      for (std::size_t place = 0; place < count; ++place) {
+        tree.for_each_overlap(group.emplace_back(box_of_reach(reach)),
+                              [&](std::uint32_t item) { return ++balance[item * count + place] > 0; });
+      }
+      tree.for_each_overlap_of(group,
+                               [&](std::uint32_t place, std::uint32_t item) { --balance[item * count + place]; });
+      EXPECT_TRUE(balance == std::vector<int>(balance.size())) << count << " boxes of " << reach;
+    }
+  }
+}
+
 TEST_F(MovingBoxes, OneStrayItemBlursNoQuery) {
   for (std::uint32_t item = 0; item < 100; ++item) {
     const Vec3 corner{2.0 * item, 0, item == 0 ? -1e9 : 0};
