@@ -1,7 +1,9 @@
 #include "dynamics/colouring.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 #include "world/grow_to.h"
@@ -15,6 +17,11 @@ constexpr std::uint64_t two_sided_colours = (std::uint64_t{1} << 48) - 1;
 
 /// Within a colour, links are sorted by their number of points, so that few lanes idle.
 constexpr std::size_t sizes = 4;
+
+/// The awake bodies are cut into as many as this many zones, by index. The count follows the links and never the
+/// threads, because which links share a batch can change a bit.
+constexpr std::size_t most_zones = 16;
+constexpr std::size_t least_links_per_zone = 256;
 
 /// Gives a colour as its bit, or 0 if none is open.
 ///
@@ -32,39 +39,69 @@ std::uint64_t choose_colour(std::uint64_t open, const Link& link) {
 }  // namespace
 
 void Colouring::assign(std::size_t body_count, std::span<const std::uint32_t> awake, std::span<const Link> links) {
+  zone_count_ = std::min(links.size() / least_links_per_zone + 1, most_zones);
   taken_.resize(body_count);
-  for (const std::uint32_t body : awake) taken_[body] = 0;
+  zones_.resize(body_count);
+  for (std::size_t zone = 0; zone < zone_count_; ++zone) {
+    for (std::size_t i = awake.size() * zone / zone_count_; i < awake.size() * (zone + 1) / zone_count_; ++i) {
+      taken_[awake[i]] = 0;
+      zones_[awake[i]] = static_cast<std::uint8_t>(zone);
+    }
+  }
+  count_kinds(links);
+  const std::size_t batches = place_kinds();
 
-  std::array<std::size_t, colour_count * sizes> places{};
-  grow_to(keys_, links.size());
+  lanes_.clear();
+  grow_to(lanes_, batches * batch_width);
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    lanes_[places_[kinds_[i]]] = links[i];
+    places_[kinds_[i]] += kinds_[i] < sizes * zone_count_ ? batch_width : 1;
+  }
+  grow_to(order_, batches);
+  for (const Colour& colour : colours_) order_by_zone(colour);
+}
+
+void Colouring::count_kinds(std::span<const Link> links) {
+  places_.reserve(colour_count * sizes * most_zones);
+  places_.assign(colour_count * sizes * zone_count_, 0);
+  grow_to(kinds_, links.size());
   for (std::size_t i = 0; i < links.size(); ++i) {
     const Link& link = links[i];
     const std::uint64_t allowed = link.two_sided ? two_sided_colours & ~taken_[link.a] : ~two_sided_colours;
     const std::uint64_t colour = choose_colour(allowed & ~taken_[link.b], link);
     taken_[link.b] |= colour;
     if (link.two_sided) taken_[link.a] |= colour;
-    keys_[i] = static_cast<std::uint16_t>(std::bit_width(colour) * sizes + link.points - 1);
-    ++places[keys_[i]];
+    const std::size_t group = std::bit_width(colour) * sizes + link.points - 1;
+    kinds_[i] = static_cast<std::uint16_t>(group * zone_count_ + zones_[link.b]);
+    ++places_[kinds_[i]];
   }
+}
 
+std::size_t Colouring::place_kinds() {
   colours_.clear();
   colours_.reserve(colour_count);
+  const std::size_t kinds_per_colour = sizes * zone_count_;
   std::size_t batches = 0;
   for (std::size_t colour = 0; colour < colour_count; ++colour) {
     std::size_t lane = batches * batch_width;
-    for (std::size_t key = colour * sizes; key < (colour + 1) * sizes; ++key) {
-      lane += std::exchange(places[key], lane) * (colour == 0 ? batch_width : 1);
+    for (std::size_t& place : std::span(places_).subspan(colour * kinds_per_colour, kinds_per_colour)) {
+      lane += std::exchange(place, lane) * (colour == 0 ? batch_width : 1);
     }
     const std::size_t end = (lane + batch_width - 1) / batch_width;
     if (end > batches) colours_.push_back({batches, end - batches, colour == 0});
     batches = end;
   }
+  return batches;
+}
 
-  lanes_.clear();
-  grow_to(lanes_, batches * batch_width);
-  for (std::size_t i = 0; i < links.size(); ++i) {
-    lanes_[places[keys_[i]]] = links[i];
-    places[keys_[i]] += keys_[i] < sizes ? batch_width : 1;
+void Colouring::order_by_zone(const Colour& colour) {
+  const auto zone_of = [&](std::size_t batch) { return zones_[lanes_[batch * batch_width].b]; };
+  const std::size_t end = colour.first + colour.count;
+  std::array<std::size_t, most_zones> places{};
+  for (std::size_t batch = colour.first; batch < end; ++batch) ++places[zone_of(batch)];
+  std::exclusive_scan(places.begin(), places.end(), places.begin(), colour.first);
+  for (std::size_t batch = colour.first; batch < end; ++batch) {
+    order_[places[zone_of(batch)]++] = static_cast<std::uint32_t>(batch);
   }
 }
 

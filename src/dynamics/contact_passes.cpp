@@ -12,7 +12,10 @@ namespace impinge {
 namespace {
 
 /// Fewer batches than this are not worth handing to another thread.
-constexpr std::size_t least_batches = 32;
+constexpr std::size_t least_batches = 12;
+
+/// Loading and storing are in one loop over all colours.
+constexpr std::size_t batches_per_task = 64;
 
 // A contact's spring, in cycles per sub-step. Two passes can hold a tall pile no stiffer than a spring of 0.225 would;
 // past that their lag feeds its sway instead of damping it.
@@ -185,7 +188,7 @@ void ContactPasses::load(const WorldData& world, std::span<const Link> links, Mo
   lay_out_batches();
   const double carried = world.impulse_duration > 0 ? substep / world.impulse_duration : 0;
   std::atomic<bool> bounces = false;
-  for_each_range(executor, colouring_.batch_count(), 2 * least_batches, [&](std::size_t first, std::size_t end) {
+  for_each_range(executor, colouring_.batch_count(), batches_per_task, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       prefetch_patches(world, i + 2);
       if (i + 1 < end) {
@@ -214,7 +217,7 @@ void ContactPasses::run(BatchPass pass, const Executor& executor) {
 
 void ContactPasses::store(WorldData& world, const StepSettings& settings, const Executor& executor) const {
   world.impulse_duration = settings.dt;
-  for_each_range(executor, colouring_.batch_count(), 4 * least_batches, [&](std::size_t first, std::size_t end) {
+  for_each_range(executor, colouring_.batch_count(), batches_per_task, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       prefetch_patches(world, i + 4);
       for (std::size_t lane = 0; lane < batch_width; ++lane) {

@@ -11,6 +11,8 @@ namespace {
 /// A body that nothing holds up would drift for ever, so it sleeps only below this share of the sleep speed.
 constexpr double drift_share = 1e-4;
 
+constexpr std::size_t pairs_per_draft = 1024;
+
 bool is_solved(const WorldData& world, std::uint32_t record) {
   return world.pair_contacts[record].first_patch != no_patch &&
          world.proxies[world.pairs[record].bodies[1]].rank == PairRank::dynamic;
@@ -33,20 +35,34 @@ Link link_of(const WorldData& world, const BodyPair& pair, std::uint32_t patch, 
   return {patch, pair.a, pair.b, static_cast<std::uint16_t>(points), world.proxies[pair.a].rank == PairRank::dynamic};
 }
 
-/// A link without points stands for a pair that needs more thought: it has several patches, or a body asleep.
-Link draft_link(const WorldData& world, const BodyPair& pair) {
-  const PairContacts& contacts = world.pair_contacts[pair.record];
-  if (contacts.first_patch == no_patch || world.proxies[pair.b].rank != PairRank::dynamic) return {};
-  const bool is_awake = world.awake.contains(pair.b) && !world.asleep.contains(pair.a);
-  return link_of(world, pair, contacts.first_patch, is_awake ? contacts.lone_points : 0);
-}
-
 }  // namespace
 
 void Islands::link(const WorldData& world, const BodyPair& pair) {
   for (std::uint32_t p = world.pair_contacts[pair.record].first_patch; p != no_patch; p = world.patches.next(p)) {
     links_.push_back(link_of(world, pair, p, world.patches[p].count));
   }
+}
+
+/// Packs the drafts of the emitted pairs from `first` to `end` at `first`, and returns their count.
+std::size_t Islands::draft_links(const WorldData& world, std::size_t first, std::size_t end) {
+  std::size_t count = 0;
+  for (const BodyPair& pair : std::span(world.emitted).subspan(first, end - first)) {
+    // About half the pairs have no patch, so a branch on that would be a poor guess.
+    const PairContacts& contacts = world.pair_contacts[pair.record];
+    const bool is_awake = world.awake.contains(pair.b) && !world.asleep.contains(pair.a);
+    drafts_[first + count] = {link_of(world, pair, contacts.first_patch, is_awake ? contacts.lone_points : 0),
+                              pair.record};
+    count += static_cast<std::size_t>(contacts.first_patch != no_patch) &
+             static_cast<std::size_t>(world.proxies[pair.b].rank == PairRank::dynamic);
+  }
+  return count;
+}
+
+void Islands::link_with_care(WorldData& world, const BodyPair& pair) {
+  if (!world.awake.contains(pair.a) && !world.awake.contains(pair.b) && !is_buried(world, pair.record)) return;
+  wake(world, pair.a);
+  wake(world, pair.b);
+  link(world, pair);
 }
 
 void Islands::wake(WorldData& world, std::uint32_t body) {
@@ -83,17 +99,17 @@ std::span<const Link> Islands::wake_and_link(WorldData& world, const Executor& e
   woken_.reserve(world.bodies.capacity());
   records_.grow(world.pairs.slot_count());
   grow_to(drafts_, world.pairs.slot_count());
-  for_each_range(executor, pairs.size(), 1024, [&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) drafts_[i] = draft_link(world, pairs[i]);
+  grow_to(draft_counts_, world.pairs.slot_count() / pairs_per_draft + 1);
+  for_each_range(executor, pairs.size(), pairs_per_draft, [&](std::size_t first, std::size_t end) {
+    draft_counts_[first / pairs_per_draft] = draft_links(world, first, end);
   });
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    if (drafts_[i].points > 0) {
-      links_.push_back(drafts_[i]);
-    } else if (const BodyPair& pair = pairs[i]; drafts_[i].patch != no_patch) {
-      if (!world.awake.contains(pair.a) && !world.awake.contains(pair.b) && !is_buried(world, pair.record)) continue;
-      wake(world, pair.a);
-      wake(world, pair.b);
-      link(world, pair);
+  for (std::size_t first = 0; first < pairs.size(); first += pairs_per_draft) {
+    for (const auto& [draft, record] : std::span(drafts_).subspan(first, draft_counts_[first / pairs_per_draft])) {
+      if (draft.points > 0) {
+        links_.push_back(draft);
+      } else {
+        link_with_care(world, {draft.a, draft.b, record});
+      }
     }
   }
   if (!woken_.empty()) wake_islands(world);

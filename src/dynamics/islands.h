@@ -36,13 +36,22 @@ class Islands {
     bool held_up = false;
   };
 
+  /// A link without points stands for a pair that needs more care: it has several patches, or a body asleep.
+  struct Draft {
+    Link link;
+    std::uint32_t record = 0;
+  };
+
+  std::size_t draft_links(const WorldData& world, std::size_t first, std::size_t end);
+  void link_with_care(WorldData& world, const BodyPair& pair);
   void link(const WorldData& world, const BodyPair& pair);
   void wake(WorldData& world, std::uint32_t body);
   void wake_islands(WorldData& world);
   std::uint32_t root_of(std::uint32_t body);
 
   std::vector<Link> links_;
-  std::vector<Link> drafts_;  // one for each emitted pair
+  std::vector<Draft> drafts_;              // room for each emitted pair
+  std::vector<std::size_t> draft_counts_;  // by task
   std::vector<std::uint32_t> woken_;
   IndexSet records_;
   std::vector<Member> members_;  // by body index

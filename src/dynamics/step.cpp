@@ -5,6 +5,7 @@
 
 #include "base/ranges.h"
 #include "dynamics/contact_passes.h"
+#include "dynamics/crew.h"
 #include "dynamics/islands.h"
 #include "dynamics/movers.h"
 
@@ -13,6 +14,9 @@ namespace {
 
 /// More than one, for a body that hits several others at once.
 constexpr int bounce_passes = 4;
+
+/// A thread is worth holding on to for about this many awake bodies, or pairs of them.
+constexpr std::size_t work_per_thread = 128;
 
 struct StepBuffers {
   Islands islands;
@@ -39,6 +43,26 @@ void solve(WorldData& world, Movers& movers, ContactPasses& contacts, const Step
   for (int pass = 0; pass < bounce_passes && contacts.may_bounce(); ++pass) contacts.run(BatchPass::bounce, executor);
 }
 
+/// With a `solver_crew` of 2 or more, the solver gathers a crew of its own from `executor`.
+MoveOutcome take_step(World& world, const StepSettings& settings, const Executor& executor, std::size_t solver_crew) {
+  world.update(executor);
+  WorldData& data = world.data();
+  StepBuffers& buffers = buffers_of(data);
+  Movers& movers = buffers.movers;
+  const std::span<const Link> links = buffers.islands.wake_and_link(data, executor);
+  if (data.awake.empty()) return {};
+
+  movers.load(data, settings, executor);
+  with_crew(executor, solver_crew, [&](const Executor& crew) {
+    buffers.contacts.load(data, links, movers, settings, crew);
+    solve(data, movers, buffers.contacts, settings, crew);
+  });
+  const MoveOutcome outcome = movers.store(data, settings, executor);
+  note_moved(data, movers.bodies(), settings.dt, executor);
+  if (outcome.some_rested) buffers.islands.put_to_sleep(data, movers.bodies(), settings);
+  return outcome;
+}
+
 }  // namespace
 
 Result<> validate(const StepSettings& settings) {
@@ -55,19 +79,15 @@ Result<> validate(const StepSettings& settings) {
 
 Result<> step(World& world, const StepSettings& settings, const Executor& executor) {
   if (Result<> valid = validate(settings); !valid) return valid;
-  world.update(executor);
-  WorldData& data = world.data();
-  auto& [islands, movers, contacts] = buffers_of(data);
-  const std::span<const Link> links = islands.wake_and_link(data, executor);
-  if (data.awake.empty()) return {};
-
-  movers.load(data, settings, executor);
-  contacts.load(data, links, movers, settings, executor);
-  solve(data, movers, contacts, settings, executor);
-  const MoveOutcome outcome = movers.store(data, settings, executor);
-  note_moved(data, movers.bodies(), settings.dt, executor);
-  if (outcome.some_rested) islands.put_to_sleep(data, movers.bodies(), settings);
-
+  const WorldData& data = world.data();
+  const std::size_t crew_size = std::max(data.awake.size(), data.emitted.size()) / work_per_thread;
+  MoveOutcome outcome;
+  if (data.pair_filter) {
+    // The filter belongs to the caller's thread, and a crew may be led from another.
+    outcome = take_step(world, settings, executor, crew_size);
+  } else {
+    with_crew(executor, crew_size, [&](const Executor& crew) { outcome = take_step(world, settings, crew, 0); });
+  }
   if (!outcome.runaway) return {};
   return Error{"body " + std::to_string(*outcome.runaway) + " was stopped: its position or speed would pass 1e30"};
 }

@@ -17,7 +17,17 @@ namespace {
 /// If a sweep needs more looks than this, the mover waits where it is known to be safe.
 constexpr int max_looks = 500;
 constexpr int max_halvings = 24;
+
+/// How far clear of each other two shapes without thickness rest.
 constexpr double resting_share_of_margin = 0.1;
+
+// Depths, as shares of the half thickness. A mover is through once it has sunk by 1, and `deepest_share` with
+// `unseen_share` on top stays short of that.
+constexpr double deepest_share = 0.6;  // what hit after hit tends to
+constexpr double unseen_share = 0.3;   // how much deeper it may go between two looks
+constexpr double most_give = 0.3;      // how much deeper one step may take it
+constexpr double usual_give = 0.05;    // the same at least, while it is shallow and however small the margin
+constexpr double least_give = 0.005;   // the same when it is deep, so that it can still slide
 
 /// Half the least width, or somewhat less.
 struct HalfThickness {
@@ -95,9 +105,9 @@ class Sweeper {
   /// How much deeper than `depth` the mover may go. It shrinks on the way in, or one hit after another would hammer the
   /// mover through. One that is buried already has nothing to lose.
   double give(double depth) const {
-    const double most = std::clamp(2 * margin_, 0.05 * half_thickness_, 0.3 * half_thickness_);
+    const double most = std::clamp(2 * margin_, usual_give * half_thickness_, most_give * half_thickness_);
     if (depth >= half_thickness_) return most;
-    return std::clamp((0.6 * half_thickness_ - depth) / 2, 0.005 * half_thickness_, most);
+    return std::clamp((deepest_share * half_thickness_ - depth) / 2, least_give * half_thickness_, most);
   }
 
   bool is_flat() const { return half_thickness_ <= tolerance::flat_mover * radius_; }
@@ -121,10 +131,9 @@ class Sweeper {
     Look now = look(obstacle, 0);
     double base = std::max(now.depth, sunk);
     double allowed = give(base);
-    double unseen = 0.3 * half_thickness_;
+    double unseen = unseen_share * half_thickness_;
     if (is_flat()) {
-      // It has no depth to watch, so it stops where the solver can see the contact, and from there on short of
-      // touching.
+      // With no depth to watch, it stops where the solver can see the contact, and from there on short of touching.
       if (now.depth >= 0) return;
       const bool is_seen = now.depth >= -margin_;
       base = is_seen ? std::max(now.depth, -resting_share_of_margin * margin_) : -margin_;
@@ -162,7 +171,7 @@ class Sweeper {
       if (dot(normal, corners[0] - centre) < 0) normal = -normal;
       const Vec3 foremost = to_world(motion_.start, convex.support(rotate(inverse(motion_.start.rotation), normal)));
       const double past_plane = dot(normal, foremost - corners[0]);
-      const double sunk = std::clamp(past_plane, 0.0, 0.3 * half_thickness_);
+      const double sunk = std::clamp(past_plane, 0.0, most_give * half_thickness_);
       if (past_plane + std::max(0.0, rate_along(normal)) * limit_ > sunk + give(sunk)) {
         advance(Triangle{{corners[0], corners[1], corners[2]}}, sunk);
       }

@@ -4,30 +4,10 @@
 
 #include "dynamics/worlds.h"
 #include "support/allocations.h"
+#include "support/executors.h"
 
 namespace impinge::testing {
 namespace {
-
-/// Runs the tasks from last to first.
-struct Backwards : Executor {
-  void for_each(std::size_t count, FunctionRef<void(std::size_t)> task) const override {
-    while (count > 0) task(--count);
-  }
-  std::size_t concurrency() const override { return 3; }
-};
-
-/// Plain threads, which ThreadSanitizer can follow.
-struct TwoThreads : Executor {
-  void for_each(std::size_t count, FunctionRef<void(std::size_t)> task) const override {
-    const auto every_other = [&](std::size_t first) {
-      for (std::size_t i = first; i < count; i += 2) task(i);
-    };
-    std::thread other(every_other, 1);
-    every_other(0);
-    other.join();
-  }
-  std::size_t concurrency() const override { return 2; }
-};
 
 std::vector<std::uint64_t> bits_after(World world, int steps, const Executor& executor = {}) {
   run(world, steps, {}, executor);
@@ -41,7 +21,16 @@ TEST(Repeatable, OnEveryExecutor) {
   run(world, 40);
   const auto serial = bits_after(world, 3);
   EXPECT_TRUE(bits_after(world, 3, Backwards{}) == serial);
-  EXPECT_TRUE(bits_after(world, 3, TwoThreads{}) == serial);
+  EXPECT_TRUE(bits_after(world, 3, OtherThreads(2)) == serial);
+
+  const std::thread::id caller = std::this_thread::get_id();
+  std::size_t asked = 0;
+  world.set_pair_filter([&](BodyId, BodyId) {
+    EXPECT_EQ(std::this_thread::get_id(), caller);
+    return ++asked > 0;
+  });
+  EXPECT_TRUE(bits_after(world, 3, OtherThreads(3)) == bits_after(world, 3));
+  EXPECT_GT(asked, 0U);
 }
 
 TEST(Repeatable, OnEveryVectorTarget) {
@@ -73,8 +62,10 @@ TEST(WarmStep, AllocatesNothing) {
   run(world, 200, awake);
   const std::size_t before = allocation_count();
   run(world, 60, awake);
+  run(world, 20, awake, Backwards{});
   EXPECT_EQ(allocation_count(), before);
   EXPECT_EQ(world.counts().awake, 64U);
+  EXPECT_GE(world.pairs().size(), 256U) << "or there was no crew";
 }
 
 TEST(WarmStep, AllocatesNothingToSweepSleepOrWake) {

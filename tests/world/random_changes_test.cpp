@@ -5,6 +5,7 @@
 #include "impinge/dynamics/step.h"
 #include "impinge/query/pair.h"
 #include "impinge/threads/thread_pool.h"
+#include "support/executors.h"
 #include "world/world_data.h"
 #include "world_support.h"
 
@@ -249,15 +250,6 @@ TEST(RandomChanges, ACrowdHasThePairsOfBruteForceWhateverShareOfItMoves) {
   }
 }
 
-// Claims many threads, and runs the tasks last first.
-class BackwardExecutor : public Executor {
- public:
-  void for_each(std::size_t count, FunctionRef<void(std::size_t)> task) const override {
-    while (count > 0) task(--count);
-  }
-  std::size_t concurrency() const override { return 64; }
-};
-
 World stirred_crowd(const Executor& executor, std::vector<ContactEvent>& events) {
   Random random(3);
   World world;
@@ -281,7 +273,7 @@ TEST(RandomChanges, NoExecutorChangesABit) {
   std::vector<ContactEvent> expected;
   const World serial = stirred_crowd({}, expected);
   const ThreadPool pool;
-  const BackwardExecutor backward;
+  const Backwards backward;
   for (const Executor* executor : std::initializer_list<const Executor*>{&pool, &backward}) {
     std::vector<ContactEvent> events;
     EXPECT_TRUE(have_same_state(serial, stirred_crowd(*executor, events)));

@@ -35,7 +35,8 @@ Result<> validate(const StepSettings& settings);
 /// larger. No dynamic body passes through a static one, however fast: it stops there for the rest of the step.
 ///
 /// The result has the same bits on every processor and with every executor. A step allocates only when the world
-/// outgrows its buffers, and sleeping bodies cost nothing.
+/// outgrows its buffers, and sleeping bodies cost nothing. A large world gives the executor one task for each thread,
+/// which lasts for the whole step. They need not all run at once.
 ///
 /// Settings that are not valid are refused, and nothing changes. If a body's position or speed would pass 1e30, the
 /// step is finished with that body stopped where it was, and the error names it.
