@@ -162,8 +162,10 @@ void Fields::operator()(const char* key, Shape& shape) {
 }
 
 std::size_t Fields::choose(const char* key, std::size_t value, std::span<const std::string_view> names) {
-  std::string name(names[value]);
+  // A state that was filled by hand can hold any number. Reading will refuse it.
+  std::string name = value < names.size() ? std::string(names[value]) : std::to_string(value);
   single(key, name);
+  if (!has(key)) return value;
   const auto found = std::find(names.begin(), names.end(), name);
   if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
   std::string wanted;

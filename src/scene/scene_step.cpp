@@ -3,10 +3,15 @@
 namespace impinge {
 
 Result<vehicle::FieldResult> step(Scene& scene, const Executor& executor) {
-  if (const Result<> stepped = step(scene.world, scene.settings, executor); !stepped) return stepped.error();
+  if (const Result<> valid = validate(scene.settings); !valid) return valid.error();
+  // The world finishes its step even if it has to stop a body, and the rest of the scene must keep up.
+  const Result<> stepped = step(scene.world, scene.settings, executor);
   for (vehicle::Body& car : scene.vehicles) vehicle::coast(car, scene.settings.dt);
   ++scene.steps_done;
-  return vehicle::resolve_all(scene.vehicles, scene.vehicle_shape, scene.vehicle_options);
+  Result<vehicle::FieldResult> knocks =
+      vehicle::resolve_all(scene.vehicles, scene.vehicle_shape, scene.vehicle_options);
+  if (!stepped) return stepped.error();
+  return knocks;
 }
 
 }  // namespace impinge

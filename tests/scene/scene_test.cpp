@@ -71,6 +71,16 @@ TEST(Scene, EditedBodiesStartAfreshWithAWarning) {
   EXPECT_TRUE(scene_from_json(with_value(asleep, "/gravity/2", -1))->warnings.empty());
 }
 
+TEST(Scene, VehiclesKeepUpWhenABodyHasToBeStopped) {
+  Scene scene{.settings = {.dt = 10}, .vehicles = {{.forward_speed = 1}}};
+  ASSERT_TRUE(scene.world.add({.shape = cube, .velocity = {1e30, 0, 0}}));
+  EXPECT_TRUE(refusal_of(step(scene)).starts_with("body 0 was stopped"));
+  scene.settings.dt = -1;
+  EXPECT_FALSE(step(scene));
+  EXPECT_EQ(scene.steps_done, 1U);
+  EXPECT_EQ(scene.vehicles[0].position.x, 10);
+}
+
 TEST(Scene, AMisspeltKeyIsNamed) {
   const Scene scene = *scene_from_json(R"({"vehicles": [{"name": "a", "headding": 1}]})");
   EXPECT_EQ(scene.warnings, std::vector<std::string>{R"(vehicles[0]: the key "headding" is unknown, and was ignored)"});
@@ -144,6 +154,13 @@ TEST(SavedWorld, ContinuesBitForBitWithItsHandlesAndEvents) {
   }
   EXPECT_EQ(*world.add({.shape = cube}), *restored.add({.shape = cube}));
   EXPECT_TRUE(to_json(world) == to_json(restored));
+}
+
+TEST(SavedWorld, AnUnknownMotionIsWrittenAsItIsAndThenRefused) {
+  WorldState state;
+  state.bodies.push_back({.def = {.motion = static_cast<BodyMotion>(200)}});
+  EXPECT_EQ(refusal_of(world_state_from_json(to_json(state))),
+            R"(bodies[0].motion: must be static, kinematic or dynamic, not "200")");
 }
 
 TEST(SavedWorld, NeedsItsPairFilterAgain) {

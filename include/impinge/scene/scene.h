@@ -42,7 +42,8 @@ Result<Scene> read_scene(const std::filesystem::path& path);
 /// or a name is not valid, or if the world has a pair filter, which a scene cannot hold.
 Result<std::string> to_json(const Scene& scene);
 
-/// Steps the world, then lets the vehicles coast and resolves their contacts, which it returns.
+/// Steps the world, then lets the vehicles coast and resolves their contacts, which it returns. Settings that are not
+/// valid change nothing. After any other error, such as for a body that had to be stopped, the step has been taken.
 Result<vehicle::FieldResult> step(Scene& scene, const Executor& executor = {});
 
 }  // namespace impinge
