@@ -43,19 +43,11 @@ std::string rounded_towards(double number, double sign) {
 }  // namespace
 
 Utf8Character first_character(std::string_view text) {
-  constexpr Utf8Character broken{0xfffd, 1, false};
+  const std::size_t size = utf8_length(text);
+  if (size == 0) return {0xfffd, 1, false};
   const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return {lead};
-  const std::size_t size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < size) return broken;
-  char32_t code = lead & (0x7fU >> size);
-  for (std::size_t i = 1; i < size; ++i) {
-    const auto next = static_cast<unsigned char>(text[i]);
-    if ((next & 0xc0) != 0x80) return broken;
-    code = code << 6 | (next & 0x3fU);
-  }
-  const char32_t least = size == 4 ? 0x10000 : size == 3 ? 0x800 : 0x80;
-  if (code < least || code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) return broken;
+  char32_t code = size == 1 ? lead : lead & (0x7fU >> size);
+  for (std::size_t i = 1; i < size; ++i) code = code << 6 | (static_cast<unsigned char>(text[i]) & 0x3fU);
   return {code, size};
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-// Small things for reading and writing people's text.
+// Small things for messages and reports that people read. Encodings are the business of files/text.h.
 namespace impinge {
 
 struct Utf8Character {
