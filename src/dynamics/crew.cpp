@@ -97,11 +97,15 @@ class Crew final : public Executor {
   // Memory can run out in a task. That must reach the caller, and leave no thread spinning.
   template <typename Action>
   void keep_failure(Action action) const {
+#if __cpp_exceptions
     try {
       action();
     } catch (...) {
       if (!failed_.exchange(true, std::memory_order_relaxed)) failure_ = std::current_exception();
     }
+#else
+    action();  // Many games are built without exceptions.
+#endif
   }
 
   // `task_` is read only once a task is taken, as the leader cannot leave a loop with one unfinished.
