@@ -31,8 +31,8 @@ int main(int argc, char** argv) {
     report = time_knot_pairs(options, touch, distance);
   } else if (options.workload == "rays") {
     report = time_rays(options, [&](const AimedRay& ray) {
-      const RayHit hit = *cast_ray({ray.origin, ray.direction}, knot);
-      return hit.outcome == RayOutcome::miss ? -1 : hit.distance;
+      const Result<RayHit> hit = cast_ray({ray.origin, ray.direction}, knot);
+      return hit->outcome == RayOutcome::miss ? -1 : hit->distance;
     });
   } else {
     return unknown_workload(options);

@@ -24,8 +24,8 @@ std::optional<Contact> ray_contact(const Shape& a, const Shape& b, const Placeme
   if (ray_a == nullptr && ray_b == nullptr) return std::nullopt;
   const bool is_a = ray_a != nullptr;
   const Frame& b_in_a = placement.b_in_a;
-  const RayHit hit =
-      is_a ? first_hit(ray_within(b_in_a, *ray_a), b) : first_hit(ray_within(b_in_a.inverted(), *ray_b), a);
+  const RayHit hit = is_a ? first_hit(LocalRay::of(*ray_a).within(b_in_a), b)
+                          : first_hit(LocalRay::of(*ray_b).within(b_in_a.inverted()), a);
   if (hit.outcome == RayOutcome::miss) return std::nullopt;
   Contact contact = is_a ? placement.contact(b_in_a.to_outer(hit.point), -(b_in_a.rotation * hit.normal), 0)
                          : placement.contact(hit.point, hit.normal, 0);

@@ -82,8 +82,7 @@ Piece piece_of(const Shape& convex_or_half_space, std::uint32_t child) {
 }
 
 Piece triangle_piece(const Surface& surface, std::uint32_t triangle, std::uint32_t child) {
-  return {
-      convex_of_points(surface.tree().corners(triangle)), {}, {child, surface.given_number(triangle, Feature::none)}};
+  return {convex_of_points(surface.tree().corners(triangle)), {}, {child, surface.given_number(triangle)}};
 }
 
 Meeting meet(const Piece& a, const Piece& b, const Frame& b_in_a, const Search& search) {

@@ -12,6 +12,8 @@
 
 namespace impinge::narrow {
 
+static_assert(Surface::added == Feature::none);
+
 struct Part {
   const Shape* shape = nullptr;
   Pose pose;  ///< in the frame of the whole shape

@@ -4,6 +4,13 @@
 namespace impinge::narrow {
 namespace {
 
+// The direction of every `Ray` here has unit length.
+
+RayHit hit_along(const Ray& ray, double distance, const Vec3& normal) {
+  if (distance > ray.length) return {};
+  return {RayOutcome::hit, distance, ray.origin + ray.direction * distance, normal};
+}
+
 /// The stretch of a whole line that is in a convex solid, and the normal where it enters.
 struct Passage {
   double entry = -Aabb::unbounded;
@@ -92,7 +99,8 @@ std::optional<Passage> passage_of(const Ray& ray, const Convex& shape) {
 
 RayHit hit_of_passage(const Ray& ray, const Passage& passage, double rounding) {
   if (passage.is_empty() || passage.exit <= rounding) return {};
-  return passage.entry < -rounding ? start_inside(ray) : hit_along(ray, std::max(passage.entry, 0.0), passage.normal);
+  return passage.entry < -rounding ? start_inside({ray.origin, ray.direction})
+                                   : hit_along(ray, std::max(passage.entry, 0.0), passage.normal);
 }
 
 /// Steps to the plane that touches the shape at its nearest point, again and again. That is Newton's method on a convex
@@ -107,7 +115,7 @@ RayHit hit_by_stepping(const Ray& ray, const Convex& shape) {
     const Separation nearest = separate(pair, {.hint = hit.normal});
     const double slack = pair.rounding + rounding_of(0, ray.origin);
     const double approach = -dot(nearest.normal, ray.direction);
-    if (step == 0 && nearest.depth > slack) return start_inside(ray);
+    if (step == 0 && nearest.depth > slack) return start_inside({ray.origin, ray.direction});
     if (nearest.depth >= -slack) {
       if (step == 0) return approach > 0 ? hit_along(ray, 0, nearest.normal) : RayHit{};
       break;
@@ -122,7 +130,8 @@ RayHit hit_by_stepping(const Ray& ray, const Convex& shape) {
 
 }  // namespace
 
-RayHit first_convex_hit(const Ray& ray, const Shape& shape) {
+RayHit first_convex_hit(const LocalRay& given, const Shape& shape) {
+  const Ray ray{given.origin, given.direction(), given.length};
   if (const auto* half_space = std::get_if<HalfSpace>(&shape)) {
     return hit_of_passage(ray, passage_behind(ray, plane_of(*half_space)), rounding_of(0, ray.origin));
   }

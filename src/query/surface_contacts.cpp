@@ -131,7 +131,7 @@ class ConvexOnSurface {
         continue;
       }
       pushes_fully |= point.depth >= full_depth - 4 * pair.goal();
-      point.feature_a.triangle = surface_.given_number(push.triangle, Feature::none);
+      point.feature_a.triangle = surface_.given_number(push.triangle);
       patches_.add(push.way.normal, point);
     }
     const Plane wall = Plane::through(push.way.on_a, push.way.normal);
@@ -244,8 +244,8 @@ class SurfaceOnSurface {
       add_deepest_point(pair, near.own, points);
     for (ManifoldPoint& point : points) {
       if (point.depth > axis.depth + 4 * pair.rounding) continue;
-      point.feature_a.triangle = a_.given_number(near.of_a, Feature::none);
-      point.feature_b.triangle = b_.given_number(near.of_b, Feature::none);
+      point.feature_a.triangle = a_.given_number(near.of_a);
+      point.feature_b.triangle = b_.given_number(near.of_b);
       patches_.add(axis.normal, point);
     }
   }
@@ -275,7 +275,7 @@ void add_plane_contacts(const Plane& plane, const Surface& b, const Frame& b_in_
       if (depth < -reach) continue;
       patches.add(plane.normal, {.on_a = b_in_a.to_outer(corner) + plane.normal * depth,
                                  .depth = depth,
-                                 .feature_b = {.triangle = b.given_number(triangle, Feature::none)},
+                                 .feature_b = {.triangle = b.given_number(triangle)},
                                  .id = i});
     }
     return true;

@@ -75,12 +75,8 @@ Error unusable(const std::string& what, const Vec3& value) {
 
 Error within(const std::string& place, const Error& error) { return {place + ": " + error.message, error.kind}; }
 
-bool is_usable(const Shape& shape) {
+bool is_usable_shape(const Shape& shape) {
   QuickCheck check;
-  // The simplest pairs take so little time that a call through the table would show.
-  if (const auto* box = std::get_if<Box>(&shape)) return EachNumber<QuickCheck>{check}(*box);
-  if (const auto* sphere = std::get_if<Sphere>(&shape)) return EachNumber<QuickCheck>{check}(*sphere);
-  if (const auto* capsule = std::get_if<Capsule>(&shape)) return EachNumber<QuickCheck>{check}(*capsule);
   return std::visit(EachNumber<QuickCheck>{check}, shape);
 }
 

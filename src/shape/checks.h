@@ -21,7 +21,16 @@ inline bool is_usable(const Pose& pose) {
   return is_usable(pose.position) && is_direction(dot(pose.rotation, pose.rotation));
 }
 
-bool is_usable(const Shape& shape);
+bool is_usable_shape(const Shape& shape);
+
+/// The simplest queries take so little time that a call would show.
+[[gnu::always_inline]] inline bool is_usable(const Shape& shape) {
+  if (const auto* box = std::get_if<Box>(&shape)) return is_size(box->half_extents);
+  if (const auto* sphere = std::get_if<Sphere>(&shape)) return is_size(sphere->radius);
+  if (const auto* capsule = std::get_if<Capsule>(&shape))
+    return is_size(capsule->radius) && is_size(capsule->half_length);
+  return std::holds_alternative<Mesh>(shape) || is_usable_shape(shape);
+}
 
 /// Each says why the value, which failed its test, is refused.
 Error unusable(const std::string& what, double value);

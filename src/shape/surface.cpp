@@ -27,14 +27,9 @@ std::optional<Surface> Surface::of(const Shape& shape) {
   return surface;
 }
 
-std::uint32_t Surface::given_number(std::uint32_t triangle, std::uint32_t none) const {
+std::uint32_t Surface::given_number(std::uint32_t triangle) const {
   if (field_ != nullptr) return field_->boundary().sources[triangle];
-  return triangle < mesh_->triangles().triangles.size() ? triangle : none;
-}
-
-Vec3 Surface::normal(std::uint32_t triangle) const {
-  const TriangleCorners& t = tree_->corners(triangle);
-  return normalized(cross(t[1] - t[0], t[2] - t[0]), {});
+  return triangle < mesh_->triangles().triangles.size() ? triangle : added;
 }
 
 Vec3 Surface::beside(std::uint32_t triangle, const Vec3& point, double side) const {

@@ -22,11 +22,14 @@ class Surface {
   /// Whether every triangle has the solid behind it and nothing in front.
   bool is_simple() const { return is_simple_; }
 
-  /// The triangle's number as the caller knows it, or `none` for a cap that mending added.
-  std::uint32_t given_number(std::uint32_t triangle, std::uint32_t none) const;
+  /// The number of a triangle that the caller never gave, such as a cap that mending added.
+  static constexpr std::uint32_t added = 0xffffffff;
+
+  /// The triangle's number as the caller knows it, or `added`.
+  std::uint32_t given_number(std::uint32_t triangle) const;
 
   /// Unit, or zero if the triangle has no area.
-  Vec3 normal(std::uint32_t triangle) const;
+  Vec3 normal(std::uint32_t triangle) const { return tree_->normal(triangle); }
 
   /// False for a triangle of a sheet, which has two outsides.
   bool has_solid_behind(std::uint32_t triangle) const;

@@ -21,15 +21,6 @@ using Eight = hn::Vec<EightTag>;
 HWY_INLINE Eight load(const std::array<float, 8>& lanes) { return hn::LoadU(EightTag(), lanes.data()); }
 HWY_INLINE void store(Eight v, std::array<float, 8>& lanes) { hn::StoreU(v, EightTag(), lanes.data()); }
 HWY_INLINE Eight splat_eight(float x) { return hn::Set(EightTag(), x); }
-HWY_INLINE Eight least(Eight a, Eight b) { return hn::Min(a, b); }
-HWY_INLINE Eight most(Eight a, Eight b) { return hn::Max(a, b); }
-HWY_INLINE Eight magnitude(Eight v) { return hn::Abs(v); }
-
-HWY_INLINE unsigned lanes_at_most(Eight a, Eight b) {
-  std::array<std::uint8_t, 8> bits{};
-  hn::StoreMaskBits(EightTag(), a <= b, bits.data());
-  return bits[0];
-}
 
 /// The largest lane, in all of them.
 HWY_INLINE Eight most_of_lanes(Eight v) { return hn::MaxOfLanes(EightTag(), v); }
@@ -58,6 +49,10 @@ HWY_INLINE Eight operator*(Eight a, Eight b) { return {a.low * b.low, a.high * b
 HWY_INLINE Eight operator/(Eight a, Eight b) { return {a.low / b.low, a.high / b.high}; }
 HWY_INLINE Eight least(Eight a, Eight b) { return {least(a.low, b.low), least(a.high, b.high)}; }
 HWY_INLINE Eight most(Eight a, Eight b) { return {most(a.low, b.low), most(a.high, b.high)}; }
+HWY_INLINE Eight least_by_bits(Eight a, Eight b) {
+  return {least_by_bits(a.low, b.low), least_by_bits(a.high, b.high)};
+}
+HWY_INLINE Eight most_by_bits(Eight a, Eight b) { return {most_by_bits(a.low, b.low), most_by_bits(a.high, b.high)}; }
 HWY_INLINE Eight magnitude(Eight v) { return {magnitude(v.low), magnitude(v.high)}; }
 HWY_INLINE unsigned lanes_at_most(Eight a, Eight b) {
   return lanes_at_most(a.low, b.low) | lanes_at_most(a.high, b.high) << 4;

@@ -16,11 +16,14 @@ struct alignas(64) TrianglePack {
 
 /// As `WideNode`, with eight lanes. An item is the place of a pack's last triangle, as `pack_width * pack + lane`.
 struct alignas(64) PackNode {
-  std::array<PackLanes, 6> faces{};
+  std::array<PackLanes, 6> faces{};  ///< a spare lane runs from infinity back to minus infinity
   std::array<std::uint32_t, pack_width> children{};
-  std::uint32_t count = 0;
 
-  unsigned used_lanes() const { return (1U << count) - 1; }
+  /// The lanes from the nearest to the farthest, with four bits for each octant in which a ray may be heading.
+  std::array<std::uint32_t, pack_width> ranking{};
+
+  /// Bits 0, 1 and 2 of an octant say that x, y and z fall.
+  std::uint32_t lane_at(std::uint32_t rank, std::uint32_t octant) const { return ranking[rank] >> 4 * octant & 7; }
 };
 
 constexpr unsigned lanes_of_pack(std::uint32_t item) { return (2U << (item % pack_width)) - 1; }

@@ -9,6 +9,8 @@ PackTree::PackTree(std::span<const TriangleCorners> triangles, const Aabb& bound
   if (triangles.empty()) return;
   origin_ = bounds.min * 0.5 + bounds.max * 0.5;
   radius_ = reach_from(origin_, bounds);
+  near_reach_ = std::min(far_start * radius_, tree_coordinate_limit);
+  near_slack_ = ray_slack(near_reach_, near_reach_);
   std::vector<TreeEntry> entries;
   entries.reserve(triangles.size());
   for (std::uint32_t i = 0; i < triangles.size(); ++i) {
@@ -30,28 +32,35 @@ PackTree::PackTree(std::span<const TriangleCorners> triangles, const Aabb& bound
   }
 }
 
-void PackTree::for_each_on_ray(const Vec3& origin, const Vec3& direction, double max_t, BoundedVisitor visit) const {
-  const Vec3 size = abs(direction);
-  const double rate = max_coordinate(size);
-  if (nodes_.empty() || max_t < 0 || !(rate > 1e-300)) return;
-  FloatRay ray{.fastest = static_cast<std::size_t>(size.x < rate) << static_cast<int>(size.y < rate), .rate = rate};
+float PackTree::ray_slack(double reach, double given_reach) const {
+  return static_cast<float>(rounding_slack(reach + radius_, given_reach + radius_ + max_coordinate(abs(origin_))) +
+                            least_float);
+}
 
-  Vec3 local = origin - origin_;
-  const double global = max_coordinate(abs(local)) + radius_ + max_coordinate(abs(origin_));
-  if (max_coordinate(abs(local)) > 8 * radius_) {
-    const double ahead = direction[ray.fastest] > 0 ? -local[ray.fastest] : local[ray.fastest];
-    ray.start = time_to_reach(ahead, radius_, global, rate);
-    if (ray.start > max_t) return;
-    local += direction * ray.start;
+void PackTree::for_each_on_ray(const Vec3& origin, const Vec3& direction, double max_t, BoundedVisitor visit) const {
+  constexpr double most_float_speed = 0x1p20;
+  if (nodes_.empty() || max_t < 0) return;
+  const Vec3 local = origin - origin_;
+  const double speed = max_coordinate(abs(direction));
+  if (max_coordinate(abs(local)) <= near_reach_ && speed > 1 / most_float_speed && speed < most_float_speed)
+      [[likely]] {
+    return walk_ray({nodes_.data(), packs_.data()}, local, direction, near_slack_, max_t, visit);
   }
-  ray.slack = static_cast<float>(rounding_slack(max_coordinate(abs(local)) + radius_, global) + 1e-18);
-  ray.origin = {to_tree_coordinate(local.x), to_tree_coordinate(local.y), to_tree_coordinate(local.z)};
-  const auto speed = [scale = 1 / rate](double v) {
-    const auto share = static_cast<float>(v * scale);
-    return std::copysign(std::max(std::abs(share), 1e-18F), share);
-  };
-  ray.direction = {speed(direction.x), speed(direction.y), speed(direction.z)};
-  walk_ray({nodes_.data(), packs_.data()}, ray, max_t, visit);
+  if (speed > least_speed) walk_rescaled(local, direction, max_t, visit);
+}
+
+[[gnu::noinline]] void PackTree::walk_rescaled(const Vec3& local, const Vec3& direction, double max_t,
+                                               BoundedVisitor visit) const {
+  const double speed = max_coordinate(abs(direction));
+  const double reach = max_coordinate(abs(local));
+  const double start =
+      time_to_reach({local, local}, direction, radius_, reach + radius_ + max_coordinate(abs(origin_)));
+  if (start > max_t) return;
+  const Vec3 limit = Vec3{1, 1, 1} * tree_coordinate_limit;
+  const Vec3 near = min(max(local + direction * start, -limit), limit);
+  const auto rescaled = [&](double t) { return t < 0 ? t : std::max(t - start, 0.0) * speed; };
+  walk_ray({nodes_.data(), packs_.data()}, near, direction / speed, ray_slack(max_coordinate(abs(near)), reach),
+           rescaled(max_t), [&](std::uint32_t triangle) { return rescaled(visit(triangle)); });
 }
 
 void PackTree::for_each_nearest_pair(const PackTree& b, const Pose& b_in_a, double max_distance,

@@ -10,8 +10,8 @@
 namespace impinge {
 
 /// An eight-wide tree whose leaves hold the triangles themselves, as floats. Where a `BoxTree` visits every triangle
-/// whose box qualifies, this visits only those that do so themselves, or fail by a millionth of the tree's size. It
-/// otherwise keeps the promises of `WideTree`.
+/// whose box qualifies, this visits only those that do so themselves, or fail by a hundred-thousandth of the tree's
+/// size. It otherwise keeps the promises of `WideTree`.
 class PackTree {
  public:
   /// `bounds` is the box around all the triangles.
@@ -25,10 +25,18 @@ class PackTree {
                              BoundedPairVisitor visit) const;
 
  private:
+  /// For a ray that was given `given_reach` from the origin, and has been brought to within `reach`.
+  float ray_slack(double reach, double given_reach) const;
+
+  /// For a ray that floats cannot hold as it is: it starts far away, or its direction is huge or tiny.
+  void walk_rescaled(const Vec3& local, const Vec3& direction, double max_t, BoundedVisitor visit) const;
+
   std::vector<PackNode> nodes_;
   std::vector<TrianglePack> packs_;
   Vec3 origin_;
   double radius_ = 0;
+  double near_reach_ = 0;  ///< a ray that starts within this of the origin is near
+  float near_slack_ = 0;
 };
 
 }  // namespace impinge

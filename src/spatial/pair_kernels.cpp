@@ -118,7 +118,7 @@ class PairWalk {
         a_to_b_(frame.a_to_b),
         slack_(frame.slack),
         limit_(float_above_square(bound + frame.slack)) {
-    for (TreeSlot slot_b = 0; slot_b < b[0].count; ++slot_b) open<true>(0, slot_b, 0);
+    for (unsigned lanes = used_lanes(b[0]); lanes != 0;) open<true>(0, take_lane(lanes), 0);
   }
 
   HWY_INLINE void tighten(double bound) { limit_ = std::min(limit_, float_above_square(bound + slack_)); }
@@ -154,6 +154,10 @@ class PairWalk {
   }
 
  private:
+  static HWY_INLINE unsigned used_lanes(const Node& node) {
+    return lanes_at_most(load(node.faces[0]), load(node.faces[3]));
+  }
+
   static HWY_INLINE float girth(const Node* nodes, TreeSlot slot) {
     const auto& faces = nodes[slot / width].faces;
     const std::uint32_t lane = slot % width;
@@ -169,7 +173,7 @@ class PairWalk {
                               OfA ? b_to_a_ : a_to_b_, OfA ? a_to_b_ : b_to_a_);
     std::array<float, width> keys;
     store(gaps, keys);
-    for (unsigned lanes = lanes_at_most(gaps, limit()) & node.used_lanes(); lanes != 0;) {
+    for (unsigned lanes = lanes_at_most(gaps, limit()) & used_lanes(node); lanes != 0;) {
       const std::uint32_t lane = take_lane(lanes);
       std::size_t place = size_++;
       for (; Nearest && place > batch_start && stack_[place - 1].key <= keys[lane]; --place) {

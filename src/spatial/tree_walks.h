@@ -19,16 +19,6 @@ struct FloatSweep {
   double rate = 1;
 };
 
-/// A ray whose place errs by less than `slack`, anywhere in the tree. Times count as for a sweep.
-struct FloatRay {
-  std::array<float, 3> origin{};
-  std::array<float, 3> direction{};  ///< 1 or -1 along the fastest axis, and 0 along none
-  float slack = 0;
-  std::size_t fastest = 0;
-  double start = 0;
-  double rate = 1;
-};
-
 struct PackView {
   const PackNode* nodes;
   const TrianglePack* packs;
@@ -57,13 +47,25 @@ inline double rounding_slack(double local, double global) {
   return local + global < tree_coordinate_limit / 8 ? slack : 8 * tree_coordinate_limit;
 }
 
-/// Floats would blur a far start, so it skips in doubles to where its fastest axis reaches a tree that is `ahead`.
-inline double time_to_reach(double ahead, double radius, double global, double rate) {
-  return std::max(0.0, ahead - radius - rounding_slack(radius, global)) / rate;
+/// A direction with no coordinate above this has no reciprocal to speak of, and is taken for none.
+inline constexpr double least_speed = 1e-300;
+
+/// Its square is still a normal float, and its reciprocal times any tree coordinate a finite one.
+inline constexpr double least_float = 1 / tree_coordinate_limit;
+
+/// Floats would blur a start that is more than this many radii from a tree.
+inline constexpr double far_start = 8;
+
+/// So such a box skips ahead in doubles, to where its fastest axis reaches the tree.
+inline double time_to_reach(const Aabb& box, const Vec3& direction, double radius, double global) {
+  const double speed = max_coordinate(abs(direction));
+  const std::size_t axis = std::abs(direction.x) == speed ? 0 : std::abs(direction.y) == speed ? 1 : 2;
+  const double ahead = direction[axis] > 0 ? -box.max[axis] : box.min[axis];
+  return std::max(0.0, ahead - radius - rounding_slack(radius, global)) / speed;
 }
 
-/// A float no less than `x`, which is not negative. The floor keeps squares clear of the denormal numbers.
-inline float float_above(double x) { return static_cast<float>(std::min(x * (1 + 0x1p-20) + 1e-18, 1e38)); }
+/// A float no less than `x`, which is not negative.
+inline float float_above(double x) { return static_cast<float>(std::min(x * (1 + 0x1p-20) + least_float, 1e38)); }
 
 inline float float_above_square(double x) {
   const double above = float_above(x);
@@ -81,7 +83,10 @@ bool walk_pairs(const WideNode* a, const WideNode* b, const FloatFrame& frame, d
 void walk_nearest_pairs(const WideNode* a, const WideNode* b, const FloatFrame& frame, double bound,
                         BoundedPairVisitor visit);
 
-void walk_ray(const PackView& tree, const FloatRay& ray, double bound, BoundedVisitor visit);
+/// The ray starts at tree coordinates, and its speed is within 2^20 of 1. As floats, its place errs by less than
+/// `slack` anywhere in the tree.
+void walk_ray(PackView tree, const Vec3& origin, const Vec3& direction, float slack, double bound,
+              BoundedVisitor visit);
 void walk_nearest_triangles(const PackView& a, const PackView& b, const FloatFrame& frame, double bound,
                             BoundedPairVisitor visit);
 

@@ -26,7 +26,7 @@ class PlacedTriangles {
 
 }  // namespace
 
-TriangleTree::TriangleTree(const TriangleMesh& mesh) {
+TriangleTree::TriangleTree(const TriangleMesh& mesh) : mesh_(mesh) {
   corners_.reserve(mesh.triangles.size());
   for (const TriangleIndices& t : mesh.triangles) {
     corners_.push_back({mesh.vertices[t[0]], mesh.vertices[t[1]], mesh.vertices[t[2]]});
@@ -43,14 +43,21 @@ const BoxTree& TriangleTree::boxes() const {
   });
 }
 
+// Many rays reach no triangle and few reach two, so none is prepared beforehand.
+[[gnu::always_inline]] inline std::optional<RayCrossing> TriangleTree::crossing(std::uint32_t triangle,
+                                                                                const Vec3& origin,
+                                                                                const Vec3& direction) const {
+  return TriangleRay(origin, direction).crossing(vertex(triangle, 0), vertex(triangle, 1), vertex(triangle, 2));
+}
+
 std::optional<TriangleHit> TriangleTree::closest_hit(const Vec3& origin, const Vec3& direction, double max_t) const {
   std::optional<TriangleHit> best;
   packs().for_each_on_ray(origin, direction, max_t, [&](std::uint32_t triangle) {
-    const auto crossing = TriangleRay(origin, direction).crossing(corners_[triangle]);
-    if (crossing && crossing->t >= 0 && crossing->t <= max_t &&
-        (!best || crossing->t < max_t || triangle < best->triangle)) {
-      best = {triangle, crossing->t, crossing->front};
-      max_t = crossing->t;
+    const auto crossed = crossing(triangle, origin, direction);
+    if (crossed && crossed->t >= 0 && crossed->t <= max_t &&
+        (!best || crossed->t < max_t || triangle < best->triangle)) {
+      best = {triangle, crossed->t, crossed->front};
+      max_t = crossed->t;
     }
     return max_t;
   });
@@ -69,9 +76,9 @@ std::optional<TriangleHit> TriangleTree::any_hit(const Vec3& origin, const Vec3&
 void TriangleTree::for_each_hit(const Vec3& origin, const Vec3& direction, double max_t,
                                 FunctionRef<bool(const TriangleHit&)> visit) const {
   packs().for_each_on_ray(origin, direction, max_t, [&](std::uint32_t triangle) {
-    const auto crossing = TriangleRay(origin, direction).crossing(corners_[triangle]);
-    if (!crossing || crossing->t < 0 || crossing->t > max_t) return max_t;
-    return visit({triangle, crossing->t, crossing->front}) ? max_t : -1.0;
+    const auto crossed = crossing(triangle, origin, direction);
+    if (!crossed || crossed->t < 0 || crossed->t > max_t) return max_t;
+    return visit({triangle, crossed->t, crossed->front}) ? max_t : -1.0;
   });
 }
 

@@ -11,6 +11,8 @@
 
 namespace impinge {
 
+struct RayCrossing;
+
 struct TriangleHit {
   std::uint32_t triangle = 0;
 
@@ -47,8 +49,13 @@ class TriangleTree {
   explicit TriangleTree(const TriangleMesh& mesh);
 
   std::size_t size() const { return corners_.size(); }
-  const TriangleCorners& corners(std::uint32_t triangle) const { return corners_[triangle]; }
   const Aabb& bounds() const { return bounds_; }
+  const TriangleCorners& corners(std::uint32_t triangle) const { return corners_[triangle]; }
+
+  /// Unit, or zero if the triangle has no area.
+  Vec3 normal(std::uint32_t triangle) const {
+    return normalized(cross(vertex(triangle, 1) - vertex(triangle, 0), vertex(triangle, 2) - vertex(triangle, 0)), {});
+  }
 
   /// The tree of the triangles' boxes, for traversals of your own.
   const BoxTree& boxes() const;
@@ -79,6 +86,12 @@ class TriangleTree {
     Lazy<PackTree> packs;
   };
 
+  const Vec3& vertex(std::uint32_t triangle, std::size_t corner) const {
+    return mesh_.vertices[mesh_.triangles[triangle][corner]];
+  }
+  std::optional<RayCrossing> crossing(std::uint32_t triangle, const Vec3& origin, const Vec3& direction) const;
+
+  TriangleMesh mesh_;  ///< a third the size of `corners_`, so a stray ray is likelier to find it in the cache
   std::vector<TriangleCorners> corners_;
   Aabb bounds_;
   std::unique_ptr<Trees> trees_ = std::make_unique<Trees>();

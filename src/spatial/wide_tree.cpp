@@ -66,7 +66,7 @@ void WideTree::for_each_on_sweep(const Aabb& box, const Vec3& direction, double 
   FloatSweep sweep;
   sweep.rate = largest_magnitude(direction);
   const double reach = reach_from(origin_, box);
-  if (!(sweep.rate > 1e-300) || !std::isfinite(reach)) {
+  if (!(sweep.rate > least_speed) || !std::isfinite(reach)) {
     for_each_overlap(std::isfinite(reach) ? box : Aabb{Aabb{}.max, Aabb{}.min},
                      [&](std::uint32_t item) { return visit(item) >= 0; });
     return;
@@ -74,10 +74,8 @@ void WideTree::for_each_on_sweep(const Aabb& box, const Vec3& direction, double 
 
   Aabb local{box.min - origin_, box.max - origin_};
   const double global = reach + radius_ + largest_magnitude(origin_);
-  if (reach > 8 * radius_) {
-    const std::size_t axis = std::abs(direction.x) == sweep.rate ? 0 : std::abs(direction.y) == sweep.rate ? 1 : 2;
-    const double ahead = direction[axis] > 0 ? -local.max[axis] : local.min[axis];
-    sweep.start = time_to_reach(ahead, radius_, global, sweep.rate);
+  if (reach > far_start * radius_) {
+    sweep.start = time_to_reach(local, direction, radius_, global);
     if (sweep.start > max_t) return;
     local = {local.min + direction * sweep.start, local.max + direction * sweep.start};
   }
@@ -88,7 +86,7 @@ void WideTree::for_each_on_sweep(const Aabb& box, const Vec3& direction, double 
     const float low = to_tree_coordinate(local.min[axis]) - static_cast<float>(slack);
     const float high = to_tree_coordinate(local.max[axis]) + static_cast<float>(slack);
     const bool backward = std::signbit(direction[axis]);
-    const double speed = std::max(std::abs(direction[axis]), sweep.rate * 1e-18);
+    const double speed = std::max(std::abs(direction[axis]), sweep.rate * least_float);
     sweep.leading[axis] = backward ? low : high;
     sweep.trailing[axis] = backward ? high : low;
     sweep.inverse_direction[axis] = static_cast<float>(std::copysign(sweep.rate / speed, direction[axis]));
