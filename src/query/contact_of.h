@@ -1,6 +1,7 @@
 #pragma once
 
 #include "impinge/base/result.h"
+#include "query/convex/two_lanes.h"
 #include "query/pieces.h"
 #include "shape/checks.h"
 
@@ -12,9 +13,10 @@ namespace impinge::narrow {
 struct Placement {
   [[gnu::always_inline]] Placement(const Pose& pose_a, const Pose& pose_b) {
     const Pose unit_a = with_unit_rotation(pose_a);
-    a = Frame::of(unit_a);
-    relative = {a.to_inner(pose_b.position), inverse(unit_a.rotation) * with_unit_rotation(pose_b).rotation};
-    b_in_a = Frame::of(relative);
+    relative.rotation = inverse(unit_a.rotation) * with_unit_rotation(pose_b).rotation;
+    set_rotations(unit_a.rotation, relative.rotation);
+    a.position = pose_a.position;
+    b_in_a.position = relative.position = a.to_inner(pose_b.position);
   }
 
   /// A contact whose bounds are its depth.
@@ -48,14 +50,27 @@ struct Placement {
   Frame a;
   Pose relative;
   Frame b_in_a;
+
+ private:
+  /// `to_matrix` of both at once.
+  [[gnu::always_inline]] void set_rotations(const Quat& of_a, const Quat& of_b_in_a) {
+    const auto [x, y, z] = TwoVectors::of({of_a.x, of_a.y, of_a.z}, {of_b_in_a.x, of_b_in_a.y, of_b_in_a.z});
+    const Two w{of_a.w, of_b_in_a.w};
+    const TwoVectors twice{x + x, y + y, z + z};
+    const TwoVectors first{1 - (y * twice.y + z * twice.z), x * twice.y + w * twice.z, x * twice.z - w * twice.y};
+    const TwoVectors second{x * twice.y - w * twice.z, 1 - (x * twice.x + z * twice.z), y * twice.z + w * twice.x};
+    const TwoVectors third{x * twice.z + w * twice.y, y * twice.z - w * twice.x, 1 - (x * twice.x + y * twice.y)};
+    a.rotation = {first.lane(0), second.lane(0), third.lane(0)};
+    b_in_a.rotation = {first.lane(1), second.lane(1), third.lane(1)};
+  }
 };
 
 inline bool has_meaning(const Shape& a, const Shape& b) {
   return a.index() != b.index() || !(std::holds_alternative<HalfSpace>(a) || std::holds_alternative<Ray>(a));
 }
 
-inline bool are_usable(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b) {
-  return is_usable(pose_a) && is_usable(pose_b) && is_usable(a) && is_usable(b) && has_meaning(a, b);
+[[gnu::always_inline]] inline bool are_usable(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b) {
+  return is_usable(a) && is_usable(b) && has_meaning(a, b) && is_usable(pose_a) && is_usable(pose_b);
 }
 
 /// Why `are_usable` said no.

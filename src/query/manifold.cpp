@@ -104,8 +104,8 @@ void find_compound_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a,
 
 }  // namespace
 
-void find_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, const Frame& frame, double margin,
-                    ManifoldSink sink) {
+void find_any_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, const Frame& frame, double margin,
+                        ManifoldSink sink) {
   if (is_convex(a) && is_convex(b)) {
     const Convex convex_a = convex_of(a);
     const Convex convex_b = convex_of(b);

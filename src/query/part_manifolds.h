@@ -10,9 +10,17 @@
 
 namespace impinge::narrow {
 
+void find_any_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, const Frame& frame, double margin,
+                        ManifoldSink sink);
+
 /// `impinge::find_manifolds` for a caller that has the pose as a frame too.
-void find_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, const Frame& frame, double margin,
-                    ManifoldSink sink);
+[[gnu::always_inline]] inline void find_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a,
+                                                  const Frame& frame, double margin, ManifoldSink sink) {
+  const auto* box_a = std::get_if<Box>(&a);
+  const auto* box_b = std::get_if<Box>(&b);
+  if (box_a != nullptr && box_b != nullptr && box_manifold(*box_a, *box_b, frame, margin, sink)) return;
+  find_any_manifolds(a, b, b_in_a, frame, margin, sink);
+}
 
 inline bool is_level_with(const Vec3& normal, const Vec3& face_normal) {
   return dot(normal, face_normal) >= 1 - 2 * tolerance::level_triangle * tolerance::level_triangle;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+#include <cstdint>
 #include <string>
 
 #include "base/tolerances.h"
@@ -9,16 +11,22 @@
 
 namespace impinge {
 
-inline bool is_usable(double value) { return std::abs(value) <= tolerance::largest_length; }
+// Doubles of one sign are ordered as their bits are, with NaN last. Comparing those leaves the floating-point units
+// free.
+inline constexpr auto largest_length_bits = std::bit_cast<std::uint64_t>(tolerance::largest_length);
+
+inline bool is_usable(double value) { return std::bit_cast<std::uint64_t>(value) << 1 <= largest_length_bits << 1; }
 inline bool is_usable(const Vec3& v) { return is_usable(v.x) && is_usable(v.y) && is_usable(v.z); }
-inline bool is_size(double value) { return value >= 0 && value <= tolerance::largest_length; }
+inline bool is_size(double value) { return std::bit_cast<std::uint64_t>(value) <= largest_length_bits || value == 0; }
 inline bool is_size(const Vec3& v) { return is_size(v.x) && is_size(v.y) && is_size(v.z); }
 
 /// Whether a vector or a quaternion with this squared length can be normalised to full precision.
 inline bool is_direction(double squared) { return squared >= 1e-200 && squared <= 1e200; }
 
-inline bool is_usable(const Pose& pose) {
-  return is_usable(pose.position) && is_direction(dot(pose.rotation, pose.rotation));
+inline bool is_unit(const Quat& q) { return std::abs(dot(q, q) - 1) <= 0x1p-50; }
+
+[[gnu::always_inline]] inline bool is_usable(const Pose& pose) {
+  return is_usable(pose.position) && (is_unit(pose.rotation) || is_direction(dot(pose.rotation, pose.rotation)));
 }
 
 bool is_usable_shape(const Shape& shape);
@@ -43,9 +51,11 @@ Result<> validate_ray(const Ray& ray);
 Error within(const std::string& place, const Error& error);
 
 /// A usable pose with its quaternion at unit length. One that is already there keeps its bits.
-inline Pose with_unit_rotation(const Pose& pose) {
-  const bool is_unit = std::abs(dot(pose.rotation, pose.rotation) - 1) <= 0x1p-50;
-  return is_unit ? pose : Pose{pose.position, normalized(pose.rotation)};
+[[gnu::always_inline]] inline Pose with_unit_rotation(const Pose& pose) {
+  if (is_unit(pose.rotation)) [[likely]] {
+    return pose;
+  }
+  return {pose.position, normalized(pose.rotation)};
 }
 
 }  // namespace impinge

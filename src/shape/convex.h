@@ -30,15 +30,15 @@ struct Convex {
   [[gnu::always_inline]] Vec3 core_support(const Vec3& direction) const {
     switch (kind) {
       case Kind::point:
-        return centre;
+        return unpacked(centre);
       case Kind::segment:
         return centre + half * std::copysign(1.0, dot(half, direction));
       case Kind::points:
-        return points[farthest_index(points, direction)];
+        return unpacked(points[farthest_index(points, unpacked(direction))]);
       case Kind::hull:
-        return points[hull->farthest(direction)];
+        return unpacked(points[hull->support.farthest(points, direction)]);
       case Kind::ellipsoid:
-        return ellipsoid_core_support(direction);
+        return unpacked(ellipsoid_core_support(unpacked(direction)));
       case Kind::cone: {
         const Vec3 rim = on_rim(direction, -half.z);
         return dot(rim, direction) > half.z * direction.z ? rim : Vec3{0, 0, half.z};
@@ -55,10 +55,10 @@ struct Convex {
   Vec3 support(const Vec3& direction) const;
 
   /// The point at height `z` on the circle of a cylinder or a cone that lies farthest along `direction`.
-  Vec3 on_rim(const Vec3& direction, double z) const {
+  [[gnu::always_inline]] Vec3 on_rim(const Vec3& direction, double z) const {
     const double squared = direction.x * direction.x + direction.y * direction.y;
-    if (!(squared > 1e-290)) return {half.x, 0, z};
-    const double scale = half.x / std::sqrt(squared);
+    if (!(squared > 1e-270)) return {half.x, 0, z};
+    const double scale = std::sqrt(squared) * (half.x / squared);
     return {direction.x * scale, direction.y * scale, z};
   }
 
@@ -74,12 +74,14 @@ inline bool is_composite(const Shape& shape) {
 /// Whether `convex_of` takes the shape. A ray is taken as its segment.
 inline bool is_convex(const Shape& shape) { return !is_composite(shape) && !std::holds_alternative<HalfSpace>(shape); }
 
+inline double reach_of_box(const Vec3& half) { return half.x + half.y + half.z; }
+
 inline Convex centred_convex(Convex::Kind kind, const Vec3& half, double radius) {
   return {.kind = kind,
           .radius = radius,
           .half = half,
           .size = 2 * (max_coordinate(half) + radius),
-          .reach = half.x + half.y + half.z + radius};
+          .reach = reach_of_box(half) + radius};
 }
 
 inline Convex convex_of(const Sphere& s) { return centred_convex(Convex::Kind::point, {}, s.radius); }

@@ -3,6 +3,12 @@
 #include <numeric>
 
 namespace impinge {
+namespace {
+
+/// Bins overlap by this share of their width, which covers the rounding in `bin_of`.
+constexpr double bin_overlap = 0x1p-18;
+
+}  // namespace
 
 SupportMap::SupportMap(std::span<const Vec3> points) {
   constexpr std::size_t quicker_to_scan = 8;
@@ -11,6 +17,7 @@ SupportMap::SupportMap(std::span<const Vec3> points) {
   if (points.size() <= quicker_to_scan) return;
   side_ = 4;
   while (side_ < widest && 6 * side_ * side_ < bins_per_point * points.size()) side_ *= 2;
+  reach_ = 0.5 * side_ - bin_overlap;
   bins_.resize(6 * side_ * side_);
   std::vector<std::uint32_t> all(points.size());
   std::iota(all.begin(), all.end(), 0);
@@ -21,9 +28,24 @@ Vec3 SupportMap::direction_at(const Square& square, double u_share, double v_sha
   const std::uint32_t axis = square.face / 2;
   Vec3 direction;
   direction[axis] = square.face % 2 == 0 ? 1 : -1;
-  direction[(axis + 1) % 3] = 2 * (square.u + u_share * square.side) / side_ - 1;
-  direction[(axis + 2) % 3] = 2 * (square.v + v_share * square.side) / side_ - 1;
+  const auto coordinate = [&](std::uint32_t start, double share) {
+    return (start - bin_overlap + share * (square.side + 2 * bin_overlap) - 0.5 * side_) / reach_;
+  };
+  direction[(axis + 1) % 3] = coordinate(square.u, u_share);
+  direction[(axis + 2) % 3] = coordinate(square.v, v_share);
   return direction;
+}
+
+std::uint32_t SupportMap::farthest_of(std::span<const Vec3> points, std::span<const std::uint32_t> among,
+                                      const Vec3& direction) {
+  Leader best = reach_of(points, among[0], direction);
+  for (const std::uint32_t index : among.subspan(1)) best = farther(best, reach_of(points, index, direction));
+  return best.index;
+}
+
+std::uint32_t SupportMap::farthest_in_crowd(std::span<const Vec3> points, const Bin& bin, Vec3 direction) const {
+  const std::uint32_t* crowd = crowds_.data() + (bin[0] | std::uint32_t{bin[1]} << 16);
+  return farthest_of(points, {crowd + 1, *crowd}, direction);
 }
 
 void SupportMap::fill(std::span<const Vec3> points, const Square& square,

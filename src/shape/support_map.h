@@ -10,6 +10,10 @@
 
 namespace impinge {
 
+/// A copy made coordinate by coordinate. Copying a vector whole, or passing its address, ties it to memory for all its
+/// life, and a search then waits on stores at every step.
+constexpr Vec3 unpacked(const Vec3& v) { return {v.x, v.y, v.z}; }
+
 /// The index of the point that lies farthest along `direction`, the first of equals.
 inline std::uint32_t farthest_index(std::span<const Vec3> points, const Vec3& direction) {
   std::uint32_t best = 0;
@@ -30,13 +34,10 @@ class SupportMap {
   explicit SupportMap(std::span<const Vec3> points);
 
   /// `points` are those that the map was made of.
-  std::uint32_t farthest(std::span<const Vec3> points, const Vec3& direction) const {
-    if (bins_.empty()) return farthest_index(points, direction);
+  [[gnu::always_inline]] std::uint32_t farthest(std::span<const Vec3> points, const Vec3& direction) const {
+    if (bins_.empty()) return farthest_index(points, unpacked(direction));
     const Bin& bin = bins_[bin_of(direction)];
-    if (bin[3] == crowded) {
-      const std::uint32_t* crowd = crowds_.data() + (bin[0] | std::uint32_t{bin[1]} << 16);
-      return farthest_of(points, {crowd + 1, *crowd}, direction);
-    }
+    if (bin[3] == crowded) return farthest_in_crowd(points, bin, unpacked(direction));
     const auto at = [&](std::size_t i) { return reach_of(points, bin[i], direction); };
     return farther(farther(at(0), at(1)), farther(at(2), at(3))).index;
   }
@@ -64,38 +65,37 @@ class SupportMap {
     return {index, dot(points[index], direction)};
   }
 
-  /// The winner is not predictable. The mask comes from a sign, or the compiler would join both choices in a branch.
+  /// The winner is not predictable, so it is chosen by a mask.
   static Leader farther(const Leader& a, const Leader& b) {
     const auto mask = static_cast<std::uint32_t>(std::bit_cast<std::int64_t>(a.reach - b.reach) >> 63);
     return {a.index ^ ((a.index ^ b.index) & mask), a.reach > b.reach ? a.reach : b.reach};
   }
 
   static std::uint32_t farthest_of(std::span<const Vec3> points, std::span<const std::uint32_t> among,
-                                   const Vec3& direction) {
-    Leader best = reach_of(points, among[0], direction);
-    for (const std::uint32_t index : among.subspan(1)) best = farther(best, reach_of(points, index, direction));
-    return best.index;
-  }
+                                   const Vec3& direction);
+  std::uint32_t farthest_in_crowd(std::span<const Vec3> points, const Bin& bin, Vec3 direction) const;
 
   [[gnu::always_inline]] std::size_t bin_of(const Vec3& direction) const {
     const Vec3 size = abs(direction);
     const double largest = max_coordinate(size);
-    if (!(largest > 0)) return 0;
+    if (!(largest > 1e-300)) return 0;
     const double cycle[5] = {direction.x, direction.y, direction.z, direction.x, direction.y};
     const std::size_t axis = static_cast<std::size_t>(size.x < largest) << static_cast<int>(size.y < largest);
-    const double half = 0.5 * side_;
-    const double scale = half / largest;
+    const double scale = reach_ / largest;
+    // Beside 2^32 a number keeps twenty bits after its point, and shifting those out is quicker than a conversion.
+    const double middle = 0x1p32 + 0.5 * side_;
     const auto place = [&](double value) {
-      return std::min(static_cast<std::uint32_t>(static_cast<int>(value * scale + half)), side_ - 1);
+      return std::bit_cast<std::uint64_t>(value * scale + middle) >> 20 & (side_ - 1);
     };
     const std::size_t face = 2 * axis + static_cast<std::size_t>(cycle[axis] < 0);
-    return (face * side_ + place(cycle[axis + 1])) * side_ + place(cycle[axis + 2]);
+    return face * side_ * side_ + place(cycle[axis + 2]) + place(cycle[axis + 1]) * side_;
   }
 
   Vec3 direction_at(const Square& square, double u_share, double v_share) const;
   void fill(std::span<const Vec3> points, const Square& square, const std::vector<std::uint32_t>& candidates);
 
   std::uint32_t side_ = 0;
+  double reach_ = 0;  ///< how many bins lie between the middle of a face and its edge
   std::vector<Bin> bins_;
   std::vector<std::uint32_t> crowds_;
 };

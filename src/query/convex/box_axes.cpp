@@ -13,9 +13,9 @@ Vec3 cycled(const Vec3& v) {
 /// B's reach is projected afresh, not read off the matrix, so that a depth is right for the axis as computed even when
 /// the edges are all but parallel.
 template <std::size_t Edge>
-[[gnu::always_inline]] inline Vec3 squared_edge_depths(const ConvexPair& pair) {
-  const Vec3 a = cycled<Edge>(pair.a.half);
-  const Vec3& b = pair.b.half;
+[[gnu::always_inline]] inline Vec3 squared_edge_depths(const BoxPair& pair) {
+  const Vec3 a = cycled<Edge>(pair.half_a);
+  const Vec3& b = pair.half_b;
   const Vec3 offset = cycled<Edge>(pair.b_in_a.position);
   const Vec3 x = cycled<Edge>(pair.b_in_a.rotation.x);
   const Vec3 y = cycled<Edge>(pair.b_in_a.rotation.y);
@@ -34,7 +34,7 @@ template <std::size_t Edge>
 
 }  // namespace
 
-std::optional<BoxAxis> better_edge_axis(const ConvexPair& pair, double face_depth) {
+std::optional<BoxAxis> better_edge_axis(const BoxPair& pair, double face_depth) {
   const std::array<Vec3, 3> squares{squared_edge_depths<0>(pair), squared_edge_depths<1>(pair),
                                     squared_edge_depths<2>(pair)};
   const Vec3 by_edge{least_of(squares[0]), least_of(squares[1]), least_of(squares[2])};
@@ -45,7 +45,9 @@ std::optional<BoxAxis> better_edge_axis(const ConvexPair& pair, double face_dept
   const std::size_t of_b = least_axis(squares[of_a]);
   const Vec3 across = cross(unit_axes[of_a], column_of(pair.b_in_a.rotation, of_b));
   return BoxAxis{
-      {toward_b(pair, across) * (1 / length(across)), std::copysign(std::sqrt(std::abs(least)), least)}, of_a, of_b};
+      {toward_b(pair, across) * inverse_root(length_squared(across)), std::copysign(std::sqrt(std::abs(least)), least)},
+      of_a,
+      of_b};
 }
 
 }  // namespace impinge::narrow

@@ -19,8 +19,8 @@ inline std::uint32_t corner_number(const Vec3& direction) {
 /// The least coordinate other than that along `axis`.
 inline double least_across(const Vec3& v, std::size_t axis) { return least_of(v + unit_axes[axis] * 1e100); }
 
-[[gnu::always_inline]] inline void emit_one(const ConvexPair& pair, const Axis& axis, const Vec3& on_a,
-                                            std::uint32_t id, ManifoldSink sink) {
+[[gnu::always_inline]] inline void emit_one(const BoxPair& pair, const Axis& axis, const Vec3& on_a, std::uint32_t id,
+                                            ManifoldSink sink) {
   sink({axis.normal,
         1,
         {ManifoldPoint{.on_a = on_a, .depth = std::abs(axis.depth) > pair.rounding ? axis.depth : 0, .id = id}}});
@@ -35,19 +35,19 @@ inline double least_across(const Vec3& v, std::size_t axis) { return least_of(v 
 
 /// A corner that is well within the other box's face. No shorter move takes it out of that box, so no edge can be a
 /// better axis.
-[[gnu::always_inline]] inline bool emit_lone_corner(const ConvexPair& pair, const BoxAxis& face, double margin,
+[[gnu::always_inline]] inline bool emit_lone_corner(const BoxPair& pair, const BoxAxis& face, double margin,
                                                     ManifoldSink sink) {
   const double slab = face.depth + margin;
   if (face.of_a == BoxAxis::none) {
-    const Vec3 corner = corner_toward(pair.a.half, face.normal);
-    if (!is_lone(pair.b.half, face.of_b, pair.b_in_a.to_inner(corner), pair.a.half, abs(face.normal), slab))
+    const Vec3 corner = corner_toward(pair.half_a, face.normal);
+    if (!is_lone(pair.half_b, face.of_b, pair.b_in_a.to_inner(corner), pair.half_a, abs(face.normal), slab))
       return false;
     emit_one(pair, face, corner, point_id(corner_code(corner_number(face.normal)), inside_code), sink);
     return true;
   }
   const Vec3 toward_a = -transposed_times(pair.b_in_a.rotation, face.normal);
-  const Vec3 corner = pair.b_in_a.to_outer(corner_toward(pair.b.half, toward_a));
-  if (!is_lone(pair.a.half, face.of_a, corner, pair.b.half, abs(toward_a), slab)) return false;
+  const Vec3 corner = pair.b_in_a.to_outer(corner_toward(pair.half_b, toward_a));
+  if (!is_lone(pair.half_a, face.of_a, corner, pair.half_b, abs(toward_a), slab)) return false;
   emit_one(pair, face, corner + face.normal * face.depth, point_id(inside_code, corner_code(corner_number(toward_a))),
            sink);
   return true;
@@ -70,12 +70,12 @@ struct BoxEdge {
 };
 
 /// Two edges that cross well away from their ends.
-[[gnu::always_inline]] inline bool emit_lone_crossing(const ConvexPair& pair, const BoxAxis& axis, double margin,
+[[gnu::always_inline]] inline bool emit_lone_crossing(const BoxPair& pair, const BoxAxis& axis, double margin,
                                                       ManifoldSink sink) {
   constexpr double least_sine_squared = 1e-4;
   const double slab = axis.depth + margin;
-  const BoxEdge a(pair.a.half, axis.of_a, axis.normal, slab);
-  const BoxEdge b(pair.b.half, axis.of_b, -transposed_times(pair.b_in_a.rotation, axis.normal), slab);
+  const BoxEdge a(pair.half_a, axis.of_a, axis.normal, slab);
+  const BoxEdge b(pair.half_b, axis.of_b, -transposed_times(pair.b_in_a.rotation, axis.normal), slab);
   const Vec3& along_b = column_of(pair.b_in_a.rotation, axis.of_b);
   const double cosine = coordinate_of(along_b, axis.of_a);
   const double sine_squared = 1 - cosine * cosine;
@@ -95,9 +95,11 @@ struct BoxEdge {
 }
 
 /// An axis is the normal of boxes that are apart only if some point is as near as it says.
-bool emit_patch(const ConvexPair& pair, const Axis& axis, double margin, ManifoldSink sink) {
+bool emit_patch(const BoxPair& pair, const Axis& axis, double margin, ManifoldSink sink) {
   ContactPoints points;
-  add_patch_points(pair, axis.normal, margin, points);
+  const Convex a = convex_of(Box{pair.half_a});
+  const Convex b = convex_of(Box{pair.half_b});
+  add_patch_points(ConvexPair(a, b, pair.b_in_a), axis.normal, margin, points);
   if (deepest_depth(points) < axis.depth - pair.rounding) return false;
   emit_points(points, axis.normal, pair.rounding, sink);
   return true;
@@ -105,7 +107,9 @@ bool emit_patch(const ConvexPair& pair, const Axis& axis, double margin, Manifol
 
 }  // namespace
 
-bool box_manifold(const ConvexPair& pair, double margin, ManifoldSink sink) {
+bool box_manifold(const Box& a, const Box& b, const Frame& b_in_a, double margin, ManifoldSink sink) {
+  const BoxPair pair{a.half_extents, b.half_extents, b_in_a};
+  margin += pair.rounding;
   const FaceDepths depths(pair);
   const Vec3 offset = abs(pair.b_in_a.position);
   if (lesser(depths.least + margin, depths.between_centres + margin * (offset.x + offset.y + offset.z)) < 0)

@@ -40,8 +40,8 @@ void keep_widest_points(const ContactPoints& points, double least_width, double 
 /// Gives `sink` the points as one patch, reduced to four if there are more.
 void emit_points(const ContactPoints& points, const Vec3& normal, double rounding, ManifoldSink sink);
 
-/// `convex_manifold` for two boxes, with `margin` already allowing for rounding. False if it takes the general search.
-bool box_manifold(const ConvexPair& pair, double margin, ManifoldSink sink);
+/// `convex_manifold`, sooner, for two boxes. False if they need the general search after all.
+bool box_manifold(const Box& a, const Box& b, const Frame& b_in_a, double margin, ManifoldSink sink);
 
 /// The same patch as seen from B.
 Manifold mirrored(Manifold manifold, const Frame& a_in_b);

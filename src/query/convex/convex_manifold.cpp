@@ -130,7 +130,6 @@ void convex_manifold(const ConvexPair& pair, double margin, ManifoldSink sink) {
                            [&](const Manifold& manifold) { sink(mirrored(manifold, pair.b_in_a)); });
   }
   const double reach = margin + pair.rounding;
-  if (pair.b.kind == Kind::box && box_manifold(pair, reach, sink)) return;
   const Separation separation = separate(pair, {.margin = margin});
   if (separation.depth < -reach) return;
   ContactPoints points;

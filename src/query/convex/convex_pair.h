@@ -18,6 +18,9 @@ inline constexpr std::array<Vec3, 3> unit_axes{Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec
 inline double lesser(double a, double b) { return a < b ? a : b; }
 inline double least_of(const Vec3& v) { return lesser(lesser(v.x, v.y), v.z); }
 
+/// `1 / std::sqrt(x)`, with the root and the division side by side.
+inline double inverse_root(double x) { return std::sqrt(x) * (1 / x); }
+
 /// The axis of the least coordinate, the first of equals, with no branch.
 inline std::size_t least_axis(const Vec3& v) {
   return static_cast<std::size_t>(lesser(v.y, v.z) < v.x) << static_cast<int>(v.z < v.y);

@@ -2,10 +2,12 @@
 // of their planes is a lower bound even where rounding has left the surface not quite convex.
 
 #include <bitset>
+#include <limits>
 #include <tuple>
 
 #include "query/convex/fixed_list.h"
 #include "query/convex/simplex.h"
+#include "query/convex/two_lanes.h"
 
 namespace impinge::narrow {
 namespace {
@@ -41,13 +43,17 @@ class Polytope {
   double distance(std::size_t face) const { return distances_[face]; }
 
   Index nearest_face() const {
-    std::size_t best = 0;
-    double least = distances_[0];
-    for (std::size_t i = 1; i < distances_.size(); ++i) {
-      best = distances_[i] < least ? i : best;
-      least = std::min(least, distances_[i]);
+    // A closed surface of triangles has an even number of them, and those that were switched off come in pairs.
+    Two faces{0, 1};
+    Two best = faces;
+    Two least{distances_[0], distances_[1]};
+    for (std::size_t i = 2; i + 1 < distances_.size(); i += 2) {
+      const Two distances{distances_[i], distances_[i + 1]};
+      faces += 2;
+      best = distances < least ? faces : best;
+      least = lesser(distances, least);
     }
-    return static_cast<Index>(best);
+    return static_cast<Index>((swapped(least) < least ? swapped(best) : best)[0]);
   }
 
   /// Replaces `face`, and all around it that see `vertex`, by a fan. False if there is no room, or they are no disc.
@@ -118,14 +124,15 @@ class Polytope {
     set_plane(faces_.size() - 1);
   }
 
-  void set_plane(std::size_t index) {
+  [[gnu::always_inline]] void set_plane(std::size_t index) {
     Face& face = faces_[index];
     const Vec3& origin = point(face.vertices[0]);
     const Vec3 area = steady_normal(point(face.vertices[1]) - origin, point(face.vertices[2]) - origin);
-    const double size = length(area);
+    const double squared = length_squared(area);
     // A face with no area bounds nothing. It sees every new vertex, and so goes with the first neighbour that does.
-    const double scale = size > 0 ? 1 / size : 0;
-    distances_[index] = size > 0 ? dot(area, origin) * scale : Aabb::unbounded;
+    const bool has_area = squared >= std::numeric_limits<double>::min();
+    const double scale = has_area ? inverse_root(squared) : 0;
+    distances_[index] = has_area ? dot(area, origin) * scale : Aabb::unbounded;
     face.normal = area * scale;
   }
 
@@ -136,7 +143,7 @@ class Polytope {
 
   /// Depth first, so that the horizon comes out in order. Each face is entered once.
   void look_across(Index from, std::size_t side, const Vec3& eye, double slack) {
-    constexpr std::array<std::size_t, 5> next{1, 2, 0, 1, 2};
+    static constexpr std::array<std::size_t, 5> next{1, 2, 0, 1, 2};
     const Index index = faces_[from].beyond[side];
     if (faces_[index].is_free) return;
     const Face& face = faces_[index];

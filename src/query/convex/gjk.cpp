@@ -7,53 +7,70 @@
 namespace impinge::narrow {
 namespace {
 
-/// The part of a simplex that is nearest the origin. A face runs anticlockwise as seen from there.
-struct NearestPart {
+// Every step waits for the one before, so nothing here may pass through memory on its way: the functions are inlined,
+// and the newest vertex comes as a value.
+
+/// A vertex of the simplex, and its place there.
+struct Corner {
   Vec3 point;
-  std::array<std::uint8_t, 3> vertices{};
-  std::uint8_t count = 0;
+  std::uint32_t place;
 };
 
-inline NearestPart nearest_of_edge(const Simplex& simplex, std::uint8_t i, std::uint8_t j) {
-  const Vec3& a = simplex.vertices[i].point;
-  const Vec3& b = simplex.vertices[j].point;
-  const Vec3 edge = b - a;
-  if (dot(a, edge) >= 0) return {a, {i}, 1};
-  if (dot(b, edge) <= 0) return {b, {j}, 1};
-  return {cross(edge, cross(a, edge)) * (1 / length_squared(edge)), {i, j}, 2};
+/// The part of a simplex that is nearest the origin. A face runs anticlockwise as seen from there.
+struct NearestPart {
+  Vec3 toward;       ///< the origin; the next support needs no more, and so does not wait for a division
+  double scale = 0;  ///< times the length of `toward` is the distance
+  std::uint32_t count = 0;
+  std::uint32_t first = 0;
+  std::uint32_t second = 0;
+  std::uint32_t third = 0;
+};
+
+[[gnu::always_inline]] inline Corner corner_of(const Simplex& simplex, std::uint32_t place) {
+  const Vec3& point = simplex.vertices[place].point;
+  return {{point.x, point.y, point.z}, place};
 }
 
-/// `normal` is that of the triangle i, j, k.
-NearestPart nearest_of_face(const Simplex& simplex, std::uint8_t i, std::uint8_t j, std::uint8_t k,
-                            const Vec3& normal) {
-  const Vec3& a = simplex.vertices[i].point;
-  const Vec3& b = simplex.vertices[j].point;
-  const Vec3& c = simplex.vertices[k].point;
-  const Vec3 around_a = cross(normal, a);
-  const bool past_ab = dot(around_a, b - a) <= 0;
-  const bool past_ac = dot(around_a, c - a) >= 0;
-  if (past_ab || past_ac) {
-    const bool along_ac = past_ac && dot(a, c - a) < 0;
-    const bool along_ab = past_ab && dot(a, b - a) < 0;
-    return along_ac || along_ab ? nearest_of_edge(simplex, i, along_ac ? k : j) : NearestPart{a, {i}, 1};
-  }
-  if (dot(cross(normal, b), c - b) <= 0) return nearest_of_edge(simplex, j, k);
-  const double height = dot(normal, a);
-  return {normal * (height / length_squared(normal)), {i, height < 0 ? j : k, height < 0 ? k : j}, 3};
+[[gnu::always_inline]] inline NearestPart nearest_of_edge(const Corner& a, const Corner& b) {
+  const Vec3 edge = b.point - a.point;
+  if (dot(a.point, edge) >= 0) return {-a.point, 1, 1, a.place};
+  if (dot(b.point, edge) <= 0) return {-b.point, 1, 1, b.place};
+  return {cross(cross(a.point, edge), edge), 1 / length_squared(edge), 2, a.place, b.place};
+}
+
+[[gnu::always_inline]] inline NearestPart nearest_of_face(const Corner& a, const Corner& b, const Corner& c,
+                                                          const Vec3& normal) {
+  const Vec3 ab = b.point - a.point;
+  const Vec3 ac = c.point - a.point;
+  const Vec3 around_a = cross(normal, a.point);
+  const bool past_ab = dot(around_a, ab) <= 0;
+  const bool past_ac = dot(around_a, ac) >= 0;
+  if (past_ac && dot(a.point, ac) < 0) return nearest_of_edge(a, c);
+  if (past_ab && dot(a.point, ab) < 0) return nearest_of_edge(a, b);
+  if (past_ab || past_ac) return {-a.point, 1, 1, a.place};
+  if (dot(cross(normal, b.point), c.point - b.point) <= 0) return nearest_of_edge(b, c);
+  const double height = dot(normal, a.point);
+  const std::uint32_t swap = height < 0 ? 0 : b.place ^ c.place;
+  return {normal * std::copysign(1.0, -height),
+          std::abs(height) / length_squared(normal),
+          3,
+          a.place,
+          b.place ^ swap,
+          c.place ^ swap};
 }
 
 /// Has no vertices if the origin is inside.
-NearestPart nearest_of_tetrahedron(const Simplex& simplex) {
-  const Vec3& apex = simplex.vertices[3].point;
+[[gnu::always_inline]] inline NearestPart nearest_of_tetrahedron(const Simplex& simplex, const Corner& apex) {
   NearestPart best;
   double least = Aabb::unbounded;
-  for (std::uint8_t j = 0; j < 3; ++j) {
-    const std::uint8_t k = j == 2 ? 0 : j + 1;
-    const Vec3 normal = steady_normal(simplex.vertices[j].point - apex, simplex.vertices[k].point - apex);
-    if (dot(normal, apex) > 0) continue;
-    const NearestPart part = nearest_of_face(simplex, 3, j, k, normal);
+  for (std::uint32_t place = 0; place < 3; ++place) {
+    const Corner b = corner_of(simplex, place);
+    const Corner c = corner_of(simplex, place == 2 ? 0 : place + 1);
+    const Vec3 normal = steady_normal(b.point - apex.point, c.point - apex.point);
+    if (dot(normal, apex.point) > 0) continue;
+    const NearestPart part = nearest_of_face(apex, b, c, normal);
     if (part.count == 3) return part;
-    if (const double squared = length_squared(part.point); squared < least) {
+    if (const double squared = length_squared(part.toward * part.scale); squared < least) {
       least = squared;
       best = part;
     }
@@ -61,25 +78,30 @@ NearestPart nearest_of_tetrahedron(const Simplex& simplex) {
   return best;
 }
 
-/// Adds a vertex and keeps the part nearest the origin, whose point it returns: zero if the origin is inside.
-Vec3 add_and_reduce(Simplex& simplex, const Vertex& vertex) {
+[[gnu::always_inline]] inline NearestPart nearest_with(const Simplex& simplex, const Vec3& point) {
+  const Corner newest{point, simplex.count};
+  if (simplex.count == 0) return {-point, 1, 1, 0};
+  if (simplex.count == 3) return nearest_of_tetrahedron(simplex, newest);
+  const Corner b = corner_of(simplex, 0);
+  if (simplex.count == 1) return nearest_of_edge(newest, b);
+  const Corner c = corner_of(simplex, 1);
+  return nearest_of_face(newest, b, c, steady_normal(b.point - point, c.point - point));
+}
+
+/// Adds a vertex and keeps the part nearest the origin, or all four if that is inside.
+[[gnu::always_inline]] inline NearestPart add_and_reduce(Simplex& simplex, const Vertex& vertex) {
+  const NearestPart part = nearest_with(simplex, vertex.point);
   auto& v = simplex.vertices;
-  v[simplex.count++] = vertex;
-  if (simplex.count == 1) return vertex.point;
-  const NearestPart part =
-      simplex.count == 2 ? nearest_of_edge(simplex, 1, 0)
-      : simplex.count == 3
-          ? nearest_of_face(simplex, 2, 0, 1, steady_normal(v[0].point - v[2].point, v[1].point - v[2].point))
-          : nearest_of_tetrahedron(simplex);
-  if (part.count == 0) return {};
-  const Vertex first = v[part.vertices[0]];
-  const Vertex second = v[part.vertices[1]];
-  const Vertex third = v[part.vertices[2]];
+  v[simplex.count++] = {unpacked(vertex.point), unpacked(vertex.on_a)};
+  if (part.count == 0) return part;
+  const Vertex first = v[part.first];
+  const Vertex second = v[part.second];
+  const Vertex third = v[part.third];
   v[0] = first;
   v[1] = second;
   v[2] = third;
   simplex.count = part.count;
-  return part.point;
+  return part;
 }
 
 Separation gap_found(const ConvexPair& pair, const Simplex& simplex, const Axis& axis) {
@@ -149,21 +171,24 @@ Separation search_depth(const ConvexPair& pair, const Search& search) {
   const double far_enough = -search.margin - pair.radii() - pair.rounding;
   Simplex simplex;
   Vec3 direction = first_direction(pair, search);
-  double size = length(direction);
+  double direction_length = length(direction);
+  double size = 0;
   double distance = Aabb::unbounded;
   Axis best{{}, Aabb::unbounded};
 
   for (int step = 0, idle = 0; step < max_steps && idle < max_idle_steps; ++step) {
     const Vertex vertex = pair.support(direction);
-    const Vec3 normal = direction * (1 / size);
+    const Vec3 normal = direction * (1 / direction_length);
     const double depth = dot(vertex.point, normal);
     if (depth < far_enough) return {.normal = normal, .depth = depth};
     if (step > 0 && depth + size <= goal) return gap_found(pair, simplex, {normal, depth});
     const bool better_axis = depth < best.depth;
     if (better_axis) best = {normal, depth};
 
-    direction = -add_and_reduce(simplex, vertex);
-    size = length(direction);
+    const NearestPart part = add_and_reduce(simplex, vertex);
+    direction = part.toward;
+    direction_length = length(direction);
+    size = direction_length * part.scale;
     if (search.stop_on_contact && size <= pair.radii() + pair.rounding / 4) return {.lower = -size};
     if (size <= pair.rounding / 4) {
       if (best.depth >= -pair.rounding) return expand_polytope(pair, simplex);

@@ -7,8 +7,9 @@ namespace {
 /// Boxes that are apart by less than the margin are left to the general search: no separating axis need be their
 /// normal.
 std::optional<Separation> separate_boxes(const ConvexPair& pair, const Search& search) {
-  BoxAxis axis = FaceDepths(pair).best(pair);
-  if (axis.depth >= -pair.rounding) axis = better_edge_axis(pair, axis.depth).value_or(axis);
+  const BoxPair boxes{pair.a.half, pair.b.half, pair.b_in_a};
+  BoxAxis axis = FaceDepths(boxes).best(boxes);
+  if (axis.depth >= -pair.rounding) axis = better_edge_axis(boxes, axis.depth).value_or(axis);
   if (axis.depth < -search.margin - pair.rounding) return Separation{.normal = axis.normal, .depth = axis.depth};
   if (axis.depth < pair.rounding) return std::nullopt;
   if (search.stop_on_contact) return Separation{.lower = axis.depth};

@@ -15,8 +15,10 @@ namespace impinge::narrow {
   if (length_squared(normal) >= 1e-2 * ab_squared * ac_squared) [[likely]] {
     return normal;
   }
-  const Vec3& longer = ab_squared > ac_squared ? ab : ac;
-  return normal - longer * (dot(normal, longer) / std::max(ab_squared, ac_squared));
+  const auto without = [&](const Vec3& longer, double squared) {
+    return normal - longer * (dot(normal, longer) / squared);
+  };
+  return ab_squared > ac_squared ? without(ab, ab_squared) : without(ac, ac_squared);
 }
 
 /// The point of a triangle at `target`, if that lies over it, or else one on its edge nearby. It is as good on a
