@@ -93,6 +93,13 @@ inline constexpr double saved_unit_length = 1e-6;
 /// No coordinate or size may exceed this many metres, so that a product of eight of them is still finite.
 inline constexpr double largest_length = 1e30;
 
+/// A vector or a quaternion whose squared length is between this and its reciprocal can be normalised to full
+/// precision.
+inline constexpr double least_squared_direction = 1e-200;
+
+/// Normalising leaves a quaternion's squared length this close to 1, and doing so again would only change its bits.
+inline constexpr double unit_quaternion = 0x1p-50;
+
 /// A hull no thicker than this share of its largest coordinate is flat: its thickness is the rounding of its points.
 inline constexpr double flat_hull = 0x1p-50;
 
@@ -100,9 +107,34 @@ inline constexpr double flat_hull = 0x1p-50;
 /// through single precision are about this far off.
 inline constexpr double hull_face = 1e-6;
 
+/// A convex shape no thicker than this may be a flat one that went through single precision, and is not trusted to have
+/// an inside.
+inline constexpr double flat_shape = 1e-6;
+
+/// A hull thinner than this is padded before it becomes a cell, as it may taper to an edge that is far thinner still.
+inline constexpr double foil_hull = 1e-4;
+
+/// The closed form for an ellipsoid squares its radii, and loses one that is a smaller share of its size than this.
+inline constexpr double flat_ellipsoid = 1e-8;
+
+/// The closed forms for rays raise the reciprocal of a radius to the fourth power, which overflows below this.
+inline constexpr double least_ray_radius = 1e-60;
+
 /// What rounding can do to a depth, as a share of the largest coordinate in the pair's frame: 32 units in the last
 /// place cover two quaternions, their matrix and a dot product. An overlap or a gap below it is a touch.
 inline constexpr double pair_rounding = 0x1p-47;
+
+/// A length of this many such roundings gives a direction to a millionth, and of this many to the square root of a
+/// double's precision, which changes no depth.
+inline constexpr double rough_direction_roundings = 0x1p20;
+inline constexpr double sharp_direction_roundings = 0x1p26;
+
+/// A triangle is a sliver at a corner whose squared sine is below this: a plain cross product there loses a digit.
+inline constexpr double sliver_sine_squared = 1e-2;
+
+/// Edges of two boxes that are closer to parallel than this squared sine lose four digits in the place of their
+/// crossing, and are clipped instead.
+inline constexpr double crossing_sine_squared = 1e-4;
 
 /// The search for the depth of curved shapes ends when its bounds are this close, as a share of the smaller shape.
 inline constexpr double curved_depth = 1e-10;
@@ -122,6 +154,39 @@ inline constexpr double level_triangle = 1e-4;
 
 /// The error of a curved shape's normal moves a point by well under this share of the smaller shape.
 inline constexpr double nearby_points = 1e-3;
+
+/// Where an edge grazes a curved shape, that error moves their crossing some thirty times as far.
+inline constexpr double grazing_points = 0.03;
+
+/// A face that is turned further from a normal than this cosine is seen too nearly edge on to measure heights over it,
+/// or to take a share of a push.
+inline constexpr double edge_on_cosine = 0.1;
+
+/// A triangle that faces a normal more squarely than this cosine, 8 degrees, lies on the same patch of a faceted curve.
+inline constexpr double square_facing_cosine = 0.99;
+
+/// Normals of two surfaces' triangles within this cosine, half a degree, are one: a solver gains nothing from both.
+inline constexpr double same_surface_normal_cosine = 0.99996;
+
+/// Round edges lie along each other while they stray sideways by less than this share of their radii. The normal there
+/// is 6 degrees off.
+inline constexpr double parallel_round_edges = 0.1;
+
+/// A disc that is tilted by less than this sine is level: only rounding would choose its deepest point.
+inline constexpr double level_disc_sine = 1e-12;
+
+/// Triangles meet at a point if they come within this share of one's size. A T-junction that went through single
+/// precision is about this far off.
+inline constexpr double meeting_triangles = 1e-6;
+
+/// A buried body is taken out by this share more than its depth, so that it is clear whatever the search's error.
+inline constexpr double push_out_excess = 1e-6;
+
+/// What is beside a point of a triangle is probed this share of the way to its middle, clear of the next triangle.
+inline constexpr double probe_inset = 1e-4;
+
+/// A ray's hit whose least barycentric weight is below this share of the greatest is too near an edge to tell the side.
+inline constexpr double hit_near_edge = 1e-7;
 
 /// A cast has arrived when the gap is below this share of the smaller shape.
 inline constexpr double cast_gap = 1e-9;

@@ -98,7 +98,7 @@ bool is_full_convex(const Shape& shape) {
   const double core = convex.hull != nullptr             ? convex.hull->surface.widths.z
                       : convex.kind > Convex::Kind::hull ? min_coordinate(convex.half)
                                                          : 0;
-  return core + convex.radius > tolerance::hull_face * convex.size;
+  return core + convex.radius > tolerance::flat_shape * convex.size;
 }
 
 bool is_buried(const PartPair& parts) {

@@ -59,14 +59,13 @@ class SurfacePair {
   /// The shapes overlap, but no triangle knows the way out. The contacts are then those that remain once the shortest
   /// move has parted them, each made deeper by its share of that move.
   void push_out(const Meeting& whole, const Pose& b_in_a, double margin, PatchSet& patches, ManifoldSink sink) const {
-    constexpr double least_share = 0.1;
-    const double slack = tolerance::hull_face * whole.depth + 16 * whole.rounding;
+    const double slack = tolerance::push_out_excess * whole.depth + 16 * whole.rounding;
     const double move = whole.depth + slack;
     gather({b_in_a.position + whole.normal * move, b_in_a.rotation}, margin + 2 * slack, patches);
     bool found = false;
     patches.emit([&](Manifold manifold) {
       const double share = dot(manifold.normal, whole.normal);
-      if (share < least_share) return;
+      if (share < tolerance::edge_on_cosine) return;
       for (std::uint32_t i = 0; i < manifold.count; ++i) manifold.points[i].depth += move * share;
       found = true;
       sink(manifold);

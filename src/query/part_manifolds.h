@@ -22,10 +22,6 @@ void find_any_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, cons
   find_any_manifolds(a, b, b_in_a, frame, margin, sink);
 }
 
-inline bool is_level_with(const Vec3& normal, const Vec3& face_normal) {
-  return dot(normal, face_normal) >= 1 - 2 * tolerance::level_triangle * tolerance::level_triangle;
-}
-
 /// Gathers the points of many triangles into one patch for each normal. It takes its memory from the stack until there
 /// are some hundreds of them.
 class PatchSet {

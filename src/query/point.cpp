@@ -15,8 +15,8 @@ Meeting meet_point(const Shape& shape, const Vec3& point) {
   Meeting meeting;
   meeting.on_a = nearest->point;
   meeting.depth = inside ? nearest->distance : -nearest->distance;
-  meeting.normal = nearest->distance > 0x1p20 * rounding_of(0, point) ? (nearest->point - point) / meeting.depth
-                                                                      : surface->normal(nearest->triangle);
+  const bool gives_direction = nearest->distance > tolerance::rough_direction_roundings * rounding_of(0, point);
+  meeting.normal = gives_direction ? (nearest->point - point) / meeting.depth : surface->normal(nearest->triangle);
   meeting.feature_a.triangle = surface->given_number(nearest->triangle);
   return meeting;
 }

@@ -65,16 +65,11 @@ std::vector<RayHit> all_hits(const LocalRay& ray, const Shape& shape) {
       return ray.length;
     });
   } else if (const std::optional<Surface> surface = Surface::of(shape)) {
-    for_each_surface_hit(ray, *surface, [&](const RayHit& hit) { hits.push_back(hit); });
+    return all_surface_hits(ray, *surface);
   } else if (const RayHit hit = first_convex_hit(ray, shape); hit.outcome != RayOutcome::miss) {
     hits.push_back(hit);
   }
   std::sort(hits.begin(), hits.end(), comes_before);
-  // Through an edge or a corner, the ray hits every triangle there.
-  const auto is_repeat = [&](const RayHit& a, const RayHit& b) {
-    return a.feature.child == b.feature.child && b.distance - a.distance <= 16 * rounding_of(b.distance, ray.origin);
-  };
-  hits.erase(std::unique(hits.begin(), hits.end(), is_repeat), hits.end());
   return hits;
 }
 

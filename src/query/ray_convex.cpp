@@ -71,14 +71,14 @@ Passage passage_of_cylinder(const Ray& ray, double radius, double half_length) {
 
 /// Empty for a shape with no closed form here.
 std::optional<Passage> passage_of(const Ray& ray, const Convex& shape) {
-  constexpr double least_radius = 1e-60;  // its reciprocal is raised to the fourth power
+  constexpr double least_radius = tolerance::least_ray_radius;
   const Vec3& half = shape.half;
   const auto ball = [&](const Vec3& centre) {
     return passage_of_round(ray.origin - centre, ray.direction, Vec3{1, 1, 1} / shape.radius);
   };
   if (shape.kind == Convex::Kind::box) {
     Passage passage;
-    for (const Vec3& axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
+    for (const Vec3& axis : unit_axes) {
       passage.intersect(passage_of_slab(ray, axis, dot(axis, half)));
     }
     return passage;

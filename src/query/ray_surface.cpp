@@ -6,10 +6,13 @@ namespace impinge::narrow {
 namespace {
 
 /// `found` is no later than the ray's end, but for rounding.
-[[gnu::always_inline]] inline RayHit hit_on_triangle(const LocalRay& ray, const Surface& surface, const TriangleHit& found) {
+[[gnu::always_inline]] inline RayHit hit_on_triangle(const LocalRay& ray, const Surface& surface,
+                                                     const TriangleHit& found) {
   const double distance = std::min(found.t * ray.speed, ray.length);
   const Vec3 normal = surface.normal(found.triangle);
-  return {RayOutcome::hit, distance, ray.origin + ray.step * found.t,
+  return {RayOutcome::hit,
+          distance,
+          ray.origin + ray.step * found.t,
           normal == Vec3{} ? -ray.direction() : normal * (found.front ? 1 : -1),
           {.triangle = surface.given_number(found.triangle)}};
 }
@@ -19,6 +22,7 @@ bool starts_in(const LocalRay& ray, const Surface& surface) {
   return surface.contains(ray.origin) && !surface.tree().closest_point(ray.origin, rounding_of(0, ray.origin));
 }
 
+/// Visits, in no order, each place where the ray enters the solid or crosses a sheet.
 void for_each_entry(const LocalRay& ray, const Surface& surface, FunctionRef<void(const RayHit&)> visit) {
   // From a little way back, so as not to lose the surface that it starts on.
   const double back = surface.has_volume() ? rounding_of(0, ray.origin) / ray.speed : 0;
@@ -61,9 +65,17 @@ RayHit any_surface_hit(const LocalRay& ray, const Surface& surface) {
   return is_entry ? hit_on_triangle(ray, surface, *found) : first_surface_hit(ray, surface);
 }
 
-void for_each_surface_hit(const LocalRay& ray, const Surface& surface, FunctionRef<void(const RayHit&)> visit) {
-  if (starts_in(ray, surface)) visit(start_inside(ray));
-  for_each_entry(ray, surface, visit);
+std::vector<RayHit> all_surface_hits(const LocalRay& ray, const Surface& surface) {
+  std::vector<RayHit> hits;
+  if (starts_in(ray, surface)) hits.push_back(start_inside(ray));
+  for_each_entry(ray, surface, [&](const RayHit& hit) { hits.push_back(hit); });
+  std::sort(hits.begin(), hits.end(), comes_before);
+  // Through an edge or a corner, the ray hits every triangle there.
+  const auto is_repeat = [&](const RayHit& a, const RayHit& b) {
+    return b.distance - a.distance <= 16 * rounding_of(b.distance, ray.origin);
+  };
+  hits.erase(std::unique(hits.begin(), hits.end(), is_repeat), hits.end());
+  return hits;
 }
 
 }  // namespace impinge::narrow

@@ -42,8 +42,6 @@ RayHit first_convex_hit(const LocalRay& ray, const Shape& shape);
 
 RayHit first_surface_hit(const LocalRay& ray, const Surface& surface);
 RayHit any_surface_hit(const LocalRay& ray, const Surface& surface);
-
-/// Visits, in no order, a start inside and each place where the ray enters the solid or crosses a sheet.
-void for_each_surface_hit(const LocalRay& ray, const Surface& surface, FunctionRef<void(const RayHit&)> visit);
+std::vector<RayHit> all_surface_hits(const LocalRay& ray, const Surface& surface);
 
 }  // namespace impinge::narrow

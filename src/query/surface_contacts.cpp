@@ -15,7 +15,7 @@ bool is_outward(const Surface& surface, std::uint32_t triangle, const Vec3& poin
   if (facing < -tolerance::level_triangle && surface.has_solid_behind(triangle)) return false;
   if (std::abs(facing) >= 1 - tolerance::same_contact_normal) return true;
   const TriangleTree& tree = surface.tree();
-  const double slack = tolerance::hull_face * length(bounds_of(tree.corners(triangle)).size());
+  const double slack = tolerance::meeting_triangles * length(bounds_of(tree.corners(triangle)).size());
   return tree.boxes().for_each_overlap(inflated({point, point}, slack), [&](std::uint32_t other) {
     const TriangleCorners& corners = tree.corners(other);
     const auto rises = [&](const Vec3& corner) {
@@ -208,17 +208,15 @@ class SurfaceOnSurface {
   }
 
   Axis leader_like(const Separation& own) {
-    constexpr double half_a_degree = 0.99996;
     for (const Axis& leader : leaders_) {
-      if (dot(leader.normal, own.normal) >= half_a_degree) return leader;
+      if (dot(leader.normal, own.normal) >= tolerance::same_surface_normal_cosine) return leader;
     }
     return leaders_.emplace_back(Axis{own.normal, own.depth});
   }
 
   /// The normal that one triangle faces most squarely, while the other does not turn its back.
   std::optional<Axis> leader_facing(const NearTriangles& near) const {
-    constexpr double most_turned_away = -0.1;
-    double most_facing = 0.99;
+    double most_facing = tolerance::square_facing_cosine;
     const Vec3 normal_a = a_.normal(near.of_a);
     const Vec3 normal_b = -(frame_.rotation * b_.normal(near.of_b));
     const bool a_is_sheet = !a_.has_solid_behind(near.of_a);
@@ -227,7 +225,8 @@ class SurfaceOnSurface {
     for (const Axis& leader : leaders_) {
       const double facing_a = a_is_sheet ? std::abs(dot(normal_a, leader.normal)) : dot(normal_a, leader.normal);
       const double facing_b = b_is_sheet ? std::abs(dot(normal_b, leader.normal)) : dot(normal_b, leader.normal);
-      if (std::max(facing_a, facing_b) <= most_facing || std::min(facing_a, facing_b) < most_turned_away) continue;
+      if (std::max(facing_a, facing_b) <= most_facing || std::min(facing_a, facing_b) < -tolerance::edge_on_cosine)
+        continue;
       most_facing = std::max(facing_a, facing_b);
       best = leader;
     }

@@ -21,9 +21,11 @@ inline bool is_size(double value) { return std::bit_cast<std::uint64_t>(value) <
 inline bool is_size(const Vec3& v) { return is_size(v.x) && is_size(v.y) && is_size(v.z); }
 
 /// Whether a vector or a quaternion with this squared length can be normalised to full precision.
-inline bool is_direction(double squared) { return squared >= 1e-200 && squared <= 1e200; }
+inline bool is_direction(double squared) {
+  return squared >= tolerance::least_squared_direction && squared <= 1 / tolerance::least_squared_direction;
+}
 
-inline bool is_unit(const Quat& q) { return std::abs(dot(q, q) - 1) <= 0x1p-50; }
+inline bool is_unit(const Quat& q) { return std::abs(dot(q, q) - 1) <= tolerance::unit_quaternion; }
 
 [[gnu::always_inline]] inline bool is_usable(const Pose& pose) {
   return is_usable(pose.position) && (is_unit(pose.rotation) || is_direction(dot(pose.rotation, pose.rotation)));

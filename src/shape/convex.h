@@ -57,7 +57,7 @@ struct Convex {
   /// The point at height `z` on the circle of a cylinder or a cone that lies farthest along `direction`.
   [[gnu::always_inline]] Vec3 on_rim(const Vec3& direction, double z) const {
     const double squared = direction.x * direction.x + direction.y * direction.y;
-    if (!(squared > 1e-270)) return {half.x, 0, z};
+    if (!(squared > 1e-270)) return {half.x, 0, z};  // any radius over this is finite
     const double scale = std::sqrt(squared) * (half.x / squared);
     return {direction.x * scale, direction.y * scale, z};
   }

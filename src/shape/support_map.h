@@ -6,13 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "impinge/base/vec3.h"
+#include "spatial/quick_arithmetic.h"
 
 namespace impinge {
-
-/// A copy made coordinate by coordinate. Copying a vector whole, or passing its address, ties it to memory for all its
-/// life, and a search then waits on stores at every step.
-constexpr Vec3 unpacked(const Vec3& v) { return {v.x, v.y, v.z}; }
 
 /// The index of the point that lies farthest along `direction`, the first of equals.
 inline std::uint32_t farthest_index(std::span<const Vec3> points, const Vec3& direction) {
@@ -78,9 +74,9 @@ class SupportMap {
   [[gnu::always_inline]] std::size_t bin_of(const Vec3& direction) const {
     const Vec3 size = abs(direction);
     const double largest = max_coordinate(size);
-    if (!(largest > 1e-300)) return 0;
+    if (!(largest > 1e-300)) return 0;  // its reciprocal would overflow
     const double cycle[5] = {direction.x, direction.y, direction.z, direction.x, direction.y};
-    const std::size_t axis = static_cast<std::size_t>(size.x < largest) << static_cast<int>(size.y < largest);
+    const std::size_t axis = greatest_axis(size);
     const double scale = reach_ / largest;
     // Beside 2^32 a number keeps twenty bits after its point, and shifting those out is quicker than a conversion.
     const double middle = 0x1p32 + 0.5 * side_;

@@ -1,5 +1,6 @@
 #include "shape/surface.h"
 
+#include "base/tolerances.h"
 #include "shape/height_field_data.h"
 #include "solid/mesh_data.h"
 
@@ -35,7 +36,7 @@ std::uint32_t Surface::given_number(std::uint32_t triangle) const {
 Vec3 Surface::beside(std::uint32_t triangle, const Vec3& point, double side) const {
   const TriangleCorners& t = tree_->corners(triangle);
   const double clear_of_rounding = 4 * mesh_->data().resolution().film;
-  return lerp(point, (t[0] + t[1] + t[2]) / 3, 1e-4) + normal(triangle) * (side * clear_of_rounding);
+  return lerp(point, (t[0] + t[1] + t[2]) / 3, tolerance::probe_inset) + normal(triangle) * (side * clear_of_rounding);
 }
 
 bool Surface::has_solid_behind(std::uint32_t triangle) const {
@@ -62,12 +63,11 @@ bool Surface::contains(const Vec3& point) const {
 }
 
 bool is_near_edge(const TriangleCorners& triangle, const Vec3& point) {
-  constexpr double share_of_area = 1e-7;
   const Vec3 a = triangle[0] - point;
   const Vec3 b = triangle[1] - point;
   const Vec3 c = triangle[2] - point;
   const Vec3 areas{length_squared(cross(a, b)), length_squared(cross(b, c)), length_squared(cross(c, a))};
-  return min_coordinate(areas) <= share_of_area * share_of_area * max_coordinate(areas);
+  return min_coordinate(areas) <= tolerance::hit_near_edge * tolerance::hit_near_edge * max_coordinate(areas);
 }
 
 }  // namespace impinge

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "spatial/quick_arithmetic.h"
 #include "spatial/tree_walks.h"
 #include "spatial/vector_targets.h"
 
@@ -22,8 +23,10 @@ struct FloatRay {
   std::array<float, 3> direction;
   std::array<float, 3> inverse_direction;
   float slack;
+  std::size_t fastest;
 
-  HWY_INLINE FloatRay(const Vec3& from, const Vec3& along, float error) : slack(error) {
+  HWY_INLINE FloatRay(const Vec3& from, const Vec3& along, float error)
+      : slack(error), fastest(greatest_axis(abs(along))) {
 #pragma GCC unroll 3
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const auto speed = static_cast<float>(along[axis]);
@@ -61,8 +64,7 @@ class PackTest {
  public:
   HWY_INLINE explicit PackTest(const FloatRay& ray) : slack_(ray.slack) {
     static constexpr std::array<std::size_t, 5> cycle{0, 1, 2, 0, 1};
-    const auto speed = [&](std::size_t axis) { return std::abs(ray.direction[axis]); };
-    z_ = static_cast<std::size_t>(speed(0) < std::max(speed(1), speed(2))) << static_cast<int>(speed(1) < speed(2));
+    z_ = ray.fastest;
     x_ = cycle[z_ + 1];
     y_ = cycle[z_ + 2];
     shear_x_ = ray.direction[x_] * ray.inverse_direction[z_];

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "spatial/quick_arithmetic.h"
 #include "spatial/triangle_geometry.h"
 
 namespace impinge {
@@ -21,9 +22,7 @@ class TriangleRay {
   /// `direction` may have any length; with none, the ray crosses nothing.
   [[gnu::always_inline]] TriangleRay(const Vec3& origin, const Vec3& direction) {
     static constexpr std::array<Coordinate, 5> cycle{&Vec3::x, &Vec3::y, &Vec3::z, &Vec3::x, &Vec3::y};
-    const Vec3 size = abs(direction);
-    const auto fastest = static_cast<std::size_t>(size.x < std::max(size.y, size.z))
-                         << static_cast<int>(size.y < size.z);
+    const std::size_t fastest = greatest_axis(abs(direction));
     z_ = cycle[fastest];
     x_ = cycle[fastest + 1];
     y_ = cycle[fastest + 2];

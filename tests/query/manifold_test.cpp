@@ -180,6 +180,36 @@ TEST(Manifold, IdsDifferAndLastWhileTheSameFeaturesMeet) {
   }
 }
 
+TEST(Manifold, NoPointComesAndGoesBesideACylinder) {
+  Random random = seeded(35);
+  int flickers = 0;
+  for (int round = 0; round < 8000; ++round) {
+    const Shape a = sample_of(Type::cylinder, random).shape;
+    const Shape b = sample_of(Type::box, random).shape;
+    const Pose pose{random.direction() * 4, random.rotation()};
+    const ClosestPoints gap = closest_points(a, {}, b, pose);
+    const auto at = [&](double depth) {
+      return *contacts(a, {}, b, shifted(pose, gap.normal * (gap.depth - depth)), 0.02);
+    };
+    const ContactSet apart = at(-1e-8);
+    const ContactSet pressed = at(1e-8);
+    // At a corner on the rim, the normal itself may rightly jump.
+    if (length(apart[0].normal - pressed[0].normal) < 1e-3 && apart.size() != pressed.size()) ++flickers;
+  }
+  EXPECT_LE(flickers, 1);
+}
+
+TEST(Manifold, ARimOnACapHasTheCapsOwnNormal) {
+  Random random = seeded(36);
+  const Cylinder drum{2, 0.5};
+  const Cylinder coin{0.4, 0.1};
+  for (int round = 0; round < 50; ++round) {
+    Pose pose{random.point(0.5), random.rotation()};
+    pose.position.z += 0.5 + random.uniform(-0.01, 0.01) - bounds(coin, pose).min.z;
+    EXPECT_EQ((*contacts(drum, {}, coin, pose, 0.02))[0].normal, upward);
+  }
+}
+
 TEST(Manifold, IsEmptyBeyondTheMargin) {
   for (const Shape& floor : level_floors()) {
     const Pose above{{5, 5, 1.1}};

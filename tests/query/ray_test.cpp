@@ -95,6 +95,38 @@ TEST(Rays, CountEachEntryOnceEvenThroughEdges) {
   EXPECT_EQ(cast_ray_all(through_corners, *Mesh::create(ring, {.surface_only = true}))->size(), 4U);
 }
 
+TEST(Rays, CountEachEntryOnceInPartsThatCoincide) {
+  const Mesh ring = *Mesh::create(torus_triangles(2, 0.5, 8, 8));
+  const Shape twins = *Compound::create({{ring, {}}, {ring, {}}});
+  Random random = seeded(43);
+  for (int i = 0; i < 200; ++i) {
+    const Vec3 origin = Vec3{9, 0, 0} + random.point(1);
+    const Ray at_corner{origin, Vec3{2.5, 0, 0} - origin};
+    EXPECT_EQ(cast_ray_all(at_corner, twins)->size(), 2 * cast_ray_all(at_corner, ring)->size());
+  }
+}
+
+TEST(Rays, ReachTheirOwnHitWhateverTheLengthOfTheirDirection) {
+  Random random = seeded(44);
+  for (const Type type : composite_types) {
+    const Shape shape = sample_of(type, random).shape;
+    for (int i = 0; i < 100; ++i) {
+      const Pose pose{random.point(0.2), i % 2 == 0 ? Quat{} : random.rotation()};
+      const Vec3 origin = random.direction() * 4;
+      Ray ray{origin, random.point(0.5) - origin};
+      const RayHit plain = *cast_ray(ray, shape, pose);
+      if (plain.outcome != RayOutcome::hit) continue;
+      ray.direction *= std::pow(10, random.uniform(-90, 90) * (i % 3 == 0 ? 1 : 0.1));
+      ray.length = cast_ray(ray, shape, pose)->distance;
+      EXPECT_NEAR(ray.length, plain.distance, 1e-9);
+      EXPECT_EQ(cast_ray(ray, shape, pose)->distance, ray.length);
+      EXPECT_EQ(cast_ray_any(ray, shape, pose)->outcome, RayOutcome::hit);
+      ray.length -= 1e-9;
+      EXPECT_EQ(cast_ray(ray, shape, pose)->outcome, RayOutcome::miss);
+    }
+  }
+}
+
 TEST(ClosestPoint, IsOnTheSurfaceFromEitherSide) {
   Random random = seeded(42);
   for (int round = 0; round < 20; ++round) {

@@ -64,6 +64,25 @@ TEST(TriangleTree, NoRayLeaksThroughAnEdgeOrACorner) {
   }
 }
 
+TEST(TriangleTree, RaysAlongAxesFindEveryLayerOfALopsidedTree) {
+  // Each square is twice the size of the last, so that the tree wants to be a chain.
+  TriangleMesh mesh;
+  constexpr std::uint32_t layers = 150;
+  for (std::uint32_t i = 0; i < layers; ++i) {
+    const double size = std::ldexp(1, static_cast<int>(i) - 100);
+    mesh.vertices.insert(mesh.vertices.end(), {{0, 0, size}, {size, 0, size}, {size, size, size}, {0, size, size}});
+    mesh.triangles.insert(mesh.triangles.end(), {{4 * i, 4 * i + 1, 4 * i + 2}, {4 * i, 4 * i + 2, 4 * i + 3}});
+  }
+  const TriangleTree tree(mesh);
+  for (const double zero : {0.0, -0.0}) {
+    std::uint32_t hits = 0;
+    tree.for_each_hit({}, {zero, zero, 1}, Aabb::unbounded, [&](const TriangleHit&) { return ++hits > 0; });
+    EXPECT_EQ(hits, 2 * layers);
+    EXPECT_EQ(tree.closest_hit({0.75, 0, 0}, {zero, zero, 1}, 1).value_or(TriangleHit{}).t, 1);
+    EXPECT_EQ(tree.closest_hit({1, 0.5, 1}, {zero, zero, -1}, 0).value_or(TriangleHit{}).triangle, 200U);
+  }
+}
+
 TEST(TriangleTree, GapsMatchBruteForce) {
   Random random(3);
   const TriangleMesh ring = testing::torus_triangles(1, 0.2, 9, 5);

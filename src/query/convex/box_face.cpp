@@ -19,7 +19,7 @@ struct BoxFace {
   double side;  ///< 1 or -1
 
   explicit BoxFace(const Vec3& direction)
-      : axis(least_axis(-abs(direction))),
+      : axis(greatest_axis(abs(direction))),
         u(cycle[axis + 1]),
         v(cycle[axis + 2]),
         side(std::copysign(1.0, coordinate_of(direction, axis))) {}

@@ -72,14 +72,13 @@ struct BoxEdge {
 /// Two edges that cross well away from their ends.
 [[gnu::always_inline]] inline bool emit_lone_crossing(const BoxPair& pair, const BoxAxis& axis, double margin,
                                                       ManifoldSink sink) {
-  constexpr double least_sine_squared = 1e-4;
   const double slab = axis.depth + margin;
   const BoxEdge a(pair.half_a, axis.of_a, axis.normal, slab);
   const BoxEdge b(pair.half_b, axis.of_b, -transposed_times(pair.b_in_a.rotation, axis.normal), slab);
   const Vec3& along_b = column_of(pair.b_in_a.rotation, axis.of_b);
   const double cosine = coordinate_of(along_b, axis.of_a);
   const double sine_squared = 1 - cosine * cosine;
-  if (sine_squared < least_sine_squared) return false;
+  if (sine_squared < tolerance::crossing_sine_squared) return false;
   const Vec3 between = pair.b_in_a.to_outer(b.middle) - a.middle;
   const double place_a = (coordinate_of(between, axis.of_a) - cosine * dot(between, along_b)) * (1 / sine_squared);
   const double place_b = cosine * place_a - dot(between, along_b);

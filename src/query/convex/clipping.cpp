@@ -95,8 +95,7 @@ class PointCollector {
         normal_(normal),
         least_depth_(-margin - pair.radii()),
         slack_(tolerance::same_contact_point * pair.smaller_size() + pair.rounding),
-        same_point_(4 * slack_ +
-                    (pair.a.is_curved() || pair.b.is_curved() ? tolerance::nearby_points * pair.smaller_size() : 0)),
+        same_point_(4 * slack_ + (pair.is_curved() ? tolerance::nearby_points * pair.smaller_size() : 0)),
         points_(points) {}
 
   /// `face` has area, and is A's or B's.
@@ -108,7 +107,6 @@ class PointCollector {
 
   /// Two edges give more than their deepest point only if they lie along each other.
   void edge_against_edge(const Patch& a, const Patch& b) {
-    constexpr double most_sideways = 0.1;  // of the radii: the normal there is 6 degrees off
     const auto flat = [&](const Vec3& v) { return v - normal_ * dot(v, normal_); };
     const Vec3 along = flat(a.corners[1].point - a.corners[0].point);
     if (length(along) <= slack_) return;
@@ -122,7 +120,7 @@ class PointCollector {
       const Vec3 on_a = impinge::lerp(a.corners[0].point, a.corners[1].point, share);
       const Vec3 on_b = impinge::lerp(b.corners[0].point, b.corners[1].point, (share - ends[0]) / (ends[1] - ends[0]));
       const Vec3 sideways = flat(on_b - on_a);
-      if (length(sideways) > most_sideways * round + slack_) continue;
+      if (length(sideways) > tolerance::parallel_round_edges * round + slack_) continue;
       const double sag = round - std::sqrt(std::max(0.0, round * round - length_squared(sideways)));
       const Vec3 shift = round > 0 ? (sideways - normal_ * sag) * (round_a / round) : Vec3{};
       const bool ends_b = share == ends[i];

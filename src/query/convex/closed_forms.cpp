@@ -11,7 +11,7 @@ Separation exactly(const Vec3& normal, const Vec3& on_a, const Vec3& on_b, doubl
 /// Empty if the two are so close that rounding would show in the direction between them.
 std::optional<Separation> between_closest(const ConvexPair& pair, const Vec3& on_a, const Vec3& on_b) {
   const double distance = length(on_b - on_a);
-  if (distance <= 0x1p26 * pair.rounding) return std::nullopt;
+  if (distance <= tolerance::sharp_direction_roundings * pair.rounding) return std::nullopt;
   return exactly((on_b - on_a) / distance, on_a, on_b, -distance);
 }
 
@@ -23,7 +23,7 @@ Separation box_and_point(const Vec3& half, const Vec3& point) {
     return exactly((point - on_box) / distance, on_box, point, -distance);
   }
   const Vec3 room = half - abs(point);
-  const std::size_t axis = room.x <= room.y && room.x <= room.z ? 0 : room.y <= room.z ? 1 : 2;
+  const std::size_t axis = least_axis(room);
   Vec3 normal;
   normal[axis] = point[axis] < 0 ? -1 : 1;
   on_box[axis] = normal[axis] * half[axis];
@@ -70,7 +70,7 @@ std::optional<Separation> ellipsoid_and_point(const ConvexPair& pair, const Vec3
   constexpr int max_steps = 100;
   const Vec3& radii = pair.a.half;
   const double least = min_coordinate(radii);
-  if (least < 1e-8 * pair.a.size) return std::nullopt;
+  if (least < tolerance::flat_ellipsoid * pair.a.size) return std::nullopt;
   const Vec3 excess = multiply(radii - Vec3{least, least, least}, radii + Vec3{least, least, least});
   const Vec3 pull = multiply(radii, point);
   const auto divided = [&](const Vec3& v, double u) {
@@ -84,7 +84,7 @@ std::optional<Separation> ellipsoid_and_point(const ConvexPair& pair, const Vec3
     // From this near the centre, the nearest points lie off the point's own plane.
     on_ball[excess.x == 0 ? 0 : excess.y == 0 ? 1 : 2] = std::sqrt(1 - length_squared(on_ball));
   }
-  for (int step = 0; length_squared(on_ball) > 1 + 0x1p-50; ++step) {
+  for (int step = 0; length_squared(on_ball) > 1 + tolerance::pair_rounding / 8; ++step) {
     if (step == max_steps) return std::nullopt;
     const double squared = length_squared(on_ball);
     const double next = u + (std::sqrt(squared) - 1) * squared / dot(on_ball, divided(on_ball, u));
@@ -92,7 +92,7 @@ std::optional<Separation> ellipsoid_and_point(const ConvexPair& pair, const Vec3
     u = next;
     on_ball = divided(pull, u);
   }
-  if (!(std::abs(length_squared(on_ball) - 1) < 0x1p-47)) return std::nullopt;
+  if (!(std::abs(length_squared(on_ball) - 1) < tolerance::pair_rounding)) return std::nullopt;
   const Vec3 normal = normalized(Vec3{on_ball.x / radii.x, on_ball.y / radii.y, on_ball.z / radii.z});
   const Vec3 on_core = multiply(radii, on_ball) - normal * pair.a.radius;
   return exactly(normal, on_core, point, dot(on_core - point, normal));

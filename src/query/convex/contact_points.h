@@ -16,6 +16,10 @@ inline double deepest_depth(const ContactPoints& points) {
   return most;
 }
 
+inline bool is_level_with(const Vec3& normal, const Vec3& face_normal) {
+  return dot(normal, face_normal) >= 1 - 2 * tolerance::level_triangle * tolerance::level_triangle;
+}
+
 /// Adds the corners of the region in which the two shapes face each other along `normal`, those no more than `margin`
 /// apart. A negative margin asks for points at least that deep.
 void add_patch_points(const ConvexPair& pair, const Vec3& normal, double margin, ContactPoints& points);
@@ -25,7 +29,8 @@ void add_box_face_points(const ConvexPair& pair, const Vec3& normal, double marg
 
 inline bool has_box_face(const ConvexPair& pair) {
   const auto is_full_box = [&](const Convex& shape) {
-    return shape.kind == Convex::Kind::box && min_coordinate(shape.half) > 1e-6 * shape.size + 0x1p20 * pair.rounding;
+    const double flat = tolerance::flat_shape * shape.size + tolerance::rough_direction_roundings * pair.rounding;
+    return shape.kind == Convex::Kind::box && min_coordinate(shape.half) > flat;
   };
   return is_full_box(pair.a) && (pair.b.kind == Convex::Kind::segment || is_full_box(pair.b));
 }

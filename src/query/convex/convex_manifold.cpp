@@ -75,10 +75,37 @@ void keep_point(const ManifoldPoint& point, double rounding, Manifold& manifold)
   if (std::abs(kept.depth) <= rounding) kept.depth = 0;
 }
 
+/// The error of a curved shape's normal rolls its patch a little. Where an edge grazes that patch beside the deepest
+/// point, the crossing then moves far, and would come and go. It is too near and too shallow to carry anything.
+void drop_grazing_points(const ConvexPair& pair, const Separation& separation, ContactPoints& points) {
+  const double reach = tolerance::grazing_points * pair.smaller_size();
+  const auto is_grazing = [&](const ManifoldPoint& point) {
+    const double distance = length(point.on_a - separation.on_a);
+    const double rise = separation.depth - point.depth;
+    return distance < reach && distance > tolerance::nearby_points * pair.smaller_size() &&
+           rise > tolerance::edge_on_cosine * distance;
+  };
+  points.truncate(std::remove_if(points.begin(), points.end(), is_grazing));
+}
+
+/// The axis of a cylinder or a cone, if that is as good a normal as the one found. Otherwise the search's error would
+/// tilt a level disc, and so choose which points of its rim stand for it.
+Vec3 squared_to_discs(const ConvexPair& pair, const Separation& separation) {
+  for (const auto& [shape, axis] : {std::pair{&pair.a, &unit_axes[2]}, std::pair{&pair.b, &pair.b_in_a.rotation.z}}) {
+    if (shape->kind != Convex::Kind::cylinder && shape->kind != Convex::Kind::cone) continue;
+    const Vec3 normal = *axis * std::copysign(1.0, dot(*axis, separation.normal));
+    if (is_level_with(normal, separation.normal) &&
+        pair.core_depth_along(normal) + pair.radii() <= separation.depth + pair.rounding)
+      return normal;
+  }
+  return separation.normal;
+}
+
 }  // namespace
 
 void add_deepest_point(const ConvexPair& pair, const Separation& separation, ContactPoints& points) {
   constexpr std::uint32_t deepest_id = 0;
+  if (pair.is_curved()) drop_grazing_points(pair, separation, points);
   for (ManifoldPoint& point : points) point.depth = std::min(point.depth, separation.depth);
   if (deepest_depth(points) >= separation.depth - 2 * pair.goal()) return;
   for (ManifoldPoint& point : points) {
@@ -130,8 +157,9 @@ void convex_manifold(const ConvexPair& pair, double margin, ManifoldSink sink) {
                            [&](const Manifold& manifold) { sink(mirrored(manifold, pair.b_in_a)); });
   }
   const double reach = margin + pair.rounding;
-  const Separation separation = separate(pair, {.margin = margin});
+  Separation separation = separate(pair, {.margin = margin});
   if (separation.depth < -reach) return;
+  if (pair.is_curved()) separation.normal = squared_to_discs(pair, separation);
   ContactPoints points;
   const auto is_smooth = [](const Convex& shape) { return shape.kind == Kind::point || shape.kind == Kind::ellipsoid; };
   if (!is_smooth(pair.a) && !is_smooth(pair.b)) add_patch_points(pair, separation.normal, reach, points);

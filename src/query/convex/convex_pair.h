@@ -5,36 +5,13 @@
 #include "base/tolerances.h"
 #include "impinge/base/plane.h"
 #include "shape/convex.h"
+#include "spatial/quick_arithmetic.h"
 
 // The depth of two convex shapes along a unit normal n is how far A reaches along n past B's nearest point. Their depth
 // is the least of these over all n, and is minus their distance if they are apart. So every n gives an upper bound;
 // lower bounds come from points known to lie in the Minkowski difference A - B.
 
 namespace impinge::narrow {
-
-inline constexpr std::array<Vec3, 3> unit_axes{Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}};
-
-/// `std::min` chooses between two addresses, which can cost a branch.
-inline double lesser(double a, double b) { return a < b ? a : b; }
-inline double least_of(const Vec3& v) { return lesser(lesser(v.x, v.y), v.z); }
-
-/// `1 / std::sqrt(x)`, with the root and the division side by side.
-inline double inverse_root(double x) { return std::sqrt(x) * (1 / x); }
-
-/// The axis of the least coordinate, the first of equals, with no branch.
-inline std::size_t least_axis(const Vec3& v) {
-  return static_cast<std::size_t>(lesser(v.y, v.z) < v.x) << static_cast<int>(v.z < v.y);
-}
-
-/// `v[axis]` and `m[axis]` for an axis that cannot be predicted.
-inline double coordinate_of(const Vec3& v, std::size_t axis) {
-  static constexpr std::array coordinates{&Vec3::x, &Vec3::y, &Vec3::z};
-  return v.*coordinates[axis];
-}
-inline const Vec3& column_of(const Mat3& m, std::size_t axis) {
-  static constexpr std::array columns{&Mat3::x, &Mat3::y, &Mat3::z};
-  return m.*columns[axis];
-}
 
 /// A pose with its rotation as a matrix, which is quicker to apply.
 struct Frame {
@@ -80,13 +57,12 @@ struct ConvexPair {
   ConvexPair(const Convex& first, const Convex& second, const Frame& second_in_first)
       : a(first), b(second), b_in_a(second_in_first), rounding(rounding_of(a.reach + b.reach, b_in_a.position)) {}
 
+  bool is_curved() const { return a.is_curved() || b.is_curved(); }
   double radii() const { return a.radius + b.radius; }
   double smaller_size() const { return std::min(a.size, b.size); }
 
   /// A search ends when its bounds are this close.
-  double goal() const {
-    return rounding / 2 + (a.is_curved() || b.is_curved() ? tolerance::curved_depth * smaller_size() : 0);
-  }
+  double goal() const { return rounding / 2 + (is_curved() ? tolerance::curved_depth * smaller_size() : 0); }
 
   [[gnu::always_inline]] Vertex support(const Vec3& direction) const {
     const Vec3 on_a = a.core_support(direction);

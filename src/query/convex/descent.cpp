@@ -20,12 +20,15 @@ using Prober = FunctionRef<Probe(double place)>;
 /// The slope is negative at `low` and positive at `high`.
 Probe least_between(Prober probe, Probe low, Probe high, double goal) {
   constexpr int max_steps = 90;
+  constexpr double least_width = 1e-16;  // no narrower angle changes a unit vector
+  constexpr double least_share = 1e-3;
   for (int step = 0; step < max_steps; ++step) {
     const double width = high.place - low.place;
-    if (std::min(-low.slope, high.slope) * width <= goal || width < 1e-16) break;
+    if (std::min(-low.slope, high.slope) * width <= goal || width < least_width) break;
     // Where the two tangents cross is the very place of a crease. Halving keeps the pace when they mislead.
     const double crossing = (high.slope * width + low.depth - high.depth) / ((high.slope - low.slope) * width);
-    const double share = step % 3 == 2 || !(crossing > 0 && crossing < 1) ? 0.5 : std::clamp(crossing, 1e-3, 0.999);
+    const double share =
+        step % 3 == 2 || !(crossing > 0 && crossing < 1) ? 0.5 : std::clamp(crossing, least_share, 1 - least_share);
     const Probe middle = probe(low.place + share * width);
     if (middle.slope == 0) return middle;
     (middle.slope < 0 ? low : high) = middle;
@@ -41,8 +44,9 @@ Probe least_between(Prober probe, Probe low, Probe high, double goal) {
 /// A place is the tangent of an angle.
 Probe least_near_zero(Prober probe, double goal) {
   constexpr int max_strides = 9;
+  constexpr double first_stride = 1e-3;
   Probe last = probe(0);
-  double stride = last.slope < 0 ? 1e-3 : -1e-3;
+  double stride = last.slope < 0 ? first_stride : -first_stride;
   for (int i = 0; i < max_strides && last.slope != 0; ++i, stride *= 3) {
     const Probe next = probe(stride);
     if (next.slope * stride > 0) {
@@ -57,7 +61,8 @@ Probe least_near_zero(Prober probe, double goal) {
 /// A valley runs around the axis of a round shape, if anywhere.
 Vec3 descent_axis(const ConvexPair& pair, const Vec3& start) {
   const Vec3 axis = pair.a.is_curved() ? Vec3{0, 0, 1} : pair.b_in_a.rotation.z;
-  return std::abs(dot(axis, start)) < 0.9 ? axis : perpendicular(start);
+  constexpr double near_pole = 0.9;  // a cosine, beyond which the meridians crowd together
+  return std::abs(dot(axis, start)) < near_pole ? axis : perpendicular(start);
 }
 
 }  // namespace

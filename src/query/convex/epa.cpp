@@ -43,7 +43,7 @@ class Polytope {
   double distance(std::size_t face) const { return distances_[face]; }
 
   Index nearest_face() const {
-    // A closed surface of triangles has an even number of them, and those that were switched off come in pairs.
+    // Faces are added in pairs, as a closed surface has an even number of them.
     Two faces{0, 1};
     Two best = faces;
     Two least{distances_[0], distances_[1]};
@@ -92,10 +92,11 @@ class Polytope {
 
   /// The point of the surface at the foot of `face`'s plane, which may lie in another face of the same plane.
   Vertex foot_of(Index face, double slack) const {
+    constexpr double worth_trying = 0.99;  // a cosine; it only saves time
     const Vec3 target = normal(face) * distance(face);
     Vertex best = point_in(face, target);
     for (std::size_t i = 0; i < faces_.size() && length_squared(best.point - target) > slack * slack; ++i) {
-      if (i == face || distance(i) == Aabb::unbounded || dot(normal(i), normal(face)) < 0.99) continue;
+      if (i == face || distance(i) == Aabb::unbounded || dot(normal(i), normal(face)) < worth_trying) continue;
       const Vertex other = point_in(i, target);
       if (length_squared(other.point - target) < length_squared(best.point - target)) best = other;
     }
@@ -200,7 +201,7 @@ std::optional<Separation> inflate_simplex(const ConvexPair& pair, Simplex& simpl
 /// For when the polytope cannot close in, because a whole valley of normals is almost equally deep: walks downhill
 /// from the best face in each direction that the lower bound has not ruled out.
 Separation best_descent(const ConvexPair& pair, const Polytope& polytope, const Axis& best) {
-  constexpr double same_region = 0.97;
+  constexpr double same_region = 0.97;  // the cosine of 14 degrees, within which one start serves for all
   constexpr int max_starts = 32;
   FixedList<Axis, max_polytope_faces> starts;
   for (std::size_t face = 0; face < polytope.face_count(); ++face) {

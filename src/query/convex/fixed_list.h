@@ -26,6 +26,7 @@ class FixedList {
 
   void push_back(const T& item) { std::construct_at(items_ + size_++, item); }
   T pop_back() { return items_[--size_]; }
+  void truncate(const T* new_end) { size_ = static_cast<std::size_t>(new_end - items_); }
   void clear() { size_ = 0; }
 
  private:

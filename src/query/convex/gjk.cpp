@@ -116,7 +116,7 @@ Separation gap_found(const ConvexPair& pair, const Simplex& simplex, const Axis&
 Vec3 first_direction(const ConvexPair& pair, const Search& search) {
   if (const double size = length_squared(search.hint); size > 0.25 && size < 4) return search.hint;
   const Vec3 between = pair.b_in_a.to_outer(pair.b.centre) - pair.a.centre;
-  return length_squared(between) > 1e-200 ? between : Vec3{0, 0, 1};
+  return length_squared(between) > tolerance::least_squared_direction ? between : Vec3{0, 0, 1};
 }
 
 }  // namespace
@@ -125,7 +125,8 @@ Vertex point_in_triangle(const Vertex& a, const Vertex& b, const Vertex& c, cons
   const Vec3 to_b = b.point - a.point;
   const Vec3 to_c = c.point - a.point;
   const Vec3 normal = cross(to_b, to_c);
-  if (const double area = length_squared(normal); area > 1e-2 * length_squared(to_b) * length_squared(to_c)) {
+  if (const double area = length_squared(normal);
+      area > tolerance::sliver_sine_squared * length_squared(to_b) * length_squared(to_c)) {
     const Vec3 around = cross(normal, target - a.point) * (1 / area);
     const double of_b = dot(around, to_c);
     const double of_c = -dot(around, to_b);

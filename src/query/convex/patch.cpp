@@ -5,9 +5,6 @@
 namespace impinge::narrow {
 namespace {
 
-/// A face that is turned further away than this cosine is seen too nearly edge on to measure heights over it.
-constexpr double least_facing = 0.1;
-
 void box_patch(const Vec3& half, const Vec3& direction, Patch& patch) {
   // For each face, its corners anticlockwise; bits 0, 1 and 2 of a corner say that x, y and z are positive.
   static constexpr std::uint8_t faces[6][4] = {{1, 3, 7, 5}, {0, 4, 6, 2}, {2, 6, 7, 3},
@@ -15,7 +12,7 @@ void box_patch(const Vec3& half, const Vec3& direction, Patch& patch) {
   static constexpr Vec3 normals[6] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
   static constexpr Vec3 signs[8] = {{-1, -1, -1}, {1, -1, -1}, {-1, 1, -1}, {1, 1, -1},
                                     {-1, -1, 1},  {1, -1, 1},  {-1, 1, 1},  {1, 1, 1}};
-  const std::size_t axis = least_axis(-abs(direction));
+  const std::size_t axis = greatest_axis(abs(direction));
   const std::size_t face = 2 * axis + static_cast<std::size_t>(dot(direction, normals[2 * axis]) < 0);
   patch.normal = normals[face];
   const bool is_line = min_coordinate(half + abs(patch.normal)) == 0;
@@ -28,7 +25,7 @@ void box_patch(const Vec3& half, const Vec3& direction, Patch& patch) {
 void disc_patch(const Convex& shape, const Vec3& direction, double side, Patch& patch) {
   constexpr double diagonal = std::numbers::sqrt2 / 2;
   constexpr std::array<double, 8> cosines{1, diagonal, 0, -diagonal, -1, -diagonal, 0, diagonal};
-  const bool is_level = std::abs(direction.x) + std::abs(direction.y) < 1e-12;
+  const bool is_level = std::abs(direction.x) + std::abs(direction.y) < tolerance::level_disc_sine;
   const Vec3 first = shape.on_rim(is_level ? Vec3{} : direction, 0);
   patch.normal = {0, 0, side};
   patch.centre = {0, 0, side * shape.half.z};
@@ -48,7 +45,8 @@ void round_patch(const Convex& shape, const Vec3& direction, Patch& patch) {
   const double radial = std::sqrt(direction.x * direction.x + direction.y * direction.y);
   const Vec3 slant = is_cone ? normalized(Vec3{2 * shape.half.z, 0, shape.half.x}) : Vec3{1, 0, 0};
   const double cap = is_cone && shape.half.z > 0 ? -1 : std::copysign(1.0, direction.z);
-  if (shape.half.x > 0 && cap * direction.z >= std::max(least_facing, slant.x * radial + slant.z * direction.z)) {
+  if (shape.half.x > 0 &&
+      cap * direction.z >= std::max(tolerance::edge_on_cosine, slant.x * radial + slant.z * direction.z)) {
     disc_patch(shape, direction, cap, patch);
     return;
   }
@@ -60,7 +58,7 @@ void round_patch(const Convex& shape, const Vec3& direction, Patch& patch) {
 void triangle_patch(std::span<const Vec3> points, const Vec3& direction, Patch& patch) {
   const Vec3 normal = normalized(cross(points[1] - points[0], points[2] - points[0]), {});
   const double facing = dot(normal, direction);
-  if (std::abs(facing) >= least_facing) {
+  if (std::abs(facing) >= tolerance::edge_on_cosine) {
     patch.normal = facing > 0 ? normal : -normal;
     for (const std::uint32_t i : {0U, facing > 0 ? 1U : 2U, facing > 0 ? 2U : 1U}) {
       patch.corners.push_back({points[i], i});
@@ -90,7 +88,7 @@ void hull_patch(const Convex& shape, const Vec3& direction, Patch& patch) {
   }
   const std::span<const std::uint32_t> at_next = faces.faces_at[next];
   std::optional<std::uint32_t> best;
-  double most_facing = least_facing;
+  double most_facing = tolerance::edge_on_cosine;
   for (const std::uint32_t face : faces.faces_at[top]) {
     const double facing = dot(faces.normals[face], direction);
     if (facing > most_facing && std::find(at_next.begin(), at_next.end(), face) != at_next.end()) {

@@ -16,7 +16,7 @@ struct Patch {
   Vec3 normal;                                        ///< of a face: unit, outward
   Vec3 centre;                                        ///< of a disc
   double disc_radius = 0;
-  double roundness = 0;  ///< of an edge on the side of a cylinder or a cone, the radius across it
+  double roundness = 0;  ///< of an edge on the side of a cylinder, the radius across it
 
   bool is_face() const { return corners.size() > 2; }
   void move(const Frame& frame);

@@ -12,7 +12,7 @@ namespace impinge::narrow {
   const Vec3 normal = cross(ab, ac);
   const double ab_squared = length_squared(ab);
   const double ac_squared = length_squared(ac);
-  if (length_squared(normal) >= 1e-2 * ab_squared * ac_squared) [[likely]] {
+  if (length_squared(normal) >= tolerance::sliver_sine_squared * ab_squared * ac_squared) [[likely]] {
     return normal;
   }
   const auto without = [&](const Vec3& longer, double squared) {

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
-#include "impinge/base/vec3.h"
+#include "spatial/quick_arithmetic.h"
 
 // The same sum for both shapes of a pair at once. Every 64-bit processor has vectors of two doubles, so these need no
 // choice at run time, and each lane gets the bits that a plain double would.
@@ -13,9 +14,10 @@ using Two [[gnu::vector_size(16)]] = double;
 
 inline Two magnitudes(Two v) {
   using Bits [[gnu::vector_size(16)]] = std::int64_t;
-  return __builtin_bit_cast(Two, __builtin_bit_cast(Bits, v) & INT64_MAX);
+  return std::bit_cast<Two>(std::bit_cast<Bits>(v) & INT64_MAX);
 }
 
+using impinge::lesser;
 inline Two lesser(Two a, Two b) { return a < b ? a : b; }
 inline Two swapped(Two v) { return Two{v[1], v[0]}; }
 

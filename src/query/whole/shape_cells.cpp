@@ -29,7 +29,7 @@ std::vector<Vec3> first_corners(const Convex& convex) {
     corners.push_back(convex.support(normalized(diagonal)));
   }
   if (!needs_stand_in(convex)) return corners;
-  for (std::size_t i = 0; i < 6; ++i) corners.push_back(convex.support(Mat3{}[i / 2] * (i % 2 == 0 ? 1 : -1)));
+  for (std::size_t i = 0; i < 6; ++i) corners.push_back(convex.support(unit_axes[i / 2] * (i % 2 == 0 ? 1 : -1)));
   return corners;
 }
 
@@ -48,7 +48,7 @@ Cell cell_of_hull(const TriangleMesh& hull) {
 std::vector<Vec3> padded_points(std::span<const Vec3> points, double padding) {
   std::vector<Vec3> padded;
   for (const Vec3& point : points) {
-    for (std::size_t i = 0; i < 6; ++i) padded.push_back(point + Mat3{}[i / 2] * (i % 2 == 0 ? padding : -padding));
+    for (std::size_t i = 0; i < 6; ++i) padded.push_back(point + unit_axes[i / 2] * (i % 2 == 0 ? padding : -padding));
   }
   return padded;
 }
@@ -79,9 +79,7 @@ Solid ShapeCells::build(PartCells& cells) {
   } else {
     work_ += cells.corners.size() * (2000 + 20 * cells.corners.size());
     Result<HullSurface> hull = hull_surface(cells.corners);
-    // A foil may taper to an edge that is far thinner still.
-    constexpr double foil = 1e-4;
-    if (hull && hull->widths.z < 2 * padding_ + foil * hull->widths.x) {
+    if (hull && hull->widths.z < 2 * padding_ + tolerance::foil_hull * hull->widths.x) {
       is_padded_ = cells.is_padded = true;
       hull = hull_surface(padded_points(hull->mesh.vertices, padding_));
     }
