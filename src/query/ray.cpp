@@ -1,3 +1,4 @@
+#include <new>
 #include <tuple>
 
 #include "impinge/query/pair.h"
@@ -19,14 +20,14 @@ RayHit hit_outside(const Frame& frame, RayHit hit) {
 /// `cast` gives a part's hits to its third argument. `visit` returns how far the ray reaches from then on.
 template <typename Cast>
 void for_each_part_hit(LocalRay ray, const Compound& compound, Cast cast, FunctionRef<double(const RayHit&)> visit) {
-  compound.data().tree.for_each_on_ray(ray.origin, ray.step, ray.time_beyond(ray.length), [&](std::uint32_t child) {
+  compound.data().tree.for_each_on_ray(ray.origin, ray.step, ray.end_time(), [&](std::uint32_t child) {
     const CompoundPart& part = compound.parts()[child];
     const Frame frame = Frame::of(part.pose);
     cast(ray.within(frame), part.shape, [&](RayHit hit) {
       hit.feature.child = child;
       if (hit.outcome != RayOutcome::miss) ray.length = visit(hit_outside(frame, hit));
     });
-    return ray.time_beyond(ray.length);
+    return ray.end_time();
   });
 }
 
@@ -38,6 +39,12 @@ void for_each_part_hit(LocalRay ray, const Compound& compound, Cast cast, Functi
     return first.distance;
   });
   return first;
+}
+
+[[gnu::always_inline]] inline RayHit first_hit_of_shape(const LocalRay& ray, const Shape& shape) {
+  if (const auto* compound = std::get_if<Compound>(&shape)) return first_part_hit(ray, *compound);
+  const std::optional<Surface> surface = Surface::of(shape);
+  return surface ? first_surface_hit(ray, *surface) : first_convex_hit(ray, shape);
 }
 
 RayHit any_hit(const LocalRay& ray, const Shape& shape) {
@@ -110,16 +117,12 @@ bool comes_before(const RayHit& a, const RayHit& b) {
          std::tuple(b.distance, b.outcome != RayOutcome::starts_inside, b.feature.child, b.feature.triangle);
 }
 
-RayHit first_hit(const LocalRay& ray, const Shape& shape) {
-  if (const auto* compound = std::get_if<Compound>(&shape)) return first_part_hit(ray, *compound);
-  const std::optional<Surface> surface = Surface::of(shape);
-  return surface ? first_surface_hit(ray, *surface) : first_convex_hit(ray, shape);
-}
+RayHit first_hit(const LocalRay& ray, const Shape& shape) { return first_hit_of_shape(ray, shape); }
 
 }  // namespace narrow
 
 Result<RayHit> cast_ray(const Ray& ray, const Shape& shape, const Pose& pose) {
-  return narrow::cast_one<narrow::first_hit>(ray, shape, pose);
+  return narrow::cast_one<narrow::first_hit_of_shape>(ray, shape, pose);
 }
 
 Result<RayHit> cast_ray_any(const Ray& ray, const Shape& shape, const Pose& pose) {

@@ -26,7 +26,7 @@ bool starts_in(const LocalRay& ray, const Surface& surface) {
 void for_each_entry(const LocalRay& ray, const Surface& surface, FunctionRef<void(const RayHit&)> visit) {
   // From a little way back, so as not to lose the surface that it starts on.
   const double back = surface.has_volume() ? rounding_of(0, ray.origin) / ray.speed : 0;
-  const double max_t = ray.time_beyond(ray.length) + back;
+  const double max_t = ray.end_time() + back;
   surface.tree().for_each_hit(ray.origin - ray.step * back, ray.step, max_t, [&](TriangleHit found) {
     found.t = std::max(found.t - back, 0.0);
     const Vec3 point = ray.origin + ray.step * found.t;
@@ -51,7 +51,7 @@ RayHit first_surface_hit(const LocalRay& ray, const Surface& surface) {
   const bool may_be_inside = surface.has_volume() && tree.bounds().contains(ray.origin);
   if (may_be_inside && !surface.is_simple()) return first_of_all_hits(ray, surface);
   // The side on which the ray first meets a simple surface, however far off, tells where it started.
-  const double max_t = ray.time_beyond(ray.length);
+  const double max_t = ray.end_time();
   const auto found = tree.closest_hit(ray.origin, ray.step, may_be_inside ? Aabb::unbounded : max_t);
   if (!found) return {};
   if (may_be_inside && !found->front) return first_of_all_hits(ray, surface);
@@ -59,7 +59,7 @@ RayHit first_surface_hit(const LocalRay& ray, const Surface& surface) {
 }
 
 RayHit any_surface_hit(const LocalRay& ray, const Surface& surface) {
-  const std::optional<TriangleHit> found = surface.tree().any_hit(ray.origin, ray.step, ray.time_beyond(ray.length));
+  const std::optional<TriangleHit> found = surface.tree().any_hit(ray.origin, ray.step, ray.end_time());
   if (!found) return starts_in(ray, surface) ? start_inside(ray) : RayHit{};
   const bool is_entry = !surface.has_volume() || (found->front && surface.is_simple());
   return is_entry ? hit_on_triangle(ray, surface, *found) : first_surface_hit(ray, surface);

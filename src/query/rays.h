@@ -25,8 +25,8 @@ struct LocalRay {
 
   Vec3 direction() const { return step / speed; }
 
-  /// No earlier than any time whose distance rounds to `distance`.
-  double time_beyond(double distance) const { return distance * (1 + 0x1p-50) / speed; }
+  /// No earlier than any time whose distance rounds to `length`.
+  double end_time() const { return length * (1 + 0x1p-50) / speed; }
 };
 
 inline RayHit start_inside(const LocalRay& ray) { return {RayOutcome::starts_inside, 0, ray.origin, -ray.direction()}; }

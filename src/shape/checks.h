@@ -17,7 +17,13 @@ inline constexpr auto largest_length_bits = std::bit_cast<std::uint64_t>(toleran
 
 inline bool is_usable(double value) { return std::bit_cast<std::uint64_t>(value) << 1 <= largest_length_bits << 1; }
 inline bool is_usable(const Vec3& v) { return is_usable(v.x) && is_usable(v.y) && is_usable(v.z); }
-inline bool is_size(double value) { return std::bit_cast<std::uint64_t>(value) <= largest_length_bits || value == 0; }
+inline bool is_size(double value) {
+  const auto bits = std::bit_cast<std::uint64_t>(value);
+  if (bits <= largest_length_bits) [[likely]] {
+    return true;
+  }
+  return bits == std::bit_cast<std::uint64_t>(-0.0);
+}
 inline bool is_size(const Vec3& v) { return is_size(v.x) && is_size(v.y) && is_size(v.z); }
 
 /// Whether a vector or a quaternion with this squared length can be normalised to full precision.

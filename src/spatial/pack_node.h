@@ -26,6 +26,11 @@ struct alignas(64) PackNode {
   std::uint32_t lane_at(std::uint32_t rank, std::uint32_t octant) const { return ranking[rank] >> 4 * octant & 7; }
 };
 
+struct PackView {
+  const PackNode* nodes;
+  const TrianglePack* packs;
+};
+
 constexpr unsigned lanes_of_pack(std::uint32_t item) { return (2U << (item % pack_width)) - 1; }
 
 }  // namespace impinge

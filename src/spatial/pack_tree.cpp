@@ -9,6 +9,7 @@ PackTree::PackTree(std::span<const TriangleCorners> triangles, const Aabb& bound
   if (triangles.empty()) return;
   origin_ = bounds.min * 0.5 + bounds.max * 0.5;
   radius_ = reach_from(origin_, bounds);
+  walk_ray_ = best_ray_walk();
   near_reach_ = std::min(far_start * radius_, tree_coordinate_limit);
   near_slack_ = ray_slack(near_reach_, near_reach_);
   std::vector<TreeEntry> entries;
@@ -37,21 +38,9 @@ float PackTree::ray_slack(double reach, double given_reach) const {
                             least_float);
 }
 
-void PackTree::for_each_on_ray(const Vec3& origin, const Vec3& direction, double max_t, BoundedVisitor visit) const {
-  constexpr double most_float_speed = 0x1p20;
-  if (nodes_.empty() || max_t < 0) return;
-  const Vec3 local = origin - origin_;
+void PackTree::walk_rescaled(const Vec3& local, const Vec3& direction, double max_t, BoundedVisitor visit) const {
   const double speed = max_coordinate(abs(direction));
-  if (max_coordinate(abs(local)) <= near_reach_ && speed > 1 / most_float_speed && speed < most_float_speed)
-      [[likely]] {
-    return walk_ray({nodes_.data(), packs_.data()}, local, direction, near_slack_, max_t, visit);
-  }
-  if (speed > least_speed) walk_rescaled(local, direction, max_t, visit);
-}
-
-[[gnu::noinline]] void PackTree::walk_rescaled(const Vec3& local, const Vec3& direction, double max_t,
-                                               BoundedVisitor visit) const {
-  const double speed = max_coordinate(abs(direction));
+  if (!(speed > least_speed)) return;
   const double reach = max_coordinate(abs(local));
   const double start =
       time_to_reach({local, local}, direction, radius_, reach + radius_ + max_coordinate(abs(origin_)));
@@ -59,8 +48,8 @@ void PackTree::for_each_on_ray(const Vec3& origin, const Vec3& direction, double
   const Vec3 limit = Vec3{1, 1, 1} * tree_coordinate_limit;
   const Vec3 near = min(max(local + direction * start, -limit), limit);
   const auto rescaled = [&](double t) { return t < 0 ? t : std::max(t - start, 0.0) * speed; };
-  walk_ray({nodes_.data(), packs_.data()}, near, direction / speed, ray_slack(max_coordinate(abs(near)), reach),
-           rescaled(max_t), [&](std::uint32_t triangle) { return rescaled(visit(triangle)); });
+  walk_ray_({nodes_.data(), packs_.data()}, near, direction / speed, ray_slack(max_coordinate(abs(near)), reach),
+            rescaled(max_t), [&](std::uint32_t triangle) { return rescaled(visit(triangle)); });
 }
 
 void PackTree::for_each_nearest_pair(const PackTree& b, const Pose& b_in_a, double max_distance,

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "impinge/spatial/vector_target.h"
 #include "spatial/quick_arithmetic.h"
 #include "spatial/tree_walks.h"
 #include "spatial/vector_targets.h"
@@ -218,9 +219,9 @@ namespace impinge {
 
 HWY_EXPORT(ray_kernel);
 
-void walk_ray(PackView tree, const Vec3& origin, const Vec3& direction, float slack, double bound,
-              BoundedVisitor visit) {
-  HWY_DYNAMIC_DISPATCH(ray_kernel)(tree, origin, direction, slack, bound, visit);
+RayWalk best_ray_walk() {
+  vector_target();  // Highway chooses on its first call, and until then gives a stub that chooses anew each time.
+  return &HWY_DYNAMIC_DISPATCH(ray_kernel);
 }
 
 }  // namespace impinge

@@ -7,7 +7,14 @@ namespace {
 
 constexpr std::size_t bin_count = 16;
 constexpr std::size_t most_swept_entries = 16;
-constexpr std::size_t most_binned_entries = 128;
+
+// A tree of packs is built once and walked often, so it is worth more care than one of boxes, which may be rebuilt
+// often.
+template <std::size_t Width>
+constexpr bool is_careful = Width == pack_width;
+
+template <std::size_t Width>
+constexpr std::size_t most_binned_entries = is_careful<Width> ? 512 : 128;
 
 // Keys 0 to 2 are twice the centre. Key 3 is the size: splitting on it keeps a few large boxes from bloating every
 // branch.
@@ -77,11 +84,10 @@ SweepSplit sweep_along(Entries entries, std::size_t axis) {
   return best;
 }
 
-// Trees of boxes are rebuilt often, so they try only the likeliest axis.
 template <std::size_t Width>
 std::size_t split_by_sweep(Entries entries) {
-  SweepSplit best = sweep_along<Width>(entries, Width == pack_width ? 0 : widest_axis(entries));
-  for (std::size_t axis = 1; axis < 3 && Width == pack_width; ++axis) {
+  SweepSplit best = sweep_along<Width>(entries, is_careful<Width> ? 0 : widest_axis(entries));
+  for (std::size_t axis = 1; axis < 3 && is_careful<Width>; ++axis) {
     if (const SweepSplit other = sweep_along<Width>(entries, axis); other.cost < best.cost) best = other;
   }
   std::array<TreeEntry, most_swept_entries> sorted;
@@ -136,7 +142,7 @@ std::size_t partition_entries(Entries entries, std::size_t key, float threshold)
 // Judges the splits on a sample, which finds nearly the same one at a fraction of the cost.
 template <std::size_t Width>
 std::size_t split_by_bins(Entries entries) {
-  const std::size_t stride = (entries.size() / most_binned_entries) | 1;
+  const std::size_t stride = (entries.size() / most_binned_entries<Width>) | 1;
   const FloatBox ranges = key_ranges(entries, stride);
   std::array<float, 4> scales{};
   for (std::size_t key = 0; key < 4; ++key) {

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "spatial/box_group.h"
-#include "spatial/pack_node.h"
+#include "spatial/pack_tree.h"
 #include "spatial/wide_tree.h"
 
 // The traversals behind `WideTree` and `PackTree`, in floats. Each runs on the best vector target of this processor.
@@ -17,11 +17,6 @@ struct FloatSweep {
   std::array<float, 3> inverse_direction{};
   double start = 0;
   double rate = 1;
-};
-
-struct PackView {
-  const PackNode* nodes;
-  const TrianglePack* packs;
 };
 
 /// Maps points of one tree into another: `rows * point + shift`.
@@ -83,10 +78,9 @@ bool walk_pairs(const WideNode* a, const WideNode* b, const FloatFrame& frame, d
 void walk_nearest_pairs(const WideNode* a, const WideNode* b, const FloatFrame& frame, double bound,
                         BoundedPairVisitor visit);
 
-/// The ray starts at tree coordinates, and its speed is within 2^20 of 1. As floats, its place errs by less than
-/// `slack` anywhere in the tree.
-void walk_ray(PackView tree, const Vec3& origin, const Vec3& direction, float slack, double bound,
-              BoundedVisitor visit);
+/// The walk for rays on this processor.
+RayWalk best_ray_walk();
+
 void walk_nearest_triangles(const PackView& a, const PackView& b, const FloatFrame& frame, double bound,
                             BoundedPairVisitor visit);
 

@@ -148,7 +148,8 @@ TEST(TriangleTree, AnswersAlikeAtAnyScaleAndFromAnyDistance) {
   }
 }
 
-std::vector<std::uint32_t> visiting_order(const TriangleTree& triangles) {
+std::vector<std::uint32_t> visiting_order() {
+  const TriangleTree triangles(testing::torus_triangles(1, 0.4, 16, 8));  // it keeps the target that it was built on
   const BoxTree& tree = triangles.boxes();
   Random random(4);
   std::vector<std::uint32_t> order;
@@ -171,14 +172,13 @@ std::vector<std::uint32_t> visiting_order(const TriangleTree& triangles) {
 }
 
 TEST(VectorTargets, AllVisitInTheSameOrder) {
-  const TriangleTree tree(testing::torus_triangles(1, 0.4, 16, 8));
-  const std::vector<std::uint32_t> expected = visiting_order(tree);
+  const std::vector<std::uint32_t> expected = visiting_order();
   const std::string_view best = vector_target();
   std::set<std::string_view> tried;
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     tried.insert(vector_target());
-    EXPECT_TRUE(visiting_order(tree) == expected) << vector_target();
+    EXPECT_TRUE(visiting_order() == expected) << vector_target();
   }
   hwy::SetSupportedTargetsForTest(0);
   EXPECT_TRUE(tried.contains(best));
