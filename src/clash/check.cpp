@@ -19,7 +19,8 @@ namespace {
 
 Result<SelectedRule> select_for(const Rule& rule, ElementPicker& picker) {
   const auto refuse = [&](const std::string& cause) { return Error{"rule " + in_quotes(rule.name) + ": " + cause}; };
-  if (!std::isfinite(rule.tolerance) || rule.tolerance < 0) return refuse("the tolerance must be finite, and 0 or more");
+  if (!std::isfinite(rule.tolerance) || rule.tolerance < 0)
+    return refuse("the tolerance must be finite, and 0 or more");
   if (rule.mode == RuleMode::clearance && !(std::isfinite(rule.clearance) && rule.clearance > 0)) {
     return refuse("the clearance must be finite, and more than 0");
   }

@@ -27,7 +27,8 @@ Result<std::optional<Overlap>> overlap(const Mesh& a, const Pose& pose_a, const 
   const OverlapRegion region = overlap_region(pair);
   if (region.pairs.empty()) return std::optional<Overlap>();
   const SolidSize size = size_of(region);
-  return std::optional(Overlap{region.volume, size.thickness, size.extents, to_world(poses->first, region.point), pair.is_approximate()});
+  return std::optional(Overlap{region.volume, size.thickness, size.extents, to_world(poses->first, region.point),
+                               pair.is_approximate()});
 }
 
 Result<TriangleMesh> overlap_surface(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b,
