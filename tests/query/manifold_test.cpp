@@ -1,6 +1,7 @@
 #include <numbers>
 #include <set>
 
+#include "query/convex/contact_points.h"
 #include "query/samples.h"
 #include "support/meshes.h"
 
@@ -265,6 +266,20 @@ TEST(Manifold, FeaturesNameTheChildAndTheTriangle) {
   const Feature expected{2, 2 * 21};
   EXPECT_EQ((*contacts(outer, {}, Sphere{0.05}, pose))[0].feature_a, expected);
   EXPECT_EQ(closest_points(Sphere{0.05}, pose, outer, {}).feature_b, expected);
+}
+
+TEST(Manifold, APointInLineWithItsNeighboursIsLeftOutInAnyOrder) {
+  const std::array<Vec3, 4> places{Vec3{0, 0, 0}, {1, -1, 0}, {1, 0.2, 0}, {1, 1, 0}};
+  std::array<std::uint32_t, 4> order{0, 1, 2, 3};
+  do {
+    narrow::ContactPoints points;
+    for (const std::uint32_t i : order) points.push_back({.on_a = places[i], .depth = -0.01 * i, .id = i});
+    Manifold manifold{upward};
+    narrow::keep_widest_points(points, 1e-3, 1e-15, manifold);
+    std::vector<std::uint32_t> kept;
+    for (std::size_t i = 0; i < manifold.count; ++i) kept.push_back(manifold.points[i].id);
+    EXPECT_EQ(kept, (std::vector<std::uint32_t>{0, 1, 3}));
+  } while (std::next_permutation(order.begin(), order.end()));
 }
 
 }  // namespace

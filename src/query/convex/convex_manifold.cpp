@@ -67,6 +67,11 @@ std::array<std::size_t, 4> widest_four(const ContactPoints& points, std::size_t 
       best = corners;
     }
   }
+  // A corner in line with its neighbours ties with the triangle without it, and the points' order would choose.
+  const bool has_four = best[1] != first && best[3] != first;
+  if (has_four && dot(normal, cross(offset(best[2]) - offset(best[1]), offset(best[3]) - offset(best[1]))) <= tie) {
+    best[2] = first;
+  }
   return best;
 }
 
