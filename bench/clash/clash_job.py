@@ -42,5 +42,6 @@ def job_from_arguments() -> Job:
     arguments = parser.parse_args()
     files = sorted(arguments.models.glob(PATTERNS[arguments.workload]))
     if arguments.smoke:
-        files = [min(files, key=lambda file: file.stat().st_size)]
+        # One file alone may hold no clash, and then nothing is checked.
+        files = sorted(files, key=lambda file: file.stat().st_size)[:2]
     return Job(arguments.program, files, arguments.threads, arguments.smoke)
