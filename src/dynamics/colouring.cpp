@@ -27,7 +27,7 @@ constexpr std::size_t least_links_per_zone = 256;
 ///
 /// With the lowest open colour, a regular pile would have each body's supports solved in the same order. Their errors
 /// would add up, and the pile would rock and walk. So the search starts at a scrambled place in each sixteen colours.
-std::uint64_t choose_colour(std::uint64_t open, const Link& link) {
+std::uint64_t choose_colour(std::uint64_t open, const ContactLink& link) {
   if (open == 0 || !link.two_sided) return open & (~open + 1);
   const std::uint64_t mixed = (std::uint64_t{link.a} << 32 | link.b) * 0x9e3779b97f4a7c15;
   const auto start = static_cast<int>((mixed ^ mixed >> 32) * 0xbf58476d1ce4e5b9 >> 60);
@@ -38,7 +38,8 @@ std::uint64_t choose_colour(std::uint64_t open, const Link& link) {
 
 }  // namespace
 
-void Colouring::assign(std::size_t body_count, std::span<const std::uint32_t> awake, std::span<const Link> links) {
+void Colouring::assign(std::size_t body_count, std::span<const std::uint32_t> awake,
+                       std::span<const ContactLink> links) {
   zone_count_ = std::min(links.size() / least_links_per_zone + 1, most_zones);
   taken_.resize(body_count);
   zones_.resize(body_count);
@@ -61,12 +62,12 @@ void Colouring::assign(std::size_t body_count, std::span<const std::uint32_t> aw
   for (const Colour& colour : colours_) order_by_zone(colour);
 }
 
-void Colouring::count_kinds(std::span<const Link> links) {
+void Colouring::count_kinds(std::span<const ContactLink> links) {
   places_.reserve(colour_count * sizes * most_zones);
   places_.assign(colour_count * sizes * zone_count_, 0);
   grow_to(kinds_, links.size());
   for (std::size_t i = 0; i < links.size(); ++i) {
-    const Link& link = links[i];
+    const ContactLink& link = links[i];
     const std::uint64_t allowed = link.two_sided ? two_sided_colours & ~taken_[link.a] : ~two_sided_colours;
     const std::uint64_t colour = choose_colour(allowed & ~taken_[link.b], link);
     taken_[link.b] |= colour;

@@ -25,19 +25,19 @@ class Colouring {
   };
 
   /// Colours between two dynamic bodies come first, so that the ground has the last word.
-  void assign(std::size_t body_count, std::span<const std::uint32_t> awake, std::span<const Link> links);
+  void assign(std::size_t body_count, std::span<const std::uint32_t> awake, std::span<const ContactLink> links);
 
   std::span<const Colour> colours() const { return colours_; }
   std::size_t batch_count() const { return lanes_.size() / batch_width; }
 
   /// The first lane always has a link. The lanes after the last that has one hold the default.
-  std::span<const Link, batch_width> links_of(std::size_t batch) const {
-    return std::span<const Link, batch_width>(&lanes_[order_[batch] * batch_width], batch_width);
+  std::span<const ContactLink, batch_width> links_of(std::size_t batch) const {
+    return std::span<const ContactLink, batch_width>(&lanes_[order_[batch] * batch_width], batch_width);
   }
 
  private:
   // A link's kind is its colour, its number of points and its zone, which is also their order in `lanes_`.
-  void count_kinds(std::span<const Link> links);
+  void count_kinds(std::span<const ContactLink> links);
   std::size_t place_kinds();  // returns the number of batches
   void order_by_zone(const Colour& colour);
 
@@ -46,7 +46,7 @@ class Colouring {
   std::vector<std::uint8_t> zones_;   // by body index
   std::vector<std::uint16_t> kinds_;  // by link
   std::vector<std::size_t> places_;   // by kind: how many links it has, and then the lane for its next
-  std::vector<Link> lanes_;
+  std::vector<ContactLink> lanes_;
   std::vector<std::uint32_t> order_;  // by batch, where it is in `lanes_`
   std::vector<Colour> colours_;
 };

@@ -132,7 +132,7 @@ void ContactPasses::lay_out_batches() {
   grow_to(first_points_, count + 1);
   for (std::size_t i = 0; i < count; ++i) {
     std::uint16_t most = 0;
-    for (const Link& link : colouring_.links_of(i)) most = std::max(most, link.points);
+    for (const ContactLink& link : colouring_.links_of(i)) most = std::max(most, link.points);
     first_points_[i + 1] = first_points_[i] + most;
   }
   grow_to(points_, first_points_[count]);
@@ -140,7 +140,7 @@ void ContactPasses::lay_out_batches() {
 
 void ContactPasses::prefetch_patches(const WorldData& world, std::size_t batch) const {
   if (batch >= colouring_.batch_count()) return;
-  for (const Link& link : colouring_.links_of(batch)) world.patches.prefetch_patch(link.patch, link.points);
+  for (const ContactLink& link : colouring_.links_of(batch)) world.patches.prefetch_patch(link.patch, link.points);
 }
 
 void ContactPasses::fill_batch(std::size_t index, const WorldData& world, const Movers& movers, double carried) {
@@ -149,7 +149,7 @@ void ContactPasses::fill_batch(std::size_t index, const WorldData& world, const 
   batch.friction = &frictions_[index];
   Wide restitution{};
   for (std::size_t lane = 0; lane < batch_width; ++lane) {
-    const Link& link = colouring_.links_of(index)[lane];
+    const ContactLink& link = colouring_.links_of(index)[lane];
     if (link.patch == no_patch) {
       clear_lane(batch, lane);
       continue;
@@ -174,7 +174,7 @@ void ContactPasses::fill_batch(std::size_t index, const WorldData& world, const 
   if (batch.bounce != nullptr) batch.bounce->restitution = restitution;
 }
 
-void ContactPasses::load(const WorldData& world, std::span<const Link> links, Movers& movers,
+void ContactPasses::load(const WorldData& world, std::span<const ContactLink> links, Movers& movers,
                          const StepSettings& settings, const Executor& executor) {
   const double substep = settings.dt / settings.substeps;
   context_ = movers.batch_context();
@@ -192,7 +192,7 @@ void ContactPasses::load(const WorldData& world, std::span<const Link> links, Mo
     for (std::size_t i = first; i < end; ++i) {
       prefetch_patches(world, i + 2);
       if (i + 1 < end) {
-        for (const Link& link : colouring_.links_of(i + 1)) movers.prefetch_frames(world, link.a, link.b);
+        for (const ContactLink& link : colouring_.links_of(i + 1)) movers.prefetch_frames(world, link.a, link.b);
         prefetch(frictions_[i + 1]);
         prefetch(points_[first_points_[i + 1]], (first_points_[i + 2] - first_points_[i + 1]) * sizeof(WidePoint));
       }

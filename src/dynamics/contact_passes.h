@@ -12,7 +12,7 @@ namespace impinge {
 /// The links of one step as batches, and the passes over them. It holds nothing from one step to the next but buffers.
 class ContactPasses {
  public:
-  void load(const WorldData& world, std::span<const Link> links, Movers& movers, const StepSettings& settings,
+  void load(const WorldData& world, std::span<const ContactLink> links, Movers& movers, const StepSettings& settings,
             const Executor& executor);
 
   /// One colour after another.

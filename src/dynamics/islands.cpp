@@ -31,7 +31,7 @@ bool is_buried(const WorldData& world, std::uint32_t record) {
   return deep;
 }
 
-Link link_of(const WorldData& world, const BodyPair& pair, std::uint32_t patch, std::uint32_t points) {
+ContactLink link_of(const WorldData& world, const BodyPair& pair, std::uint32_t patch, std::uint32_t points) {
   return {patch, pair.a, pair.b, static_cast<std::uint16_t>(points), world.proxies[pair.a].rank == PairRank::dynamic};
 }
 
@@ -91,7 +91,7 @@ void Islands::wake_islands(WorldData& world) {
   records_.clear();
 }
 
-std::span<const Link> Islands::wake_and_link(WorldData& world, const Executor& executor) {
+std::span<const ContactLink> Islands::wake_and_link(WorldData& world, const Executor& executor) {
   const std::span<const BodyPair> pairs = world.emitted;
   links_.clear();
   links_.reserve(world.patches.slot_count());
@@ -123,10 +123,10 @@ std::uint32_t Islands::root_of(std::uint32_t body) {
 
 void Islands::put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const StepSettings& settings) {
   for (const std::uint32_t body : awake) members_[body] = {body};
-  for (const Link& link : links_) {
+  for (const ContactLink& link : links_) {
     if (link.two_sided) members_[root_of(link.b)].parent = root_of(link.a);
   }
-  for (const Link& link : links_) {
+  for (const ContactLink& link : links_) {
     if (link.two_sided) continue;
     Member& island = members_[root_of(link.b)];
     island.held_up = true;

@@ -10,7 +10,7 @@
 namespace impinge {
 
 /// A patch of contact that the solver acts on. `a` and `b` are body indices, and `b` is dynamic.
-struct Link {
+struct ContactLink {
   std::uint32_t patch = no_patch;
   std::uint32_t a = 0;
   std::uint32_t b = 0;
@@ -22,7 +22,7 @@ struct Link {
 class Islands {
  public:
   /// Wakes all that an awake body leans on, however indirectly, and lists the links of awake bodies by rising record.
-  std::span<const Link> wake_and_link(WorldData& world, const Executor& executor);
+  std::span<const ContactLink> wake_and_link(WorldData& world, const Executor& executor);
 
   /// `awake` is the bodies that this step has moved.
   void put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const StepSettings& settings);
@@ -38,7 +38,7 @@ class Islands {
 
   /// A link without points stands for a pair that needs more care: it has several patches, or a body asleep.
   struct Draft {
-    Link link;
+    ContactLink link;
     std::uint32_t record = 0;
   };
 
@@ -49,7 +49,7 @@ class Islands {
   void wake_islands(WorldData& world);
   std::uint32_t root_of(std::uint32_t body);
 
-  std::vector<Link> links_;
+  std::vector<ContactLink> links_;
   std::vector<Draft> drafts_;              // room for each emitted pair
   std::vector<std::size_t> draft_counts_;  // by task
   std::vector<std::uint32_t> woken_;

@@ -49,7 +49,7 @@ MoveOutcome take_step(World& world, const StepSettings& settings, const Executor
   WorldData& data = world.data();
   StepBuffers& buffers = buffers_of(data);
   Movers& movers = buffers.movers;
-  const std::span<const Link> links = buffers.islands.wake_and_link(data, executor);
+  const std::span<const ContactLink> links = buffers.islands.wake_and_link(data, executor);
   if (data.awake.empty()) return {};
 
   movers.load(data, settings, executor);
