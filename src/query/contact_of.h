@@ -2,6 +2,7 @@
 
 #include "impinge/base/result.h"
 #include "query/convex/two_lanes.h"
+#include "query/manifold.h"
 #include "query/pieces.h"
 #include "shape/checks.h"
 
@@ -34,6 +35,14 @@ struct Placement {
             .kind = depth > 0   ? ContactKind::penetrating
                     : depth < 0 ? ContactKind::separated
                                 : ContactKind::touching};
+  }
+
+  [[gnu::always_inline]] Contact contact(const ManifoldPoint& point, const Vec3& normal) const {
+    Contact result = contact(point.on_a, normal, point.depth);
+    result.feature_a = point.feature_a;
+    result.feature_b = point.feature_b;
+    result.id = point.id;
+    return result;
   }
 
   Contact contact(const Meeting& meeting) const {

@@ -1,6 +1,7 @@
 #include "impinge/query/pair.h"
 
 #include <limits>
+#include <new>
 
 #include "query/composite.h"
 #include "query/contact_of.h"
@@ -8,6 +9,16 @@
 #include "query/rays.h"
 
 namespace impinge {
+
+struct ContactSetWriter {
+  /// Builds the contact in its place. Copying one that was only just written waits for each of its stores.
+  template <typename Make>
+  [[gnu::always_inline]] static void add(ContactSet& set, Make make) {
+    if (!set.spilled_.empty() || set.held_count_ == ContactSet::capacity) return set.spill(make());
+    ::new (set.held_.contacts + set.held_count_++) Contact(make());
+  }
+};
+
 namespace narrow {
 namespace {
 
@@ -85,12 +96,7 @@ void add_contacts(const Shape& a, const Shape& b, const Placement& placement, do
   }
   find_manifolds(a, b, placement.relative, placement.b_in_a, margin, [&](const Manifold& manifold) {
     for (std::uint32_t i = 0; i < manifold.count; ++i) {
-      const ManifoldPoint& point = manifold.points[i];
-      Contact contact = placement.contact(point.on_a, manifold.normal, point.depth);
-      contact.feature_a = point.feature_a;
-      contact.feature_b = point.feature_b;
-      contact.id = point.id;
-      set.push_back(contact);
+      ContactSetWriter::add(set, [&] { return placement.contact(manifold.points[i], manifold.normal); });
     }
   });
 }

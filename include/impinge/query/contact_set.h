@@ -45,6 +45,8 @@ class ContactSet {
   }
 
  private:
+  friend struct ContactSetWriter;  // the library's own
+
   static constexpr std::size_t capacity = 4;
 
   union Held {
