@@ -1,7 +1,6 @@
 #include "impinge/query/pair.h"
 
 #include <limits>
-#include <new>
 
 #include "query/composite.h"
 #include "query/contact_of.h"
@@ -11,11 +10,9 @@
 namespace impinge {
 
 struct ContactSetWriter {
-  /// Builds the contact in its place. Copying one that was only just written waits for each of its stores.
   template <typename Make>
   [[gnu::always_inline]] static void add(ContactSet& set, Make make) {
-    if (!set.spilled_.empty() || set.held_count_ == ContactSet::capacity) return set.spill(make());
-    ::new (set.held_.contacts + set.held_count_++) Contact(make());
+    set.add(make);
   }
 };
 
@@ -159,10 +156,9 @@ const Contact* ContactSet::deepest() const {
 }
 
 void ContactSet::spill(const Contact& contact) {
-  const Contact added = contact;  // it may be one of those that move
   if (spilled_.empty()) spilled_.assign(held_.contacts, held_.contacts + held_count_);
   held_count_ = 0;
-  spilled_.push_back(added);
+  spilled_.push_back(contact);
 }
 
 }  // namespace impinge

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <new>
 #include <utility>
 #include <vector>
 
@@ -31,11 +32,7 @@ class ContactSet {
   const Contact* deepest() const;
 
   void push_back(const Contact& contact) {
-    if (spilled_.empty() && held_count_ < capacity) {
-      std::construct_at(held_.contacts + held_count_++, contact);
-    } else {
-      spill(contact);
-    }
+    add([&] { return contact; });
   }
 
   /// Keeps the memory for the next use.
@@ -54,7 +51,14 @@ class ContactSet {
     Contact contacts[capacity];
   };
 
-  void spill(const Contact& contact);
+  // Builds the contact in its place. Copying one that was only just written waits for each of its stores.
+  template <typename Make>
+  void add(Make make) {
+    if (!spilled_.empty() || held_count_ == capacity) return spill(make());
+    ::new (held_.contacts + held_count_++) Contact(make());
+  }
+
+  void spill(const Contact& contact);  // not one of its own, which may move
   void copy_held(const ContactSet& other) {
     held_count_ = other.held_count_;
     std::uninitialized_copy_n(other.held_.contacts, held_count_, held_.contacts);
