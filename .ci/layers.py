@@ -19,7 +19,8 @@ CORE = {
 }
 USES = CORE | {
     "threads": ["base"],
-    "files": ["base"],
+    "text": ["base"],
+    "files": ["text"],
     "mesh_file": ["shape", "files"],
     "scene": ["dynamics", "vehicle", "mesh_file"],
     "model": ["shape"],
@@ -27,7 +28,21 @@ USES = CORE | {
     "ifc": ["meshing", "model", "files"],
     "load": ["ifc", "mesh_file"],
     "clash": ["model", "query", "files"],
-    "report": ["clash", "files"],
+    "json": ["clash"],
+    "rules": ["json"],
+    "report": ["json"],
+    "picture": ["clash"],
+    "bcf": ["report", "picture"],
+    "page": ["report"],
+    "job": ["load", "rules", "bcf", "page"],
+}
+# Public headers whose code stands in another folder than their path says.
+OWNERS = {
+    "report/bcf.h": "bcf",
+    "report/html.h": "page",
+    "report/ifcclash.h": "rules",
+    "report/rule_file.h": "rules",
+    "report/write.h": "job",
 }
 CORE_LIBRARIES = ("hwy/", "libqhull_r/")
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)[>"]')
@@ -35,6 +50,11 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)[>"]')
 
 def reachable(folder: str) -> set[str]:
     return {folder}.union(*map(reachable, USES[folder]))
+
+
+def folder_of(name: str) -> str:
+    """The folder that a file belongs to, from its path below src/ or include/impinge/."""
+    return OWNERS.get(name, name.split("/")[0])
 
 
 def library_fault(path: Path, folder: str, header: str) -> str | None:
@@ -49,7 +69,7 @@ def library_fault(path: Path, folder: str, header: str) -> str | None:
 
 
 def project_fault(path: Path, folder: str, header: str) -> str | None:
-    used = header.removeprefix("impinge/").split("/")[0]
+    used = folder_of(header.removeprefix("impinge/"))
     if used not in USES:
         return "name a header of the project by its folder, and another library's in angle brackets"
     if path.parts[0] == "include" and not header.startswith("impinge/"):
@@ -59,7 +79,7 @@ def project_fault(path: Path, folder: str, header: str) -> str | None:
 
 def faults(path: Path, text: str) -> Iterator[str]:
     """What is wrong with the file at `path`, which is relative to the project's root."""
-    folder = path.parts[2 if path.parts[0] == "include" else 1]
+    folder = folder_of("/".join(path.parts[2 if path.parts[0] == "include" else 1 :]))
     if folder.endswith(".h") and path.parts[0] == "include":
         return  # a header that gathers the others
     if folder not in USES:

@@ -2,14 +2,14 @@
 
 #include <cstdio>
 
-#include "clash/selector.h"
-#include "clash/text.h"
+#include "clash/select/selector.h"
 #include "common.h"
 #include "impinge/clash/names.h"
 #include "impinge/report/json.h"
 #include "impinge/report/write.h"
-#include "report/model_paths.h"
+#include "rules/model_paths.h"
 #include "summary.h"
+#include "text/phrases.h"
 
 namespace impinge::app {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "impinge/clash/review.h"
-#include "report/check_request.h"
+#include "job/check_request.h"
 #include "run_options.h"
 
 namespace CLI {

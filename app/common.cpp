@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "clash/text.h"
+#include "text/phrases.h"
 
 namespace impinge::app {
 

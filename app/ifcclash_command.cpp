@@ -1,11 +1,11 @@
 #include "ifcclash_command.h"
 
-#include "clash/text.h"
 #include "common.h"
 #include "files/files.h"
 #include "impinge/report/ifcclash.h"
 #include "impinge/report/write.h"
 #include "summary.h"
+#include "text/phrases.h"
 
 namespace impinge::app {
 

@@ -6,8 +6,8 @@
 #include <map>
 #include <vector>
 
-#include "clash/text.h"
 #include "common.h"
+#include "text/phrases.h"
 
 namespace impinge::app {
 namespace {

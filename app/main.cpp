@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "clash/text.h"
 #include "clash_command.h"
 #include "common.h"
 #include "ifcclash_command.h"
@@ -15,6 +14,7 @@
 #include "query_command.h"
 #include "review_command.h"
 #include "simulate_command.h"
+#include "text/phrases.h"
 
 namespace impinge::app {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "clash/text.h"
 #include "clash/wording.h"
 #include "common.h"
 #include "files/files.h"
@@ -10,6 +9,7 @@
 #include "impinge/report/write.h"
 #include "run_options.h"
 #include "summary.h"
+#include "text/phrases.h"
 #include "text_table.h"
 
 namespace impinge::app {

@@ -3,7 +3,7 @@
 #include "common.h"
 #include "files/files.h"
 #include "impinge/report/write.h"
-#include "report/model_paths.h"
+#include "rules/model_paths.h"
 
 namespace impinge::app {
 

@@ -6,12 +6,12 @@
 #include <filesystem>
 #include <optional>
 
-#include "clash/text.h"
 #include "common.h"
 #include "files/files.h"
 #include "impinge/scene/scene.h"
 #include "impinge/threads/thread_pool.h"
-#include "report/html_playback.h"
+#include "page/playback.h"
+#include "text/phrases.h"
 
 namespace impinge::app {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
-#include "clash/tally.h"
-#include "clash/text.h"
+#include "clash/review/tally.h"
 #include "clash/wording.h"
 #include "common.h"
 #include "impinge/clash/names.h"
+#include "text/phrases.h"
 #include "text_table.h"
 
 namespace impinge::app {

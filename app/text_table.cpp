@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <cwchar>
 
-#include "clash/text.h"
 #include "common.h"
+#include "text/phrases.h"
 
 namespace impinge::app {
 namespace {

@@ -2,6 +2,6 @@ find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-impinge_add_library(scene files mesh_file scene)
+impinge_add_library(scene text files mesh_file scene)
 target_link_libraries(impinge_scene PUBLIC impinge::core
   PRIVATE FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json)

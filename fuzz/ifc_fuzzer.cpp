@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "files/text.h"
 #include "fuzzing.h"
 #include "load/alignment.h"
 #include "load/reader.h"
+#include "text/characters.h"
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
 

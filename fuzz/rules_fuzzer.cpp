@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "clash/selector.h"
+#include "clash/select/selector.h"
 #include "fuzzing.h"
 #include "impinge/clash/check.h"
 #include "impinge/clash/review.h"

@@ -42,7 +42,7 @@ function definition(name, text) {
 const licence = `/* This page includes three.js.\n\n${readFileSync(resolve(three, "LICENSE"), "utf8")}*/\n`;
 writeFileSync(
   argv[2],
-  `#include "report/html_bundle.h"
+  `#include "page/bundle.h"
 
 namespace impinge {
 ${definition("viewer_style", bundle("style.css"))}

@@ -7,8 +7,8 @@
 #include "impinge/load/load.h"
 #include "impinge/report/json.h"
 #include "interruptible.h"
-#include "report/check_request.h"
-#include "report/model_paths.h"
+#include "job/check_request.h"
+#include "rules/model_paths.h"
 
 namespace impinge::python {
 namespace {

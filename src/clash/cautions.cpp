@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "clash/text.h"
+#include "text/phrases.h"
 
 namespace impinge {
 namespace {

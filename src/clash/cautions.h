@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "clash/candidates.h"
+#include "clash/select/candidates.h"
 #include "impinge/clash/report.h"
 
 // What might make a report look cleaner than the model is.

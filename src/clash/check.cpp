@@ -7,12 +7,12 @@
 #include <unordered_map>
 
 #include "clash/cautions.h"
-#include "clash/exclusions.h"
 #include "clash/findings.h"
-#include "clash/groups.h"
-#include "clash/revisions.h"
-#include "clash/stable_id.h"
-#include "clash/text.h"
+#include "clash/resolve/groups.h"
+#include "clash/review/revisions.h"
+#include "clash/review/stable_id.h"
+#include "clash/select/exclusions.h"
+#include "text/phrases.h"
 
 namespace impinge {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "clash/candidates.h"
+#include "clash/select/candidates.h"
 #include "impinge/clash/measurement.h"
 
 namespace impinge {

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "clash/text.h"
-#include "files/text.h"
+#include "text/characters.h"
+#include "text/phrases.h"
 
 namespace impinge {
 namespace {

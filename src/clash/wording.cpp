@@ -3,8 +3,8 @@
 #include <cmath>
 #include <ctime>
 
-#include "clash/text.h"
 #include "impinge/clash/names.h"
+#include "text/phrases.h"
 
 namespace impinge {
 namespace {

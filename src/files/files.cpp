@@ -10,7 +10,7 @@
 #include <memory>
 #include <system_error>
 
-#include "files/text.h"
+#include "text/characters.h"
 
 namespace impinge {
 namespace {

@@ -1,6 +1,6 @@
 #include "files/foreign_formats.h"
 
-#include "files/text.h"
+#include "text/characters.h"
 
 namespace impinge {
 namespace {

@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "base/tolerances.h"
-#include "files/text.h"
 #include "impinge/solid/booleans.h"
+#include "text/characters.h"
 
 namespace impinge::load {
 namespace {

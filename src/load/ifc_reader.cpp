@@ -1,12 +1,12 @@
 #include <algorithm>
 
-#include "files/text.h"
 #include "ifc/geometry/product_mesher.h"
 #include "ifc/semantics/ifc_facts.h"
 #include "ifc/semantics/products.h"
 #include "ifc/semantics/relation_index.h"
 #include "ifc/semantics/units.h"
 #include "load/reader.h"
+#include "text/characters.h"
 
 namespace impinge::load {
 namespace {

@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "files/files.h"
-#include "files/text.h"
 #include "load/alignment.h"
 #include "load/reader.h"
+#include "text/characters.h"
 
 namespace impinge {
 namespace load {

@@ -2,9 +2,9 @@
 
 #include "files/files.h"
 #include "files/foreign_formats.h"
-#include "files/text.h"
 #include "load/unzip.h"
 #include "mesh_file/formats.h"
+#include "text/characters.h"
 
 namespace impinge::load {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "files/files.h"
-#include "files/text.h"
+#include "text/characters.h"
 
 namespace impinge::load {
 namespace {

@@ -7,9 +7,9 @@
 #include <limits>
 
 #include "files/files.h"
-#include "files/text.h"
 #include "mesh_file/gltf_constants.h"
 #include "mesh_file/little_endian.h"
+#include "text/characters.h"
 
 namespace impinge::mesh_file {
 namespace {

@@ -5,10 +5,10 @@
 #include <map>
 
 #include "base/tolerances.h"
-#include "files/text.h"
 #include "mesh_file/formats.h"
 #include "mesh_file/gltf_constants.h"
 #include "mesh_file/gltf_document.h"
+#include "text/characters.h"
 
 namespace impinge::mesh_file {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "files/files.h"
 #include "files/foreign_formats.h"
-#include "files/text.h"
 #include "mesh_file/formats.h"
+#include "text/characters.h"
 
 namespace impinge {
 namespace mesh_file {

@@ -5,9 +5,9 @@
 #include <unordered_map>
 
 #include "base/polygon_triangulation.h"
-#include "files/text.h"
 #include "mesh_file/formats.h"
 #include "mesh_file/words.h"
+#include "text/characters.h"
 
 namespace impinge::mesh_file {
 namespace {

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "files/text.h"
 #include "mesh_file/formats.h"
 #include "mesh_file/little_endian.h"
 #include "mesh_file/words.h"
+#include "text/characters.h"
 
 namespace impinge::mesh_file {
 namespace {

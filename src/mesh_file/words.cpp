@@ -1,6 +1,6 @@
 #include "mesh_file/words.h"
 
-#include "files/text.h"
+#include "text/characters.h"
 
 namespace impinge::mesh_file {
 namespace {

@@ -5,11 +5,11 @@
 #include <iterator>
 #include <limits>
 
-#include "files/text.h"
 #include "impinge/base/aabb.h"
 #include "mesh_file/formats.h"
 #include "mesh_file/gltf_constants.h"
 #include "mesh_file/little_endian.h"
+#include "text/characters.h"
 
 namespace impinge::mesh_file {
 namespace {

@@ -1,8 +1,8 @@
 #include <charconv>
 
-#include "clash/text.h"
 #include "impinge/report/tables.h"
 #include "report/table.h"
+#include "text/phrases.h"
 
 namespace impinge {
 namespace {

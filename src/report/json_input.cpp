@@ -1,10 +1,10 @@
 #include <unordered_map>
 
-#include "clash/revisions.h"
-#include "clash/text.h"
+#include "clash/review/revisions.h"
 #include "files/files.h"
 #include "impinge/report/json.h"
-#include "report/json_place.h"
+#include "json/json_place.h"
+#include "text/phrases.h"
 
 namespace impinge {
 namespace {

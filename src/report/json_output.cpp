@@ -1,7 +1,7 @@
-#include "clash/text.h"
 #include "impinge/clash/names.h"
 #include "impinge/report/json.h"
-#include "report/json_writer.h"
+#include "json/json_writer.h"
+#include "text/phrases.h"
 
 namespace impinge {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "clash/tally.h"
-#include "clash/text.h"
+#include "clash/review/tally.h"
 #include "clash/wording.h"
 #include "impinge/clash/names.h"
+#include "text/phrases.h"
 
 namespace impinge {
 namespace {

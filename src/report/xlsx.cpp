@@ -4,10 +4,10 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "clash/text.h"
 #include "files/files.h"
 #include "impinge/report/tables.h"
 #include "report/table.h"
+#include "text/phrases.h"
 
 namespace impinge {
 namespace {

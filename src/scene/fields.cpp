@@ -5,9 +5,9 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "files/text.h"
 #include "scene/json_text.h"
 #include "scene/shape_json.h"
+#include "text/characters.h"
 
 namespace impinge {
 namespace {

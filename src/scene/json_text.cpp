@@ -7,7 +7,7 @@
 #include <set>
 #include <vector>
 
-#include "files/text.h"
+#include "text/characters.h"
 
 namespace impinge {
 namespace {

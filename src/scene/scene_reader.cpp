@@ -2,10 +2,10 @@
 #include <set>
 
 #include "files/files.h"
-#include "files/text.h"
 #include "impinge/scene/scene.h"
 #include "scene/scene_fields.h"
 #include "scene/world_fields.h"
+#include "text/characters.h"
 
 namespace impinge {
 namespace {

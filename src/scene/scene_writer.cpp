@@ -1,10 +1,10 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "files/text.h"
 #include "impinge/scene/scene.h"
 #include "scene/scene_fields.h"
 #include "scene/world_fields.h"
+#include "text/characters.h"
 
 namespace impinge {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "files/text.h"
 #include "impinge/mesh_file/mesh_file.h"
 #include "shape/checks.h"
+#include "text/characters.h"
 
 namespace impinge {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "impinge/shape/height_field.h"
-#include "solid/solid.h"
+#include "solid/cells/solid.h"
 #include "spatial/triangle_tree.h"
 
 namespace impinge {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "solid/cell_cutter.h"
+#include "solid/cells/cell_cutter.h"
 #include "solid/mesh_data.h"
 
 namespace impinge {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "solid/oriented_box.h"
-#include "solid/outer_surface.h"
-#include "solid/solid_of_mesh.h"
-#include "solid/thickness.h"
+#include "solid/cells/outer_surface.h"
+#include "solid/cells/solid_of_mesh.h"
+#include "solid/measure/oriented_box.h"
+#include "solid/measure/thickness.h"
 
 namespace impinge {
 

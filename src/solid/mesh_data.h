@@ -5,8 +5,8 @@
 
 #include "base/lazy.h"
 #include "impinge/solid/mesh.h"
-#include "solid/mending.h"
-#include "solid/solid.h"
+#include "solid/cells/solid.h"
+#include "solid/mend/mending.h"
 #include "spatial/triangle_tree.h"
 
 namespace impinge {

@@ -1,12 +1,12 @@
 #include <algorithm>
 
-#include "clash/text.h"
 #include "clash/wording.h"
 #include "impinge/clash/names.h"
 #include "impinge/report/json.h"
 #include "impinge/threads/thread_pool.h"
 #include "support/random.h"
 #include "support/sites.h"
+#include "text/phrases.h"
 
 namespace impinge::testing {
 namespace {

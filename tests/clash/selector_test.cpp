@@ -1,6 +1,6 @@
-#include "clash/selector.h"
+#include "clash/select/selector.h"
 
-#include "clash/selector_words.h"
+#include "clash/select/selector_words.h"
 #include "ifc/schema/schema.h"
 #include "support/product_classes.h"
 #include "support/sites.h"

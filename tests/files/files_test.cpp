@@ -4,9 +4,9 @@
 
 #include <csignal>
 
-#include "files/text.h"
 #include "support/scratch_folder.h"
 #include "support/texts.h"
+#include "text/characters.h"
 
 namespace impinge::testing {
 namespace {

@@ -3,10 +3,10 @@
 #include <png.h>
 #include <pugixml.hpp>
 
-#include "clash/stable_id.h"
+#include "clash/review/stable_id.h"
 #include "impinge/clash/review.h"
+#include "picture/sample_grid.h"
 #include "report/archives.h"
-#include "report/sample_grid.h"
 #include "support/sites.h"
 
 namespace impinge::testing {

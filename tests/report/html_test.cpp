@@ -5,8 +5,8 @@
 #include "impinge/clash/check.h"
 #include "impinge/report/json.h"
 #include "impinge/threads/thread_pool.h"
-#include "report/html_page.h"
-#include "report/html_playback.h"
+#include "page/payload.h"
+#include "page/playback.h"
 #include "support/meshes.h"
 
 // What the pages do in a browser is tested in viewer/test.

@@ -1,6 +1,6 @@
 #include "impinge/report/ifcclash.h"
 
-#include "report/json_place.h"
+#include "json/json_place.h"
 #include "support/sites.h"
 
 namespace impinge::testing {

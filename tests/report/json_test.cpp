@@ -1,6 +1,6 @@
 #include "impinge/report/json.h"
 
-#include "clash/stable_id.h"
+#include "clash/review/stable_id.h"
 #include "impinge/clash/review.h"
 #include "impinge/report/write.h"
 #include "support/sites.h"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "report/snapshot_scene.h"
+#include "picture/snapshot_scene.h"
 #include "solid/mesh_data.h"
 #include "support/random.h"
 #include "support/sites.h"

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "solid/patches.h"
+#include "solid/mend/patches.h"
 #include "support/box_unions.h"
 
 namespace impinge {

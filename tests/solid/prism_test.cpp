@@ -1,4 +1,4 @@
-#include "solid/prism.h"
+#include "solid/cells/prism.h"
 
 #include <gtest/gtest.h>
 
@@ -6,8 +6,8 @@
 
 #include "base/polygon_triangulation.h"
 #include "impinge/solid/mesh.h"
-#include "solid/polygon.h"
-#include "solid/thickness.h"
+#include "solid/cells/polygon.h"
+#include "solid/measure/thickness.h"
 #include "support/box_unions.h"
 
 namespace impinge {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "solid/inscribed_ball.h"
-#include "solid/oriented_box.h"
-#include "solid/thickness.h"
+#include "solid/measure/inscribed_ball.h"
+#include "solid/measure/oriented_box.h"
+#include "solid/measure/thickness.h"
 #include "support/cells.h"
 
 namespace impinge {

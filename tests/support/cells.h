@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solid/cell_cutter.h"
+#include "solid/cells/cell_cutter.h"
 #include "support/random.h"
 
 namespace impinge::testing {

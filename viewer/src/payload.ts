@@ -1,4 +1,4 @@
-// Reads what src/report/html_page.cpp writes.
+// Reads what src/page/payload.cpp writes.
 import { Box3, BufferAttribute, BufferGeometry, Matrix4, Quaternion, Vector3 } from "three";
 
 export type Triple = [number, number, number];

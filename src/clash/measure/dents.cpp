@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/disjoint_sets.h"
 #include "query/cells/minkowski.h"
-#include "solid/disjoint_sets.h"
 
 // A part counts only if it reaches out of the cutter's hull, and then a corner of one of its cells does. So nothing is
 // severed if the surviving corners of each cell stay joined, and each cell stays joined to all that it touched.

@@ -5,11 +5,11 @@
 #include <map>
 #include <unordered_map>
 
+#include "base/disjoint_sets.h"
 #include "clash/measure/cutter_hull.h"
 #include "clash/measure/dents.h"
 #include "query/cells/minkowski.h"
-#include "solid/cell_cutter.h"
-#include "solid/disjoint_sets.h"
+#include "solid/cells/cell_cutter.h"
 
 namespace impinge {
 namespace {

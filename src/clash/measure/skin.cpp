@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/tolerances.h"
-#include "solid/oriented_box.h"
+#include "solid/measure/oriented_box.h"
 
 namespace impinge {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "files/text.h"
 #include "ifc/geometry/cavities.h"
 #include "ifc/geometry/curves.h"
 #include "ifc/geometry/shared.h"
 #include "impinge/solid/booleans.h"
+#include "text/characters.h"
 
 namespace impinge::ifc::geometry {
 namespace {

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <unordered_map>
 
-#include "files/text.h"
+#include "text/characters.h"
 
 namespace impinge::ifc {
 namespace {

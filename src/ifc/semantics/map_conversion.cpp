@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "files/text.h"
 #include "ifc/schema/schema.h"
 #include "ifc/semantics/units.h"
+#include "text/characters.h"
 
 namespace impinge::ifc {
 namespace {

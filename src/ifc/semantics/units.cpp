@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "files/text.h"
 #include "ifc/schema/schema.h"
+#include "text/characters.h"
 
 namespace impinge::ifc {
 namespace {

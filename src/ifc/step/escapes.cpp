@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "files/text.h"
+#include "text/characters.h"
 
 namespace impinge::step {
 namespace {

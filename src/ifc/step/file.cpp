@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "files/files.h"
-#include "files/text.h"
 #include "ifc/step/digits.h"
 #include "ifc/step/indexer.h"
+#include "text/characters.h"
 
 namespace impinge::step {
 

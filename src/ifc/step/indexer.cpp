@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "files/text.h"
 #include "ifc/step/characters.h"
 #include "ifc/step/digits.h"
+#include "text/characters.h"
 
 namespace impinge::step {
 namespace {

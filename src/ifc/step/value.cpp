@@ -5,8 +5,8 @@
 #include <array>
 #include <cmath>
 
-#include "files/text.h"
 #include "ifc/step/escapes.h"
+#include "text/characters.h"
 
 namespace impinge::step {
 namespace {

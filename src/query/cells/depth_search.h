@@ -6,7 +6,7 @@
 
 #include "query/cells/nearest_point.h"
 #include "query/cells/solid_pair.h"
-#include "solid/cell_cutter.h"
+#include "solid/cells/cell_cutter.h"
 
 namespace impinge {
 

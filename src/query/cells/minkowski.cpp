@@ -4,8 +4,8 @@
 
 #include "base/tolerances.h"
 #include "query/cells/nearest_point.h"
-#include "solid/cell_cutter.h"
-#include "solid/plane_kernels.h"
+#include "solid/cells/cell_cutter.h"
+#include "solid/cells/plane_kernels.h"
 
 namespace impinge {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "solid/cell.h"
+#include "solid/cells/cell.h"
 
 namespace impinge {
 

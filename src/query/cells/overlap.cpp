@@ -1,8 +1,8 @@
 #include "impinge/query/overlap.h"
 
 #include "query/cells/overlap_region.h"
+#include "solid/cells/outer_surface.h"
 #include "solid/mesh_data.h"
-#include "solid/outer_surface.h"
 
 namespace impinge {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "query/cells/minkowski.h"
-#include "solid/cell_cutter.h"
-#include "solid/oriented_box.h"
-#include "solid/thickness.h"
+#include "solid/cells/cell_cutter.h"
+#include "solid/measure/oriented_box.h"
+#include "solid/measure/thickness.h"
 
 namespace impinge {
 namespace {

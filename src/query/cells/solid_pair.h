@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "solid/solid.h"
+#include "solid/cells/solid.h"
 
 namespace impinge {
 

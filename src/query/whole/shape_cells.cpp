@@ -2,7 +2,7 @@
 
 #include "query/convex/simplex.h"
 #include "shape/height_field_data.h"
-#include "solid/cell_cutter.h"
+#include "solid/cells/cell_cutter.h"
 #include "solid/mesh_data.h"
 
 namespace impinge::narrow {

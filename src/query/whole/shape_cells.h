@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "query/pieces.h"
-#include "solid/solid.h"
+#include "solid/cells/solid.h"
 
 namespace impinge::narrow {
 

@@ -1,4 +1,4 @@
-// Reads what src/report/html_playback.cpp writes.
+// Reads what src/page/playback.cpp writes.
 import { Matrix4, Quaternion, Vector3 } from "three";
 import type { ByteReader, CentredMesh, Triple } from "../payload";
 

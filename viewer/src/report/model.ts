@@ -1,4 +1,4 @@
-// Reads what src/report/html.cpp writes.
+// Reads what src/page/report_page.cpp writes.
 import { type Box3, Matrix4 } from "three";
 import type { ByteReader, CentredMesh } from "../payload";
 

@@ -1,0 +1,89 @@
+#include "clash/select/selection.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "clash/select/selector.h"
+#include "text/phrases.h"
+
+namespace impinge {
+
+bool MaskPair::is_empty() const {
+  return std::find(a.begin(), a.end(), 1) == a.end() || std::find(b.begin(), b.end(), 1) == b.end();
+}
+
+Result<MaskPair> ElementPicker::pick(const Selection& a, const Selection& b) {
+  Result<ElementMask> first = pick(a);
+  if (!first) return first.error();
+  Result<ElementMask> second = pick(b);
+  if (!second) return second.error();
+  return MaskPair{*std::move(first), *std::move(second)};
+}
+
+Result<ElementMask> ElementPicker::pick(const Selection& selection) {
+  ElementMask united(model_.elements.size());
+  for (const Subset& subset : selection) {
+    const Result<ElementMask> mask = pick(subset);
+    if (!mask) return mask.error();
+    for (std::size_t i = 0; i < united.size(); ++i) united[i] |= (*mask)[i];
+  }
+  return united;
+}
+
+Result<ElementMask> ElementPicker::pick(const Subset& subset) {
+  for (const auto& entry : known_) {
+    if (entry.first == subset) return entry.second;
+  }
+  const Result<Selector> selector = Selector::parse(subset.selector);
+  if (!selector) return selector.error();
+  const Result<std::vector<bool>> sources = sources_named(subset.files);
+  if (!sources) return sources.error();
+
+  ElementMask mask(model_.elements.size());
+  constexpr std::size_t none = SIZE_MAX;
+  std::atomic<std::size_t> failed = none;
+  executor_.for_each(mask.size(), [&](std::size_t i) {
+    const Element& element = model_.elements[i];
+    const bool in_files = subset.files.empty() || (element.source < sources->size() && (*sources)[element.source]);
+    if (!in_files || failed != none) return;
+    const Result<bool> matched = selector->matches(model_, element);
+    if (!matched) failed = i;
+    mask[i] = matched && *matched != subset.invert ? 1 : 0;
+  });
+  if (failed != none) return selector->matches(model_, model_.elements[failed]).error();
+  known_.emplace_back(subset, mask);
+  return mask;
+}
+
+Result<std::vector<bool>> ElementPicker::sources_named(const std::vector<std::string>& files) const {
+  std::vector<bool> named(model_.sources.size());
+  for (const std::string& file : files) {
+    // A path wins over a name, since files in two folders may share one.
+    const bool is_path = std::any_of(model_.sources.begin(), model_.sources.end(),
+                                     [&](const Source& source) { return source.path == file; });
+    bool found = false;
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < named.size(); ++i) {
+      const Source& source = model_.sources[i];
+      if (is_path ? source.path == file : source.name == file_name_of(file)) named[i] = found = true;
+      names.push_back(source.name);
+    }
+    if (!found) return Error{"no model is named " + in_quotes(file) + suggestion(file_name_of(file), names)};
+  }
+  return named;
+}
+
+std::string describe(const Selection& selection) {
+  std::string text;
+  for (const Subset& subset : selection) {
+    if (!text.empty()) text += ", and ";
+    if (subset.invert) text += "all but ";
+    text += subset.selector.empty() ? "every element" : subset.selector;
+    for (std::size_t i = 0; i < subset.files.size(); ++i) {
+      text.append(i == 0 ? " in " : ", ").append(file_name_of(subset.files[i]));
+    }
+  }
+  return text.empty() ? "nothing" : text;
+}
+
+}  // namespace impinge

@@ -1,0 +1,104 @@
+#include "json/json_writer.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "text/phrases.h"
+
+namespace impinge {
+
+void append_number(std::string& text, double number) {
+  char digits[32];
+  // Adding zero turns -0 into 0.
+  text.append(digits, std::to_chars(digits, digits + sizeof digits, number + 0.0).ptr);
+}
+
+void JsonWriter::new_line() {
+  out_ += '\n';
+  out_.append(static_cast<std::size_t>(depth_), ' ');
+}
+
+void JsonWriter::begin_value() {
+  if (!after_key_ && depth_ > 0) {
+    if (!first_) out_ += ',';
+    if (depth_ <= levels_on_lines_) new_line();
+  }
+  first_ = after_key_ = false;
+}
+
+void JsonWriter::open(char bracket) {
+  begin_value();
+  out_ += bracket;
+  ++depth_;
+  first_ = true;
+}
+
+void JsonWriter::close(char bracket) {
+  if (--depth_ < levels_on_lines_ && !first_) new_line();
+  out_ += bracket;
+  first_ = false;
+}
+
+JsonWriter& JsonWriter::key(std::string_view name) {
+  begin_value();
+  out_ += '"';
+  out_ += name;
+  out_ += depth_ <= levels_on_lines_ ? "\": " : "\":";
+  after_key_ = true;
+  return *this;
+}
+
+void JsonWriter::text(std::string_view value) {
+  begin_value();
+  out_ += '"';
+  while (!value.empty()) {
+    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+    const auto plain = static_cast<std::size_t>(std::find_if_not(value.begin(), value.end(), is_plain) - value.begin());
+    out_ += value.substr(0, plain);
+    value.remove_prefix(plain);
+    if (value.empty()) break;
+    const Utf8Character next = first_character(value);
+    if (next.code < ' ') {
+      out_ += next.code < 16 ? "\\u000" : "\\u001";
+      out_ += "0123456789abcdef"[next.code & 15];
+    } else {
+      if (next.code == '"' || next.code == '\\') out_ += '\\';
+      out_ += next.valid ? value.substr(0, next.size) : "\ufffd";
+    }
+    value.remove_prefix(next.size);
+  }
+  out_ += '"';
+}
+
+void JsonWriter::number(double value) {
+  begin_value();
+  if (std::isfinite(value)) {
+    append_number(out_, value);
+  } else {
+    out_ += "null";
+  }
+}
+
+void JsonWriter::count(std::size_t value) {
+  begin_value();
+  out_ += std::to_string(value);
+}
+
+void JsonWriter::flag(bool value) {
+  begin_value();
+  out_ += value ? "true" : "false";
+}
+
+void JsonWriter::point(const Vec3& value) {
+  open('[');
+  for (const double coordinate : {value.x, value.y, value.z}) number(coordinate);
+  close(']');
+}
+
+std::string JsonWriter::finish() {
+  out_ += '\n';
+  return std::move(out_);
+}
+
+}  // namespace impinge

@@ -1,0 +1,238 @@
+#include "impinge/report/rule_file.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <map>
+
+#include "clash/select/selector.h"
+#include "files/files.h"
+#include "rules/model_paths.h"
+#include "rules/toml_table.h"
+#include "text/characters.h"
+#include "text/phrases.h"
+
+namespace impinge::toml_input {
+namespace {
+
+/// The files that a `*` in the name stands for, in order. As in a shell, a name that matches nothing stays.
+std::vector<std::filesystem::path> expand_wildcard(const std::filesystem::path& path) {
+  const std::string name = path.filename().string();
+  if (name.find('*') == std::string::npos) return {path};
+  std::vector<std::filesystem::path> matches;
+  std::error_code error;
+  std::filesystem::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", error);
+  for (; !error && entry != std::filesystem::directory_iterator(); entry.increment(error)) {
+    const std::filesystem::path candidate = entry->path().filename();
+    if (fnmatch(name.c_str(), candidate.c_str(), FNM_PERIOD) == 0) matches.push_back(path.parent_path() / candidate);
+  }
+  std::sort(matches.begin(), matches.end());
+  return matches.empty() ? std::vector{path} : matches;
+}
+
+std::string selector_of(const toml::node& node, std::string_view what) {
+  std::string text = text_of(node, what);
+  if (const Result<Selector> parsed = Selector::parse(text); !parsed) refuse(node, parsed.error().message);
+  return text;
+}
+
+void check_top_level(const toml::table& root) {
+  const toml::node* format = root.get("format");
+  if (format != nullptr && text_of(*format, "format") != "impinge-rules") {
+    refuse(*format, R"(this is no rule file, whose format is "impinge-rules")");
+  }
+  const toml::node* version = root.get("version");
+  // A later version may have other keys, so it is the version that gets the blame.
+  if (version != nullptr && version->value_or(0.0) != 1) {
+    refuse(*version, "this program reads only rule files with version = 1");
+  }
+  table_of(root, "a rule file",
+           {"format", "version", "models", "units", "tolerance", "disciplines", "rule", "exclusions"});
+  if (version == nullptr) throw FormatFault("line 1: the version is missing: begin the file with the line version = 1");
+}
+
+class RuleFileReader {
+ public:
+  explicit RuleFileReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  RuleFile read(const toml::table& root) {
+    check_top_level(root);
+    if (const toml::node* models = root.get("models")) read_models(*models);
+    file_.models = paths_.all();
+    if (const toml::node* units = root.get("units")) {
+      const Result<double> metres = parse_unit(text_of(*units, "units"));
+      if (!metres) refuse(*units, metres.error().message);
+      file_.mesh_unit = *metres;
+    }
+    tolerance_ = length_at(root, "tolerance").value_or(tolerance_);
+    if (flag_at(root, "disciplines").value_or(false)) file_.rules = discipline_rules();
+    for (Rule& rule : file_.rules) rule.tolerance = tolerance_;
+    for (const toml::node* rule : one_or_more(root.get("rule"))) read_rule(*rule);
+    if (file_.rules.empty()) file_.rules.emplace_back().tolerance = tolerance_;
+    if (const toml::node* exclusions = root.get("exclusions")) read_exclusions(*exclusions);
+    return std::move(file_);
+  }
+
+ private:
+  std::vector<std::string> add_models(const toml::node& node) {
+    std::vector<std::string> paths;
+    for (const toml::node* item : one_or_more(&node)) {
+      for (const auto& path : expand_wildcard(folder_ / portable_path(text_of(*item, "a model's path")))) {
+        paths.push_back(paths_.add(path));
+      }
+    }
+    return paths;
+  }
+
+  void read_models(const toml::node& node) {
+    if (const toml::table* named = node.as_table()) {
+      // The library sorts the keys, but the first model sets the coordinates.
+      std::vector<std::pair<const toml::node*, std::string>> entries;
+      for (const auto& entry : *named) entries.emplace_back(&entry.second, entry.first.str());
+      std::sort(entries.begin(), entries.end(),
+                [](const auto& a, const auto& b) { return a.first->source().begin < b.first->source().begin; });
+      for (const auto& entry : entries) models_[entry.second] = add_models(*entry.first);
+    } else {
+      add_models(node);
+    }
+  }
+
+  /// By its name in `[models]`, its path as written there, or its file's name.
+  std::vector<std::string> model_named(const toml::node& node) const {
+    const std::string name = text_of(node, "a model");
+    if (const auto found = models_.find(name); found != models_.end()) return found->second;
+    // The models then come from the command line.
+    if (file_.models.empty()) return {name};
+    std::vector<std::string> known;
+    for (const auto& entry : models_) known.push_back(entry.first);
+    std::vector<std::string> paths;
+    for (const std::filesystem::path& model : file_.models) {
+      if (is_same_file(model, folder_ / portable_path(name))) return {model.string()};
+      if (model.filename() == name) paths.push_back(model.string());
+      known.push_back(model.filename().string());
+    }
+    if (paths.empty()) refuse(node, "no model is named " + in_quotes(name) + suggestion(name, known));
+    return paths;
+  }
+
+  Selection read_selection(const toml::node& node) const {
+    Selection selection;
+    for (const toml::node* item : one_or_more(&node)) {
+      Subset& subset = selection.emplace_back();
+      if (item->is_string()) {
+        subset.selector = selector_of(*item, "a selection");
+        continue;
+      }
+      const toml::table& table = table_of(*item, "a selection", {"selector", "models", "invert"});
+      if (const toml::node* selector = table.get("selector")) subset.selector = selector_of(*selector, "selector");
+      subset.invert = flag_at(table, "invert").value_or(false);
+      for (const toml::node* model : one_or_more(table.get("models"))) {
+        for (std::string& path : model_named(*model)) subset.files.push_back(std::move(path));
+      }
+      if (table.contains("models") && subset.files.empty()) refuse(*item, "the list of models is empty");
+    }
+    return selection;
+  }
+
+  void read_rule(const toml::node& node) {
+    const toml::table& table =
+        table_of(node, "a rule", {"name", "a", "b", "mode", "tolerance", "clearance", "touch", "severity"});
+    Rule rule{std::string(trimmed(text_at(table, "name").value_or("")))};
+    if (rule.name.empty()) refuse(node, "a rule needs a name, by which its clashes are known from run to run");
+    if (std::any_of(file_.rules.begin(), file_.rules.end(),
+                    [&](const Rule& other) { return other.name == rule.name; })) {
+      refuse(node, "an earlier rule is named " + in_quotes(rule.name) + " too");
+    }
+    if (const toml::node* a = table.get("a")) rule.a = read_selection(*a);
+    if (const toml::node* b = table.get("b")) rule.b = read_selection(*b);
+    const bool has_clearance = table.contains("clearance");
+    rule.mode = word_at<RuleMode>(table, "mode").value_or(has_clearance ? RuleMode::clearance : RuleMode::hard);
+    rule.tolerance = length_at(table, "tolerance").value_or(tolerance_);
+    rule.clearance = length_at(table, "clearance").value_or(0);
+    rule.touch = flag_at(table, "touch").value_or(false);
+    rule.severity = word_at<Severity>(table, "severity").value_or(rule.severity);
+    if (rule.mode == RuleMode::clearance && rule.clearance == 0) {
+      refuse(node, "rule " + in_quotes(rule.name) + R"( needs a clearance above 0, such as clearance = "50mm")");
+    }
+    if (rule.mode != RuleMode::clearance && has_clearance) {
+      refuse(*table.get("clearance"), R"(a clearance has a meaning only with mode = "clearance")");
+    }
+    file_.rules.push_back(std::move(rule));
+  }
+
+  /// Each is `["a", "b"]` or `{a = …, b = …, reason = …}`.
+  static std::vector<ExcludedPair> read_pairs(const toml::node* list, decltype(text_of) read_side) {
+    std::vector<ExcludedPair> pairs;
+    for (const toml::node* item : one_or_more(list)) {
+      std::vector<const toml::node*> sides = one_or_more(item);
+      std::string reason;
+      if (item->is_table()) {
+        const toml::table& table = table_of(*item, "an excluded pair", {"a", "b", "reason"});
+        sides = {table.get("a"), table.get("b")};
+        reason = text_at(table, "reason").value_or("");
+      }
+      if (sides.size() != 2 || sides[0] == nullptr || sides[1] == nullptr) {
+        refuse(*item, R"(each excluded pair needs two sides, as in [["…", "…"]] or [{a = "…", b = "…"}])");
+      }
+      pairs.push_back({read_side(*sides[0], "a side"), read_side(*sides[1], "a side"), reason});
+    }
+    return pairs;
+  }
+
+  void read_exclusions(const toml::node& node) {
+    const toml::table& table =
+        table_of(node, "exclusions", {"hosts", "assemblies", "connections", "insulation", "types", "elements"});
+    file_.exclusions = {flag_at(table, "hosts").value_or(true),       flag_at(table, "assemblies").value_or(true),
+                        flag_at(table, "connections").value_or(true), flag_at(table, "insulation").value_or(true),
+                        read_pairs(table.get("types"), selector_of),  read_pairs(table.get("elements"), text_of)};
+  }
+
+  std::filesystem::path folder_;
+  RuleFile file_;
+  ModelPaths paths_;
+  std::map<std::string, std::vector<std::string>> models_;
+  double tolerance_ = Rule{}.tolerance;
+};
+
+/// The line of a key with so many dotted parts that the library, which recurses once for each, would run out of stack.
+std::optional<std::size_t> overlong_key_line(std::string_view text) {
+  std::size_t dots = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\n') dots = 0;
+    if (text[i] == '.' && ++dots > 2000) return line_at(text, i);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+}  // namespace impinge::toml_input
+
+namespace impinge {
+
+Result<RuleFile> parse_rule_file(std::string_view text, const std::filesystem::path& path) {
+  if (const std::optional<std::size_t> line = toml_input::overlong_key_line(text)) {
+    return in_file(path, {"line " + std::to_string(*line) + ": more than 2,000 dots on one line"});
+  }
+  try {
+    return toml_input::RuleFileReader(path.parent_path()).read(toml::parse(text));
+  } catch (const toml::parse_error& error) {
+    // The description quotes what was seen, which may hold a line end.
+    std::string cause(error.description());
+    for (char& c : cause) c = c == '\n' || c == '\r' ? ' ' : c;
+    const bool is_escape =
+        cause.find("escape sequence") != std::string::npos || cause.find("hex digit") != std::string::npos;
+    return in_file(path, {"line " + std::to_string(error.source().begin.line) + ", column " +
+                          std::to_string(error.source().begin.column) + ": not TOML: " + cause +
+                          (is_escape ? "; put a text with backslashes in 'single quotes'" : "")});
+  } catch (const FormatFault& fault) {
+    return in_file(path, {fault.what()});
+  }
+}
+
+Result<RuleFile> read_rule_file(const std::filesystem::path& path) {
+  const Result<std::string> text = read_text_file(path, 64 << 20);
+  if (!text) return text.error();
+  return parse_rule_file(*text, path);
+}
+
+}  // namespace impinge

@@ -1,0 +1,33 @@
+#include "solid/cells/blades.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/tolerances.h"
+
+namespace impinge {
+
+bool cut_off_blades(Cell& cell, double thin, FunctionRef<bool(const Vec3&)> is_on_mesh, CellCutter& cutter) {
+  std::vector<Plane> cuts;
+  for (auto a = cell.faces.begin(); a != cell.faces.end(); ++a) {
+    for (auto b = a + 1; b != cell.faces.end(); ++b) {
+      if (dot(a->normal, b->normal) > tolerance::blade_cosine) continue;
+      const Vec3 taper = a->normal + b->normal;
+      const double slope = length(taper);
+      const auto is_thin = [&](const Vec3& point) { return a->height(point) + b->height(point) > -thin; };
+      const auto is_astray = [&](const Vec3& point) {
+        return is_thin(point) && (slope < tolerance::knife_edge_slope || !is_on_mesh(point));
+      };
+      if (std::none_of(cell.vertices.begin(), cell.vertices.end(), is_astray)) continue;
+      if (std::all_of(cell.vertices.begin(), cell.vertices.end(), is_thin)) {
+        cell.vertices.clear();
+        return true;
+      }
+      cuts.push_back({taper / slope, (a->offset + b->offset - thin) / slope});
+    }
+  }
+  if (!cuts.empty()) cell = cutter.intersect(cell, cuts);
+  return !cuts.empty();
+}
+
+}  // namespace impinge

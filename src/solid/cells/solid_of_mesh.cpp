@@ -1,0 +1,141 @@
+#include "solid/cells/solid_of_mesh.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "solid/cells/polygon.h"
+#include "solid/cells/prism.h"
+
+namespace impinge {
+namespace {
+
+/// A partition's cost grows faster than its triangles, so a larger shell is divided into regions first.
+constexpr std::size_t whole_shell_limit = 1200;
+constexpr std::size_t region_triangles = 400;
+constexpr std::size_t surface_block_triangles = 256;
+
+struct Region {
+  Aabb box;
+  std::vector<std::uint32_t> triangles;
+};
+
+std::array<Region, 2> halves_along(const TriangleMesh& mesh, const Region& region, std::size_t axis) {
+  std::vector<double> coordinates;
+  coordinates.reserve(region.triangles.size());
+  for (const std::uint32_t triangle : region.triangles) coordinates.push_back(corners_of(mesh, triangle)[0][axis]);
+  const auto median = coordinates.begin() + static_cast<std::ptrdiff_t>(coordinates.size() / 2);
+  std::nth_element(coordinates.begin(), median, coordinates.end());
+  const double margin = 0.05 * region.box.size()[axis];
+  const double cut = std::clamp(*median, region.box.min[axis] + margin, region.box.max[axis] - margin);
+
+  std::array<Region, 2> halves{Region{region.box}, Region{region.box}};
+  halves[0].box.max[axis] = halves[1].box.min[axis] = cut;
+  for (const std::uint32_t triangle : region.triangles) {
+    const TriangleCorners corners = corners_of(mesh, triangle);
+    const Aabb box = bounds_of(corners);
+    const bool below = box.min[axis] < cut;
+    const bool above = box.max[axis] > cut;
+    if (below && (!above || triangle_meets_box(corners, halves[0].box))) halves[0].triangles.push_back(triangle);
+    if (above && (!below || triangle_meets_box(corners, halves[1].box))) halves[1].triangles.push_back(triangle);
+  }
+  return halves;
+}
+
+void divide_region(const TriangleMesh& mesh, Region region, std::vector<Region>& regions) {
+  std::array<std::size_t, 3> axes{0, 1, 2};
+  const Vec3 size = region.box.size();
+  std::stable_sort(axes.begin(), axes.end(), [&](std::size_t a, std::size_t b) { return size[a] > size[b]; });
+  const std::size_t count = region.triangles.size();
+  for (std::size_t k = 0; k < 3 && count > region_triangles; ++k) {
+    std::array<Region, 2> halves = halves_along(mesh, region, axes[k]);
+    const std::size_t below = halves[0].triangles.size();
+    const std::size_t above = halves[1].triangles.size();
+    if (20 * std::max(below, above) > 19 * count || 2 * (below + above) > 3 * count) continue;
+    for (Region& half : halves) divide_region(mesh, std::move(half), regions);
+    return;
+  }
+  regions.push_back(std::move(region));
+}
+
+void add_shell_blocks(const std::shared_ptr<const MendedMesh>& mended, const Shell& shell, const Resolution& resolution,
+                      std::uint32_t group, std::vector<Solid::Member>& members) {
+  if (shell.triangles.size() <= whole_shell_limit) {
+    const Block::Outline outline{shell.bounds, false, shell.volume, false, shell.triangles.size()};
+    const auto build = [mended, &shell, resolution] {
+      if (shell.watertight) {
+        if (std::optional<Partition> cells = prism_partition(mended->mesh, shell.triangles, resolution))
+          return *std::move(cells);
+      }
+      const Winding winding(mended->mesh, shell.triangles, shell.watertight);
+      return partition(mended->mesh, shell.triangles, winding, shell.bounds, true, resolution);
+    };
+    members.push_back({std::make_shared<const Block>(outline, build), group});
+    return;
+  }
+  std::vector<Region> regions;
+  divide_region(mended->mesh, {shell.bounds, shell.triangles}, regions);
+  const auto shared_winding = std::make_shared<const Lazy<Winding>>();
+  double volume = shell.volume;
+  for (Region& region : regions) {
+    const Block::Outline outline{region.box, false, std::exchange(volume, 0), true, region.triangles.size()};
+    auto build = [mended, &shell, resolution, shared_winding, own = std::move(region)] {
+      const Winding& winding =
+          shared_winding->get([&] { return Winding(mended->mesh, shell.triangles, shell.watertight); });
+      return partition(mended->mesh, own.triangles, winding, own.box, false, resolution);
+    };
+    members.push_back({std::make_shared<const Block>(outline, std::move(build)), group});
+  }
+}
+
+/// A triangle with no area is kept as its longest edge.
+Cell flat_cell_of(const TriangleCorners& t, double rounding) {
+  const Vec3 normal = area_vector(t);
+  if (length(normal) > rounding * max_coordinate(bounds_of(t).size())) return polygon_cell(t, normalized(normal));
+  std::size_t start = 0;
+  const auto edge = [&](std::size_t k) { return t[(k + 1) % 3] - t[k]; };
+  for (std::size_t k = 1; k < 3; ++k) start = length(edge(k)) > length(edge(start)) ? k : start;
+  const Vec3 along = normalized(edge(start));
+  const Vec3 across = perpendicular(along);
+  Cell cell = moved(box_cell({{}, {length(edge(start)), 0, 0}}), {along, across, cross(along, across)}, t[start]);
+  cell.flat = true;
+  return cell;
+}
+
+void add_surface_blocks(const std::shared_ptr<const MendedMesh>& mended, std::span<std::uint32_t> triangles,
+                        double rounding, std::uint32_t group, std::vector<Solid::Member>& members) {
+  const auto box_of = [&](std::uint32_t triangle) { return bounds_of(corners_of(mended->mesh, triangle)); };
+  Aabb bounds;
+  for (const std::uint32_t triangle : triangles) bounds.add(box_of(triangle));
+  if (triangles.size() > surface_block_triangles) {
+    const Vec3 size = bounds.size();
+    const std::size_t axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    const std::size_t half = triangles.size() / 2;
+    std::nth_element(triangles.begin(), triangles.begin() + static_cast<std::ptrdiff_t>(half), triangles.end(),
+                     [&](std::uint32_t a, std::uint32_t b) {
+                       return std::pair(box_of(a).centre()[axis], a) < std::pair(box_of(b).centre()[axis], b);
+                     });
+    add_surface_blocks(mended, triangles.first(half), rounding, group, members);
+    add_surface_blocks(mended, triangles.subspan(half), rounding, group, members);
+    return;
+  }
+  auto build = [mended, rounding, own = std::vector(triangles.begin(), triangles.end())] {
+    Partition flat;
+    for (const std::uint32_t triangle : own)
+      flat.cells.push_back(flat_cell_of(corners_of(mended->mesh, triangle), rounding));
+    return flat;
+  };
+  members.push_back({std::make_shared<const Block>(Block::Outline{bounds, true}, std::move(build)), group});
+}
+
+}  // namespace
+
+Solid solid_of(const std::shared_ptr<const MendedMesh>& mended, const Resolution& resolution) {
+  std::vector<Solid::Member> members;
+  std::uint32_t group = 0;
+  for (const Shell& shell : mended->shells) add_shell_blocks(mended, shell, resolution, group++, members);
+  std::vector<std::uint32_t> loose = mended->loose;
+  if (!loose.empty()) add_surface_blocks(mended, loose, resolution.rounding, group, members);
+  return Solid(std::move(members));
+}
+
+}  // namespace impinge

@@ -1,0 +1,185 @@
+#include "solid/mend/mending.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/disjoint_sets.h"
+#include "solid/cells/polygon.h"
+#include "solid/mend/caps.h"
+#include "solid/mend/nesting.h"
+#include "solid/mend/patches.h"
+#include "solid/mend/rim_sum.h"
+#include "solid/mend/winding.h"
+
+namespace impinge {
+namespace {
+
+using TriangleList = std::vector<std::uint32_t>;
+
+/// Gathers the patches that meet at an edge.
+std::vector<std::vector<Patch>> group_by_shared_rims(std::vector<Patch> patches) {
+  std::vector<std::array<std::uint32_t, 3>> rims;
+  for (std::uint32_t p = 0; p < patches.size(); ++p) {
+    for (const EdgeUse& use : patches[p].rim) rims.push_back({use.low, use.high, p});
+  }
+  std::sort(rims.begin(), rims.end());
+  DisjointSets sets(patches.size());
+  for (std::size_t i = 1; i < rims.size(); ++i) {
+    if (rims[i][0] == rims[i - 1][0] && rims[i][1] == rims[i - 1][1]) sets.join(rims[i][2], rims[i - 1][2]);
+  }
+  std::vector<std::vector<Patch>> groups(patches.size());
+  for (std::uint32_t p = 0; p < patches.size(); ++p) groups[sets.find(p)].push_back(std::move(patches[p]));
+  std::erase_if(groups, [](const std::vector<Patch>& group) { return group.empty(); });
+  return groups;
+}
+
+TriangleList triangles_of(std::span<const Patch> patches) {
+  TriangleList all;
+  for (const Patch& patch : patches) all.insert(all.end(), patch.triangles.begin(), patch.triangles.end());
+  return all;
+}
+
+class Mender {
+ public:
+  Mender(const TriangleMesh& given, const Resolution& resolution) : resolution_(resolution) { result_.mesh = given; }
+
+  MendedMesh run() && {
+    TriangleList all(mesh().triangles.size());
+    std::iota(all.begin(), all.end(), 0);
+    // Shells that are closed as indexed are taken first: welding would fuse those that touch.
+    TriangleList open;
+    for (Patch& patch : wind_patches(mesh(), without_collapsed(std::move(all)), 0)) {
+      if (patch.rim.empty() && add_shell(patch.triangles, true, patch.rewound)) continue;
+      open.insert(open.end(), patch.triangles.begin(), patch.triangles.end());
+    }
+    if (!open.empty()) {
+      welded_ = weld(mesh(), open, resolution_.seam);
+      close(without_collapsed(std::move(open)), false);
+    }
+    nest_cavities(result_, resolution_.seam);
+    // Beside a shell, a stray triangle with no area is only noise; alone, it is all there is to hit.
+    if (!result_.shells.empty())
+      std::erase_if(result_.loose,
+                    [&](std::uint32_t triangle) { return is_sliver(corners_of(mesh(), triangle), resolution_.seam); });
+    if (result_.shells.empty() && result_.loose.empty()) return as_surface(mesh());
+    return std::move(result_);
+  }
+
+ private:
+  TriangleMesh& mesh() { return result_.mesh; }
+
+  TriangleList without_collapsed(TriangleList triangles) {
+    std::erase_if(triangles, [&](std::uint32_t triangle) {
+      const TriangleIndices& t = mesh().triangles[triangle];
+      return t[0] == t[1] || t[1] == t[2] || t[2] == t[0];
+    });
+    return triangles;
+  }
+
+  TriangleList without_repeats(TriangleList triangles) {
+    const auto key = [&](std::uint32_t triangle) {
+      TriangleIndices t = mesh().triangles[triangle];
+      std::sort(t.begin(), t.end());
+      return t;
+    };
+    std::stable_sort(triangles.begin(), triangles.end(), [&](auto a, auto b) { return key(a) < key(b); });
+    triangles.erase(std::unique(triangles.begin(), triangles.end(), [&](auto a, auto b) { return key(a) == key(b); }),
+                    triangles.end());
+    std::sort(triangles.begin(), triangles.end());
+    return triangles;
+  }
+
+  /// Returns false, and leaves `triangles` alone, if they enclose nothing.
+  bool add_shell(TriangleList& triangles, bool watertight, bool changed) {
+    Shell shell{.watertight = watertight};
+    const Vec3 origin = corners_of(mesh(), triangles[0])[0];
+    double area = 0;
+    for (const std::uint32_t triangle : triangles) {
+      const TriangleCorners corners = corners_of(mesh(), triangle);
+      const Vec3 normal = area_vector(corners);
+      shell.bounds.add(bounds_of(corners));
+      shell.volume += dot(corners[0] - origin, normal) / 3;
+      area += length(normal);
+    }
+    if (2 * std::abs(shell.volume) <= resolution_.film * area) return false;
+    shell.triangles = std::move(triangles);
+    result_.shells.push_back(std::move(shell));
+    result_.changed |= changed;
+    return true;
+  }
+
+  void close(const TriangleList& triangles, bool repeats_removed) {
+    for (std::vector<Patch>& group : group_by_shared_rims(wind_patches(mesh(), triangles, resolution_.seam))) {
+      RimSum sum;
+      for (const Patch& patch : group) sum.add(patch, 1);
+      TriangleList members = triangles_of(group);
+      const bool watertight = group[0].watertight;
+      const bool changed = welded_ || repeats_removed || !watertight ||
+                           std::any_of(group.begin(), group.end(), [](const Patch& patch) { return patch.rewound; });
+      if (sum.open_edges().empty() && add_shell(members, watertight, changed)) continue;
+      // Faces that are drawn from both sides cancel out, and a face given twice opens its shell.
+      if (const TriangleList unique = without_repeats(members); unique.size() < members.size()) {
+        close(unique, true);
+        continue;
+      }
+      for (const Patch& extra : balance(group, sum)) {
+        RimSum own;
+        own.add(extra, 1);
+        cap(extra.triangles, own, watertight);
+      }
+      cap(triangles_of(group), sum, watertight);
+    }
+  }
+
+  /// Turns patches over, or takes them out and returns them, wherever that closes the edges at which several meet.
+  /// Those taken out are fins and partitions.
+  std::vector<Patch> balance(std::vector<Patch>& group, RimSum& sum) {
+    std::vector<std::pair<double, std::size_t>> by_area;
+    for (std::size_t p = 0; p < group.size(); ++p) by_area.emplace_back(area_of(mesh(), group[p].triangles), p);
+    std::sort(by_area.begin(), by_area.end());
+    for (const auto& entry : by_area) {
+      Patch& patch = group[entry.second];
+      if (sum.imbalance_with(patch, -2) >= std::min(sum.imbalance_with(patch, 0), sum.imbalance_with(patch, -1)))
+        continue;
+      sum.shift(patch, -2);
+      turn_over(mesh(), patch.triangles);
+      for (EdgeUse& use : patch.rim) use.ascending = !use.ascending;
+    }
+    std::vector<Patch> extras;
+    for (const auto& entry : by_area) {
+      Patch& patch = group[entry.second];
+      if (sum.imbalance_with(patch, -1) >= sum.imbalance_with(patch, 0)) continue;
+      sum.add(patch, -1);
+      extras.push_back(std::exchange(patch, {}));
+    }
+    return extras;
+  }
+
+  void cap(const TriangleList& triangles, const RimSum& sum, bool watertight) {
+    if (triangles.empty()) return;
+    const std::size_t before = mesh().triangles.size();
+    const double bent_area = cap_rims(mesh(), sum.open_edges(), resolution_.seam);
+    TriangleList closed = triangles;
+    for (auto t = static_cast<std::uint32_t>(before); t < mesh().triangles.size(); ++t) closed.push_back(t);
+    const bool fits = bent_area <= tolerance::bent_cap_of_area * area_of(mesh(), triangles);
+    if (fits && add_shell(closed, watertight, true)) return;
+    mesh().triangles.resize(before);
+    result_.loose.insert(result_.loose.end(), triangles.begin(), triangles.end());
+  }
+
+  Resolution resolution_;
+  MendedMesh result_;
+  bool welded_ = false;
+};
+
+}  // namespace
+
+MendedMesh mend(const TriangleMesh& given, const Resolution& resolution) { return Mender(given, resolution).run(); }
+
+MendedMesh as_surface(const TriangleMesh& given) {
+  MendedMesh result{.mesh = given, .loose = TriangleList(given.triangles.size())};
+  std::iota(result.loose.begin(), result.loose.end(), 0);
+  return result;
+}
+
+}  // namespace impinge
