@@ -9,6 +9,7 @@ option(IMPINGE_BUILD_TESTS "Build the tests and the examples" OFF)
 option(IMPINGE_BUILD_BENCH "Build the benchmarks" OFF)
 option(IMPINGE_BUILD_FUZZERS "Build the libFuzzer targets (clang only)" OFF)
 option(IMPINGE_BUILD_PYTHON "Build the Python module" OFF)
+option(IMPINGE_ASSERTIONS "Check the code's invariants as it runs, which is slower" OFF)
 option(IMPINGE_WERROR "Treat warnings as errors" OFF)
 option(IMPINGE_UNITY "Compile each folder as one translation unit, which is several times as fast" ON)
 

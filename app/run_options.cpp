@@ -11,7 +11,7 @@ Result<> check_outputs(const std::vector<std::string>& outputs, const std::vecto
   for (const std::string& output : outputs) {
     if (const Result<ReportFormat> format = report_format(output); !format) return format.error();
     std::error_code ignored;
-    if (std::filesystem::is_directory(output, ignored)) return in_file(output, {"it is a folder", ErrorKind::io});
+    if (std::filesystem::is_directory(output, ignored)) return in_file(output, {"it is a folder", ErrorCode::io});
     for (const std::filesystem::path& input : inputs) {
       if (is_same_file(input, output)) return in_file(output, {"it is an input, which the output would replace"});
     }

@@ -5,6 +5,7 @@ function(impinge_configure target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   set_target_properties(${target} PROPERTIES
     CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON UNITY_BUILD ${IMPINGE_UNITY} UNITY_BUILD_MODE GROUP)
+  target_compile_definitions(${target} PRIVATE $<$<BOOL:${IMPINGE_ASSERTIONS}>:IMPINGE_ASSERTIONS>)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # A fused multiply-add would make the last bit depend on the processor.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-semantic-interposition

@@ -205,7 +205,7 @@ void FirstRefusal::add(std::size_t index, Error error) {
 }
 
 void FirstRefusal::raise_if_any() const {
-  if (error_) raise({"item " + std::to_string(index_) + " of the batch: " + error_->message, error_->kind});
+  if (error_) raise({"item " + std::to_string(index_) + " of the batch: " + error_->message, error_->code});
 }
 
 void bind_batches(py::module_& module) {

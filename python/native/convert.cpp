@@ -1,10 +1,8 @@
 #include "convert.h"
 
 #include <array>
-#include <cerrno>
 #include <cmath>
 #include <cstring>
-#include <system_error>
 
 namespace impinge::python {
 namespace {
@@ -42,11 +40,20 @@ Result<Pose> pose_from_matrix(const double* m) {
 }
 
 PyObject* exception_for(const Error& error) {
-  if (error.kind == ErrorKind::stopped) return PyExc_KeyboardInterrupt;
-  if (error.kind != ErrorKind::io) return PyExc_ValueError;
-  if (error.message.ends_with(std::generic_category().message(ENOENT))) return PyExc_FileNotFoundError;
-  if (error.message.ends_with(std::generic_category().message(EACCES))) return PyExc_PermissionError;
-  return PyExc_OSError;
+  switch (error.code) {
+    case ErrorCode::stopped:
+      return PyExc_KeyboardInterrupt;
+    case ErrorCode::not_found:
+      return PyExc_FileNotFoundError;
+    case ErrorCode::permission_denied:
+      return PyExc_PermissionError;
+    case ErrorCode::io:
+      return PyExc_OSError;
+    case ErrorCode::bad_input:
+    case ErrorCode::unsupported:
+      break;
+  }
+  return PyExc_ValueError;
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ Result<std::string> to_bcf(const Report& report, const Model& model, const BcfOp
   executor.for_each(topics.size(), [&](std::size_t i) {
     const Group& group = report.groups[i];
     Result<Snapshot> snapshot =
-        executor.stop_requested() ? Error{"the export was stopped", ErrorKind::stopped} : painter.paint(group);
+        executor.stop_requested() ? Error{"the export was stopped", ErrorCode::stopped} : painter.paint(group);
     if (!snapshot) {
       failures[i] = snapshot.error();
       return;

@@ -27,7 +27,7 @@ bool add_zip_entry(zip_t* archive, const ZipEntry& entry) {
 }
 
 Error zip_failure(zip_error_t* error) {
-  return {std::string("the archive failed: ") + zip_error_strerror(error), ErrorKind::io};
+  return {std::string("the archive failed: ") + zip_error_strerror(error), ErrorCode::io};
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ Result<std::string> to_zip(const std::vector<ZipEntry>& entries) {
   const std::unique_ptr<zip_source_t, decltype(&zip_source_free)> memory(
       zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
   zip_t* archive = memory ? zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr) : nullptr;
-  if (archive == nullptr) return Error{"the archive failed: out of memory", ErrorKind::io};
+  if (archive == nullptr) return Error{"the archive failed: out of memory", ErrorCode::io};
   // The archive frees its source when it closes, and the bytes are read after that.
   zip_source_keep(memory.get());
   bool added = true;

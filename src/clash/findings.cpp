@@ -76,7 +76,7 @@ Result<std::vector<Finding>> find_all(const Model& model, const std::vector<Sele
     auto answer = measure_for_rule(model.elements[pair.a], model.elements[pair.b], *rules[tasks[i].rule].rule, budget);
     if (answer) answers[i] = std::make_unique<Measurement>(std::move(*answer));
   });
-  if (executor.stop_requested()) return Error{"the check was stopped", ErrorKind::stopped};
+  if (executor.stop_requested()) return Error{"the check was stopped", ErrorCode::stopped};
 
   std::vector<Finding> findings;
   const Measurement* answer = nullptr;

@@ -41,7 +41,7 @@ std::vector<Collision> find_contacts(World& world, const Executor& executor) {
 }
 
 Result<std::vector<Collision>> find_ground_contacts(const World& world, const Shape& ground, const Pose& ground_pose) {
-  if (std::holds_alternative<Ray>(ground)) return Error{"ground: a ray is no ground", ErrorKind::unsupported};
+  if (std::holds_alternative<Ray>(ground)) return Error{"ground: a ray is no ground", ErrorCode::unsupported};
   for (const Result<>& valid : {validate(ground), validate(ground_pose)}) {
     if (!valid) return within("ground", valid.error());
   }

@@ -33,13 +33,16 @@ class Descriptor {
   int number_;
 };
 
-Error system_failure(const fs::path& path, const char* action, int code = errno) {
-  return in_file(path, {std::string(action) + ": " + std::generic_category().message(code), ErrorKind::io});
+Error system_failure(const fs::path& path, const char* action, int number = errno) {
+  const ErrorCode code = number == ENOENT   ? ErrorCode::not_found
+                         : number == EACCES ? ErrorCode::permission_denied
+                                            : ErrorCode::io;
+  return in_file(path, {std::string(action) + ": " + std::generic_category().message(number), code});
 }
 
 Error too_large(const fs::path& path, std::uint64_t limit) {
   return in_file(path,
-                 {"the file is larger than the limit of " + std::to_string(limit) + " bytes", ErrorKind::unsupported});
+                 {"the file is larger than the limit of " + std::to_string(limit) + " bytes", ErrorCode::unsupported});
 }
 
 /// A buffer of zeros. Asking for its pages all at once is cheaper than a fault for each.
@@ -116,7 +119,7 @@ Result<std::string> read_file(const fs::path& path, std::uint64_t limit) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};
   if (!file || ::fstat(*file, &status) != 0) return system_failure(path, "cannot read");
-  if (S_ISDIR(status.st_mode)) return in_file(path, {"this is a folder, not a file", ErrorKind::io});
+  if (S_ISDIR(status.st_mode)) return in_file(path, {"this is a folder, not a file", ErrorCode::io});
   const auto expected = static_cast<std::uint64_t>(std::max<off_t>(status.st_size, 0));
   if (expected > limit) return too_large(path, limit);
 
@@ -163,6 +166,6 @@ Result<> replace_file_with(const fs::path& path, FunctionRef<Result<>(const fs::
 
 std::string lower_extension(const fs::path& path) { return lower_ascii(path.extension().string()); }
 
-Error in_file(const fs::path& path, const Error& error) { return {path.string() + ": " + error.message, error.kind}; }
+Error in_file(const fs::path& path, const Error& error) { return {path.string() + ": " + error.message, error.code}; }
 
 }  // namespace impinge

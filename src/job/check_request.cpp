@@ -9,8 +9,8 @@ Result<RuleFile> rules_named(const std::optional<std::string>& name) {
   if (!name) return RuleFile{{}, {}, {Rule{}}};
   if (*name == "disciplines") return RuleFile{{}, {}, discipline_rules()};
   Result<RuleFile> file = read_rule_file(*name);
-  if (file || file.error().kind != ErrorKind::io) return file;
-  return Error{file.error().message + suggestion(*name, {"disciplines"}), ErrorKind::io};
+  if (file || file.error().code != ErrorCode::not_found) return file;
+  return Error{file.error().message + suggestion(*name, {"disciplines"}), ErrorCode::not_found};
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ Result<> write_report(const std::filesystem::path& path, const Report& report) {
   if (*format == ReportFormat::csv) return replace_file(path, to_csv(report));
   if (*format == ReportFormat::xlsx) return store_bytes(path, to_xlsx(report));
   return in_file(path, {"this format draws the models: check them again, with the report as the previous one",
-                        ErrorKind::unsupported});
+                        ErrorCode::unsupported});
 }
 
 Result<> write_report(const std::filesystem::path& path, const Report& report, const Model& model,

@@ -20,7 +20,7 @@ Result<ifc::Schema> schema_of(const step::File& file, std::vector<std::string>& 
   if (!file.schema().empty() && file.all_of(step::type_id("IfcProject")).empty()) {
     return Error{"FILE_SCHEMA: this is a STEP file of the schema " + quoted_excerpt(file.schema()) +
                      ", not IFC; export IFC, or else OBJ, STL or glTF",
-                 ErrorKind::unsupported};
+                 ErrorCode::unsupported};
   }
   warnings.push_back("its schema " + quoted_excerpt(file.schema()) + " is not known, so it is read as IFC4");
   return ifc::Schema::ifc4;

@@ -40,7 +40,7 @@ Result<std::unique_ptr<Reader>> open_path(const std::filesystem::path& path, con
   return reader;
 }
 
-Error stopped() { return {"reading was stopped", ErrorKind::stopped}; }
+Error stopped() { return {"reading was stopped", ErrorCode::stopped}; }
 
 /// Reads files a batch at a time. Each phase is one flat loop over the batch, so an executor need not allow nesting.
 class Loader {

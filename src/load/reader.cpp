@@ -18,7 +18,7 @@ Result<std::unique_ptr<Reader>> open_plain_ifc(std::string bytes, const std::str
   if (extension == ".ifczip") return Error{"byte 0: this is no zip archive: " + start};
   if (extension == ".ifc") return Error{"line 1: this is no IFC file: " + start + ", not \"ISO-10303-21;\""};
   return Error{"this kind of file is not read; give an .ifc, .ifczip, .obj, .stl, .gltf or .glb file",
-               ErrorKind::unsupported};
+               ErrorCode::unsupported};
 }
 
 Result<std::unique_ptr<Reader>> open_zipped_ifc(std::string bytes) {
@@ -26,7 +26,7 @@ Result<std::unique_ptr<Reader>> open_zipped_ifc(std::string bytes) {
   if (!entry) return entry.error();
   std::string().swap(bytes);
   auto reader = open_plain_ifc(std::move(entry->content), ".ifc");
-  if (!reader) return Error{"in " + quoted_excerpt(entry->name) + ": " + reader.error().message, reader.error().kind};
+  if (!reader) return Error{"in " + quoted_excerpt(entry->name) + ": " + reader.error().message, reader.error().code};
   return reader;
 }
 

@@ -51,7 +51,7 @@ Result<zip_stat_t> find_model(zip_t* archive) {
   return Error{"the archive holds " + std::to_string(models.size()) + " models (" + quoted_excerpt(models[0].name) +
                    ", " + quoted_excerpt(models[1].name) + (models.size() > 2 ? ", ..." : "") +
                    "); unpack it and give each file",
-               ErrorKind::unsupported};
+               ErrorCode::unsupported};
 }
 
 std::string compression_name(int method) {
@@ -65,17 +65,17 @@ std::string compression_name(int method) {
 
 Result<std::string> unpack(zip_t* archive, const zip_stat_t& entry, std::uint64_t archive_bytes) {
   if (entry.encryption_method != ZIP_EM_NONE)
-    return Error{"it is encrypted; unpack it with its password", ErrorKind::unsupported};
+    return Error{"it is encrypted; unpack it with its password", ErrorCode::unsupported};
   if (zip_compression_method_supported(entry.comp_method, 0) == 0) {
     return Error{"it is compressed with " + compression_name(entry.comp_method) +
                      ", which this build cannot unpack; unpack it, or zip it again with Deflate",
-                 ErrorKind::unsupported};
+                 ErrorCode::unsupported};
   }
   const std::uint64_t limit = std::clamp(max_packing_ratio * archive_bytes, always_unpacked_bytes, max_file_bytes);
   if (entry.size > limit) {
     return Error{"it unpacks to " + std::to_string(entry.size) + " bytes, past the limit of " + std::to_string(limit) +
                      " for an archive of this size",
-                 ErrorKind::unsupported};
+                 ErrorCode::unsupported};
   }
   const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(archive, entry.index, 0), zip_fclose);
   if (!file) return Error{std::string("it cannot be unpacked: ") + zip_strerror(archive)};
@@ -104,7 +104,7 @@ Result<ZipEntry> unzip_model(std::string_view archive) {
   if (!entry) return entry.error();
   Result<std::string> content = unpack(opened->get(), *entry, archive.size());
   if (!content)
-    return Error{"in " + quoted_excerpt(entry->name) + ": " + content.error().message, content.error().kind};
+    return Error{"in " + quoted_excerpt(entry->name) + ": " + content.error().message, content.error().code};
   return ZipEntry{entry->name, std::move(*content)};
 }
 

@@ -156,7 +156,7 @@ void GltfDocument::spend(std::size_t numbers, const GltfValue& cause) {
   constexpr std::size_t per_input_byte = 4;
   spent_ += numbers;
   if (spent_ > allowance + per_input_byte * input_bytes_) {
-    cause.refuse("the file reuses its data past the limit of 100,000,000 numbers", ErrorKind::unsupported);
+    cause.refuse("the file reuses its data past the limit of 100,000,000 numbers", ErrorCode::unsupported);
   }
 }
 
@@ -172,14 +172,14 @@ std::string GltfDocument::load_buffer(const GltfValue& uri) const {
   }
   const std::filesystem::path relative = decode_percents(text);
   if (text.find(':') != std::string::npos || relative.is_absolute()) {
-    uri.refuse("a buffer must be embedded or given by a relative path", ErrorKind::unsupported);
+    uri.refuse("a buffer must be embedded or given by a relative path", ErrorCode::unsupported);
   }
   std::error_code code;
   if (!std::filesystem::is_regular_file(folder_ / relative, code)) {
-    uri.refuse("the file " + quoted_excerpt(text) + " is missing; keep it with the .gltf file", ErrorKind::io);
+    uri.refuse("the file " + quoted_excerpt(text) + " is missing; keep it with the .gltf file", ErrorCode::not_found);
   }
   Result<std::string> bytes = read_file(folder_ / relative);
-  if (!bytes) uri.refuse(bytes.error().message, bytes.error().kind);
+  if (!bytes) uri.refuse(bytes.error().message, bytes.error().code);
   return std::move(*bytes);
 }
 

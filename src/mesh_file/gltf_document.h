@@ -48,7 +48,7 @@ class GltfValue {
   /// Overwrites `numbers` with this array, which must be as long, unless it is absent.
   void read_numbers(std::span<double> numbers) const;
 
-  [[noreturn]] void refuse(const std::string& cause, ErrorKind kind = ErrorKind::bad_input) const;
+  [[noreturn]] void refuse(const std::string& cause, ErrorCode code = ErrorCode::bad_input) const;
 
  private:
   const nlohmann::json* value_;

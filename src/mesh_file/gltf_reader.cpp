@@ -121,7 +121,7 @@ class GltfReader {
   void check_support() const {
     const GltfValue version = document_["asset"]["version"];
     if (!version) version.refuse("is missing, so this is no glTF file");
-    if (!version.text().starts_with("2.")) version.refuse("only glTF 2 is read", ErrorKind::unsupported);
+    if (!version.text().starts_with("2.")) version.refuse("only glTF 2 is read", ErrorCode::unsupported);
     const GltfValue required = document_["extensionsRequired"];
     for (std::size_t i = 0; i < required.size(); ++i) {
       const std::string name = required.item(i).text();
@@ -129,7 +129,7 @@ class GltfReader {
       if (has("_texture_") || has("_materials_") || has("_lights_") || has("_techniques_")) continue;
       if (name == "KHR_mesh_quantization" || name == "EXT_mesh_gpu_instancing") continue;
       required.item(i).refuse(quoted_excerpt(name) + " is not read; export the model without it, and uncompressed",
-                              ErrorKind::unsupported);
+                              ErrorCode::unsupported);
     }
   }
 

@@ -53,8 +53,8 @@ void GltfValue::read_numbers(std::span<double> numbers) const {
   for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = item(i).number();
 }
 
-void GltfValue::refuse(const std::string& cause, ErrorKind kind) const {
-  throw GltfFault{{(path_.empty() ? "the top level" : path_) + ": " + cause, kind}};
+void GltfValue::refuse(const std::string& cause, ErrorCode code) const {
+  throw GltfFault{{(path_.empty() ? "the top level" : path_) + ": " + cause, code}};
 }
 
 }  // namespace impinge::mesh_file

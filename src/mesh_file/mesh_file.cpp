@@ -15,7 +15,7 @@ Result<MeshFile> parse_by_extension(std::string bytes, const std::filesystem::pa
   if (extension == ".obj") return parse_obj(to_utf8(std::move(bytes)), name);
   if (extension == ".stl") return parse_stl(std::move(bytes), name);
   if (extension == ".gltf" || extension == ".glb") return parse_gltf(bytes, path.parent_path());
-  return Error{"a mesh file's name must end in .obj, .stl, .gltf or .glb", ErrorKind::unsupported};
+  return Error{"a mesh file's name must end in .obj, .stl, .gltf or .glb", ErrorCode::unsupported};
 }
 
 }  // namespace
@@ -69,7 +69,7 @@ Result<> write_mesh_file(const std::filesystem::path& path, const MeshFile& cont
   }
   const std::string extension = lower_extension(path);
   if (extension == ".obj") return replace_file(path, mesh_file::to_obj(content));
-  if (extension != ".glb") return in_file(path, {"meshes are written as .obj or .glb", ErrorKind::unsupported});
+  if (extension != ".glb") return in_file(path, {"meshes are written as .obj or .glb", ErrorCode::unsupported});
   const Result<std::string> bytes = mesh_file::to_glb(content);
   if (!bytes) return in_file(path, bytes.error());
   return replace_file(path, *bytes);

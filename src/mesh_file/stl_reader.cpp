@@ -25,7 +25,7 @@ bool is_binary_stl(std::string_view bytes) {
 
 Error too_many_facets() {
   return {"it has more than the limit of " + std::to_string(max_object_triangles) + " triangles",
-          ErrorKind::unsupported};
+          ErrorCode::unsupported};
 }
 
 Result<std::vector<Vec3>> binary_corners(std::string_view bytes) {

@@ -30,14 +30,14 @@ class GlbWriter {
       if (!stored[instance.mesh]) stored[instance.mesh] = add_mesh(content.meshes[instance.mesh]);
       add_node(instance, *stored[instance.mesh]);
     }
-    if (!finite_) return Error{"a coordinate does not fit single precision", ErrorKind::unsupported};
+    if (!finite_) return Error{"a coordinate does not fit single precision", ErrorCode::unsupported};
 
     std::string text = json();
     text.append((4 - text.size() % 4) % 4, ' ');
     const std::size_t size = gltf::header_bytes + gltf::chunk_header_bytes + text.size() +
                              (binary_.empty() ? 0 : gltf::chunk_header_bytes + binary_.size());
     if (size > std::numeric_limits<std::uint32_t>::max())
-      return Error{"a GLB file cannot exceed 4 GB", ErrorKind::unsupported};
+      return Error{"a GLB file cannot exceed 4 GB", ErrorCode::unsupported};
 
     std::string bytes = "glTF";
     store<std::uint32_t>(bytes, 2);

@@ -30,13 +30,13 @@ class Failure : public std::exception {
   bool for_no_size_;
 };
 
-[[noreturn]] inline void fail(std::string cause) { throw Failure({std::move(cause), ErrorKind::bad_input}); }
+[[noreturn]] inline void fail(std::string cause) { throw Failure({std::move(cause), ErrorCode::bad_input}); }
 
 /// For a shape that is certain to take up no room.
 [[noreturn]] inline void fail_for_no_size(std::string cause) { throw Failure({std::move(cause)}, true); }
 
 /// For valid input that is past a limit.
-[[noreturn]] inline void refuse(std::string cause) { throw Failure({std::move(cause), ErrorKind::unsupported}); }
+[[noreturn]] inline void refuse(std::string cause) { throw Failure({std::move(cause), ErrorCode::unsupported}); }
 
 /// Counts are doubles here, so that an absurd one cannot wrap round.
 inline void limit_triangles(double count) {

@@ -49,7 +49,7 @@ Result<> append_packed(std::string& page, std::string_view id, std::string_view 
   uLongf size = compressBound(content.size());
   std::vector<unsigned char> packed(size);
   if (compress2(packed.data(), &size, reinterpret_cast<const Bytef*>(content.data()), content.size(), 5) != Z_OK) {
-    return Error{"there is not enough memory to compress the page", ErrorKind::io};
+    return Error{"there is not enough memory to compress the page", ErrorCode::io};
   }
   packed.resize(size);
   page.append(R"(<script type="application/octet-stream" id=")").append(id).append("\">");

@@ -80,7 +80,7 @@ Result<std::string> to_html(const Report& report, const Model& model, const Exec
   PageBytes bytes;
   add_elements(bytes, model, executor);
   add_clashes(bytes, report, model, executor);
-  if (executor.stop_requested()) return Error{"stopped while writing the page", ErrorKind::stopped};
+  if (executor.stop_requested()) return Error{"stopped while writing the page", ErrorCode::stopped};
   return make_page("report", "Clash report", to_json(report), bytes);
 }
 

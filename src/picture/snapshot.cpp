@@ -218,7 +218,7 @@ class Canvas {
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     std::string bytes(size, '\0');
     if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels_.data(), 0, nullptr) == 0) {
-      return Error{std::string("a snapshot failed: ") + image.message, ErrorKind::io};
+      return Error{std::string("a snapshot failed: ") + image.message, ErrorCode::io};
     }
     return bytes.substr(0, size);
   }

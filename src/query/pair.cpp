@@ -119,7 +119,7 @@ Result<> validate_pair(const Shape& a, const Shape& b) {
   return Error{std::holds_alternative<Ray>(a)
                    ? "two rays have no contact: a ray has no surface to hit"
                    : "two half-spaces have no contact: they overlap without end unless parallel",
-               ErrorKind::unsupported};
+               ErrorCode::unsupported};
 }
 
 Intersects intersects(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b) {

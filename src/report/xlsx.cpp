@@ -80,15 +80,15 @@ Result<std::string> to_xlsx(const Report& report) {
   const std::filesystem::path folder = std::filesystem::temp_directory_path(ignored);
   std::string scratch = (folder / "impinge-XXXXXX").string();
   const int descriptor = folder.empty() ? -1 : mkstemp(scratch.data());
-  if (descriptor < 0) return Error{"a workbook needs a folder for temporary files: check TMPDIR", ErrorKind::io};
+  if (descriptor < 0) return Error{"a workbook needs a folder for temporary files: check TMPDIR", ErrorCode::io};
   close(descriptor);
   const lxw_error error = write_workbook(report, scratch, folder.string());
   Result<std::string> bytes = read_file(scratch);
   std::filesystem::remove(scratch, ignored);
   if (error == LXW_ERROR_WORKSHEET_INDEX_OUT_OF_RANGE) {
-    return Error{"there are more rows than a workbook can hold: write CSV instead", ErrorKind::unsupported};
+    return Error{"there are more rows than a workbook can hold: write CSV instead", ErrorCode::unsupported};
   }
-  if (error != LXW_NO_ERROR) return Error{std::string("the workbook failed: ") + lxw_strerror(error), ErrorKind::io};
+  if (error != LXW_NO_ERROR) return Error{std::string("the workbook failed: ") + lxw_strerror(error), ErrorCode::io};
   return bytes;
 }
 

@@ -73,7 +73,7 @@ void write_touching(Fields& fields, World world, const NamesByIndex& names) {
 Result<std::string> to_json(const Scene& scene) {
   if (const Result<> writable = check_writable(scene); !writable) return writable.error();
   SceneState state{.world = scene.world.state()};
-  if (state.world.has_pair_filter) return Error{"a scene cannot hold a pair filter", ErrorKind::unsupported};
+  if (state.world.has_pair_filter) return Error{"a scene cannot hold a pair filter", ErrorCode::unsupported};
   const NamesByIndex names = names_by_index(scene);
   SceneWorld shown = show_world(scene.world, names, state);
   Scene copy = scene;

@@ -176,7 +176,7 @@ Result<Shape> nested_shape_from_json(const nlohmann::json& object, const std::fi
 
 Result<Shape> compound_from_json(ShapeKeys& keys, const std::filesystem::path& folder, int level) {
   constexpr int max_levels = 64;
-  if (level == max_levels) return Error{"a compound may have at most 64 levels", ErrorKind::unsupported};
+  if (level == max_levels) return Error{"a compound may have at most 64 levels", ErrorCode::unsupported};
   std::vector<CompoundChild> children;
   for (const nlohmann::json& child : keys.list("children")) {
     const std::string place = ShapeKeys::item_name("children", children.size());

@@ -73,7 +73,7 @@ Error unusable(const std::string& what, const Vec3& value) {
   return unusable(what, min_coordinate(value));
 }
 
-Error within(const std::string& place, const Error& error) { return {place + ": " + error.message, error.kind}; }
+Error within(const std::string& place, const Error& error) { return {place + ": " + error.message, error.code}; }
 
 bool is_usable_shape(const Shape& shape) {
   QuickCheck check;

@@ -11,11 +11,11 @@ Result<> append_parts(const CompoundChild& child, std::uint32_t index, std::vect
   if (Result<> checked = validate(child.shape); !checked) return checked;
   if (Result<> checked = validate(child.pose); !checked) return checked;
   if (std::holds_alternative<HalfSpace>(child.shape) || std::holds_alternative<Ray>(child.shape)) {
-    return Error{"a " + std::string(type_name(child.shape)) + " cannot be part of a compound", ErrorKind::unsupported};
+    return Error{"a " + std::string(type_name(child.shape)) + " cannot be part of a compound", ErrorCode::unsupported};
   }
   const auto* nested = std::get_if<Compound>(&child.shape);
   if (parts.size() + (nested != nullptr ? nested->parts().size() : 1) > max_compound_parts) {
-    return Error{"a compound may have at most 1048576 parts", ErrorKind::unsupported};
+    return Error{"a compound may have at most 1048576 parts", ErrorCode::unsupported};
   }
   const Pose pose = with_unit_rotation(child.pose);
   if (nested == nullptr) {
@@ -24,7 +24,7 @@ Result<> append_parts(const CompoundChild& child, std::uint32_t index, std::vect
   }
   for (CompoundPart part : nested->parts()) {
     if (part.path.size() == max_compound_levels) {
-      return Error{"a compound may have at most 64 levels", ErrorKind::unsupported};
+      return Error{"a compound may have at most 64 levels", ErrorCode::unsupported};
     }
     part.pose = with_unit_rotation(pose * part.pose);
     part.path.insert(part.path.begin(), index);

@@ -9,7 +9,7 @@ constexpr std::uint32_t tile_side = 8;
 Result<> validate_grid(const HeightGrid& grid) {
   if (grid.columns < 2 || grid.rows < 2) return Error{"a height field needs at least 2 columns and 2 rows"};
   const std::uint64_t samples = std::uint64_t{grid.columns} * grid.rows;
-  if (samples > (1U << 26)) return Error{"a height field may have at most 2^26 samples", ErrorKind::unsupported};
+  if (samples > (1U << 26)) return Error{"a height field may have at most 2^26 samples", ErrorCode::unsupported};
   if (grid.heights.size() != samples) {
     return Error{"a height field of " + std::to_string(grid.columns) + " by " + std::to_string(grid.rows) + " needs " +
                  std::to_string(samples) + " heights, not " + std::to_string(grid.heights.size())};

@@ -131,14 +131,14 @@ TriangleMesh on_used_points(std::span<const Vec3> points, std::vector<TriangleIn
 
 Result<HullSurface> hull_surface(std::span<const Vec3> points) {
   if (points.size() > static_cast<std::size_t>(std::numeric_limits<int>::max() / 3)) {
-    return Error{"a hull has too many points", ErrorKind::unsupported};
+    return Error{"a hull has too many points", ErrorCode::unsupported};
   }
   const CloudFrame frame = frame_of_cloud(points);
   if (frame.widths.x == 0) return HullSurface{{{points[0]}, {}}, {}};
   std::vector<TriangleIndices> triangles;
   if (frame.widths.z > 0) {
     triangles = solid_triangles(points, frame);
-    if (triangles.empty()) return Error{"the hull of the points could not be built", ErrorKind::unsupported};
+    if (triangles.empty()) return Error{"the hull of the points could not be built", ErrorCode::unsupported};
   } else if (frame.widths.y > 0) {
     triangles = flat_triangles(points, frame.axes.z);
   }

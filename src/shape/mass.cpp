@@ -139,7 +139,7 @@ Result<MassProperties> mass_properties(const Shape& shape, double density) {
   const Moments moments = std::visit(MomentsOf{}, shape);
   if (!(moments.volume > 0)) {
     const char* lack = std::holds_alternative<HalfSpace>(shape) ? " has no finite volume" : " encloses no volume";
-    return Error{"the " + std::string(type_name(shape)) + lack, ErrorKind::unsupported};
+    return Error{"the " + std::string(type_name(shape)) + lack, ErrorCode::unsupported};
   }
   const Mat3& spread = moments.spread;
   Mat3 inertia = Mat3::diagonal({}) - spread;

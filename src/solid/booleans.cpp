@@ -14,7 +14,7 @@ using MaybeMesh = Result<std::optional<Mesh>>;
 constexpr std::size_t boolean_budget = 20'000'000;
 constexpr std::size_t boolean_cell_limit = 300'000;
 
-Error too_intricate() { return {"the solids are too intricate for a boolean operation", ErrorKind::unsupported}; }
+Error too_intricate() { return {"the solids are too intricate for a boolean operation", ErrorCode::unsupported}; }
 
 /// Replaces each cell of a mesh by what an operation leaves of it.
 class CellEditor {

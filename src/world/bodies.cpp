@@ -18,7 +18,7 @@ Result<std::uint32_t> take_body_slot(WorldData& world) {
     return body;
   }
   const auto body = static_cast<std::uint32_t>(world.bodies.size());
-  if (body >= most_bodies) return Error{"a world holds at most 2^29 bodies", ErrorKind::unsupported};
+  if (body >= most_bodies) return Error{"a world holds at most 2^29 bodies", ErrorCode::unsupported};
   grow_bodies(world, body + 1);
   return body;
 }

@@ -62,7 +62,7 @@ Result<> check_body(const BodyDef& def) {
   if (def.motion == BodyMotion::dynamic &&
       (std::holds_alternative<HalfSpace>(def.shape) || std::holds_alternative<HeightField>(def.shape))) {
     return Error{"a " + std::string(type_name(def.shape)) + " cannot be dynamic: make it static or kinematic",
-                 ErrorKind::unsupported};
+                 ErrorCode::unsupported};
   }
   return check_body_numbers(def);
 }
@@ -74,7 +74,7 @@ Result<BodyMass> derive_mass(const BodyDef& def) {
     if (!solid && !def.mass) {
       return Error{"this " + std::string(type_name(def.shape)) +
                        " has no volume: give it a mass, or make it static or kinematic",
-                   ErrorKind::unsupported};
+                   ErrorCode::unsupported};
     }
     // One formula for a given and a derived mass, so that writing the derived one back changes no bit.
     const MassProperties sample = solid ? *solid : unit_mass_of_box_around(def.shape);
@@ -86,7 +86,7 @@ Result<BodyMass> derive_mass(const BodyDef& def) {
     const Vec3 ones{1, 1, 1};
     if (!std::isfinite(derived.inverse_mass) || !is_finite(derived.inertia * ones) ||
         !is_finite(derived.inverse_inertia * ones)) {
-      return Error{"the shape is too small or too thin for its inertia to be inverted", ErrorKind::unsupported};
+      return Error{"the shape is too small or too thin for its inertia to be inverted", ErrorCode::unsupported};
     }
   }
   derived.radius = bounding_radius(def.shape, derived.centre);

@@ -8,7 +8,7 @@ namespace {
 Result<> check_dynamic(const WorldData& world, BodyId id) {
   if (!world.contains(id)) return unknown_body(id);
   if (world.bodies[id.index].motion == BodyMotion::dynamic) return {};
-  return Error{"body " + std::to_string(id.index) + " is not dynamic, so it has no mass", ErrorKind::unsupported};
+  return Error{"body " + std::to_string(id.index) + " is not dynamic, so it has no mass", ErrorCode::unsupported};
 }
 
 // The moment of `push` about the body's centre of mass.

@@ -58,7 +58,7 @@ struct Refusal {
   Result<> status;
 
   double note(BodyId body, const Error& error) {
-    status = Error{"against body " + std::to_string(body.index) + ": " + error.message, error.kind};
+    status = Error{"against body " + std::to_string(body.index) + ": " + error.message, error.code};
     return end_search;
   }
 };

@@ -198,7 +198,7 @@ TEST(Check, StopsWhenAsked) {
   struct Impatient : Executor {
     bool stop_requested() const override { return true; }
   };
-  EXPECT_EQ(check(make_model({site_wall(), site_beam("beam", 0)}), {}, Impatient()).error().kind, ErrorKind::stopped);
+  EXPECT_EQ(check(make_model({site_wall(), site_beam("beam", 0)}), {}, Impatient()).error().code, ErrorCode::stopped);
 }
 
 TEST(Wording, RoundsTheBoundsOfAnEstimateOutward) {

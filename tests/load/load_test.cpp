@@ -145,7 +145,7 @@ TEST(Load, StopsWhenAsked) {
   struct Stopping : Executor {
     bool stop_requested() const override { return true; }
   };
-  EXPECT_EQ(load_texts({{"a.ifc", wall_model()}}, {}, Stopping()).error().kind, ErrorKind::stopped);
+  EXPECT_EQ(load_texts({{"a.ifc", wall_model()}}, {}, Stopping()).error().code, ErrorCode::stopped);
 }
 
 TEST(ModelInMemory, HasSourcesKeysAndLabelsAsFacts) {

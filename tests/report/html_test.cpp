@@ -52,7 +52,7 @@ TEST(HtmlReport, RefusesAnotherModelAndStopsWhenAsked) {
   };
   const Model model = row_of_rings(2, "first");
   EXPECT_FALSE(to_html(*check(model), row_of_rings(3, "first")));
-  EXPECT_EQ(to_html(*check(model), model, Stopping()).error().kind, ErrorKind::stopped);
+  EXPECT_EQ(to_html(*check(model), model, Stopping()).error().code, ErrorCode::stopped);
 }
 
 TEST(PageBytes, WeldsAMeshAndIsAsExactFarOut) {

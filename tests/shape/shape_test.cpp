@@ -102,7 +102,7 @@ TEST(Mass, OfAHeightFieldIsThatOfItsColumns) {
 TEST(Mass, IsRefusedWhereThereIsNoVolume) {
   const Shape skin = *Mesh::create(box_triangles({}, {1, 1, 1}), {.surface_only = true});
   for (const Shape& shape : {Shape{Triangle{}}, Shape{Box{{1, 1, 0}}}, Shape{HalfSpace{}}, skin}) {
-    EXPECT_EQ(mass_properties(shape).error().kind, ErrorKind::unsupported);
+    EXPECT_EQ(mass_properties(shape).error().code, ErrorCode::unsupported);
   }
   EXPECT_EQ(mass_properties(Sphere{1}, -2).error().message, "the density is negative: -2");
 }

@@ -18,7 +18,7 @@ class Executor {
   /// The most tasks that run at once.
   virtual std::size_t concurrency() const { return 1; }
 
-  /// Long jobs ask this between tasks, from any thread, and end with `ErrorKind::stopped` once it is true.
+  /// Long jobs ask this between tasks, from any thread, and end with `ErrorCode::stopped` once it is true.
   virtual bool stop_requested() const { return false; }
 };
 

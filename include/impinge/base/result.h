@@ -8,17 +8,20 @@
 
 namespace impinge {
 
-enum class ErrorKind {
-  bad_input,    ///< a value or a file's content is wrong
-  unsupported,  ///< the input is valid, but the operation has no meaning for it or is past a stated limit
-  io,           ///< a file could not be read or written
-  stopped,      ///< the executor was asked to stop
+/// What kind of failure an `Error` is, for a program to act on. The message is for people, and its words may change.
+enum class ErrorCode {
+  bad_input,          ///< a value or a file's content is wrong
+  unsupported,        ///< the input is valid, but the operation has no meaning for it or is past a stated limit
+  not_found,          ///< a file does not exist
+  permission_denied,  ///< the system does not let this user read or write a file
+  io,                 ///< a file could not be read or written for another reason
+  stopped,            ///< the executor was asked to stop
 };
 
 /// Why something could not be done, in one line that names the cause.
 struct Error {
-  std::string message;
-  ErrorKind kind = ErrorKind::bad_input;
+  std::string message;                    ///< for people
+  ErrorCode code = ErrorCode::bad_input;  ///< for programs
 };
 
 /// A value, or the error that stands in its place. Test it before reading either.

@@ -11,8 +11,8 @@
 
 // Queries on two shapes that stand still. Any thread may call them, and none allocates for convex shapes.
 //
-// Each refuses what `validate` refuses (`ErrorKind::bad_input`), and the two pairs that have no meaning, two
-// half-spaces and two rays (`ErrorKind::unsupported`).
+// Each refuses what `validate` refuses (`ErrorCode::bad_input`), and the two pairs that have no meaning, two
+// half-spaces and two rays (`ErrorCode::unsupported`).
 
 namespace impinge {
 

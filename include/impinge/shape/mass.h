@@ -14,7 +14,7 @@ struct MassProperties {
   Mat3 inertia;       ///< about `centre`, in kg m²
 };
 
-/// `density` is in kg/m³. Fails with `ErrorKind::unsupported` for a shape whose volume is zero or infinite: a triangle,
+/// `density` is in kg/m³. Fails with `ErrorCode::unsupported` for a shape whose volume is zero or infinite: a triangle,
 /// a flat hull, a surface, a ray, a half-space. A compound is the sum of its parts, so what they share counts twice.
 Result<MassProperties> mass_properties(const Shape& shape, double density = 1000);
 

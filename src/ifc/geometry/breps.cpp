@@ -70,7 +70,7 @@ class ShellBuilder {
       add_curved_face(surface, loops_, sense, fineness_, mesh_);
       return std::nullopt;
     } catch (const meshing::Failure& failure) {
-      if (failure.error().kind == ErrorKind::unsupported) throw;
+      if (failure.error().code == ErrorCode::unsupported) throw;
       mesh_.vertices.resize(vertices);
       mesh_.triangles.resize(triangles);
       return failure;

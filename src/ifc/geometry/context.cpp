@@ -14,7 +14,7 @@ constexpr std::size_t max_notes = 20;
 }  // namespace
 
 void fail_at(const step::Entity& entity, const Error& error, Fault::Kind kind) {
-  throw Fault({describe(entity) + ": " + error.message, error.kind}, kind);
+  throw Fault({describe(entity) + ": " + error.message, error.code}, kind);
 }
 
 void Context::note(const std::string& line) {
@@ -41,7 +41,7 @@ void Context::charge(const Usage& usage) {
 
 void Context::reach(int depth) {
   if (depth > max_depth) {
-    throw Fault({"its geometry is nested more than " + std::to_string(max_depth) + " deep", ErrorKind::unsupported},
+    throw Fault({"its geometry is nested more than " + std::to_string(max_depth) + " deep", ErrorCode::unsupported},
                 Fault::Kind::by_route);
   }
   usage_.height = std::max(usage_.height, depth);

@@ -7,7 +7,7 @@ namespace impinge::ifc::geometry {
 void Record::fail(std::string_view cause) const { fail_at(entity_, {std::string(cause)}); }
 
 void Record::fail_as(const char* role) const {
-  fail_at(entity_, {std::string("it cannot be read as ") + role, ErrorKind::unsupported});
+  fail_at(entity_, {std::string("it cannot be read as ") + role, ErrorCode::unsupported});
 }
 
 void Record::fail_to_follow(const step::Value& value) const {

@@ -83,7 +83,7 @@ void cut(Context& context, Shape& shape, std::span<const Cutter> cutters) {
     shape.mesh = std::move(*left);
   } else if (cutters.size() == 1) {
     note_uncut(context, cutters[0].source, left.error().message);
-  } else if (left.error().kind == ErrorKind::unsupported) {
+  } else if (left.error().code == ErrorCode::unsupported) {
     // A limit was reached, which would only take as long again for each part.
     for (const Cutter& cutter : cutters) note_uncut(context, cutter.source, left.error().message);
   } else {

@@ -118,7 +118,7 @@ Result<GeometryUnits> read_units(const step::File& file, std::vector<std::string
     if (units.metres && stated->metres && *units.metres != *stated->metres) {
       return Error{
           describe(assignment) + ": the file holds projects in different units of length; give each its own file",
-          ErrorKind::unsupported};
+          ErrorCode::unsupported};
     }
     if (!units.metres) units = *stated;
   }

@@ -13,7 +13,7 @@ namespace impinge::step {
 Result<std::unique_ptr<const File>> File::parse(std::string text) {
   std::unique_ptr<File> file(new File);
   file->text_ = without_byte_order_mark(std::move(text));
-  if (file->text_.size() > max_file_bytes) return Error{"the text is larger than the limit", ErrorKind::unsupported};
+  if (file->text_.size() > max_file_bytes) return Error{"the text is larger than the limit", ErrorCode::unsupported};
   static_assert(text_padding <= spare_file_bytes, "padding would copy the text");
   file->text_.append(text_padding, '\0');
 
