@@ -33,7 +33,7 @@ USES = CORE | {
     "report": ["json"],
     "picture": ["clash"],
     "bcf": ["report", "picture"],
-    "page": ["report"],
+    "page": ["report", "scene"],
     "job": ["load", "rules", "bcf", "page"],
 }
 # Public headers whose code stands in another folder than their path says.

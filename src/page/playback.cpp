@@ -1,4 +1,4 @@
-#include "page/playback.h"
+#include "impinge/page/playback.h"
 
 #include <array>
 #include <map>

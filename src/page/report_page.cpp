@@ -75,7 +75,7 @@ void add_clashes(PageBytes& bytes, const Report& report, const Model& model, con
 
 }  // namespace
 
-Result<std::string> to_html(const Report& report, const Model& model, const Executor& executor) {
+Result<std::string> to_html(const Report& report, const Model& model, const Executor& executor, const HtmlOptions&) {
   if (report.elements != model.elements.size()) return Error{"the report does not come from this model"};
   PageBytes bytes;
   add_elements(bytes, model, executor);

@@ -6,7 +6,7 @@
 #include "impinge/report/json.h"
 #include "impinge/threads/thread_pool.h"
 #include "page/payload.h"
-#include "page/playback.h"
+#include "impinge/page/playback.h"
 #include "support/meshes.h"
 
 // What the pages do in a browser is tested in viewer/test.
