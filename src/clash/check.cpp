@@ -8,8 +8,7 @@
 
 #include "clash/cautions.h"
 #include "clash/findings.h"
-#include "clash/resolve/groups.h"
-#include "clash/review/revisions.h"
+#include "clash/review/run.h"
 #include "clash/review/stable_id.h"
 #include "clash/select/exclusions.h"
 #include "text/phrases.h"
@@ -52,11 +51,7 @@ class CheckRun {
         find_all(model_, rules_, element_boxes(model_, selected_, executor_), options_.budget, executor_);
     if (!findings) return findings.error();
     list_clashes(*std::move(findings), *excluder);
-    if (options_.previous != nullptr) {
-      compare_with(
-          *options_.previous, [&](const Clash& clash) { return why_not_retested(clash, *excluder); }, report_);
-    }
-    form_groups(model_, options_.previous, report_);
+    finish_report({model_, options_, rules_, hidden_, executor_}, report_);
     return std::move(report_);
   }
 
@@ -137,6 +132,7 @@ class CheckRun {
     for (Finding& finding : findings) {
       if (const std::optional<std::size_t> exclusion = excluder.hides(finding.pair.a, finding.pair.b)) {
         ++report_.exclusions[*exclusion].hidden;
+        hidden_.insert(std::minmax<std::size_t>({finding.pair.a, finding.pair.b}));
         continue;
       }
       ++report_.rules[finding.rule].results;
@@ -164,30 +160,6 @@ class CheckRun {
     });
   }
 
-  std::string why_absent(const ReportedElement& element) const {
-    const bool unchecked = std::any_of(model_.unchecked.begin(), model_.unchecked.end(),
-                                       [&](const UncheckedElement& other) { return other.key == element.key; });
-    return element.type + ' ' + element.id + (unchecked ? " could not be built" : " is no longer in the models");
-  }
-
-  std::string why_not_retested(const Clash& clash, const Excluder& excluder) const {
-    const auto a = by_key_.find(clash.a.key);
-    const auto b = by_key_.find(clash.b.key);
-    if (a == by_key_.end() || b == by_key_.end()) return why_absent(a == by_key_.end() ? clash.a : clash.b);
-    const auto selected = std::find_if(rules_.begin(), rules_.end(),
-                                       [&](const SelectedRule& rule) { return rule.rule->name == clash.rule; });
-    if (selected == rules_.end()) return "its rule did not run";
-    if (!selected->covers(a->second, b->second)) return "its rule no longer selects the pair";
-    if (excluder.hides(a->second, b->second)) return "an exclusion now hides the pair";
-    const Rule& rule = *selected->rule;
-    const Measurement& earlier = clash.measurement;
-    const bool listed = rule.mode == RuleMode::duplicate
-                            ? earlier.relation == Relation::duplicate
-                            : earlier.status == ClashStatus::hard || rule.mode == RuleMode::clearance ||
-                                  (earlier.status == ClashStatus::touch && rule.touch);
-    return listed ? "" : "its rule no longer lists results of its kind";
-  }
-
   const Model& model_;
   const CheckOptions& options_;
   const Executor& executor_;
@@ -196,6 +168,7 @@ class CheckRun {
   std::vector<SelectedRule> rules_;
   MaskPair scope_;
   ElementMask selected_;
+  std::set<std::pair<std::size_t, std::size_t>> hidden_;
   Report report_;
 };
 

@@ -19,7 +19,7 @@ constexpr std::array<std::string_view, sizeof...(Text)> word_list(Text... words)
 // Each list is in the order of its enumeration.
 constexpr auto words_for(ClashStatus /*unused*/) { return word_list("hard", "clearance", "touch"); }
 constexpr auto words_for(Relation /*unused*/) {
-  return word_list("duplicate", "flush", "gap", "contained", "through", "skin", "partial");
+  return word_list("duplicate", "flush", "gap", "contained", "through", "skin", "partial", "enclosed");
 }
 constexpr auto words_for(DistanceKind /*unused*/) { return word_list("mesh", "crossed", "estimate"); }
 constexpr auto words_for(RuleMode /*unused*/) { return word_list("hard", "clearance", "duplicate"); }
@@ -27,6 +27,9 @@ constexpr auto words_for(Severity /*unused*/) { return word_list("critical", "hi
 constexpr auto words_for(DecisionStatus /*unused*/) { return word_list("open", "reviewed", "approved"); }
 constexpr auto words_for(ClashState /*unused*/) { return word_list("new", "active"); }
 constexpr auto words_for(GroupKind /*unused*/) { return word_list("single", "element", "place"); }
+constexpr auto words_for(Discipline /*unused*/) {
+  return word_list("structure", "architecture", "ventilation", "piping", "electrical", "other services", "unknown");
+}
 constexpr auto words_for(Gate /*unused*/) { return word_list("hard", "clearance", "new", "unchecked"); }
 
 template <typename Enum>
@@ -64,6 +67,7 @@ std::string_view name_of(Severity severity) { return word_for(severity); }
 std::string_view name_of(DecisionStatus status) { return word_for(status); }
 std::string_view name_of(ClashState state) { return word_for(state); }
 std::string_view name_of(GroupKind kind) { return word_for(kind); }
+std::string_view name_of(Discipline discipline) { return word_for(discipline); }
 std::string_view name_of(Gate gate) { return word_for(gate); }
 
 template <typename Enum>
@@ -83,6 +87,7 @@ template Result<Severity> from_name(std::string_view);
 template Result<DecisionStatus> from_name(std::string_view);
 template Result<ClashState> from_name(std::string_view);
 template Result<GroupKind> from_name(std::string_view);
+template Result<Discipline> from_name(std::string_view);
 template Result<Gate> from_name(std::string_view);
 
 Result<double> parse_unit(std::string_view name) {

@@ -51,7 +51,8 @@ class IfcReader final : public Reader {
         content_.unchecked.push_back({std::move(label), shapes_[i].error().message});
       } else if (std::optional<ifc::ProductShape>& shape = *shapes_[i]) {
         const double floor = precision_floor(shape->largest_coordinate, StoredPrecision::double_precision);
-        content_.add({std::move(label), std::move(shape->mesh), shape->pose, floor, std::move(shape->notes)});
+        content_.add({std::move(label), std::move(shape->mesh), shape->pose, floor, std::move(shape->notes),
+                      std::move(shape->uncut)});
       } else if (!has_element(parts.of(products_[i]))) {
         content_.unchecked.push_back({std::move(label), ifc::explain_missing_body(products_[i])});
       }

@@ -25,6 +25,7 @@ ReportedElement read_side(const JsonPlace& place) {
   auto element = read_label<ReportedElement>(place);
   element.storey = place["storey"].text_or("");
   element.type_name = place["type_name"].text_or("");
+  if (place["discipline"]) element.discipline = place["discipline"].word<Discipline>();
   element.notes = place["notes"].texts();
   element.key = place["key"].text_or(element.id);
   return element;
@@ -86,7 +87,8 @@ Clash read_clash(const JsonPlace& place) {
 }
 
 Subset read_subset(const JsonPlace& place) {
-  return {place["selector"].text_or(""), place["invert"].flag_or(false), place["files"].texts()};
+  return {place["selector"].text_or(""), place["invert"].flag_or(false), place["files"].texts(),
+          read_each(place["disciplines"], [](const JsonPlace& item) { return item.word<Discipline>(); })};
 }
 
 RuleOutcome read_rule_outcome(const JsonPlace& place) {
@@ -140,6 +142,9 @@ Report read_whole_report(const JsonPlace& root) {
   report.elements = root["elements"].count_or(0);
   report.unselected = root["unselected"].count_or(0);
   report.precision_floor = root["precision_floor"].number_or(0);
+  report.too_coarse = root["too_coarse"].count_or(0);
+  report.skins = root["skins"].count_or(0);
+  report.left_out = root["left_out"].text_or("");
   report.rules = read_each(root["rules"], read_rule_outcome);
   report.exclusions = read_each(root["exclusions"], read_exclusion_outcome);
   report.warnings = root["warnings"].texts();

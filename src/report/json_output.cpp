@@ -18,6 +18,9 @@ class ReportWriter {
     out_.key("elements").count(report.elements);
     out_.key("unselected").count(report.unselected);
     out_.key("precision_floor").number(report.precision_floor);
+    if (report.too_coarse > 0) out_.key("too_coarse").count(report.too_coarse);
+    out_.key("skins").count(report.skins);
+    text_if_any("left_out", report.left_out);
     texts("warnings", report.warnings);
     remarks("unchecked", report.unchecked, "reason");
     remarks("notes", report.notes, "note");
@@ -68,6 +71,8 @@ class ReportWriter {
       // A report is sent on, and the sender's folders are nobody's business.
       const auto name = [&](const std::string& path) { out_.text(file_name_of(path)); };
       if (!subset.files.empty()) out_.key("files").list(subset.files, name);
+      const auto word = [&](Discipline discipline) { out_.text(name_of(discipline)); };
+      if (!subset.disciplines.empty()) out_.key("disciplines").list(subset.disciplines, word);
       out_.close('}');
     });
   }
@@ -113,6 +118,7 @@ class ReportWriter {
     label(element);
     text_if_any("storey", element.storey);
     text_if_any("type_name", element.type_name);
+    if (element.discipline) out_.key("discipline").text(name_of(*element.discipline));
     if (element.key != element.id) out_.key("key").text(element.key);
     if (!element.notes.empty()) texts("notes", element.notes);
     out_.close('}');

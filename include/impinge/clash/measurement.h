@@ -22,6 +22,7 @@ enum class Relation {
   through,    ///< one cuts a connected piece of the other in two
   skin,       ///< the overlap is nowhere thicker than the tolerance, and nowhere takes all of either's material
   partial,    ///< any other overlap
+  enclosed,   ///< a service lies in the bore of a hollow element; the figures are those of that element taken as full
 };
 
 /// How a distance was obtained. The kinds are not interchangeable.
@@ -53,7 +54,7 @@ struct Measurement {
   double distance = 0;  ///< negative for an overlap
   DistanceKind distance_kind = DistanceKind::mesh;
   Vec3 point;        ///< in the overlap, or halfway across the gap
-  std::string note;  ///< why the distance is an estimate; otherwise empty
+  std::string note;  ///< why the distance is an estimate, or what guess the clash rests on; or empty
 
   // For hard clashes only.
   double depth_lower = 0;  ///< no shorter move separates the two

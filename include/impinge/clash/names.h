@@ -17,6 +17,7 @@ std::string_view name_of(Severity severity);
 std::string_view name_of(DecisionStatus status);
 std::string_view name_of(ClashState state);
 std::string_view name_of(GroupKind kind);
+std::string_view name_of(Discipline discipline);
 std::string_view name_of(Gate gate);
 
 /// The reverse of `name_of`, for the same types. The error lists the words that there are.

@@ -26,6 +26,8 @@ struct ReportedElement {
 
   /// Its place among the elements of the model that was checked. Empty in what was read from a file.
   std::optional<std::size_t> index;
+
+  std::optional<Discipline> discipline;  ///< its trade; empty if the report's file does not say
 };
 
 enum class DecisionStatus {
@@ -100,7 +102,7 @@ struct RuleOutcome {
 
 /// How many results one exclusion hid. A result counts for the first exclusion that fits it.
 struct ExclusionOutcome {
-  std::string kind;  ///< "hosts", "assemblies", "connections", "insulation", "types" or "elements"
+  std::string kind;  ///< "hosts", "assemblies", "connections", "insulation", "provisions", "types" or "elements"
   std::string description;
   std::size_t hidden = 0;
 };
@@ -120,6 +122,9 @@ struct Report {
   std::size_t elements = 0;    ///< how many elements were built
   std::size_t unselected = 0;  ///< how many of those no rule selected
   double precision_floor = 0;  ///< the largest of the selected elements' floors, in metres
+  std::size_t too_coarse = 0;  ///< how many selected elements have a floor above the tolerance, and so may hide clashes
+  std::size_t skins = 0;       ///< how many overlaps were taken for tight fits, and so not listed
+  std::string left_out;        ///< a sentence on the pairs that the matrix of disciplines did not check; or empty
 
   std::vector<RuleOutcome> rules;
   std::vector<ExclusionOutcome> exclusions;

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "impinge/model/discipline.h"
+
 namespace impinge {
 
 /// Some of a model's elements. The default is all of them.
@@ -16,6 +18,9 @@ struct Subset {
 
   /// Takes only elements of these files, each given by its path or its name. Empty means every file.
   std::vector<std::string> files;
+
+  /// Takes only elements of these disciplines. Empty means every discipline.
+  std::vector<Discipline> disciplines;
 
   friend bool operator==(const Subset&, const Subset&) = default;
 };
@@ -64,9 +69,10 @@ struct Exclusions {
   bool insulation = true;              ///< a covering and what it covers
   std::vector<ExcludedPair> types;     ///< each side is a class, or any other selector
   std::vector<ExcludedPair> elements;  ///< each side is an element's id
+  bool provisions = true;              ///< a service that crosses its host wholly within a provision for a void
 
   /// Hides nothing.
-  static Exclusions none() { return {false, false, false, false, {}, {}}; }
+  static Exclusions none() { return {false, false, false, false, {}, {}, false}; }
 
   friend bool operator==(const Exclusions&, const Exclusions&) = default;
 };

@@ -24,6 +24,13 @@ struct ElementLabel {
   std::uint64_t record = 0;  ///< by which its source's `Facts` know it: in IFC, the number after `#`
 };
 
+/// Where an element is meant to meet another of its source.
+struct Seat {
+  std::uint64_t other = 0;  ///< the `record` of the host whose opening it fills, or of the element at a connected port
+  Pose pose;                ///< of the opening or the port, in the frame of the element's mesh
+  Aabb box;                 ///< around the opening, in the opening's frame; empty for a port
+};
+
 /// One physical thing in a model.
 struct Element : ElementLabel {
   Mesh mesh;  ///< in metres, in its own frame; elements of one shape share it
@@ -34,6 +41,15 @@ struct Element : ElementLabel {
 
   /// Where the mesh departs from the file, such as an opening that could not be cut. Its results should show these.
   std::vector<std::string> notes;
+
+  /// A box around each opening that could not be cut, in the mesh's frame. A clash in one is only an estimate.
+  std::vector<Aabb> uncut;
+
+  /// The openings that it fills and its connected ports, where the file places them. They bound what exclusions hide.
+  std::vector<Seat> seats;
+
+  /// The floor along each axis of the mesh's frame, where that is finer than `precision_floor`; otherwise 0.
+  Vec3 floor_by_axis;
 };
 
 /// An element that could not be built, and so must never look free of clashes.

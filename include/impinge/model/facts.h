@@ -13,7 +13,7 @@ namespace impinge {
 /// A relation that a model states between two elements, and that explains why they overlap.
 enum class Link {
   filling,   ///< one fills an opening in the other, like a door in a wall; their parts count too
-  assembly,  ///< both are parts of one assembly, at any depth, or one is a part of the other
+  assembly,  ///< both are parts of one assembly, at any depth, or one is a part of the other; nesting is none
   port,      ///< their ports are connected
   covering,  ///< one covers the other, like insulation on a pipe
 };
@@ -77,6 +77,15 @@ class Facts {
   /// Its properties and quantities, then those of its type that it does not override. A property with a list of
   /// values occurs once for each.
   virtual std::vector<Property> properties(const ElementLabel&) const { return {}; }
+
+  /// The elements that it is a part of, nearest first. They may have no shape, but these facts answer for their labels.
+  virtual std::vector<ElementLabel> wholes(const ElementLabel&) const { return {}; }
+
+  /// Likewise, the elements that it covers.
+  virtual std::vector<ElementLabel> covered(const ElementLabel&) const { return {}; }
+
+  /// Likewise, the systems that it is in.
+  virtual std::vector<ElementLabel> system_labels(const ElementLabel&) const { return {}; }
 
   /// The first relation, in the order of `Link`, that holds between two elements of this source.
   virtual std::optional<Link> link(const ElementLabel&, const ElementLabel&) const { return std::nullopt; }

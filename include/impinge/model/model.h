@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "impinge/model/discipline.h"
 #include "impinge/model/element.h"
 #include "impinge/model/facts.h"
 
@@ -16,6 +17,9 @@ struct Source {
   std::string name;                    ///< without folders
   std::string format;                  ///< `IFC2X3`, `IFC4`, `IFC4X3`, `OBJ`, `STL` or `glTF`; empty if built in memory
   std::shared_ptr<const Facts> facts;  ///< null if the source has nothing but labels
+
+  /// Set by the user: that of each of its elements, but for those whose class names a service.
+  std::optional<Discipline> discipline;
 };
 
 /// The elements of one or more files, in one frame. They are in the order of `sources`, and then of their file.

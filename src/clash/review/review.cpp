@@ -121,7 +121,7 @@ std::size_t drop_not_retested(Report& report) {
 }
 
 std::size_t count_failures(const Report& report, Gate gate) {
-  if (gate == Gate::unchecked) return report.unchecked.size();
+  if (gate == Gate::unchecked) return report.unchecked.size() + report.too_coarse;
   return static_cast<std::size_t>(std::count_if(report.clashes.begin(), report.clashes.end(),
                                                 [gate](const Clash& clash) { return fails_gate(clash, gate); }));
 }

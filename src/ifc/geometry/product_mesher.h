@@ -33,6 +33,8 @@ struct ProductShape {
 
   /// Where the mesh is larger than the product, such as an opening that could not be cut. One line each.
   std::vector<std::string> notes;
+
+  std::vector<Aabb> uncut;  ///< a box around each opening that could not be cut, in the mesh's frame
 };
 
 /// Meshes the products of one file, which must outlive it. Any number of threads may call it at once, and the answers

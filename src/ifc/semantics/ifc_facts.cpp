@@ -6,6 +6,7 @@
 #include <set>
 
 #include "ifc/semantics/definitions.h"
+#include "ifc/semantics/products.h"
 #include "ifc/semantics/structure.h"
 
 namespace impinge::ifc {
@@ -42,6 +43,16 @@ std::vector<std::string> names_and_ids(const std::vector<step::Entity>& objects)
     add_name(names, object[0].text());
   }
   return names;
+}
+
+std::vector<ElementLabel> labels_of(const std::vector<step::Entity>& objects, const ElementLabel& neighbour) {
+  std::vector<ElementLabel> labels;
+  for (const step::Entity& object : objects) {
+    ElementLabel& label = labels.emplace_back(label_of(object));
+    label.file = neighbour.file;
+    label.source = neighbour.source;
+  }
+  return labels;
 }
 
 class IfcFacts final : public Facts {
@@ -131,6 +142,20 @@ class IfcFacts final : public Facts {
       if (!overridden.contains({property.set, property.name})) all.push_back(std::move(property));
     }
     return all;
+  }
+
+  std::vector<ElementLabel> wholes(const ElementLabel& element) const override {
+    return labels_of(structure_.wholes(entity(element)), element);
+  }
+
+  std::vector<ElementLabel> covered(const ElementLabel& element) const override {
+    return labels_of(structure_.covered(entity(element)), element);
+  }
+
+  std::vector<ElementLabel> system_labels(const ElementLabel& element) const override {
+    std::vector<step::Entity> found = group_.of(entity(element));
+    std::erase_if(found, [&](const step::Entity& group) { return !is_of(group.type(), step::type_id("IfcSystem")); });
+    return labels_of(found, element);
   }
 
   std::optional<Link> link(const ElementLabel& a, const ElementLabel& b) const override {

@@ -67,8 +67,14 @@ std::vector<step::Entity> ProductStructure::parents(const step::Entity& element)
 
 ProductStructure::Entities ProductStructure::with_wholes(const step::Entity& element) const {
   // A storey that aggregates its elements does not make them one assembly.
-  return climb(element, {&whole_, &nest_},
+  return climb(element, {&whole_},
                [&](const step::Entity& whole) { return is_a(schema_, whole.type(), step::type_id("IfcElement")); });
+}
+
+std::vector<step::Entity> ProductStructure::wholes(const step::Entity& element) const {
+  Entities found = with_wholes(element);
+  found.erase(found.begin());
+  return found;
 }
 
 bool ProductStructure::fills(const Entities& a, const Entities& b) const {

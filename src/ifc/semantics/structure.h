@@ -20,6 +20,11 @@ class ProductStructure {
   /// Everything above `element` by any of these relations, nearest first.
   std::vector<step::Entity> parents(const step::Entity& element) const;
 
+  /// The elements that `element` is a part of by aggregation, nearest first.
+  std::vector<step::Entity> wholes(const step::Entity& element) const;
+
+  std::vector<step::Entity> covered(const step::Entity& covering) const { return covered_.of(covering); }
+
   std::optional<Link> link(const step::Entity& a, const step::Entity& b) const;
 
  private:
