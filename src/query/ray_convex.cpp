@@ -1,3 +1,4 @@
+#include "base/passage.h"
 #include "query/rays.h"
 #include "spatial/triangle_ray.h"
 
@@ -11,41 +12,8 @@ RayHit hit_along(const Ray& ray, double distance, const Vec3& normal) {
   return {RayOutcome::hit, distance, ray.origin + ray.direction * distance, normal};
 }
 
-/// The stretch of a whole line that is in a convex solid, and the normal where it enters.
-struct Passage {
-  double entry = -Aabb::unbounded;
-  double exit = Aabb::unbounded;
-  Vec3 normal;
-
-  static Passage none() { return {Aabb::unbounded, -Aabb::unbounded}; }
-  bool is_empty() const { return entry > exit; }
-
-  void intersect(const Passage& other) {
-    exit = std::min(exit, other.exit);
-    if (other.entry > entry) *this = {other.entry, exit, other.normal};
-  }
-
-  /// The union must be convex.
-  void unite(const Passage& other) {
-    if (other.is_empty()) return;
-    if (is_empty()) *this = other;
-    exit = std::max(exit, other.exit);
-    if (other.entry < entry) *this = {other.entry, exit, other.normal};
-  }
-};
-
-Passage passage_behind(const Ray& ray, const Plane& plane) {
-  const double height = plane.height(ray.origin);
-  const double climb = dot(plane.normal, ray.direction);
-  if (climb == 0) return height <= 0 ? Passage{} : Passage::none();
-  return climb < 0 ? Passage{-height / climb, Aabb::unbounded, plane.normal}
-                   : Passage{-Aabb::unbounded, -height / climb};
-}
-
 Passage passage_of_slab(const Ray& ray, const Vec3& axis, double half) {
-  Passage passage = passage_behind(ray, {axis, half});
-  passage.intersect(passage_behind(ray, {-axis, half}));
-  return passage;
+  return passage_behind(std::array{Plane{axis, half}, Plane{-axis, half}}, ray.origin, ray.direction);
 }
 
 /// Through the points whose product with `scale` is no longer than 1. Measuring from the line's nearest point keeps the
@@ -100,7 +68,7 @@ std::optional<Passage> passage_of(const Ray& ray, const Convex& shape) {
 RayHit hit_of_passage(const Ray& ray, const Passage& passage, double rounding) {
   if (passage.is_empty() || passage.exit <= rounding) return {};
   return passage.entry < -rounding ? start_inside({ray.origin, ray.direction})
-                                   : hit_along(ray, std::max(passage.entry, 0.0), passage.normal);
+                                   : hit_along(ray, std::max(passage.entry, 0.0), passage.entry_normal);
 }
 
 /// Steps to the plane that touches the shape at its nearest point, again and again. That is Newton's method on a convex
@@ -133,7 +101,8 @@ RayHit hit_by_stepping(const Ray& ray, const Convex& shape) {
 RayHit first_convex_hit(const LocalRay& given, const Shape& shape) {
   const Ray ray{given.origin, given.direction(), given.length};
   if (const auto* half_space = std::get_if<HalfSpace>(&shape)) {
-    return hit_of_passage(ray, passage_behind(ray, plane_of(*half_space)), rounding_of(0, ray.origin));
+    return hit_of_passage(ray, passage_behind(std::array{plane_of(*half_space)}, ray.origin, ray.direction),
+                          rounding_of(0, ray.origin));
   }
   if (const auto* triangle = std::get_if<Triangle>(&shape)) {
     const TriangleCorners& t = triangle->points;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/passage.h"
 #include "base/tolerances.h"
 #include "query/cells/minkowski.h"
 
@@ -156,12 +157,7 @@ void DepthSearch::slide(const Vec3& direction, double from) {
   for (double along = from; along < upper_;) {
     const CellPair* blocker = pair_.deepest(direction * along);
     if (blocker == nullptr) return touching != nullptr ? offer(direction * along, touching) : void();
-    double exit = Aabb::unbounded;
-    for (const Plane& facet : blocker->facets) {
-      const double rate = dot(facet.normal, direction);
-      if (rate > 0) exit = std::min(exit, facet.offset / rate);
-    }
-    along = std::max(exit, along + pair_.floor());
+    along = std::max(passage_behind(blocker->facets, {}, direction).exit, along + pair_.floor());
     touching = blocker;
   }
 }

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/disjoint_sets.h"
 #include "solid/cells/polygon.h"
 #include "solid/mend/winding.h"
 #include "spatial/box_tree.h"
@@ -88,39 +89,28 @@ bool split_t_junctions(const TriangleMesh& mesh, std::vector<EdgeUse>& uses, dou
   return true;
 }
 
-/// Sets of triangles, each member knowing whether it is wound like its set's root.
+/// Sets of triangles, each member knowing whether it is wound like its set's root. A triangle has two numbers, the even
+/// one as it is and the odd one turned over, and those that agree are joined.
 class WindingSets {
  public:
-  explicit WindingSets(std::size_t count) : parent_(count), reversed_(count) {
-    std::iota(parent_.begin(), parent_.end(), 0);
-  }
+  explicit WindingSets(std::size_t count) : sides_(2 * count) {}
 
   std::pair<std::uint32_t, bool> find(std::uint32_t member) {
-    bool reversed = false;
-    while (parent_[member] != member) {
-      const std::uint32_t parent = parent_[member];
-      reversed_[member] ^= reversed_[parent];
-      parent_[member] = parent_[parent];
-      reversed ^= reversed_[member] != 0;
-      member = parent_[member];
-    }
-    return {member, reversed};
+    const std::uint32_t root = sides_.find(2 * member);
+    return {root / 2, root % 2 != 0};
   }
 
   /// Returns false if the two are joined already, with the other winding.
   bool join(std::uint32_t a, std::uint32_t b, bool opposed) {
-    const auto [root_a, reversed_a] = find(a);
-    const auto [root_b, reversed_b] = find(b);
-    const bool reversed = (reversed_a != reversed_b) != opposed;
-    if (root_a == root_b) return !reversed;
-    parent_[std::max(root_a, root_b)] = std::min(root_a, root_b);
-    reversed_[std::max(root_a, root_b)] = static_cast<std::uint8_t>(reversed);
-    return true;
+    const std::uint32_t root_a = sides_.find(2 * a);
+    const std::uint32_t root_b = sides_.find(2 * b) ^ static_cast<std::uint32_t>(opposed);
+    if (root_a / 2 == root_b / 2) return root_a == root_b;
+    sides_.join(root_a, root_b);
+    return sides_.join(root_a ^ 1, root_b ^ 1);
   }
 
  private:
-  std::vector<std::uint32_t> parent_;
-  std::vector<std::uint8_t> reversed_;
+  DisjointSets sides_;
 };
 
 }  // namespace
