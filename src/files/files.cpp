@@ -1,12 +1,14 @@
 #include "files/files.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <memory>
 #include <system_error>
 
@@ -79,38 +81,106 @@ fs::path link_target(fs::path path) {
   return path;
 }
 
-/// A new, empty file beside `target`, since only a rename within one file system is atomic.
-Result<fs::path> create_scratch(const fs::path& target, const fs::path& shown) {
-  constexpr int max_attempts = 10'000;
-  for (int attempt = 0; attempt < max_attempts; ++attempt) {
-    fs::path scratch =
-        target.parent_path() / (".impinge-" + std::to_string(::getpid()) + "-" + std::to_string(attempt) + ".part");
-    if (Descriptor(::open(scratch.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666))) return scratch;
-    if (errno != EEXIST) break;
+/// Whether two looks at a path saw the same file, with the same content as far as the system tells.
+bool is_unchanged(const struct stat& a, const struct stat& b) {
+  return a.st_dev == b.st_dev && a.st_ino == b.st_ino && a.st_size == b.st_size &&
+         a.st_mtim.tv_sec == b.st_mtim.tv_sec && a.st_mtim.tv_nsec == b.st_mtim.tv_nsec;
+}
+
+/// The file that is about to be replaced, locked against other writers. The lock is on the file itself, so no lock file
+/// can be left behind, and the system lifts it when the process ends.
+class LockedTarget {
+ public:
+  explicit LockedTarget(fs::path path) : path_(std::move(path)), file_(open_for_lock(path_)) {
+    while (file_ && !locked_) {
+      locked_ = ::flock(*file_, LOCK_EX) == 0;
+      if (!locked_ && errno != EINTR) break;  // this file system has no locks, and `is_current` must do
+    }
+    exists_ = (file_ ? ::fstat(*file_, &seen_) : ::stat(path_.c_str(), &seen_)) == 0;
   }
-  return system_failure(shown, "cannot write");
-}
 
-Result<> commit_scratch(const fs::path& scratch, const fs::path& target, const fs::path& shown) {
-  const Descriptor file(::open(scratch.c_str(), O_WRONLY | O_CLOEXEC));
+  /// False once the path leads elsewhere, as after the writer that held the lock before, or an editor, has saved.
+  bool is_current() const {
+    struct stat now {};
+    return ::stat(path_.c_str(), &now) == 0 ? exists_ && is_unchanged(now, seen_) : !exists_;
+  }
+
+  bool exists() const { return exists_; }
+  const fs::path& path() const { return path_; }
+
+  void lend_permissions(int descriptor) const {
+    if (exists_) ::fchmod(descriptor, seen_.st_mode & 0777);
+  }
+
+  /// A name beside the file that no other writer uses now. Under a lock it is the same for every run, so that the next
+  /// one clears away what a power cut has left.
+  fs::path scratch_name() const {
+    const std::string owner = locked_ ? std::to_string(seen_.st_ino) : 't' + std::to_string(::gettid());
+    return path_.parent_path() / (".impinge-" + owner + ".part");
+  }
+
+ private:
+  static int open_for_lock(const fs::path& path) {
+    // NFS locks only what is open for writing.
+    const int descriptor = ::open(path.c_str(), O_RDWR | O_CLOEXEC);
+    return descriptor >= 0 ? descriptor : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  }
+
+  fs::path path_;
+  Descriptor file_;
+  bool locked_ = false;
+  bool exists_ = false;
+  struct stat seen_ {};
+};
+
+/// While it lives, signals to this thread wait. It covers the time in which a scratch file has a name.
+class SignalsHeld {
+ public:
+  SignalsHeld() {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before_);
+  }
+  SignalsHeld(const SignalsHeld&) = delete;
+  SignalsHeld& operator=(const SignalsHeld&) = delete;
+  ~SignalsHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
+bool fill(int descriptor, std::string_view content, const LockedTarget& target) {
+  target.lend_permissions(descriptor);
   // A full disk may show only when the data is flushed.
-  if (!file || (::fsync(*file) != 0 && errno != EINVAL)) return system_failure(shown, "cannot write");
-  struct stat earlier {};
-  if (::stat(target.c_str(), &earlier) == 0) ::fchmod(*file, earlier.st_mode & 0777);
-  if (::rename(scratch.c_str(), target.c_str()) != 0) return system_failure(shown, "cannot write");
-  return {};
+  return write_all(descriptor, content) && (::fsync(descriptor) == 0 || errno == EINVAL);
 }
 
-/// Devices and pipes take the bytes as they come; a rename would put a plain file in their place.
-bool is_stream(const fs::path& path) {
-  std::error_code code;
-  return fs::is_other(path, code);
+bool give_name(int descriptor, const fs::path& name) {
+  return ::linkat(AT_FDCWD, path_of_descriptor(descriptor).c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
-Result<> write_in_place(const fs::path& path, std::string_view content, const fs::path& shown) {
-  const Descriptor file(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
-  if (!file || !write_all(*file, content)) return system_failure(shown, "cannot write");
-  return {};
+/// Puts `content` in the target's place, or returns false if another writer came first. The new file has no name until
+/// it is whole, where the file system can do that, so even a killed process leaves nothing behind.
+Result<bool> put_in_place(const LockedTarget& target, std::string_view content, const fs::path& shown) {
+  const fs::path scratch = target.scratch_name();
+  const fs::path folder = scratch.has_parent_path() ? scratch.parent_path() : ".";
+  const Descriptor unnamed(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+  if (unnamed && !fill(*unnamed, content, target)) return system_failure(shown, "cannot write");
+  if (unnamed && !target.exists() && give_name(*unnamed, target.path())) return true;
+
+  // Only a rename replaces a file in one step, and it needs a name to start from.
+  const SignalsHeld held;
+  ::unlink(scratch.c_str());
+  bool whole = unnamed && give_name(*unnamed, scratch);
+  if (!whole) {
+    const Descriptor named(::open(scratch.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    whole = named && fill(*named, content, target);
+  }
+  const bool overtaken = whole && !target.is_current();
+  if (whole && !overtaken && ::rename(scratch.c_str(), target.path().c_str()) == 0) return true;
+  const Error failure = system_failure(shown, "cannot write");
+  ::unlink(scratch.c_str());
+  return overtaken ? Result<bool>(false) : failure;
 }
 
 }  // namespace
@@ -145,24 +215,34 @@ Result<std::string> read_text_file(const fs::path& path, std::uint64_t limit) {
 }
 
 Result<> replace_file(const fs::path& path, std::string_view content) {
-  if (is_stream(path)) return write_in_place(path, content, path);
-  return replace_file_with(path, [&](const fs::path& scratch) { return write_in_place(scratch, content, path); });
+  return update_file(path, [&]() -> Result<std::string_view> { return content; });
 }
 
-Result<> replace_file_with(const fs::path& path, FunctionRef<Result<>(const fs::path&)> write) {
-  if (is_stream(path)) return write(path);
-  const fs::path target = link_target(path);
+Result<> update_file(const fs::path& path, FunctionRef<Result<std::string_view>()> make) {
   std::error_code code;
-  if (target.has_parent_path()) fs::create_directories(target.parent_path(), code);
-  if (code) return system_failure(path, "cannot make its folder", code.value());
-
-  const auto scratch = create_scratch(target, path);
-  if (!scratch) return scratch.error();
-  Result<> outcome = write(*scratch);
-  if (outcome) outcome = commit_scratch(*scratch, target, path);
-  if (!outcome) fs::remove(*scratch, code);
-  return outcome;
+  // Devices and pipes take the bytes as they come; a rename would put a plain file in their place.
+  if (fs::is_other(path, code)) {
+    const Result<std::string_view> content = make();
+    if (!content) return content.error();
+    const Descriptor stream(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    return stream && write_all(*stream, *content) ? Result<>() : system_failure(path, "cannot write");
+  }
+  // Each further turn means that another writer has finished, so together they always get on.
+  while (true) {
+    const LockedTarget target(link_target(path));
+    if (!target.is_current()) continue;
+    const Result<std::string_view> content = make();
+    if (!content) return content.error();
+    code.clear();
+    if (target.path().has_parent_path()) fs::create_directories(target.path().parent_path(), code);
+    if (code) return system_failure(path, "cannot make its folder", code.value());
+    const Result<bool> placed = put_in_place(target, *content, path);
+    if (!placed) return placed.error();
+    if (*placed) return {};
+  }
 }
+
+fs::path path_of_descriptor(int descriptor) { return "/proc/self/fd/" + std::to_string(descriptor); }
 
 std::string lower_extension(const fs::path& path) { return lower_ascii(path.extension().string()); }
 

@@ -29,9 +29,13 @@ Result<std::string> read_text_file(const std::filesystem::path& path, std::uint6
 /// is full. It follows symbolic links, keeps the permissions and makes missing folders.
 Result<> replace_file(const std::filesystem::path& path, std::string_view content);
 
-/// Likewise, for a library that must write the file itself. `write` gets a scratch path, where an empty file stands.
-Result<> replace_file_with(const std::filesystem::path& path,
-                           FunctionRef<Result<>(const std::filesystem::path& scratch)> write);
+/// Likewise, for content that depends on what the file holds now. `make` runs while other writers of the file wait, so
+/// it may read the file and know that this is what it replaces. It runs again if the file was made, or changed by a
+/// program that takes no lock, in the meantime. What it returns must outlive it; if that is an error, nothing changes.
+Result<> update_file(const std::filesystem::path& path, FunctionRef<Result<std::string_view>()> make);
+
+/// A path that leads to an open file, even if that has no name.
+std::filesystem::path path_of_descriptor(int descriptor);
 
 /// The extension with its dot, in lower case: `.ifc`.
 std::string lower_extension(const std::filesystem::path& path);

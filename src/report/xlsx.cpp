@@ -1,8 +1,8 @@
+#include <sys/mman.h>
 #include <unistd.h>
 #include <xlsxwriter.h>
 
 #include <cmath>
-#include <cstdlib>
 
 #include "files/files.h"
 #include "impinge/report/tables.h"
@@ -75,16 +75,14 @@ lxw_error write_workbook(const Report& report, const std::string& path, std::str
 }  // namespace
 
 Result<std::string> to_xlsx(const Report& report) {
-  // This version of the library writes only to files.
   std::error_code ignored;
   const std::filesystem::path folder = std::filesystem::temp_directory_path(ignored);
-  std::string scratch = (folder / "impinge-XXXXXX").string();
-  const int descriptor = folder.empty() ? -1 : mkstemp(scratch.data());
-  if (descriptor < 0) return Error{"a workbook needs a folder for temporary files: check TMPDIR", ErrorCode::io};
+  if (folder.empty()) return Error{"a workbook needs a folder for temporary files: check TMPDIR", ErrorCode::io};
+  // This version of the library writes only to a path. A file in memory cannot be left behind.
+  const int descriptor = memfd_create("workbook", MFD_CLOEXEC);
+  const lxw_error error = write_workbook(report, path_of_descriptor(descriptor), folder.string());
+  Result<std::string> bytes = read_file(path_of_descriptor(descriptor));
   close(descriptor);
-  const lxw_error error = write_workbook(report, scratch, folder.string());
-  Result<std::string> bytes = read_file(scratch);
-  std::filesystem::remove(scratch, ignored);
   if (error == LXW_ERROR_WORKSHEET_INDEX_OUT_OF_RANGE) {
     return Error{"there are more rows than a workbook can hold: write CSV instead", ErrorCode::unsupported};
   }

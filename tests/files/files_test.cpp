@@ -2,7 +2,10 @@
 
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <csignal>
+#include <functional>
+#include <thread>
 
 #include "support/scratch_folder.h"
 #include "support/texts.h"
@@ -51,15 +54,67 @@ TEST(ReplaceFile, KeepsTheEarlierFileWhenThereIsNoRoom) {
   EXPECT_EQ(folder.entries(), 1);
 }
 
-TEST(ReplaceFile, KeepsTheEarlierFileUntilTheNewOneIsWhole) {
+TEST(ReplaceFileDeathTest, AProcessThatIsKilledHalfwayLeavesNothingBehind) {
   const ScratchFolder folder;
   const fs::path path = folder.write("report", "last week");
-  const Result<> outcome = replace_file_with(path, [&](const fs::path& scratch) -> Result<> {
-    std::ofstream(scratch) << "half of th";
-    EXPECT_EQ(*read_file(path), "last week");
-    return Error{"interrupted"};
+  const auto write_until_killed = [&] {
+    const rlimit small{100, 100};
+    const rlimit no_core{0, 0};
+    setrlimit(RLIMIT_FSIZE, &small);
+    setrlimit(RLIMIT_CORE, &no_core);
+    return replace_file(path, std::string(1000, 'x')).ok();
+  };
+  EXPECT_EXIT(write_until_killed(), ::testing::KilledBySignal(SIGXFSZ), "");
+  EXPECT_EQ(*read_file(path), "last week");
+  EXPECT_EQ(folder.entries(), 1);
+}
+
+/// Adds `letter` to the end of a file, which need not exist, and runs `meanwhile` between reading and writing.
+Result<> append_to(
+    const fs::path& path, char letter, const std::function<void()>& meanwhile = [] {}) {
+  std::string content;
+  return update_file(path, [&]() -> Result<std::string_view> {
+    const Result<std::string> before = read_file(path);
+    content = (before ? *before : "") + letter;
+    meanwhile();
+    return std::string_view(content);
   });
-  EXPECT_TRUE(refused_with(outcome, "interrupted"));
+}
+
+TEST(UpdateFile, LosesNoneOfManyWritersAtOnce) {
+  const ScratchFolder folder;
+  fs::create_symlink("report", folder / "link");
+  std::vector<std::thread> writers;
+  for (const char letter : "abcdefgh"s) {
+    writers.emplace_back([&, letter] {
+      for (int i = 0; i < 3; ++i) EXPECT_TRUE(append_to(folder / (letter < 'e' ? "report" : "link"), letter));
+    });
+  }
+  for (std::thread& writer : writers) writer.join();
+  std::string content = *read_file(folder / "report");
+  std::sort(content.begin(), content.end());
+  EXPECT_EQ(content, "aaabbbcccdddeeefffggghhh");
+  EXPECT_EQ(folder.entries(), 2);
+}
+
+TEST(UpdateFile, StartsAgainIfAnEditorSavesMeanwhile) {
+  for (const bool existed : {false, true}) {
+    const ScratchFolder folder;
+    if (existed) folder.write("report", "old");
+    int turns = 0;
+    const auto save_once = [&] {
+      if (turns++ == 0) folder.write("report", "edited");
+    };
+    EXPECT_TRUE(append_to(folder / "report", '!', save_once));
+    EXPECT_EQ(*read_file(folder / "report"), "edited!");
+    EXPECT_EQ(folder.entries(), 1);
+  }
+}
+
+TEST(UpdateFile, ChangesNothingAfterAnError) {
+  const ScratchFolder folder;
+  const fs::path path = folder.write("report", "last week");
+  EXPECT_TRUE(refused_with(update_file(path, []() -> Result<std::string_view> { return Error{"no"}; }), "no"));
   EXPECT_EQ(*read_file(path), "last week");
   EXPECT_EQ(folder.entries(), 1);
 }
