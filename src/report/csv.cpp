@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <charconv>
 
 #include "impinge/report/tables.h"
@@ -7,20 +8,27 @@
 namespace impinge {
 namespace {
 
-/// Spreadsheets run a cell that begins with one of these, even in quotes or after spaces.
-bool looks_like_a_formula(std::string_view text) {
-  if (text.starts_with('\t') || text.starts_with('\r') || text.starts_with('\n')) return true;
-  for (const std::string_view sign : {"=", "+", "-", "@", "＝", "＋", "－", "＠"}) {
-    if (trimmed(text).starts_with(sign)) return true;
-  }
-  return false;
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::any_of(starts.begin(), starts.end(), [&](std::string_view start) { return text.starts_with(start); });
 }
 
+/// Spreadsheets run a cell that begins with a formula's sign, even after spaces or quotes, unless an apostrophe comes
+/// first. One that splits at semicolons or tabs does not see our quotes, so there a cell also begins after each of
+/// those, and after each line break.
 void append_csv_text(std::string& out, std::string_view text) {
   if (text.empty()) return;
   const std::string safe = without_controls(text);
-  out += looks_like_a_formula(safe) ? "\"'" : "\"";
-  for (const char c : safe) out.append(c == '"' ? 2 : 1, c);
+  out += starts_with_any(safe, {"\t", "\r", "\n"}) ? "\"'" : "\"";
+  std::size_t cell_start = out.size();  // npos once the cell has begun with something harmless
+  for (std::string_view rest = safe; !rest.empty(); rest.remove_prefix(1)) {
+    const char c = rest.front();
+    if (cell_start != std::string::npos && c != ' ' && c != '"') {
+      if (starts_with_any(rest, {"=", "+", "-", "@", "＝", "＋", "－", "＠"})) out.insert(cell_start, 1, '\'');
+      cell_start = std::string::npos;
+    }
+    out.append(c == '"' ? 2 : 1, c);
+    if (c == ';' || c == '\t' || c == '\r' || c == '\n') cell_start = out.size();
+  }
   out += '"';
 }
 

@@ -52,7 +52,9 @@ std::vector<TableColumn> clash_columns() {
           {"Decision"},
           {"Assignee", 18},
           {"Comment", 40},
-          {"Note", 50}};
+          {"Note", 50},
+          {"A discipline", 16},
+          {"B discipline", 16}};
 }
 
 TableRow clash_row(const Clash& clash, std::string_view state) {
@@ -78,6 +80,9 @@ TableRow clash_row(const Clash& clash, std::string_view state) {
   const Decision decision = clash.decision.value_or(Decision{});
   row.insert(row.end(), {std::string(clash.state ? name_of(*clash.state) : state), describe_decision(clash),
                          decision.assignee, decision.comment, joined(reservations(clash), "; ")});
+  for (const ReportedElement* element : {&clash.a, &clash.b}) {
+    row.push_back(element->discipline ? word_cell(*element->discipline) : TableCell());
+  }
   return row;
 }
 
@@ -133,9 +138,11 @@ Table summary_table(const Report& report) {
   add("Elements checked", report.elements - std::min(report.elements, report.unselected));
   add("Elements that no rule selects", report.unselected);
   add("Elements that could not be checked", report.unchecked.size());
+  add("Elements too coarse for the tolerance, which may hide clashes", report.too_coarse);
   add("Hard clashes", tally.hard);
   add("Too close", tally.clearance);
   add("Touching", tally.touch);
+  add("Tight fits (skins), not listed", report.skins);
   add("Groups", report.groups.size());
   add("Approved", tally.approved);
   if (report.compared) {
@@ -146,6 +153,7 @@ Table summary_table(const Report& report) {
   }
   for (const RuleOutcome& outcome : report.rules) add("Rule: " + outcome.rule.name, outcome.results);
   for (const ExclusionOutcome& outcome : report.exclusions) add("Hidden: " + outcome.description, outcome.hidden);
+  if (!report.left_out.empty()) rows.push_back({"Left out: " + report.left_out, {}});
   for (const std::string& file : report.files) rows.push_back({"File: " + file, {}});
   for (const std::string& warning : report.warnings) rows.push_back({"Warning: " + warning, {}});
   return {"Summary", {{"Item", 70}, {"Count"}}, rows.size(), [rows](std::size_t i) { return rows[i]; }};

@@ -25,6 +25,46 @@ TEST(Csv, KeepsNumbersNumbersAndTextText) {
   EXPECT_TRUE(mentions(to_csv(report_with_name("a=b")), ",\"a=b\","));
 }
 
+/// The cells of `csv` as a spreadsheet reads them: quotes count only at the start of a cell.
+std::vector<std::string> cells_split_at(const std::string& csv, char separator) {
+  std::vector<std::string> cells{""};
+  bool at_start = true;
+  bool quoted = false;
+  for (std::size_t i = 0; i < csv.size(); ++i) {
+    const char c = csv[i];
+    const bool ends_cell = !quoted && (c == separator || c == '\r' || c == '\n');
+    if (ends_cell) {
+      cells.emplace_back();
+    } else if (c == '"' && quoted && csv[i + 1] == '"') {
+      cells.back() += csv[++i];
+    } else if (c == '"' && (quoted || at_start)) {
+      quoted = !quoted;
+    } else {
+      cells.back() += c;
+    }
+    at_start = ends_cell;
+  }
+  return cells;
+}
+
+TEST(Csv, HoldsNoFormulaAtAnySeparator) {
+  EXPECT_TRUE(mentions(to_csv(report_with_name("a;=1+1; b")), ",\"a;'=1+1; b\","));
+  Report report = report_with_name("");
+  const std::string letters = "a=;,\t\r\n\" ";
+  for (std::size_t code = 0; code < 9 * 9 * 9 * 9; ++code) {
+    std::string name;
+    for (std::size_t rest = code; name.size() < 4; rest /= 9) name += letters[rest % 9];
+    report.clashes[0].a.name = report.clashes[0].a.id = report.clashes[0].measurement.note = name;
+    const std::string csv = to_csv(report);
+    for (const char separator : {',', ';', '\t'}) {
+      for (const std::string& cell : cells_split_at(csv, separator)) {
+        const std::size_t first = cell.find_first_not_of(" \t\r\n");
+        ASSERT_TRUE(first == std::string::npos || cell[first] != '=') << csv;
+      }
+    }
+  }
+}
+
 /// The cell of the first clash in the column `letter`.
 pugi::xml_node first_clash_cell(pugi::xml_document& sheet, const Report& report, const std::string& letter) {
   const Result<std::string> bytes = to_xlsx(report);
@@ -53,6 +93,23 @@ TEST(Xlsx, HasASheetForWhatWasNotChecked) {
   auto files = unzipped(*to_xlsx(report));
   EXPECT_TRUE(mentions(files["xl/workbook.xml"], "Not checked"));
   EXPECT_TRUE(mentions(files["xl/worksheets/sheet4.xml"], "no profile"));
+}
+
+TEST(Xlsx, SaysWhatMayHideAClash) {
+  Report report = report_with_name("");
+  report.skins = 4711;
+  report.too_coarse = 4712;
+  report.left_out = "Fabric was not checked against itself.";
+  report.clashes[0].a.discipline = Discipline::piping;
+  report.clashes[0].measurement.note = "a hole was capped";
+  auto files = unzipped(*to_xlsx(report));
+  for (const char* words : {"<v>4711</v>", "<v>4712</v>", "not checked against itself"}) {
+    EXPECT_TRUE(mentions(files["xl/worksheets/sheet3.xml"], words));
+  }
+  for (const char* words : {"piping", "a hole was capped"}) {
+    EXPECT_TRUE(mentions(files["xl/worksheets/sheet1.xml"], words));
+    EXPECT_TRUE(mentions(to_csv(report), words));
+  }
 }
 
 }  // namespace
