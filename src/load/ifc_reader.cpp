@@ -15,9 +15,9 @@ const char* format_name(ifc::Schema schema) {
   return schema == ifc::Schema::ifc2x3 ? "IFC2X3" : schema == ifc::Schema::ifc4 ? "IFC4" : "IFC4X3";
 }
 
-Result<ifc::Schema> schema_of(const step::File& file, std::vector<std::string>& warnings) {
+Result<ifc::Schema> schema_of(const spf::File& file, std::vector<std::string>& warnings) {
   if (const std::optional<ifc::Schema> schema = ifc::schema_named(file.schema())) return *schema;
-  if (!file.schema().empty() && file.all_of(step::type_id("IfcProject")).empty()) {
+  if (!file.schema().empty() && file.all_of(spf::type_id("IfcProject")).empty()) {
     return Error{"FILE_SCHEMA: this is a STEP file of the schema " + quoted_excerpt(file.schema()) +
                      ", not IFC; export IFC, or else OBJ, STL or glTF",
                  ErrorCode::unsupported};
@@ -29,7 +29,7 @@ Result<ifc::Schema> schema_of(const step::File& file, std::vector<std::string>& 
 /// One task for each element.
 class IfcReader final : public Reader {
  public:
-  IfcReader(std::unique_ptr<const step::File> file, ifc::Schema schema, const ifc::GeometryUnits& units,
+  IfcReader(std::unique_ptr<const spf::File> file, ifc::Schema schema, const ifc::GeometryUnits& units,
             FileContent content)
       : file_(std::move(file)),
         schema_(schema),
@@ -64,17 +64,17 @@ class IfcReader final : public Reader {
 
  private:
   /// A whole with no body of its own is checked by way of its parts, but only elements are checked.
-  bool has_element(const std::vector<step::Entity>& parts) const {
-    const auto in_file_order = [](const step::Entity& a, const step::Entity& b) { return a.index() < b.index(); };
-    return std::any_of(parts.begin(), parts.end(), [&](const step::Entity& part) {
+  bool has_element(const std::vector<spf::Entity>& parts) const {
+    const auto in_file_order = [](const spf::Entity& a, const spf::Entity& b) { return a.index() < b.index(); };
+    return std::any_of(parts.begin(), parts.end(), [&](const spf::Entity& part) {
       return std::binary_search(products_.begin(), products_.end(), part, in_file_order);
     });
   }
 
-  std::unique_ptr<const step::File> file_;
+  std::unique_ptr<const spf::File> file_;
   ifc::Schema schema_;
   ifc::ProductMesher mesher_;
-  std::vector<step::Entity> products_;
+  std::vector<spf::Entity> products_;
   std::vector<Result<std::optional<ifc::ProductShape>>> shapes_;
   FileContent content_;
 };
@@ -82,7 +82,7 @@ class IfcReader final : public Reader {
 }  // namespace
 
 Result<std::unique_ptr<Reader>> open_ifc(std::string text) {
-  Result<std::unique_ptr<const step::File>> file = step::File::parse(std::move(text));
+  Result<std::unique_ptr<const spf::File>> file = spf::File::parse(std::move(text));
   if (!file) return file.error();
   FileContent content;
   const Result<ifc::Schema> schema = schema_of(**file, content.warnings);

@@ -133,9 +133,9 @@ TEST(Selectors, KnowTheWordsThatTheIfcReaderKnows) {
   EXPECT_EQ(selectable_classes(), classes);
   for (const std::string& attribute : selectable_attributes()) {
     const auto has_it = [&](std::string_view name) {
-      return ifc::attribute_position(ifc::Schema::ifc2x3, step::type_id(name), attribute) ||
-             ifc::attribute_position(ifc::Schema::ifc4, step::type_id(name), attribute) ||
-             ifc::attribute_position(ifc::Schema::ifc4x3, step::type_id(name), attribute);
+      return ifc::attribute_position(ifc::Schema::ifc2x3, spf::type_id(name), attribute) ||
+             ifc::attribute_position(ifc::Schema::ifc4, spf::type_id(name), attribute) ||
+             ifc::attribute_position(ifc::Schema::ifc4x3, spf::type_id(name), attribute);
     };
     EXPECT_TRUE(std::any_of(classes.begin(), classes.end(), has_it)) << attribute;
   }

@@ -102,7 +102,7 @@ Result<std::optional<ifc::ProductShape>> Sample::mesh(const std::string& product
     const std::string text =
         with("ISO-10303-21;\nHEADER;\nFILE_SCHEMA(('IFC4'));\nENDSEC;\nDATA;\n{}ENDSEC;\nEND-ISO-10303-21;\n", {data_});
     keep_as_seed(text);
-    auto parsed = step::File::parse(text);
+    auto parsed = spf::File::parse(text);
     if (!parsed) throw std::runtime_error(parsed.error().message);
     file_ = std::move(*parsed);
     mesher_ = std::make_unique<ifc::ProductMesher>(*file_, units_);

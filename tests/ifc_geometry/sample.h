@@ -41,7 +41,7 @@ class Sample {
   std::string data_;
   std::map<std::string, std::string> references_;
   std::size_t count_ = 0;
-  std::unique_ptr<const step::File> file_;
+  std::unique_ptr<const spf::File> file_;
   std::unique_ptr<ifc::ProductMesher> mesher_;
 };
 

@@ -10,7 +10,7 @@
 namespace impinge::testing {
 namespace {
 
-using step::type_id;
+using spf::type_id;
 
 /// The data starts on line 2.
 std::string step_text(const std::string& data) {
@@ -18,7 +18,7 @@ std::string step_text(const std::string& data) {
 }
 
 std::string decoded_string(const std::string& written) {
-  const auto file = step::File::parse(step_text("#1=A('" + written + "','next');"));
+  const auto file = spf::File::parse(step_text("#1=A('" + written + "','next');"));
   if (!file) return file.error().message;
   EXPECT_EQ((*file)->find(1)[1].text(), "next");
   return (*file)->find(1)[0].text();
@@ -30,9 +30,9 @@ TEST(Step, ReadsEveryKindOfValueHoweverItIsLaidOut) {
   for (const std::string& laid_out :
        {data, with_replaced(with_replaced(data, ",", " /* it's #1=(, */ ,\r\n\t"), "(", " ( "),
         with_replaced(data, "cTh", "c\nTh")}) {
-    const auto file = step::File::parse(step_text(laid_out));
+    const auto file = spf::File::parse(step_text(laid_out));
     ASSERT_TRUE(file) << file.error().message;
-    const step::Entity thing = (*file)->find(7);
+    const spf::Entity thing = (*file)->find(7);
     EXPECT_EQ(thing.type(), type_id("IFCTHING"));
     EXPECT_EQ(thing.arguments().size(), 12U);
     EXPECT_TRUE(thing[0].is_null() && thing[1].is_null() && thing[12].is_null());
@@ -47,7 +47,7 @@ TEST(Step, ReadsEveryKindOfValueHoweverItIsLaidOut) {
     EXPECT_FALSE(thing[7].numbers(std::span(numbers).first(2)));
     EXPECT_EQ(thing[8].type(), type_id("IfcArcIndex"));
     EXPECT_EQ(thing[8][1].integer(), 5);
-    EXPECT_EQ(thing[9].kind(), step::ValueKind::binary);
+    EXPECT_EQ(thing[9].kind(), spf::ValueKind::binary);
     EXPECT_EQ(thing[10].size(), 0U);
     EXPECT_EQ(thing[11][1][1].number(), 3);
     EXPECT_FALSE(thing[4].entity()[3][2].entity());
@@ -72,9 +72,9 @@ TEST(Step, RoundsNumbersOfEveryLengthAsTheCLibraryDoes) {
   }
   std::string list;
   for (const std::string& number : numbers) list += number + ',';
-  const auto file = step::File::parse(step_text("#1=A(" + list + "$);"));
+  const auto file = spf::File::parse(step_text("#1=A(" + list + "$);"));
   ASSERT_TRUE(file) << file.error().message;
-  step::Value::Iterator value = (*file)->find(1).arguments().begin();
+  spf::Value::Iterator value = (*file)->find(1).arguments().begin();
   for (const std::string& number : numbers) {
     ASSERT_EQ(std::bit_cast<std::uint64_t>((*value).number().value()),
               std::bit_cast<std::uint64_t>(std::strtod(number.c_str(), nullptr)))
@@ -89,7 +89,7 @@ TEST(Step, TellsApartNamesThatStartAlike) {
   std::string data;
   for (std::size_t i = 0; i < 25; ++i)
     data += '#' + std::to_string(i) + '=' + names[i % 2 == 0 ? i / 5 : i % 5] + "();";
-  const auto file = step::File::parse(step_text(data));
+  const auto file = spf::File::parse(step_text(data));
   ASSERT_TRUE(file) << file.error().message;
   for (std::size_t i = 0; i < 25; ++i) EXPECT_EQ((*file)->find(i).type(), type_id(names[i % 2 == 0 ? i / 5 : i % 5]));
 }
@@ -106,11 +106,11 @@ TEST(Step, ResolvesEscapes) {
 }
 
 TEST(Step, FindsSparseIdsInAnyOrderAndInSubsets) {
-  const auto file = step::File::parse(step_text("#9000000000000=A(#5);#5=B(#77);ENDSEC;DATA;#77=A(1);#6=(C(1)D());"));
+  const auto file = spf::File::parse(step_text("#9000000000000=A(#5);#5=B(#77);ENDSEC;DATA;#77=A(1);#6=(C(1)D());"));
   ASSERT_TRUE(file);
   EXPECT_EQ((*file)->find(9'000'000'000'000)[0].entity()[0].entity()[0].number(), 1);
   EXPECT_FALSE((*file)->find(8));
-  const auto only_a = (*file)->subset([](step::TypeId type) { return type == type_id("A"); });
+  const auto only_a = (*file)->subset([](spf::TypeId type) { return type == type_id("A"); });
   EXPECT_EQ(only_a->size(), 2U);
   EXPECT_EQ(only_a->find(77)[0].number(), 1);
   EXPECT_FALSE(only_a->find(5));
@@ -133,13 +133,13 @@ TEST(Step, RefusesBadSyntaxWithLineAndCause) {
       {"#99999999999999999999=A();", "more than 19 digits"},
       {"#1=A" + std::string(100'000, '('), "deeper than the limit of 64"},
       {"ENDSEC;END-ISO-10303-21;\nISO-10303-21;", "line 3: a second model"}};
-  for (const auto& [data, cause] : cases) EXPECT_TRUE(refused_with(step::File::parse(step_text(data)), cause));
+  for (const auto& [data, cause] : cases) EXPECT_TRUE(refused_with(spf::File::parse(step_text(data)), cause));
 }
 
 TEST(Step, SaysThatAFileIsCutShortWhereverItIsCut) {
   const std::string text = seed_file("ifc/facts.ifc");
   for (std::size_t length = 0; length < text.rfind(';'); length += 7) {
-    EXPECT_TRUE(refused_with(step::File::parse(text.substr(0, length)), "cut short")) << length;
+    EXPECT_TRUE(refused_with(spf::File::parse(text.substr(0, length)), "cut short")) << length;
   }
 }
 

@@ -20,13 +20,13 @@ inline std::vector<std::string> product_classes() {
   const Row rows[] = {
 #include "ifc/schema/class_table.inc"
   };
-  constexpr step::TypeId product = step::type_id("IfcProduct");
+  constexpr spf::TypeId product = spf::type_id("IfcProduct");
   std::set<std::string> names;
   for (const Row& row : rows) {
     std::istringstream words(row.subtypes);
     for (std::string word; words >> word;) {
       const std::string name = "Ifc" + word.substr(0, word.find(':'));
-      const step::TypeId type = step::type_id(name);
+      const spf::TypeId type = spf::type_id(name);
       if (is_a(ifc::Schema::ifc4, type, product) || is_a(ifc::Schema::ifc4, product, type)) names.insert(name);
     }
   }

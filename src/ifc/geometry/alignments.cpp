@@ -13,7 +13,7 @@ using meshing::CurvePtr;
 constexpr std::size_t max_polynomial_terms = 32;
 
 /// The highest power of the distance in a polynomial spiral's curvature, or 0 for another class.
-std::size_t spiral_order(step::TypeId type) {
+std::size_t spiral_order(spf::TypeId type) {
   switch (type) {
     case type_id("IfcClothoid"):
       return 1;
@@ -67,7 +67,7 @@ meshing::CantPoint cant_at(const Affine& frame) {
 
 }  // namespace
 
-bool is_spiral(step::TypeId type) {
+bool is_spiral(spf::TypeId type) {
   return spiral_order(type) > 0 || type == type_id("IfcCosineSpiral") || type == type_id("IfcSineSpiral");
 }
 

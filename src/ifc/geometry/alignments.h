@@ -7,7 +7,7 @@
 
 namespace impinge::ifc::geometry {
 
-bool is_spiral(step::TypeId type);
+bool is_spiral(spf::TypeId type);
 meshing::CurvePtr read_spiral(const Record& spiral);
 meshing::CurvePtr read_polynomial_curve(const Record& curve);
 meshing::CurvePtr read_gradient_curve(const Record& curve);

@@ -61,7 +61,7 @@ class BooleanChain {
   BooleanChain(Context& context, Shape first) : context_(context), shape_(std::move(first)) {}
 
   void apply(const Record& operation, const Record& operand) {
-    const step::Value kind = operation[0];
+    const spf::Value kind = operation[0];
     if (kind.is("UNION")) {
       if (is_half_space(operand)) operation.fail("a union with a half space has no end");
       if (!cutters_.empty()) settle();

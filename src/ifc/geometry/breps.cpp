@@ -20,7 +20,7 @@ class ShellBuilder {
     if (shell.type() != type_id("IfcClosedShell") && shell.type() != type_id("IfcOpenShell")) {
       shell.as(type_id("IfcConnectedFaceSet"), "a shell");
     }
-    for (const step::Value face : shell.list(0)) add_face(shell.follow(face));
+    for (const spf::Value face : shell.list(0)) add_face(shell.follow(face));
   }
 
   void add_face(const Record& face) {
@@ -29,12 +29,12 @@ class ShellBuilder {
     loops_.clear();
     face_runs_.clear();
     bool has_outer_bound = false;
-    for (const step::Value item : face.list(0)) {
+    for (const spf::Value item : face.list(0)) {
       const Record bound = face.follow(item);
       const bool is_outer = bound.type() == type_id("IfcFaceOuterBound");
       if (!is_outer) bound.as(type_id("IfcFaceBound"), "a face's bound");
       has_outer_bound = has_outer_bound || is_outer;
-      step::Value::Iterator attribute = bound.entity().arguments().begin();
+      spf::Value::Iterator attribute = bound.entity().arguments().begin();
       add_loop(bound.follow(*attribute));
       loops_.close((*++attribute).boolean() == false);
     }
@@ -112,7 +112,7 @@ class ShellBuilder {
   void add_loop(const Record& loop) {
     if (loop.type() == type_id("IfcPolyLoop")) {
       std::size_t count = 1;
-      for (const step::Value point : loop.list(0)) {
+      for (const spf::Value point : loop.list(0)) {
         loops_.add(point_vertex(loop.follow(point)));
         ++count;
       }
@@ -126,7 +126,7 @@ class ShellBuilder {
 
   void add_edge_loop(const Record& loop) {
     std::uint32_t reached = IndexMap::absent;
-    for (const step::Value item : loop.list(0)) {
+    for (const spf::Value item : loop.list(0)) {
       Record edge = loop.follow(item);
       bool forward = true;
       if (edge.type() == type_id("IfcOrientedEdge")) {
@@ -204,7 +204,7 @@ Shape read_brep(const Record& brep) {
   Shape shape = read_shell(brep.child(0));
   // Voids are wound either way in practice, so they are taken away and not just added.
   std::vector<Cutter> voids;
-  for (const step::Value item : brep[1]) {
+  for (const spf::Value item : brep[1]) {
     const Record shell = brep.follow(item);
     voids.push_back({shell.visit([&] { return read_shell(shell); }).in(shape.frame), shell.entity()});
   }
@@ -219,7 +219,7 @@ Shape read_surface_model(const Record& model) {
 }
 
 Shape read_faces(const Record& face_or_shell) {
-  const step::TypeId type = face_or_shell.type();
+  const spf::TypeId type = face_or_shell.type();
   if (type != type_id("IfcFace") && type != type_id("IfcFaceSurface") && type != type_id("IfcAdvancedFace")) {
     return read_shell(face_or_shell);
   }

@@ -14,7 +14,7 @@ template <typename T, typename Variant = int>
 class Cache {
  public:
   template <typename Build>
-  const T& get(Context& context, const step::Entity& entity, const Variant& variant, const Build& build) {
+  const T& get(Context& context, const spf::Entity& entity, const Variant& variant, const Build& build) {
     Shard& shard = shards_[entity.index() % shards_.size()];
     const Key key{entity.index(), variant};
     const Entry* entry = find(shard, key);

@@ -10,7 +10,7 @@ namespace {
 
 /// The volume of a solid whose winding is the file's own, negative if that is inward; otherwise 0.
 double volume_as_wound(const Item& item) {
-  const step::TypeId type = item.source.type();
+  const spf::TypeId type = item.source.type();
   const bool is_faceted = type == type_id("IfcPolygonalFaceSet") || type == type_id("IfcTriangulatedFaceSet") ||
                           type == type_id("IfcFacetedBrep");
   return is_faceted && item.shape.mesh ? meshing::signed_volume(item.shape.mesh->triangles()) : 0;

@@ -13,7 +13,7 @@ constexpr std::size_t max_notes = 20;
 
 }  // namespace
 
-void fail_at(const step::Entity& entity, const Error& error, Fault::Kind kind) {
+void fail_at(const spf::Entity& entity, const Error& error, Fault::Kind kind) {
   throw Fault({describe(entity) + ": " + error.message, error.code}, kind);
 }
 
@@ -47,7 +47,7 @@ void Context::reach(int depth) {
   usage_.height = std::max(usage_.height, depth);
 }
 
-Context::Level::Level(Context& context, const step::Entity& entity, int levels)
+Context::Level::Level(Context& context, const spf::Entity& entity, int levels)
     : context_(context), levels_(levels), zoom_(context.zoom_) {
   if (std::find(context.route_.begin(), context.route_.end(), entity.index()) != context.route_.end()) {
     throw Fault({describe(entity) + ": it is defined by itself, in a loop"}, Fault::Kind::by_route);

@@ -36,7 +36,7 @@ struct Fault : std::exception {
   Kind kind;
 };
 
-[[noreturn]] void fail_at(const step::Entity& entity, const Error& error, Fault::Kind kind = Fault::Kind::broken);
+[[noreturn]] void fail_at(const spf::Entity& entity, const Error& error, Fault::Kind kind = Fault::Kind::broken);
 
 /// What building something took and showed. It is kept with a shared result and charged to each of its users, so that
 /// no answer depends on which of them came first.
@@ -73,7 +73,7 @@ class Context {
   /// Runs `build` one level down, or `levels` for what multiplies the cost of all that is in it. Guards against loops,
   /// and names `entity` in a failure.
   template <typename Build>
-  auto visit(const step::Entity& entity, const Build& build, int levels = 1) {
+  auto visit(const spf::Entity& entity, const Build& build, int levels = 1) {
     try {
       const Level level(*this, entity, levels);
       count_reading(256);
@@ -94,7 +94,7 @@ class Context {
  private:
   class Level {
    public:
-    Level(Context& context, const step::Entity& entity, int levels);
+    Level(Context& context, const spf::Entity& entity, int levels);
     Level(const Level&) = delete;
     Level& operator=(const Level&) = delete;
     ~Level();

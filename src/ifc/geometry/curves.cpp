@@ -30,9 +30,9 @@ CurvePtr read_indexed_curve(const Record& curve) {
     if (run.size() > 1) pieces.push_back(meshing::whole_piece(meshing::make_polyline(run)));
     run.clear();
   };
-  for (const step::Value segment : curve.list(1)) {
+  for (const spf::Value segment : curve.list(1)) {
     std::vector<Vec3> own;
-    for (const step::Value index : curve.list(segment)) own.push_back(points[curve.index(index, points.size())]);
+    for (const spf::Value index : curve.list(segment)) own.push_back(points[curve.index(index, points.size())]);
     curve.context().count_reading(own.size());
     if (segment.type() == type_id("IfcArcIndex")) {
       if (own.size() != 3) curve.fail("an arc has not three points");
@@ -54,7 +54,7 @@ struct Trim {
 
 Trim read_trim(const Record& trimmed, std::size_t position, const meshing::Curve& basis, double unit) {
   Trim trim;
-  for (const step::Value item : trimmed.list(position)) {
+  for (const spf::Value item : trimmed.list(position)) {
     if (const std::optional<double> number = item.number()) {
       trim.by_parameter = *number * unit;
     } else if (!trim.by_point) {
@@ -139,7 +139,7 @@ struct CurveKind {
   int levels = 1;  ///< more for a curve that evaluates its basis many times for each point of its own
 };
 
-CurveKind curve_kind(step::TypeId type) {
+CurveKind curve_kind(spf::TypeId type) {
   switch (type) {
     case type_id("IfcLine"):
       return {read_line};
@@ -193,7 +193,7 @@ CurveKind curve_kind(step::TypeId type) {
 double inner_corners(const Record& composite) {
   double count = 0;
   for (const Record& segment : composite.children(0)) {
-    const step::Entity parent = segment[2].entity();
+    const spf::Entity parent = segment[2].entity();
     if (parent.type() == type_id("IfcPolyline")) count += static_cast<double>(parent[0].size()) - 2;
   }
   return count;
@@ -202,7 +202,7 @@ double inner_corners(const Record& composite) {
 /// The sides and arcs of an indexed curve that lists its segments.
 double sides_and_arcs(const Record& indexed) {
   double count = 0;
-  for (const step::Value segment : indexed[1])
+  for (const spf::Value segment : indexed[1])
     count += segment.type() == type_id("IfcArcIndex") ? 1 : static_cast<double>(segment.size()) - 1;
   return count;
 }
@@ -232,10 +232,10 @@ CurvePtr read_curve(const Record& curve) {
   return curve.visit([&] { return kind.read(curve); }, kind.levels);
 }
 
-bool is_curve(step::TypeId type) { return curve_kind(type).read != nullptr; }
+bool is_curve(spf::TypeId type) { return curve_kind(type).read != nullptr; }
 
 bool is_straight(const Record& curve) {
-  const step::TypeId type = curve.type() == type_id("IfcTrimmedCurve") ? curve.child(0).type() : curve.type();
+  const spf::TypeId type = curve.type() == type_id("IfcTrimmedCurve") ? curve.child(0).type() : curve.type();
   return type == type_id("IfcLine") || (curve.type() == type_id("IfcPolyline") && curve[0].size() == 2);
 }
 
@@ -264,7 +264,7 @@ double parameter_unit(const Record& curve) {
   }
 }
 
-bool is_length_measure(const step::Value& value) {
+bool is_length_measure(const spf::Value& value) {
   return value.type() == type_id("IfcLengthMeasure") || value.type() == type_id("IfcNonNegativeLengthMeasure") ||
          value.type() == type_id("IfcPositiveLengthMeasure");
 }
@@ -298,7 +298,7 @@ meshing::Knots read_knots(const Record& spline, std::size_t degree, std::size_t 
   const std::vector<double> distinct = spline.numbers(spline[values]);
   const std::size_t wanted = count + knots.degree + 1;
   std::size_t i = 0;
-  for (const step::Value multiplicity : spline.list(multiplicities)) {
+  for (const spf::Value multiplicity : spline.list(multiplicities)) {
     if (i == distinct.size() || knots.values.size() >= wanted) spline.fail("its knots do not match its points");
     knots.values.insert(knots.values.end(), spline.index(multiplicity, wanted) + 1U, distinct[i++]);
   }

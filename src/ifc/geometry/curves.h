@@ -10,7 +10,7 @@ namespace impinge::ifc::geometry {
 meshing::CurvePtr read_curve(const Record& curve);
 
 /// Whether the class is one of those that `read_curve` takes.
-bool is_curve(step::TypeId type);
+bool is_curve(spf::TypeId type);
 
 /// Whether the curve is a line or a part of one, told without reading it.
 bool is_straight(const Record& curve);
@@ -19,7 +19,7 @@ bool is_straight(const Record& curve);
 double parameter_unit(const Record& curve);
 
 /// Whether a value is typed as a length, where it could also be a parameter.
-bool is_length_measure(const step::Value& value);
+bool is_length_measure(const spf::Value& value);
 
 /// The stations of a sweep, between the start and end that stand at `start` and after it. Either may be absent.
 std::vector<meshing::Station> read_path(const Record& sweep, const Record& directrix, const meshing::Curve& curve,

@@ -10,16 +10,16 @@ namespace {
 /// the points that are used become vertices.
 class IndexedPoints {
  public:
-  IndexedPoints(const Record& set, const step::Value& table) : points_(read_point_list(set.child(0))) {
+  IndexedPoints(const Record& set, const spf::Value& table) : points_(read_point_list(set.child(0))) {
     // The first release of IFC4 has the normals' indices, a list of lists, where the table is now.
     if (!table[0].is_list()) {
-      for (const step::Value index : table) table_.push_back(set.index(index, points_.size()));
+      for (const spf::Value index : table) table_.push_back(set.index(index, points_.size()));
     }
     set.context().count_reading(table_.size());
     vertices_.assign(points_.size(), IndexMap::absent);
   }
 
-  std::uint32_t vertex(const Record& owner, const step::Value& index, TriangleMesh& mesh) {
+  std::uint32_t vertex(const Record& owner, const spf::Value& index, TriangleMesh& mesh) {
     const std::uint32_t point =
         table_.empty() ? owner.index(index, points_.size()) : table_[owner.index(index, table_.size())];
     if (vertices_[point] == IndexMap::absent) {
@@ -29,9 +29,9 @@ class IndexedPoints {
     return vertices_[point];
   }
 
-  void add_loop(const Record& owner, const step::Value& indices, FaceLoops& loops, TriangleMesh& mesh) {
+  void add_loop(const Record& owner, const spf::Value& indices, FaceLoops& loops, TriangleMesh& mesh) {
     std::size_t count = 1;
-    for (const step::Value index : owner.list(indices)) {
+    for (const spf::Value index : owner.list(indices)) {
       loops.add(vertex(owner, index, mesh));
       ++count;
     }
@@ -52,8 +52,8 @@ Shape read_triangulated_set(const Record& set) {
   IndexedPoints points(set, set[4]);
   TriangleMesh mesh;
   FaceLoops loops;
-  step::Value::Iterator flag = is_terrain ? set[5].begin() : step::Value::Iterator();
-  for (const step::Value triangle : set.list(3)) {
+  spf::Value::Iterator flag = is_terrain ? set[5].begin() : spf::Value::Iterator();
+  for (const spf::Value triangle : set.list(3)) {
     // A negative flag marks a hole or a void in the terrain.
     const bool is_gap = (*flag).number().value_or(0) < 0;
     ++flag;
@@ -69,13 +69,13 @@ Shape read_polygonal_set(const Record& set) {
   IndexedPoints points(set, set[3]);
   TriangleMesh mesh;
   FaceLoops loops;
-  for (const step::Value item : set.list(2)) {
+  for (const spf::Value item : set.list(2)) {
     const Record face = set.follow(item);
     loops.clear();
     points.add_loop(face, face[0], loops, mesh);
     if (face.type() != type_id("IfcIndexedPolygonalFace")) {
       face.as(type_id("IfcIndexedPolygonalFaceWithVoids"), "a face");
-      for (const step::Value hole : face[1]) points.add_loop(face, hole, loops, mesh);
+      for (const spf::Value hole : face[1]) points.add_loop(face, hole, loops, mesh);
     }
     meshing::add_flat_face(loops, mesh);
   }

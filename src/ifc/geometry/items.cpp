@@ -33,7 +33,7 @@ Shape read_representation(const Record& representation) {
   if (representation.type() != type_id("IfcTopologyRepresentation")) {
     representation.as(type_id("IfcShapeRepresentation"), "a shape's representation");
   }
-  const step::Value items = representation.list(3);
+  const spf::Value items = representation.list(3);
   if (items.size() == 1) return read_item(representation.follow(items[0]));
   Context& context = representation.context();
   return context.shared().shapes.get(context, representation.entity(), context.zoom(),
@@ -74,7 +74,7 @@ Shape read_mapped_item(const Record& item) {
   return shape.mesh ? stretched(source.child(1), shape, target * read_frame(source, 0)) : shape;
 }
 
-bool is_drawn(step::TypeId type) {
+bool is_drawn(spf::TypeId type) {
   switch (type) {
     case type_id("IfcGeometricCurveSet"):
     case type_id("IfcBoundingBox"):
@@ -186,7 +186,7 @@ std::optional<int> body_rank(const Record& representation) {
                        "Point", "PointCloud", "Text", "LightSource"})) {
     return std::nullopt;
   }
-  const step::Entity context = representation[0].entity();
+  const spf::Entity context = representation[0].entity();
   const bool is_view = context[8].is("PLAN_VIEW") || context[8].is("REFLECTED_PLAN_VIEW") ||
                        context[8].is("ELEVATION_VIEW") || context[8].is("SECTION_VIEW");
   const int penalty = is_view ? 4 : 0;

@@ -104,7 +104,7 @@ Vec3 read_point(const Record& point) {
 std::vector<Vec3> read_points(const Record& owner, std::size_t position) {
   std::vector<Vec3> points;
   points.reserve(8);
-  for (const step::Value item : owner.list(position)) points.push_back(read_point(owner.follow(item)));
+  for (const spf::Value item : owner.list(position)) points.push_back(read_point(owner.follow(item)));
   owner.context().count_reading(points.size());
   return points;
 }
@@ -113,13 +113,13 @@ std::vector<Vec3> read_point_list(const Record& list) {
   if (list.type() != type_id("IfcCartesianPointList2D"))
     list.as(type_id("IfcCartesianPointList3D"), "a list of points");
   std::vector<Vec3> points;
-  for (const step::Value item : list.list(0)) points.push_back(list.coordinates(item));
+  for (const spf::Value item : list.list(0)) points.push_back(list.coordinates(item));
   list.context().count_reading(points.size());
   return points;
 }
 
 Affine read_frame(const Record& owner, std::size_t position) {
-  const step::Value value = owner[position];
+  const spf::Value value = owner[position];
   return value.is_null() ? Affine{} : read_frame(owner.follow(value));
 }
 
@@ -145,7 +145,7 @@ Affine read_frame(const Record& placement) {
 }
 
 Affine read_operator(const Record& transformation) {
-  const step::TypeId type = transformation.type();
+  const spf::TypeId type = transformation.type();
   const bool is_flat = type == type_id("IfcCartesianTransformationOperator2D") ||
                        type == type_id("IfcCartesianTransformationOperator2DnonUniform");
   if (!is_flat && type != type_id("IfcCartesianTransformationOperator3D")) {

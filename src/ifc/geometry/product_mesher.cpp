@@ -14,7 +14,7 @@ namespace {
 /// Builds one product. Everything is worked out in the frame of its own body.
 class ProductBuilder {
  public:
-  ProductBuilder(Shared& shared, const step::Entity& product)
+  ProductBuilder(Shared& shared, const spf::Entity& product)
       : shared_(shared), context_(shared, shared.units), product_(context_, product) {}
 
   std::optional<ProductShape> build() {
@@ -33,10 +33,10 @@ class ProductBuilder {
   }
 
  private:
-  std::vector<Record> relations(const step::Entity& product, step::TypeId type) {
+  std::vector<Record> relations(const spf::Entity& product, spf::TypeId type) {
     std::vector<Record> found;
     if (const auto own = shared_.features.find(product.index()); own != shared_.features.end()) {
-      for (const step::Entity& relation : own->second) {
+      for (const spf::Entity& relation : own->second) {
         if (relation.type() == type) found.emplace_back(context_, relation);
       }
     }
@@ -61,10 +61,10 @@ class ProductBuilder {
   /// The product's own openings and those of each assembly that it is in, but for any that it fills.
   std::vector<Cutter> openings(const Shape& host) {
     std::vector<Cutter> cutters;
-    std::vector<step::Entity> passed;
-    for (step::Entity owner = product_.entity(); std::find(passed.begin(), passed.end(), owner) == passed.end();) {
+    std::vector<spf::Entity> passed;
+    for (spf::Entity owner = product_.entity(); std::find(passed.begin(), passed.end(), owner) == passed.end();) {
       for (const Record& relation : relations(owner, type_id("IfcRelVoidsElement"))) {
-        const step::Entity opening = relation[5].entity();
+        const spf::Entity opening = relation[5].entity();
         if (!opening || std::find(passed.begin(), passed.end(), opening) == passed.end())
           add_opening(relation, host, cutters);
       }
@@ -82,7 +82,7 @@ class ProductBuilder {
 
   /// An opening that misses the host is not charged to it, and leaves its mesh shared.
   void add_opening(const Record& relation, const Shape& host, std::vector<Cutter>& cutters) {
-    const step::Entity source = relation[5].entity() ? relation[5].entity() : relation.entity();
+    const spf::Entity source = relation[5].entity() ? relation[5].entity() : relation.entity();
     Usage outer = context_.open_account();
     std::optional<std::string> trouble;
     const std::size_t before = cutters.size();
@@ -115,49 +115,49 @@ class ProductBuilder {
   Placement place_;
 };
 
-bool is_feature_relation(step::TypeId type) {
+bool is_feature_relation(spf::TypeId type) {
   return type == type_id("IfcRelVoidsElement") || type == type_id("IfcRelProjectsElement");
 }
 
 }  // namespace
 
-Shared::Shared(const step::File& source, const GeometryUnits& scales) : file(source), units(scales) {
-  const std::vector<step::Entity> found = file.all_where([](step::TypeId type) {
+Shared::Shared(const spf::File& source, const GeometryUnits& scales) : file(source), units(scales) {
+  const std::vector<spf::Entity> found = file.all_where([](spf::TypeId type) {
     return is_feature_relation(type) || type == type_id("IfcRelAggregates") || type == type_id("IfcRelFillsElement") ||
            type == type_id("IfcGrid") || type == type_id("IfcApplication");
   });
-  const auto link = [](auto& table, const step::Value& key, const step::Entity& value) {
+  const auto link = [](auto& table, const spf::Value& key, const spf::Entity& value) {
     if (key.entity() && value) table.try_emplace(key.entity().index(), value);
   };
-  for (const step::Entity& entity : found) {
+  for (const spf::Entity& entity : found) {
     if (is_feature_relation(entity.type()) && entity[4].entity())
       features[entity[4].entity().index()].push_back(entity);
   }
-  for (const step::Entity& entity : found) {
+  for (const spf::Entity& entity : found) {
     if (entity.type() == type_id("IfcGrid")) {
       for (const std::size_t position : {7U, 8U, 9U}) {
-        for (const step::Value axis : entity[position]) link(grids, axis, entity);
+        for (const spf::Value axis : entity[position]) link(grids, axis, entity);
       }
     } else if (entity.type() == type_id("IfcApplication")) {
       revit_release = std::max(revit_release, release_of_revit(entity));
     } else if (entity.type() == type_id("IfcRelFillsElement")) {
       link(filled_openings, entity[5], entity[4].entity());
     } else if (entity.type() == type_id("IfcRelAggregates") && !features.empty()) {
-      const step::Entity whole = entity[4].entity();
-      for (const step::Value part : entity[5]) link(wholes, part, whole);
+      const spf::Entity whole = entity[4].entity();
+      for (const spf::Value part : entity[5]) link(wholes, part, whole);
     }
   }
 }
 
 }  // namespace geometry
 
-ProductMesher::ProductMesher(const step::File& file, const GeometryUnits& units)
+ProductMesher::ProductMesher(const spf::File& file, const GeometryUnits& units)
     : shared_(std::make_unique<geometry::Shared>(file, units)) {}
 
 ProductMesher::~ProductMesher() = default;
 
 Result<std::optional<ProductShape>> ProductMesher::mesh(std::uint64_t id) const {
-  const step::Entity product = shared_->file.find(id);
+  const spf::Entity product = shared_->file.find(id);
   if (!product) return Error{"#" + std::to_string(id) + " is not in the file"};
   try {
     return geometry::ProductBuilder(*shared_, product).build();

@@ -42,7 +42,7 @@ struct ProductShape {
 class ProductMesher {
  public:
   /// Finds the openings, projections and assemblies from the file's relations.
-  ProductMesher(const step::File& file, const GeometryUnits& units);
+  ProductMesher(const spf::File& file, const GeometryUnits& units);
   ~ProductMesher();
 
   /// The shape of the product `#id`, nothing if it has no body, or why its body cannot be built.

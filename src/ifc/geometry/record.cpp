@@ -10,7 +10,7 @@ void Record::fail_as(const char* role) const {
   fail_at(entity_, {std::string("it cannot be read as ") + role, ErrorCode::unsupported});
 }
 
-void Record::fail_to_follow(const step::Value& value) const {
+void Record::fail_to_follow(const spf::Value& value) const {
   const std::optional<std::uint64_t> id = value.reference();
   fail(id ? "it refers to #" + std::to_string(*id) + ", which is not in the file"
           : "a reference that it needs is missing");
@@ -18,25 +18,25 @@ void Record::fail_to_follow(const step::Value& value) const {
 
 std::vector<Record> Record::children(std::size_t position) const {
   std::vector<Record> records;
-  for (const step::Value item : list(position)) records.push_back(follow(item));
+  for (const spf::Value item : list(position)) records.push_back(follow(item));
   context_->count_reading(records.size());
   return records;
 }
 
-double Record::number(const step::Value& value) const {
+double Record::number(const spf::Value& value) const {
   const std::optional<double> read = value.number();
   if (!read) fail("a number that it needs is missing");
   return *read;
 }
 
-std::vector<double> Record::numbers(const step::Value& values) const {
+std::vector<double> Record::numbers(const spf::Value& values) const {
   std::vector<double> read;
-  for (const step::Value item : list(values)) read.push_back(number(item));
+  for (const spf::Value item : list(values)) read.push_back(number(item));
   context_->count_reading(read.size());
   return read;
 }
 
-std::uint32_t Record::index(const step::Value& value, std::size_t count) const {
+std::uint32_t Record::index(const spf::Value& value, std::size_t count) const {
   const std::optional<std::int64_t> read = value.integer();
   if (!read || *read < 1 || static_cast<std::uint64_t>(*read) > count) {
     fail("an index is not a whole number from 1 to " + std::to_string(count));
@@ -56,7 +56,7 @@ double Record::positive_length(std::size_t position) const {
   return metres;
 }
 
-Vec3 Record::coordinates(const step::Value& value) const {
+Vec3 Record::coordinates(const spf::Value& value) const {
   std::array<double, 3> read{};
   if (value.numbers(read).value_or(0) == 0) fail("a point has not one to three coordinates");
   const Vec3 point{in_metres(read[0]), in_metres(read[1]), in_metres(read[2])};
@@ -66,7 +66,7 @@ Vec3 Record::coordinates(const step::Value& value) const {
 }
 
 Vec3 Record::direction(std::size_t position, const std::optional<Vec3>& fallback) const {
-  const step::Value value = entity_[position];
+  const spf::Value value = entity_[position];
   if (fallback && value.is_null()) return *fallback;
   const Record target = follow(value).as(type_id("IfcDirection"), "a direction");
   std::array<double, 3> read{};

@@ -9,18 +9,18 @@
 
 namespace impinge::ifc::geometry {
 
-using step::type_id;
+using spf::type_id;
 
 /// An entity whose attributes are read strictly: one that is missing or of the wrong kind is a failure that names it.
 /// Attributes are given by position, from 0. Lengths come out in metres, and angles in radians.
 class Record {
  public:
-  Record(Context& context, const step::Entity& entity) : context_(&context), entity_(entity) {}
+  Record(Context& context, const spf::Entity& entity) : context_(&context), entity_(entity) {}
 
   Context& context() const { return *context_; }
-  const step::Entity& entity() const { return entity_; }
-  step::TypeId type() const { return entity_.type(); }
-  step::Value operator[](std::size_t position) const { return entity_[position]; }
+  const spf::Entity& entity() const { return entity_; }
+  spf::TypeId type() const { return entity_.type(); }
+  spf::Value operator[](std::size_t position) const { return entity_[position]; }
   bool has(std::size_t position) const { return !entity_[position].is_null(); }
 
   [[noreturn]] void fail(std::string_view cause) const;
@@ -29,33 +29,33 @@ class Record {
   [[noreturn]] void fail_as(const char* role) const;
 
   /// Checks the exact class.
-  const Record& as(step::TypeId wanted, const char* role) const {
+  const Record& as(spf::TypeId wanted, const char* role) const {
     if (type() != wanted) fail_as(role);
     return *this;
   }
 
   /// The entity that one of this one's values refers to.
-  Record follow(const step::Value& value) const {
-    const step::Entity target = value.entity();
+  Record follow(const spf::Value& value) const {
+    const spf::Entity target = value.entity();
     if (!target) fail_to_follow(value);
     return {*context_, target};
   }
   Record child(std::size_t position) const { return follow(entity_[position]); }
 
   /// One of this one's values, which must be a list.
-  step::Value list(const step::Value& value) const {
+  spf::Value list(const spf::Value& value) const {
     if (!value.is_list()) fail("a list that it needs is missing");
     return value;
   }
-  step::Value list(std::size_t position) const { return list(entity_[position]); }
+  spf::Value list(std::size_t position) const { return list(entity_[position]); }
   std::vector<Record> children(std::size_t position) const;
 
-  double number(const step::Value& value) const;
+  double number(const spf::Value& value) const;
   double number(std::size_t position) const { return number(entity_[position]); }
-  std::vector<double> numbers(const step::Value& values) const;
+  std::vector<double> numbers(const spf::Value& values) const;
 
   /// A whole number from 1 to `count`, less one.
-  std::uint32_t index(const step::Value& value, std::size_t count) const;
+  std::uint32_t index(const spf::Value& value, std::size_t count) const;
 
   double length(std::size_t position) const { return in_metres(number(position)); }
   double length_or(std::size_t position, double fallback) const { return has(position) ? length(position) : fallback; }
@@ -67,7 +67,7 @@ class Record {
   bool flag(std::size_t position) const { return entity_[position].boolean().value_or(true); }
 
   /// A list of two or three coordinates among this one's values.
-  Vec3 coordinates(const step::Value& value) const;
+  Vec3 coordinates(const spf::Value& value) const;
 
   /// The unit vector of the IfcDirection at `position`, or `fallback` if there is none.
   Vec3 direction(std::size_t position, const std::optional<Vec3>& fallback = {}) const;
@@ -78,11 +78,11 @@ class Record {
   }
 
  private:
-  [[noreturn]] void fail_to_follow(const step::Value& value) const;
+  [[noreturn]] void fail_to_follow(const spf::Value& value) const;
   double in_metres(double value) const;
 
   Context* context_;
-  step::Entity entity_;
+  spf::Entity entity_;
 };
 
 }  // namespace impinge::ifc::geometry

@@ -21,7 +21,7 @@ bool is_centred_circle(const Record& profile) {
 
 }  // namespace
 
-int release_of_revit(const step::Entity& application) {
+int release_of_revit(const spf::Entity& application) {
   int year = 0;
   const std::string version = application[1].text();
   if (application[3].text() == "Revit") std::from_chars(version.data(), version.data() + version.size(), year);
@@ -30,7 +30,7 @@ int release_of_revit(const step::Entity& application) {
 
 std::optional<RevitProfileX> revit_profile_x(const Record& solid) {
   const int release = solid.context().shared().revit_release;
-  const step::Entity surface = solid[5].entity();
+  const spf::Entity surface = solid[5].entity();
   if (release == 0 || surface.type() != type_id("IfcSurfaceOfLinearExtrusion") ||
       surface[0].entity()[2].entity() != solid[2].entity()) {
     return std::nullopt;

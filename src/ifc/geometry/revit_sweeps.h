@@ -17,7 +17,7 @@ enum class RevitProfileX {
 };
 
 /// The year of the Revit that an IfcApplication names, or 0 for another program.
-int release_of_revit(const step::Entity& application);
+int release_of_revit(const spf::Entity& application);
 
 /// Nothing if `solid` is not one of these. Leaves a note if the file does not settle a turn that matters.
 std::optional<RevitProfileX> revit_profile_x(const Record& solid);

@@ -92,7 +92,7 @@ void cut(Context& context, Shape& shape, std::span<const Cutter> cutters) {
   }
 }
 
-void note_uncut(Context& context, const step::Entity& source, const std::string& cause) {
+void note_uncut(Context& context, const spf::Entity& source, const std::string& cause) {
   context.note(describe(source) + " could not be cut out: " + cause);
 }
 

@@ -31,14 +31,14 @@ Shape unite(std::span<const Shape> shapes);
 /// A mesh that is to be taken away, and the entity to name if it cannot be.
 struct Cutter {
   Mesh mesh;  ///< in the frame of the mesh that it cuts
-  step::Entity source;
+  spf::Entity source;
 };
 
 /// Takes away each cutter that can be, and leaves a note for any other.
 void cut(Context& context, Shape& shape, std::span<const Cutter> cutters);
 
 /// Notes that `source` was left uncut.
-void note_uncut(Context& context, const step::Entity& source, const std::string& cause);
+void note_uncut(Context& context, const spf::Entity& source, const std::string& cause);
 
 /// The value of a result, or a failure with its error.
 template <typename T>

@@ -11,19 +11,19 @@
 
 namespace impinge::ifc::geometry {
 
-/// What the products of one file have in common. The tables are keyed by `step::Entity::index`.
+/// What the products of one file have in common. The tables are keyed by `spf::Entity::index`.
 struct Shared {
-  Shared(const step::File& source, const GeometryUnits& scales);
+  Shared(const spf::File& source, const GeometryUnits& scales);
 
-  const step::File& file;
+  const spf::File& file;
   GeometryUnits units;
   int revit_release = 0;  ///< the year of the Revit that wrote the file, if one did
 
   /// The relations that give each product an opening or a projection.
-  std::unordered_map<std::uint32_t, std::vector<step::Entity>> features;
-  std::unordered_map<std::uint32_t, step::Entity> wholes;           ///< of each part, if any product has an opening
-  std::unordered_map<std::uint32_t, step::Entity> filled_openings;  ///< of each door or window
-  std::unordered_map<std::uint32_t, step::Entity> grids;            ///< of each grid axis
+  std::unordered_map<std::uint32_t, std::vector<spf::Entity>> features;
+  std::unordered_map<std::uint32_t, spf::Entity> wholes;           ///< of each part, if any product has an opening
+  std::unordered_map<std::uint32_t, spf::Entity> filled_openings;  ///< of each door or window
+  std::unordered_map<std::uint32_t, spf::Entity> grids;            ///< of each grid axis
 
   Cache<Shape> shapes;                            ///< by zoom
   Cache<Shape, std::array<double, 7>> stretched;  ///< by zoom and the stretch

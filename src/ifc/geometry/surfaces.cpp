@@ -37,14 +37,14 @@ meshing::SurfacePtr read_spline_surface(const Record& spline) {
   std::vector<Vec3> points;
   std::size_t rows = 0;
   std::size_t columns = 0;
-  for (const step::Value row : spline.list(2)) {
-    for (const step::Value point : spline.list(row)) points.push_back(read_point(spline.follow(point)));
+  for (const spf::Value row : spline.list(2)) {
+    for (const spf::Value point : spline.list(row)) points.push_back(read_point(spline.follow(point)));
     if (rows++ == 0) columns = points.size();
     if (points.size() != rows * columns) spline.fail("its rows of points differ in length");
   }
   spline.context().count_reading(points.size());
   std::vector<double> weights;
-  for (const step::Value row : spline[12]) {
+  for (const spf::Value row : spline[12]) {
     for (const double weight : spline.numbers(row)) weights.push_back(weight);
   }
   meshing::Knots u = read_knots(spline, 0, 7, 9, rows);
@@ -125,7 +125,7 @@ TriangleMesh mesh_bounded_plane(const Record& surface) {
   TriangleMesh mesh;
   FaceLoops loops;
   add_boundary(*read_curve(surface.child(1)), frame, surface.context(), loops, mesh);
-  for (const step::Value hole : surface[2])
+  for (const spf::Value hole : surface[2])
     add_boundary(*read_curve(surface.follow(hole)), frame, surface.context(), loops, mesh);
   meshing::add_flat_face(loops, mesh);
   return mesh;

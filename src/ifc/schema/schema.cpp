@@ -44,7 +44,7 @@ std::string_view take_word(std::string_view& words) {
 }
 
 struct ClassDefinition {
-  step::TypeId supertype = 0;
+  spf::TypeId supertype = 0;
   std::optional<std::size_t> predefined_type;
 };
 
@@ -59,17 +59,17 @@ struct SchemaClass {
   }
 };
 
-using ClassMap = std::unordered_map<step::TypeId, SchemaClass>;
+using ClassMap = std::unordered_map<spf::TypeId, SchemaClass>;
 
 void add_class(ClassMap& classes, const SubtypeRow& row, std::string_view entry) {
   ClassDefinition definition;
-  if (*row.supertype != '\0') definition.supertype = step::type_id(std::string("Ifc") + row.supertype);
+  if (*row.supertype != '\0') definition.supertype = spf::type_id(std::string("Ifc") + row.supertype);
   const std::size_t colon = entry.find(':');
   if (colon != std::string_view::npos) {
     std::from_chars(entry.data() + colon + 1, entry.data() + entry.size(), definition.predefined_type.emplace());
   }
   const std::string name = "Ifc" + std::string(entry.substr(0, colon));
-  SchemaClass& added = classes[step::type_id(name)];
+  SchemaClass& added = classes[spf::type_id(name)];
   added.name = name;
   for (std::size_t schema = 0; schema < added.by_schema.size(); ++schema) {
     if ((row.schemas >> schema & 1) != 0) added.by_schema[schema] = definition;
@@ -87,7 +87,7 @@ const ClassMap& schema_classes() {
   return all;
 }
 
-const SchemaClass* find_class(step::TypeId type) {
+const SchemaClass* find_class(spf::TypeId type) {
   const auto found = schema_classes().find(type);
   return found != schema_classes().end() ? &found->second : nullptr;
 }
@@ -102,7 +102,7 @@ std::optional<Schema> schema_named(std::string_view name) {
   return std::nullopt;
 }
 
-bool is_a(Schema schema, step::TypeId type, step::TypeId ancestor) {
+bool is_a(Schema schema, spf::TypeId type, spf::TypeId ancestor) {
   while (type != ancestor) {
     const SchemaClass* known = find_class(type);
     if (known == nullptr) return false;
@@ -112,27 +112,27 @@ bool is_a(Schema schema, step::TypeId type, step::TypeId ancestor) {
   return true;
 }
 
-std::string_view class_name(step::TypeId type) {
+std::string_view class_name(spf::TypeId type) {
   const SchemaClass* known = find_class(type);
   return known != nullptr ? std::string_view(known->name) : std::string_view();
 }
 
-std::optional<std::size_t> attribute_position(Schema schema, step::TypeId type, std::string_view name) {
+std::optional<std::size_t> attribute_position(Schema schema, spf::TypeId type, std::string_view name) {
   const SchemaClass* known = find_class(type);
-  if (known == nullptr) type = step::type_id("IfcElement");
+  if (known == nullptr) type = spf::type_id("IfcElement");
   if (name == "PredefinedType") return known != nullptr ? known->definition(schema).predefined_type : std::nullopt;
 
   for (const AttributeRow& row : attribute_rows) {
     if ((row.schemas >> static_cast<unsigned>(schema) & 1) == 0) continue;
     std::size_t position = row.first;
     for (std::string_view rest = row.names; !rest.empty(); ++position) {
-      if (take_word(rest) == name && is_a(schema, type, step::type_id(row.owner))) return position;
+      if (take_word(rest) == name && is_a(schema, type, spf::type_id(row.owner))) return position;
     }
   }
   return std::nullopt;
 }
 
-std::string describe(const step::Entity& entity) {
+std::string describe(const spf::Entity& entity) {
   const std::string_view name = class_name(entity.type());
   return "#" + std::to_string(entity.id()) + " " + std::string(name.empty() ? entity.type_name() : name);
 }

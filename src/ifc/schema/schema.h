@@ -15,15 +15,15 @@ std::optional<Schema> schema_named(std::string_view name);
 
 /// Whether `type` is `ancestor` or one of its subtypes. A class that `schema` lacks is looked up in the other schemas,
 /// since exporters mix them.
-bool is_a(Schema schema, step::TypeId type, step::TypeId ancestor);
+bool is_a(Schema schema, spf::TypeId type, spf::TypeId ancestor);
 
 /// The class's name as the schemas spell it; empty if none has it.
-std::string_view class_name(step::TypeId type);
+std::string_view class_name(spf::TypeId type);
 
 /// The place of an attribute that is not a reference, in an element; of `PredefinedType` also in a product type.
-std::optional<std::size_t> attribute_position(Schema schema, step::TypeId type, std::string_view name);
+std::optional<std::size_t> attribute_position(Schema schema, spf::TypeId type, std::string_view name);
 
 /// An entity for a message: `#12 IfcExtrudedAreaSolid`.
-std::string describe(const step::Entity& entity);
+std::string describe(const spf::Entity& entity);
 
 }  // namespace impinge::ifc

@@ -14,15 +14,15 @@ namespace impinge::ifc {
 void add_name(std::vector<std::string>& names, std::string name);
 
 /// The names and categories of the materials in any kind of material definition or usage.
-std::vector<std::string> material_names(std::vector<step::Entity> definitions);
+std::vector<std::string> material_names(std::vector<spf::Entity> definitions);
 
 /// The codes and names of classification references, and of the references above them.
-std::vector<std::string> classification_names(std::vector<step::Entity> references);
+std::vector<std::string> classification_names(std::vector<spf::Entity> references);
 
 /// The content of property sets and quantity sets.
-std::vector<Property> properties_in(const std::vector<step::Entity>& sets);
+std::vector<Property> properties_in(const std::vector<spf::Entity>& sets);
 
 /// A number, a boolean, a string or an enumeration.
-PropertyValue property_value(const step::Value& value);
+PropertyValue property_value(const spf::Value& value);
 
 }  // namespace impinge::ifc

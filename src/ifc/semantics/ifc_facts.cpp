@@ -12,7 +12,7 @@
 namespace impinge::ifc {
 namespace {
 
-bool is_geometry_or_style(Schema schema, step::TypeId type) {
+bool is_geometry_or_style(Schema schema, spf::TypeId type) {
   static constexpr std::string_view families[] = {"IfcRepresentationItem",
                                                   "IfcRepresentation",
                                                   "IfcProductRepresentation",
@@ -25,10 +25,10 @@ bool is_geometry_or_style(Schema schema, step::TypeId type) {
                                                   "IfcRelSpaceBoundary",
                                                   "IfcConnectionGeometry"};
   return std::any_of(std::begin(families), std::end(families),
-                     [&](std::string_view family) { return is_a(schema, type, step::type_id(family)); });
+                     [&](std::string_view family) { return is_a(schema, type, spf::type_id(family)); });
 }
 
-std::optional<std::string> attribute_text(const step::Value& value) {
+std::optional<std::string> attribute_text(const spf::Value& value) {
   const PropertyValue content = property_value(value);
   if (const auto* text = std::get_if<std::string>(&content)) return *text;
   if (const auto* number = std::get_if<double>(&content)) return fmt::format("{}", *number);
@@ -36,18 +36,18 @@ std::optional<std::string> attribute_text(const step::Value& value) {
   return std::nullopt;
 }
 
-std::vector<std::string> names_and_ids(const std::vector<step::Entity>& objects) {
+std::vector<std::string> names_and_ids(const std::vector<spf::Entity>& objects) {
   std::vector<std::string> names;
-  for (const step::Entity& object : objects) {
+  for (const spf::Entity& object : objects) {
     add_name(names, object[2].text());
     add_name(names, object[0].text());
   }
   return names;
 }
 
-std::vector<ElementLabel> labels_of(const std::vector<step::Entity>& objects, const ElementLabel& neighbour) {
+std::vector<ElementLabel> labels_of(const std::vector<spf::Entity>& objects, const ElementLabel& neighbour) {
   std::vector<ElementLabel> labels;
-  for (const step::Entity& object : objects) {
+  for (const spf::Entity& object : objects) {
     ElementLabel& label = labels.emplace_back(label_of(object));
     label.file = neighbour.file;
     label.source = neighbour.source;
@@ -57,7 +57,7 @@ std::vector<ElementLabel> labels_of(const std::vector<step::Entity>& objects, co
 
 class IfcFacts final : public Facts {
  public:
-  IfcFacts(std::unique_ptr<const step::File> file, Schema schema)
+  IfcFacts(std::unique_ptr<const spf::File> file, Schema schema)
       : file_(std::move(file)),
         schema_(schema),
         structure_(*file_, schema),
@@ -68,12 +68,12 @@ class IfcFacts final : public Facts {
         group_(*file_, "IfcRelAssignsToGroup", 4, 6) {}
 
   bool is_a(const ElementLabel& element, std::string_view name) const override {
-    const step::TypeId type = step::type_id(element.type);
-    const step::TypeId ancestor = step::type_id(name);
-    if (class_name(type).empty()) return type == ancestor || is_of(step::type_id("IfcElement"), ancestor);
+    const spf::TypeId type = spf::type_id(element.type);
+    const spf::TypeId ancestor = spf::type_id(name);
+    if (class_name(type).empty()) return type == ancestor || is_of(spf::type_id("IfcElement"), ancestor);
     // IFC4X3 renamed this class, and one rule should serve every schema.
-    const step::TypeId old_name = step::type_id("IfcBuildingElement");
-    const step::TypeId new_name = step::type_id("IfcBuiltElement");
+    const spf::TypeId old_name = spf::type_id("IfcBuildingElement");
+    const spf::TypeId new_name = spf::type_id("IfcBuiltElement");
     if (ancestor == old_name || ancestor == new_name) return is_of(type, old_name) || is_of(type, new_name);
     return is_of(type, ancestor);
   }
@@ -95,8 +95,8 @@ class IfcFacts final : public Facts {
   std::string storey(const ElementLabel& element) const override { return container(element, "IfcBuildingStorey"); }
 
   std::string container(const ElementLabel& element, std::string_view name) const override {
-    for (const step::Entity& place : structure_.places(entity(element))) {
-      if (is_of(place.type(), step::type_id(name))) return place[2].text();
+    for (const spf::Entity& place : structure_.places(entity(element))) {
+      if (is_of(place.type(), spf::type_id(name))) return place[2].text();
     }
     return {};
   }
@@ -110,7 +110,7 @@ class IfcFacts final : public Facts {
   }
 
   std::vector<std::string> materials(const ElementLabel& element) const override {
-    std::vector<step::Entity> own = material_.of(entity(element));
+    std::vector<spf::Entity> own = material_.of(entity(element));
     return material_names(own.empty() ? material_.of(type_of(element)) : std::move(own));
   }
 
@@ -120,15 +120,15 @@ class IfcFacts final : public Facts {
 
   std::vector<std::string> systems(const ElementLabel& element) const override {
     std::vector<std::string> names;
-    for (const step::Entity& group : group_.of(entity(element))) {
-      if (is_of(group.type(), step::type_id("IfcSystem"))) add_name(names, group[2].text());
+    for (const spf::Entity& group : group_.of(entity(element))) {
+      if (is_of(group.type(), spf::type_id("IfcSystem"))) add_name(names, group[2].text());
     }
     return names;
   }
 
   std::vector<std::string> classifications(const ElementLabel& element) const override {
-    std::vector<step::Entity> references = classification_.of(entity(element));
-    for (const step::Entity& inherited : classification_.of(type_of(element))) references.push_back(inherited);
+    std::vector<spf::Entity> references = classification_.of(entity(element));
+    for (const spf::Entity& inherited : classification_.of(type_of(element))) references.push_back(inherited);
     return classification_names(std::move(references));
   }
 
@@ -153,8 +153,8 @@ class IfcFacts final : public Facts {
   }
 
   std::vector<ElementLabel> system_labels(const ElementLabel& element) const override {
-    std::vector<step::Entity> found = group_.of(entity(element));
-    std::erase_if(found, [&](const step::Entity& group) { return !is_of(group.type(), step::type_id("IfcSystem")); });
+    std::vector<spf::Entity> found = group_.of(entity(element));
+    std::erase_if(found, [&](const spf::Entity& group) { return !is_of(group.type(), spf::type_id("IfcSystem")); });
     return labels_of(found, element);
   }
 
@@ -163,24 +163,24 @@ class IfcFacts final : public Facts {
   }
 
  private:
-  step::Entity entity(const ElementLabel& element) const { return file_->find(element.record); }
-  step::Entity type_of(const ElementLabel& element) const { return type_.first(entity(element)); }
-  bool is_of(step::TypeId type, step::TypeId ancestor) const { return ifc::is_a(schema_, type, ancestor); }
+  spf::Entity entity(const ElementLabel& element) const { return file_->find(element.record); }
+  spf::Entity type_of(const ElementLabel& element) const { return type_.first(entity(element)); }
+  bool is_of(spf::TypeId type, spf::TypeId ancestor) const { return ifc::is_a(schema_, type, ancestor); }
 
-  std::optional<std::string> own_attribute(const step::Entity& object, std::string_view name) const {
+  std::optional<std::string> own_attribute(const spf::Entity& object, std::string_view name) const {
     const std::optional<std::size_t> position = attribute_position(schema_, object.type(), name);
     return position ? attribute_text(object[*position]) : std::nullopt;
   }
 
   /// `users_word` is the place of the attribute that stands in where it is USERDEFINED or not set.
-  std::optional<std::string> predefined_type(const step::Entity& object, std::size_t users_word) const {
+  std::optional<std::string> predefined_type(const spf::Entity& object, std::size_t users_word) const {
     std::optional<std::string> value = own_attribute(object, "PredefinedType");
     if (value && *value != "USERDEFINED") return value;
     std::string word = object[users_word].text();
     return word.empty() ? std::nullopt : std::optional(std::move(word));
   }
 
-  std::unique_ptr<const step::File> file_;
+  std::unique_ptr<const spf::File> file_;
   Schema schema_;
   ProductStructure structure_;
   RelationIndex type_;
@@ -192,8 +192,8 @@ class IfcFacts final : public Facts {
 
 }  // namespace
 
-std::shared_ptr<const Facts> make_facts(const step::File& file, Schema schema) {
-  return std::make_shared<IfcFacts>(file.subset([&](step::TypeId type) { return !is_geometry_or_style(schema, type); }),
+std::shared_ptr<const Facts> make_facts(const spf::File& file, Schema schema) {
+  return std::make_shared<IfcFacts>(file.subset([&](spf::TypeId type) { return !is_geometry_or_style(schema, type); }),
                                     schema);
 }
 

@@ -10,6 +10,6 @@ namespace impinge::ifc {
 
 /// The facts of a file. They keep a copy of its text without the geometry, which is most of it, and decode nothing
 /// until they are asked.
-std::shared_ptr<const Facts> make_facts(const step::File& file, Schema schema);
+std::shared_ptr<const Facts> make_facts(const spf::File& file, Schema schema);
 
 }  // namespace impinge::ifc

@@ -13,53 +13,53 @@ namespace {
 
 /// A conversion's numbers as the file gives them.
 struct StatedConversion {
-  step::Entity source;
-  std::array<step::Value, 3> offset;
-  std::array<step::Value, 2> x_axis;
-  step::Value scale;
+  spf::Entity source;
+  std::array<spf::Value, 3> offset;
+  std::array<spf::Value, 2> x_axis;
+  spf::Value scale;
   Vec3 factors{1, 1, 1};
   std::optional<double> map_unit;
   std::string map;
-  step::Entity context;
+  spf::Entity context;
 };
 
-bool is_model_context(const step::Entity& context) { return context[2].integer() == 3; }
+bool is_model_context(const spf::Entity& context) { return context[2].integer() == 3; }
 
-step::Entity model_context(const step::File& file) {
-  const std::vector<step::Entity> contexts = file.all_of(step::type_id("IfcGeometricRepresentationContext"));
+spf::Entity model_context(const spf::File& file) {
+  const std::vector<spf::Entity> contexts = file.all_of(spf::type_id("IfcGeometricRepresentationContext"));
   const auto found = std::find_if(contexts.begin(), contexts.end(), is_model_context);
-  return found != contexts.end() ? *found : step::Entity();
+  return found != contexts.end() ? *found : spf::Entity();
 }
 
-std::optional<StatedConversion> from_operation(const step::File& file) {
-  const std::vector<step::Entity> operations = file.all_where(
-      [](step::TypeId type) { return is_a(Schema::ifc4x3, type, step::type_id("IfcCoordinateOperation")); });
+std::optional<StatedConversion> from_operation(const spf::File& file) {
+  const std::vector<spf::Entity> operations = file.all_where(
+      [](spf::TypeId type) { return is_a(Schema::ifc4x3, type, spf::type_id("IfcCoordinateOperation")); });
   if (operations.empty()) return std::nullopt;
   const auto for_model = std::find_if(operations.begin(), operations.end(),
-                                      [](const step::Entity& each) { return is_model_context(each[0].entity()); });
-  const step::Entity operation = for_model != operations.end() ? *for_model : operations.front();
-  const step::Entity map = operation[1].entity();
+                                      [](const spf::Entity& each) { return is_model_context(each[0].entity()); });
+  const spf::Entity operation = for_model != operations.end() ? *for_model : operations.front();
+  const spf::Entity map = operation[1].entity();
 
   StatedConversion stated{
       operation, {operation[2], operation[3], operation[4]}, {operation[5], operation[6]}, operation[7]};
   for (std::size_t axis = 0; axis < 3; ++axis) stated.factors[axis] = operation[8 + axis].number().value_or(1);
-  if (map.type() == step::type_id("IfcProjectedCRS")) stated.map_unit = unit_in_si(map[6].entity());
+  if (map.type() == spf::type_id("IfcProjectedCRS")) stated.map_unit = unit_in_si(map[6].entity());
   stated.map = map[0].text();
   stated.context = is_model_context(operation[0].entity()) ? operation[0].entity() : model_context(file);
   return stated;
 }
 
-step::Value value_in_set(const step::Entity& set, std::string_view name) {
-  for (const step::Value property : set[4]) {
+spf::Value value_in_set(const spf::Entity& set, std::string_view name) {
+  for (const spf::Value property : set[4]) {
     if (equal_ignoring_case(property.entity()[0].text(), name)) return property.entity()[2];
   }
   return {};
 }
 
-std::optional<StatedConversion> from_property_sets(const step::File& file) {
-  step::Entity set;
-  step::Entity map;
-  for (const step::Entity& candidate : file.all_of(step::type_id("IfcPropertySet"))) {
+std::optional<StatedConversion> from_property_sets(const spf::File& file) {
+  spf::Entity set;
+  spf::Entity map;
+  for (const spf::Entity& candidate : file.all_of(spf::type_id("IfcPropertySet"))) {
     const std::string name = candidate[2].text();
     if (!set && equal_ignoring_case(name, "ePSet_MapConversion")) set = candidate;
     if (!map && equal_ignoring_case(name, "ePSet_ProjectedCRS")) map = candidate;
@@ -91,14 +91,14 @@ double true_scale(double stated, double project_unit, double map_unit) {
   return by_the_standard;
 }
 
-Vec3 coordinates_or(const step::Value& reference, const Vec3& fallback) {
+Vec3 coordinates_or(const spf::Value& reference, const Vec3& fallback) {
   std::array<double, 3> numbers{};
   return reference.entity()[0].numbers(numbers) ? Vec3{numbers[0], numbers[1], numbers[2]} : fallback;
 }
 
-Pose world_origin(const step::Entity& context, double metres) {
-  const step::Entity placement = context[4].entity();
-  const bool flat = placement.type() == step::type_id("IfcAxis2Placement2D");
+Pose world_origin(const spf::Entity& context, double metres) {
+  const spf::Entity placement = context[4].entity();
+  const bool flat = placement.type() == spf::type_id("IfcAxis2Placement2D");
   const Vec3 z = normalized(flat ? Vec3{0, 0, 1} : coordinates_or(placement[1], {0, 0, 1}));
   const Vec3 towards = coordinates_or(placement[flat ? 1 : 2], {1, 0, 0});
   const Vec3 x = normalized(towards - z * dot(towards, z), perpendicular(z));
@@ -106,7 +106,7 @@ Pose world_origin(const step::Entity& context, double metres) {
 }
 
 std::optional<MapConversion> interpret(const StatedConversion& stated, double metres) {
-  const bool in_degrees = stated.offset[0].type() == step::type_id("IfcPlaneAngleMeasure");
+  const bool in_degrees = stated.offset[0].type() == spf::type_id("IfcPlaneAngleMeasure");
   if (in_degrees || !stated.offset[0].number() || !stated.offset[1].number()) return std::nullopt;
 
   const double scale = stated.scale.number().value_or(0) != 0 ? *stated.scale.number() : 1;
@@ -131,7 +131,7 @@ std::optional<MapConversion> interpret(const StatedConversion& stated, double me
 
 }  // namespace
 
-std::optional<MapConversion> read_map_conversion(const step::File& file, double metres,
+std::optional<MapConversion> read_map_conversion(const spf::File& file, double metres,
                                                  std::vector<std::string>& warnings) {
   std::optional<StatedConversion> stated = from_operation(file);
   if (!stated) stated = from_property_sets(file);

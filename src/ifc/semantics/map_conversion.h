@@ -20,7 +20,7 @@ struct MapConversion {
 
 /// From IfcMapConversion or IfcRigidOperation, or else from IFC2X3's ePSet_MapConversion. `metres` is the file's unit
 /// of length. One that cannot be used adds a warning.
-std::optional<MapConversion> read_map_conversion(const step::File& file, double metres,
+std::optional<MapConversion> read_map_conversion(const spf::File& file, double metres,
                                                  std::vector<std::string>& warnings);
 
 }  // namespace impinge::ifc

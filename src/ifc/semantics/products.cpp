@@ -5,25 +5,25 @@ namespace {
 
 constexpr std::size_t product_shape_position = 6;
 
-bool is_element_class(Schema schema, step::TypeId type) {
-  const auto is = [&](std::string_view ancestor) { return is_a(schema, type, step::type_id(ancestor)); };
+bool is_element_class(Schema schema, spf::TypeId type) {
+  const auto is = [&](std::string_view ancestor) { return is_a(schema, type, spf::type_id(ancestor)); };
   return is("IfcProxy") || (is("IfcElement") && !is("IfcFeatureElement") && !is("IfcVirtualElement"));
 }
 
 }  // namespace
 
-std::vector<step::Entity> find_elements(const step::File& file, Schema schema) {
-  std::vector<step::Entity> elements =
-      file.all_where([&](step::TypeId type) { return class_name(type).empty() || is_element_class(schema, type); });
-  std::erase_if(elements, [](const step::Entity& entity) {
+std::vector<spf::Entity> find_elements(const spf::File& file, Schema schema) {
+  std::vector<spf::Entity> elements =
+      file.all_where([&](spf::TypeId type) { return class_name(type).empty() || is_element_class(schema, type); });
+  std::erase_if(elements, [](const spf::Entity& entity) {
     // IfcProxy also stands in for actors and processes, which have no shape.
-    const bool needs_shape = class_name(entity.type()).empty() || entity.type() == step::type_id("IfcProxy");
-    return needs_shape && entity[product_shape_position].entity().type() != step::type_id("IfcProductDefinitionShape");
+    const bool needs_shape = class_name(entity.type()).empty() || entity.type() == spf::type_id("IfcProxy");
+    return needs_shape && entity[product_shape_position].entity().type() != spf::type_id("IfcProductDefinitionShape");
   });
   return elements;
 }
 
-ElementLabel label_of(const step::Entity& element) {
+ElementLabel label_of(const spf::Entity& element) {
   ElementLabel label;
   label.id = element[0].text();
   if (label.id.empty()) label.id = "#" + std::to_string(element.id());
@@ -34,7 +34,7 @@ ElementLabel label_of(const step::Entity& element) {
   return label;
 }
 
-std::string explain_missing_body(const step::Entity& element) {
+std::string explain_missing_body(const spf::Entity& element) {
   return element[product_shape_position].is_null() ? "the file gives it no shape"
                                                    : "the file gives it no body, only such shapes as an axis or a plan";
 }

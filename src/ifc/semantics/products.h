@@ -11,12 +11,12 @@ namespace impinge::ifc {
 
 /// The physical elements, in file order: never an opening or other feature, a space, a grid, an annotation or a virtual
 /// element. An entity of a class that no schema has counts if it has a product's shape.
-std::vector<step::Entity> find_elements(const step::File& file, Schema schema);
+std::vector<spf::Entity> find_elements(const spf::File& file, Schema schema);
 
 /// The element's id, type, name and record.
-ElementLabel label_of(const step::Entity& element);
+ElementLabel label_of(const spf::Entity& element);
 
 /// Why an element that has neither a body nor parts was not checked.
-std::string explain_missing_body(const step::Entity& element);
+std::string explain_missing_body(const spf::Entity& element);
 
 }  // namespace impinge::ifc

@@ -11,25 +11,25 @@ constexpr auto by_entity_index = [](const auto& a, const auto& b) { return a.fir
 
 }  // namespace
 
-std::vector<step::Entity> entities_in(const step::Value& value) {
-  std::vector<step::Entity> entities;
-  if (const step::Entity only = value.entity()) entities.push_back(only);
-  for (const step::Value item : value) {
-    if (const step::Entity entity = item.entity()) entities.push_back(entity);
+std::vector<spf::Entity> entities_in(const spf::Value& value) {
+  std::vector<spf::Entity> entities;
+  if (const spf::Entity only = value.entity()) entities.push_back(only);
+  for (const spf::Value item : value) {
+    if (const spf::Entity entity = item.entity()) entities.push_back(entity);
   }
   return entities;
 }
 
 void RelationIndex::build() const {
-  for (const step::Entity& relation :
-       file_.all_where([&](step::TypeId type) { return is_a(Schema::ifc4, type, type_); })) {
-    const step::Value targets = relation[to_];
-    for (const step::Entity& entity : entities_in(relation[from_])) entries_.emplace_back(entity.index(), targets);
+  for (const spf::Entity& relation :
+       file_.all_where([&](spf::TypeId type) { return is_a(Schema::ifc4, type, type_); })) {
+    const spf::Value targets = relation[to_];
+    for (const spf::Entity& entity : entities_in(relation[from_])) entries_.emplace_back(entity.index(), targets);
   }
   std::stable_sort(entries_.begin(), entries_.end(), by_entity_index);
 }
 
-std::span<const RelationIndex::Entry> RelationIndex::entries_of(const step::Entity& entity) const {
+std::span<const RelationIndex::Entry> RelationIndex::entries_of(const spf::Entity& entity) const {
   if (!entity) return {};
   std::call_once(built_, [this] { build(); });
   const auto [begin, end] =
@@ -37,18 +37,18 @@ std::span<const RelationIndex::Entry> RelationIndex::entries_of(const step::Enti
   return {begin, end};
 }
 
-std::vector<step::Entity> RelationIndex::of(const step::Entity& entity) const {
-  std::vector<step::Entity> targets;
+std::vector<spf::Entity> RelationIndex::of(const spf::Entity& entity) const {
+  std::vector<spf::Entity> targets;
   for (const Entry& entry : entries_of(entity)) {
-    const std::vector<step::Entity> some = entities_in(entry.second);
+    const std::vector<spf::Entity> some = entities_in(entry.second);
     targets.insert(targets.end(), some.begin(), some.end());
   }
   return targets;
 }
 
-step::Entity RelationIndex::first(const step::Entity& entity) const {
+spf::Entity RelationIndex::first(const spf::Entity& entity) const {
   for (const Entry& entry : entries_of(entity)) {
-    if (const step::Entity target = (entry.second.is_list() ? entry.second[0] : entry.second).entity()) return target;
+    if (const spf::Entity target = (entry.second.is_list() ? entry.second[0] : entry.second).entity()) return target;
   }
   return {};
 }

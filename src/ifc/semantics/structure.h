@@ -12,26 +12,26 @@ namespace impinge::ifc {
 /// How a file's products hang together: parts and wholes, places, hosts and fillers, ports and coverings.
 class ProductStructure {
  public:
-  ProductStructure(const step::File& file, Schema schema);
+  ProductStructure(const spf::File& file, Schema schema);
 
   /// The places that hold `element` or its assembly or host, from the inside out.
-  std::vector<step::Entity> places(const step::Entity& element) const;
+  std::vector<spf::Entity> places(const spf::Entity& element) const;
 
   /// Everything above `element` by any of these relations, nearest first.
-  std::vector<step::Entity> parents(const step::Entity& element) const;
+  std::vector<spf::Entity> parents(const spf::Entity& element) const;
 
   /// The elements that `element` is a part of by aggregation, nearest first.
-  std::vector<step::Entity> wholes(const step::Entity& element) const;
+  std::vector<spf::Entity> wholes(const spf::Entity& element) const;
 
-  std::vector<step::Entity> covered(const step::Entity& covering) const { return covered_.of(covering); }
+  std::vector<spf::Entity> covered(const spf::Entity& covering) const { return covered_.of(covering); }
 
-  std::optional<Link> link(const step::Entity& a, const step::Entity& b) const;
+  std::optional<Link> link(const spf::Entity& a, const spf::Entity& b) const;
 
  private:
-  using Entities = std::vector<step::Entity>;
+  using Entities = std::vector<spf::Entity>;
 
   /// `element` and the assemblies that it is in.
-  Entities with_wholes(const step::Entity& element) const;
+  Entities with_wholes(const spf::Entity& element) const;
 
   /// Whether one of `a` fills, is connected to or covers one of `b`.
   bool fills(const Entities& a, const Entities& b) const;
@@ -41,7 +41,7 @@ class ProductStructure {
   /// Fills `connections_`.
   void find_connections() const;
 
-  const step::File& file_;
+  const spf::File& file_;
   Schema schema_;
   RelationIndex whole_;
   RelationIndex nest_;

@@ -11,10 +11,10 @@
 namespace impinge::ifc {
 
 /// A named unit in metres or radians. Empty if it is broken.
-std::optional<double> unit_in_si(const step::Entity& unit);
+std::optional<double> unit_in_si(const spf::Entity& unit);
 
 /// The project's units of length and angle. With none stated, it takes metres and adds a warning. A unit that is stated
 /// but broken fails, since every length would be a guess.
-Result<GeometryUnits> read_units(const step::File& file, std::vector<std::string>& warnings);
+Result<GeometryUnits> read_units(const spf::File& file, std::vector<std::string>& warnings);
 
 }  // namespace impinge::ifc

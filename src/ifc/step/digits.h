@@ -11,7 +11,7 @@
 // Most of a model's text is digits. Entity numbers and whole parts are short and much alike in length, so a plain loop
 // is predicted well. Fractions are long and uneven, and are taken eight digits at a time.
 
-namespace impinge::step {
+namespace impinge::spf {
 
 static_assert(std::endian::native == std::endian::little, "the first character must be a word's lowest byte");
 
@@ -79,4 +79,4 @@ inline Char* read_fraction(Char* at, std::uint64_t& number) {
   }
 }
 
-}  // namespace impinge::step
+}  // namespace impinge::spf

@@ -10,7 +10,7 @@
 
 #include "text/characters.h"
 
-namespace impinge::step {
+namespace impinge::spf {
 namespace {
 
 std::optional<char32_t> hexadecimal(std::string_view text, std::size_t digits) {
@@ -100,4 +100,4 @@ std::string resolve_escapes(std::string_view written) {
   return text;
 }
 
-}  // namespace impinge::step
+}  // namespace impinge::spf

@@ -8,7 +8,7 @@
 #include "ifc/step/indexer.h"
 #include "text/characters.h"
 
-namespace impinge::step {
+namespace impinge::spf {
 
 Result<std::unique_ptr<const File>> File::parse(std::string text) {
   std::unique_ptr<File> file(new File);
@@ -111,4 +111,4 @@ std::unique_ptr<const File> File::subset(FunctionRef<bool(TypeId)> wanted) const
   return file;
 }
 
-}  // namespace impinge::step
+}  // namespace impinge::spf

@@ -11,7 +11,8 @@
 #include "impinge/base/function_ref.h"
 #include "impinge/base/result.h"
 
-namespace impinge::step {
+// SPF is the STEP physical file, the text form of IFC.
+namespace impinge::spf {
 
 /// How deeply lists may nest in one entity. Real files reach 4.
 inline constexpr int max_nesting = 64;
@@ -99,4 +100,4 @@ inline Value Entity::arguments() const {
   return file_ != nullptr ? Value(file_, file_->text_.data() + file_->records_[index_].offset) : Value();
 }
 
-}  // namespace impinge::step
+}  // namespace impinge::spf

@@ -7,7 +7,7 @@
 #include "ifc/step/digits.h"
 #include "text/characters.h"
 
-namespace impinge::step {
+namespace impinge::spf {
 namespace {
 
 /// The place among a file's types of `#1=(A()B())`, which has no one name.
@@ -283,4 +283,4 @@ char* Indexer::unexpected(const char* at, std::string_view expected) {
   return fail(at, "expected " + std::string(expected) + ", but found " + quoted_excerpt(rest(at)));
 }
 
-}  // namespace impinge::step
+}  // namespace impinge::spf

@@ -15,7 +15,7 @@
 // nothing, may be used from any thread, and last as long as their File. Nothing here fails: asking a value for what it
 // is not gives an empty answer, so `entity[3].entity()[0].number()` is always safe.
 
-namespace impinge::step {
+namespace impinge::spf {
 
 class Entity;
 class File;
@@ -174,4 +174,4 @@ class Entity {
   std::uint32_t index_ = 0;
 };
 
-}  // namespace impinge::step
+}  // namespace impinge::spf
