@@ -33,7 +33,7 @@ std::string without(std::string_view classes, std::initializer_list<std::string_
   return chain;
 }
 
-struct Discipline {
+struct Service {
   std::string name;
   Subset elements;
   bool rigid = false;  ///< hard to lead around an obstacle
@@ -43,7 +43,7 @@ struct Discipline {
 
 std::vector<Rule> discipline_rules() {
   // An element's class and its type's may disagree, so each discipline leaves out those before it.
-  const Discipline services[] = {
+  const Service services[] = {
       {"Ventilation", {std::string(ventilation_classes)}, true},
       {"Piping", {without(piping_classes, {ventilation_classes})}, true},
       {"Electrical", {without(electrical_classes, {ventilation_classes, piping_classes})}},
@@ -54,7 +54,7 @@ std::vector<Rule> discipline_rules() {
   const Subset architecture{"IfcDistributionElement, IfcElectricalElement + " + structure.selector, true};
 
   std::vector<Rule> rules;
-  const auto add = [&](const Discipline& service, const std::string& other, const Subset& elements, Severity severity) {
+  const auto add = [&](const Service& service, const std::string& other, const Subset& elements, Severity severity) {
     Rule& rule = rules.emplace_back();
     rule.name = service.name + " / " + other;
     rule.a = {service.elements};
@@ -62,10 +62,10 @@ std::vector<Rule> discipline_rules() {
     rule.severity = severity;
     rule.warn_if_empty = false;
   };
-  for (const Discipline& service : services) {
+  for (const Service& service : services) {
     add(service, "Structure", structure, service.rigid ? Severity::critical : Severity::high);
     add(service, "Architecture", architecture, service.rigid ? Severity::medium : Severity::low);
-    for (const Discipline* other = &service; other != std::end(services); ++other) {
+    for (const Service* other = &service; other != std::end(services); ++other) {
       add(service, other->name, other->elements, service.rigid && other->rigid ? Severity::high : Severity::medium);
     }
   }
