@@ -8,9 +8,9 @@
 
 #include "common.h"
 #include "files/files.h"
+#include "impinge/page/playback.h"
 #include "impinge/scene/scene.h"
 #include "impinge/threads/thread_pool.h"
-#include "page/playback.h"
 #include "text/phrases.h"
 
 namespace impinge::app {

@@ -1,12 +1,14 @@
 #include "impinge/report/html.h"
 
-#include <string_view>
+#include <algorithm>
 #include <unordered_map>
 #include <vector>
 
+#include "base/assertion.h"
 #include "impinge/query/overlap.h"
 #include "impinge/report/json.h"
 #include "page/payload.h"
+#include "page/report_shapes.h"
 
 // viewer/src/report/model.ts reads what this writes.
 
@@ -27,20 +29,27 @@ void add_deferred_parts(PageBytes& bytes, std::size_t count, const Executor& exe
   }
 }
 
-void add_elements(PageBytes& bytes, const Model& model, const Executor& executor) {
-  std::unordered_map<const MeshData*, std::size_t> places;
-  std::vector<const Mesh*> distinct;
-  for (const Element& element : model.elements) {
-    if (places.try_emplace(&element.mesh.data(), distinct.size()).second) distinct.push_back(&element.mesh);
-  }
+void add_shapes(PageBytes& bytes, const ReportShapes& shapes, const Executor& executor) {
+  bytes.add_point(shapes.bulk.min);
+  bytes.add_point(shapes.bulk.max);
+  bytes.add_mesh(shapes.outline);
+
+  std::unordered_map<const TriangleMesh*, std::size_t> places;
+  std::vector<const TriangleMesh*> distinct;
+  PageBytes placings;
+  const auto place = [&](const TriangleMesh& mesh, std::size_t source, const Pose& pose) {
+    const auto [known, is_new] = places.try_emplace(&mesh, distinct.size());
+    if (is_new) distinct.push_back(&mesh);
+    placings.add_count(known->second);
+    placings.add_count(source);
+    placings.add_pose(pose);
+  };
+  for (const Element* element : shapes.whole) place(element->mesh.triangles(), element->source, element->pose);
+  for (const ReportShapes::Part& part : shapes.parts) place(part.faces, part.source, {});
   add_deferred_parts(bytes, distinct.size(), executor,
-                     [&](PageBytes& part, std::size_t index) { part.add_mesh(distinct[index]->triangles()); });
-  bytes.add_count(model.elements.size());
-  for (const Element& element : model.elements) {
-    bytes.add_count(places[&element.mesh.data()]);
-    bytes.add_count(element.source);
-    bytes.add_pose(element.pose);
-  }
+                     [&](PageBytes& part, std::size_t index) { part.add_mesh(*distinct[index]); });
+  bytes.add_count(shapes.whole.size() + shapes.parts.size());
+  bytes.append(placings);
 }
 
 /// In the frame of `a`. If it is empty, the page marks the clash's point instead.
@@ -50,36 +59,30 @@ TriangleMesh drawn_overlap(const Element& a, const Element& b) {
   return surface ? *std::move(surface) : TriangleMesh{};
 }
 
-void add_clashes(PageBytes& bytes, const Report& report, const Model& model, const Executor& executor) {
-  std::vector<const Clash*> shown;
-  for (const auto* list : {&report.clashes, &report.resolved, &report.not_retested}) {
-    for (const Clash& clash : *list) shown.push_back(&clash);
-  }
-  // By key, since a clash that is gone has no index, though its elements may still be there to see.
-  std::unordered_map<std::string_view, const Element*> by_key;
-  for (const Element& element : model.elements) by_key.emplace(element.key, &element);
-  const auto find = [&](const ReportedElement& side) -> const Element* {
-    const auto found = by_key.find(side.key);
-    return found == by_key.end() ? nullptr : found->second;
-  };
-
+/// The first `present` of `shown` are clashes of this run.
+void add_clashes(PageBytes& bytes, const std::vector<ShownClash>& shown, std::size_t present,
+                 const std::vector<const Element*>& whole, const Executor& executor) {
+  IMPINGE_ASSERT(std::is_sorted(whole.begin(), whole.end()));
   add_deferred_parts(bytes, shown.size(), executor, [&](PageBytes& part, std::size_t index) {
-    const Clash& clash = *shown[index];
-    const Element* a = find(clash.a);
-    const Element* b = find(clash.b);
-    for (const Element* side : {a, b}) part.add_integer(side ? side - model.elements.data() : -1);
-    const bool overlapping = index < report.clashes.size() && clash.measurement.status == ClashStatus::hard;
+    const auto& [clash, a, b] = shown[index];
+    for (const Element* side : {a, b}) {
+      part.add_integer(side ? std::lower_bound(whole.begin(), whole.end(), side) - whole.begin() : -1);
+    }
+    const bool overlapping = index < present && clash->measurement.status == ClashStatus::hard;
     part.add_mesh(overlapping && a && b ? drawn_overlap(*a, *b) : TriangleMesh{});
   });
 }
 
 }  // namespace
 
-Result<std::string> to_html(const Report& report, const Model& model, const Executor& executor, const HtmlOptions&) {
+Result<std::string> to_html(const Report& report, const Model& model, const Executor& executor,
+                            const HtmlOptions& options) {
   if (report.elements != model.elements.size()) return Error{"the report does not come from this model"};
+  const std::vector<ShownClash> shown = shown_clashes(report, model);
+  const ReportShapes shapes = shapes_for(shown, model, options.whole_model, executor);
   PageBytes bytes;
-  add_elements(bytes, model, executor);
-  add_clashes(bytes, report, model, executor);
+  add_shapes(bytes, shapes, executor);
+  add_clashes(bytes, shown, report.clashes.size(), shapes.whole, executor);
   if (executor.stop_requested()) return Error{"stopped while writing the page", ErrorCode::stopped};
   return make_page("report", "Clash report", to_json(report), bytes);
 }

@@ -22,7 +22,7 @@ function sideCard(which: string, side: Side, report: Report): HTMLElement {
     `side ${which}`,
     el("strong", {}, nameOf(side)),
     side.type_name !== nameOf(side) && side.type_name && el("p", {}, side.type_name),
-    el("p", {}, [side.type, side.storey, side.file].filter(Boolean).join(" · ")),
+    el("p", {}, [side.type, side.discipline, side.storey, side.file].filter(Boolean).join(" · ")),
     el("code", {}, side.id),
     ...notes.map(({ note }) => el("p", "caution", note)),
   );
@@ -32,6 +32,8 @@ function clashDetails(item: Item, report: Report): (HTMLElement | false)[] {
   const { clash } = item;
   const { overlap, separation, decision } = clash;
   const cautions = [
+    // An estimate's note is its meaning.
+    clash.distance_kind !== "estimate" && clash.note !== undefined && `Note: ${clash.note}.`,
     item.state === "resolved" && "It is gone. These figures are from the earlier report.",
     item.state === "not_retested" && `Not checked this time: ${clash.reason ?? "no reason is known"}.`,
     decision?.reopened === true && "It was approved, and is open again because it has become worse.",

@@ -24,6 +24,7 @@ const facets: Facet[] = [
   },
   { name: "Distance", values: ({ clash }) => [methods[clash.distance_kind]], terms: Object.values(methods) },
   { name: "Rule", values: ({ clash }) => [clash.rule] },
+  { name: "Discipline", values: ofSides("discipline") },
   { name: "Type", values: ofSides("type") },
   { name: "File", values: ofSides("file") },
   { name: "Storey", values: ofSides("storey") },
@@ -48,7 +49,8 @@ const searched = ["id", "name", "type", "type_name", "file", "storey"] as const;
 function searchText({ clash, group }: Item): string {
   const sides = [clash.a, clash.b].flatMap((side) => searched.map((field) => side[field]));
   const { comment, assignee } = clash.decision ?? {};
-  return [...sides, clash.id, clash.rule, clash.relation, group?.id, comment, assignee].join("\n").toLowerCase();
+  const own = [clash.id, clash.rule, clash.relation, clash.note, group?.id, comment, assignee];
+  return [...sides, ...own].join("\n").toLowerCase();
 }
 
 /** The controls above the list, and which clashes they let through in what order. */

@@ -1,5 +1,5 @@
 // Reads what src/page/report_page.cpp writes.
-import { type Box3, Matrix4 } from "three";
+import { Box3, Matrix4 } from "three";
 import type { ByteReader, CentredMesh } from "../payload";
 
 export interface Placed {
@@ -26,16 +26,27 @@ function place(mesh: CentredMesh, pose: Matrix4): Placed {
 }
 
 export class Model {
+  /** Around most of the model, so that one stray element does not shrink the rest to a dot. */
+  readonly bulk: Box3;
+  /** Coarse blocks that stand for what the page does not hold whole. It has no triangles if it holds everything. */
+  readonly outline: Placed;
+  /** Whole elements, and the parts of others that lie near a clash. */
   readonly elements: Element[];
   private readonly clashes: (() => ByteReader)[];
 
   constructor(reader: ByteReader) {
+    this.bulk = new Box3(reader.point(), reader.point());
+    this.outline = place(reader.mesh(), new Matrix4());
     const meshes = Array.from({ length: reader.count() }, () => reader.defer()().mesh());
     this.elements = Array.from({ length: reader.count() }, () => {
       const [mesh, source, pose] = [meshes[reader.count()], reader.count(), reader.pose()];
       return { ...place(mesh, pose), pose, source };
     });
     this.clashes = Array.from({ length: reader.count() }, () => reader.defer());
+  }
+
+  get isWhole(): boolean {
+    return this.outline.mesh.corners.length === 0;
   }
 
   /** An element is missing only from a clash of an earlier report. */

@@ -8,22 +8,8 @@ import type { Item } from "./report";
 export const sourceColours = [0x7d8da6, 0x2f9e8f, 0x8b6fd6, 0x3d8fe0, 0xb08a4a, 0x6aa84f];
 
 // The same as in report.css.
+const outlineColour = 0xa9b4c4;
 const markColours = { hard: 0xe11d48, clearance: 0xd97706, touch: 0x64748b, settled: 0x16a34a };
-
-function quantile(values: number[], share: number): number {
-  return values.sort((a, b) => a - b)[Math.floor(share * (values.length - 1))];
-}
-
-/** A ball around the bulk of the model, so that one stray element does not shrink the rest to a dot. */
-function bulkOf(elements: Element[]): Sphere {
-  if (elements.length === 0) return new Sphere(new Vector3(), 1);
-  const centres = elements.map(({ box }) => box.getCenter(new Vector3()));
-  const middle = new Vector3(...[0, 1, 2].map((k) => quantile(centres.map((centre) => centre.getComponent(k)), 0.5)));
-  const reaches = elements.map(({ box }) => Math.max(box.min.distanceTo(middle), box.max.distanceTo(middle)));
-  const limit = 3 * quantile([...reaches], 0.9);
-  const boxes = elements.filter((_, i) => reaches[i] <= limit).map(({ box }) => box);
-  return boxes.reduce((all, box) => all.union(box), boxes[0].clone()).getBoundingSphere(new Sphere());
-}
 
 /** Walls and slabs are drawn fainter than the rest, which they would hide. */
 function isSheet({ mesh: { box, positions, corners } }: Element): boolean {
@@ -46,15 +32,16 @@ export function marked(items: Item[]): Item[] {
   return items.filter(({ clash }) => !seen.has(clash.group) && seen.add(clash.group));
 }
 
-/** The whole model, faintly and coloured by file, with a dot at each listed clash. */
+/** All that the page holds, faintly and coloured by file, with a dot at each listed clash. */
 export class Overview {
   readonly ball: Sphere;
   readonly drawing: Drawing;
   private readonly marks;
 
-  constructor({ elements }: Model) {
-    this.ball = bulkOf(elements);
+  constructor({ bulk, outline, elements }: Model) {
+    this.ball = bulk.getBoundingSphere(new Sphere());
     this.drawing = new Drawing(this.ball.center);
+    this.drawing.addSolids([outline], { colour: outlineColour, faces: 0.07, creases: 0.22, layer: 0 });
     const size = ({ box }: Element) => box.min.distanceToSquared(box.max);
     const bySize = [...elements].sort((a, b) => size(b) - size(a));
     const outlined = within(bySize.slice(0, 1500), 120_000);

@@ -13,6 +13,7 @@ export interface Side {
   file: string;
   storey?: string;
   type_name?: string;
+  discipline?: string;
 }
 
 export interface Decision {
@@ -32,7 +33,7 @@ export interface Clash {
   a: Side;
   b: Side;
   status: Status;
-  relation: "duplicate" | "flush" | "gap" | "contained" | "through" | "skin" | "partial";
+  relation: "duplicate" | "flush" | "gap" | "contained" | "through" | "skin" | "partial" | "enclosed";
   distance: number;
   distance_kind: "mesh" | "crossed" | "estimate";
   point: Triple;
@@ -70,6 +71,9 @@ export interface Report {
   elements: number;
   unselected: number;
   precision_floor: number;
+  too_coarse?: number;
+  skins: number;
+  left_out?: string;
   warnings: string[];
   unchecked: (Side & { reason: string })[];
   notes: (Side & { note: string })[];

@@ -13,11 +13,16 @@ function showRemarks(title: string, lead: string, remarks: [Side, string][]): vo
 }
 
 /** Everything that could hide a clash. These stay in sight whatever is chosen. */
-export function notices({ unchecked, warnings, notes, not_retested }: Report, filter: Filter): HTMLElement {
+export function notices(report: Report, filter: Filter): HTMLElement {
+  const { unchecked, warnings, notes, not_retested, too_coarse = 0 } = report;
   const notice = (kind: string, text: string, open: () => void) => button(text, text, open, `notice ${kind}`);
   const hiding = "These could not be built, so clashes with them are not in this report.";
   const reserved = "These were checked, but their shape departs from the file.";
   const notChecked = `${counted(unchecked.length, "element was", "elements were")} not checked`;
+  const coarse = `${counted(too_coarse, "element is", "elements are")} too coarse for the tolerance`;
+  const rounding =
+    `Their files round coordinates by up to ${length(report.precision_floor)}, which may hide a smaller overlap. ` +
+    "Export them nearer to the origin, or in a format with double precision.";
   const warning = `${warnings.length > 1 ? `${warnings.length} warnings` : "Warning"}: ${warnings.at(0) ?? ""}`;
   const skipped = not_retested?.length ?? 0;
   return el(
@@ -25,6 +30,7 @@ export function notices({ unchecked, warnings, notes, not_retested }: Report, fi
     { className: "notices", role: "status" },
     unchecked.length > 0 &&
       notice("grave", notChecked, () => showRemarks(notChecked, hiding, unchecked.map((one) => [one, one.reason]))),
+    too_coarse > 0 && notice("grave", coarse, () => showDialog(coarse, el("p", {}, rounding))),
     skipped > 0 &&
       notice("", `${counted(skipped, "earlier clash", "earlier clashes")} not retested`, () =>
         filter("State", "not_retested"),
@@ -85,6 +91,7 @@ export function summaryOf(report: Report, items: Item[]): HTMLElement[] {
   const estimates = present.filter(({ clash }) => clash.distance_kind === "estimate").length;
   const hiding = report.exclusions.filter(({ hidden }) => hidden > 0);
   const found = `${counted(present.length, "result")} in ${counted(report.groups.length, "group")}`;
+  const doubt = report.too_coarse ? ", but coarse coordinates may hide some" : "";
   const ran = report.rules.filter(({ elements_a, elements_b }) => elements_a > 0 && elements_b > 0);
   const rules = ran.map((rule) => [rule.name, limitOf(rule), decimal(rule.results)]);
   const idle = report.rules.length - ran.length;
@@ -94,15 +101,16 @@ export function summaryOf(report: Report, items: Item[]): HTMLElement[] {
     ["Elements checked", decimal(report.elements - report.unselected)],
     ["Selected by no rule", report.unselected > 0 && decimal(report.unselected)],
     ["Could not be built", decimal(report.unchecked.length)],
+    ["Tight fits (skins), not listed", decimal(report.skins)],
     ["Estimated distances", decimal(estimates)],
     ["Precision", length(report.precision_floor)],
   ]);
   return [
-    el("h2", {}, present.length > 0 ? found : "No clashes among the elements checked"),
+    el("h2", {}, (present.length > 0 ? found : "No clashes among the elements checked") + doubt),
     present.length > 0 && el("p", "quiet", "Choose one in the list or in the model, or press ↓."),
     present.length > 0 && section("By type", bars(present, typePair)),
     storeys.size > 1 && section("By storey", bars(byStorey, ({ clash }) => storeyOf(clash))),
-    section("The check", checked),
+    section("The check", checked, report.left_out !== undefined && el("p", "caution", report.left_out)),
     section(
       "Rules",
       table(["Name", "Lists", "Results"], rules),

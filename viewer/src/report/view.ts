@@ -92,7 +92,7 @@ export class ReportView {
       made.style.setProperty("--tone", `#${sourceColours[k].toString(16).padStart(6, "0")}`);
       return made;
     });
-    return [...keys, this.hint];
+    return [...keys, ...(this.model.isWhole ? [] : [key("outline", "Outline of the rest")]), this.hint];
   }
 
   private placeLabel(): void {

@@ -22,6 +22,7 @@ export const relations: Record<Clash["relation"], string> = {
   through: "One passes through the other",
   skin: "They overlap only at the skin",
   partial: "The two overlap",
+  enclosed: "One lies in the bore of the other",
 };
 
 function between({ lower, upper }: { lower: number; upper: number }): string {
@@ -38,12 +39,14 @@ export function distanceOf(clash: Clash): string {
   // Their zero is a classification, and no measured gap.
   if (relation === "flush") return "flush";
   if (relation === "skin") return "skin overlap";
+  if (relation === "enclosed") return `enclosed, ${length(-distance)} deep`;
   return distance < 0 ? `${length(-distance)} deep, measured` : `${length(distance)} apart, measured`;
 }
 
 export function meaningOf(clash: Clash): string {
   if (clash.distance_kind === "crossed") return "That is the thickness of the material crossed.";
   if (clash.distance_kind === "estimate") return `Not proven: ${clash.note ?? "it shows the scale only"}.`;
+  if (clash.relation === "enclosed") return "The figures are those of the hollow one taken as full.";
   if (clash.relation === "flush") return "Any gap or overlap is finer than the files can store.";
   if (clash.relation === "skin") return "It is nowhere thicker than the tolerance.";
   return clash.distance < 0 ? "No shorter move separates them." : "That is the exact gap between the meshes.";

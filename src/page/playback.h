@@ -1,3 +1,0 @@
-#pragma once
-
-#include "impinge/page/playback.h"
