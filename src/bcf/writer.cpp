@@ -1,64 +1,163 @@
-#include "impinge/report/bcf.h"
+// Which topics a report sends out, and their viewpoints.
+
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <optional>
+#include <map>
+#include <set>
+#include <unordered_map>
 
-#include "bcf/xml.h"
-#include "bcf/zip_archive.h"
+#include "bcf/archive.h"
+#include "bcf/own_topics.h"
+#include "bcf/viewpoint.h"
+#include "clash/review/stable_id.h"
 #include "clash/wording.h"
+#include "impinge/report/bcf.h"
 #include "picture/snapshot.h"
+#include "text/dates.h"
 #include "text/phrases.h"
 
-namespace impinge {
+namespace impinge::bcf {
 namespace {
 
 bool was_made_from(const Report& report, const Model& model) {
   const auto is_there = [&](const ReportedElement& element) {
     return element.index && *element.index < model.elements.size() && model.elements[*element.index].key == element.key;
   };
-  return std::all_of(report.clashes.begin(), report.clashes.end(),
-                     [&](const Clash& clash) { return is_there(clash.a) && is_there(clash.b); });
+  return std::ranges::all_of(report.clashes,
+                             [&](const Clash& clash) { return is_there(clash.a) && is_there(clash.b); });
+}
+
+/// The report's groups, then those that are resolved, for the painter. These hold only the clashes whose elements are
+/// still there, and so may be empty.
+Report groups_to_send(const Report& report, const Model& model, const std::map<std::string, Members>& groups) {
+  Report sent{.clashes = report.clashes, .groups = report.groups};
+  std::unordered_map<std::string_view, std::size_t> places;
+  for (std::size_t i = 0; i < model.elements.size(); ++i) places.emplace(model.elements[i].key, i);
+  for (const auto& [id, members] : groups) {
+    if (!members.present.empty() || !members.not_retested.empty() || members.resolved.empty()) continue;
+    const Clash& worst = *members.resolved.front();
+    Group group{id, describe(worst.a) + " and " + describe(worst.b)};
+    if (members.resolved.size() > 1) group.title += ", and " + with_thousands(members.resolved.size() - 1) + " more";
+    for (const Clash* clash : members.resolved) {
+      if (!places.contains(clash->a.key) || !places.contains(clash->b.key)) continue;
+      group.clashes.push_back(sent.clashes.size());
+      Clash& drawn = sent.clashes.emplace_back(*clash);
+      drawn.a.index = places[clash->a.key];
+      drawn.b.index = places[clash->b.key];
+      drawn.measurement.overlap.volume = 0;  // so that a ring marks where it was
+    }
+    sent.groups.push_back(std::move(group));
+  }
+  return sent;
+}
+
+Viewpoint viewpoint_of(const Model& model, const Report& report, const Group& group, const SnapshotCamera& camera) {
+  const auto components = [&](const std::vector<std::size_t>& elements) {
+    std::vector<Component> named;
+    for (const std::size_t i : elements) {
+      const Element& element = model.elements[i];
+      const bool is_ifc = element.type != "Mesh" && is_global_id(element.id);
+      named.push_back(is_ifc ? Component{element.id} : Component{"", element.file, element.id});
+    }
+    return named;
+  };
+  const GroupSides sides = sides_of(report, group);
+  // Most clashes are inside a building, whose walls would stand between them and the camera.
+  Viewpoint viewpoint{
+      .selection = components(sides.both()), .shows_all = false, .exceptions = components(sides.both())};
+  viewpoint.colours[fmt::format("{:06X}", first_side_colour)] = components(sides.first);
+  viewpoint.colours[fmt::format("{:06X}", second_side_colour)] = components(sides.second);
+  viewpoint.camera = Camera{false,
+                            camera.position,
+                            camera.forward,
+                            camera.up,
+                            SnapshotCamera::field_of_view,
+                            1.0 * SnapshotCamera::width / SnapshotCamera::height};
+  Aabb places;
+  for (const std::size_t i : group.clashes) places.add(report.clashes[i].measurement.point);
+  const Aabb section = inflated(places, 1.5 * camera.radius);
+  for (std::size_t k = 0; k < 3; ++k) {
+    for (const double way : {-1, 1}) {
+      auto& [point, outward] = viewpoint.clipping_planes.emplace_back(std::array{section.centre(), Vec3{}});
+      point[k] = (way < 0 ? section.min : section.max)[k];
+      outward[k] = way;
+    }
+  }
+  return viewpoint;
+}
+
+/// BCF lets no viewpoint change, so its GUID follows from all that it shows.
+void add_main_viewpoint(Topic& topic, const std::string& group, const Viewpoint& viewpoint, std::string png) {
+  std::string xml = viewpoint_xml(viewpoint, topic.guid);
+  const std::string guid = with_stem_of(stable_guid("viewpoint", group), xml + png);
+  std::erase_if(topic.viewpoints, [&](const TopicViewpoint& other) { return other.guid == guid; });
+  topic.viewpoints.insert(topic.viewpoints.begin(), {guid, std::move(xml), guid + ".png"});
+  topic.files.push_back({guid + ".png", std::move(png)});
+}
+
+Result<std::vector<Topic>> own_topics(const Report& report, const Report& whole, const Model& model,
+                                      const Executor& executor) {
+  const std::map<std::string, Members> shown = members_by_group(report);
+  const std::map<std::string, Members> all = members_by_group(whole);
+  std::map<std::string_view, const Topic*> replies;
+  std::multimap<std::string_view, const Topic*> replies_by_clash;
+  const Report sent = groups_to_send(report, model, shown);
+  const SnapshotPainter painter(model, sent);
+  std::vector<Result<Topic>> made(sent.groups.size(), Error{"the export was stopped", ErrorCode::stopped});
+  executor.for_each(made.size(), [&](std::size_t i) {
+    if (executor.stop_requested()) return;
+    const Group& group = sent.groups[i];
+    const Members& members = shown.at(group.id);
+    const std::string guid = own_topic_guid(group.id, members, all.contains(group.id) ? all.at(group.id) : members);
+    Topic topic = own_topic(group.id, group.title, guid, members, replies.contains(guid) ? *replies.at(guid) : Topic{});
+    std::set<std::string> related(topic.related.begin(), topic.related.end());
+    for (const Clash* clash : members.listed()) {
+      for (auto [reply, end] = replies_by_clash.equal_range(clash->id); reply != end; ++reply) {
+        if (reply->second->guid != guid) related.insert(reply->second->guid);
+      }
+    }
+    topic.related.assign(related.begin(), related.end());
+    if (!group.clashes.empty()) {
+      Result<Snapshot> snapshot = painter.paint(group);
+      if (!snapshot) {
+        made[i] = snapshot.error();
+        return;
+      }
+      add_main_viewpoint(topic, group.id, viewpoint_of(model, sent, group, snapshot->camera), std::move(snapshot->png));
+    }
+    made[i] = std::move(topic);
+  });
+  std::vector<Topic> topics;
+  for (Result<Topic>& topic : made) {
+    if (!topic) return topic.error();
+    topics.push_back(*std::move(topic));
+  }
+  return topics;
 }
 
 }  // namespace
+}  // namespace impinge::bcf
+
+namespace impinge {
 
 Result<std::string> to_bcf(const Report& report, const Model& model, const BcfOptions& options,
                            const Executor& executor) {
-  if (!was_made_from(report, model)) return Error{"BCF needs the report that checking this very model gave"};
-  BcfOptions filled = options;
-  if (filled.time.empty()) filled.time = time_now();
-  if (trimmed(filled.author).empty()) filled.author = BcfOptions{}.author;
-  if (!is_utc_time(filled.time)) return Error{in_quotes(filled.time) + " is not a time such as 2026-03-01T09:30:00Z"};
+  if (!bcf::was_made_from(report, model)) return Error{"BCF needs the report that checking this very model gave"};
+  const auto time = parse_time(options.time.empty() ? utc_now() : options.time);
+  if (!time) return Error{in_quotes(options.time) + " is not a time such as 2026-03-01T09:30:00Z"};
+  const BcfOptions filled{options.version, trimmed(options.author).empty() ? BcfOptions{}.author : options.author};
 
-  constexpr std::size_t entries_per_topic = 4;
-  const SnapshotPainter painter(model, report);
-  std::vector<BcfTopic> topics(report.groups.size());
-  std::vector<std::optional<Error>> failures(topics.size());
-  std::vector<ZipEntry> entries(entries_per_topic * topics.size());
-  executor.for_each(topics.size(), [&](std::size_t i) {
-    const Group& group = report.groups[i];
-    Result<Snapshot> snapshot =
-        executor.stop_requested() ? Error{"the export was stopped", ErrorCode::stopped} : painter.paint(group);
-    if (!snapshot) {
-      failures[i] = snapshot.error();
-      return;
-    }
-    const BcfTopic& topic = topics[i] = topic_for(report, group);
-    ZipEntry* entry = &entries[entries_per_topic * i];
-    entry[0] = {topic.guid + '/'};
-    entry[1] = {topic.guid + "/markup.bcf", bcf_markup_xml(topic, filled)};
-    entry[2] = {topic.guid + "/viewpoint.bcfv",
-                bcf_viewpoint_xml(topic, model, sides_of(report, group), snapshot->camera, filled.version)};
-    entry[3] = {topic.guid + "/snapshot.png", std::move(snapshot->png)};
-  });
-  for (const std::optional<Error>& failure : failures) {
-    if (failure) return *failure;
+  const Report& whole = options.whole != nullptr ? *options.whole : report;
+  Result<std::vector<Topic>> topics = bcf::own_topics(report, whole, model, executor);
+  if (!topics) return topics.error();
+  for (Topic& topic : *topics) {
+    // Importers keep the later of two copies, and this one has all that the other had.
+    topic.modified = std::max({utc_text(*time), topic.created, topic.modified});
+    topic.modified_by = filled.author;
+    topic.created = topic.modified;
   }
-  if (filled.version == BcfVersion::v3_0) {
-    entries.insert(entries.begin(), {"extensions.xml", bcf_extensions_xml(topics, filled)});
-  }
-  entries.insert(entries.begin(), {"bcf.version", bcf_version_xml(filled.version)});
-  return to_zip(entries);
+  return bcf::to_archive(*topics, filled);
 }
 
 }  // namespace impinge

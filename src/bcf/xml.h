@@ -1,24 +1,43 @@
 #pragma once
 
+#include <pugixml.hpp>
+
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "bcf/topic.h"
+#include "impinge/base/result.h"
 #include "impinge/report/bcf.h"
-#include "picture/snapshot_scene.h"
 
-// The XML files of a BCF archive.
-namespace impinge {
+// What the XML files of a BCF archive have in common.
+namespace impinge::bcf {
 
-std::string bcf_version_xml(BcfVersion version);
+/// Reads any encoding that XML allows, and drops the prefixes of namespaces. No entity of a DTD is expanded.
+Result<> parse_xml(std::string_view bytes, pugi::xml_document& document);
 
-/// The statuses, labels and the like that the topics use. Only version 3.0 has it.
-std::string bcf_extensions_xml(const std::vector<BcfTopic>& topics, const BcfOptions& options);
+/// The text of an element or of an attribute, as valid UTF-8 with no space around it.
+std::string text_of(pugi::xml_node node);
+std::string text_of(pugi::xml_attribute attribute);
 
-/// `options` must have a time and an author.
-std::string bcf_markup_xml(const BcfTopic& topic, const BcfOptions& options);
+/// The items of a list in any version: each child `item`, and those within each child `list`. A `list` with no
+/// `item` in it is itself one, as before version 3.0, unless it is empty.
+std::vector<pugi::xml_node> items_of(pugi::xml_node parent, const char* list, const char* item);
 
-std::string bcf_viewpoint_xml(const BcfTopic& topic, const Model& model, const GroupSides& sides,
-                              const SnapshotCamera& camera, BcfVersion version);
+/// `text` as a GUID in lower case, with hyphens and no braces. What is no GUID gives one that depends only on it.
+std::string as_guid(std::string_view text);
 
-}  // namespace impinge
+/// The last part of `path` as a name that any system can unpack, and that is none of BCF's own.
+std::string plain_file_name(std::string_view path);
+
+std::string xml_bytes(const pugi::xml_document& document);
+
+/// These add nothing for a blank text, which version 3.0 refuses.
+void add_text(pugi::xml_node parent, const char* name, std::string_view text);
+void add_attribute(pugi::xml_node node, const char* name, std::string_view text);
+
+pugi::xml_node add_with_guid(pugi::xml_node parent, const char* name, std::string_view guid);
+
+/// Version 3.0 wraps each list in an element, where 2.1 has the items alone.
+pugi::xml_node add_list(pugi::xml_node parent, const char* name, BcfVersion version);
+
+}  // namespace impinge::bcf

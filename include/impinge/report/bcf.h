@@ -47,7 +47,7 @@ struct TopicsMerged {
   std::size_t matched = 0;  ///< how many topics are about clashes of the report
   std::size_t kept = 0;     ///< how many are about something else, and are now in `Report::topics`
   std::size_t changed = 0;  ///< how many clashes' decisions changed
-  std::size_t claimed = 0;  ///< how many of those are now said to be closed, which the next check settles
+  std::size_t claimed = 0;  ///< how many clashes are said to be closed, which the next check settles
 };
 
 /// Adds the topics' comments, assignees and due dates to the decisions of the clashes that they are about, and keeps

@@ -1,4 +1,4 @@
-#include "bcf/zip_archive.h"
+#include "archive/zip_archive.h"
 
 #include <zip.h>
 

@@ -1,0 +1,228 @@
+#include "bcf/own_topics.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <tuple>
+
+#include "base/assertion.h"
+#include "clash/review/stable_id.h"
+#include "clash/review/tally.h"
+#include "clash/wording.h"
+#include "impinge/clash/names.h"
+#include "text/characters.h"
+#include "text/dates.h"
+#include "text/phrases.h"
+
+namespace impinge::bcf {
+namespace {
+
+constexpr std::string_view sending_lead = "When sent: assignee ";
+
+/// What a report can be narrowed by. A part that one of these marks out keeps its GUID as its members come and go.
+std::array<std::string, 6> traits_of(const Clash& clash) {
+  return {"assignee=" + (clash.decision ? lower_ascii(trimmed(clash.decision->assignee)) : ""),
+          "severity=" + std::string(name_of(clash.severity)),
+          "rule=" + clash.rule,
+          "storey=" + storey_of(clash),
+          clash.state == ClashState::added ? "state=new" : "state=old",
+          "decision=" + describe_decision(clash)};
+}
+
+std::vector<const Clash*> with_trait(std::vector<const Clash*> clashes, std::size_t kind, const std::string& trait) {
+  std::erase_if(clashes, [&](const Clash* clash) { return traits_of(*clash)[kind] != trait; });
+  return clashes;
+}
+
+void add_once(std::vector<std::string>& list, std::string_view text) {
+  text = trimmed(text);
+  if (!text.empty() && std::ranges::find(list, text) == list.end()) list.emplace_back(text);
+}
+
+std::string on_one_line(std::string_view text) {
+  std::string line = without_controls(trimmed(text));
+  std::ranges::replace_if(
+      line, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
+  return line;
+}
+
+std::string member_line(const Clash& clash) {
+  const Measurement& measured = clash.measurement;
+  std::vector<std::string> facts{describe_distance(measured)};
+  if (measured.relation == Relation::duplicate) facts.emplace_back("a duplicate");
+  if (measured.relation == Relation::contained) facts.emplace_back("one wholly in the other");
+  if (measured.relation == Relation::enclosed) facts.emplace_back("one enclosed in the bore of the other");
+  if (measured.overlap.volume > 0) {
+    facts.push_back("overlap " + millimetres(measured.overlap.thickness) + " thick, " +
+                    describe_volume(measured.overlap.volume));
+  }
+  if (clash.state == ClashState::added) facts.emplace_back("new");
+  if (describe_decision(clash) != "open") facts.push_back(describe_decision(clash));
+  for (std::string& line : reservations(clash)) facts.push_back(std::move(line));
+  return describe(clash.a) + " and " + describe(clash.b) + ": " + joined(facts, "; ") + " [" + clash.id + ']';
+}
+
+std::vector<std::string> member_lines(const std::vector<const Clash*>& clashes) {
+  constexpr std::size_t most = 20;
+  std::vector<std::string> lines;
+  std::map<std::string_view, std::size_t> notes;
+  for (const Clash* clash : clashes) {
+    if (lines.size() < most) {
+      lines.push_back(member_line(*clash));
+    } else if (!clash->measurement.note.empty()) {
+      ++notes[clash->measurement.note];
+    }
+  }
+  if (clashes.size() > most) lines.push_back("and " + with_thousands(clashes.size() - most) + " more");
+  for (const auto& [note, count] : notes) lines.push_back(with_thousands(count) + " of those: " + std::string(note));
+  return lines;
+}
+
+/// Adds every comment of the clashes that `topic` has not got, once, though several clashes may have it.
+void add_history_comments(Topic& topic, const std::string& salt, const std::vector<const Clash*>& clashes) {
+  std::set<std::string> guids;
+  for (const TopicComment& comment : topic.comments) guids.insert(comment.guid);
+  std::set<std::tuple<std::string, std::string, std::string>> said;
+  for (const Clash* clash : clashes) {
+    if (!clash->decision) continue;
+    said.emplace(clash->decision->time, "", clash->decision->comment);
+  }
+  std::set<std::string_view> texts;
+  for (const auto& [time, author, text] : said) {
+    std::string guid = stable_guid("comment", salt + text + (texts.insert(text).second ? "" : time + author));
+    if (!trimmed(text).empty() && !guids.contains(guid))
+      topic.comments.push_back({std::move(guid), time, author, text});
+  }
+  std::ranges::stable_sort(topic.comments, {}, &TopicComment::time);
+}
+
+}  // namespace
+
+std::vector<const Clash*> Members::listed() const {
+  std::vector<const Clash*> all = present;
+  for (const auto* list : {&not_retested, &resolved}) all.insert(all.end(), list->begin(), list->end());
+  return all;
+}
+
+std::map<std::string, Members> members_by_group(const Report& report) {
+  std::map<std::string, Members> groups;
+  for (const Group& group : report.groups) {
+    for (const std::size_t i : group.clashes) groups[group.id].present.push_back(&report.clashes[i]);
+  }
+  for (const Clash& clash : report.not_retested) groups[clash.group].not_retested.push_back(&clash);
+  for (const Clash& clash : report.resolved) groups[clash.group].resolved.push_back(&clash);
+  for (const Clash& clash : report.archived) groups[clash.group].archived.push_back(&clash);
+  groups.erase("");
+  return groups;
+}
+
+std::string with_stem_of(std::string_view guid, std::string_view content) {
+  return std::string(stem_of(guid)) + stable_id({content}).substr(0, 12);
+}
+
+std::string own_topic_guid(const std::string& group, const Members& shown, const Members& all) {
+  std::string guid = stable_guid("topic", group);
+  const bool is_live = !shown.present.empty();
+  if (shown.present.size() >= all.present.size() && (is_live || all.not_retested.empty())) return guid;
+  const std::vector<const Clash*> part = is_live ? shown.present : shown.listed();
+  const std::vector<const Clash*> whole = is_live ? all.present : all.listed();
+  IMPINGE_ASSERT(!part.empty());
+  const std::array traits = traits_of(*part.front());
+  for (std::size_t k = 0; k < traits.size(); ++k) {
+    if (with_trait(part, k, traits[k]).size() == part.size() && with_trait(whole, k, traits[k]).size() == part.size()) {
+      return with_stem_of(guid, traits[k]);
+    }
+  }
+  return with_stem_of(guid, std::ranges::min(part, {}, &Clash::id)->id);
+}
+
+std::vector<const Clash*> part_with_guid(std::string_view guid, const Members& group) {
+  for (const Clash* clash : group.listed()) {
+    const std::array traits = traits_of(*clash);
+    for (std::size_t k = 0; k < traits.size(); ++k) {
+      if (with_stem_of(guid, traits[k]) == guid) return with_trait(group.listed(), k, traits[k]);
+    }
+    if (with_stem_of(guid, clash->id) == guid) return {clash};
+  }
+  return {};
+}
+
+std::string own_status(const std::vector<const Clash*>& unresolved) {
+  Tally tally;
+  for (const Clash* clash : unresolved) tally.add(*clash);
+  if (tally.approved == tally.total) return "Closed";
+  if (tally.reopened > 0) return "Reopened";
+  return tally.approved + tally.reviewed == tally.total ? "In Progress" : "Open";
+}
+
+bool says_closed(std::string_view status) {
+  constexpr std::string_view words[] = {"closed",   "resolved", "solved",      "done",    "fixed",   "completed",
+                                        "finished", "erledigt", "geschlossen", "gelöst",  "behoben", "gesloten",
+                                        "opgelost", "fermé",    "résolu",      "cerrado", "resuelto"};
+  return std::ranges::count(words, lower_ascii(trimmed(status))) > 0;
+}
+
+std::string sending_line(const Topic& topic) {
+  const std::size_t start = topic.description.rfind(sending_lead);
+  if (start == std::string::npos) return {};
+  return topic.description.substr(start, topic.description.find_first_of("\r\n", start) - start);
+}
+
+bool was_sent_with_assignee(std::string_view line, std::string_view assignee) {
+  // Servers write addresses in lower case.
+  return lower_ascii(line).starts_with(lower_ascii(std::string(sending_lead) + on_one_line(assignee) + "; due "));
+}
+
+bool was_sent_with_due(std::string_view line, std::string_view due) {
+  return line.find("; due " + std::string(due) + '.') != std::string_view::npos;
+}
+
+Topic own_topic(const std::string& id, const std::string& title, std::string guid, const Members& members,
+                Topic reply) {
+  const bool is_resolved = members.present.empty();
+  const std::vector<const Clash*>& clashes = is_resolved ? members.resolved : members.present;
+  IMPINGE_ASSERT(!clashes.empty());
+  Topic topic = std::move(reply);
+  topic.guid = std::move(guid);
+  topic.title = cut_to(title, 200);
+  topic.type = "Clash";
+  // A reply that called it closed is settled here: the check has found it again.
+  const std::string status = own_status(members.present);
+  const bool is_refuted = says_closed(topic.status) && status != "Closed";
+  topic.status = is_refuted ? "Reopened" : status;
+  topic.priority = name_of(clashes.front()->severity);
+  topic.priority.front() = static_cast<char>(topic.priority.front() - 'a' + 'A');
+
+  std::erase(topic.labels, "New");
+  topic.due.clear();
+  std::vector<std::string> assignees;
+  std::vector<std::string> files;
+  for (const Clash* clash : clashes) {
+    if (clash->state == ClashState::added) add_once(topic.labels, "New");
+    if (clash->rule != Rule{}.name) add_once(topic.labels, clash->rule);
+    add_once(topic.labels, storey_of(*clash));
+    add_once(files, clash->a.file);
+    add_once(files, clash->b.file);
+    if (!clash->decision) continue;
+    add_once(assignees, on_one_line(clash->decision->assignee));
+  }
+  topic.assignee = assignees.empty() ? "" : assignees.front();
+  topic.models.clear();
+  for (std::string& file : files) topic.models.push_back({std::move(file)});
+
+  std::vector<std::string> lines = member_lines(clashes);
+  if (is_resolved) lines.insert(lines.begin(), "Resolved: the latest check no longer finds this. As last measured:");
+  if (is_refuted) lines.insert(lines.begin(), "A reply called this closed, but the latest check still finds it.");
+  lines.push_back("Impinge group " + id + ", " + counted(clashes.size(), "clash", "clashes"));
+  if (assignees.size() > 1) lines.push_back("Assigned to " + joined(assignees, ", "));
+  lines.push_back(std::string(sending_lead) + (assignees.empty() ? "none" : topic.assignee) + "; due " +
+                  (topic.due.empty() ? "none" : topic.due) + '.');
+  topic.description = joined(lines, "\n");
+
+  std::vector<const Clash*> all = members.listed();
+  all.insert(all.end(), members.archived.begin(), members.archived.end());
+  add_history_comments(topic, topic.guid == stable_guid("topic", id) ? id : topic.guid, all);
+  return topic;
+}
+
+}  // namespace impinge::bcf
