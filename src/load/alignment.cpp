@@ -47,6 +47,24 @@ bool is_same_conversion(const ifc::MapConversion& a, const ifc::MapConversion& b
   return a.pose == b.pose && a.scale == b.scale && a.world_origin == b.world_origin;
 }
 
+Aabb stretched(const Aabb& box, const Mat3& stretch) {
+  if (box.is_empty()) return box;
+  const Vec3 centre = stretch * box.centre();
+  const Vec3 reach = abs(stretch) * (box.size() * 0.5);
+  return {centre - reach, centre + reach};
+}
+
+/// Makes what is given in the frame of the element's mesh follow that mesh.
+void stretch_attachments(Element& element, const Mat3& stretch) {
+  for (Aabb& box : element.uncut) box = stretched(box, stretch);
+  for (Seat& seat : element.seats) {
+    const Mat3 turn = to_matrix(seat.pose.rotation);
+    seat.pose.position = stretch * seat.pose.position;
+    seat.box = stretched(seat.box, transposed(turn) * stretch * turn);
+  }
+  element.floor_by_axis = abs(stretch) * element.floor_by_axis;
+}
+
 void move_elements(FileContent& file, const FrameChange& change) {
   std::vector<Element> elements = std::exchange(file.elements, {});
   // A uniform scale lets instances go on sharing their mesh. The originals are kept, since their addresses are keys.
@@ -55,9 +73,9 @@ void move_elements(FileContent& file, const FrameChange& change) {
     if (!change.is_rigid) {
       if (!change.is_uniform) scaled.clear();
       auto found = scaled.find(&element.mesh.data());
+      const Mat3 turn = to_matrix(element.pose.rotation);
+      const Mat3 local = change.is_uniform ? change.stretch : transposed(turn) * change.stretch * turn;
       if (found == scaled.end()) {
-        const Mat3 turn = to_matrix(element.pose.rotation);
-        const Mat3 local = change.is_uniform ? change.stretch : transposed(turn) * change.stretch * turn;
         found = scaled.try_emplace(&element.mesh.data(), element.mesh, transformed(element.mesh, local, {})).first;
       }
       const Result<Mesh>& mesh = found->second.second;
@@ -66,6 +84,7 @@ void move_elements(FileContent& file, const FrameChange& change) {
         continue;
       }
       element.mesh = *mesh;
+      stretch_attachments(element, local);
     }
     element.pose = change.rigid * Pose{change.stretch * element.pose.position, element.pose.rotation};
     const double reach = reach_of(transformed(element.mesh.bounds(), element.pose));

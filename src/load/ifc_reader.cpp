@@ -4,6 +4,7 @@
 #include "ifc/semantics/ifc_facts.h"
 #include "ifc/semantics/products.h"
 #include "ifc/semantics/relation_index.h"
+#include "ifc/semantics/structure.h"
 #include "ifc/semantics/units.h"
 #include "load/reader.h"
 #include "text/characters.h"
@@ -34,13 +35,18 @@ class IfcReader final : public Reader {
       : file_(std::move(file)),
         schema_(schema),
         mesher_(*file_, units),
+        structure_(*file_, schema),
         products_(ifc::find_elements(*file_, schema)),
         shapes_(products_.size(), std::optional<ifc::ProductShape>()),
+        seats_(products_.size()),
         content_(std::move(content)) {}
 
   std::size_t tasks() const override { return products_.size(); }
 
-  void run(std::size_t task) override { shapes_[task] = mesher_.mesh(products_[task].id()); }
+  void run(std::size_t task) override {
+    const Result<std::optional<ifc::ProductShape>>& shape = shapes_[task] = mesher_.mesh(products_[task].id());
+    if (shape && *shape) seats_[task] = seats_of(products_[task], (**shape).pose);
+  }
 
   FileContent finish() override {
     const ifc::RelationIndex parts(*file_, "IfcRelAggregates", 4, 5);
@@ -52,8 +58,8 @@ class IfcReader final : public Reader {
       } else if (std::optional<ifc::ProductShape>& shape = *shapes_[i]) {
         const double floor = precision_floor(shape->largest_coordinate, StoredPrecision::double_precision);
         content_.add({std::move(label), std::move(shape->mesh), shape->pose, floor, std::move(shape->notes),
-                      std::move(shape->uncut)});
-      } else if (!has_element(parts.of(products_[i]))) {
+                      std::move(shape->uncut), std::move(seats_[i])});
+      } else if (ifc::should_have_body(products_[i]) && !has_element(parts.of(products_[i]))) {
         content_.unchecked.push_back({std::move(label), ifc::explain_missing_body(products_[i])});
       }
     }
@@ -63,19 +69,30 @@ class IfcReader final : public Reader {
   }
 
  private:
+  std::vector<Seat> seats_of(const spf::Entity& product, const Pose& pose) const {
+    std::vector<Seat> seats;
+    for (const ifc::ProductStructure::Joint& joint : structure_.joints(product)) {
+      if (const std::optional<Seat> seat = mesher_.seat(joint.feature))
+        seats.push_back({joint.other.id(), relative(pose, seat->pose), seat->box});
+    }
+    return seats;
+  }
+
   /// A whole with no body of its own is checked by way of its parts, but only elements are checked.
   bool has_element(const std::vector<spf::Entity>& parts) const {
     const auto in_file_order = [](const spf::Entity& a, const spf::Entity& b) { return a.index() < b.index(); };
     return std::any_of(parts.begin(), parts.end(), [&](const spf::Entity& part) {
-      return std::binary_search(products_.begin(), products_.end(), part, in_file_order);
+      return ifc::should_have_body(part) && std::binary_search(products_.begin(), products_.end(), part, in_file_order);
     });
   }
 
   std::unique_ptr<const spf::File> file_;
   ifc::Schema schema_;
   ifc::ProductMesher mesher_;
+  ifc::ProductStructure structure_;
   std::vector<spf::Entity> products_;
   std::vector<Result<std::optional<ifc::ProductShape>>> shapes_;
+  std::vector<std::vector<Seat>> seats_;
   FileContent content_;
 };
 

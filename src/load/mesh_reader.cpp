@@ -7,6 +7,26 @@
 namespace impinge::load {
 namespace {
 
+/// In metres. Mending and cells may ignore this much to make up for the rounding of a mesh's coarsest axis. Any more
+/// would swallow real overlaps along its finer ones.
+constexpr double largest_harmless_precision = 0.25e-3;
+
+Vec3 single_precision_floors(const Vec3& reach) {
+  const auto floor = [](double largest) { return precision_floor(largest, StoredPrecision::single_precision); };
+  return {floor(reach.x), floor(reach.y), floor(reach.z)};
+}
+
+/// `largest_single` is the largest coordinate of the element that its file stores in single precision.
+void set_single_precision_floors(Element& element, double largest_single) {
+  const Vec3 reach = max(abs(element.mesh.bounds().min), abs(element.mesh.bounds().max));
+  const Vec3 by_axis = max(single_precision_floors(reach), Vec3{1, 1, 1} * element.precision_floor);
+  element.precision_floor =
+      std::max(element.precision_floor, precision_floor(largest_single, StoredPrecision::single_precision));
+  // Otherwise it is the instance's shift that was rounded, and that may be along any of the mesh's axes.
+  const bool is_from_vertices = largest_single <= max_coordinate(reach) * (1 + 1e-9);
+  if (is_from_vertices && min_coordinate(by_axis) < element.precision_floor) element.floor_by_axis = by_axis;
+}
+
 /// One task for each distinct mesh.
 class MeshReader final : public Reader {
  public:
@@ -23,14 +43,17 @@ class MeshReader final : public Reader {
 
   void run(std::size_t task) override {
     TriangleMesh& triangles = file_.meshes[task];
-    for (Vec3& vertex : triangles.vertices) vertex *= unit_;
-    const double reach = mesh_file::largest_coordinate(triangles);
-    if (reach > max_coordinate_metres) {
+    Vec3 reach;
+    for (Vec3& vertex : triangles.vertices) reach = max(reach, abs(vertex *= unit_));
+    if (max_coordinate(reach) > max_coordinate_metres) {
       meshes_[task] = Error{beyond_coordinate_limit};
       return;
     }
     MeshOptions options;
-    if (is_single_[task]) options.precision = precision_floor(reach, StoredPrecision::single_precision);
+    if (is_single_[task]) {
+      const Vec3 floors = single_precision_floors(reach);
+      options.precision = std::clamp(largest_harmless_precision, min_coordinate(floors), max_coordinate(floors));
+    }
     meshes_[task] = Mesh::create(std::move(triangles), options);
   }
 
@@ -47,8 +70,7 @@ class MeshReader final : public Reader {
       }
       Element element = make_element(instance.name, *mesh, {instance.pose.position * unit_, instance.pose.rotation});
       element.record = record++;
-      element.precision_floor = std::max(
-          element.precision_floor, precision_floor(instance.largest_single * unit_, StoredPrecision::single_precision));
+      if (instance.largest_single > 0) set_single_precision_floors(element, instance.largest_single * unit_);
       content.add(std::move(element));
     }
     for (const SkippedObject& object : file_.skipped) {

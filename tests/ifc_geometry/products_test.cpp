@@ -94,6 +94,42 @@ TEST(IfcProducts, OnlyTheBodyIsMeshed) {
   EXPECT_FALSE(sample.mesh(drawn)->has_value());
 }
 
+std::string body_in(const std::string& view, const std::string& item, const std::string& identifier = "Body") {
+  return with("ShapeRepresentation(GeometricRepresentationSubContext('Body','Model',$,$,$,$,$,{}),'{}','CSG',({}))",
+              {view, identifier, item});
+}
+
+TEST(IfcProducts, TheFinestLevelOfDetailIsTheBody) {
+  const std::string notched = with("BooleanResult(.DIFFERENCE.,{},{})", {wall(), block({1, 0, 0}, {2, 1, 2})});
+  const std::pair<std::string, std::string> finer_and_coarser[] = {
+      {"$,.MODEL_VIEW.,$", "$,.SKETCH_VIEW.,$"},
+      {"$,.MODEL_VIEW.,$", "0.002,.MODEL_VIEW.,$"},
+      {"0.02,.MODEL_VIEW.,$", "500,.MODEL_VIEW.,$"},
+      {"$,.USERDEFINED.,'LOD400'", "$,.USERDEFINED.,'LOD200'"},
+      {"$,.USERDEFINED.,'Fine'", "$,.USERDEFINED.,'Rough'"}};
+  for (const auto& [finer, coarser] : finer_and_coarser) {
+    Sample sample;
+    const std::string both = with("{},{}", {body_in(coarser, block({}, {9, 9, 9})), body_in(finer, notched)});
+    expect_shape(sample.shape(with_representations(sample, both)), 10, wall_box);
+  }
+  Sample sample;
+  const std::string parts = with("{},{}", {body(wall()), body_in("1,.MODEL_VIEW.,$", block({0, 0, 3}, {1, 1, 4}))});
+  expect_shape(sample.shape(with_representations(sample, parts)), 13, {{0, 0, 0}, {4, 1, 4}});
+}
+
+TEST(IfcProducts, TheFallbackServesOnlyWhereTheBodyFails) {
+  const std::string fallback = body_in("$,.MODEL_VIEW.,$", block({}, {1, 1, 1}), "Body-FallBack");
+  const std::string broken = body(prism("#9999"));
+  Sample sample;
+  const std::string sound = with_representations(sample, with("{},{}", {fallback, body(wall())}));
+  const std::string saved = with_representations(sample, with("{},{}", {broken, fallback}));
+  const std::string lost = with_representations(sample, with("{},{}", {broken, body_in("$,.SKETCH_VIEW.,$", wall())}));
+  expect_shape(sample.shape(sound), 12, wall_box);
+  expect_shape(sample.shape(saved), 1, {{}, {1, 1, 1}});
+  EXPECT_NE(sample.shape(saved).notes.at(0).find("so its fallback body is checked"), std::string::npos);
+  expect_error(sample, lost, "#9999");
+}
+
 TEST(IfcProducts, OpeningsAndProjections) {
   Sample sample;
   const std::string host = sample.product(wall(), "LocalPlacement($,At(10,0,0))");

@@ -47,6 +47,53 @@ TEST(Load, KeepsPhysicalElementsAndListsWhatItCannotBuild) {
   EXPECT_TRUE(model.facts(model.elements[1]).is_a(model.elements[1], "IfcElement"));
 }
 
+TEST(Load, KeepsFeaturesAndProvisionsThatHaveABodyOfTheirOwn) {
+  const Model model = *load_texts({{"a.ifc", with_replaced(wall_model(R"(
+#40=IFCSURFACEFEATURE('marking',$,$,$,$,#10,#15);#41=IFCRELADHERESTOELEMENT('r',$,$,$,#30,(#40));
+#42=IFCSURFACEFEATURE('tag',$,$,$,$,#10,$);#43=IFCSURFACEFEATURE('dangling',$,$,$,$,#10,#99);
+#44=IFCVIRTUALELEMENT('provision',$,$,$,$,#10,#15,$,.PROVISIONFORVOID.);
+#45=IFCVIRTUALELEMENT('boundary',$,$,$,$,#10,#15,$,.BOUNDARY.);#46=IFCPROJECTIONELEMENT('loose',$,$,$,$,#10,#15);
+#47=IFCPROJECTIONELEMENT('built in',$,$,$,$,#10,#15);#48=IFCRELPROJECTSELEMENT('r',$,$,$,#30,#47);)"),
+                                                           "'IFC4'", "'IFC4X3'")}});
+  ASSERT_EQ(keys_of(model.elements), (Strings{"wall", "marking", "provision", "loose"}));
+  EXPECT_EQ(keys_of(model.unchecked), Strings{"dangling"});
+  EXPECT_EQ(model.link(model.elements[0], model.elements[1]), Link::covering);
+}
+
+TEST(Load, SeatsSayWhereAnElementMeetsItsHostAndItsNeighbours) {
+  const std::string text = wall_model(R"(#40=IFCCARTESIANPOINT((5.,0.,0.));#41=IFCAXIS2PLACEMENT3D(#40,$,$);
+#42=IFCLOCALPLACEMENT($,#41);#43=IFCSHAPEREPRESENTATION(#7,'Reference','SweptSolid',(#13));
+#44=IFCPRODUCTDEFINITIONSHAPE($,$,(#43));#45=IFCOPENINGELEMENT('o',$,$,$,$,#10,#44);
+#46=IFCRELVOIDSELEMENT('r',$,$,$,#30,#45);#47=IFCDOOR('door',$,$,$,$,#42,$);#48=IFCRELFILLSELEMENT('r',$,$,$,#45,#47);
+#49=IFCMEMBER('frame',$,$,$,$,#42,#15);#50=IFCRELAGGREGATES('r',$,$,$,#47,(#49));
+#51=IFCPIPESEGMENT('one',$,$,$,$,#10,#15);#52=IFCDISTRIBUTIONPORT('p',$,$,$,$,#42);#53=IFCRELNESTS('r',$,$,$,#51,(#52));
+#54=IFCPIPESEGMENT('two',$,$,$,$,#10,#15);#55=IFCDISTRIBUTIONPORT('unplaced');
+#56=IFCRELCONNECTSPORTTOELEMENT('r',$,$,$,#55,#54);#57=IFCRELCONNECTSPORTS('r',$,$,$,#52,#55,$);)");
+  const Model model = *load_texts({{"a.ifc", text}});
+  ASSERT_EQ(keys_of(model.elements), (Strings{"wall", "frame", "one", "two"}));
+  const Seat& opening = model.elements[1].seats.at(0);
+  const Aabb box = transformed(opening.box, opening.pose);
+  EXPECT_EQ(opening.other, 30U);
+  EXPECT_EQ(box.min, (Vec3{-6, -0.5, 0}));
+  EXPECT_EQ(box.max, (Vec3{-4, 0.5, 3}));
+  const Seat& port = model.elements[2].seats.at(0);
+  EXPECT_EQ(port.other, 54U);
+  EXPECT_EQ(port.pose.position, (Vec3{5, 0, 0}));
+  EXPECT_TRUE(port.box.is_empty());
+  EXPECT_TRUE(model.elements[0].seats.empty() && model.elements[3].seats.empty());
+}
+
+TEST(Load, EachAxisOfAMeshInMapCoordinatesHasItsOwnFloor) {
+  std::string stl(80, ' ');
+  mesh_file::store(stl, 1U);
+  for (const float number : {0.F, 0.F, 0.F, 0x1p19F, 0.F, 0.F, 0.F, 0x1p22F, 0.F, 0.F, 0.F, 1.F})
+    mesh_file::store(stl, number);
+  const Element element = load_texts({{"a.stl", stl + std::string(2, '\0')}})->elements.at(0);
+  EXPECT_EQ(element.precision_floor, 1);
+  EXPECT_EQ(element.floor_by_axis, (Vec3{0.125, 1, 1e-6}));
+  EXPECT_LT(element.mesh.options().precision, 0.001);
+}
+
 TEST(Load, ListsAWholeWhosePartsAreNoElements) {
   const Model model = *load_texts({{"a.ifc", wall_model(R"(#40=IFCSTAIR('whole',$,$,$,$,#10,$);
 #41=IFCANNOTATION('note',$,$,$,$,#10,#15);#42=IFCRELAGGREGATES('r',$,$,$,#40,(#41));)")}});

@@ -1,6 +1,8 @@
 #include "ifc/geometry/items.h"
 
 #include <algorithm>
+#include <compare>
+#include <map>
 
 #include "ifc/geometry/cavities.h"
 #include "ifc/geometry/curves.h"
@@ -178,30 +180,77 @@ bool is_one_of(std::string_view text, std::initializer_list<std::string_view> na
                      [&](std::string_view name) { return equal_ignoring_case(text, name); });
 }
 
-/// How well a representation stands for the body: the lower the better, and nothing if it does not at all.
-std::optional<int> body_rank(const Record& representation) {
+/// How well a representation stands for the body: the lower the better. Those that are equal are parts of one body,
+/// and those that differ are alternatives, such as levels of detail.
+struct Standing {
+  enum class Role { body, unnamed, surface, in_drawing, in_plan };
+  enum class View { model, users_own, sketch };
+
+  Role role = Role::body;
+  View view = View::model;
+  bool is_fallback = false;  ///< a simpler encoding, for readers that cannot build the body
+  double reduction = 1;      ///< it is meant for a scale of 1 to this
+  std::string view_name;
+
+  friend auto operator<=>(const Standing&, const Standing&) = default;
+};
+
+/// Nothing if the representation does not stand for the body at all.
+std::optional<Standing> standing_of(const Record& representation) {
   const std::string identifier = representation[1].text();
-  const std::string type = representation[2].text();
-  if (is_one_of(type, {"BoundingBox", "Curve", "Curve2D", "Curve3D", "GeometricCurveSet", "Annotation2D", "FillArea",
-                       "Point", "PointCloud", "Text", "LightSource"})) {
+  if (representation.type() == type_id("IfcStyledRepresentation") ||
+      is_one_of(representation[2].text(), {"BoundingBox", "Curve", "Curve2D", "Curve3D", "GeometricCurveSet",
+                                           "Annotation2D", "FillArea", "Point", "PointCloud", "Text", "LightSource"})) {
     return std::nullopt;
   }
   const spf::Entity context = representation[0].entity();
-  const bool is_view = context[8].is("PLAN_VIEW") || context[8].is("REFLECTED_PLAN_VIEW") ||
-                       context[8].is("ELEVATION_VIEW") || context[8].is("SECTION_VIEW");
-  const int penalty = is_view ? 4 : 0;
-  if (is_one_of(identifier, {"Body"})) return penalty;
-  if (is_one_of(identifier, {"Body-Fallback", "Facetation"})) return 1 + penalty;
+  const std::string_view view = context[8].enumeration();
+  Standing standing{.is_fallback = is_one_of(identifier, {"Body-FallBack", "Facetation"})};
+  if (is_one_of(view, {"SKETCH_VIEW", "GRAPH_VIEW"})) standing.view = Standing::View::sketch;
+  if (is_one_of(view, {"USERDEFINED"})) standing.view = Standing::View::users_own;
+  standing.view_name = context[9].text();
+  // 1:50 should be written as 0.02, but some write 50.
+  if (const double scale = context[7].number().value_or(1); scale > 0) standing.reduction = std::max(scale, 1 / scale);
+
+  const bool is_drawing = is_one_of(view, {"PLAN_VIEW", "REFLECTED_PLAN_VIEW", "ELEVATION_VIEW", "SECTION_VIEW"});
+  if (is_drawing) standing.role = Standing::Role::in_drawing;
+  if (is_one_of(identifier, {"Body"}) || standing.is_fallback) return standing;
   const std::initializer_list<std::string_view> others{"Axis",    "Box",       "FootPrint",   "Annotation", "Profile",
                                                        "Plan",    "Clearance", "Lighting",    "CoG",        "Reference",
                                                        "Outline", "Boundary",  "SurveyPoints"};
-  if (is_view || is_one_of(identifier, others)) return std::nullopt;
+  if (is_drawing || is_one_of(identifier, others)) return std::nullopt;
   // Older exporters call their only context "Plan", though it has three dimensions.
   const bool is_plan = is_one_of(context[0].text(), {"Plan"}) || is_one_of(context[1].text(), {"Plan"});
-  if (is_plan) return context[2].integer() == 3 ? std::optional(8) : std::nullopt;
-  if (is_one_of(context[0].text(), others)) return std::nullopt;
-  return is_one_of(identifier, {"Surface"}) ? 3 : 2;
+  if (is_plan ? context[2].integer() != 3 : is_one_of(context[0].text(), others)) return std::nullopt;
+  standing.role = is_one_of(identifier, {"Surface"}) ? Standing::Role::surface : Standing::Role::unnamed;
+  if (is_plan) standing.role = Standing::Role::in_plan;
+  return standing;
 }
+
+Shape read_together(const std::vector<Record>& representations) {
+  std::vector<Shape> shapes;
+  shapes.reserve(representations.size());
+  for (const Record& representation : representations) shapes.push_back(read_representation(representation));
+  return unite(shapes);
+}
+
+/// The shape, or else why it cannot be built. Only a success is charged to the product.
+Result<Shape> try_together(Context& context, const std::vector<Record>& representations) {
+  Usage outer = context.open_account();
+  Result<Shape> shape = Error{};
+  try {
+    shape = read_together(representations);
+  } catch (const Fault& fault) {
+    shape = fault.error;
+  } catch (const meshing::Failure& failure) {
+    shape = failure.error();
+  }
+  const Usage own = context.close_account(std::move(outer));
+  if (shape) context.charge(own);
+  return shape;
+}
+
+std::size_t triangle_count(const Shape& shape) { return shape.mesh ? shape.mesh->triangles().triangles.size() : 0; }
 
 std::vector<Record> representations_of(const Record& product) {
   if (!product.has(6)) return {};
@@ -215,25 +264,40 @@ std::vector<Record> representations_of(const Record& product) {
 }  // namespace
 
 std::optional<Shape> read_body(const Record& product) {
-  std::vector<std::pair<int, Record>> ranked;
+  std::map<Standing, std::vector<Record>> bodies;
   for (const Record& representation : representations_of(product)) {
-    if (representation.type() == type_id("IfcStyledRepresentation")) continue;
-    if (const std::optional<int> rank = body_rank(representation)) ranked.emplace_back(*rank, representation);
+    if (const std::optional<Standing> standing = standing_of(representation))
+      bodies[*standing].push_back(representation);
   }
-  std::stable_sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
-  // Representations of one rank are parts of one body. A worse rank serves only if they turn out to be drawings.
-  std::vector<Shape> shapes;
-  for (std::size_t i = 0; i < ranked.size(); ++i) {
-    shapes.push_back(read_representation(ranked[i].second));
-    if (i + 1 < ranked.size() && ranked[i + 1].first == ranked[i].first) continue;
-    if (Shape body = unite(shapes); !body.is_drawing) return body;
+  std::optional<Shape> best;
+  std::optional<Error> trouble;
+  Standing chosen;
+  for (const auto& [standing, representations] : bodies) {
+    // Nothing but their triangles tells which of the user's own views, such as LOD200 and LOD400, is the finer.
+    chosen.view_name = standing.view_name;
+    if (best && standing != chosen) break;
+    // A coarser body is no stand-in for one that cannot be built.
+    if (trouble && !standing.is_fallback) continue;
+    Result<Shape> body = try_together(product.context(), representations);
+    if (!body && !trouble) trouble = body.error();
+    if (!body || body->is_drawing || (best && triangle_count(*body) <= triangle_count(*best))) continue;
+    if (trouble) product.context().note(trouble->message + ", so its fallback body is checked");
+    best = *std::move(body);
+    chosen = standing;
   }
-  return std::nullopt;
+  if (trouble && !(best && chosen.is_fallback)) throw Fault(*trouble);
+  return best;
 }
 
-bool has_representation(const Record& product, std::string_view identifier) {
-  const std::vector<Record> all = representations_of(product);
-  return std::any_of(all.begin(), all.end(), [&](const Record& one) { return is_one_of(one[1].text(), {identifier}); });
+std::vector<Record> representations_named(const Record& product, std::string_view identifier) {
+  std::vector<Record> named = representations_of(product);
+  std::erase_if(named, [&](const Record& one) { return !is_one_of(one[1].text(), {identifier}); });
+  return named;
+}
+
+Shape read_extent(const Record& product) {
+  const std::optional<Shape> body = read_body(product);
+  return body ? *body : read_together(representations_named(product, "Reference"));
 }
 
 Shape read_item(const Record& item) {

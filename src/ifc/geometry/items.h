@@ -4,11 +4,15 @@
 
 namespace impinge::ifc::geometry {
 
-/// The body of a product in the frame of its placement, before openings; nothing if it has none.
+/// The body of a product in the frame of its placement, before openings; nothing if it has none. Of several
+/// levels of detail it is the finest, and where that cannot be built, its `Body-FallBack`.
 std::optional<Shape> read_body(const Record& product);
 
-/// Whether the product has a representation with this identifier.
-bool has_representation(const Record& product, std::string_view identifier);
+/// The product's representations with this identifier.
+std::vector<Record> representations_named(const Record& product, std::string_view identifier);
+
+/// The body, or else the shape that is given for reference, as for an opening that the exporter has cut.
+Shape read_extent(const Record& product);
 
 /// Any IfcRepresentationItem.
 Shape read_item(const Record& item);

@@ -11,6 +11,12 @@ namespace impinge::ifc {
 namespace geometry {
 namespace {
 
+Pose pose_of(const Placement& place) {
+  const Pose pose{place.anchor + place.local.shift, normalized(Quat::from_matrix(place.local.linear))};
+  if (!is_finite(pose) || length(pose.position) > 2 * max_length) meshing::fail("it is absurdly far out");
+  return pose;
+}
+
 /// Builds one product. Everything is worked out in the frame of its own body.
 class ProductBuilder {
  public:
@@ -25,9 +31,7 @@ class ProductBuilder {
     Shape shape = with_projections({body->mesh, {}});
     cut(context_, shape, openings(shape));
     if (!shape.mesh) meshing::fail("its openings leave nothing of it");
-    const Placement world = place_ * shape.frame;
-    const Pose pose{world.anchor + world.local.shift, normalized(Quat::from_matrix(world.local.linear))};
-    if (!is_finite(pose) || length(pose.position) > 2 * max_length) meshing::fail("it is absurdly far out");
+    const Pose pose = pose_of(place_ * shape.frame);
     Usage& usage = context_.usage();
     return ProductShape{std::move(*shape.mesh), pose, usage.largest_coordinate, std::move(usage.notes)};
   }
@@ -90,7 +94,7 @@ class ProductBuilder {
       const Record opening = relation.child(5);
       const std::optional<Shape> shape = placed(opening);
       // An opening that is given only for reference has been cut by the exporter.
-      if (!shape && !has_representation(opening, "Reference")) trouble = "it has no body";
+      if (!shape && representations_named(opening, "Reference").empty()) trouble = "it has no body";
       if (shape && shape->mesh && may_meet(host, *shape)) cutters.push_back({shape->in(host.frame), source});
     } catch (const Fault& fault) {
       trouble = fault.error.message;
@@ -165,6 +169,22 @@ Result<std::optional<ProductShape>> ProductMesher::mesh(std::uint64_t id) const 
     return fault.error;
   } catch (const meshing::Failure& failure) {
     return failure.error();
+  }
+}
+
+std::optional<Seat> ProductMesher::seat(const spf::Entity& feature) const {
+  geometry::Context context(*shared_, shared_->units);
+  const geometry::Record record(context, feature);
+  const bool is_port = is_a(Schema::ifc4, feature.type(), spf::type_id("IfcPort"));
+  try {
+    const geometry::Shape shape = is_port ? geometry::Shape{} : geometry::read_extent(record);
+    if (is_port ? !record.has(5) : !shape.mesh) return std::nullopt;
+    return Seat{0, geometry::pose_of(geometry::read_placement(record, 5) * shape.frame),
+                shape.mesh ? shape.mesh->bounds() : Aabb{}};
+  } catch (const geometry::Fault&) {
+    return std::nullopt;
+  } catch (const meshing::Failure&) {
+    return std::nullopt;
   }
 }
 

@@ -9,7 +9,7 @@
 #include "ifc/step/file.h"
 #include "impinge/base/pose.h"
 #include "impinge/base/result.h"
-#include "impinge/solid/mesh.h"
+#include "impinge/model/element.h"
 
 namespace impinge::ifc {
 
@@ -47,6 +47,9 @@ class ProductMesher {
 
   /// The shape of the product `#id`, nothing if it has no body, or why its body cannot be built.
   Result<std::optional<ProductShape>> mesh(std::uint64_t id) const;
+
+  /// Where an opening or a port is, in the file's own coordinates; nothing if the file does not tell.
+  std::optional<Seat> seat(const spf::Entity& feature) const;
 
  private:
   std::unique_ptr<geometry::Shared> shared_;

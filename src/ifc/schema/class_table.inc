@@ -1,6 +1,6 @@
 // The entity classes of IFC2X3 TC1, IFC4 ADD2 TC1 and IFC4X3 ADD2, as buildingSMART's schemas define them.
 // A row is a supertype, the schemas that the row holds for, and direct subtypes. Names omit the prefix "Ifc". A number
-// after a product or a product type is the place of its PredefinedType attribute.
+// after a product, a product type or a system is the place of its PredefinedType attribute.
 
     {"", in_all,
      "ActorRole Address Application AppliedValue Approval BoundaryCondition ConnectionGeometry Constraint "
@@ -146,7 +146,7 @@
     {"DistributionFlowElementType", in_all,
      "DistributionChamberElementType:9 EnergyConversionDeviceType FlowControllerType FlowFittingType "
      "FlowMovingDeviceType FlowSegmentType FlowStorageDeviceType FlowTerminalType FlowTreatmentDeviceType"},
-    {"DistributionSystem", in_4 | in_4x3, "DistributionCircuit"},
+    {"DistributionSystem", in_4 | in_4x3, "DistributionCircuit:6"},
     {"Door", in_4, "DoorStandardCase:10"},
     {"DraughtingCallout", in_2x3, "DimensionCurveDirectedCallout StructuredDimensionCallout"},
     {"DraughtingCalloutRelationship", in_2x3, "DimensionCalloutRelationship DimensionPair"},
@@ -482,8 +482,8 @@
     {"SweptDiskSolid", in_4 | in_4x3, "SweptDiskSolidPolygonal"},
     {"SweptSurface", in_all, "SurfaceOfLinearExtrusion SurfaceOfRevolution"},
     {"System", in_all, "StructuralAnalysisModel"},
-    {"System", in_4 | in_4x3, "BuildingSystem DistributionSystem Zone"},
-    {"System", in_4x3, "BuiltSystem"},
+    {"System", in_4 | in_4x3, "BuildingSystem:5 DistributionSystem:6 Zone"},
+    {"System", in_4x3, "BuiltSystem:5"},
     {"System", in_2x3, "ElectricalCircuit"},
     {"Task", in_2x3, "Move OrderAction"},
     {"TaskTime", in_4 | in_4x3, "TaskTimeRecurring"},

@@ -1,5 +1,8 @@
 #include "ifc/semantics/products.h"
 
+#include "ifc/semantics/relation_index.h"
+#include "text/characters.h"
+
 namespace impinge::ifc {
 namespace {
 
@@ -7,7 +10,12 @@ constexpr std::size_t product_shape_position = 6;
 
 bool is_element_class(Schema schema, spf::TypeId type) {
   const auto is = [&](std::string_view ancestor) { return is_a(schema, type, spf::type_id(ancestor)); };
-  return is("IfcProxy") || (is("IfcElement") && !is("IfcFeatureElement") && !is("IfcVirtualElement"));
+  return is("IfcProxy") || (is("IfcElement") && !is("IfcFeatureElementSubtraction"));
+}
+
+bool is_provision(const spf::Entity& virtual_element) {
+  return virtual_element[8].is("PROVISIONFORVOID") ||
+         equal_ignoring_case(virtual_element[4].text(), "ProvisionForVoid");
 }
 
 }  // namespace
@@ -15,12 +23,21 @@ bool is_element_class(Schema schema, spf::TypeId type) {
 std::vector<spf::Entity> find_elements(const spf::File& file, Schema schema) {
   std::vector<spf::Entity> elements =
       file.all_where([&](spf::TypeId type) { return class_name(type).empty() || is_element_class(schema, type); });
-  std::erase_if(elements, [](const spf::Entity& entity) {
+  const RelationIndex projected_from(file, "IfcRelProjectsElement", 5, 4);
+  std::erase_if(elements, [&](const spf::Entity& entity) {
+    if (entity.type() == spf::type_id("IfcVirtualElement")) return !is_provision(entity);
+    // A projection is built into its host, if that has a shape.
+    if (!projected_from.first(entity)[product_shape_position].is_null()) return true;
     // IfcProxy also stands in for actors and processes, which have no shape.
     const bool needs_shape = class_name(entity.type()).empty() || entity.type() == spf::type_id("IfcProxy");
     return needs_shape && entity[product_shape_position].entity().type() != spf::type_id("IfcProductDefinitionShape");
   });
   return elements;
+}
+
+bool should_have_body(const spf::Entity& element) {
+  return element.type() != spf::type_id("IfcVirtualElement") &&
+         !is_a(Schema::ifc4, element.type(), spf::type_id("IfcFeatureElement"));
 }
 
 ElementLabel label_of(const spf::Entity& element) {

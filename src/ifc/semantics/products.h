@@ -9,9 +9,12 @@
 
 namespace impinge::ifc {
 
-/// The physical elements, in file order: never an opening or other feature, a space, a grid, an annotation or a virtual
-/// element. An entity of a class that no schema has counts if it has a product's shape.
+/// The physical elements, surface features and provisions for voids, in file order: never an opening, a space, a grid
+/// or an annotation. An entity of a class that no schema has counts if it has a product's shape.
 std::vector<spf::Entity> find_elements(const spf::File& file, Schema schema);
+
+/// False for a feature or a provision, which may be a mere mark: with no body, there is nothing of it to check.
+bool should_have_body(const spf::Entity& element);
 
 /// The element's id, type, name and record.
 ElementLabel label_of(const spf::Entity& element);

@@ -40,14 +40,16 @@ ProductStructure::ProductStructure(const spf::File& file, Schema schema)
       container_(file, "IfcRelContainedInSpatialStructure", 4, 5),
       filled_opening_(file, "IfcRelFillsElement", 5, 4),
       host_(file, "IfcRelVoidsElement", 5, 4),
-      covered_(file, "IfcRelCoversBldgElements", 5, 4) {}
+      covered_(file, "IfcRelCoversBldgElements", 5, 4),
+      adhered_to_(file, "IfcRelAdheresToElement", 5, 4) {}
 
 std::vector<spf::Entity> ProductStructure::places(const spf::Entity& element) const {
   Entities found;
   spf::Entity at = element;
   for (std::size_t level = 0; at && level < max_ancestors; ++level) {
     spf::Entity above;
-    for (const RelationIndex* relation : {&container_, &whole_, &nest_, &filled_opening_, &host_, &covered_}) {
+    for (const RelationIndex* relation :
+         {&container_, &whole_, &nest_, &filled_opening_, &host_, &covered_, &adhered_to_}) {
       if (!above) above = relation->first(at);
     }
     at = above;
@@ -59,8 +61,8 @@ std::vector<spf::Entity> ProductStructure::places(const spf::Entity& element) co
 }
 
 std::vector<spf::Entity> ProductStructure::parents(const spf::Entity& element) const {
-  Entities found =
-      climb(element, {&whole_, &nest_, &filled_opening_, &host_, &container_}, [](const spf::Entity&) { return true; });
+  Entities found = climb(element, {&whole_, &nest_, &filled_opening_, &host_, &adhered_to_, &container_},
+                         [](const spf::Entity&) { return true; });
   found.erase(found.begin());
   return found;
 }
@@ -77,6 +79,23 @@ std::vector<spf::Entity> ProductStructure::wholes(const spf::Entity& element) co
   return found;
 }
 
+std::vector<spf::Entity> ProductStructure::covered(const spf::Entity& covering) const {
+  const Entities found = covered_.of(covering);
+  return found.empty() ? adhered_to_.of(covering) : found;
+}
+
+std::vector<ProductStructure::Joint> ProductStructure::joints(const spf::Entity& element) const {
+  std::vector<Joint> found;
+  for (const spf::Entity& owner : with_wholes(element)) {
+    for (const spf::Entity& opening : filled_opening_.of(owner)) {
+      for (const spf::Entity& host : host_.of(opening)) found.push_back({opening, host});
+    }
+    const std::vector<Joint>& ports = connections(owner);
+    found.insert(found.end(), ports.begin(), ports.end());
+  }
+  return found;
+}
+
 bool ProductStructure::fills(const Entities& a, const Entities& b) const {
   for (const spf::Entity& filler : a) {
     for (const spf::Entity& opening : filled_opening_.of(filler)) {
@@ -88,7 +107,7 @@ bool ProductStructure::fills(const Entities& a, const Entities& b) const {
 
 bool ProductStructure::covers(const Entities& a, const Entities& b) const {
   return std::any_of(a.begin(), a.end(),
-                     [&](const spf::Entity& covering) { return share_entity(covered_.of(covering), b); });
+                     [&](const spf::Entity& covering) { return share_entity(covered(covering), b); });
 }
 
 void ProductStructure::find_connections() const {
@@ -97,25 +116,31 @@ void ProductStructure::find_connections() const {
     const spf::Entity attached = attached_to.first(port.entity());
     return attached ? attached : nest_.first(port.entity());
   };
-  const auto connect = [&](const spf::Entity& a, const spf::Entity& b) {
-    if (a && b) connections_.insert(connections_.end(), {{a.index(), b.index()}, {b.index(), a.index()}});
+  const auto connect = [&](const spf::Entity& element, const spf::Value& port, const spf::Entity& other) {
+    if (element && other) connections_[element.index()].push_back({port.entity(), other});
   };
   for (const spf::Entity& connection : file_.all_of(spf::type_id("IfcRelConnectsPorts"))) {
-    const spf::Entity a = owner(connection[4]);
-    const spf::Entity b = owner(connection[5]);
     const spf::Entity coupling = connection[6].entity();
-    connect(a, b);
-    connect(a, coupling);
-    connect(b, coupling);
+    for (const std::size_t end : {4U, 5U}) {
+      const spf::Value port = connection[end];
+      connect(owner(port), port, owner(connection[9 - end]));
+      connect(owner(port), port, coupling);
+      connect(coupling, port, owner(port));
+    }
   }
-  std::sort(connections_.begin(), connections_.end());
+}
+
+const std::vector<ProductStructure::Joint>& ProductStructure::connections(const spf::Entity& element) const {
+  static const std::vector<Joint> none;
+  std::call_once(connections_found_, [this] { find_connections(); });
+  const auto found = connections_.find(element.index());
+  return found != connections_.end() ? found->second : none;
 }
 
 bool ProductStructure::connects(const Entities& a, const Entities& b) const {
-  std::call_once(connections_found_, [this] { find_connections(); });
-  for (const spf::Entity& x : a) {
-    for (const spf::Entity& y : b) {
-      if (std::binary_search(connections_.begin(), connections_.end(), std::pair(x.index(), y.index()))) return true;
+  for (const spf::Entity& element : a) {
+    for (const Joint& joint : connections(element)) {
+      if (holds_entity(b, joint.other)) return true;
     }
   }
   return false;

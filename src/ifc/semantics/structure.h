@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "ifc/schema/schema.h"
@@ -23,7 +24,17 @@ class ProductStructure {
   /// The elements that `element` is a part of by aggregation, nearest first.
   std::vector<spf::Entity> wholes(const spf::Entity& element) const;
 
-  std::vector<spf::Entity> covered(const spf::Entity& covering) const { return covered_.of(covering); }
+  /// What a covering covers, or a surface feature adheres to.
+  std::vector<spf::Entity> covered(const spf::Entity& covering) const;
+
+  /// An opening and its host, or a port and the element that is connected there.
+  struct Joint {
+    spf::Entity feature;
+    spf::Entity other;
+  };
+
+  /// The openings that `element` or one of its wholes fills, and their connected ports.
+  std::vector<Joint> joints(const spf::Entity& element) const;
 
   std::optional<Link> link(const spf::Entity& a, const spf::Entity& b) const;
 
@@ -38,7 +49,8 @@ class ProductStructure {
   bool connects(const Entities& a, const Entities& b) const;
   bool covers(const Entities& a, const Entities& b) const;
 
-  /// Fills `connections_`.
+  /// The connected ports of `element` itself.
+  const std::vector<Joint>& connections(const spf::Entity& element) const;
   void find_connections() const;
 
   const spf::File& file_;
@@ -49,9 +61,9 @@ class ProductStructure {
   RelationIndex filled_opening_;
   RelationIndex host_;
   RelationIndex covered_;
+  RelationIndex adhered_to_;
 
-  /// The indices of elements whose ports are connected, in both orders, sorted.
-  mutable std::vector<std::pair<std::uint32_t, std::uint32_t>> connections_;
+  mutable std::unordered_map<std::uint32_t, std::vector<Joint>> connections_;  ///< by the element's index
   mutable std::once_flag connections_found_;
 };
 
