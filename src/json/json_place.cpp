@@ -124,7 +124,7 @@ std::string JsonPlace::path() const {
 }
 
 void JsonPlace::refuse(const std::string& cause) const {
-  throw FormatFault(parent_ == nullptr ? cause : path() + ": " + cause);
+  throw Failure({parent_ == nullptr ? cause : path() + ": " + cause});
 }
 
 }  // namespace impinge

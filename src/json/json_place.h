@@ -4,24 +4,18 @@
 
 #include <cstddef>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "impinge/base/result.h"
+#include "base/failure.h"
 #include "impinge/base/vec3.h"
 #include "impinge/clash/names.h"
 
 namespace impinge {
 
-/// What a reader throws on finding a fault deep in a file. It never leaves the library.
-struct FormatFault : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 /// A value in a parsed JSON document that knows where it stands, so that a fault can say so. It may be absent, which
-/// null is too. Asking for the wrong type throws a `FormatFault`; so does an absent value, unless there is a fallback.
+/// null is too. Asking for the wrong type throws a `Failure`; so does an absent value, unless there is a fallback.
 class JsonPlace {
  public:
   static Result<JsonPlace> parse(std::string_view text);

@@ -9,6 +9,7 @@
 #include "files/files.h"
 #include "mesh_file/gltf_constants.h"
 #include "mesh_file/little_endian.h"
+#include "text/base64.h"
 #include "text/characters.h"
 
 namespace impinge::mesh_file {
@@ -17,7 +18,7 @@ namespace {
 constexpr int max_json_nesting = 64;
 
 [[noreturn]] void refuse_at_byte(std::size_t offset, const std::string& cause) {
-  throw GltfFault{{"byte " + std::to_string(offset) + ": " + cause}};
+  throw Failure({"byte " + std::to_string(offset) + ": " + cause});
 }
 
 /// The content of a GLB's first chunk of `type`, if it has one.
@@ -41,7 +42,7 @@ std::optional<std::string_view> glb_chunk(std::string_view bytes, std::uint32_t 
 /// Finds what the tree-building parser would accept or report without a place: deep nesting, and overflowing numbers.
 void check_json_limits(std::string_view text) {
   const auto refuse = [&](std::size_t at, const std::string& cause) {
-    throw GltfFault{{"line " + std::to_string(line_at(text, at)) + ": " + cause}};
+    throw Failure({"line " + std::to_string(line_at(text, at)) + ": " + cause});
   };
   int depth = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -70,28 +71,10 @@ nlohmann::json parse_json(const std::string& text) {
     const std::size_t at = std::min(std::max<std::size_t>(error.byte, 1) - 1, text.size());
     const std::string cause =
         at == text.size() ? "the file is cut short" : "this is not valid JSON: " + quoted_excerpt(text.substr(at, 64));
-    throw GltfFault{{"line " + std::to_string(line_at(text, at)) + ": " + cause}};
+    throw Failure({"line " + std::to_string(line_at(text, at)) + ": " + cause});
   } catch (const nlohmann::json::exception&) {
-    throw GltfFault{{"line " + std::to_string(line_at(text, text.size())) + ": the file is cut short"}};
+    throw Failure({"line " + std::to_string(line_at(text, text.size())) + ": the file is cut short"});
   }
-}
-
-std::optional<std::string> decode_base64(std::string_view text) {
-  constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  bytes.reserve(text.size() / 4 * 3);
-  std::uint32_t bits = 0;
-  int held = 0;
-  for (const char c : text.substr(0, text.find('='))) {
-    const std::size_t digit = alphabet.find(c);
-    if (digit == std::string_view::npos) return std::nullopt;
-    bits = (bits & 0xFFFF) << 6 | static_cast<std::uint32_t>(digit);
-    held += 6;
-    if (held < 8) continue;
-    held -= 8;
-    bytes += static_cast<char>(bits >> held & 0xFF);
-  }
-  return bytes;
 }
 
 std::string decode_percents(std::string_view uri) {
@@ -166,7 +149,7 @@ std::string GltfDocument::load_buffer(const GltfValue& uri) const {
     constexpr std::string_view marker = ";base64,";
     const std::size_t start = text.find(marker);
     auto bytes =
-        start != std::string::npos ? decode_base64(std::string_view(text).substr(start + marker.size())) : std::nullopt;
+        start != std::string::npos ? from_base64(std::string_view(text).substr(start + marker.size())) : std::nullopt;
     if (!bytes) uri.refuse("its data is not valid base64");
     return std::move(*bytes);
   }

@@ -11,17 +11,12 @@
 #include <string_view>
 #include <vector>
 
-#include "impinge/base/result.h"
+#include "base/failure.h"
 
 namespace impinge::mesh_file {
 
-/// Ends the reading of a glTF file from wherever the fault is found. `parse_gltf` catches it.
-struct GltfFault {
-  Error error;
-};
-
 /// A value in a glTF file's JSON, or the absence of one, with the path by which a message names it. Asking it for
-/// what it is not throws `GltfFault`.
+/// what it is not throws `Failure`.
 class GltfValue {
  public:
   GltfValue(const nlohmann::json* value, std::string path) : value_(value), path_(std::move(path)) {}
@@ -55,7 +50,7 @@ class GltfValue {
   std::string path_;
 };
 
-/// A glTF or GLB file's JSON and buffers. It borrows the file's bytes, and throws `GltfFault`.
+/// A glTF or GLB file's JSON and buffers. It borrows the file's bytes, and throws `Failure`.
 class GltfDocument {
  public:
   GltfDocument(std::string_view bytes, std::filesystem::path folder);

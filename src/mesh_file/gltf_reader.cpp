@@ -308,7 +308,7 @@ class GltfReader {
 Result<MeshFile> parse_gltf(std::string_view bytes, const std::filesystem::path& folder) {
   try {
     return GltfReader(bytes, folder).read();
-  } catch (const GltfFault& fault) {
+  } catch (const Failure& fault) {
     return fault.error;
   }
 }

@@ -54,7 +54,7 @@ void GltfValue::read_numbers(std::span<double> numbers) const {
 }
 
 void GltfValue::refuse(const std::string& cause, ErrorCode code) const {
-  throw GltfFault{{(path_.empty() ? "the top level" : path_) + ": " + cause, code}};
+  throw Failure({(path_.empty() ? "the top level" : path_) + ": " + cause, code});
 }
 
 }  // namespace impinge::mesh_file

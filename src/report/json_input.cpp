@@ -166,8 +166,8 @@ Result<Report> report_from_json(std::string_view text) {
   if (!root) return root.error();
   try {
     return read_whole_report(*root);
-  } catch (const FormatFault& fault) {
-    return Error{fault.what()};
+  } catch (const Failure& fault) {
+    return fault.error;
   }
 }
 

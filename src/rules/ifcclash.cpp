@@ -174,8 +174,8 @@ Result<ClashSets> parse_clash_sets(std::string_view text) {
     ClashSets sets = ClashSetReader().read(*root);
     sets.text = text;
     return sets;
-  } catch (const FormatFault& fault) {
-    return Error{fault.what()};
+  } catch (const Failure& fault) {
+    return fault.error;
   }
 }
 

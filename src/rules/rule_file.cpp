@@ -48,7 +48,7 @@ void check_top_level(const toml::table& root) {
   }
   table_of(root, "a rule file",
            {"format", "version", "models", "units", "tolerance", "disciplines", "rule", "exclusions"});
-  if (version == nullptr) throw FormatFault("line 1: the version is missing: begin the file with the line version = 1");
+  if (version == nullptr) throw Failure({"line 1: the version is missing: begin the file with the line version = 1"});
 }
 
 class RuleFileReader {
@@ -224,8 +224,8 @@ Result<RuleFile> parse_rule_file(std::string_view text, const std::filesystem::p
     return in_file(path, {"line " + std::to_string(error.source().begin.line) + ", column " +
                           std::to_string(error.source().begin.column) + ": not TOML: " + cause +
                           (is_escape ? "; put a text with backslashes in 'single quotes'" : "")});
-  } catch (const FormatFault& fault) {
-    return in_file(path, {fault.what()});
+  } catch (const Failure& fault) {
+    return in_file(path, fault.error);
   }
 }
 

@@ -7,7 +7,7 @@
 namespace impinge::toml_input {
 
 void refuse(const toml::node& node, const std::string& cause) {
-  throw FormatFault("line " + std::to_string(node.source().begin.line) + ": " + cause);
+  throw Failure({"line " + std::to_string(node.source().begin.line) + ": " + cause});
 }
 
 const toml::table& table_of(const toml::node& node, std::string_view what,

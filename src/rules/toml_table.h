@@ -10,7 +10,7 @@
 
 #include "json/json_place.h"
 
-// Typed access to parsed TOML. Each function throws a `FormatFault` that names the line.
+// Typed access to parsed TOML. Each function throws a `Failure` that names the line.
 namespace impinge::toml_input {
 
 [[noreturn]] void refuse(const toml::node& node, const std::string& cause);

@@ -49,8 +49,8 @@ Shape inside_of(const Record& surface, const Shape& host) {
 Shape read_operand(const Record& operand) {
   try {
     return read_item(operand);
-  } catch (const Fault& fault) {
-    if (fault.kind != Fault::Kind::no_size) throw;
+  } catch (const Failure& fault) {
+    if (fault.kind != Failure::Kind::no_size) throw;
     return {};
   }
 }

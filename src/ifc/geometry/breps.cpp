@@ -45,8 +45,9 @@ class ShellBuilder {
     try {
       context_.count_reading(256);
       add_face_on(face.child(1), {face.flag(2), has_outer_bound});
-    } catch (const meshing::Failure& failure) {
-      fail_at(face.entity(), failure.error());
+    } catch (const Failure& failure) {
+      if (failure.names_entity) throw;
+      fail_at(face.entity(), failure.error);
     }
   }
 
@@ -54,23 +55,23 @@ class ShellBuilder {
 
  private:
   void add_face_on(const Record& surface, const meshing::FaceSense& sense) {
-    const std::optional<meshing::Failure> failure = try_face_on(*read_surface(surface).surface, sense);
+    const std::optional<Failure> failure = try_face_on(*read_surface(surface).surface, sense);
     if (!failure) return;
     for (const meshing::SurfacePtr& other : other_readings(surface, longest_curved_edge())) {
       if (!try_face_on(*other, sense)) return;
     }
-    throw meshing::Failure(*failure);
+    throw Failure(*failure);
   }
 
   /// Returns the failure of a face that does not fit its surface.
-  std::optional<meshing::Failure> try_face_on(const meshing::Surface& surface, const meshing::FaceSense& sense) {
+  std::optional<Failure> try_face_on(const meshing::Surface& surface, const meshing::FaceSense& sense) {
     const std::size_t vertices = mesh_.vertices.size();
     const std::size_t triangles = mesh_.triangles.size();
     try {
       add_curved_face(surface, loops_, sense, fineness_, mesh_);
       return std::nullopt;
-    } catch (const meshing::Failure& failure) {
-      if (failure.error().code == ErrorCode::unsupported) throw;
+    } catch (const Failure& failure) {
+      if (failure.error.code == ErrorCode::unsupported) throw;
       mesh_.vertices.resize(vertices);
       mesh_.triangles.resize(triangles);
       return failure;

@@ -24,7 +24,7 @@ class Cache {
       entry = &shard.entries.try_emplace(key, std::move(built)).first->second;
     }
     context.charge(entry->usage);
-    if (!entry->result) throw Fault(entry->result.error(), entry->fault);
+    if (!entry->result) fail_as_named(Failure(entry->result.error(), entry->fault));
     return *entry->result;
   }
 
@@ -34,7 +34,7 @@ class Cache {
   struct Entry {
     Result<T> result;
     Usage usage;
-    Fault::Kind fault = Fault::Kind::broken;
+    Failure::Kind fault = Failure::Kind::broken;
   };
 
   struct Shard {
@@ -55,12 +55,10 @@ class Cache {
     try {
       T value = build();
       return {std::move(value), context.close_account(std::move(outer))};
-    } catch (const Fault& fault) {
+    } catch (const Failure& fault) {
       const int height = context.close_account(std::move(outer)).height;
-      if (fault.kind == Fault::Kind::by_route) throw;
-      return {fault.error, {.height = height}, fault.kind};
-    } catch (const meshing::Failure& failure) {
-      return {failure.error(), {.height = context.close_account(std::move(outer)).height}};
+      if (fault.kind == Failure::Kind::by_route) throw;
+      return {fault.error, {.height = height}, fault.names_entity ? fault.kind : Failure::Kind::broken};
     }
   }
 

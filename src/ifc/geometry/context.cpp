@@ -13,8 +13,13 @@ constexpr std::size_t max_notes = 20;
 
 }  // namespace
 
-void fail_at(const spf::Entity& entity, const Error& error, Fault::Kind kind) {
-  throw Fault({describe(entity) + ": " + error.message, error.code}, kind);
+void fail_as_named(Failure failure) {
+  failure.names_entity = true;
+  throw std::move(failure);
+}
+
+void fail_at(const spf::Entity& entity, const Error& error, Failure::Kind kind) {
+  fail_as_named(Failure({describe(entity) + ": " + error.message, error.code}, kind));
 }
 
 void Context::note(const std::string& line) {
@@ -41,8 +46,9 @@ void Context::charge(const Usage& usage) {
 
 void Context::reach(int depth) {
   if (depth > max_depth) {
-    throw Fault({"its geometry is nested more than " + std::to_string(max_depth) + " deep", ErrorCode::unsupported},
-                Fault::Kind::by_route);
+    fail_as_named(
+        Failure({"its geometry is nested more than " + std::to_string(max_depth) + " deep", ErrorCode::unsupported},
+                Failure::Kind::by_route));
   }
   usage_.height = std::max(usage_.height, depth);
 }
@@ -50,7 +56,7 @@ void Context::reach(int depth) {
 Context::Level::Level(Context& context, const spf::Entity& entity, int levels)
     : context_(context), levels_(levels), zoom_(context.zoom_) {
   if (std::find(context.route_.begin(), context.route_.end(), entity.index()) != context.route_.end()) {
-    throw Fault({describe(entity) + ": it is defined by itself, in a loop"}, Fault::Kind::by_route);
+    fail_at(entity, {"it is defined by itself, in a loop"}, Failure::Kind::by_route);
   }
   context.reach(context.depth_ + levels);
   context.route_.push_back(entity.index());

@@ -21,22 +21,11 @@ inline constexpr std::size_t max_reading = 128'000'000;
 /// In metres. Map coordinates that were written in millimetres by mistake are within it.
 inline constexpr double max_length = 1e10;
 
-/// A failure whose message already names its entity.
-struct Fault : std::exception {
-  enum class Kind {
-    broken,
-    no_size,   ///< the entity is sound, but has no length, area or depth
-    by_route,  ///< the same entity might be built if reached some other way
-  };
+/// Throws `failure` as one whose message names its entity.
+[[noreturn]] void fail_as_named(Failure failure);
 
-  explicit Fault(Error cause, Kind how = Kind::broken) : error(std::move(cause)), kind(how) {}
-  const char* what() const noexcept override { return error.message.c_str(); }
-
-  Error error;
-  Kind kind;
-};
-
-[[noreturn]] void fail_at(const spf::Entity& entity, const Error& error, Fault::Kind kind = Fault::Kind::broken);
+/// Throws a failure that names `entity`.
+[[noreturn]] void fail_at(const spf::Entity& entity, const Error& error, Failure::Kind kind = Failure::Kind::broken);
 
 /// What building something took and showed. It is kept with a shared result and charged to each of its users, so that
 /// no answer depends on which of them came first.
@@ -78,8 +67,9 @@ class Context {
       const Level level(*this, entity, levels);
       count_reading(256);
       return build();
-    } catch (const meshing::Failure& failure) {
-      fail_at(entity, failure.error(), failure.is_for_no_size() ? Fault::Kind::no_size : Fault::Kind::broken);
+    } catch (const Failure& failure) {
+      if (failure.names_entity) throw;
+      fail_at(entity, failure.error, failure.kind);
     }
   }
 

@@ -16,18 +16,18 @@ namespace {
 /// An item of no size, such as a bar of no length among many, must not cost the rest their check.
 Shape read_all(const Record& owner, std::size_t position) {
   std::vector<Item> items;
-  std::optional<Fault> left_out;
+  std::optional<Failure> left_out;
   for (const Record& item : owner.children(position)) {
     try {
       items.push_back({item, read_item(item)});
-    } catch (const Fault& fault) {
-      if (fault.kind != Fault::Kind::no_size) throw;
+    } catch (const Failure& fault) {
+      if (fault.kind != Failure::Kind::no_size) throw;
       owner.context().note(fault.error.message + ", so it is left out");
       if (!left_out) left_out = fault;
     }
   }
   Shape all = unite(with_cavities_cut(std::move(items)));
-  if (left_out && !all.mesh) throw Fault(*left_out);
+  if (left_out && !all.mesh) throw Failure(*left_out);
   return all;
 }
 
@@ -169,8 +169,8 @@ Shape build_item(const Record& item) {
 Shape build_whole_item(const Record& item) {
   try {
     return build_item(item);
-  } catch (Fault& fault) {
-    if (fault.kind == Fault::Kind::no_size) fault.kind = Fault::Kind::broken;
+  } catch (Failure& fault) {
+    if (fault.names_entity && fault.kind == Failure::Kind::no_size) fault.kind = Failure::Kind::broken;
     throw;
   }
 }
@@ -240,10 +240,8 @@ Result<Shape> try_together(Context& context, const std::vector<Record>& represen
   Result<Shape> shape = Error{};
   try {
     shape = read_together(representations);
-  } catch (const Fault& fault) {
-    shape = fault.error;
-  } catch (const meshing::Failure& failure) {
-    shape = failure.error();
+  } catch (const Failure& failure) {
+    shape = failure.error;
   }
   const Usage own = context.close_account(std::move(outer));
   if (shape) context.charge(own);
@@ -285,7 +283,7 @@ std::optional<Shape> read_body(const Record& product) {
     best = *std::move(body);
     chosen = standing;
   }
-  if (trouble && !(best && chosen.is_fallback)) throw Fault(*trouble);
+  if (trouble && !(best && chosen.is_fallback)) fail_as_named(Failure(*trouble));
   return best;
 }
 

@@ -49,8 +49,8 @@ Affine read_linear_placement(const Record& placement) {
   try {
     const Affine computed = read_frame(placement.child(1));
     return length(computed.shift - meant.shift) < 0.01 ? Affine{meant.linear, computed.shift} : computed;
-  } catch (const Fault&) {
-    if (meant == Affine{}) throw;
+  } catch (const Failure& failure) {
+    if (!failure.names_entity || meant == Affine{}) throw;
     return meant;
   }
 }

@@ -96,10 +96,8 @@ class ProductBuilder {
       // An opening that is given only for reference has been cut by the exporter.
       if (!shape && representations_named(opening, "Reference").empty()) trouble = "it has no body";
       if (shape && shape->mesh && may_meet(host, *shape)) cutters.push_back({shape->in(host.frame), source});
-    } catch (const Fault& fault) {
-      trouble = fault.error.message;
-    } catch (const meshing::Failure& failure) {
-      trouble = failure.error().message;
+    } catch (const Failure& failure) {
+      trouble = failure.error.message;
     }
     const Usage own = context_.close_account(std::move(outer));
     if (cutters.size() > before) context_.charge(own);
@@ -165,10 +163,8 @@ Result<std::optional<ProductShape>> ProductMesher::mesh(std::uint64_t id) const 
   if (!product) return Error{"#" + std::to_string(id) + " is not in the file"};
   try {
     return geometry::ProductBuilder(*shared_, product).build();
-  } catch (const geometry::Fault& fault) {
-    return fault.error;
-  } catch (const meshing::Failure& failure) {
-    return failure.error();
+  } catch (const Failure& failure) {
+    return failure.error;
   }
 }
 
@@ -181,9 +177,7 @@ std::optional<Seat> ProductMesher::seat(const spf::Entity& feature) const {
     if (is_port ? !record.has(5) : !shape.mesh) return std::nullopt;
     return Seat{0, geometry::pose_of(geometry::read_placement(record, 5) * shape.frame),
                 shape.mesh ? shape.mesh->bounds() : Aabb{}};
-  } catch (const geometry::Fault&) {
-    return std::nullopt;
-  } catch (const meshing::Failure&) {
+  } catch (const Failure&) {
     return std::nullopt;
   }
 }

@@ -43,7 +43,7 @@ void note_uncut(Context& context, const spf::Entity& source, const std::string& 
 /// The value of a result, or a failure with its error.
 template <typename T>
 T checked(Result<T> result) {
-  if (!result) throw meshing::Failure(result.error());
+  if (!result) throw Failure(result.error());
   return std::move(*result);
 }
 
