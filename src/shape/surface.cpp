@@ -24,7 +24,7 @@ std::optional<Surface> Surface::of(const Shape& shape) {
   const Solid& solid = data.solid();
   surface.has_volume_ = solid.has_volume();
   surface.has_sheets_ = solid.has_surface();
-  surface.is_simple_ = solid.has_volume() && !solid.has_surface() && solid.members().back().group == 0;
+  surface.is_simple_ = data.is_simple();
   return surface;
 }
 

@@ -8,6 +8,13 @@
 #include "solid/measure/thickness.h"
 
 namespace impinge {
+namespace {
+
+bool is_one_shell(const Solid& solid) {
+  return solid.has_volume() && !solid.has_surface() && solid.members().back().group == 0;
+}
+
+}  // namespace
 
 MeshData::MeshData(TriangleMesh triangles, const MeshOptions& options)
     : source_(Source::triangles), options_(options), given_(std::move(triangles)) {
@@ -24,7 +31,8 @@ MeshData::MeshData(TriangleMesh triangles, const MeshOptions& options)
 
 MeshData::MeshData(Solid solid, MeshKind kind, const MeshOptions& options, const Resolution& resolution)
     : source_(Source::cells), options_(options), resolution_(resolution) {
-  body_.get([&] { return Body{std::move(solid), kind}; });
+  const bool is_simple = is_one_shell(solid);
+  body_.get([&] { return Body{std::move(solid), kind, is_simple}; });
   for_each_point_list([&](std::span<const Vec3> points) { bounds_.add(bounds_of(points)); });
 }
 
@@ -79,8 +87,10 @@ const MeshData::Body& MeshData::body() const {
     if (source_ == Source::parts) return body_of_parts();
     const MendedMesh& mesh = *mended();
     const bool is_sound = !mesh.changed && mesh.loose.empty();
-    return Body{solid_of(mended(), resolution_),
-                mesh.shells.empty() ? MeshKind::surface : (is_sound ? MeshKind::closed : MeshKind::mended)};
+    Body body{solid_of(mended(), resolution_),
+              mesh.shells.empty() ? MeshKind::surface : (is_sound ? MeshKind::closed : MeshKind::mended)};
+    body.is_simple = is_one_shell(body.solid) && !mesh.has_double_walls;
+    return body;
   });
 }
 

@@ -46,6 +46,9 @@ class MeshData {
   MeshKind kind() const { return body().kind; }
   double volume() const;
 
+  /// Whether every triangle of `boundary()` has the solid behind it and nothing in front.
+  bool is_simple() const { return body().is_simple; }
+
   /// Of its parts that have volume, of which there must be some.
   const SolidSize& size() const;
 
@@ -58,6 +61,7 @@ class MeshData {
   struct Body {
     Solid solid;
     MeshKind kind = MeshKind::closed;
+    bool is_simple = false;
   };
 
   const Body& body() const;

@@ -1,6 +1,7 @@
 #include "solid/mend/mending.h"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 
 #include "base/disjoint_sets.h"
@@ -39,6 +40,40 @@ TriangleList triangles_of(std::span<const Patch> patches) {
   return all;
 }
 
+/// Whether two patches are one face, given twice. Its two sides need not be cut into the same triangles.
+bool are_twins(const TriangleMesh& mesh, const Patch& a, const Patch& b, double film) {
+  const auto on_same_edge = [](const EdgeUse& x, const EdgeUse& y) { return x.low == y.low && x.high == y.high; };
+  if (!std::equal(a.rim.begin(), a.rim.end(), b.rim.begin(), b.rim.end(), on_same_edge)) return false;
+  // A bent quadrilateral that is cut along both its diagonals encloses a little.
+  if (a.rim.size() == 4 && a.triangles.size() == 2 && b.triangles.size() == 2) return true;
+  const auto cone_under = [&](const Patch& patch) {
+    double volume = 0;
+    for (const std::uint32_t triangle : patch.triangles) {
+      const TriangleCorners corners = corners_of(mesh, triangle);
+      volume += dot(corners[0] - mesh.vertices[a.rim[0].low], area_vector(corners)) / 3;
+    }
+    return patch.rim[0].ascending ? volume : -volume;
+  };
+  return std::abs(cone_under(a) - cone_under(b)) <= film * area_of(mesh, a.triangles);
+}
+
+/// Marks each patch that repeats an earlier one.
+std::vector<bool> repeated_patches(const TriangleMesh& mesh, std::span<const Patch> group, double film) {
+  std::vector<std::array<std::uint32_t, 3>> by_first_edge;
+  for (std::uint32_t p = 0; p < group.size(); ++p) {
+    if (!group[p].rim.empty()) by_first_edge.push_back({group[p].rim[0].low, group[p].rim[0].high, p});
+  }
+  std::sort(by_first_edge.begin(), by_first_edge.end());
+  std::vector<bool> repeated(group.size());
+  for (auto a = by_first_edge.begin(); a != by_first_edge.end(); ++a) {
+    if (repeated[(*a)[2]]) continue;
+    for (auto b = a + 1; b != by_first_edge.end() && (*a)[0] == (*b)[0] && (*a)[1] == (*b)[1]; ++b) {
+      if (are_twins(mesh, group[(*a)[2]], group[(*b)[2]], film)) repeated[(*b)[2]] = true;
+    }
+  }
+  return repeated;
+}
+
 class Mender {
  public:
   Mender(const TriangleMesh& given, const Resolution& resolution) : resolution_(resolution) { result_.mesh = given; }
@@ -57,6 +92,7 @@ class Mender {
       close(without_collapsed(std::move(open)), false);
     }
     nest_cavities(result_, resolution_.seam);
+    wind_repeats();
     // Beside a shell, a stray triangle with no area is only noise; alone, it is all there is to hit.
     if (!result_.shells.empty())
       std::erase_if(result_.loose,
@@ -116,9 +152,21 @@ class Mender {
       const bool watertight = group[0].watertight;
       const bool changed = welded_ || repeats_removed || !watertight ||
                            std::any_of(group.begin(), group.end(), [](const Patch& patch) { return patch.rewound; });
-      if (sum.open_edges().empty() && add_shell(members, watertight, changed)) continue;
+      const std::vector<bool> repeated = repeated_patches(mesh(), group, resolution_.film);
+      const auto repeats = static_cast<std::size_t>(std::count(repeated.begin(), repeated.end(), true));
+      if (2 * repeats != group.size() && sum.open_edges().empty() && add_shell(members, watertight, changed)) {
+        result_.has_double_walls |= repeats > 0;
+        continue;
+      }
       // Faces that are drawn from both sides cancel out, and a face given twice opens its shell.
-      if (const TriangleList unique = without_repeats(members); unique.size() < members.size()) {
+      TriangleList unique;
+      for (std::size_t p = 0; p < group.size(); ++p) {
+        if (!repeated[p]) unique.insert(unique.end(), group[p].triangles.begin(), group[p].triangles.end());
+      }
+      unique = without_repeats(std::move(unique));
+      if (unique.size() < members.size()) {
+        std::sort(members.begin(), members.end());
+        std::set_difference(members.begin(), members.end(), unique.begin(), unique.end(), std::back_inserter(repeats_));
         close(unique, true);
         continue;
       }
@@ -128,6 +176,26 @@ class Mender {
         cap(extra.triangles, own, watertight);
       }
       cap(triangles_of(group), sum, watertight);
+    }
+  }
+
+  /// The repeats belong to no shell, yet rays and distances meet them, so they too must face outward.
+  void wind_repeats() {
+    if (repeats_.empty() || result_.shells.empty()) return;
+    TriangleList closed;
+    for (const Shell& shell : result_.shells)
+      closed.insert(closed.end(), shell.triangles.begin(), shell.triangles.end());
+    const Winding winding(mesh(), closed, false);
+    for (const std::uint32_t& triangle : repeats_) {
+      const TriangleCorners t = corners_of(mesh(), triangle);
+      if (is_sliver(t, resolution_.seam)) continue;
+      const Vec3 step = normalized(area_vector(t)) * resolution_.film;
+      const bool in_front = winding.encloses(off_centre(t) + step);
+      if (in_front == winding.encloses(off_centre(t) - step)) {
+        result_.has_double_walls = true;
+      } else if (in_front) {
+        turn_over(mesh(), {&triangle, 1});
+      }
     }
   }
 
@@ -169,6 +237,7 @@ class Mender {
 
   Resolution resolution_;
   MendedMesh result_;
+  TriangleList repeats_;
   bool welded_ = false;
 };
 

@@ -23,6 +23,9 @@ struct MendedMesh {
   std::vector<Shell> shells;
   std::vector<std::uint32_t> loose;  ///< triangles that enclose nothing
   bool changed = false;              ///< a shell needed more than the joining of equal vertices
+
+  /// Some face is given twice, and has a solid on both of its sides or on neither: a wall in a shell, or a fin on it.
+  bool has_double_walls = false;
 };
 
 /// Joins seams, makes windings agree, caps open ends and finds cavities.

@@ -15,9 +15,9 @@ bool lies_within(const TriangleMesh& mesh, const Shell& inner, const Shell& oute
   return std::all_of(inner.triangles.begin(), inner.triangles.end(), [&](std::uint32_t triangle) {
     const TriangleCorners t = corners_of(mesh, triangle);
     if (is_sliver(t, seam)) return true;
-    // A step into the cavity, since its ends may be flush with the outer shell's; and off any line of symmetry.
+    // A step into the cavity, since its ends may be flush with the outer shell's.
     const Vec3 inward = normalized(area_vector(t)) * (inner.volume > 0 ? -seam : seam);
-    return winding.encloses(t[0] + (t[1] - t[0]) * 0.3183 + (t[2] - t[0]) * 0.3679 + inward);
+    return winding.encloses(off_centre(t) + inward);
   });
 }
 

@@ -13,6 +13,9 @@ inline TriangleCorners corners_of(const TriangleMesh& mesh, std::uint32_t triang
   return {mesh.vertices[t[0]], mesh.vertices[t[1]], mesh.vertices[t[2]]};
 }
 
+/// A point of a triangle that is off any line of symmetry, so that a ray from it meets no edge.
+inline Vec3 off_centre(const TriangleCorners& t) { return t[0] + (t[1] - t[0]) * 0.3183 + (t[2] - t[0]) * 0.3679; }
+
 /// Tells inside from outside by how often a closed surface winds around a point, which holds where shells overlap or
 /// are inside out. It borrows its arguments.
 class Winding {
