@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/planar/vec2.h"
+#include "impinge/base/aabb.h"
 #include "impinge/base/mat3.h"
 
 namespace impinge::meshing {
@@ -23,6 +24,12 @@ struct Affine {
 
   constexpr Vec3 operator()(const Vec3& point) const { return linear * point + shift; }
   constexpr Vec3 operator()(const Vec2& point) const { return linear.x * point.x + linear.y * point.y + shift; }
+
+  /// The box around the image of `box`.
+  Aabb around(const Aabb& box) const {
+    const Vec3 reach = abs(linear) * (box.size() * 0.5);
+    return {(*this)(box.centre()) - reach, (*this)(box.centre()) + reach};
+  }
 
   friend constexpr Affine operator*(const Affine& outer, const Affine& inner) {
     return {outer.linear * inner.linear, outer(inner.shift)};

@@ -1,18 +1,25 @@
 #include "impinge/solid/booleans.h"
 
 #include <algorithm>
+#include <unordered_set>
 
-#include "solid/cells/cell_cutter.h"
+#include "solid/cells/carver.h"
 #include "solid/mesh_data.h"
+#include "solid/subtraction.h"
 
 namespace impinge {
 namespace {
 
 using MaybeMesh = Result<std::optional<Mesh>>;
 
-/// Counted in pairs of cells tried.
-constexpr std::size_t boolean_budget = 20'000'000;
-constexpr std::size_t boolean_cell_limit = 300'000;
+/// An operation may try this many pairs of cells and make this many cells, and more for each face of what it is given.
+constexpr std::uint64_t boolean_budget = 20'000'000;
+constexpr std::uint64_t boolean_budget_per_face = 200;
+constexpr std::uint64_t boolean_cell_limit = 300'000;
+constexpr std::uint64_t boolean_cells_per_face = 4;
+
+/// A subtraction that reaches a limit starts again without the cutters that cost the most, this many times in all.
+constexpr int subtraction_attempts = 4;
 
 Error too_intricate() { return {"the solids are too intricate for a boolean operation", ErrorCode::unsupported}; }
 
@@ -27,13 +34,24 @@ class CellEditor {
   CellCutter& cutter() { return cutter_; }
   double film() const { return resolution_.film; }
 
-  /// Notes that `work` pairs were tried with a cell of `block`. Returns false once the operation has failed.
-  bool spend(const Block& block, std::size_t work) {
-    work_ += work;
-    slack_ = std::max(slack_, block.cells().slack);
-    failed_ |= block.cells().approximate || work_ > boolean_budget;
+  /// Takes in a block that the operation uses. Returns false if its cells are only approximate.
+  bool admit(const Block& block) {
+    const BlockCells& cells = block.cells();
+    if (admitted_.insert(&block).second) {
+      slack_ = std::max(slack_, cells.slack);
+      for (const Cell& cell : cells.cells) faces_ += cell.faces.size();
+    }
+    return !cells.approximate;
+  }
+
+  /// Notes pairs tried and cells made. Returns false once the operation has failed.
+  bool spend(std::uint64_t work, std::size_t cells = 0) {
+    failed_ |= (work_ += work) > boolean_budget + boolean_budget_per_face * faces_;
+    failed_ |= (cells_ += cells) > boolean_cell_limit + boolean_cells_per_face * faces_;
     return !failed_;
   }
+
+  void fail() { failed_ = true; }
 
   /// Only the parts and blocks that meet `reach` are edited, so the others keep their own triangles and cells.
   MaybeMesh apply(const Mesh& mesh, const Aabb& reach, Edit edit) {
@@ -64,13 +82,14 @@ class CellEditor {
     bool changed = false;
     for (const Solid::Member& member : mesh.data().solid().members()) {
       const BlockCells& block = member.block->cells();
+      if (!admit(*member.block)) return too_intricate();
       Partition rest;
-      for (std::size_t c = 0; c < block.cells.size() && spend(*member.block, 1); ++c) {
+      for (std::size_t c = 0; c < block.cells.size() && spend(1); ++c) {
         const bool edited = overlaps(block.boxes[c], reach) && edit(block.cells[c], block.boxes[c], rest.cells);
         if (!edited) rest.cells.push_back(block.cells[c]);
         changed |= edited;
       }
-      if (failed_ || rest.cells.size() > boolean_cell_limit) return too_intricate();
+      if (failed_) return too_intricate();
       rest.slack = slack_;
       if (!rest.cells.empty()) members.push_back({Block::of(std::move(rest)), member.group});
     }
@@ -85,36 +104,72 @@ class CellEditor {
 
   Resolution resolution_;
   CellCutter cutter_{resolution_.rounding, resolution_.film};
-  std::size_t work_ = 0;
+  std::unordered_set<const Block*> admitted_;
+  std::uint64_t faces_ = 0;
+  std::uint64_t work_ = 0;
+  std::uint64_t cells_ = 0;
   double slack_ = 0;
   bool failed_ = false;
 };
 
-}  // namespace
-
-MaybeMesh subtract(const Mesh& mesh, std::span<const Mesh> cutters) {
+/// Takes away the cutters whose outcome is still good. That of one which proves too intricate is changed.
+MaybeMesh try_subtracting(const Mesh& mesh, std::span<const Mesh> cutters, std::span<Result<>> outcomes,
+                          std::span<std::uint64_t> work) {
   std::vector<const Solid*> solids;
-  for (const Mesh& cutter : cutters) {
-    if (cutter.kind() == MeshKind::surface) return Error{"the mesh to subtract encloses nothing"};
-    solids.push_back(&cutter.data().solid());
+  std::vector<std::size_t> cutter_of_block;
+  for (std::size_t c = 0; c < cutters.size(); ++c) {
+    if (!outcomes[c]) continue;
+    solids.push_back(&cutters[c].data().solid());
+    cutter_of_block.insert(cutter_of_block.end(), solids.back()->members().size(), c);
   }
   const Solid tool = Solid::united(solids);
   CellEditor editor(mesh);
   return editor.apply(mesh, tool.bounds(), [&](const Cell& cell, const Aabb& box, std::vector<Cell>& out) {
-    std::vector<CellId> near;
+    std::vector<Chisel> chisels;
     tool.for_each_cell(box, [&](const CellId& id) {
-      if (!tool.cell(id).flat) near.push_back(id);
+      const std::size_t c = cutter_of_block[id.block];
+      if (!editor.admit(tool.block(id.block))) {
+        outcomes[c] = too_intricate();
+        editor.fail();
+      }
+      if (!tool.cell(id).flat && !editor.cutter().are_parted(cell, tool.cell(id)))
+        chisels.push_back({&tool.cell(id), &tool.box(id), &work[c]});
       return true;
     });
-    std::vector<Cell> rest{cell};
-    bool changed = false;
-    for (const CellId& id : near) {
-      if (!editor.spend(tool.block(id.block), rest.size())) break;
-      changed |= editor.cutter().subtract_from_all(rest, tool.cell(id));
-    }
-    if (changed) out.insert(out.end(), std::make_move_iterator(rest.begin()), std::make_move_iterator(rest.end()));
-    return changed;
+    return carve(cell, std::move(chisels), editor.cutter(), out,
+                 [&](std::uint64_t tried, std::size_t made) { return editor.spend(tried, made); });
   });
+}
+
+}  // namespace
+
+Subtraction subtract_each(const Mesh& mesh, std::span<const Mesh> cutters) {
+  std::vector<Result<>> outcomes(cutters.size());
+  for (std::size_t c = 0; c < cutters.size(); ++c) {
+    if (cutters[c].kind() == MeshKind::surface) outcomes[c] = Error{"the mesh to subtract encloses nothing"};
+  }
+  const auto remaining = [&] {
+    return std::count_if(outcomes.begin(), outcomes.end(), [](const Result<>& outcome) { return bool(outcome); });
+  };
+  for (int attempt = 1; remaining() > 0;) {
+    const auto before = remaining();
+    std::vector<std::uint64_t> work(cutters.size());
+    if (MaybeMesh left = try_subtracting(mesh, cutters, outcomes, work)) return {*std::move(left), std::move(outcomes)};
+    if (remaining() < before) continue;
+    const std::uint64_t costly = attempt++ < subtraction_attempts ? *std::max_element(work.begin(), work.end()) / 2 : 0;
+    for (std::size_t c = 0; c < cutters.size(); ++c) {
+      if (outcomes[c] && work[c] >= costly) outcomes[c] = too_intricate();
+    }
+  }
+  return {mesh, std::move(outcomes)};
+}
+
+MaybeMesh subtract(const Mesh& mesh, std::span<const Mesh> cutters) {
+  Subtraction result = subtract_each(mesh, cutters);
+  for (const Result<>& outcome : result.outcomes) {
+    if (!outcome) return outcome.error();
+  }
+  return std::move(result.left);
 }
 
 MaybeMesh intersect(const Mesh& a, const Mesh& b) {
@@ -127,6 +182,7 @@ MaybeMesh intersect(const Mesh& a, const Mesh& b) {
     tool.for_each_cell(box, [&](const CellId& id) {
       const Cell& keeper = tool.cell(id);
       if (keeper.flat) return true;
+      if (!editor.admit(tool.block(id.block))) editor.fail();
       std::vector<Cell> rest;
       for (Cell& part : unclaimed) {
         if (!editor.cutter().subtract(part, keeper, rest)) {
@@ -136,7 +192,7 @@ MaybeMesh intersect(const Mesh& a, const Mesh& b) {
         }
       }
       unclaimed = std::move(rest);
-      return editor.spend(tool.block(id.block), unclaimed.size()) && !unclaimed.empty();
+      return editor.spend(unclaimed.size(), 1) && !unclaimed.empty();
     });
     return true;
   });

@@ -99,6 +99,7 @@ class BooleanChain {
       shape_.mesh = std::move(*left);
     } else {
       context_.note(describe(operand.entity()) + " could not be applied: " + left.error().message);
+      shape_.uncut.push_back(shape_.mesh->bounds());
     }
   }
 

@@ -50,7 +50,7 @@ Shape stretched(const Record& representation, const Shape& shape, const Affine& 
   Mat3 stretch = transposed(turn) * whole.linear;
   const double grain = std::ldexp(1.0, std::ilogb(max_coordinate(abs(stretch) * Vec3{1, 1, 1})) - 40);
   for (std::size_t i = 0; i < 9; ++i) stretch[i / 3][i % 3] = std::round(stretch[i / 3][i % 3] / grain) * grain;
-  if (stretch == Mat3{}) return {shape.mesh, {turn, whole.shift}};
+  if (stretch == Mat3{}) return {shape.mesh, {turn, whole.shift}, false, shape.uncut};
   stretch.x.y = stretch.z.x = stretch.z.y = 0;
   Context& context = representation.context();
   const std::array<double, 7> key{static_cast<double>(context.zoom()),
@@ -61,7 +61,9 @@ Shape stretched(const Record& representation, const Shape& shape, const Affine& 
                                   stretch.y.z,
                                   stretch.z.z};
   const auto build = [&] { return Shape{checked(transformed(*shape.mesh, stretch, {}))}; };
-  return {context.shared().stretched.get(context, representation.entity(), key, build).mesh, {turn, whole.shift}};
+  Shape result{context.shared().stretched.get(context, representation.entity(), key, build).mesh, {turn, whole.shift}};
+  for (const Aabb& box : shape.uncut) result.uncut.push_back(Affine{stretch, {}}.around(box));
+  return result;
 }
 
 Shape read_mapped_item(const Record& item) {

@@ -28,12 +28,14 @@ class ProductBuilder {
     if (!body) return std::nullopt;
     if (!body->mesh) meshing::fail("its own cuts leave nothing of it");
     place_ = read_placement(product_, 5) * body->frame;
-    Shape shape = with_projections({body->mesh, {}});
-    cut(context_, shape, openings(shape));
+    Shape shape = with_projections({body->mesh, {}, false, body->uncut});
+    const std::vector<Cutter> cutters = openings(shape);
+    cut(context_, shape, cutters);
     if (!shape.mesh) meshing::fail("its openings leave nothing of it");
     const Pose pose = pose_of(place_ * shape.frame);
     Usage& usage = context_.usage();
-    return ProductShape{std::move(*shape.mesh), pose, usage.largest_coordinate, std::move(usage.notes)};
+    return ProductShape{std::move(*shape.mesh), pose, usage.largest_coordinate, std::move(usage.notes),
+                        std::move(shape.uncut)};
   }
 
  private:
@@ -63,7 +65,7 @@ class ProductBuilder {
   }
 
   /// The product's own openings and those of each assembly that it is in, but for any that it fills.
-  std::vector<Cutter> openings(const Shape& host) {
+  std::vector<Cutter> openings(Shape& host) {
     std::vector<Cutter> cutters;
     std::vector<spf::Entity> passed;
     for (spf::Entity owner = product_.entity(); std::find(passed.begin(), passed.end(), owner) == passed.end();) {
@@ -85,14 +87,16 @@ class ProductBuilder {
   }
 
   /// An opening that misses the host is not charged to it, and leaves its mesh shared.
-  void add_opening(const Record& relation, const Shape& host, std::vector<Cutter>& cutters) {
+  void add_opening(const Record& relation, Shape& host, std::vector<Cutter>& cutters) {
     const spf::Entity source = relation[5].entity() ? relation[5].entity() : relation.entity();
     Usage outer = context_.open_account();
     std::optional<std::string> trouble;
+    bool is_lost = true;
     const std::size_t before = cutters.size();
     try {
       const Record opening = relation.child(5);
       const std::optional<Shape> shape = placed(opening);
+      is_lost = shape.has_value();
       // An opening that is given only for reference has been cut by the exporter.
       if (!shape && representations_named(opening, "Reference").empty()) trouble = "it has no body";
       if (shape && shape->mesh && may_meet(host, *shape)) cutters.push_back({shape->in(host.frame), source});
@@ -102,13 +106,12 @@ class ProductBuilder {
     const Usage own = context_.close_account(std::move(outer));
     if (cutters.size() > before) context_.charge(own);
     if (trouble) note_uncut(context_, source, *trouble);
+    // Nothing tells where an opening is whose body cannot be built.
+    if (trouble && is_lost) host.uncut.assign(1, host.mesh->bounds());
   }
 
   static bool may_meet(const Shape& host, const Shape& other) {
-    const Affine relative = seen_from(host.frame, other.frame);
-    const Vec3 centre = relative(other.mesh->bounds().centre());
-    const Vec3 reach = abs(relative.linear) * (other.mesh->bounds().size() * 0.5);
-    return overlaps(host.mesh->bounds(), {centre - reach, centre + reach});
+    return overlaps(host.mesh->bounds(), seen_from(host.frame, other.frame).around(other.mesh->bounds()));
   }
 
   Shared& shared_;

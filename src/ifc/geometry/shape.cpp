@@ -4,6 +4,7 @@
 
 #include "ifc/schema/schema.h"
 #include "impinge/solid/booleans.h"
+#include "solid/subtraction.h"
 
 namespace impinge::ifc::geometry {
 namespace {
@@ -68,10 +69,13 @@ Shape unite(std::span<const Shape> shapes) {
   if (count == 1) return *lead;
   std::vector<Mesh> parts;
   parts.reserve(count);
+  std::vector<Aabb> uncut;
   for (const Shape& shape : shapes) {
-    if (shape.mesh) parts.push_back(shape.in(lead->frame));
+    if (!shape.mesh) continue;
+    parts.push_back(shape.in(lead->frame));
+    for (const Aabb& box : shape.uncut) uncut.push_back(seen_from(lead->frame, shape.frame).around(box));
   }
-  return {checked(impinge::unite(parts)), lead->frame};
+  return {checked(impinge::unite(parts)), lead->frame, false, std::move(uncut)};
 }
 
 void cut(Context& context, Shape& shape, std::span<const Cutter> cutters) {
@@ -79,16 +83,12 @@ void cut(Context& context, Shape& shape, std::span<const Cutter> cutters) {
   std::vector<Mesh> meshes;
   meshes.reserve(cutters.size());
   for (const Cutter& cutter : cutters) meshes.push_back(cutter.mesh);
-  if (Result<std::optional<Mesh>> left = subtract(*shape.mesh, meshes)) {
-    shape.mesh = std::move(*left);
-  } else if (cutters.size() == 1) {
-    note_uncut(context, cutters[0].source, left.error().message);
-  } else if (left.error().code == ErrorCode::unsupported) {
-    // A limit was reached, which would only take as long again for each part.
-    for (const Cutter& cutter : cutters) note_uncut(context, cutter.source, left.error().message);
-  } else {
-    cut(context, shape, cutters.first(cutters.size() / 2));
-    cut(context, shape, cutters.subspan(cutters.size() / 2));
+  Subtraction result = subtract_each(*shape.mesh, meshes);
+  shape.mesh = std::move(result.left);
+  for (std::size_t c = 0; c < cutters.size(); ++c) {
+    if (result.outcomes[c]) continue;
+    note_uncut(context, cutters[c].source, result.outcomes[c].error().message);
+    shape.uncut.push_back(meshes[c].bounds());
   }
 }
 

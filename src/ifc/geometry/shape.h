@@ -15,6 +15,7 @@ struct Shape {
   std::optional<Mesh> mesh;  ///< none if booleans left nothing, or the item is only curves, points or text
   meshing::Affine frame;
   bool is_drawing = false;  ///< it is only curves, points, text or bounding boxes
+  std::vector<Aabb> uncut;  ///< around each cut that failed, in the mesh's frame
 
   /// The mesh as seen from another rigid frame. There must be one.
   Mesh in(const meshing::Affine& other) const;
@@ -34,7 +35,7 @@ struct Cutter {
   spf::Entity source;
 };
 
-/// Takes away each cutter that can be, and leaves a note for any other.
+/// Takes away each cutter that can be, and leaves a note and a box for any other.
 void cut(Context& context, Shape& shape, std::span<const Cutter> cutters);
 
 /// Notes that `source` was left uncut.

@@ -127,8 +127,7 @@ const Cell& CellCutter::intersect(const Cell& cell, std::span<const Plane> plane
 }
 
 bool CellCutter::subtract(const Cell& cell, const Cell& cutter, std::vector<Cell>& rest) {
-  if (!cell.flat && (is_cleared_by_a_face(cutter, cell, film_) || is_cleared_by_a_face(cell, cutter, film_)))
-    return false;
+  if (are_parted(cell, cutter)) return false;
   const std::size_t first = rest.size();
   pending_ = cutter.faces;
   const Cell* inside = &cell;

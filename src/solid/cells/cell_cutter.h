@@ -20,6 +20,11 @@ class CellCutter {
   /// The part of `cell` behind all `planes`, each moved forward by `margin`. It lasts until the next call.
   const Cell& intersect(const Cell& cell, std::span<const Plane> planes, double margin = 0);
 
+  /// Whether a face of either shows that they share no more than a film.
+  bool are_parted(const Cell& cell, const Cell& cutter) const {
+    return !cell.flat && (is_cleared_by_a_face(cutter, cell, film_) || is_cleared_by_a_face(cell, cutter, film_));
+  }
+
   /// Appends what is left of `cell` outside `cutter` to `rest`. If they share no more than a film, it appends nothing
   /// and returns false.
   bool subtract(const Cell& cell, const Cell& cutter, std::vector<Cell>& rest);
