@@ -27,8 +27,12 @@ inline constexpr double facing_cosine = -0.99;
 /// Two faces whose normals are more opposed than this cosine meet at under 3 degrees, and make a blade.
 inline constexpr double blade_cosine = -0.9986;
 
-/// No real edge is sharper than this slope, a tenth of a degree.
+/// An edge that is sharper than this slope, a tenth of a degree, is real only if it ends at vertices of the mesh.
 inline constexpr double knife_edge_slope = 0.002;
+
+/// Faces that hold a move from both sides, and part by less than this slope, are parallel but for the rounding of their
+/// coordinates: a micron over a centimetre.
+inline constexpr double fit_slope = 1e-4;
 
 /// Unit normals whose cross product is shorter than this differ only by rounding, so their planes meet nowhere.
 inline constexpr double parallel_planes_sine = 1e-14;

@@ -62,7 +62,7 @@ double DepthSearch::lower() const {
 void DepthSearch::visit(std::uint32_t index) {
   const Vec3 move = nodes_[index].nearest.point;
   const CellPair* blocker = pair_.deepest(move);
-  if (blocker == nullptr) return accept(nodes_[index]);
+  if (blocker == nullptr) return accept(index);
   block(index, *blocker);
   if (++visits_ < next_slide_) return;
   if (visits_ == first_slide) slide_along_axes();
@@ -104,7 +104,7 @@ void DepthSearch::queue_next_exit(std::uint32_t index) {
 void DepthSearch::split_off(std::uint32_t index) {
   Node& parent = nodes_[index];
   Node child{.parent = index, .facet = exits_[parent.next_exit++].facet};
-  gather_exits(child, false);
+  gather_exits(child);
   const Plane exit = planes_[0];
   for (const Plane& face : parent.moves.faces) planes_.push_back(face.flipped());
   pair_.add_work(500 + 40 * parent.moves.faces.size() + 8 * planes_.size());
@@ -123,33 +123,22 @@ void DepthSearch::split_off(std::uint32_t index) {
   nodes_.push_back(std::move(child));
 }
 
-// `exact` restores the size of the polytopes.
-void DepthSearch::gather_exits(const Node& node, bool exact) {
+void DepthSearch::gather_exits(const Node& node) {
   planes_.clear();
   for (const Node* child = &node; child != nodes_.data(); child = &nodes_[child->parent]) {
     const CellPair& blocker = *nodes_[child->parent].blocker;
     const Plane& exit = blocker.facets[child->facet];
     // Twice the rounding keeps the point clear of the blocker, and out of a sibling with the same facet.
-    planes_.push_back({exit.normal, exact ? exit.offset : exit.offset - blocker.floor + 2 * pair_.rounding()});
+    planes_.push_back({exit.normal, exit.offset - blocker.floor + 2 * pair_.rounding()});
   }
 }
 
-void DepthSearch::accept(const Node& node) {
-  const CellPair* touching = nodes_[node.parent].blocker;
-  const double distance = length(node.nearest.point);
+void DepthSearch::accept(std::uint32_t index) {
+  const Node& node = nodes_[index];
   // No other move is nearer, or this node would not have had its turn.
-  lower_ = std::max(lower_, distance - 3 * pair_.rounding());
+  lower_ = std::max(lower_, length(node.nearest.point) - 3 * pair_.rounding());
   finished_ = true;
-  // The move that leaves no overlap at all is a rounder figure, where it is free and about as short.
-  gather_exits(node, true);
-  const double limit =
-      distance + std::min(16 * touching->floor, std::max(tolerance::proven_depth / 4, 64 * pair_.rounding()));
-  for (const double slack : {pair_.rounding(), touching->floor}) {
-    const std::optional<NearestPoint> exact = nearest_in_front(planes_, slack, limit);
-    if (exact && length(exact->point) >= distance && !pair_.overlaps(exact->point))
-      return offer(exact->point, touching);
-  }
-  offer(node.nearest.point, touching);
+  offer(node.nearest.point, nodes_[node.parent].blocker, index);
 }
 
 void DepthSearch::slide(const Vec3& direction, double from) {
@@ -168,8 +157,9 @@ void DepthSearch::slide_along_axes() {
   }
 }
 
-void DepthSearch::offer(const Vec3& move, const CellPair* touching) {
+void DepthSearch::offer(const Vec3& move, const CellPair* touching, std::uint32_t node) {
   if (length(move) >= upper_) return;
+  accepted_ = node;
   upper_ = length(move);
   separation_ = move;
   touching_ = touching;
@@ -178,11 +168,16 @@ void DepthSearch::offer(const Vec3& move, const CellPair* touching) {
 ProvenDepth DepthSearch::result() {
   if (upper_ == Aabb::unbounded) slide_along_axes();
   if (touching_ == nullptr) return {};
-  const Vec3 point = touching_point(*touching_->a, *touching_->b, separation_, pair_.rounding());
-  // The cells may fall short of their meshes by their slack.
-  const double upper = upper_ + touching_->slack;
-  return {std::min(lower(), upper), upper,          upper_ > 0 ? separation_ * (upper / upper_) : separation_, point,
-          touching_->id_a,          touching_->id_b};
+  std::vector<MoveLimit> limits;
+  for (std::uint32_t child = accepted_; child != 0; child = nodes_[child].parent) {
+    const CellPair* blocker = nodes_[nodes_[child].parent].blocker;
+    limits.push_back({blocker->facets[nodes_[child].facet], blocker->floor - 2 * pair_.rounding(), blocker});
+  }
+  if (limits.empty()) limits.push_back({{separation_ / upper_, upper_}});
+  const auto [move, last_touching] = clearing_move(pair_, separation_, std::move(limits));
+  const double upper = length(move);
+  const CellPair* touching = last_touching != nullptr && upper > upper_ + touching_->floor ? last_touching : touching_;
+  return {std::min(lower(), upper), upper, move, touching_point(*touching->a, *touching->b, move, pair_.rounding())};
 }
 
 }  // namespace impinge

@@ -4,8 +4,8 @@
 #include <queue>
 #include <vector>
 
+#include "query/cells/clearing_move.h"
 #include "query/cells/nearest_point.h"
-#include "query/cells/solid_pair.h"
 #include "solid/cells/cell_cutter.h"
 
 namespace impinge {
@@ -14,12 +14,10 @@ namespace impinge {
 struct ProvenDepth {
   double lower = 0;  ///< no shorter move separates them
   double upper = 0;  ///< the length of `separation`
-  Vec3 separation;   ///< move A by this and they are clear
+  Vec3 separation;   ///< move A by this and they are clear, as `clearing_move` has checked
 
   /// Where they touch after that move, as a point of B. The same point of A is `point_b - separation`.
   Vec3 point_b;
-  CellId cell_a;  ///< the cells that touch there, or bridges, whose blocks are numbered after the solid's own
-  CellId cell_b;
 };
 
 /// The shortest move of A that clears B. The moves that make one pair of cells overlap form a convex polytope, and the
@@ -36,10 +34,13 @@ class DepthSearch {
   void run(double enough = Aabb::unbounded);
 
   double lower() const;
+
+  /// The length of the shortest move known to clear the cells. `result()` may have to go farther to clear the meshes.
   double upper() const { return upper_; }
   bool is_finished() const { return finished_; }
 
-  /// The bounds so far. All is zero if the solids do not overlap.
+  /// The bounds so far. All is zero if the solids do not overlap. Those of a finished search are still apart where
+  /// faces meet at so shallow a slope that the floor, or the cells' slack, makes a long way along the move.
   ProvenDepth result();
 
  private:
@@ -73,11 +74,11 @@ class DepthSearch {
   void block(std::uint32_t index, const CellPair& blocker);
   void queue_next_exit(std::uint32_t index);
   void split_off(std::uint32_t index);
-  void gather_exits(const Node& node, bool exact);
-  void accept(const Node& node);
+  void gather_exits(const Node& node);
+  void accept(std::uint32_t index);
   void slide(const Vec3& direction, double from);
   void slide_along_axes();
-  void offer(const Vec3& move, const CellPair* touching);
+  void offer(const Vec3& move, const CellPair* touching, std::uint32_t node = 0);
 
   SolidPair& pair_;
   double goal_;
@@ -94,6 +95,7 @@ class DepthSearch {
   double upper_ = Aabb::unbounded;
   Vec3 separation_;
   const CellPair* touching_ = nullptr;
+  std::uint32_t accepted_ = 0;  ///< the node whose nearest move `separation_` is; the root if a slide found it
   bool finished_ = false;
 };
 

@@ -22,9 +22,8 @@ bool for_each_candidate(const BoxTree& tree_a, const Aabb& box_a, const BoxTree&
 /// A block that takes this much effort, and twice the other's, is built only if the other's cells reach its box.
 constexpr std::size_t costly_block_effort = 100;
 
-/// Whether some cell of `block` may overlap `box`.
-bool reaches(const Block& block, const Aabb& box, const Pose& box_in_block) {
-  const BlockCells& cells = block.cells();
+/// Whether one of `cells` may overlap `box`.
+bool reaches(const BlockCells& cells, const Aabb& box, const Pose& box_in_block) {
   const Mat3 rotation = to_matrix(box_in_block.rotation);
   const Vec3 centre = rotation * box.centre() + box_in_block.position;
   const Vec3 half = box.size() * 0.5;
@@ -42,12 +41,29 @@ bool is_far_costlier(const Block& block, const Block& other) {
   return block.outline().effort >= std::max(costly_block_effort, 2 * other.outline().effort);
 }
 
+/// The cells or the triangles that `id` is one of.
+const BlockCells& list_of(const Solid& solid, const CellId& id) {
+  const Block& block = solid.block(id.block);
+  return id.cell < SolidPair::first_triangle ? block.cells() : block.true_cells();
+}
+
+const Cell& cell_in(const Solid& solid, const CellId& id) {
+  return list_of(solid, id).cells[id.cell % SolidPair::first_triangle];
+}
+
+template <typename Pair>
+void sort_by_ids(std::vector<Pair*>& pairs) {
+  std::sort(pairs.begin(), pairs.end(),
+            [](Pair* x, Pair* y) { return std::tie(x->id_a, x->id_b) < std::tie(y->id_a, y->id_b); });
+}
+
 }  // namespace
 
 struct SolidPair::Probe {
   Pose b_in_moved_a;
   double at_least;
   FunctionRef<double(CellPair&, double)> visit;
+  bool is_strict;  ///< any overlap beyond rounding counts, and triangles are tried too
 };
 
 SolidPair::SolidPair(const Solid& a, const Solid& b, const Pose& b_in_a, double floor)
@@ -91,12 +107,14 @@ CellPair& SolidPair::pair_of(const CellId& id_a, const CellId& id_b) {
   CellPair& pair = entry->second;
   if (!is_new) return pair;
   const auto [placed, is_unplaced] = placed_b_.try_emplace(id_b.key());
-  if (is_unplaced) placed->second = moved(cells_b_->cell(id_b), rotation_, b_in_a_.position);
+  if (is_unplaced) placed->second = moved(cell_in(*cells_b_, id_b), rotation_, b_in_a_.position);
   const BlockCells& block_a = cells_a_->block(id_a.block).cells();
   const BlockCells& block_b = cells_b_->block(id_b.block).cells();
   const double slack = block_a.slack + block_b.slack;
   const bool is_bridge = id_a.block >= a_.members().size() || id_b.block >= b_.members().size();
-  pair = {id_a, id_b, &block_a.cells[id_a.cell], &placed->second, {}, floor_ + slack, slack, is_bridge};
+  pair = {id_a, id_b, &cell_in(*cells_a_, id_a), &placed->second, {}, floor_ + slack, slack, is_bridge};
+  // Cells may overlap by their floor, and the triangles may be as far beyond them as their slack.
+  if (std::max(id_a.cell, id_b.cell) >= first_triangle) pair.floor += slack;
   slack_ = std::max(slack_, slack);
   approximate_ |= block_a.approximate || block_b.approximate;
   return pair;
@@ -117,28 +135,41 @@ bool SolidPair::scan_blocks(Probe& probe, std::uint32_t block_a, std::uint32_t b
   work_ += 20;
   const Block& a = cells_a_->block(block_a);
   const Block& b = cells_b_->block(block_b);
-  if (!boxes_overlap(probe, a.bounds(), b.bounds(), std::max(floor_, probe.at_least))) return true;
-  if (is_far_costlier(a, b) && !reaches(b, a.bounds(), inverse(probe.b_in_moved_a))) return true;
-  if (is_far_costlier(b, a) && !reaches(a, b.bounds(), probe.b_in_moved_a)) return true;
-  const BlockCells& cells_a = a.cells();
-  const BlockCells& cells_b = b.cells();
+  const double floor = probe.is_strict ? 4 * rounding_ : floor_;
+  if (!boxes_overlap(probe, a.bounds(), b.bounds(), std::max(floor, probe.at_least))) return true;
+  const auto misses = [&](const Block& cheap, const Block& costly, const Pose& costly_in_cheap) {
+    return !reaches(cheap.cells(), costly.bounds(), costly_in_cheap) &&
+           !(probe.is_strict && reaches(cheap.true_cells(), costly.bounds(), costly_in_cheap));
+  };
+  if (is_far_costlier(a, b) && misses(b, a, inverse(probe.b_in_moved_a))) return true;
+  if (is_far_costlier(b, a) && misses(a, b, probe.b_in_moved_a)) return true;
+  if (!scan_cells(probe, {block_a, 0}, {block_b, 0})) return false;
+  if (!probe.is_strict) return true;
+  const std::uint32_t first_a = &a.true_cells() == &a.cells() ? 0 : first_triangle;
+  const std::uint32_t first_b = &b.true_cells() == &b.cells() ? 0 : first_triangle;
+  return (first_a == 0 && first_b == 0) || scan_cells(probe, {block_a, first_a}, {block_b, first_b});
+}
+
+bool SolidPair::scan_cells(Probe& probe, const CellId& first_a, const CellId& first_b) {
+  const BlockCells& cells_a = list_of(*cells_a_, first_a);
+  const BlockCells& cells_b = list_of(*cells_b_, first_b);
   if (cells_a.cells.empty() || cells_b.cells.empty()) return true;
-  const double floor = floor_ + cells_a.slack + cells_b.slack;
+  const double floor = probe.is_strict ? 4 * rounding_ : floor_ + cells_a.slack + cells_b.slack;
   const auto visit_cells = [&](std::uint32_t i, std::uint32_t j) {
     work_ += 20;
     const double enough = std::max(floor, probe.at_least);
     if (!boxes_overlap(probe, cells_a.boxes[i], cells_b.boxes[j], enough)) return true;
     if (is_parted_by_a_face(probe, cells_a.cells[i], cells_b.cells[j], enough)) return true;
-    probe.at_least = probe.visit(pair_of({block_a, i}, {block_b, j}), enough);
+    probe.at_least = probe.visit(pair_of({first_a.block, first_a.cell + i}, {first_b.block, first_b.cell + j}), enough);
     return probe.at_least < Aabb::unbounded;
   };
   return for_each_candidate(cells_a.tree, cells_a.boxes[0], cells_b.tree, cells_b.boxes[0], probe.b_in_moved_a,
                             visit_cells);
 }
 
-void SolidPair::scan(const Vec3& move, FunctionRef<double(CellPair&, double)> visit) {
+void SolidPair::scan(const Vec3& move, FunctionRef<double(CellPair&, double)> visit, bool is_strict) {
   if (a_.members().empty() || b_.members().empty()) return;
-  Probe probe{{b_in_a_.position - move, b_in_a_.rotation}, 0, visit};
+  Probe probe{{b_in_a_.position - move, b_in_a_.rotation}, 0, visit, is_strict};
   for_each_candidate(
       cells_a_->tree(), cells_a_->bounds(), cells_b_->tree(), cells_b_->bounds(), probe.b_in_moved_a,
       [&](std::uint32_t block_a, std::uint32_t block_b) { return scan_blocks(probe, block_a, block_b); });
@@ -172,9 +203,18 @@ std::vector<CellPair*> SolidPair::unparted() {
     found.push_back(&pair);
     return 0.0;
   });
-  std::sort(found.begin(), found.end(), [](const CellPair* x, const CellPair* y) {
-    return std::tie(x->id_a, x->id_b) < std::tie(y->id_a, y->id_b);
-  });
+  sort_by_ids(found);
+  return found;
+}
+
+std::vector<const CellPair*> SolidPair::crossing(const Vec3& move) {
+  std::vector<const CellPair*> found;
+  const auto visit = [&](CellPair& pair, double enough) {
+    if (depth_of(pair, move, enough) > enough) found.push_back(&pair);
+    return 0.0;
+  };
+  scan(move, visit, true);
+  sort_by_ids(found);
   return found;
 }
 

@@ -39,6 +39,11 @@ class SolidPair {
   /// The pair of cells that overlaps most, with its facets, or null.
   const CellPair* deepest(const Vec3& move);
 
+  /// Every pair that overlaps by more than rounding, whatever the floor, with its facets and in a fixed order. Where
+  /// cells are off their mesh its triangles are tried as well, as flat cells whose numbers start at `first_triangle`.
+  std::vector<const CellPair*> crossing(const Vec3& move);
+  static constexpr std::uint32_t first_triangle = 1U << 31;
+
   /// The pairs of cells that no face of theirs parts before any move, in the order of their ids. They may overlap.
   std::vector<CellPair*> unparted();
 
@@ -65,8 +70,9 @@ class SolidPair {
 
   /// Visits the pairs that may overlap by more than some depth, with that depth. `visit` returns the depth that later
   /// pairs must exceed, and ends the scan with an unbounded one.
-  void scan(const Vec3& move, FunctionRef<double(CellPair&, double)> visit);
+  void scan(const Vec3& move, FunctionRef<double(CellPair&, double)> visit, bool is_strict = false);
   bool scan_blocks(Probe& probe, std::uint32_t block_a, std::uint32_t block_b);
+  bool scan_cells(Probe& probe, const CellId& first_a, const CellId& first_b);
   bool boxes_overlap(const Probe& probe, const Aabb& box_a, const Aabb& box_b, double depth) const;
   bool is_parted_by_a_face(const Probe& probe, const Cell& a, const Cell& b, double depth);
   CellPair& pair_of(const CellId& id_a, const CellId& id_b);

@@ -7,7 +7,8 @@
 
 namespace impinge {
 
-bool cut_off_blades(Cell& cell, double thin, FunctionRef<bool(const Vec3&)> is_on_mesh, CellCutter& cutter) {
+bool cut_off_blades(Cell& cell, double thin, FunctionRef<bool(const Vec3&, bool at_a_vertex)> is_on_mesh,
+                    CellCutter& cutter) {
   std::vector<Plane> cuts;
   for (auto a = cell.faces.begin(); a != cell.faces.end(); ++a) {
     for (auto b = a + 1; b != cell.faces.end(); ++b) {
@@ -16,7 +17,7 @@ bool cut_off_blades(Cell& cell, double thin, FunctionRef<bool(const Vec3&)> is_o
       const double slope = length(taper);
       const auto is_thin = [&](const Vec3& point) { return a->height(point) + b->height(point) > -thin; };
       const auto is_astray = [&](const Vec3& point) {
-        return is_thin(point) && (slope < tolerance::knife_edge_slope || !is_on_mesh(point));
+        return is_thin(point) && !is_on_mesh(point, slope < tolerance::knife_edge_slope);
       };
       if (std::none_of(cell.vertices.begin(), cell.vertices.end(), is_astray)) continue;
       if (std::all_of(cell.vertices.begin(), cell.vertices.end(), is_thin)) {

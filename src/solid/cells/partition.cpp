@@ -285,11 +285,18 @@ class Partitioner {
   /// Returns whether it cut anything off.
   bool blunt(Cell& cell) {
     const double thin = 2.1 * noise_;
-    if (!cut_off_blades(
-            cell, thin, [&](const Vec3& point) { return is_on_mesh(point, thin); }, cutter_))
-      return false;
+    const auto is_real = [&](const Vec3& point, bool at_a_vertex) {
+      return at_a_vertex ? is_at_a_vertex(point, thin) : is_on_mesh(point, thin);
+    };
+    if (!cut_off_blades(cell, thin, is_real, cutter_)) return false;
     result_.slack = std::max(result_.slack, thin);
     return true;
+  }
+
+  bool is_at_a_vertex(const Vec3& point, double within) {
+    work_ += planes_.size();
+    return std::any_of(points_.begin(), points_.begin() + 3 * std::ssize(planes_),
+                       [&](const Vec3& vertex) { return length_squared(vertex - point) <= within * within; });
   }
 
   bool is_on_mesh(const Vec3& point, double within) {

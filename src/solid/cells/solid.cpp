@@ -45,6 +45,33 @@ std::shared_ptr<const Block> Block::of(Partition partition) {
   return std::make_shared<const Block>(outline, [cells = std::move(partition)]() mutable { return std::move(cells); });
 }
 
+const BlockCells& Block::true_cells() const {
+  if (!build_triangles_ || cells().slack <= Resolution::of(bounds()).rounding) return cells();
+  return *triangles_.get([&] {
+    Partition triangles = build_triangles_();
+    triangles.slack = cells().slack;
+    return std::make_unique<const BlockCells>(std::move(triangles));
+  });
+}
+
+std::shared_ptr<const Block> Block::deformed(const std::shared_ptr<const Block>& source, const Mat3& linear,
+                                             const Vec3& shift) {
+  Outline outline = source->outline();
+  outline.bounds = bounds_of(impinge::deformed(box_cell(outline.bounds), linear, shift).vertices);
+  outline.volume *= std::abs(determinant(linear));
+  const auto builder = [&](const BlockCells& (Block::*get)() const) -> Builder {
+    return [source, linear, shift, get] {
+      Partition partition = (*source.*get)();
+      for (Cell& cell : partition.cells) cell = impinge::deformed(cell, linear, shift);
+      partition.slack *= std::max({length(linear.x), length(linear.y), length(linear.z)});
+      partition.thickness = Aabb::unbounded;
+      return partition;
+    };
+  };
+  return std::make_shared<const Block>(outline, builder(&Block::cells),
+                                       source->build_triangles_ ? builder(&Block::true_cells) : Builder());
+}
+
 Solid::Solid(std::vector<Member> members)
     : members_(std::move(members)), bridged_(std::make_shared<const Lazy<Solid>>()) {
   std::vector<Aabb> boxes;
@@ -77,21 +104,8 @@ Solid Solid::united(std::span<const Solid* const> parts) {
 }
 
 Solid Solid::deformed(const Mat3& linear, const Vec3& shift) const {
-  const double stretch = std::max({length(linear.x), length(linear.y), length(linear.z)});
-  std::vector<Member> members;
-  for (const Member& member : members_) {
-    Block::Outline outline = member.block->outline();
-    outline.bounds = bounds_of(impinge::deformed(box_cell(outline.bounds), linear, shift).vertices);
-    outline.volume *= std::abs(determinant(linear));
-    const auto build = [source = member.block, linear, shift, stretch] {
-      Partition partition = source->cells();
-      for (Cell& cell : partition.cells) cell = impinge::deformed(cell, linear, shift);
-      partition.slack *= stretch;
-      partition.thickness = Aabb::unbounded;
-      return partition;
-    };
-    members.push_back({std::make_shared<const Block>(outline, build), member.group});
-  }
+  std::vector<Member> members = members_;
+  for (Member& member : members) member.block = Block::deformed(member.block, linear, shift);
   return Solid(std::move(members));
 }
 

@@ -31,7 +31,11 @@ class Block {
     std::size_t effort = 0;  ///< of building its cells, as the number of triangles to cut by
   };
 
-  Block(const Outline& outline, std::function<Partition()> build) : outline_(outline), build_(std::move(build)) {}
+  using Builder = std::function<Partition()>;
+
+  /// `build_triangles` gives the triangles that the cells stand for, as flat cells. Without it the cells are the truth.
+  Block(const Outline& outline, Builder build, Builder build_triangles = {})
+      : outline_(outline), build_(std::move(build)), build_triangles_(std::move(build_triangles)) {}
 
   /// A block of the given cells, of which there must be some.
   static std::shared_ptr<const Block> of(Partition partition);
@@ -43,10 +47,19 @@ class Block {
     return cells_.get([&] { return BlockCells(build_()); });
   }
 
+  /// The block's triangles where its cells are off them by more than rounding, and otherwise the cells.
+  const BlockCells& true_cells() const;
+
+  /// This block with each point `p` moved to `linear * p + shift`. It stays unbuilt until it is needed.
+  static std::shared_ptr<const Block> deformed(const std::shared_ptr<const Block>& source, const Mat3& linear,
+                                               const Vec3& shift);
+
  private:
   Outline outline_;
-  std::function<Partition()> build_;
+  Builder build_;
+  Builder build_triangles_;
   Lazy<BlockCells> cells_;
+  Lazy<std::unique_ptr<const BlockCells>> triangles_;
 };
 
 /// Names a cell of a solid.

@@ -57,36 +57,6 @@ void divide_region(const TriangleMesh& mesh, Region region, std::vector<Region>&
   regions.push_back(std::move(region));
 }
 
-void add_shell_blocks(const std::shared_ptr<const MendedMesh>& mended, const Shell& shell, const Resolution& resolution,
-                      std::uint32_t group, std::vector<Solid::Member>& members) {
-  if (shell.triangles.size() <= whole_shell_limit) {
-    const Block::Outline outline{shell.bounds, false, shell.volume, false, shell.triangles.size()};
-    const auto build = [mended, &shell, resolution] {
-      if (shell.watertight) {
-        if (std::optional<Partition> cells = prism_partition(mended->mesh, shell.triangles, resolution))
-          return *std::move(cells);
-      }
-      const Winding winding(mended->mesh, shell.triangles, shell.watertight);
-      return partition(mended->mesh, shell.triangles, winding, shell.bounds, true, resolution);
-    };
-    members.push_back({std::make_shared<const Block>(outline, build), group});
-    return;
-  }
-  std::vector<Region> regions;
-  divide_region(mended->mesh, {shell.bounds, shell.triangles}, regions);
-  const auto shared_winding = std::make_shared<const Lazy<Winding>>();
-  double volume = shell.volume;
-  for (Region& region : regions) {
-    const Block::Outline outline{region.box, false, std::exchange(volume, 0), true, region.triangles.size()};
-    auto build = [mended, &shell, resolution, shared_winding, own = std::move(region)] {
-      const Winding& winding =
-          shared_winding->get([&] { return Winding(mended->mesh, shell.triangles, shell.watertight); });
-      return partition(mended->mesh, own.triangles, winding, own.box, false, resolution);
-    };
-    members.push_back({std::make_shared<const Block>(outline, std::move(build)), group});
-  }
-}
-
 /// A triangle with no area is kept as its longest edge.
 Cell flat_cell_of(const TriangleCorners& t, double rounding) {
   const Vec3 normal = area_vector(t);
@@ -99,6 +69,51 @@ Cell flat_cell_of(const TriangleCorners& t, double rounding) {
   Cell cell = moved(box_cell({{}, {length(edge(start)), 0, 0}}), {along, across, cross(along, across)}, t[start]);
   cell.flat = true;
   return cell;
+}
+
+Partition flat_cells_of(const TriangleMesh& mesh, std::span<const std::uint32_t> triangles, double rounding) {
+  Partition flat;
+  flat.cells.reserve(triangles.size());
+  for (const std::uint32_t triangle : triangles)
+    flat.cells.push_back(flat_cell_of(corners_of(mesh, triangle), rounding));
+  return flat;
+}
+
+void add_shell_blocks(const std::shared_ptr<const MendedMesh>& mended, const Shell& shell, const Resolution& resolution,
+                      std::uint32_t group, std::vector<Solid::Member>& members) {
+  if (shell.triangles.size() <= whole_shell_limit) {
+    const Block::Outline outline{shell.bounds, false, shell.volume, false, shell.triangles.size()};
+    const auto build = [mended, &shell, resolution] {
+      if (shell.watertight) {
+        if (std::optional<Partition> cells = prism_partition(mended->mesh, shell.triangles, resolution))
+          return *std::move(cells);
+      }
+      const Winding winding(mended->mesh, shell.triangles, shell.watertight);
+      return partition(mended->mesh, shell.triangles, winding, shell.bounds, true, resolution);
+    };
+    const auto triangles = [mended, &shell, resolution] {
+      return flat_cells_of(mended->mesh, shell.triangles, resolution.rounding);
+    };
+    members.push_back({std::make_shared<const Block>(outline, build, triangles), group});
+    return;
+  }
+  std::vector<Region> regions;
+  divide_region(mended->mesh, {shell.bounds, shell.triangles}, regions);
+  const auto shared_winding = std::make_shared<const Lazy<Winding>>();
+  double volume = shell.volume;
+  for (Region& region : regions) {
+    const Block::Outline outline{region.box, false, std::exchange(volume, 0), true, region.triangles.size()};
+    const auto own = std::make_shared<const Region>(std::move(region));
+    const auto build = [mended, &shell, resolution, shared_winding, own] {
+      const Winding& winding =
+          shared_winding->get([&] { return Winding(mended->mesh, shell.triangles, shell.watertight); });
+      return partition(mended->mesh, own->triangles, winding, own->box, false, resolution);
+    };
+    const auto triangles = [mended, own, resolution] {
+      return flat_cells_of(mended->mesh, own->triangles, resolution.rounding);
+    };
+    members.push_back({std::make_shared<const Block>(outline, build, triangles), group});
+  }
 }
 
 void add_surface_blocks(const std::shared_ptr<const MendedMesh>& mended, std::span<std::uint32_t> triangles,
@@ -119,10 +134,7 @@ void add_surface_blocks(const std::shared_ptr<const MendedMesh>& mended, std::sp
     return;
   }
   auto build = [mended, rounding, own = std::vector(triangles.begin(), triangles.end())] {
-    Partition flat;
-    for (const std::uint32_t triangle : own)
-      flat.cells.push_back(flat_cell_of(corners_of(mended->mesh, triangle), rounding));
-    return flat;
+    return flat_cells_of(mended->mesh, own, rounding);
   };
   members.push_back({std::make_shared<const Block>(Block::Outline{bounds, true}, std::move(build)), group});
 }
