@@ -1,8 +1,5 @@
 #include "clash/select/selector.h"
 
-#include "clash/select/selector_words.h"
-#include "ifc/schema/schema.h"
-#include "support/product_classes.h"
 #include "support/sites.h"
 
 namespace impinge::testing {
@@ -31,6 +28,8 @@ TEST(Selector, ClassesAddAndRemoveInOrder) {
   EXPECT_EQ(selected("IfcFlowSegment, IfcFlowFitting, ! IfcPipeFitting"), Names{"pipe"});
   EXPECT_EQ(selected("IfcWall, !IfcElement, IfcDoor"), Names{"door"});
   EXPECT_EQ(selected("!IfcBuildingElement"), (Names{"pipe", "elbow"}));
+  EXPECT_EQ(selected("IfcTypeProduct, IfcProduct, location=Hall"), (Names{"pipe", "elbow"}));
+  EXPECT_EQ(selected("IfcWall, !IfcTypeProduct, !IfcElementType"), Names{"wall"});
   EXPECT_EQ(selected("IfcWall, IfcDoor, Name=Door, IfcBeam"), (Names{"door", "chord"}));
   EXPECT_EQ(selected("IfcRail"), Names{});
 }
@@ -117,6 +116,12 @@ TEST(Selector, AFaultNamesItsColumnAndTheRemedy) {
       {"Pset.Property", "expected one of = !="},
       {"IfcWall,", "expected a class"},
       {"query:types.count=1", "cannot follow the query"},
+      {"query:z>3", "is no key or attribute"},
+      {"query:contaner.Name=x", R"(did you mean "container"?)"},
+      {"query:material.Pset_MaterialCommon.MassDensity>1", "are not read"},
+      {"IfcWall /* IfcSlab", "column 9: the comment is not closed"},
+      {"IfcWall + /* IfcSlab", "column 11: the comment is not closed"},
+      {"IfcMaterial", "is not a class of elements"},
   };
   for (const auto& [text, words] : cases) EXPECT_TRUE(refused_with(Selector::parse(text), words)) << text;
 }
@@ -128,17 +133,62 @@ TEST(Selector, AnExpressionThatRunsAwayIsAnErrorAndNoMiss) {
   EXPECT_TRUE(refused_with(check(model, options), "match limit"));
 }
 
-TEST(Selectors, KnowTheWordsThatTheIfcReaderKnows) {
-  const std::vector<std::string> classes = testing::product_classes();
-  EXPECT_EQ(selectable_classes(), classes);
-  for (const std::string& attribute : selectable_attributes()) {
-    const auto has_it = [&](std::string_view name) {
-      return ifc::attribute_position(ifc::Schema::ifc2x3, spf::type_id(name), attribute) ||
-             ifc::attribute_position(ifc::Schema::ifc4, spf::type_id(name), attribute) ||
-             ifc::attribute_position(ifc::Schema::ifc4x3, spf::type_id(name), attribute);
-    };
-    EXPECT_TRUE(std::any_of(classes.begin(), classes.end(), has_it)) << attribute;
+TEST(Selector, CommentsAndATrailingPlusChangeNothing) {
+  for (const char* text :
+       {"IfcWall +", "IfcWall/* , IfcDoor */", "/* a */ IfcWall + /* b\n */", "Tag /**/ = /**/ W-1/* \" */",
+        "Pset_WallCommon.LoadBearing=TRUE+", R"(IfcWall, Name!="/* x */")"}) {
+    EXPECT_EQ(selected(text), Names{"wall"}) << text;
   }
+}
+
+TEST(Selector, QueriesFollowAPathOfKeys) {
+  for (const char* text :
+       {R"(query:"/Pset_.*Common/.LoadBearing"=TRUE)", R"(query:"\"Qto\"./H.ight/"=3)", "query:/Q.o/.Height=3",
+        "query:material.Name=Layers", "query:materials.Name=Brick", "query:mats.0.Category=Masonry",
+        "query:material.item.Material.Name=Brick", "query:mat.i.0.LayerThickness>0.25",
+        "query:material.item.LayerThickness.0<1", "query:material.class=IfcMaterialLayerSet",
+        "query:type.Pset_WallCommon.LoadBearing=FALSE", "query:type!=NULL", "query:type.predefined_type=SHEAR",
+        "query:Pset_WallCommon.Status.count=2", "query:Pset_WallCommon.Status.1=TEMPORARY",
+        "query:classification.Identification=21.1", "query:classification.ReferencedSource.Name=Walls",
+        "query:id=30"}) {
+    EXPECT_EQ(selected(text), Names{"wall"}) << text;
+  }
+  for (const char* text : {"query:material.Name=Brick", "query:Pset_WallCommon.Status.2!=NULL", "query:zone.count>0",
+                           "query:classification.Identification=21.10", "query:own.thing=1"}) {
+    EXPECT_EQ(selected(text), Names{}) << text;
+  }
+  EXPECT_EQ(selected("query:container.Name=Hall"), (Names{"pipe", "elbow"}));
+  EXPECT_EQ(selected(R"(query:container.Name="Level 1", query:storey.Elevation=0)").size(), 5U);
+  EXPECT_EQ(selected("query:parent.parent.Tag=W-1 + query:group.count=2"), (Names{"door", "pipe"}));
+}
+
+Model site_with(const std::string& more) {
+  return load_site("more.ifc", with_replaced(seed_file("ifc/facts.ifc"), "/* Properties */", more));
+}
+
+TEST(Selector, AnOccurrenceOverridesItsTypeInEachClassificationSystem) {
+  const std::string own =
+      "#90=IFCCLASSIFICATION($,$,$,'Other');#92=IFCRELASSOCIATESCLASSIFICATION('r',$,$,$,(#30),#91);";
+  const Model same = site_with(own + "#91=IFCCLASSIFICATIONREFERENCE($,'21.2',$,#65);");
+  const Model other = site_with(own + "#91=IFCCLASSIFICATIONREFERENCE($,'A',$,#90);");
+  EXPECT_EQ(selected_in(same, "classification=21.2, classification!=21.1"), Names{"wall"});
+  EXPECT_EQ(selected_in(other, "classification=A, classification=21.1"), Names{"wall"});
+}
+
+TEST(Selector, APartAnswersForItsWholes) {
+  const Model model = site_with(R"(#90=IFCBUILDINGELEMENTPART('core',$,'Core',$,$,#10,#15);
+#91=IFCBUILDINGELEMENTPART('render',$,'Render',$,$,#10,#15);#92=IFCRELAGGREGATES('r',$,$,$,#30,(#90,#91));
+#93=IFCPROPERTYSET('s',$,'Pset_WallCommon',$,(#71));#94=IFCRELDEFINESBYPROPERTIES('r',$,$,$,(#91),#93);
+#95=IFCRELASSOCIATESMATERIAL('r',$,$,$,(#91),#56);#96=IFCRELNESTS('r',$,$,$,#30,(#37));)");
+  for (const char* text : {"IfcWall", "Tag=W-1", R"(type="Cavity 300")", "Pset_WallCommon.FireRating=F90",
+                           "classification=21.1", "query:class=IfcWall"}) {
+    EXPECT_EQ(selected_in(model, text), (Names{"wall", "core", "render"})) << text;
+  }
+  for (const char* text : {"IfcWall, Pset_WallCommon.LoadBearing=TRUE", "material=Brick", "IfcWall, Name!=Render"}) {
+    EXPECT_EQ(selected_in(model, text), (Names{"wall", "core"})) << text;
+  }
+  EXPECT_EQ(selected_in(model, "IfcBuildingElementPart, !IfcWall"), Names{});
+  EXPECT_EQ(selected("Name=Roof"), (Names{"chord", "purlin"}));
 }
 
 TEST(SelectorErrors, AreOneLineWhateverTheSelectorHolds) {

@@ -21,10 +21,11 @@ enum class Link {
 /// Numbers are as the file stores them, in its own units. `std::monostate` is a property with no value.
 using PropertyValue = std::variant<std::monostate, bool, double, std::string>;
 
+/// One value of a property or a quantity.
 struct Property {
-  std::string set;   ///< the property set or quantity set
-  std::string name;  ///< a part of a complex property is `Whole.Part`
-  PropertyValue value;
+  std::string set;      ///< the property set or quantity set
+  std::string name;     ///< a part of a complex property is `Whole.Part`
+  PropertyValue value;  ///< one of several, if the property has a list
 };
 
 /// What one source says of its elements besides their shapes. Each kind of fact is read when it is first asked for,
@@ -71,7 +72,8 @@ class Facts {
   /// The names of the systems that it is in.
   virtual std::vector<std::string> systems(const ElementLabel&) const { return {}; }
 
-  /// The codes and names of its and its type's classification references, and of those above them.
+  /// The codes and names of its classification references, and of those above them. Its type's count in each
+  /// classification system in which it has none.
   virtual std::vector<std::string> classifications(const ElementLabel&) const { return {}; }
 
   /// Its properties and quantities, then those of its type that it does not override. A property with a list of
@@ -86,6 +88,9 @@ class Facts {
 
   /// Likewise, the systems that it is in.
   virtual std::vector<ElementLabel> system_labels(const ElementLabel&) const { return {}; }
+
+  /// Likewise, what one key of a selector's `query:` leads to, such as `type`, `material`, `storey` or `system`.
+  virtual std::vector<ElementLabel> related(const ElementLabel&, std::string_view /*key*/) const { return {}; }
 
   /// The first relation, in the order of `Link`, that holds between two elements of this source.
   virtual std::optional<Link> link(const ElementLabel&, const ElementLabel&) const { return std::nullopt; }

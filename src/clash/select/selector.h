@@ -25,33 +25,36 @@ struct Facet {
     ifc_class,
     global_id,
     attribute,
-    class_attribute,
     property,
     type,
-    type_name,
-    type_class,
-    class_name,
     material,
     classification,
     location,
-    container,
     group,
-    system,
     parent,
+    class_name,
+    record,
+    object,  ///< where a query's path ends, by its name
   };
   enum class Comparison { equal, contains, less, less_or_equal, greater, greater_or_equal };
 
   Subject subject = Subject::ifc_class;
   bool negated = false;
   Term set;   ///< a property's set
-  Term name;  ///< the class, id, attribute or property; for a container, its class
+  Term name;  ///< the class, id, attribute or property
   Comparison comparison = Comparison::equal;
   Term value;
+
+  /// From the element to what a query asks about: each is a key of `Facts::related`, or a place in a list.
+  std::vector<std::string> path;
+  std::string ending;           ///< what a query takes of the values: `count`, one place, or if empty all
+  bool part_overrides = false;  ///< a whole is asked only if its part has no value
 
   bool adds_or_removes() const { return subject == Subject::ifc_class || subject == Subject::global_id; }
 };
 
-/// A text in IfcClash's selector language: chains of facets, united.
+/// A text in IfcOpenShell's selector language: chains of facets, united. A part answers for its wholes too, since a
+/// whole often has the class and the properties, and its parts the shape.
 struct Selector {
   std::vector<std::vector<Facet>> chains;  ///< none stands for every element
 
@@ -61,5 +64,10 @@ struct Selector {
   /// Fails only if a regular expression runs away.
   Result<bool> matches(const Model& model, const ElementLabel& element) const;
 };
+
+/// Whether a key of a query is a place in a list.
+inline bool is_list_place(std::string_view key) {
+  return !key.empty() && key.size() < 10 && key.find_first_not_of("0123456789") == std::string_view::npos;
+}
 
 }  // namespace impinge

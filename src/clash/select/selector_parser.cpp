@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <span>
 #include <utility>
 
 #include "clash/select/selector.h"
-#include "clash/select/selector_words.h"
+#include "model/ifc_classes.h"
 #include "text/characters.h"
 #include "text/phrases.h"
 
@@ -12,48 +11,34 @@ namespace {
 
 using Subject = Facet::Subject;
 
-/// A word before a comparison, and what it asks for.
-struct SelectorKey {
-  std::string_view word;
-  Subject subject;
-  std::string_view name = {};
+constexpr std::pair<std::string_view, Subject> filter_words[] = {
+    {"type", Subject::type},         {"material", Subject::material}, {"classification", Subject::classification},
+    {"location", Subject::location}, {"group", Subject::group},       {"parent", Subject::parent},
 };
 
-constexpr SelectorKey plain_keys[] = {
-    {"type", Subject::type},
-    {"material", Subject::material},
-    {"classification", Subject::classification},
-    {"location", Subject::location},
-    {"group", Subject::group},
-    {"parent", Subject::parent},
-    {"GlobalId", Subject::attribute, "GlobalId"},
-    {"Name", Subject::attribute, "Name"},
-    {"Description", Subject::attribute, "Description"},
-    {"ObjectType", Subject::attribute, "ObjectType"},
-    {"Tag", Subject::attribute, "Tag"},
-    {"PredefinedType", Subject::attribute, "PredefinedType"},
+/// The words of the language that depend on IFC, and the keys of a query.
+struct Vocabulary {
+  std::vector<std::string> products = ifc::class_family("IfcProduct");
+  std::vector<std::string> types = ifc::class_family("IfcTypeProduct");
+  std::vector<std::string> product_attributes = ifc::attribute_names("IfcProduct");
+  std::vector<std::string> attributes = ifc::attribute_names();
+  std::vector<std::string> steps = {"type", "material", "materials",      "container", "space",  "storey", "building",
+                                    "site", "parent",   "classification", "group",     "system", "zone"};
+  std::vector<std::string> material_steps = {
+      "material",         "materials",           "mat", "mats", "item", "i", "Material", "MaterialLayers",
+      "MaterialProfiles", "MaterialConstituents"};
+  /// IfcOpenShell has these, but a model keeps no styles, profiles or placements, nor the occurrences of a type.
+  std::vector<std::string> unread = {"styles", "profiles", "types", "occurrences", "Profile"};
 };
 
-/// What may follow `query:`, besides an attribute or a property.
-constexpr SelectorKey query_keys[] = {
-    {"class", Subject::class_name},
-    {"predefined_type", Subject::attribute, "PredefinedType"},
-    {"type.Name", Subject::type_name},
-    {"type.class", Subject::type_class},
-    {"container.Name", Subject::container},
-    {"space.Name", Subject::container, "IfcSpace"},
-    {"storey.Name", Subject::container, "IfcBuildingStorey"},
-    {"building.Name", Subject::container, "IfcBuilding"},
-    {"site.Name", Subject::container, "IfcSite"},
-    {"material.Name", Subject::material},
-    {"materials.Name", Subject::material},
-    {"mat.Name", Subject::material},
-    {"mats.Name", Subject::material},
-    {"classification.Name", Subject::classification},
-    {"classification.Identification", Subject::classification},
-    {"group.Name", Subject::group},
-    {"system.Name", Subject::system},
-};
+const Vocabulary& vocabulary() {
+  static const Vocabulary words;
+  return words;
+}
+
+bool is_among(const std::vector<std::string>& words, std::string_view word) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
 
 constexpr std::pair<std::string_view, Facet::Comparison> comparison_signs[] = {
     {">=", Facet::Comparison::greater_or_equal},
@@ -64,31 +49,11 @@ constexpr std::pair<std::string_view, Facet::Comparison> comparison_signs[] = {
     {"=", Facet::Comparison::equal},
 };
 
-bool take_key(std::span<const SelectorKey> keys, std::string_view word, Facet& facet) {
-  const auto key = std::find_if(keys.begin(), keys.end(), [&](const SelectorKey& k) { return k.word == word; });
-  if (key == keys.end()) return false;
-  facet.subject = key->subject;
-  facet.name.text = key->name;
-  return true;
-}
-
-std::vector<std::string> words_of(std::span<const SelectorKey> keys) {
-  std::vector<std::string> words;
-  for (const SelectorKey& key : keys) words.emplace_back(key.word);
-  return words;
-}
-
-/// The class as the schemas spell it. The class of a type object, such as IfcPipeSegmentType, is one too.
+/// The class of products or of their types, as the schemas spell it.
 std::optional<std::string> known_class(std::string_view word) {
-  for (const std::string_view suffix : {"", "Type", "Style"}) {
-    if (word.size() < suffix.size()) continue;
-    const std::string_view stem = word.substr(0, word.size() - suffix.size());
-    if (!equal_ignoring_case(word.substr(stem.size()), suffix)) continue;
-    for (const std::string& name : selectable_classes()) {
-      if (equal_ignoring_case(name, stem)) return std::string(name).append(suffix);
-    }
-  }
-  return std::nullopt;
+  std::string name(ifc::class_name(spf::type_id(word)));
+  const bool is_known = is_among(vocabulary().products, name) || is_among(vocabulary().types, name);
+  return is_known && equal_ignoring_case(name, word) ? std::optional(std::move(name)) : std::nullopt;
 }
 
 class SelectorParser {
@@ -105,15 +70,21 @@ class SelectorParser {
         if (!next) return next.error();
         selector.chains.back().push_back(*std::move(next));
       } while (take(","));
-    } while (take("+"));
+    } while (take("+") && !at_end());
     if (!at_end()) return fault(at_, "expected a comma or a plus; a value with spaces needs \"quotes\"");
     return selector;
   }
 
  private:
+  /// Skips blanks and comments.
   bool at_end() {
-    at_ = std::min(text_.find_first_not_of(" \t\r\n\f", at_), text_.size());
-    return at_ == text_.size();
+    for (;;) {
+      at_ = std::min(text_.find_first_not_of(" \t\r\n\f", at_), text_.size());
+      const std::size_t close =
+          text_.substr(at_).starts_with("/*") ? text_.find("*/", at_ + 2) : std::string_view::npos;
+      if (close == std::string_view::npos) return at_ == text_.size();
+      at_ = close + 2;
+    }
   }
 
   bool sees(std::string_view signs) { return !at_end() && signs.find(text_[at_]) != std::string_view::npos; }
@@ -126,7 +97,8 @@ class SelectorParser {
 
   Error fault(std::size_t place, const std::string& cause) const {
     const std::size_t column = character_count(text_.substr(0, place)) + 1;
-    return {"selector " + in_quotes(text_) + ", column " + std::to_string(column) + ": " + cause};
+    return {"selector " + in_quotes(text_) + ", column " + std::to_string(column) + ": " +
+            (text_.substr(place).starts_with("/*") ? "the comment is not closed" : cause)};
   }
 
   /// A quoted text, a regular expression, or a bare word up to one of `stops`.
@@ -135,6 +107,10 @@ class SelectorParser {
     if (take("/")) return pattern_term();
     const std::size_t start = at_;
     at_ = std::min({text_.find_first_of(stops, at_), text_.find_first_of(",=<>*! \t\r\n\f", at_), text_.size()});
+    if (at_ > start && text_.substr(at_ - 1).starts_with("/*")) --at_;
+    for (const std::string_view special : {"NULL+", "TRUE+", "FALSE+"}) {
+      if (text_.substr(start).starts_with(special)) at_ = start + special.size() - 1;
+    }
     if (at_ == start) return fault(start, "expected a class, an id, a name or a value");
     Term word{Term::Kind::text, std::string(text_.substr(start, at_ - start))};
     if (word.text.starts_with("“") || word.text.starts_with("„") || word.text.starts_with('\'')) {
@@ -183,7 +159,7 @@ class SelectorParser {
     if (!is_query && !sees(".=<>*!") && !begins_a_set(first->text)) return class_or_id(*first, removes, start);
     if (removes) return fault(start, "only a class or an id takes a leading \"!\"; write != or !*= instead");
     at_ = start;
-    Result<Facet> narrowing = subject(is_query);
+    Result<Facet> narrowing = is_query ? query() : filter();
     if (!narrowing) return narrowing;
     return comparison(*std::move(narrowing));
   }
@@ -204,7 +180,7 @@ class SelectorParser {
       return facet;
     }
     const bool has_prefix = lower_ascii(word.text).starts_with("ifc");
-    const std::vector<std::string>& classes = selectable_classes();
+    const std::vector<std::string>& classes = vocabulary().products;
     std::string hint = suggestion(word.text, classes);
     if (!has_prefix && known_class("Ifc" + word.text)) hint = suggestion("Ifc" + word.text, classes);
     if (!has_prefix && hint.empty()) hint = "; to select by name, write Name=" + in_quotes(word.text);
@@ -212,45 +188,105 @@ class SelectorParser {
                  in_quotes(word.text) + " is not a class of elements" + (has_prefix ? "" : " or a GlobalId") + hint);
   }
 
-  Result<Facet> subject(bool is_query) {
+  Result<Facet> filter() {
     const std::size_t start = at_;
-    Result<Term> first = term(".");
+    const Result<Term> first = term(".");
     if (!first) return first.error();
-    Facet facet;
     if (take(".")) {
-      Result<Term> second = term("");
+      const Result<Term> second = term("");
       if (!second) return second.error();
-      facet = {Subject::property, false, *first, *second};
-      return is_query ? query(first->text + '.' + second->text, facet, start) : facet;
+      return Facet{.subject = Subject::property, .set = *first, .name = *second, .part_overrides = true};
     }
-    const std::size_t dot = first->text.find('.');
-    if (is_query && dot != std::string::npos) {
-      facet.subject = Subject::property;
-      facet.set.text = first->text.substr(0, dot);
-      facet.name.text = first->text.substr(dot + 1);
-      return query(first->text, facet, start);
+    std::vector<std::string> known;
+    for (const auto& [word, subject] : filter_words) {
+      if (word == first->text) return Facet{.subject = subject, .part_overrides = subject == Subject::material};
+      known.emplace_back(word);
     }
-    if (is_query && take_key(query_keys, first->text, facet)) return facet;
-    if (take_key(plain_keys, first->text, facet)) return facet;
-    const std::vector<std::string>& attributes = selectable_attributes();
-    if (std::binary_search(attributes.begin(), attributes.end(), first->text)) {
-      return Facet{Subject::class_attribute, false, {}, *first};
-    }
-    const std::vector<std::string> known = words_of(is_query ? std::span<const SelectorKey>(query_keys) : plain_keys);
+    if (is_among(vocabulary().product_attributes, first->text)) return Facet{Subject::attribute, false, {}, *first};
     std::string hint = suggestion(first->text, known);
-    if (hint.empty()) hint = suggestion(first->text, attributes);
+    if (hint.empty()) hint = suggestion(first->text, vocabulary().product_attributes);
     return fault(start, "cannot select by " + in_quotes(first->text) +
-                            (hint.empty() ? ": use Set.Property, " + one_of(known) : hint));
+                            (hint.empty() ? ": use Set.Property, an attribute such as Name, " + one_of(known) : hint));
   }
 
-  /// A path of keys is one of those known, or else the `property` that it spells.
-  Result<Facet> query(const std::string& path, Facet property, std::size_t start) const {
-    if (Facet known; take_key(query_keys, path, known)) return known;
-    const std::string& head = property.set.text;
-    const bool is_keyword = property.set.kind == Term::Kind::text && !head.empty() &&
-                            head.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
-    if (!is_keyword) return property;
-    return fault(start, "cannot follow the query " + in_quotes(path) + ": use " + one_of(words_of(query_keys)));
+  /// The keys of a query, which dots part. Within quotes, a bare key may hold blanks and signs.
+  Result<std::vector<Term>> query_keys(bool is_quoted) {
+    std::vector<Term> keys;
+    do {
+      if (is_quoted && !at_end() && !sees("\"/.")) {
+        const std::size_t start = std::exchange(at_, std::min(text_.find('.', at_), text_.size()));
+        keys.push_back({Term::Kind::text, std::string(trimmed(text_.substr(start, at_ - start)))});
+        continue;
+      }
+      Result<Term> key = term(".");
+      if (!key) return key.error();
+      keys.push_back(*std::move(key));
+    } while (take("."));
+    if (is_quoted && !at_end()) return fault(at_, "expected a dot");
+    return keys;
+  }
+
+  Result<Facet> query() {
+    const std::size_t start = at_;
+    Result<std::vector<Term>> keys = query_keys(false);
+    if (keys && keys->size() == 1 && text_[start] == '"') {
+      const std::string quoted = keys->front().text;
+      keys = SelectorParser(quoted).query_keys(true);
+    }
+    if (!keys) return keys.error();
+    Result<Facet> made = query_facet(*std::move(keys));
+    return made ? made : fault(start, "cannot follow the query: " + made.error().message);
+  }
+
+  /// First come the keys that lead to other objects, then what is asked of those, and last `count` or a place.
+  static Result<Facet> query_facet(std::vector<Term> keys) {
+    const Vocabulary& words = vocabulary();
+    Facet facet{Subject::object};
+    bool has_sets = true;
+    for (; !keys.empty() && !keys.front().pattern; keys.erase(keys.begin())) {
+      const std::string& key = keys.front().text;
+      const bool is_material = is_among(words.material_steps, key) && (key.front() != 'M' || !has_sets);
+      if (is_among(words.unread, key)) return Error{in_quotes(key) + " is not read"};
+      if (!is_material && !is_among(words.steps, key) &&
+          (facet.path.empty() || (!is_list_place(key) && key != "ReferencedSource"))) {
+        break;
+      }
+      if (is_material) facet.part_overrides = true;
+      if (is_material || key == "classification") has_sets = false;
+      facet.path.push_back(key);
+    }
+    const auto is_ending = [](const Term& key) { return key.text == "count" || is_list_place(key.text); };
+    const bool is_attribute = !keys.empty() && !keys.front().pattern && is_among(words.attributes, keys.front().text);
+    if (!keys.empty() && is_ending(keys.back()) && (keys.size() != 2 || is_attribute)) {
+      facet.ending = keys.back().text;
+      facet.part_overrides = true;
+      keys.pop_back();
+    }
+    if (keys.empty()) return facet;
+
+    facet.name = keys.back();
+    const std::string& first = keys.front().text;
+    if (keys.size() == 1) {
+      if (first == "predefined_type") facet.name.text = "PredefinedType";
+      facet.subject = first == "class" ? Subject::class_name : first == "id" ? Subject::record : Subject::attribute;
+      if (is_attribute || first == "class" || first == "id" || first == "predefined_type") return facet;
+      const std::string hint = suggestion(first, words.attributes);
+      return Error{in_quotes(first) + " is no key or attribute that is read" +
+                   (hint.empty() ? suggestion(first, words.steps) : hint)};
+    }
+    if (!has_sets) return Error{"the property sets of materials and classifications are not read"};
+    // Any name may be that of a set, but one in lower case that is nearly a key is more likely misspelt.
+    const std::string hint = keys.front().pattern || lower_ascii(first) != first ? "" : suggestion(first, words.steps);
+    if (!hint.empty()) return Error{in_quotes(first) + " is no key" + hint};
+    facet.subject = Subject::property;
+    facet.part_overrides = true;
+    facet.set = keys.front();
+    // The members of a complex property are named `Whole.Part`.
+    for (std::size_t i = keys.size() - 2; i > 0; --i) {
+      if (keys[i].pattern || facet.name.pattern) return Error{"a complex property takes no regular expression"};
+      if (keys[i].text != "properties") facet.name.text.insert(0, keys[i].text + '.');
+    }
+    return facet;
   }
 
   Result<Facet> comparison(Facet facet) {

@@ -9,14 +9,22 @@
 namespace impinge::ifc {
 namespace {
 
-/// Visits each of `pending`, and each entity in the value that `visit` returns, once.
-void walk_definitions(std::vector<spf::Entity> pending, FunctionRef<spf::Value(const spf::Entity&)> visit) {
+/// `starts`, and all that `onward` leads to from them, each once and breadth first.
+std::vector<spf::Entity> walk_definitions(const std::vector<spf::Entity>& starts,
+                                          std::vector<spf::Entity> (*onward)(const spf::Entity&)) {
+  std::vector<spf::Entity> found;
   std::unordered_set<std::uint32_t> seen;
-  for (std::size_t next = 0; next < pending.size(); ++next) {
-    if (!seen.insert(pending[next].index()).second) continue;
-    const std::vector<spf::Entity> below = entities_in(visit(pending[next]));
-    pending.insert(pending.end(), below.begin(), below.end());
+  for (std::size_t next = 0; next <= found.size(); ++next) {
+    for (const spf::Entity& entity : next == 0 ? starts : onward(found[next - 1])) {
+      if (seen.insert(entity.index()).second) found.push_back(entity);
+    }
   }
+  return found;
+}
+
+std::vector<spf::Entity> references_above(const spf::Entity& reference) {
+  if (reference.type() == spf::type_id("IfcClassificationReference")) return entities_in(reference[3]);
+  return entities_in(reference.type() == spf::type_id("IfcClassificationNotation") ? reference[0] : spf::Value());
 }
 
 class PropertyCollector {
@@ -74,45 +82,41 @@ void add_name(std::vector<std::string>& names, std::string name) {
   if (!name.empty() && std::find(names.begin(), names.end(), name) == names.end()) names.push_back(std::move(name));
 }
 
-std::vector<std::string> material_names(std::vector<spf::Entity> definitions) {
-  std::vector<std::string> names;
-  walk_definitions(std::move(definitions), [&](const spf::Entity& definition) -> spf::Value {
-    switch (definition.type()) {
-      case spf::type_id("IfcMaterial"):
-        add_name(names, definition[0].text());
-        add_name(names, definition[2].text());
-        return {};
-      case spf::type_id("IfcMaterialConstituent"):
-      case spf::type_id("IfcMaterialConstituentSet"):
-      case spf::type_id("IfcMaterialProfile"):
-      case spf::type_id("IfcMaterialProfileSet"):
-      case spf::type_id("IfcMaterialProfileWithOffsets"):
-        return definition[2];
-      default:
-        // Lists, layers, layer sets and usages all lead on by their first argument.
-        return definition[0];
-    }
-  });
-  return names;
+std::vector<spf::Entity> material_members(const spf::Entity& definition) {
+  switch (definition.type()) {
+    case spf::type_id("IfcMaterialConstituent"):
+    case spf::type_id("IfcMaterialConstituentSet"):
+    case spf::type_id("IfcMaterialProfile"):
+    case spf::type_id("IfcMaterialProfileSet"):
+    case spf::type_id("IfcMaterialProfileWithOffsets"):
+      return entities_in(definition[2]);
+    default:
+      // Lists, layers, layer sets and usages all lead on by their first argument.
+      return entities_in(definition[0]);
+  }
 }
 
-std::vector<std::string> classification_names(std::vector<spf::Entity> references) {
+std::vector<spf::Entity> materials_in(const std::vector<spf::Entity>& definitions) {
+  std::vector<spf::Entity> materials;
+  for (const spf::Entity& definition : walk_definitions(definitions, material_members)) {
+    if (definition.type() == spf::type_id("IfcMaterial")) materials.push_back(definition);
+  }
+  return materials;
+}
+
+spf::Entity classification_system(const spf::Entity& reference) {
+  const spf::Entity top = walk_definitions({reference}, references_above).back();
+  return top.type() == spf::type_id("IfcClassification") ? top : spf::Entity();
+}
+
+std::vector<std::string> classification_names(const std::vector<spf::Entity>& references) {
   std::vector<std::string> names;
-  walk_definitions(std::move(references), [&](const spf::Entity& reference) -> spf::Value {
-    switch (reference.type()) {
-      case spf::type_id("IfcClassificationReference"):
-        add_name(names, reference[1].text());
-        add_name(names, reference[2].text());
-        return reference[3];
-      case spf::type_id("IfcClassificationNotation"):
-        return reference[0];
-      case spf::type_id("IfcClassificationNotationFacet"):
-        add_name(names, reference[0].text());
-        return {};
-      default:
-        return {};
-    }
-  });
+  for (const spf::Entity& reference : walk_definitions(references, references_above)) {
+    if (reference.type() == spf::type_id("IfcClassificationNotationFacet")) add_name(names, reference[0].text());
+    if (reference.type() != spf::type_id("IfcClassificationReference")) continue;
+    add_name(names, reference[1].text());
+    add_name(names, reference[2].text());
+  }
   return names;
 }
 

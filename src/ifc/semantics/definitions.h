@@ -13,11 +13,17 @@ namespace impinge::ifc {
 /// Adds `name` unless it is empty or already there.
 void add_name(std::vector<std::string>& names, std::string name);
 
-/// The names and categories of the materials in any kind of material definition or usage.
-std::vector<std::string> material_names(std::vector<spf::Entity> definitions);
+/// One level down: the set of a usage, the layers, profiles or constituents of a set, or the material of one of those.
+std::vector<spf::Entity> material_members(const spf::Entity& definition);
+
+/// Each IfcMaterial in any kind of material definition or usage.
+std::vector<spf::Entity> materials_in(const std::vector<spf::Entity>& definitions);
+
+/// The IfcClassification that a reference belongs to, if it tells.
+spf::Entity classification_system(const spf::Entity& reference);
 
 /// The codes and names of classification references, and of the references above them.
-std::vector<std::string> classification_names(std::vector<spf::Entity> references);
+std::vector<std::string> classification_names(const std::vector<spf::Entity>& references);
 
 /// The content of property sets and quantity sets.
 std::vector<Property> properties_in(const std::vector<spf::Entity>& sets);

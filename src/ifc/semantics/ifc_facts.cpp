@@ -95,10 +95,7 @@ class IfcFacts final : public Facts {
   std::string storey(const ElementLabel& element) const override { return container(element, "IfcBuildingStorey"); }
 
   std::string container(const ElementLabel& element, std::string_view name) const override {
-    for (const spf::Entity& place : structure_.places(entity(element))) {
-      if (is_of(place.type(), spf::type_id(name))) return place[2].text();
-    }
-    return {};
+    return place_of(entity(element), name)[2].text();
   }
 
   std::vector<std::string> parents(const ElementLabel& element) const override {
@@ -110,8 +107,12 @@ class IfcFacts final : public Facts {
   }
 
   std::vector<std::string> materials(const ElementLabel& element) const override {
-    std::vector<spf::Entity> own = material_.of(entity(element));
-    return material_names(own.empty() ? material_.of(type_of(element)) : std::move(own));
+    std::vector<std::string> names;
+    for (const spf::Entity& material : materials_in(material_definitions(entity(element)))) {
+      add_name(names, material[0].text());
+      add_name(names, material[2].text());
+    }
+    return names;
   }
 
   std::vector<std::string> groups(const ElementLabel& element) const override {
@@ -120,16 +121,12 @@ class IfcFacts final : public Facts {
 
   std::vector<std::string> systems(const ElementLabel& element) const override {
     std::vector<std::string> names;
-    for (const spf::Entity& group : group_.of(entity(element))) {
-      if (is_of(group.type(), spf::type_id("IfcSystem"))) add_name(names, group[2].text());
-    }
+    for (const ElementLabel& system : system_labels(element)) add_name(names, system.name);
     return names;
   }
 
   std::vector<std::string> classifications(const ElementLabel& element) const override {
-    std::vector<spf::Entity> references = classification_.of(entity(element));
-    for (const spf::Entity& inherited : classification_.of(type_of(element))) references.push_back(inherited);
-    return classification_names(std::move(references));
+    return classification_names(references_of(entity(element)));
   }
 
   std::vector<Property> properties(const ElementLabel& element) const override {
@@ -153,8 +150,12 @@ class IfcFacts final : public Facts {
   }
 
   std::vector<ElementLabel> system_labels(const ElementLabel& element) const override {
-    std::vector<spf::Entity> found = group_.of(entity(element));
-    std::erase_if(found, [&](const spf::Entity& group) { return !is_of(group.type(), spf::type_id("IfcSystem")); });
+    return labels_of(groups_of(entity(element), "IfcSystem"), element);
+  }
+
+  std::vector<ElementLabel> related(const ElementLabel& element, std::string_view key) const override {
+    std::vector<spf::Entity> found = follow(entity(element), key);
+    std::erase(found, spf::Entity());
     return labels_of(found, element);
   }
 
@@ -164,8 +165,71 @@ class IfcFacts final : public Facts {
 
  private:
   spf::Entity entity(const ElementLabel& element) const { return file_->find(element.record); }
-  spf::Entity type_of(const ElementLabel& element) const { return type_.first(entity(element)); }
+  spf::Entity type_of(const ElementLabel& element) const { return type_of(entity(element)); }
+  spf::Entity type_of(const spf::Entity& object) const {
+    const spf::Entity type = type_.first(object);
+    return !type && is_of(object.type(), spf::type_id("IfcTypeObject")) ? object : type;
+  }
   bool is_of(spf::TypeId type, spf::TypeId ancestor) const { return ifc::is_a(schema_, type, ancestor); }
+
+  spf::Entity place_of(const spf::Entity& object, std::string_view name) const {
+    for (const spf::Entity& place : structure_.places(object)) {
+      if (is_of(place.type(), spf::type_id(name))) return place;
+    }
+    return {};
+  }
+
+  std::vector<spf::Entity> groups_of(const spf::Entity& object, std::string_view name) const {
+    std::vector<spf::Entity> found = group_.of(object);
+    std::erase_if(found, [&](const spf::Entity& group) { return !is_of(group.type(), spf::type_id(name)); });
+    return found;
+  }
+
+  /// Its own, or else its type's. The set stands in for a usage.
+  std::vector<spf::Entity> material_definitions(const spf::Entity& object) const {
+    std::vector<spf::Entity> found = material_.of(object);
+    if (found.empty()) found = material_.of(type_of(object));
+    for (spf::Entity& definition : found) {
+      const bool is_usage = ifc::is_a(Schema::ifc4, definition.type(), spf::type_id("IfcMaterialUsageDefinition"));
+      if (is_usage && definition[0].entity()) definition = definition[0].entity();
+    }
+    return found;
+  }
+
+  std::vector<spf::Entity> references_of(const spf::Entity& object) const {
+    std::vector<spf::Entity> found = classification_.of(object);
+    std::vector<spf::Entity> overridden(found.size());
+    std::transform(found.begin(), found.end(), overridden.begin(), classification_system);
+    for (const spf::Entity& inherited : classification_.of(type_of(object))) {
+      if (std::count(overridden.begin(), overridden.end(), classification_system(inherited)) == 0)
+        found.push_back(inherited);
+    }
+    return found;
+  }
+
+  std::vector<spf::Entity> follow(const spf::Entity& object, std::string_view key) const {
+    if (key == "type") return {type_of(object)};
+    if (key == "material" || key == "mat") return material_definitions(object);
+    if (key == "materials" || key == "mats") return materials_in(material_definitions(object));
+    if (key == "item" || key == "i")
+      return object.type() == spf::type_id("IfcMaterial") ? std::vector{object} : material_members(object);
+    if (key == "parent") return {structure_.parent(object)};
+    if (key == "container") return {place_of(object, "IfcProduct")};
+    if (key == "storey") return {place_of(object, "IfcBuildingStorey")};
+    if (key == "space" || key == "building" || key == "site") return {place_of(object, "Ifc" + std::string(key))};
+    if (key == "classification") return references_of(object);
+    if (key == "group") return group_.of(object);
+    if (key == "zone") return groups_of(object, "IfcZone");
+    if (key == "system") {
+      std::vector<spf::Entity> systems = groups_of(object, "IfcSystem");
+      std::erase_if(systems, [](const spf::Entity& system) {
+        return system.type() == spf::type_id("IfcZone") || system.type() == spf::type_id("IfcStructuralAnalysisModel");
+      });
+      return systems;
+    }
+    const std::optional<std::size_t> position = attribute_position(schema_, object.type(), key);
+    return entities_in(position ? object[*position] : spf::Value());
+  }
 
   std::optional<std::string> own_attribute(const spf::Entity& object, std::string_view name) const {
     const std::optional<std::size_t> position = attribute_position(schema_, object.type(), name);

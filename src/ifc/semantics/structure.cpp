@@ -43,16 +43,19 @@ ProductStructure::ProductStructure(const spf::File& file, Schema schema)
       covered_(file, "IfcRelCoversBldgElements", 5, 4),
       adhered_to_(file, "IfcRelAdheresToElement", 5, 4) {}
 
+spf::Entity ProductStructure::parent(const spf::Entity& element) const {
+  for (const RelationIndex* relation :
+       {&container_, &whole_, &nest_, &filled_opening_, &host_, &covered_, &adhered_to_}) {
+    if (const spf::Entity above = relation->first(element)) return above;
+  }
+  return {};
+}
+
 std::vector<spf::Entity> ProductStructure::places(const spf::Entity& element) const {
   Entities found;
   spf::Entity at = element;
   for (std::size_t level = 0; at && level < max_ancestors; ++level) {
-    spf::Entity above;
-    for (const RelationIndex* relation :
-         {&container_, &whole_, &nest_, &filled_opening_, &host_, &covered_, &adhered_to_}) {
-      if (!above) above = relation->first(at);
-    }
-    at = above;
+    at = parent(at);
     // The newest schema has all the places of the older ones under one class.
     if (is_a(Schema::ifc4x3, at.type(), spf::type_id("IfcSpatialElement")) && !holds_entity(found, at))
       found.push_back(at);

@@ -15,6 +15,9 @@ class ProductStructure {
  public:
   ProductStructure(const spf::File& file, Schema schema);
 
+  /// What is right above `element`: its place, or else its whole, its opening or its host.
+  spf::Entity parent(const spf::Entity& element) const;
+
   /// The places that hold `element` or its assembly or host, from the inside out.
   std::vector<spf::Entity> places(const spf::Entity& element) const;
 

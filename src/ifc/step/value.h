@@ -10,6 +10,7 @@
 
 #include "ifc/step/characters.h"
 #include "ifc/step/digits.h"
+#include "model/type_id.h"
 
 // Views into the text of a STEP file whose syntax has been checked. They are as cheap to copy as a pointer, allocate
 // nothing, may be used from any thread, and last as long as their File. Nothing here fails: asking a value for what it
@@ -19,15 +20,6 @@ namespace impinge::spf {
 
 class Entity;
 class File;
-
-/// Stands for a type's name, whatever its case: `switch (entity.type()) { case type_id("IfcWall"): ... }`.
-using TypeId = std::uint64_t;
-
-constexpr TypeId type_id(std::string_view name) {
-  TypeId hash = 0xCBF29CE484222325;  // FNV-1a
-  for (const char c : name) hash = (hash ^ (static_cast<unsigned char>(c) | 0x20U)) * 0x100000001B3;
-  return hash;
-}
 
 enum class ValueKind {
   null,         ///< `$`, `*`, or a place past the end of a list

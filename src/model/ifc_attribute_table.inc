@@ -1,5 +1,5 @@
-// The attributes of elements. A row is a class, the schemas that the row holds for, the place of the first name, and the
-// names in order. PredefinedType is in the table of classes.
+// The attributes that selectors can ask for. A row is a class, the schemas that the row holds for, the place of the first
+// name, and the names in order. PredefinedType is in the table of classes.
 
     {"IfcRoot", in_all, 0, "GlobalId OwnerHistory Name Description"},
     {"IfcObject", in_all, 4, "ObjectType"},
@@ -30,3 +30,20 @@
     {"IfcWindow", in_2x3, 8, "OverallHeight OverallWidth"},
     {"IfcWindow", in_4 | in_4x3, 8,
      "OverallHeight OverallWidth PredefinedType PartitioningType UserDefinedPartitioningType"},
+    {"IfcSpatialStructureElement", in_all, 7, "LongName CompositionType"},
+    {"IfcBuildingStorey", in_all, 9, "Elevation"},
+    {"IfcTypeProduct", in_all, 7, "Tag"},
+    {"IfcElementType", in_all, 8, "ElementType"},
+    {"IfcDistributionSystem", in_all, 5, "LongName"},
+    {"IfcZone", in_all, 5, "LongName"},
+    {"IfcClassificationReference", in_all, 0, "Location Identification Name ReferencedSource Description"},
+    {"IfcClassificationReference", in_all, 1, "ItemReference"},
+    {"IfcClassification", in_all, 0, "Source Edition EditionDate Name Description"},
+    {"IfcMaterial", in_all, 0, "Name Description Category"},
+    {"IfcMaterialLayerSet", in_all, 0, "MaterialLayers LayerSetName Description"},
+    {"IfcMaterialLayerSet", in_all, 1, "Name"},
+    {"IfcMaterialLayer", in_all, 0, "Material LayerThickness IsVentilated Name Description Category Priority"},
+    {"IfcMaterialProfileSet", in_all, 0, "Name Description MaterialProfiles"},
+    {"IfcMaterialProfile", in_all, 0, "Name Description Material Profile Priority Category"},
+    {"IfcMaterialConstituentSet", in_all, 0, "Name Description MaterialConstituents"},
+    {"IfcMaterialConstituent", in_all, 0, "Name Description Material Fraction Category"},
