@@ -90,6 +90,20 @@ std::string decode_percents(std::string_view uri) {
   return decoded;
 }
 
+/// Where `relative` leads once links are followed, if that is below `folder` and no name on the way starts with a dot.
+std::optional<std::filesystem::path> path_within(const std::filesystem::path& folder,
+                                                 const std::filesystem::path& relative) {
+  std::error_code code;
+  const std::filesystem::path root = std::filesystem::canonical(folder / ".", code);
+  if (code || relative.native().find('\0') != std::string::npos) return std::nullopt;
+  // Only the part that exists is resolved, so ".." must not cancel a missing part and uncover a link behind it.
+  const std::filesystem::path file = std::filesystem::weakly_canonical((root / relative).lexically_normal(), code);
+  const std::filesystem::path below = file.lexically_relative(root);
+  const auto has_dot = [](const std::filesystem::path& name) { return name.native().starts_with('.'); };
+  if (code || below.empty() || std::any_of(below.begin(), below.end(), has_dot)) return std::nullopt;
+  return file;
+}
+
 struct ComponentFormat {
   std::size_t bytes;
   double (*read)(const char*);
@@ -157,11 +171,18 @@ std::string GltfDocument::load_buffer(const GltfValue& uri) const {
   if (text.find(':') != std::string::npos || relative.is_absolute()) {
     uri.refuse("a buffer must be embedded or given by a relative path", ErrorCode::unsupported);
   }
+  // Any bytes can pass for vertices, and be recovered from a report.
+  const std::optional<std::filesystem::path> file = path_within(folder_, relative);
+  if (!file) {
+    uri.refuse(
+        "the file " + quoted_excerpt(text) + " is hidden or outside the model's folder; copy it beside the model",
+        ErrorCode::unsupported);
+  }
   std::error_code code;
-  if (!std::filesystem::is_regular_file(folder_ / relative, code)) {
+  if (!std::filesystem::is_regular_file(*file, code)) {
     uri.refuse("the file " + quoted_excerpt(text) + " is missing; keep it with the .gltf file", ErrorCode::not_found);
   }
-  Result<std::string> bytes = read_file(folder_ / relative);
+  Result<std::string> bytes = read_file(*file);
   if (!bytes) uri.refuse(bytes.error().message, bytes.error().code);
   return std::move(*bytes);
 }

@@ -101,7 +101,10 @@ class GltfReader {
     const auto put_off = [&](const std::vector<std::size_t>& indices, const NodeTransform& parent) {
       for (std::size_t i = indices.size(); i-- > 0;) pending.emplace_back(indices[i], parent);
     };
-    put_off(roots(), {});
+    // Cesium adds this centre once z is up.
+    std::array<double, 3> centre{};
+    document_["extensions"]["CESIUM_RTC"]["center"].read_numbers(centre);
+    put_off(roots(), {{}, vec3_at(centre.data())});
 
     while (!pending.empty()) {
       const auto [index, parent] = pending.back();
@@ -127,7 +130,10 @@ class GltfReader {
       const std::string name = required.item(i).text();
       const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
       if (has("_texture_") || has("_materials_") || has("_lights_") || has("_techniques_")) continue;
-      if (name == "KHR_mesh_quantization" || name == "EXT_mesh_gpu_instancing") continue;
+      if (name == "KHR_mesh_quantization" || name == "EXT_mesh_gpu_instancing" || name == "CESIUM_RTC") continue;
+      // A node that is not drawn still takes up its room.
+      if (name == "KHR_node_visibility" || name == "KHR_node_selectability" || name == "KHR_node_hoverability")
+        continue;
       required.item(i).refuse(quoted_excerpt(name) + " is not read; export the model without it, and uncompressed",
                               ErrorCode::unsupported);
     }
@@ -235,7 +241,7 @@ class GltfReader {
       for (TriangleIndices& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
     }
     if (mesh.triangles.empty()) {
-      variant.fault = "it has only lines or points";
+      variant.fault = "it has only lines or points, or no positions";
     } else if (mesh.triangles.size() > max_object_triangles) {
       variant.fault = "it has more than the limit of " + std::to_string(max_object_triangles) + " triangles";
     } else {
@@ -253,7 +259,8 @@ class GltfReader {
       document_.spend(64, primitive);
       const std::size_t mode = primitive["mode"].count_or(gltf::triangles);
       if (mode > gltf::triangle_fan) primitive["mode"].refuse("is no mode of glTF");
-      if (mode >= gltf::triangles) add_triangles(mesh, add_corners(mesh, primitive), primitive);
+      if (mode >= gltf::triangles && primitive["attributes"]["POSITION"])
+        add_triangles(mesh, add_corners(mesh, primitive), primitive);
     }
     return mesh;
   }

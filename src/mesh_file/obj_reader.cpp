@@ -33,8 +33,12 @@ class ObjReader {
 
   Result<MeshFile> read() {
     for (auto word = words_.next_on_any_line(); !word.empty(); word = words_.next_on_any_line()) {
+      if (word.starts_with('#')) {
+        words_.rest_of_line();
+        continue;
+      }
       if (Result<> done = statement(word); !done) return done.error();
-      words_.rest_of_line();
+      words_.rest_of_statement();
     }
     if (largest_index_ > vertices_.size()) {
       return words_.error_at(largest_index_at_, "a face uses vertex " + std::to_string(largest_index_) +
@@ -69,15 +73,15 @@ class ObjReader {
       objects_[current_].has_lines = true;
     } else if (is("surf")) {
       objects_[current_].has_free_form = true;
-    } else if (!word.starts_with('#') && !is_statement_name(word)) {
+    } else if (!is_statement_name(word)) {
       return words_.error(quoted_excerpt(word) + " is no OBJ statement");
     }
     return {};
   }
 
   std::string name_on_line() {
-    const std::string_view name = words_.rest_of_line();
-    return name.empty() ? default_name_ : std::string(name);
+    const std::string name = words_.rest_of_statement();
+    return name.empty() ? default_name_ : name;
   }
 
   /// A group that is named again goes on where it left off.
@@ -90,7 +94,11 @@ class ObjReader {
   Result<> face() {
     ObjObject& object = objects_[current_];
     std::uint32_t size = 0;
-    for (auto word = words_.next(); !word.empty() && !word.starts_with('#'); word = words_.next(), ++size) {
+    for (auto word = words_.next(); !word.empty(); word = words_.next(), ++size) {
+      if (word.starts_with('#')) {
+        words_.rest_of_line();
+        break;
+      }
       const Result<std::uint32_t> vertex = corner(word);
       if (!vertex) return vertex.error();
       object.corners.push_back(*vertex);

@@ -1,5 +1,7 @@
 #include "mesh_file/words.h"
 
+#include <algorithm>
+
 #include "text/characters.h"
 
 namespace impinge::mesh_file {
@@ -38,6 +40,24 @@ std::string_view Words::rest_of_line() {
   while (at_ < text_.size() && !is_line_end(text_[at_])) ++at_;
   std::string_view rest = text_.substr(start, at_ - start);
   while (!rest.empty() && is_gap(rest.back())) rest.remove_suffix(1);
+  return rest;
+}
+
+std::string_view Words::line_of_statement(bool& goes_on) {
+  std::string_view line = rest_of_line();
+  const std::size_t next_line = std::min(text_.size(), at_ + (text_.substr(at_).starts_with("\r\n") ? 2 : 1));
+  // A backslash may also end a comment or a Windows path, and then the next line is a statement of its own.
+  const bool stands_alone = line.size() < 2 || is_gap(line[line.size() - 2]);
+  goes_on = line.ends_with('\\') && line.find('#') == std::string_view::npos &&
+            (stands_alone || text_.substr(next_line, 1).find_first_of("0123456789+-.") == 0);
+  if (!goes_on) return line;
+  at_ = next_line;
+  return line.substr(0, line.size() - 1);
+}
+
+std::string Words::rest_of_statement() {
+  std::string rest;
+  for (bool goes_on = true; goes_on;) rest += line_of_statement(goes_on);
   return rest;
 }
 

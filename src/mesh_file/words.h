@@ -23,6 +23,9 @@ class Words {
   /// What is left of this line, without blanks around it.
   std::string_view rest_of_line();
 
+  /// The same, with the lines that continue it.
+  std::string rest_of_statement();
+
   /// The next three words on this line, as finite numbers.
   Result<Vec3> point();
 
@@ -33,6 +36,8 @@ class Words {
   Error error_at(std::size_t offset, const std::string& cause) const;
 
  private:
+  std::string_view line_of_statement(bool& goes_on);
+
   /// The length of the backslash and line end at the current place, or 0.
   std::size_t continuation() const;
 

@@ -80,6 +80,19 @@ TEST(Obj, GroupsStandInForObjects) {
   EXPECT_EQ(names_in(parse("o a\nf 1 2 3\no a\nf 1 2 3\n" + three_vertices, "a.obj")), (Names{"a", "a"}));
 }
 
+TEST(Obj, AnyStatementMayBeWrapped) {
+  const std::string text =
+      "# from C:\\work\\\nv 0 0 0 \\\n1\nmtllib C:\\work\\\nv 1 0 0 # and \\\nv 0 \\\n1 0\nvn 0 0\\\n1\n"
+      "g left \\\nwall\nf 1 \\\n2 3 # last \\\no guide\ncurv 0 1 1 \\\n2 \\\n3\nend \\";
+  for (const std::string& saved : {text, with_replaced(text, "\n", "\r\n")}) {
+    const Result<MeshFile> content = parse(saved, "a.obj");
+    ASSERT_TRUE(content) << content.error().message;
+    ASSERT_EQ(names_in(content), Names{"left wall"});
+    EXPECT_EQ(content->meshes[0].vertices, (std::vector<Vec3>{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}));
+    EXPECT_EQ(content->skipped.at(0).name, "guide");
+  }
+}
+
 TEST(Obj, RefusesBadInputByLine) {
   const std::pair<const char*, const char*> cases[] = {{"v nan 0 0", "line 4: \"nan\" is not a finite"},
                                                        {"v 1e999 0 0", "line 4: \"1e999\" is not a finite"},
@@ -156,6 +169,40 @@ TEST(Gltf, ReadsABufferBesideIt) {
   EXPECT_TRUE(refused_with(read_mesh_file(path), "scene.gltf: buffers[0].uri: the file \"my%20data.bin\" is missing"));
   folder.write("my data.bin", glb.substr(glb.size() - 72));
   EXPECT_EQ(read_mesh_file(path)->meshes, parse(glb, "a.glb")->meshes);
+}
+
+TEST(Gltf, ReadsNoBufferFromOutsideItsFolder) {
+  const ScratchFolder folder;
+  const std::string glb = seed_file("mesh_file/scene.glb");
+  for (const char* name : {"in/data", "in/.keys", "inner"}) std::filesystem::create_directories(folder / name);
+  for (const char* name : {"in/data/a.bin", "in/.keys/a.bin", "inner/a.bin"})
+    folder.write(name, glb.substr(glb.size() - 72));
+  std::filesystem::create_symlink("../inner/a.bin", folder / "in/out.bin");
+  std::filesystem::create_symlink("data/a.bin", folder / "in/near.bin");
+  std::filesystem::create_directory_symlink("../inner", folder / "in/way");
+  std::filesystem::create_directory_symlink("in", folder / "alias");
+  const auto read_with = [&](const std::string& uri) {
+    folder.write("in/a.gltf", with_replaced(seed_file("mesh_file/scene.gltf"), R"("uri": "data)",
+                                            R"("uri": ")" + uri + R"(", "x": ")"));
+    return read_mesh_file(folder / "alias/a.gltf");
+  };
+  for (const char* uri : {"data/a.bin", "./data/../near.bin", "../in/data/a.bin"}) EXPECT_TRUE(read_with(uri)) << uri;
+  for (const char* uri : {"../inner/a.bin", "../inner/none.bin", "%2e%2e%2finner/a.bin", "..%00/inner/a.bin", "out.bin",
+                          "way/a.bin", "none/../out.bin", ".keys/a.bin"}) {
+    EXPECT_TRUE(refused_with(read_with(uri), "outside the model's folder")) << uri;
+  }
+}
+
+TEST(Gltf, TakesCesiumsCentreHiddenNodesAndPrimitivesWithNoPosition) {
+  const std::string plain = seed_file("mesh_file/scene.gltf");
+  std::string text = with_replaced(plain, R"(["EXT_mesh_gpu_instancing"])", R"(["KHR_node_visibility", "CESIUM_RTC"])");
+  text = with_replaced(text, R"("asset":)", R"("extensions": {"CESIUM_RTC": {"center": [10, 20, 30]}}, "asset":)");
+  text = with_replaced(text, R"("primitives": [)", R"("primitives": [{"attributes": {}}, )");
+  text = with_replaced(text, "[1, 2, 3]", R"([1, 2, 3], "extensions": {"KHR_node_visibility": {"visible": false}})");
+  const Result<MeshFile> content = parse(text, "a.gltf");
+  ASSERT_TRUE(content) << content.error().message;
+  EXPECT_EQ(content->meshes, parse(plain, "a.gltf")->meshes);
+  EXPECT_TRUE(has_corner(*content, 0, {11, 17, 34}));
 }
 
 TEST(Gltf, RefusesBadInputByPath) {
