@@ -30,7 +30,7 @@ USES = CORE | {
     "load": ["ifc", "mesh_file", "archive"],
     "clash": ["model", "query", "files"],
     "json": ["clash"],
-    "rules": ["json"],
+    "rules": ["json", "load"],
     "report": ["json"],
     "picture": ["clash"],
     "bcf": ["report", "picture", "archive"],

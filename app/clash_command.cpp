@@ -69,7 +69,9 @@ int run_clash(const ClashArguments& arguments) {
   RunOptions run = arguments;
   if (!run.mesh_unit) run.mesh_unit = file->mesh_unit;
   Progress progress(run.threads);
-  const Result<const FinishedRun*> finished = load_and_check(file->models, run, *options, progress);
+  const LoadOptions reading{run.mesh_unit.value_or(1), run.alignment, {}, file->sources};
+  const Result<const FinishedRun*> finished =
+      load_and_check([&] { return load_model(file->models, reading, progress); }, *options, progress);
   if (!finished) return fail(finished.error());
   const FinishedRun* done = *finished;
   print_summary(done->report, arguments.rows);

@@ -11,7 +11,7 @@ namespace impinge::app {
 
 int run_ifcclash(const IfcClashArguments& arguments) {
   const PipeSignalHeld held;
-  const Result<ClashSets> sets = read_clash_sets(arguments.sets);
+  Result<ClashSets> sets = read_clash_sets(arguments.sets);
   if (!sets) return fail(sets.error());
   // The output repeats the sets, so it may take their place.
   if (const Result<> usable = check_outputs(arguments.outputs, sets->models); !usable) return fail(usable.error());
@@ -19,10 +19,14 @@ int run_ifcclash(const IfcClashArguments& arguments) {
   if (sets->rules.empty()) warn(arguments.sets + ": it holds no set, so nothing was checked");
 
   Progress progress(arguments.threads);
-  const CheckOptions options{sets->rules, std::nullopt, arguments.exclusions ? Exclusions{} : Exclusions::none()};
+  CheckOptions options{{}, std::nullopt, arguments.exclusions ? Exclusions{} : Exclusions::none()};
+  const auto load = [&] {
+    Result<Model> model = load_clash_sets(*sets, {arguments.mesh_unit.value_or(1), arguments.alignment}, progress);
+    options.rules = sets->rules;
+    return model;
+  };
   const FinishedRun nothing;
-  const Result<const FinishedRun*> finished =
-      sets->rules.empty() ? &nothing : load_and_check(sets->models, arguments, options, progress);
+  const Result<const FinishedRun*> finished = sets->rules.empty() ? &nothing : load_and_check(load, options, progress);
   if (!finished) return fail(finished.error());
   const FinishedRun* done = *finished;
   const Result<std::string> json = to_ifcclash_json(*sets, done->report);

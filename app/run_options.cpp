@@ -28,10 +28,10 @@ PipeSignalHeld::PipeSignalHeld() {
 
 PipeSignalHeld::~PipeSignalHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
-Result<const FinishedRun*> load_and_check(const std::vector<std::filesystem::path>& models, const RunOptions& run,
-                                          const CheckOptions& options, Progress& progress) {
+Result<const FinishedRun*> load_and_check(FunctionRef<Result<Model>()> load, const CheckOptions& options,
+                                          Progress& progress) {
   progress.stage("Reading");
-  Result<Model> model = load_model(models, {run.mesh_unit.value_or(1), run.alignment}, progress);
+  Result<Model> model = load();
   if (model) progress.stage("Checking");
   Result<Report> report = model ? check(*model, options, progress) : model.error();
   progress.clear();

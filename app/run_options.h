@@ -46,8 +46,8 @@ struct FinishedRun {
 
 /// Reads the models, checks them and prints the warnings. The result lives until the program ends: freeing a large
 /// model piece by piece would only make the user wait.
-Result<const FinishedRun*> load_and_check(const std::vector<std::filesystem::path>& models, const RunOptions& run,
-                                          const CheckOptions& options, Progress& progress);
+Result<const FinishedRun*> load_and_check(FunctionRef<Result<Model>()> load, const CheckOptions& options,
+                                          Progress& progress);
 
 /// Tries every output, so that one failure loses no other. `write` stores one. Returns the exit status.
 int write_outputs(const std::vector<std::string>& outputs, Progress& progress,

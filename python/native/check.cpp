@@ -116,7 +116,7 @@ HeldReport check_models(const py::list& models, Object against, const py::dict& 
   const std::optional<Report> previous = to_previous(given["previous"]);
   CheckOptions options = options_for(request, file, files_a, inputs.add(against));
   if (previous) options.previous = &*previous;
-  const LoadOptions reading{file.mesh_unit.value_or(1), to_alignment(given["align"])};
+  const LoadOptions reading{file.mesh_unit.value_or(1), to_alignment(given["align"]), {}, file.sources};
 
   const Interruptible pool(given["threads"]);
   const auto model = std::make_shared<const Model>(checked(pool.run([&] { return inputs.load(reading, pool); })));

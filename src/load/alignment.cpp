@@ -21,6 +21,8 @@ struct FrameChange {
   Mat3 stretch;
   bool is_rigid = true;
   bool is_uniform = true;
+
+  friend bool operator==(const FrameChange&, const FrameChange&) = default;
 };
 
 FrameChange change_between(const ifc::MapConversion& from, const ifc::MapConversion& to) {
@@ -106,38 +108,97 @@ std::string describe_change(const FrameChange& change) {
   return text;
 }
 
-void bring_into(FileContent& file, const FileContent& reference) {
-  const ifc::MapConversion from = file.map_conversion.value_or(ifc::MapConversion{});
-  const ifc::MapConversion to = reference.map_conversion.value_or(ifc::MapConversion{});
-  if (!from.map.empty() && !to.map.empty() && !equal_ignoring_case(from.map, to.map)) {
-    file.warnings.push_back(fmt::format("it is on the map {}, but {} is on {}; they are taken to be the same map",
-                                        quoted_excerpt(from.map), reference.source.name, quoted_excerpt(to.map)));
-  }
-  if (is_same_conversion(from, to)) return;
-  const FrameChange change = change_between(from, to);
-  move_elements(file, change);
-  file.warnings.push_back(
-      fmt::format("brought into the frame of {} by the map conversions: {} (\"--align local\" leaves it in place)",
-                  reference.source.name, describe_change(change)));
+void add_warning(FileContent& file, std::string warning) {
+  if (std::count(file.warnings.begin(), file.warnings.end(), warning) == 0) file.warnings.push_back(std::move(warning));
 }
+
+FrameChange announce(FileContent& file, const FileContent& reference, const FrameChange& change, const char* means) {
+  add_warning(file, fmt::format("brought into the frame of {} by the {}: {} (\"--align local\" leaves it in place)",
+                                reference.source.name, means, describe_change(change)));
+  return change;
+}
+
+FrameChange change_by_map(FileContent& file, const FileContent& reference) {
+  const ifc::MapConversion from = file.map_conversion.value_or(ifc::MapConversion{file.world_origin});
+  const ifc::MapConversion to = reference.map_conversion.value_or(ifc::MapConversion{reference.world_origin});
+  if (!from.map.empty() && !to.map.empty() && !equal_ignoring_case(from.map, to.map)) {
+    add_warning(file, fmt::format("it is on the map {}, but {} is on {}; they are taken to be the same map",
+                                  quoted_excerpt(from.map), reference.source.name, quoted_excerpt(to.map)));
+  }
+  if (is_same_conversion(from, to)) return {};
+  return announce(file, reference, change_between(from, to), "map conversions");
+}
+
+Aabb extent_of(const FileContent& file) {
+  Aabb box;
+  for (const Element& element : file.elements) box.add(transformed(element.mesh.bounds(), element.pose));
+  return box;
+}
+
+FrameChange change_by_world_origin(FileContent& file, const FileContent& reference) {
+  if (reference.map_conversion && !is_same_conversion(*reference.map_conversion, {})) {
+    add_warning(file, fmt::format("it has no map conversion, so it is taken to share the local coordinates of {} "
+                                  "(\"--align map\" takes it to be in map coordinates)",
+                                  reference.source.name));
+  }
+  if (file.world_origin == reference.world_origin) return {};
+  const FrameChange change{relative(reference.world_origin, file.world_origin)};
+  // Many programs ignore this system, so teams also agree on local coordinates while one exporter puts its survey
+  // point there. Moving such a file off the building would hide all its clashes.
+  const Aabb own = extent_of(file);
+  const Aabb other = extent_of(reference);
+  if (!overlaps(own, other) || overlaps(transformed(own, change.rigid), other))
+    return announce(file, reference, change, "world coordinate systems");
+  add_warning(file, fmt::format("its world coordinate system differs from that of {}, but is ignored: the two meet as "
+                                "they stand, and would not if it were {}",
+                                reference.source.name, describe_change(change)));
+  return {};
+}
+
+/// A file in one frame.
+struct Posting {
+  std::size_t file = 0;
+  FrameChange change;
+  std::size_t place = 0;  ///< among the files and their copies
+  std::size_t reference = 0;
+};
 
 }  // namespace
 
-void align(std::span<FileContent> files, Alignment alignment) {
-  if (alignment == Alignment::local) return;
-  const auto is_on_map = [&](const FileContent& file) { return file.map_conversion || alignment == Alignment::map; };
-  const auto reference = std::find_if(files.begin(), files.end(), is_on_map);
-  if (reference == files.end()) return;
-
-  for (FileContent& file : files) {
-    if (is_on_map(file)) {
-      bring_into(file, *reference);
-    } else if (file.source.facts && !is_same_conversion(*reference->map_conversion, {})) {
-      file.warnings.push_back(
-          fmt::format("it has no map conversion, so it is taken to share the local coordinates of {} "
-                      "(\"--align map\" takes it to be in map coordinates)",
-                      reference->source.name));
+void align(std::vector<FileContent>& files, std::span<std::vector<std::size_t>> groups, Alignment alignment) {
+  const auto is_on_map = [&](std::size_t i) { return files[i].map_conversion || alignment == Alignment::map; };
+  const auto is_ifc = [&](std::size_t i) { return files[i].source.facts != nullptr; };
+  std::vector<Posting> postings;
+  std::size_t copies = 0;
+  for (std::vector<std::size_t>& group : groups) {
+    auto first = std::find_if(group.begin(), group.end(), is_on_map);
+    if (first == group.end()) first = std::find_if(group.begin(), group.end(), is_ifc);
+    const std::size_t reference = first != group.end() ? *first : 0;
+    for (std::size_t& member : group) {
+      FrameChange change;
+      if (alignment != Alignment::local && (is_on_map(member) || is_ifc(member)))
+        change = (is_on_map(member) ? change_by_map : change_by_world_origin)(files[member], files[reference]);
+      const auto is_file = [&](const Posting& posting) { return posting.file == member; };
+      auto found = std::find_if(postings.begin(), postings.end(),
+                                [&](const Posting& posting) { return is_file(posting) && posting.change == change; });
+      if (found == postings.end()) {
+        const bool is_copy = std::any_of(postings.begin(), postings.end(), is_file);
+        found = postings.insert(found, {member, change, is_copy ? files.size() + copies++ : member, reference});
+      }
+      member = found->place;
     }
+  }
+  for (const Posting& posting : postings) {
+    if (posting.place == posting.file) continue;
+    FileContent copy = files[posting.file];
+    copy.warnings.clear();
+    copy.source.path += " in the frame of " + files[posting.reference].source.path;
+    files.push_back(std::move(copy));
+  }
+  for (const Posting& posting : postings) {
+    FileContent& file = files[posting.place];
+    if (posting.change != FrameChange{}) move_elements(file, posting.change);
+    if (file.placement != Pose{}) move_elements(file, {{file.placement.position, normalized(file.placement.rotation)}});
   }
 }
 

@@ -98,14 +98,15 @@ class IfcReader final : public Reader {
 
 }  // namespace
 
-Result<std::unique_ptr<Reader>> open_ifc(std::string text) {
+Result<std::unique_ptr<Reader>> open_ifc(std::string text, std::optional<double> own_unit) {
   Result<std::unique_ptr<const spf::File>> file = spf::File::parse(std::move(text));
   if (!file) return file.error();
   FileContent content;
   const Result<ifc::Schema> schema = schema_of(**file, content.warnings);
   if (!schema) return schema.error();
-  const Result<ifc::GeometryUnits> units = ifc::read_units(**file, content.warnings);
+  const Result<ifc::GeometryUnits> units = ifc::read_units(**file, content.warnings, own_unit);
   if (!units) return units.error();
+  content.world_origin = ifc::read_world_origin(**file, units->metres);
   content.map_conversion = ifc::read_map_conversion(**file, units->metres, content.warnings);
   return std::unique_ptr<Reader>(std::make_unique<IfcReader>(std::move(*file), *schema, *units, std::move(content)));
 }

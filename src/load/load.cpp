@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 #include <mutex>
+#include <numeric>
 #include <unordered_set>
 #include <utility>
 
@@ -32,12 +33,41 @@ std::size_t batch_length(Paths paths, const Executor& executor) {
   return std::max<std::size_t>(length, 1);
 }
 
-Result<std::unique_ptr<Reader>> open_path(const std::filesystem::path& path, const LoadOptions& options) {
+Result<std::unique_ptr<Reader>> open_path(const std::filesystem::path& path, const LoadOptions& options,
+                                          const SourceOptions& own) {
   Result<std::string> bytes = read_file(path);
   if (!bytes) return bytes.error();
-  auto reader = open_reader(std::move(*bytes), path, options.mesh_unit);
+  auto reader = open_reader(std::move(*bytes), path, options.mesh_unit, own.unit);
   if (!reader) return in_file(path, reader.error());
   return reader;
+}
+
+/// One for each of `paths`.
+std::vector<SourceOptions> options_by_path(Paths paths, const LoadOptions& options,
+                                           std::vector<std::string>& warnings) {
+  std::vector<SourceOptions> own(paths.size());
+  std::vector<const SourceOptions*> by_name;
+  for (const SourceOptions& given : options.sources) {
+    by_name.push_back(&given);
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      std::error_code code;
+      if (given.path != paths[i] && !std::filesystem::equivalent(given.path, paths[i], code)) continue;
+      own[i] = given;
+      std::erase(by_name, &given);
+    }
+  }
+  for (const SourceOptions* given : by_name) {
+    bool is_used = false;
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      if (!own[i].path.empty() || paths[i].filename() != given->path.filename()) continue;
+      own[i] = *given;
+      is_used = true;
+    }
+    if (!is_used)
+      warnings.push_back(repair_utf8(given->path.filename().string()) +
+                         " is not among the models, so its own settings are not used");
+  }
+  return own;
 }
 
 Error stopped() { return {"reading was stopped", ErrorCode::stopped}; }
@@ -45,8 +75,13 @@ Error stopped() { return {"reading was stopped", ErrorCode::stopped}; }
 /// Reads files a batch at a time. Each phase is one flat loop over the batch, so an executor need not allow nesting.
 class Loader {
  public:
-  Loader(Paths paths, const LoadOptions& options, const Executor& executor)
-      : paths_(paths), options_(options), executor_(executor), files_(paths.size()), tasks_done_(paths.size()) {
+  Loader(Paths paths, std::span<const SourceOptions> own, const LoadOptions& options, const Executor& executor)
+      : paths_(paths),
+        own_(own),
+        options_(options),
+        executor_(executor),
+        files_(paths.size()),
+        tasks_done_(paths.size()) {
     for (const std::filesystem::path& path : paths) names_.push_back(repair_utf8(path.filename().string()));
   }
 
@@ -59,6 +94,7 @@ class Loader {
         files_[first + i] = std::exchange(readers_[i], nullptr)->finish();
         files_[first + i].source.path = repair_utf8(paths_[first + i].string());
         files_[first + i].source.name = names_[first + i];
+        files_[first + i].source.discipline = own_[first + i].discipline;
       });
     }
     return std::move(files_);
@@ -71,7 +107,7 @@ class Loader {
     std::vector<Error> errors(readers_.size(), stopped());
     executor_.for_each(readers_.size(), [&](std::size_t i) {
       if (executor_.stop_requested()) return;
-      auto reader = open_path(paths_[first + i], options_);
+      auto reader = open_path(paths_[first + i], options_, own_[first + i]);
       if (reader) {
         readers_[i] = std::move(*reader);
       } else {
@@ -104,6 +140,7 @@ class Loader {
   }
 
   Paths paths_;
+  std::span<const SourceOptions> own_;
   const LoadOptions& options_;
   const Executor& executor_;
   std::vector<std::string> names_;
@@ -142,18 +179,19 @@ void warn_of_repeated_ids(Model& model) {
   model.warnings.push_back(subject + " to more than one element; all are kept, and told apart by file and order");
 }
 
-Model assemble(std::vector<FileContent>& files) {
-  Model model;
+/// The files from `originals` on are copies, whose ids repeat by our own doing.
+void assemble(Model& model, std::vector<FileContent>& files, std::size_t originals) {
   for (FileContent& file : files) {
     if (file.elements.empty() && file.unchecked.empty()) file.warnings.emplace_back("it holds no physical element");
     for (const std::string& warning : file.warnings) model.warnings.push_back(file.source.name + ": " + warning);
     model.sources.push_back(std::move(file.source));
     move_into_model(file.elements, model.elements, model);
     move_into_model(file.unchecked, model.unchecked, model);
+    if (model.sources.size() != originals) continue;
+    model.assign_keys();
+    warn_of_repeated_ids(model);
   }
-  model.assign_keys();
-  warn_of_repeated_ids(model);
-  return model;
+  if (files.size() > originals) model.assign_keys();
 }
 
 }  // namespace
@@ -161,12 +199,33 @@ Model assemble(std::vector<FileContent>& files) {
 
 Result<Model> load_model(std::span<const std::filesystem::path> paths, const LoadOptions& options,
                          const Executor& executor) {
-  if (!std::isnormal(options.mesh_unit) || options.mesh_unit < 0)
-    return Error{"the unit of mesh files must be a positive length"};
-  Result<std::vector<load::FileContent>> files = load::Loader(paths, options, executor).read_all();
+  std::vector<std::size_t> all(paths.size());
+  std::iota(all.begin(), all.end(), 0);
+  return load_model_groups(paths, {&all, 1}, options, executor);
+}
+
+Result<Model> load_model_groups(std::span<const std::filesystem::path> paths,
+                                std::span<std::vector<std::size_t>> groups, const LoadOptions& options,
+                                const Executor& executor) {
+  const auto is_length = [](double unit) { return std::isnormal(unit) && unit > 0; };
+  if (!is_length(options.mesh_unit)) return Error{"the unit of mesh files must be a positive length"};
+  for (const SourceOptions& own : options.sources) {
+    if (!is_length(own.unit.value_or(1))) return in_file(own.path, {"its unit must be a positive length"});
+    if (!is_finite(own.placement) || !std::isnormal(dot(own.placement.rotation, own.placement.rotation)))
+      return in_file(own.path, {"its placement must be a finite shift and a rotation"});
+  }
+  for (const std::vector<std::size_t>& group : groups) {
+    if (std::any_of(group.begin(), group.end(), [&](std::size_t place) { return place >= paths.size(); }))
+      return Error{"a group refers to a path that is not there"};
+  }
+  Model model;
+  const std::vector<SourceOptions> own = load::options_by_path(paths, options, model.warnings);
+  Result<std::vector<load::FileContent>> files = load::Loader(paths, own, options, executor).read_all();
   if (!files) return files.error();
-  load::align(*files, options.alignment);
-  return load::assemble(*files);
+  for (std::size_t i = 0; i < paths.size(); ++i) (*files)[i].placement = own[i].placement;
+  load::align(*files, groups, options.alignment);
+  load::assemble(model, *files, paths.size());
+  return model;
 }
 
 }  // namespace impinge

@@ -9,9 +9,10 @@
 namespace impinge::load {
 namespace {
 
-Result<std::unique_ptr<Reader>> open_plain_ifc(std::string bytes, const std::string& extension) {
+Result<std::unique_ptr<Reader>> open_plain_ifc(std::string bytes, const std::string& extension,
+                                               std::optional<double> own_unit) {
   const std::optional<std::string> explanation = explain_foreign_format(bytes, extension);
-  if (looks_like_step(bytes)) return open_ifc(std::move(bytes));
+  if (looks_like_step(bytes)) return open_ifc(std::move(bytes), own_unit);
   if (explanation) return Error{*explanation};
 
   const std::string start = "it starts with " + quoted_excerpt(bytes);
@@ -21,11 +22,11 @@ Result<std::unique_ptr<Reader>> open_plain_ifc(std::string bytes, const std::str
                ErrorCode::unsupported};
 }
 
-Result<std::unique_ptr<Reader>> open_zipped_ifc(std::string bytes) {
+Result<std::unique_ptr<Reader>> open_zipped_ifc(std::string bytes, std::optional<double> own_unit) {
   Result<ZipEntry> entry = unzip_model(bytes);
   if (!entry) return entry.error();
   std::string().swap(bytes);
-  auto reader = open_plain_ifc(std::move(entry->content), ".ifc");
+  auto reader = open_plain_ifc(std::move(entry->content), ".ifc", own_unit);
   if (!reader) return Error{"in " + quoted_excerpt(entry->name) + ": " + reader.error().message, reader.error().code};
   return reader;
 }
@@ -43,11 +44,14 @@ void FileContent::add(Element element) {
   }
 }
 
-Result<std::unique_ptr<Reader>> open_reader(std::string bytes, const std::filesystem::path& path, double mesh_unit) {
+Result<std::unique_ptr<Reader>> open_reader(std::string bytes, const std::filesystem::path& path, double mesh_unit,
+                                            std::optional<double> own_unit) {
   const std::string extension = lower_extension(path);
-  if (mesh_file::is_mesh_extension(extension)) return open_mesh_file(std::move(bytes), path, mesh_unit);
-  if (looks_like_zip(bytes) && !explain_foreign_format(bytes, extension)) return open_zipped_ifc(std::move(bytes));
-  return open_plain_ifc(std::move(bytes), extension);
+  if (mesh_file::is_mesh_extension(extension))
+    return open_mesh_file(std::move(bytes), path, own_unit.value_or(mesh_unit));
+  if (looks_like_zip(bytes) && !explain_foreign_format(bytes, extension))
+    return open_zipped_ifc(std::move(bytes), own_unit);
+  return open_plain_ifc(std::move(bytes), extension, own_unit);
 }
 
 }  // namespace impinge::load

@@ -24,6 +24,8 @@ struct FileContent {
   std::vector<UncheckedElement> unchecked;
   std::vector<std::string> warnings;  ///< without the file's name
   std::optional<ifc::MapConversion> map_conversion;
+  Pose world_origin;  ///< as `ifc::read_world_origin` gives it
+  Pose placement;     ///< the user's
 
   /// Adds `element`, or lists it as unchecked if it reaches past the limit of coordinates.
   void add(Element element);
@@ -46,9 +48,11 @@ class Reader {
 // Errors name the place and the cause; the caller adds the file.
 
 /// Picks the reader: by the extension for mesh files, which have no sure signature, and otherwise by the content.
-Result<std::unique_ptr<Reader>> open_reader(std::string bytes, const std::filesystem::path& path, double mesh_unit);
+/// `own_unit` replaces both `mesh_unit` and an IFC file's unit of length.
+Result<std::unique_ptr<Reader>> open_reader(std::string bytes, const std::filesystem::path& path, double mesh_unit,
+                                            std::optional<double> own_unit = {});
 
-Result<std::unique_ptr<Reader>> open_ifc(std::string text);
+Result<std::unique_ptr<Reader>> open_ifc(std::string text, std::optional<double> own_unit = {});
 Result<std::unique_ptr<Reader>> open_mesh_file(std::string bytes, const std::filesystem::path& path, double unit);
 
 /// The largest magnitude of any coordinate in `box`.

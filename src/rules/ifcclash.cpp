@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -157,9 +158,13 @@ nlohmann::ordered_json set_with_results(const JsonPlace& set, const Rule& rule, 
   out.erase("unchecked");
   Selection sources = rule.b.value_or(Selection{});
   sources.insert(sources.end(), rule.a.begin(), rule.a.end());
+  // A file that stands in two frames is in the report twice.
+  std::set<std::array<std::string, 3>> listed;
   for (const ElementRemark& element : report.unchecked) {
     const auto holds = [&](const Subset& subset) { return file_name_of(subset.files.front()) == element.file; };
-    if (std::none_of(sources.begin(), sources.end(), holds)) continue;
+    if (std::none_of(sources.begin(), sources.end(), holds) ||
+        !listed.insert({element.file, element.id, element.text}).second)
+      continue;
     out["unchecked"].push_back({{"global_id", element.id}, {"ifc_class", element.type}, {"reason", element.text}});
   }
   return out;
@@ -185,6 +190,31 @@ Result<ClashSets> read_clash_sets(const std::filesystem::path& path) {
   Result<ClashSets> sets = parse_clash_sets(*text);
   if (!sets) return in_file(path, sets.error());
   return sets;
+}
+
+Result<Model> load_clash_sets(ClashSets& sets, const LoadOptions& options, const Executor& executor) {
+  std::vector<std::vector<std::size_t>> groups;
+  std::vector<std::string*> mentions;  // of the files of all the groups, in their order
+  for (Rule& rule : sets.rules) {
+    groups.emplace_back();
+    for (Selection* side : {&rule.a, rule.b ? &*rule.b : nullptr}) {
+      for (Subset& subset : side != nullptr ? *side : std::span<Subset>()) {
+        for (std::string& file : subset.files) {
+          const auto found = std::find(sets.models.begin(), sets.models.end(), file);
+          if (found == sets.models.end()) return Error{in_quotes(file) + " is not among the models of the sets"};
+          groups.back().push_back(static_cast<std::size_t>(found - sets.models.begin()));
+          mentions.push_back(&file);
+        }
+      }
+    }
+  }
+  Result<Model> model = load_model_groups(sets.models, groups, options, executor);
+  if (!model) return model;
+  auto mention = mentions.begin();
+  for (const std::vector<std::size_t>& group : groups) {
+    for (const std::size_t source : group) **mention++ = model->sources[source].path;
+  }
+  return model;
 }
 
 Result<std::string> to_ifcclash_json(const ClashSets& sets, const Report& report) {

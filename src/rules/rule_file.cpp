@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <map>
+#include <numbers>
+#include <set>
 
 #include "clash/select/selector.h"
 #include "files/files.h"
@@ -36,6 +38,42 @@ std::string selector_of(const toml::node& node, std::string_view what) {
   return text;
 }
 
+std::optional<double> unit_at(const toml::table& table) {
+  const toml::node* units = table.get("units");
+  if (units == nullptr) return std::nullopt;
+  const Result<double> metres = parse_unit(text_of(*units, "units"));
+  if (!metres) refuse(*units, metres.error().message);
+  return *metres;
+}
+
+double radians_of(const toml::node& node) {
+  if (node.is_number() && node.value_or(1.0) == 0) return 0;
+  const std::string written = node.value_or(std::string());
+  const std::string_view text = trimmed(written);
+  if (text == "0") return 0;
+  for (const std::string_view unit : {"deg", "°", "rad"}) {
+    if (!text.ends_with(unit)) continue;
+    const std::optional<double> number = parse_finite(trimmed(text.substr(0, text.size() - unit.size())));
+    if (number) return unit == "rad" ? *number : *number / 180 * std::numbers::pi;
+  }
+  refuse(node, R"(turn needs a unit and quotes, as in "90deg" or "-0.5rad")");
+}
+
+Pose placement_in(const toml::table& table) {
+  const std::vector<const toml::node*> shift = one_or_more(table.get("shift"));
+  const std::vector<const toml::node*> turn = one_or_more(table.get("turn"));
+  if (table.contains("shift") && shift.size() != 3)
+    refuse(*table.get("shift"), R"(shift must be three lengths, as in ["10m", "-2.5m", "0"])");
+  if (table.contains("turn") && turn.size() != 1 && turn.size() != 3)
+    refuse(*table.get("turn"), "turn must be one angle about z, or three about x, y and z");
+  Pose pose;
+  for (std::size_t axis = 0; axis < shift.size(); ++axis) pose.position[axis] = length_of(*shift[axis], "shift", true);
+  for (std::size_t i = 0; i < turn.size(); ++i) {
+    pose.rotation = Quat::from_axis_angle(Mat3{}[turn.size() == 1 ? 2 : i], radians_of(*turn[i])) * pose.rotation;
+  }
+  return pose;
+}
+
 void check_top_level(const toml::table& root) {
   const toml::node* format = root.get("format");
   if (format != nullptr && text_of(*format, "format") != "impinge-rules") {
@@ -59,11 +97,7 @@ class RuleFileReader {
     check_top_level(root);
     if (const toml::node* models = root.get("models")) read_models(*models);
     file_.models = paths_.all();
-    if (const toml::node* units = root.get("units")) {
-      const Result<double> metres = parse_unit(text_of(*units, "units"));
-      if (!metres) refuse(*units, metres.error().message);
-      file_.mesh_unit = *metres;
-    }
+    file_.mesh_unit = unit_at(root);
     tolerance_ = length_at(root, "tolerance").value_or(tolerance_);
     if (flag_at(root, "disciplines").value_or(false)) file_.rules = discipline_rules();
     for (Rule& rule : file_.rules) rule.tolerance = tolerance_;
@@ -77,8 +111,21 @@ class RuleFileReader {
   std::vector<std::string> add_models(const toml::node& node) {
     std::vector<std::string> paths;
     for (const toml::node* item : one_or_more(&node)) {
-      for (const auto& path : expand_wildcard(folder_ / portable_path(text_of(*item, "a model's path")))) {
-        paths.push_back(paths_.add(path));
+      std::optional<SourceOptions> own;
+      if (item->is_table()) {
+        const toml::table& table = table_of(*item, "a model", {"path", "units", "shift", "turn", "discipline"});
+        if (!table.contains("path")) refuse(table, R"(a model needs a path, as in {path = "plant.obj", units = "mm"})");
+        own = {{}, unit_at(table), placement_in(table), word_at<Discipline>(table, "discipline")};
+        item = table.get("path");
+      }
+      for (const toml::node* written : one_or_more(item)) {
+        for (const auto& path : expand_wildcard(folder_ / portable_path(text_of(*written, "a model's path")))) {
+          paths.push_back(paths_.add(path));
+          if (!own) continue;
+          own->path = paths.back();
+          if (!set_paths_.insert(paths.back()).second) refuse(*item, in_quotes(paths.back()) + " has settings twice");
+          file_.sources.push_back(*own);
+        }
       }
     }
     return paths;
@@ -123,13 +170,17 @@ class RuleFileReader {
         subset.selector = selector_of(*item, "a selection");
         continue;
       }
-      const toml::table& table = table_of(*item, "a selection", {"selector", "models", "invert"});
+      const toml::table& table = table_of(*item, "a selection", {"selector", "models", "invert", "disciplines"});
       if (const toml::node* selector = table.get("selector")) subset.selector = selector_of(*selector, "selector");
       subset.invert = flag_at(table, "invert").value_or(false);
       for (const toml::node* model : one_or_more(table.get("models"))) {
         for (std::string& path : model_named(*model)) subset.files.push_back(std::move(path));
       }
       if (table.contains("models") && subset.files.empty()) refuse(*item, "the list of models is empty");
+      for (const toml::node* word : one_or_more(table.get("disciplines")))
+        subset.disciplines.push_back(word_of<Discipline>(*word, "disciplines"));
+      if (table.contains("disciplines") && subset.disciplines.empty())
+        refuse(*item, "the list of disciplines is empty");
     }
     return selection;
   }
@@ -180,17 +231,19 @@ class RuleFileReader {
   }
 
   void read_exclusions(const toml::node& node) {
-    const toml::table& table =
-        table_of(node, "exclusions", {"hosts", "assemblies", "connections", "insulation", "types", "elements"});
+    const toml::table& table = table_of(
+        node, "exclusions", {"hosts", "assemblies", "connections", "insulation", "provisions", "types", "elements"});
     file_.exclusions = {flag_at(table, "hosts").value_or(true),       flag_at(table, "assemblies").value_or(true),
                         flag_at(table, "connections").value_or(true), flag_at(table, "insulation").value_or(true),
-                        read_pairs(table.get("types"), selector_of),  read_pairs(table.get("elements"), text_of)};
+                        read_pairs(table.get("types"), selector_of),  read_pairs(table.get("elements"), text_of),
+                        flag_at(table, "provisions").value_or(true)};
   }
 
   std::filesystem::path folder_;
   RuleFile file_;
   ModelPaths paths_;
   std::map<std::string, std::vector<std::string>> models_;
+  std::set<std::string> set_paths_;
   double tolerance_ = Rule{}.tolerance;
 };
 

@@ -53,16 +53,20 @@ std::optional<bool> flag_at(const toml::table& table, std::string_view key) {
   return node->as_boolean()->get();
 }
 
-std::optional<double> length_at(const toml::table& table, std::string_view key) {
-  const toml::node* node = table.get(key);
-  if (node == nullptr) return std::nullopt;
-  if (node->is_number()) {
-    if (node->value_or(1.0) == 0) return 0.0;
-    refuse(*node, std::string(key) + R"( needs a unit and quotes, as in "2mm" or "0.05m")");
+double length_of(const toml::node& node, std::string_view what, bool is_signed) {
+  if (node.is_number()) {
+    if (node.value_or(1.0) == 0) return 0;
+    refuse(node, std::string(what) + R"( needs a unit and quotes, as in "2mm" or "0.05m")");
   }
-  const Result<double> metres = parse_length(text_of(*node, key));
-  if (!metres) refuse(*node, std::string(key) + ": " + metres.error().message);
-  return *metres;
+  const std::string written = text_of(node, what);
+  const bool is_negative = is_signed && trimmed(written).starts_with('-');
+  const Result<double> metres = parse_length(is_negative ? trimmed(written).substr(1) : written);
+  if (!metres) refuse(node, std::string(what) + ": " + metres.error().message);
+  return is_negative ? -*metres : *metres;
+}
+
+std::optional<double> length_at(const toml::table& table, std::string_view key) {
+  return table.contains(key) ? std::optional(length_of(*table.get(key), key)) : std::nullopt;
 }
 
 }  // namespace impinge::toml_input

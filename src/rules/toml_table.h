@@ -8,7 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "json/json_place.h"
+#include "base/failure.h"
+#include "impinge/clash/names.h"
 
 // Typed access to parsed TOML. Each function throws a `Failure` that names the line.
 namespace impinge::toml_input {
@@ -27,15 +28,19 @@ std::optional<std::string> text_at(const toml::table& table, std::string_view ke
 std::optional<bool> flag_at(const toml::table& table, std::string_view key);
 
 /// In metres, from a text with a unit.
+double length_of(const toml::node& node, std::string_view what, bool is_signed = false);
 std::optional<double> length_at(const toml::table& table, std::string_view key);
 
 template <typename Enum>
-std::optional<Enum> word_at(const toml::table& table, std::string_view key) {
-  const toml::node* node = table.get(key);
-  if (node == nullptr) return std::nullopt;
-  const Result<Enum> named = from_name<Enum>(text_of(*node, key));
-  if (!named) refuse(*node, std::string(key) + ": " + named.error().message);
+Enum word_of(const toml::node& node, std::string_view what) {
+  const Result<Enum> named = from_name<Enum>(text_of(node, what));
+  if (!named) refuse(node, std::string(what) + ": " + named.error().message);
   return *named;
+}
+
+template <typename Enum>
+std::optional<Enum> word_at(const toml::table& table, std::string_view key) {
+  return table.contains(key) ? std::optional(word_of<Enum>(*table.get(key), key)) : std::nullopt;
 }
 
 }  // namespace impinge::toml_input

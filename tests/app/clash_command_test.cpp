@@ -133,6 +133,13 @@ TEST_F(ClashCommand, IfcClashPrintsItsJsonUnlessThereIsAnOutput) {
   EXPECT_EQ(*read_file(folder / "out.json"), printed.out);
 }
 
+TEST_F(ClashCommand, ARuleFileMovesAModelWhereverItIsNamed) {
+  folder.write("up.toml", "version = 1\nmodels = ['walls.obj', {path = 'beams.obj', shift = [0, 0, '100m']}]");
+  EXPECT_EQ(run("clash walls.obj beams.obj --fail-on hard").status, 1);
+  EXPECT_EQ(run("clash --rules up.toml --fail-on hard").status, 0);
+  EXPECT_EQ(run("clash ./beams.obj walls.obj --rules up.toml --fail-on hard").status, 0);
+}
+
 TEST_F(ClashCommand, AClosedPipeLosesNoReport) {
   // The shell opens a named pipe for both ends, then closes the one that reads.
   ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);

@@ -67,6 +67,69 @@ TEST(Alignment, TheConversionStartsAtTheContextsOrigin) {
   EXPECT_TRUE(fills_box(aligned_wall(text), {-6, -0.5, 0}, {-4, 0.5, 3}));
 }
 
+TEST(Alignment, ScaleYAndScaleZAreScalesAndTheSubtypesAreFactors) {
+  const std::string start = "500000.,5400000.,100.,$,$,";
+  for (const std::string& text : {mapped_wall(start + "0.001,0.00102,0.00103"),
+                                  mapped_wall(start + "0.001,1.,1.02,1.03", "IFCMAPCONVERSIONSCALED"),
+                                  mapped_wall(start + "1.,0.001,0.00102,0.00103", "IFCMAPCONVERSIONSCALED")}) {
+    EXPECT_TRUE(fills_box(aligned_wall(in_millimetres(text)), {-0.001, -0.00051, 0}, {0.001, 0.00051, 0.00309}));
+  }
+}
+
+std::string wall_with_world_origin(const std::string& point) {
+  return with_replaced(wall_model(), "1.E-05,#9,$);",
+                       "1.E-05,#50,$);#50=IFCAXIS2PLACEMENT3D(#51,$,$);#51=IFCCARTESIANPOINT((" + point + "));");
+}
+
+TEST(Alignment, WorldCoordinateSystemsCountUnlessTheyWouldPartTheFiles) {
+  const std::string first = wall_with_world_origin("100.,0.,0.");
+  const Model near = *load_texts({{"a.ifc", first}, {"b.ifc", wall_with_world_origin("101.,0.,0.")}});
+  EXPECT_TRUE(fills_box(near.elements.at(0), {-1, -0.5, 0}, {1, 0.5, 3}));
+  EXPECT_TRUE(fills_box(near.elements.at(1), {0, -0.5, 0}, {2, 0.5, 3}));
+  EXPECT_TRUE(mentions(near.warnings.at(0), "b.ifc: brought into the frame of a.ifc by the world coordinate systems"));
+  const Model far = *load_texts({{"a.ifc", first}, {"b.ifc", wall_model()}});
+  EXPECT_TRUE(fills_box(far.elements.at(1), {-1, -0.5, 0}, {1, 0.5, 3}));
+  EXPECT_TRUE(mentions(far.warnings.at(0), "would not if it were moved by (-100, 0, 0) m"));
+  EXPECT_TRUE(fills_box(aligned_wall(wall_with_world_origin("500010.,5400000.,100."), Alignment::map), {9, -0.5, 0},
+                        {11, 0.5, 3}));
+}
+
+TEST(Alignment, AFileTakesItsOwnUnitPlacementAndDiscipline) {
+  LoadOptions options;
+  options.sources = {
+      {"elsewhere/b.ifc", 2, {{0, 0, 1}, {0, 0, 1, 1}}, Discipline::piping}, {"c.obj", 0.001}, {"d.obj", 1}};
+  const Model model = *load_texts({{"a.ifc", wall_model()},
+                                   {"b.ifc", in_millimetres(wall_model())},
+                                   {"c.obj", "v 0 0 0\nv 1000 0 0\nv 0 1000 0\nf 1 2 3"}},
+                                  options);
+  EXPECT_TRUE(fills_box(model.elements.at(0), {-1, -0.5, 0}, {1, 0.5, 3}));
+  EXPECT_TRUE(fills_box(model.elements.at(1), {-1, -2, 1}, {1, 2, 7}));
+  EXPECT_TRUE(fills_box(model.elements.at(2), {}, {1, 1, 0}));
+  EXPECT_EQ(model.sources[1].discipline, Discipline::piping);
+  EXPECT_FALSE(model.sources[0].discipline);
+  EXPECT_TRUE(mentions(model.warnings.at(0), "d.obj is not among the models"));
+  options.sources[0].unit = -1;
+  EXPECT_TRUE(refused_with(load_texts({{"b.ifc", wall_model()}}, options), "b.ifc: its unit must be"));
+}
+
+TEST(Alignment, EachGroupIsPlacedAsItWouldBeAlone) {
+  const ScratchFolder folder;
+  const std::vector paths = {
+      folder.write("a.ifc", mapped_wall("0.,0.,0.,$,$,$")), folder.write("b.ifc", mapped_wall("10.,0.,0.,0.,1.,$")),
+      folder.write("c.ifc", mapped_wall("30.,5.,0.,$,$,$")), folder.write("d.ifc", wall_model())};
+  const std::vector<std::vector<std::size_t>> wanted = {{0, 1}, {3, 1, 2}, {2, 3}, {1, 2}, {3}};
+  std::vector<std::vector<std::size_t>> groups = wanted;
+  const Model model = *load_model_groups(paths, groups);
+  EXPECT_EQ(model.sources.size(), 6U);
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    std::vector<std::filesystem::path> own;
+    for (const std::size_t file : wanted[group]) own.push_back(paths[file]);
+    const Model alone = *load_model(own);
+    for (std::size_t i = 0; i < own.size(); ++i)
+      EXPECT_EQ(model.elements.at(groups[group][i]).pose, alone.elements.at(i).pose);
+  }
+}
+
 TEST(Alignment, CanBeOverridden) {
   EXPECT_TRUE(fills_box(aligned_wall(mapped_wall("1.,2.,3.,$,$,$"), Alignment::local), {-1, -0.5, 0}, {1, 0.5, 3}));
   EXPECT_TRUE(fills_box(aligned_wall(wall_model()), {-1, -0.5, 0}, {1, 0.5, 3}));

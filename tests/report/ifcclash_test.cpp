@@ -48,6 +48,23 @@ TEST(IfcClash, ASelectorCountsOnlyWithItsMode) {
   EXPECT_EQ(ifcclash_results("", R"(, "selector": "", "mode": "e")").size(), 2U);
 }
 
+TEST(IfcClash, EachSetHasTheFrameOfItsOwnFirstFile) {
+  const ScratchFolder folder;
+  const auto source = [&](const std::string& name, const std::string& eastings) {
+    const std::string text = with_replaced(seed_file("ifc/facts.ifc"), "5.E8", eastings);
+    return R"({"mode": "i", "selector": "IfcWall", "file": ")" + folder.write(name, text).string() + "\"}";
+  };
+  const std::string far = source("far.ifc", "6.E8");
+  const std::string one = source("one.ifc", "5.E8");
+  ClashSets sets = *parse_clash_sets(R"([{"a": [)" + far + ',' + one + R"(]}, {"a": [)" + one + R"(], "b": [)" +
+                                     source("two.ifc", "5.E8") + "]}]");
+  const Model model = *load_clash_sets(sets);
+  const Report report = checked(model, {sets.rules});
+  ASSERT_EQ(report.clashes.size(), 1U);
+  EXPECT_EQ(report.clashes[0].rule, "set 2");
+  EXPECT_LT(length(report.clashes[0].measurement.point), 1);
+}
+
 TEST(IfcClash, ReadsSetsAsPeopleWriteThem) {
   const Result<ClashSets> sets = parse_clash_sets(
       R"([{"name": "x", "a": [{"file": "m\\a.ifc", "selector": "IfcWall"}], "b": [], "tolerence": 1, "clashes": {}},

@@ -46,6 +46,28 @@ TEST(RuleFiles, AreReadAsEditorsSaveThemWithWildcardsAndDefaults) {
             RuleMode::clearance);
 }
 
+TEST(RuleFiles, GiveAModelItsOwnSettings) {
+  const Result<RuleFile> file = parse_rule_file(R"(version = 1
+exclusions.provisions = false
+rule = {name = "r", a = {models = "plant", disciplines = ["piping", "unknown"]}, b = {disciplines = "structure"}}
+[models]
+frame = "frame.ifc"
+plant = {path = ["a.obj", "b.obj"], units = "mm", shift = ["-2m", 0, "5 mm"], turn = ["90deg", 0, "90°"]}
+ducts = ["c.ifc", {path = "d.ifc", turn = "-90 deg", discipline = "ventilation"}])",
+                                                "site/r.toml");
+  ASSERT_TRUE(file) << file.error().message;
+  EXPECT_EQ(file->models.size(), 5U);
+  ASSERT_EQ(file->sources.size(), 3U);
+  EXPECT_EQ(file->sources[1].path, "site/b.obj");
+  EXPECT_EQ(file->sources[1].unit, 0.001);
+  EXPECT_LT(length(to_world(file->sources[1].placement, {1, 2, 3}) - Vec3{1, 1, 2.005}), 1e-12);
+  EXPECT_LT(length(to_world(file->sources[2].placement, {1, 2, 3}) - Vec3{2, -1, 3}), 1e-12);
+  EXPECT_EQ(file->sources[2].discipline, Discipline::ventilation);
+  EXPECT_EQ(file->rules[0].a[0].disciplines, (std::vector{Discipline::piping, Discipline::unknown}));
+  EXPECT_EQ(file->rules[0].b->at(0).disciplines, std::vector{Discipline::structure});
+  EXPECT_FALSE(file->exclusions.provisions);
+}
+
 TEST(RuleFiles, AFaultNamesTheFileTheLineAndTheRemedy) {
   const std::string rule = "version = 1\nmodels = ['a.ifc']\n[[rule]]\nname = 'r'\n";
   const std::pair<std::string, const char*> cases[] = {
@@ -64,6 +86,11 @@ TEST(RuleFiles, AFaultNamesTheFileTheLineAndTheRemedy) {
       {rule + "[exclusions]\ntypes = ['IfcWall', 'IfcSlab']", "needs two sides"},
       {rule + R"(a = "Name=/\d/")", "single quotes"},
       {rule + "= 1", "line 5, column 1: not TOML"},
+      {rule + "a = {disciplines = 'pipng'}", R"(did you mean "piping"?)"},
+      {"version = 1\nmodels = [{units = 'mm'}]", "line 2: a model needs a path"},
+      {"version = 1\nmodels = [{path = 'a', turn = 90}]", "turn needs a unit"},
+      {"version = 1\nmodels = [{path = 'a', shift = ['1m', '2m']}]", "three lengths"},
+      {"version = 1\nmodels = [{path = 'a', units = 'm'}, {path = './a', units = 'mm'}]", "has settings twice"},
       {"models = []", "version = 1"},
       {"version = 2\nfuture = true", "only rule files with version = 1"},
       {"version = 1\nx = " + std::string(100'000, '['), "not TOML"},

@@ -7,6 +7,7 @@
 
 #include "impinge/base/result.h"
 #include "impinge/clash/report.h"
+#include "impinge/load/load.h"
 
 namespace impinge {
 
@@ -18,10 +19,15 @@ struct ClashSets {
   std::vector<std::string> warnings;          ///< about what the file says to no effect
 };
 
+/// Reads the JSON `text`. An error names the place in it.
 Result<ClashSets> parse_clash_sets(std::string_view text);
 
-/// An error names the file and the place in it.
+/// The same from a file. An error names the file and the place in it.
 Result<ClashSets> read_clash_sets(const std::filesystem::path& path);
+
+/// Reads the models, with each set in the frame that it would have alone. Where two sets need one file in different
+/// frames it becomes two sources, and each of `sets.rules` is made to name its own.
+Result<Model> load_clash_sets(ClashSets& sets, const LoadOptions& options = {}, const Executor& executor = {});
 
 /// IfcClash's output: the sets, each with its `clashes`. `report` must come from the rules of `sets`.
 Result<std::string> to_ifcclash_json(const ClashSets& sets, const Report& report);

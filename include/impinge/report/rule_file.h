@@ -8,6 +8,7 @@
 
 #include "impinge/base/result.h"
 #include "impinge/clash/rule.h"
+#include "impinge/load/load.h"
 
 namespace impinge {
 
@@ -15,8 +16,9 @@ namespace impinge {
 struct RuleFile {
   std::vector<std::filesystem::path> models;  ///< paths, ready to open
   std::optional<double> mesh_unit;            ///< metres in one unit of the mesh files
-  std::vector<Rule> rules;
-  Exclusions exclusions;
+  std::vector<Rule> rules;                    ///< at least one
+  Exclusions exclusions;                      ///< the defaults, with the file's changes
+  std::vector<SourceOptions> sources;  ///< for `LoadOptions::sources`: the models that have settings of their own
 };
 
 /// Reads a rule file. Its models' paths are taken from its own folder. An error names the file and the line.

@@ -18,6 +18,7 @@ struct StatedConversion {
   std::array<spf::Value, 2> x_axis;
   spf::Value scale;
   Vec3 factors{1, 1, 1};
+  std::array<spf::Value, 3> axis_scales;  ///< each replaces `scale` along its axis
   std::optional<double> map_unit;
   std::string map;
   spf::Entity context;
@@ -42,7 +43,12 @@ std::optional<StatedConversion> from_operation(const spf::File& file) {
 
   StatedConversion stated{
       operation, {operation[2], operation[3], operation[4]}, {operation[5], operation[6]}, operation[7]};
-  for (std::size_t axis = 0; axis < 3; ++axis) stated.factors[axis] = operation[8 + axis].number().value_or(1);
+  if (operation.type() == spf::type_id("IfcMapConversion")) {
+    // ScaleY and ScaleZ of the first IFC4X3, which later became the factors of a subtype.
+    stated.axis_scales = {spf::Value(), operation[8], operation[9]};
+  } else {
+    for (std::size_t axis = 0; axis < 3; ++axis) stated.factors[axis] = operation[8 + axis].number().value_or(1);
+  }
   if (map.type() == spf::type_id("IfcProjectedCRS")) stated.map_unit = unit_in_si(map[6].entity());
   stated.map = map[0].text();
   stated.context = is_model_context(operation[0].entity()) ? operation[0].entity() : model_context(file);
@@ -120,7 +126,15 @@ std::optional<MapConversion> interpret(const StatedConversion& stated, double me
   const double sine = stated.x_axis[1].number().value_or(0);
   const Vec3 x = normalized({stated.x_axis[0].number().value_or(sine == 0 ? 1 : 0), sine, 0}, {1, 0, 0});
   conversion.pose.rotation = Quat::from_matrix({x, {-x.y, x.x, 0}, {0, 0, 1}});
-  conversion.scale = stated.factors * true_scale(scale, metres, map_unit);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double own = stated.axis_scales[axis].number().value_or(0);
+    const double factor = stated.factors[axis];
+    // The change of unit may also stand in the factors.
+    const double together = true_scale(scale * factor, metres, map_unit);
+    conversion.scale[axis] = !is_plausible_scale(factor) && is_plausible_scale(together)
+                                 ? together
+                                 : factor * true_scale(own != 0 ? own : scale, metres, map_unit);
+  }
   conversion.world_origin = world_origin(stated.context, metres);
   conversion.map = stated.map;
 
@@ -130,6 +144,11 @@ std::optional<MapConversion> interpret(const StatedConversion& stated, double me
 }
 
 }  // namespace
+
+Pose read_world_origin(const spf::File& file, double metres) {
+  const Pose origin = world_origin(model_context(file), metres);
+  return is_finite(origin) ? origin : Pose{};
+}
 
 std::optional<MapConversion> read_map_conversion(const spf::File& file, double metres,
                                                  std::vector<std::string>& warnings) {

@@ -18,6 +18,10 @@ struct MapConversion {
   std::string map;    ///< the name of the reference system, such as `EPSG:25832`, or empty
 };
 
+/// The model context's WorldCoordinateSystem, in metres. With no map conversion, it is where the file's coordinates
+/// stand in a frame that the project's files share.
+Pose read_world_origin(const spf::File& file, double metres);
+
 /// From IfcMapConversion or IfcRigidOperation, or else from IFC2X3's ePSet_MapConversion. `metres` is the file's unit
 /// of length. One that cannot be used adds a warning.
 std::optional<MapConversion> read_map_conversion(const spf::File& file, double metres,

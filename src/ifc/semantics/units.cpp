@@ -108,7 +108,8 @@ std::optional<double> unit_in_si(const spf::Entity& unit) {
   return std::nullopt;
 }
 
-Result<GeometryUnits> read_units(const spf::File& file, std::vector<std::string>& warnings) {
+Result<GeometryUnits> read_units(const spf::File& file, std::vector<std::string>& warnings,
+                                 std::optional<double> metres) {
   const auto assignments = unit_assignments(file);
   if (!assignments) return assignments.error();
   StatedUnits units;
@@ -122,6 +123,7 @@ Result<GeometryUnits> read_units(const spf::File& file, std::vector<std::string>
     }
     if (!units.metres) units = *stated;
   }
+  if (metres) units.metres = metres;
   if (!units.metres) warnings.emplace_back("it states no unit of length, so metres are assumed");
   if (units.radians.value_or(1) == 1 && arcs_are_in_degrees(file)) {
     warnings.emplace_back("its angles should be in radians, but its arcs show them to be in degrees");

@@ -14,7 +14,8 @@ namespace impinge::ifc {
 std::optional<double> unit_in_si(const spf::Entity& unit);
 
 /// The project's units of length and angle. With none stated, it takes metres and adds a warning. A unit that is stated
-/// but broken fails, since every length would be a guess.
-Result<GeometryUnits> read_units(const spf::File& file, std::vector<std::string>& warnings);
+/// but broken fails, since every length would be a guess. If `metres` is given, it is the unit of length.
+Result<GeometryUnits> read_units(const spf::File& file, std::vector<std::string>& warnings,
+                                 std::optional<double> metres = {});
 
 }  // namespace impinge::ifc
