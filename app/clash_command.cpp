@@ -61,23 +61,29 @@ int run_clash(const ClashArguments& arguments) {
   if (!file) return fail(file.error());
   Result<CheckOptions> options = choose_sides(arguments, *file);
   if (!options) return fail(options.error());
-  if (const Result<> usable = check_outputs(arguments.outputs, file->models); !usable) return fail(usable.error());
+  std::vector<std::filesystem::path> inputs = file->models;
+  if (arguments.rules) inputs.emplace_back(*arguments.rules);
+  if (const Result<> usable = check_outputs(arguments, inputs); !usable) return fail(usable.error());
   const Result<Report> previous = arguments.previous ? read_report(*arguments.previous) : Report{};
   if (!previous) return fail(previous.error());
   if (arguments.previous) options->previous = &*previous;
+  options->previous_name = file_name_of(arguments.previous.value_or(""));
 
   RunOptions run = arguments;
   if (!run.mesh_unit) run.mesh_unit = file->mesh_unit;
   Progress progress(run.threads);
   const LoadOptions reading{run.mesh_unit.value_or(1), run.alignment, {}, file->sources};
-  const Result<const FinishedRun*> finished =
+  const Result<FinishedRun*> finished =
       load_and_check([&] { return load_model(file->models, reading, progress); }, *options, progress);
   if (!finished) return fail(finished.error());
-  const FinishedRun* done = *finished;
+  FinishedRun* done = *finished;
+  // The files come first, so that the summary and the gates count the decisions that they held.
+  progress.stage("Writing");
+  const std::vector<WrittenReport> files =
+      write_reports({run.outputs.begin(), run.outputs.end()}, done->report, &done->model, run.write, progress);
+  progress.clear();
   print_summary(done->report, arguments.rows);
-  const int written = write_outputs(run.outputs, progress, [&](const std::string& path) {
-    return write_report(path, done->report, done->model, {run.bcf_version}, progress);
-  });
+  const int written = print_written(files);
   return written != exit_done ? written : apply_gates(done->report, arguments.gates);
 }
 

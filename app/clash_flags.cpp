@@ -20,6 +20,7 @@ constexpr const char* clash_examples = R"(Examples:
   impinge clash model.ifc --a IfcPipeSegment --b "IfcWall, IfcSlab"
   impinge clash *.ifc --rules disciplines -o week1.json -o week1.bcf
   impinge clash --rules rules.toml --previous week1.json -o week2.json --fail-on new
+  impinge clash --rules rules.toml --previous week2.json --only assignee=Heating -o heating.bcf
 
 Lengths take a unit: 2mm, 0.05m, 1in.
 Exit status: 0 done; 1 a --fail-on condition holds; 2 bad usage or input.)";
@@ -29,7 +30,7 @@ constexpr const char* review_examples = R"(Examples:
   impinge review week1.json g3fa9               list the clashes of one group
   impinge review week1.json g3fa9 --approve --comment "Sleeves are ordered"
   impinge review week1.json c07b2 c91e4 --reviewed --assignee Structure
-  impinge review week1.json --merge decisions.json
+  impinge review week1.json --merge decisions.json --merge reply.bcf
 
 Decisions carry over with: impinge clash ... --previous week1.json)";
 
@@ -82,6 +83,11 @@ void add_rows_flag(CLI::App& command, std::size_t& rows, const std::string& help
   });
 }
 
+void add_only_flag(CLI::App& command, std::vector<std::string>& filters) {
+  add_repeated_flag(command, "--only", "KEY=VALUE",
+                    "Narrow all but JSON to an assignee, severity, rule, storey, state, decision or top N", filters);
+}
+
 void add_run_flags(CLI::App& command, RunOptions& options, const std::string& output_help) {
   add_repeated_flag(command, "-o,--output", "FILE", output_help, options.outputs);
   add_text_flag(command, "--bcf-version", "2.1|3.0", "Version of BCF files (default: 2.1)",
@@ -89,8 +95,11 @@ void add_run_flags(CLI::App& command, RunOptions& options, const std::string& ou
                   if (text != "2.1" && text != "3.0" && text != "3") {
                     throw CLI::ValidationError("--bcf-version", in_quotes(text) + " is not 2.1 or 3.0");
                   }
-                  options.bcf_version = text == "2.1" ? BcfVersion::v2_1 : BcfVersion::v3_0;
+                  options.write.bcf.version = text == "2.1" ? BcfVersion::v2_1 : BcfVersion::v3_0;
                 });
+  command.add_flag("--whole-model", options.write.html.whole_model,
+                   "Put every element's shape in the page, not only those near a clash");
+  add_only_flag(command, options.write.only);
   add_units_flag(command, options.mesh_unit);
   add_align_flag(command, options.alignment);
   add_threads_flag(command, options.threads);
@@ -121,7 +130,7 @@ void add_clash_command(CLI::App& app, int& exit_status) {
   add_text_flag(command, "--rules", "FILE", "A TOML rule file, or \"disciplines\" for the built-in matrix",
                 arguments->rules);
   add_length_flag(command, "--tolerance", arguments->tolerance,
-                  "An overlap no deeper than this only touches (default: 2mm)");
+                  "An overlap no deeper than this only touches, and a tight fit no thicker is only counted (default: 2mm)");
   add_length_flag(command, "--clearance", arguments->clearance, "Also list pairs that are closer than this");
   command.add_flag("--touch", arguments->touch, "Also list pairs that only touch");
   command.add_flag("--no-exclusions", arguments->no_exclusions,
@@ -148,16 +157,21 @@ void add_review_command(CLI::App& app, int& exit_status) {
     return command.add_flag_callback(
         name, [arguments, status] { arguments->change.status = status; }, help);
   };
-  CLI::Option* approve = add_status("--approve", DecisionStatus::approved, "Accept them, until their overlap grows");
+  CLI::Option* approve = add_status("--approve", DecisionStatus::approved, "Accept them, until their overlap grows or moves");
   CLI::Option* reviewed =
       add_status("--reviewed", DecisionStatus::reviewed, "Mark them as seen, and still to be mended");
   add_status("--open", DecisionStatus::open, "Take back either")
       ->excludes(approve)
       ->excludes(reviewed->excludes(approve));
-  add_text_flag(command, "--comment", "TEXT", "Set the comment", arguments->change.comment);
+  add_text_flag(command, "--comment", "TEXT", "Add a comment", arguments->change.comment);
   add_text_flag(command, "--assignee", "TEXT", "Set who is to act", arguments->change.assignee);
-  command.add_flag("--all", arguments->all, "Every clash, in place of ids");
-  add_repeated_flag(command, "--merge", "FILE", "Take over the later decisions of another report", arguments->merged);
+  add_text_flag(command, "--due", "DATE", "Set by when, as 2026-03-20", arguments->change.due);
+  add_text_flag(command, "--author", "NAME", "Who decides, for the history", [arguments](const std::string& text) {
+    arguments->change.author = text;
+  })->envname("IMPINGE_AUTHOR");
+  command.add_flag("--all", arguments->all, "Every clash that passes --only, in place of ids");
+  add_only_flag(command, arguments->only);
+  add_repeated_flag(command, "--merge", "FILE", "Add what another JSON report or a BCF reply says", arguments->merged);
   command.add_flag("--drop-not-retested", arguments->drop_not_retested,
                    "Stop carrying clashes whose elements are gone");
   add_rows_flag(command, arguments->rows, "Groups to list (default: 50)");

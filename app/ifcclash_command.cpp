@@ -14,7 +14,7 @@ int run_ifcclash(const IfcClashArguments& arguments) {
   Result<ClashSets> sets = read_clash_sets(arguments.sets);
   if (!sets) return fail(sets.error());
   // The output repeats the sets, so it may take their place.
-  if (const Result<> usable = check_outputs(arguments.outputs, sets->models); !usable) return fail(usable.error());
+  if (const Result<> usable = check_outputs(arguments, sets->models); !usable) return fail(usable.error());
   for (const std::string& warning : sets->warnings) warn(arguments.sets + ": " + warning);
   if (sets->rules.empty()) warn(arguments.sets + ": it holds no set, so nothing was checked");
 
@@ -25,10 +25,10 @@ int run_ifcclash(const IfcClashArguments& arguments) {
     options.rules = sets->rules;
     return model;
   };
-  const FinishedRun nothing;
-  const Result<const FinishedRun*> finished = sets->rules.empty() ? &nothing : load_and_check(load, options, progress);
+  FinishedRun nothing;
+  const Result<FinishedRun*> finished = sets->rules.empty() ? &nothing : load_and_check(load, options, progress);
   if (!finished) return fail(finished.error());
-  const FinishedRun* done = *finished;
+  FinishedRun* done = *finished;
   const Result<std::string> json = to_ifcclash_json(*sets, done->report);
   if (!json) return fail(json.error());
   if (arguments.outputs.empty()) {
@@ -38,10 +38,16 @@ int run_ifcclash(const IfcClashArguments& arguments) {
     return exit_done;
   }
   print_summary(done->report, 5);
-  return write_outputs(arguments.outputs, progress, [&](const std::string& path) {
-    if (lower_extension(path) == ".json") return replace_file(path, *json);
-    return write_report(path, done->report, done->model, {arguments.bcf_version}, progress);
-  });
+  WriteOptions writing = arguments.write;
+  writing.take_over = false;
+  std::vector<WrittenReport> files;
+  for (const std::string& path : arguments.outputs) {
+    files.push_back(lower_extension(path) == ".json"
+                        ? WrittenReport{path, write_output(path, *json)}
+                        : write_reports({path}, done->report, &done->model, writing, progress).front());
+  }
+  progress.clear();
+  return print_written(files);
 }
 
 }  // namespace impinge::app

@@ -4,6 +4,7 @@
 
 #include "common.h"
 #include "files/files.h"
+#include "impinge/report/write.h"
 #include "inspect_summary.h"
 #include "load/inspection.h"
 #include "progress.h"
@@ -18,11 +19,8 @@ Result<> check_inspect_outputs(const InspectRequest& request) {
     if (extension != ".json" && extension != ".glb" && extension != ".obj") {
       return in_file(output, {"the name must end in .json, .glb or .obj"});
     }
-    for (const std::string& input : request.files) {
-      std::error_code code;
-      if (std::filesystem::equivalent(input, output, code))
-        return in_file(output, {"writing it would replace an input"});
-    }
+    const Result<> usable = check_output_path(output, {request.files.begin(), request.files.end()});
+    if (!usable) return usable.error();
   }
   return {};
 }
@@ -47,7 +45,7 @@ int run_inspect(const InspectRequest& request) {
   print(inspect_summary(*model, figures, request.list));
   for (const std::string& output : request.outputs) {
     const Result<> written = lower_extension(output) == ".json"
-                                 ? replace_file(output, load::inspection_json(*model, figures))
+                                 ? write_output(output, load::inspection_json(*model, figures))
                                  : write_mesh_file(output, load::meshes_of(*model));
     if (!written) return fail(written.error());
     print("Wrote " + printable(output) + "\n");

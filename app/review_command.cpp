@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "clash/wording.h"
+#include "rules/model_paths.h"
 #include "common.h"
 #include "files/files.h"
 #include "impinge/report/json.h"
+#include "impinge/report/narrow.h"
 #include "impinge/report/write.h"
 #include "run_options.h"
 #include "summary.h"
@@ -16,12 +18,14 @@ namespace impinge::app {
 namespace {
 
 bool decides(const ReviewArguments& arguments) {
-  return arguments.change.status || arguments.change.comment || arguments.change.assignee;
+  return arguments.change.status || arguments.change.comment || arguments.change.assignee || arguments.change.due;
 }
 
 std::vector<std::string> chosen_ids(const ReviewArguments& arguments, const Report& report) {
   std::vector<std::string> ids = arguments.ids;
-  for (std::size_t i = 0; arguments.all && i < report.clashes.size(); ++i) ids.push_back(report.clashes[i].id);
+  if (!arguments.all) return ids;
+  const Report chosen = *narrowed(report, arguments.only);
+  for (const Clash& clash : chosen.clashes) ids.push_back(clash.id);
   return ids;
 }
 
@@ -29,9 +33,14 @@ std::vector<std::string> chosen_ids(const ReviewArguments& arguments, const Repo
 Result<std::vector<std::string>> change_report(const ReviewArguments& arguments, Report& report) {
   std::vector<std::string> done;
   for (const std::string& path : arguments.merged) {
-    const Result<Report> other = read_report(path);
-    if (!other) return other.error();
-    done.push_back("Took " + counted(merge_decisions(report, *other), "decision") + " from " + path + '.');
+    const Result<MergedFile> merged = merge_file(report, path);
+    if (!merged) return merged.error();
+    std::string line = "Took " + counted(merged->decisions, "decision");
+    if (merged->archived > 0) line += " (" + with_thousands(merged->archived) + " into the archive)";
+    if (merged->topics > 0) line += " and " + counted(merged->topics, "topic") + " about no clash";
+    done.push_back(line + " from " + path + '.');
+    if (merged->claimed == 0) continue;
+    done.push_back(counted(merged->claimed, "clash is", "clashes are") + " said to be closed: the next check will tell.");
   }
   if (decides(arguments)) {
     DecisionChange change = arguments.change;
@@ -51,6 +60,7 @@ int list_report(const ReviewArguments& arguments, const Report& report) {
     print_line(arguments.report + ": " + joined(report.files, ", "));
     print_counts(report);
     print_groups(report, arguments.rows);
+    print_topics(report, arguments.rows);
     return exit_done;
   }
   const Result<std::vector<const Clash*>> clashes = find_clashes(report, chosen_ids(arguments, report));
@@ -66,23 +76,30 @@ int run_review(const ReviewArguments& arguments) {
   if (decides(arguments) && arguments.ids.empty() && !arguments.all) {
     return fail("name the clashes or groups to decide on, or give --all");
   }
-  if (const Result<> usable = check_outputs(arguments.outputs, {}); !usable) return fail(usable.error());
-  Result<Report> report = read_report(arguments.report);
-  if (!report) return fail(report.error());
-  const Result<std::vector<std::string>> done = change_report(arguments, *report);
-  if (!done) return fail(done.error());
+  RunOptions run{arguments.outputs};
+  run.write = {.only = arguments.only, .take_over = false};
+  if (const Result<> usable = check_outputs(run, {}); !usable) return fail(usable.error());
 
-  // A table cannot be read back, so the decisions always go to a JSON report as well.
-  const bool has_json = std::any_of(arguments.outputs.begin(), arguments.outputs.end(),
-                                    [](const std::string& path) { return lower_extension(path) == ".json"; });
-  if (!done->empty() && !has_json) {
-    if (const Result<> stored = replace_file(arguments.report, to_json(*report)); !stored) return fail(stored.error());
+  // A table cannot be read back, so changes go to the report itself unless another JSON file is named.
+  const auto is_the_report = [&](const std::string& path) { return is_same_file(path, arguments.report); };
+  const auto is_json = [](const std::string& path) { return lower_extension(path) == ".json"; };
+  const bool changes = decides(arguments) || !arguments.merged.empty() || arguments.drop_not_retested;
+  const bool in_place = changes && (std::erase_if(run.outputs, is_the_report) > 0 ||
+                                    std::none_of(run.outputs.begin(), run.outputs.end(), is_json));
+  Result<Report> report = in_place ? Report{} : read_report(arguments.report);
+  if (!report) return fail(report.error());
+  Result<std::vector<std::string>> done = std::vector<std::string>();
+  const auto change = [&](Report& stored) -> Result<> {
+    done = change_report(arguments, stored);
+    if (in_place && !run.outputs.empty()) *report = stored;
+    return done ? Result<>() : done.error();
+  };
+  if (const Result<> changed = in_place ? update_report(arguments.report, change) : change(*report); !changed) {
+    return fail(changed.error());
   }
-  if (done->empty() && list_report(arguments, *report) != exit_done) return exit_bad_input;
+  if (!changes && list_report(arguments, *narrowed(*report, arguments.only)) != exit_done) return exit_bad_input;
   for (const std::string& line : *done) print_line(line);
-  Progress progress(1);
-  return write_outputs(arguments.outputs, progress,
-                       [&](const std::string& path) { return write_report(path, *report); });
+  return print_written(write_reports({run.outputs.begin(), run.outputs.end()}, *report, nullptr, run.write));
 }
 
 }  // namespace impinge::app

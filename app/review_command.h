@@ -20,6 +20,7 @@ struct ReviewArguments {
   std::vector<std::string> merged;
   bool drop_not_retested = false;
   std::vector<std::string> outputs;
+  std::vector<std::string> only;
   std::size_t rows = 50;
 };
 

@@ -1,20 +1,15 @@
 #include "run_options.h"
 
 #include "common.h"
-#include "files/files.h"
-#include "impinge/report/write.h"
-#include "rules/model_paths.h"
+#include "impinge/report/narrow.h"
+#include "text/phrases.h"
 
 namespace impinge::app {
 
-Result<> check_outputs(const std::vector<std::string>& outputs, const std::vector<std::filesystem::path>& inputs) {
-  for (const std::string& output : outputs) {
-    if (const Result<ReportFormat> format = report_format(output); !format) return format.error();
-    std::error_code ignored;
-    if (std::filesystem::is_directory(output, ignored)) return in_file(output, {"it is a folder", ErrorCode::io});
-    for (const std::filesystem::path& input : inputs) {
-      if (is_same_file(input, output)) return in_file(output, {"it is an input, which the output would replace"});
-    }
+Result<> check_outputs(const RunOptions& run, const std::vector<std::filesystem::path>& inputs) {
+  if (const Result<Report> part = narrowed({}, run.write.only); !part) return Error{"--only: " + part.error().message};
+  for (const std::string& output : run.outputs) {
+    if (const Result<> usable = check_report_path(output, inputs); !usable) return usable.error();
   }
   return {};
 }
@@ -28,7 +23,7 @@ PipeSignalHeld::PipeSignalHeld() {
 
 PipeSignalHeld::~PipeSignalHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
-Result<const FinishedRun*> load_and_check(FunctionRef<Result<Model>()> load, const CheckOptions& options,
+Result<FinishedRun*> load_and_check(FunctionRef<Result<Model>()> load, const CheckOptions& options,
                                           Progress& progress) {
   progress.stage("Reading");
   Result<Model> model = load();
@@ -38,25 +33,24 @@ Result<const FinishedRun*> load_and_check(FunctionRef<Result<Model>()> load, con
   if (!report) return report.error();
   for (const std::string& warning : report->warnings) warn(warning);
   [[maybe_unused]] static const FinishedRun* volatile kept = nullptr;  // so that a leak checker can see it
-  const auto* finished = new FinishedRun{*std::move(model), *std::move(report)};
+  auto* finished = new FinishedRun{*std::move(model), *std::move(report)};
   kept = finished;
   return finished;
 }
 
-int write_outputs(const std::vector<std::string>& outputs, Progress& progress,
-                  FunctionRef<Result<>(const std::string& path)> write) {
+int print_written(const std::vector<WrittenReport>& files) {
   int status = exit_done;
-  if (!outputs.empty()) print("\n");
-  for (const std::string& path : outputs) {
-    std::fflush(stdout);
-    progress.stage("Writing " + path);
-    const Result<> written = write(path);
-    progress.clear();
-    if (written) {
-      print("Wrote " + printable(path) + '\n');
-    } else {
-      status = fail(written.error());
+  if (!files.empty()) print("\n");
+  for (const WrittenReport& file : files) {
+    if (!file.outcome) {
+      status = fail(file.outcome.error());
+      continue;
     }
+    std::string line = "Wrote " + printable(file.path.string());
+    if (file.decisions > 0) line += ", and kept " + counted(file.decisions, "decision") + " that it held";
+    if (file.archived > 0) line += " (" + with_thousands(file.archived) + " in the archive)";
+    if (file.topics > 0) line += ", and kept " + counted(file.topics, "other topic");
+    print(line + '\n');
   }
   return status;
 }

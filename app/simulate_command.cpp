@@ -9,6 +9,7 @@
 #include "common.h"
 #include "files/files.h"
 #include "impinge/page/playback.h"
+#include "impinge/report/write.h"
 #include "impinge/scene/scene.h"
 #include "impinge/threads/thread_pool.h"
 #include "text/phrases.h"
@@ -67,6 +68,18 @@ Result<> run_scene(Scene& scene, const SimulateRequest& request, std::optional<P
   return {};
 }
 
+/// A run may continue in the file that an earlier run wrote, but not in one that a person typed.
+Result<> check_scene_is_kept(const Scene& scene, const SimulateRequest& request) {
+  for (const std::string& output : request.outputs) {
+    if (check_output_path(output, {request.scene})) continue;
+    const Result<std::string> typed = read_file(request.scene);
+    const Result<std::string> written = to_json(scene);
+    if (typed && written && *typed == *written) continue;
+    return in_file(output, {"it is the scene as it was typed, which the output would replace: write to another file"});
+  }
+  return {};
+}
+
 std::string run_summary(const Scene& scene, std::uint64_t steps) {
   const WorldCounts counts = scene.world.counts();
   return fmt::format("{} ({:g} s): {}, {} awake; {}\n", counted(steps, "step"),
@@ -80,11 +93,11 @@ int run_simulate(const SimulateRequest& request) {
   for (const std::string& output : request.outputs) {
     if (!is_page(output) && lower_extension(output) != ".json")
       return fail(output + ": simulate writes .json or .html");
-    std::error_code ignored;
-    if (std::filesystem::is_directory(output, ignored)) return fail(output + ": it is a folder");
+    if (const Result<> usable = check_output_path(output); !usable) return fail(usable.error());
   }
   Result<Scene> scene = read_scene(request.scene);
   if (!scene) return fail(scene.error());
+  if (const Result<> safe = check_scene_is_kept(*scene, request); !safe) return fail(safe.error());
   for (const std::string& warning : scene->warnings) warn(request.scene + ": " + warning);
 
   std::optional<Playback> playback;
@@ -101,7 +114,7 @@ int run_simulate(const SimulateRequest& request) {
   int status = exit_done;
   for (const std::string& output : request.outputs) {
     const Result<std::string> text = playback && is_page(output) ? playback->to_html() : to_json(*scene);
-    const Result<> written = text ? replace_file(output, *text) : in_file(output, text.error());
+    const Result<> written = text ? write_output(output, *text) : in_file(output, text.error());
     if (!written) status = fail(written.error());
   }
   print(run_summary(*scene, request.steps));

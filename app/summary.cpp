@@ -134,6 +134,10 @@ void print_counts(const Report& report) {
   if (tally.total > 1) line += " in " + counted(report.groups.size(), "group");
   if (!idle && !report.unchecked.empty())
     line += ", but " + counted(report.unchecked.size(), "element") + " NOT checked";
+  if (!idle && report.too_coarse > 0) {
+    line += (report.unchecked.empty() ? ", but " : ", and ") + counted(report.too_coarse, "element is", "elements are") +
+            " stored TOO COARSELY for the tolerance";
+  }
   print_heading(line + '.');
   if (tally.estimates > 0) {
     print_line(counted(tally.estimates, "distance is an estimate", "distances are estimates") + ", not measured.");
@@ -164,6 +168,18 @@ void print_groups(const Report& report, std::size_t rows) {
   print_remainder(report.groups.size(), rows);
 }
 
+void print_topics(const Report& report, std::size_t rows) {
+  if (report.topics.empty()) return;
+  Rows table{{"title", "status", "assignee", "due"}};
+  for (std::size_t i = 0; i < std::min(rows, report.topics.size()); ++i) {
+    const Topic& topic = report.topics[i];
+    table.push_back({topic.title, topic.status, topic.assignee, topic.due.substr(0, 10)});
+  }
+  print_heading("BCF topics about no clash");
+  print_table("wlwl", table, 1);
+  print_remainder(report.topics.size(), rows);
+}
+
 void print_clashes(const std::vector<const Clash*>& clashes, bool in_full) {
   Rows table{{"clash", "distance", "thickness", "overlap", "relation", "a", "b", "progress"}};
   std::vector<std::string> footnotes;
@@ -182,7 +198,8 @@ void print_clashes(const std::vector<const Clash*>& clashes, bool in_full) {
     std::vector<std::string> notes = reservations(*clash);
     if (in_full && clash->decision) {
       if (!clash->decision->assignee.empty()) notes.push_back("assigned to " + clash->decision->assignee);
-      if (!clash->decision->comment.empty()) notes.push_back('"' + clash->decision->comment + '"');
+      if (!clash->decision->due.empty()) notes.push_back("due " + clash->decision->due);
+      for (const std::string& comment : comments_on(*clash)) notes.push_back('"' + comment + '"');
     }
     if (!notes.empty()) footnotes.push_back("  " + id + ": " + joined(notes, "; "));
   }
@@ -202,6 +219,10 @@ void print_omissions(const Report& report, std::size_t rows) {
     print_table("rw", hidden);
     print_remainder(total, hidden.size());
   }
+  if (report.skins > 0) {
+    print_heading(counted(report.skins, "tight fit", "tight fits") + " no thicker than the tolerance, not listed (--touch lists them).");
+  }
+  if (!report.left_out.empty()) print_heading(report.left_out);
   print_remarks("Checked with a reservation: " + counted(report.notes.size(), "note"), report.notes,
                 std::min<std::size_t>(rows, 5));
   print_remarks("NOT checked: " + counted(report.unchecked.size(), "element") + " that could not be built",
@@ -216,6 +237,7 @@ void print_summary(const Report& report, std::size_t rows) {
   print_type_pairs(report, rows);
   if (report.groups.size() < report.clashes.size()) print_groups(report, rows);
   print_worst(report, rows);
+  print_topics(report, rows);
   print_omissions(report, rows);
 }
 

@@ -15,7 +15,10 @@ void print_counts(const Report& report);
 
 void print_groups(const Report& report, std::size_t rows);
 
-/// With `in_full`, each clash also gets its comment and its notes.
+/// The BCF topics that are about no clash.
+void print_topics(const Report& report, std::size_t rows);
+
+/// With `in_full`, each clash also gets its comments and its notes.
 void print_clashes(const std::vector<const Clash*>& clashes, bool in_full);
 
 /// What could hide a clash: exclusions, and elements that were not checked or only in part.

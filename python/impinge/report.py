@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
 
@@ -19,13 +19,24 @@ if TYPE_CHECKING:
 Triple: TypeAlias = tuple[float, float, float]
 
 
+class Change(NamedTuple):
+    """An entry of a decision's history. What it did not set is None."""
+
+    time: str
+    author: str
+    status: Literal["open", "reviewed", "approved"] | None
+    comment: str | None
+    assignee: str | None
+    due: str | None
+
+
 @dataclass(frozen=True)
 class Clash:
     """One result, as a flat row. Lengths are metres, and what does not apply is None."""
 
     id: str
     status: Literal["hard", "clearance", "touch"]
-    relation: Literal["duplicate", "flush", "gap", "contained", "through", "skin", "partial"]
+    relation: Literal["duplicate", "flush", "gap", "contained", "through", "skin", "partial", "enclosed"]
     distance: float
     """Negative for an overlap."""
     distance_kind: Literal["mesh", "crossed", "estimate"]
@@ -61,11 +72,18 @@ class Clash:
     """Set if there was a previous report."""
     decision: Literal["open", "reviewed", "approved"]
     reopened: bool
-    """It was approved, and is open again because it has grown."""
+    """It was approved, and is open again because it has grown or moved."""
     comment: str
+    """The latest."""
     assignee: str
     reason: str | None
     """Why a clash of the previous report was not retested."""
+    a_discipline: str | None = None
+    b_discipline: str | None = None
+    due: str = ""
+    """A date, as "2026-03-20"."""
+    history: tuple[Change, ...] = ()
+    """Every change to the decision, oldest first."""
 
 
 class Group(NamedTuple):
@@ -114,6 +132,10 @@ class ClashReport(Sequence[Clash]):
     """Clashes of the previous report that are gone."""
     not_retested: list[Clash]
     """Clashes of the previous report that were not checked this time."""
+    skins: int
+    """How many overlaps were taken for tight fits, and so not listed."""
+    topics: list[dict[str, Any]]
+    """BCF topics that are about no clash, as in the JSON report."""
 
     def __init__(self, native: _native.Report) -> None:
         """Use `impinge.clash`."""
@@ -132,6 +154,8 @@ class ClashReport(Sequence[Clash]):
         ]
         self.resolved = [_row(clash) for clash in content.get("resolved", [])]
         self.not_retested = [_row(clash) for clash in content.get("not_retested", [])]
+        self.skins = content["skins"]
+        self.topics = content.get("topics", [])
 
     def to_dict(self) -> dict[str, Any]:
         """All of it, as in the JSON report."""
@@ -145,11 +169,21 @@ class ClashReport(Sequence[Clash]):
         return pandas.DataFrame([vars(clash) for clash in self], columns=[field.name for field in fields(Clash)])
 
     def write(
-        self, *paths: str | PathLike[str], bcf_version: Literal["2.1", "3.0"] = "2.1", threads: int | None = None
+        self,
+        *paths: str | PathLike[str],
+        bcf_version: Literal["2.1", "3.0"] = "2.1",
+        only: Mapping[str, str | int] | None = None,
+        whole_model: bool = False,
+        threads: int | None = None,
     ) -> None:
-        """Writes .json, .csv, .xlsx, .bcf or .html, by each path's extension. Each is replaced whole or not at all."""
-        for path in paths:
-            self._held.write(path, bcf_version, threads)
+        """Writes .json, .csv, .xlsx, .bcf or .html, by each path's extension. Each is replaced whole or not at all,
+        and keeps the decisions that it held.
+
+        only: narrows all but JSON, as in `{"assignee": "Heating"}`.
+        whole_model: puts every element's shape in the page, not only those near a clash.
+        """
+        filters = [f"{key}={value}" for key, value in (only or {}).items()]
+        self._held.write(paths, bcf_version, filters, whole_model, threads)
 
     def decide(
         self,
@@ -158,11 +192,19 @@ class ClashReport(Sequence[Clash]):
         *,
         comment: str | None = None,
         assignee: str | None = None,
+        due: date | str | None = None,
+        author: str | None = None,
     ) -> ClashReport:
         """A new report, with a decision on the clashes or groups that `ids` name. `previous` carries it over."""
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         names = [ids] if isinstance(ids, str) else as_list(ids, "ids")
-        return ClashReport(self._held.decide(names, status, comment, assignee, now))
+        day = due.strftime("%Y-%m-%d") if isinstance(due, date) else due
+        change = {"comment": comment, "assignee": assignee, "due": day, "author": author, "time": now}
+        return ClashReport(self._held.decide(names, status, change))
+
+    def merge(self, other: ClashReport | str | PathLike[str]) -> ClashReport:
+        """A new report, with what people said in another report, its JSON file or a BCF reply."""
+        return ClashReport(self._held.merge(other._held if isinstance(other, ClashReport) else other))
 
     def __len__(self) -> int:
         return len(self._clashes)
@@ -198,6 +240,8 @@ def _row(clash: dict[str, Any]) -> Clash:
         "reopened": decision.get("reopened", False),
         "comment": decision.get("comment", ""),
         "assignee": decision.get("assignee", ""),
+        "due": decision.get("due", ""),
+        "history": [Change(*map(change.get, Change._fields)) for change in decision.get("history", [])],
     }
     values: list[Any] = [flat.get(name) for name in Clash.__match_args__]
     values = [tuple(value) if isinstance(value, list) else value for value in values]

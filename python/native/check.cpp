@@ -116,6 +116,9 @@ HeldReport check_models(const py::list& models, Object against, const py::dict& 
   const std::optional<Report> previous = to_previous(given["previous"]);
   CheckOptions options = options_for(request, file, files_a, inputs.add(against));
   if (previous) options.previous = &*previous;
+  if (previous && !py::isinstance<HeldReport>(given["previous"])) {
+    options.previous_name = to_path(given["previous"]).filename().string();
+  }
   const LoadOptions reading{file.mesh_unit.value_or(1), to_alignment(given["align"]), {}, file.sources};
 
   const Interruptible pool(given["threads"]);

@@ -5,6 +5,7 @@
 #include "impinge/clash/names.h"
 #include "impinge/clash/review.h"
 #include "impinge/report/json.h"
+#include "impinge/report/narrow.h"
 #include "impinge/report/write.h"
 #include "interruptible.h"
 
@@ -15,25 +16,48 @@ py::object report_json(const HeldReport& held) {
   return py::bytes(without_gil([&] { return to_json(held.report); }));
 }
 
-void write_to(const HeldReport& held, Object path, Object bcf_version, Object threads) {
-  const std::filesystem::path file = to_path(path);
-  const std::string version = to_text(bcf_version, "bcf_version");
-  if (version != "2.1" && version != "3.0") raise({R"(bcf_version must be "2.1" or "3.0")"});
-  const BcfOptions bcf{version == "2.1" ? BcfVersion::v2_1 : BcfVersion::v3_0};
-  const Interruptible pool(threads);
-  checked(pool.run([&] { return write_report(file, held.report, *held.model, bcf, pool); }));
+std::vector<std::string> to_texts(Object values, const std::string& name) {
+  std::vector<std::string> texts;
+  for (const py::handle value : values) texts.push_back(to_text(value, name));
+  return texts;
 }
 
-HeldReport with_decision(const HeldReport& held, Object ids, Object status, Object comment, Object assignee,
-                         Object time) {
-  std::vector<std::string> names;
-  for (const py::handle id : ids) names.push_back(to_text(id, "an id"));
-  DecisionChange change{.time = to_text(time, "time")};
+void write_to(const HeldReport& held, Object paths, Object bcf_version, Object only, Object whole_model, Object threads) {
+  std::vector<std::filesystem::path> files;
+  for (const py::handle path : paths) files.push_back(to_path(path));
+  const std::string version = to_text(bcf_version, "bcf_version");
+  if (version != "2.1" && version != "3.0") raise({R"(bcf_version must be "2.1" or "3.0")"});
+  const WriteOptions options{
+      {version == "2.1" ? BcfVersion::v2_1 : BcfVersion::v3_0}, {to_flag(whole_model)}, to_texts(only, "only")};
+  checked(narrowed({}, options.only));
+  const Interruptible pool(threads);
+  checked(pool.run([&]() -> Result<> {
+    Report report = held.report;
+    for (const WrittenReport& file : write_reports(files, report, held.model.get(), options, pool)) {
+      if (!file.outcome) return file.outcome;
+    }
+    return {};
+  }));
+}
+
+HeldReport with_decision(const HeldReport& held, Object ids, Object status, const py::dict& given) {
+  const auto text = [&](const char* name) {
+    return given[name].is_none() ? std::nullopt : std::optional(to_text(given[name], name));
+  };
+  DecisionChange change{{}, text("comment"), text("assignee"), text("time").value_or(""), text("due"), text("author").value_or("")};
   if (!status.is_none()) change.status = checked(from_name<DecisionStatus>(to_text(status, "status")));
-  if (!comment.is_none()) change.comment = to_text(comment, "comment");
-  if (!assignee.is_none()) change.assignee = to_text(assignee, "assignee");
   HeldReport changed = held;
-  checked(decide(changed.report, names, change));
+  checked(decide(changed.report, to_texts(ids, "an id"), change));
+  return changed;
+}
+
+HeldReport merged_with(const HeldReport& held, Object other) {
+  HeldReport changed = held;
+  if (py::isinstance<HeldReport>(other)) {
+    merge_decisions(changed.report, other.cast<const HeldReport&>().report);
+  } else {
+    checked(merge_file(changed.report, to_path(other)));
+  }
   return changed;
 }
 
@@ -94,6 +118,7 @@ void bind_report(py::module_& module) {
       .def("json", report_json)
       .def("write", write_to)
       .def("decide", with_decision)
+      .def("merge", merged_with)
       .def("model_parts", model_parts);
   module.def("restore_report", restore_report);
 }

@@ -210,6 +210,10 @@ inline constexpr double approved_thickness = 0.25;
 /// The metres by which an approved distance may worsen: the width of a proven depth's bounds.
 inline constexpr double approved_length = 1e-4;
 
+/// An approved overlap may reach out of its box by half of that box's side, but by these metres at least and at most.
+inline constexpr double approved_shift_least = 0.05;
+inline constexpr double approved_shift_most = 0.25;
+
 /// A moving shape thinner than this share of its radius is swept as if it had no thickness, since watching its depth
 /// would take too many looks.
 inline constexpr double flat_mover = 1e-4;

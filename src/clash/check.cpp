@@ -32,6 +32,16 @@ ElementRemark remark_on(const ElementLabel& element, const std::string& text) {
   return {element.id, element.type, element.name, element.file, text};
 }
 
+/// To a tenth of a millimetre, which keeps reports short.
+Aabb rounded_outward(const Aabb& box) {
+  Aabb rounded = box;
+  for (std::size_t k = 0; k < 3 && !box.is_empty(); ++k) {
+    rounded.min[k] = std::floor(box.min[k] * 1e4 + 1e-3) / 1e4;
+    rounded.max[k] = std::ceil(box.max[k] * 1e4 - 1e-3) / 1e4;
+  }
+  return rounded;
+}
+
 /// One run, from the selections to the report.
 class CheckRun {
  public:
@@ -122,8 +132,8 @@ class CheckRun {
   ReportedElement reported(std::size_t index) const {
     const Element& element = model_.elements[index];
     const Facts& facts = model_.facts(element);
-    return {element.id,    element.type, element.name, element.file, facts.storey(element), facts.type_name(element),
-            element.notes, element.key,  index};
+    return {element.id, element.type, element.name, element.file, facts.storey(element), facts.type_name(element),
+            element.notes, element.key,  index, std::nullopt, rounded_outward(element.mesh.bounds(element.pose))};
   }
 
   void list_clashes(std::vector<Finding> findings, const Excluder& excluder) {
@@ -150,6 +160,7 @@ class CheckRun {
     executor_.for_each(listed.size(), [&](std::size_t i) {
       Finding& finding = *listed[i].first;
       const Rule& rule = options_.rules[finding.rule];
+      finding.measurement.box = rounded_outward(finding.measurement.box);
       report_.clashes[i] = {std::move(listed[i].second),
                             rule.name,
                             rule.severity,

@@ -60,6 +60,21 @@ std::vector<std::string> reservations(const Clash& clash) {
   return lines;
 }
 
+std::vector<std::string> comments_on(const Clash& clash) {
+  std::vector<std::string> lines;
+  if (!clash.decision) return lines;
+  std::string_view last;
+  for (const DecisionChange& change : clash.decision->history) {
+    if (!change.comment || change.comment->empty() || (change.whole && *change.comment == last)) continue;
+    last = *change.comment;
+    lines.push_back(change.author.empty() ? *change.comment : change.author + ": " + *change.comment);
+  }
+  // A program may have set the comment directly.
+  const std::string& latest = clash.decision->comment;
+  if (!latest.empty() && latest != last) lines.push_back(latest);
+  return lines;
+}
+
 std::string time_now() { return format_utc(std::time(nullptr)); }
 
 bool is_utc_time(const std::string& text) {

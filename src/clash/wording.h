@@ -29,6 +29,9 @@ std::vector<std::string> reservations(const Clash& clash);
 /// The present in UTC, as "2026-03-01T09:30:00Z".
 std::string time_now();
 
+/// Every comment on a clash, oldest first, each as "author: text" or as the text alone.
+std::vector<std::string> comments_on(const Clash& clash);
+
 /// Whether `text` is a time of that form. It may have a fraction of a second.
 bool is_utc_time(const std::string& text);
 

@@ -96,6 +96,12 @@ void JsonWriter::point(const Vec3& value) {
   close(']');
 }
 
+void JsonWriter::member(std::string_view name, std::string_view json) {
+  text(name);
+  out_ += depth_ <= levels_on_lines_ ? ": " : ":";
+  out_ += json;
+}
+
 std::string JsonWriter::finish() {
   out_ += '\n';
   return std::move(out_);

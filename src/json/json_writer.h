@@ -30,6 +30,9 @@ class JsonWriter {
   void flag(bool value);
   void point(const Vec3& value);
 
+  /// A member with any name, whose value is JSON already.
+  void member(std::string_view name, std::string_view json);
+
   /// An array with `write(item)` for each item.
   template <typename Items, typename Write>
   void list(const Items& items, Write write) {

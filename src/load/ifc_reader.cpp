@@ -8,6 +8,7 @@
 #include "ifc/semantics/units.h"
 #include "load/reader.h"
 #include "text/characters.h"
+#include "text/dates.h"
 
 namespace impinge::load {
 namespace {
@@ -107,6 +108,11 @@ Result<std::unique_ptr<Reader>> open_ifc(std::string text, std::optional<double>
   const Result<ifc::GeometryUnits> units = ifc::read_units(**file, content.warnings, own_unit);
   if (!units) return units.error();
   content.world_origin = ifc::read_world_origin(**file, units->metres);
+  if (const auto time = parse_time((*file)->time_stamp())) content.source.exported = utc_text(*time);
+  for (const spf::Entity& project : (*file)->all_of(spf::type_id("IfcProject"))) {
+    content.source.project_id = project[0].text();
+    content.source.project_name = project[2].text();
+  }
   content.map_conversion = ifc::read_map_conversion(**file, units->metres, content.warnings);
   return std::unique_ptr<Reader>(std::make_unique<IfcReader>(std::move(*file), *schema, *units, std::move(content)));
 }

@@ -1,9 +1,15 @@
+#include <nlohmann/json.hpp>
+
 #include <unordered_map>
 
-#include "clash/review/revisions.h"
+#include "clash/review/history.h"
+#include "clash/review/pairing.h"
+#include "clash/review/topics.h"
 #include "files/files.h"
 #include "impinge/report/json.h"
 #include "json/json_place.h"
+#include "report/topic_fields.h"
+#include "text/base64.h"
 #include "text/phrases.h"
 
 namespace impinge {
@@ -14,6 +20,21 @@ auto read_each(const JsonPlace& list, Read read) {
   std::vector<decltype(read(list))> values;
   for (const JsonPlace& item : list.items()) values.push_back(read(item));
   return values;
+}
+
+/// Keeps each key of an object that is none of `known`, which stand between spaces.
+void keep_added(const JsonPlace& place, std::string_view known, const std::string& within, std::vector<AddedKey>& added) {
+  if (!place) return;
+  for (const std::string& key : place.keys()) {
+    const bool is_known = key.find(' ') == std::string::npos && known.find(' ' + key + ' ') != std::string_view::npos;
+    if (!is_known) added.push_back({within, key, place[key].value().dump()});
+  }
+}
+
+Aabb read_box(const JsonPlace& place) {
+  const std::vector<JsonPlace> corners = place.items();
+  if (place && corners.size() != 2) place.refuse("must be two points");
+  return place ? Aabb{corners[0].point_or_zero(), corners[1].point_or_zero()} : Aabb{};
 }
 
 template <typename Labelled>
@@ -28,6 +49,7 @@ ReportedElement read_side(const JsonPlace& place) {
   if (place["discipline"]) element.discipline = place["discipline"].word<Discipline>();
   element.notes = place["notes"].texts();
   element.key = place["key"].text_or(element.id);
+  element.box = read_box(place["box"]);
   return element;
 }
 
@@ -56,19 +78,38 @@ Measurement read_measurement(const JsonPlace& place) {
       overlap["volume"].number_or(0), overlap["thickness"].number_or(0), {extents.x, extents.y, extents.z}};
   measured.point_a = place["point_a"].point_or_zero();
   measured.point_b = place["point_b"].point_or_zero();
+  measured.box = read_box(place["box"]);
   return measured;
 }
 
+DecisionBasis read_basis(const JsonPlace& place, const Measurement& measured) {
+  // A basis that names no place is for where the clash lay in its report.
+  const bool has_place = static_cast<bool>(place["point"]);
+  return {place["status"].word<ClashStatus>(), place["distance"].number_or(0), place["volume"].number_or(0),
+          place["thickness"].number_or(0), has_place ? place["point"].point_or_zero() : measured.point,
+          has_place ? read_box(place["box"]) : measured.box};
+}
+
+DecisionChange read_change(const JsonPlace& place, const Measurement& measured) {
+  const auto given = [&](std::string_view key) { return place[key] ? std::optional(place[key].text()) : std::nullopt; };
+  DecisionChange change{std::nullopt, given("comment"), given("assignee"), place["time"].text_or(""), given("due"),
+                        place["author"].text_or(""), place["guid"].text_or(""), std::nullopt,
+                        place["after"].text_or(""), place["turn"].count_or(0), place["whole"].flag_or(false)};
+  if (place["status"]) change.status = place["status"].word<DecisionStatus>();
+  if (place["basis"]) change.basis = read_basis(place["basis"], measured);
+  keep_added(place, " time author status comment assignee due guid basis after turn whole ", "", change.added);
+  return change;
+}
+
 Decision read_decision(const JsonPlace& place, const Measurement& measured) {
-  Decision decision{place["status"].word<DecisionStatus>(), place["comment"].text_or(""),
-                    place["assignee"].text_or(""),          place["time"].text_or(""),
-                    place["reopened"].flag_or(false),       basis_of(measured)};
-  if (const JsonPlace basis = place["basis"]) {
-    decision.basis = {basis["status"].word<ClashStatus>(), basis["distance"].number_or(0), basis["volume"].number_or(0),
-                      basis["thickness"].number_or(0)};
-  }
-  decision.reopened = decision.reopened && decision.status == DecisionStatus::open;
-  return decision;
+  return {place["status"].word<DecisionStatus>(),
+          place["comment"].text_or(""),
+          place["assignee"].text_or(""),
+          place["time"].text_or(""),
+          place["reopened"].flag_or(false),
+          place["basis"] ? read_basis(place["basis"], measured) : basis_of(measured),
+          place["due"].text_or(""),
+          read_each(place["history"], [&](const JsonPlace& item) { return read_change(item, measured); })};
 }
 
 Clash read_clash(const JsonPlace& place) {
@@ -82,8 +123,71 @@ Clash read_clash(const JsonPlace& place) {
   if (place["state"]) clash.state = place["state"].word<ClashState>();
   if (place["previous_status"]) clash.previous_status = place["previous_status"].word<ClashStatus>();
   if (place["decision"]) clash.decision = read_decision(place["decision"], clash.measurement);
+  record_edits(clash);
   clash.reason = place["reason"].text_or("");
+  clash.absences = place["absences"].count_or(0);
+  clash.since = place["since"].text_or("");
+  keep_added(place,
+             " id a b status relation distance distance_kind note point point_a point_b depth separation overlap box rule "
+             "severity group state previous_status decision reason absences since ",
+             "", clash.added);
+  constexpr std::string_view of_side = " id type name file storey type_name discipline key notes box ";
+  keep_added(place["a"], of_side, "/a", clash.added);
+  keep_added(place["b"], of_side, "/b", clash.added);
+  keep_added(place["depth"], " lower upper ", "/depth", clash.added);
+  keep_added(place["overlap"], " volume thickness extents ", "/overlap", clash.added);
+  keep_added(place["decision"], " status comment assignee due time reopened basis history ", "/decision", clash.added);
   return clash;
+}
+
+template <typename Part>
+void read_topic_part(const JsonPlace& place, Part& part) {
+  if constexpr (std::is_same_v<Part, std::string>) {
+    part = place.text_or("");
+  } else if constexpr (requires { part.emplace_back(); }) {
+    for (const JsonPlace& item : place.items()) read_topic_part(item, part.emplace_back());
+  } else {
+    for_each_topic_field(part, [&](std::string_view key, auto& member) { read_topic_part(place[key], member); });
+  }
+  if constexpr (std::is_same_v<Part, TopicFile>) {
+    std::optional<std::string> bytes = from_base64(part.content);
+    if (!bytes) place["content"].refuse("must be base64");
+    part.content = *std::move(bytes);
+  }
+}
+
+std::vector<Topic> read_topics(const JsonPlace& list) {
+  std::vector<Topic> given;
+  read_topic_part(list, given);
+  std::vector<Topic> topics;
+  for (Topic& topic : given) add_topic(topics, std::move(topic));
+  return topics;
+}
+
+RunCounts read_run(const JsonPlace& place) {
+  return {place["date"].text_or(""), place["new"].count_or(0), place["active"].count_or(0),
+          place["resolved"].count_or(0), place["approved"].count_or(0)};
+}
+
+void keep_added_to_report(const JsonPlace& root, std::vector<AddedKey>& added) {
+  keep_added(root,
+             " format version project date files elements unselected precision_floor too_coarse skins left_out warnings "
+             "unchecked notes rules exclusions groups clashes resolved not_retested archived runs topics replies ",
+             "", added);
+  keep_added(root["project"], " id name guids ", "/project", added);
+  constexpr std::pair<std::string_view, std::string_view> lists[] = {
+      {"unchecked", " id type name file reason "},
+      {"notes", " id type name file note "},
+      {"rules", " name mode tolerance clearance touch severity a b elements_a elements_b results "},
+      {"exclusions", " kind description hidden "},
+      {"runs", " date new active resolved approved "}};
+  for (const auto& [name, known] : lists) {
+    const JsonPlace list = root[name];
+    std::size_t i = 0;
+    for (const JsonPlace& item : list.items()) {
+      keep_added(item, known, '/' + std::string(name) + '/' + std::to_string(i++), added);
+    }
+  }
 }
 
 Subset read_subset(const JsonPlace& place) {
@@ -123,6 +227,7 @@ std::vector<Group> read_groups(const JsonPlace& list, std::vector<Clash>& clashe
       group.clashes.push_back(found->second);
       clashes[found->second].group = group.id;
     }
+    keep_added(place, " id title kind element severity volume clashes ", "", group.added);
     return group;
   });
   std::erase_if(groups, [](const Group& group) { return group.clashes.empty(); });
@@ -156,6 +261,16 @@ Report read_whole_report(const JsonPlace& root) {
   report.resolved = read_each(root["resolved"], read_clash);
   report.not_retested = read_each(root["not_retested"], read_clash);
   report.archived = read_each(root["archived"], read_clash);
+  report.runs = read_each(root["runs"], read_run);
+  const JsonPlace project = root["project"];
+  report.project = {project["id"].text_or(""), project["name"].text_or(""), project["guids"].texts()};
+  report.date = root["date"].text_or("");
+  for (Clash* clash : all_clashes(report)) {
+    if (clash->since.empty()) clash->since = report.date;
+  }
+  report.topics = read_topics(root["topics"]);
+  report.replies = read_topics(root["replies"]);
+  keep_added_to_report(root, report.added);
   return report;
 }
 

@@ -1,6 +1,8 @@
 #include "impinge/clash/names.h"
 #include "impinge/report/json.h"
 #include "json/json_writer.h"
+#include "report/topic_fields.h"
+#include "text/base64.h"
 #include "text/phrases.h"
 
 namespace impinge {
@@ -8,12 +10,17 @@ namespace {
 
 class ReportWriter {
  public:
-  std::string write(const Report& report) {
+  explicit ReportWriter(const Report& report) : report_(report) {}
+
+  std::string write() {
+    const Report& report = report_;
     // Growing the text would hold it twice.
-    out_.reserve(4096 + 1200 * (report.clashes.size() + report.resolved.size() + report.not_retested.size()));
+    out_.reserve(4096 + 1400 * (report.clashes.size() + report.resolved.size() + report.not_retested.size()));
     out_.open('{');
     out_.key("format").text("impinge-clash");
     out_.key("version").count(1);
+    if (!report.project.id.empty()) project(report.project);
+    text_if_any("date", report.date);
     texts("files", report.files);
     out_.key("elements").count(report.elements);
     out_.key("unselected").count(report.unselected);
@@ -22,22 +29,79 @@ class ReportWriter {
     out_.key("skins").count(report.skins);
     text_if_any("left_out", report.left_out);
     texts("warnings", report.warnings);
-    remarks("unchecked", report.unchecked, "reason");
-    remarks("notes", report.notes, "note");
-    out_.key("rules").list(report.rules, [&](const RuleOutcome& outcome) { rule(outcome); });
-    out_.key("exclusions").list(report.exclusions, [&](const ExclusionOutcome& outcome) { exclusion(outcome); });
-    out_.key("groups").list(report.groups, [&](const Group& members) { group(members, report); });
+    objects("unchecked", report.unchecked, [&](const ElementRemark& one) { remark(one, "reason"); });
+    objects("notes", report.notes, [&](const ElementRemark& one) { remark(one, "note"); });
+    objects("rules", report.rules, [&](const RuleOutcome& outcome) { rule(outcome); });
+    objects("exclusions", report.exclusions, [&](const ExclusionOutcome& outcome) { exclusion(outcome); });
+    if (!report.runs.empty()) objects("runs", report.runs, [&](const RunCounts& counts) { run(counts); });
+    out_.key("groups").list(report.groups, [&](const Group& members) { group(members); });
     clashes("clashes", report.clashes);
     if (report.compared) {
       clashes("resolved", report.resolved);
       clashes("not_retested", report.not_retested);
     }
     if (!report.archived.empty()) clashes("archived", report.archived);
-    out_.close('}');
+    topic_field("topics", report.topics);
+    topic_field("replies", report.replies);
+    close(report.added);
     return out_.finish();
   }
 
  private:
+  /// Ends an object, after the keys that scripts added to it.
+  void close(const std::vector<AddedKey>& added, std::string_view within = {}) {
+    for (const AddedKey& key : added) {
+      if (key.within == within) out_.member(key.name, key.json);
+    }
+    out_.close('}');
+  }
+
+  template <typename Item, typename Members>
+  void objects(const std::string& key, const std::vector<Item>& items, const Members& members) {
+    out_.key(key).list(items, [&](const Item& item) {
+      out_.open('{');
+      members(item);
+      close(report_.added, '/' + key + '/' + std::to_string(&item - items.data()));
+    });
+  }
+
+  void box(const Aabb& around) {
+    if (!around.is_empty()) out_.key("box").list(std::array{around.min, around.max}, [&](const Vec3& p) { out_.point(p); });
+  }
+
+  void project(const Project& about) {
+    out_.key("project").open('{');
+    out_.key("id").text(about.id);
+    out_.key("name").text(about.name);
+    texts("guids", about.guids);
+    close(report_.added, "/project");
+  }
+
+  void run(const RunCounts& counts) {
+    text_if_any("date", counts.date);
+    out_.key("new").count(counts.added);
+    out_.key("active").count(counts.active);
+    out_.key("resolved").count(counts.resolved);
+    out_.key("approved").count(counts.approved);
+  }
+
+  template <typename Member>
+  void topic_field(std::string_view key, const Member& member) {
+    if (member.empty() && key != "title") return;
+    out_.key(key);
+    if constexpr (std::is_same_v<Member, std::string>) {
+      out_.text(key == "content" ? to_base64(member) : member);
+    } else if constexpr (std::is_same_v<Member, std::vector<std::string>>) {
+      out_.list(member, [&](const std::string& text) { out_.text(text); });
+    } else {
+      out_.list(member, [&](const auto& part) {
+        out_.open('{');
+        for_each_topic_field(part, [this](std::string_view name, const auto& inner) { this->topic_field(name, inner); });
+        out_.close('}');
+      });
+    }
+  }
+
   void text_if_any(std::string_view key, const std::string& text) {
     if (!text.empty()) out_.key(key).text(text);
   }
@@ -54,13 +118,9 @@ class ReportWriter {
     out_.key("file").text(element.file);
   }
 
-  void remarks(std::string_view key, const std::vector<ElementRemark>& list, std::string_view text_key) {
-    out_.key(key).list(list, [&](const ElementRemark& remark) {
-      out_.open('{');
-      label(remark);
-      out_.key(text_key).text(remark.text);
-      out_.close('}');
-    });
+  void remark(const ElementRemark& one, std::string_view text_key) {
+    label(one);
+    out_.key(text_key).text(one.text);
   }
 
   void selection(std::string_view key, const Selection& subsets) {
@@ -78,7 +138,6 @@ class ReportWriter {
   }
 
   void rule(const RuleOutcome& outcome) {
-    out_.open('{');
     out_.key("name").text(outcome.rule.name);
     out_.key("mode").text(name_of(outcome.rule.mode));
     out_.key("tolerance").number(outcome.rule.tolerance);
@@ -90,18 +149,15 @@ class ReportWriter {
     out_.key("elements_a").count(outcome.elements_a);
     out_.key("elements_b").count(outcome.elements_b);
     out_.key("results").count(outcome.results);
-    out_.close('}');
   }
 
   void exclusion(const ExclusionOutcome& outcome) {
-    out_.open('{');
     out_.key("kind").text(outcome.kind);
     out_.key("description").text(outcome.description);
     out_.key("hidden").count(outcome.hidden);
-    out_.close('}');
   }
 
-  void group(const Group& members, const Report& report) {
+  void group(const Group& members) {
     out_.open('{');
     out_.key("id").text(members.id);
     out_.key("title").text(members.title);
@@ -109,28 +165,30 @@ class ReportWriter {
     text_if_any("element", members.element);
     out_.key("severity").text(name_of(members.severity));
     out_.key("volume").number(members.volume);
-    out_.key("clashes").list(members.clashes, [&](std::size_t i) { out_.text(report.clashes[i].id); });
-    out_.close('}');
+    out_.key("clashes").list(members.clashes, [&](std::size_t i) { out_.text(report_.clashes[i].id); });
+    close(members.added);
   }
 
-  void side(std::string_view key, const ReportedElement& element) {
-    out_.key(key).open('{');
+  void side(std::string_view path, const ReportedElement& element, const std::vector<AddedKey>& added) {
+    out_.key(path.substr(1)).open('{');
     label(element);
     text_if_any("storey", element.storey);
     text_if_any("type_name", element.type_name);
     if (element.discipline) out_.key("discipline").text(name_of(*element.discipline));
     if (element.key != element.id) out_.key("key").text(element.key);
     if (!element.notes.empty()) texts("notes", element.notes);
-    out_.close('}');
+    box(element.box);
+    close(added, path);
   }
 
-  void measurement(const Measurement& measured) {
+  void measurement(const Measurement& measured, const std::vector<AddedKey>& added) {
     out_.key("status").text(name_of(measured.status));
     out_.key("relation").text(name_of(measured.relation));
     out_.key("distance").number(measured.distance);
     out_.key("distance_kind").text(name_of(measured.distance_kind));
     text_if_any("note", measured.note);
     out_.key("point").point(measured.point);
+    box(measured.box);
     if (measured.status != ClashStatus::hard) {
       out_.key("point_a").point(measured.point_a);
       out_.key("point_b").point(measured.point_b);
@@ -139,54 +197,81 @@ class ReportWriter {
     out_.key("depth").open('{');
     out_.key("lower").number(measured.depth_lower);
     out_.key("upper").number(measured.depth_upper);
-    out_.close('}');
+    close(added, "/depth");
     out_.key("separation").point(measured.separation);
     out_.key("overlap").open('{');
     out_.key("volume").number(measured.overlap.volume);
     out_.key("thickness").number(measured.overlap.thickness);
     out_.key("extents").list(measured.overlap.extents, [&](double extent) { out_.number(extent); });
+    close(added, "/overlap");
+  }
+
+  void basis(const DecisionBasis& then) {
+    out_.key("basis").open('{');
+    out_.key("status").text(name_of(then.status));
+    out_.key("distance").number(then.distance);
+    out_.key("volume").number(then.volume);
+    out_.key("thickness").number(then.thickness);
+    out_.key("point").point(then.point);
+    box(then.box);
     out_.close('}');
   }
 
-  void decision(const Decision& made) {
+  void change(const DecisionChange& made) {
+    out_.open('{');
+    out_.key("time").text(made.time);
+    out_.key("author").text(made.author);
+    if (made.status) out_.key("status").text(name_of(*made.status));
+    if (made.comment) out_.key("comment").text(*made.comment);
+    if (made.assignee) out_.key("assignee").text(*made.assignee);
+    if (made.due) out_.key("due").text(*made.due);
+    text_if_any("guid", made.guid);
+    if (made.basis) basis(*made.basis);
+    text_if_any("after", made.after);
+    if (made.turn > 0) out_.key("turn").count(made.turn);
+    if (made.whole) out_.key("whole").flag(true);
+    close(made.added);
+  }
+
+  void decision(const Decision& made, const std::vector<AddedKey>& added) {
     out_.key("decision").open('{');
     out_.key("status").text(name_of(made.status));
     out_.key("comment").text(made.comment);
     out_.key("assignee").text(made.assignee);
+    text_if_any("due", made.due);
     text_if_any("time", made.time);
     if (made.reopened) out_.key("reopened").flag(true);
-    out_.key("basis").open('{');
-    out_.key("status").text(name_of(made.basis.status));
-    out_.key("distance").number(made.basis.distance);
-    out_.key("volume").number(made.basis.volume);
-    out_.key("thickness").number(made.basis.thickness);
-    out_.close('}');
-    out_.close('}');
+    basis(made.basis);
+    out_.key("history").list(made.history, [&](const DecisionChange& one) { change(one); });
+    close(added, "/decision");
   }
 
   void clashes(std::string_view key, const std::vector<Clash>& list) {
     out_.key(key).list(list, [&](const Clash& clash) {
       out_.open('{');
       out_.key("id").text(clash.id);
-      side("a", clash.a);
-      side("b", clash.b);
-      measurement(clash.measurement);
+      side("/a", clash.a, clash.added);
+      side("/b", clash.b, clash.added);
+      measurement(clash.measurement, clash.added);
       out_.key("rule").text(clash.rule);
       out_.key("severity").text(name_of(clash.severity));
       text_if_any("group", clash.group);
       if (clash.state) out_.key("state").text(name_of(*clash.state));
       if (clash.previous_status) out_.key("previous_status").text(name_of(*clash.previous_status));
-      if (clash.decision) decision(*clash.decision);
+      if (clash.since != report_.date) text_if_any("since", clash.since);
+      if (clash.decision) decision(*clash.decision, clash.added);
       text_if_any("reason", clash.reason);
-      out_.close('}');
+      if (clash.absences > 0) out_.key("absences").count(clash.absences);
+      close(clash.added);
     });
   }
 
+  const Report& report_;
   JsonWriter out_{2};
 };
 
 }  // namespace
 
-std::string to_json(const Report& report) { return ReportWriter().write(report); }
+std::string to_json(const Report& report) { return ReportWriter(report).write(); }
 
 }  // namespace impinge

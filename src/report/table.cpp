@@ -5,6 +5,7 @@
 #include "clash/review/tally.h"
 #include "clash/wording.h"
 #include "impinge/clash/names.h"
+#include "impinge/clash/review.h"
 #include "text/phrases.h"
 
 namespace impinge {
@@ -54,7 +55,8 @@ std::vector<TableColumn> clash_columns() {
           {"Comment", 40},
           {"Note", 50},
           {"A discipline", 16},
-          {"B discipline", 16}};
+          {"B discipline", 16},
+          {"Due", 12}};
 }
 
 TableRow clash_row(const Clash& clash, std::string_view state) {
@@ -79,10 +81,11 @@ TableRow clash_row(const Clash& clash, std::string_view state) {
   for (std::size_t axis = 0; axis < 3; ++axis) row.push_back(amount_cell(measured.point[axis], 1));
   const Decision decision = clash.decision.value_or(Decision{});
   row.insert(row.end(), {std::string(clash.state ? name_of(*clash.state) : state), describe_decision(clash),
-                         decision.assignee, decision.comment, joined(reservations(clash), "; ")});
+                         decision.assignee, joined(comments_on(clash), "\n"), joined(reservations(clash), "; ")});
   for (const ReportedElement* element : {&clash.a, &clash.b}) {
     row.push_back(element->discipline ? word_cell(*element->discipline) : TableCell());
   }
+  row.emplace_back(decision.due);
   return row;
 }
 
@@ -131,6 +134,29 @@ Table remark_table(std::string_view name, const std::vector<ElementRemark>& rema
   return {name, {{"Type", 22}, {"Name", 34}, {"Id", 27}, {"File", 22}, {heading, 80}}, remarks.size(), row};
 }
 
+Table trend_table(const Report& report) {
+  const auto row = [&report](std::size_t i) {
+    const RunCounts run = i < report.runs.size() ? report.runs[i] : counts_of(report);
+    return TableRow{count_cell(i + 1), run.date.substr(0, 10), count_cell(run.added), count_cell(run.active),
+                    count_cell(run.resolved), count_cell(run.approved)};
+  };
+  return {"Trend", {{"Run"}, {"Models of", 14}, {"New"}, {"Active"}, {"Resolved"}, {"Approved"}},
+          report.runs.empty() ? 0 : report.runs.size() + 1, row};
+}
+
+Table topic_table(const Report& report) {
+  const auto row = [&report](std::size_t i) {
+    const Topic& topic = report.topics[i];
+    std::vector<std::string> said;
+    for (const TopicComment& comment : topic.comments) said.push_back(comment.author + ": " + comment.text);
+    return TableRow{topic.title, topic.status, topic.assignee, topic.due.substr(0, 10), topic.description,
+                    joined(said, "\n"), topic.guid};
+  };
+  return {"Other topics",
+          {{"Title", 50}, {"Status"}, {"Assignee", 18}, {"Due", 12}, {"Description", 50}, {"Comments", 50}, {"GUID", 38}},
+          report.topics.size(), row};
+}
+
 Table summary_table(const Report& report) {
   const Tally tally = tally_of(report);
   std::vector<TableRow> rows;
@@ -168,7 +194,7 @@ std::vector<Table> all_tables(const Report& report) {
   for (const Table& table :
        {table_of_clashes("Resolved", report.resolved, "resolved"),
         table_of_clashes("Not retested", report.not_retested, "not_retested"),
-        remark_table("Not checked", report.unchecked, "Reason"), remark_table("Notes", report.notes, "Note")}) {
+        remark_table("Not checked", report.unchecked, "Reason"), remark_table("Notes", report.notes, "Note"), trend_table(report), topic_table(report)}) {
     if (table.rows > 0) tables.push_back(table);
   }
   return tables;

@@ -81,6 +81,50 @@ TEST_F(ClashCommand, GatesAWeekOfDecisions) {
   EXPECT_TRUE(mentions(grown.out, "1 reopened"));
 }
 
+TEST_F(ClashCommand, NoCommandWritesOverADecision) {
+  folder.write("sets.json", R"([{"a": [{"file": "walls.obj"}]}])");
+  folder.write("scene.json", R"({"bodies": []})");
+  ASSERT_EQ(run("clash walls.obj beams.obj -o r.json -o blank.json").status, 0);
+  ASSERT_EQ(run("review r.json --all --approve --comment 'by design' --author Heating --due 2026-03-20").status, 0);
+  const std::string decided = *read_file(folder / "r.json");
+  for (const char* other : {"review blank.json --all --reviewed", "inspect walls.obj", "ifcclash sets.json", "simulate scene.json"}) {
+    EXPECT_TRUE(mentions(run(other + std::string(" -o r.json")).err, "would lose 1 decision")) << other;
+  }
+  EXPECT_TRUE(mentions(run("simulate scene.json -o scene.json").err, "as it was typed"));
+  EXPECT_EQ(run("simulate scene.json -o ran.json").status + run("simulate ran.json -o ran.json").status, 0);
+  EXPECT_EQ(run("clash walls.obj beams.obj --fail-on hard -o r.csv -o r.json").status, 0);
+  EXPECT_EQ(*read_file(folder / "r.json"), decided);
+  EXPECT_TRUE(mentions(*read_file(folder / "r.csv"), "Heating: by design"));
+
+  EXPECT_TRUE(mentions(run("clash walls.obj -o r.json").out, "1 in the archive"));
+  folder.write("r.json", decided.substr(0, decided.size() - 40));
+  EXPECT_TRUE(mentions(run("clash walls.obj beams.obj -o r.json").err, "may hold decisions"));
+  folder.write("r.json", "no report");
+  EXPECT_EQ(run("clash walls.obj beams.obj -o r.json").status, 0);
+}
+
+TEST_F(ClashCommand, ReviewsAtOnceAllSurvive) {
+  ASSERT_EQ(run("clash walls.obj beams.obj -o r.json").status, 0);
+  const std::string review = "review r.json --all --comment ";
+  const std::string again = " & '" IMPINGE_PROGRAM "' >>stdout ";
+  const std::string in_folder = "cd '" + (folder / "").string() + "' && (true";
+  std::string command = in_folder;
+  for (const char* comment : {"a", "b", "c", "d", "e", "f"}) command.append(again).append(review).append(comment);
+  ASSERT_EQ(std::system((command + " & wait)").c_str()), 0);
+  EXPECT_EQ(report("r.json").clashes.at(0).decision.value_or(Decision{}).history.size(), 6U);
+}
+
+TEST_F(ClashCommand, OnlyNarrowsAllButJson) {
+  ASSERT_EQ(run("clash walls.obj beams.obj --clearance 50mm -o r.json").status, 0);
+  ASSERT_EQ(run("review r.json " + clash_of(report("r.json").clashes, "near").id + " --assignee Heating").status, 0);
+  ASSERT_EQ(run("clash walls.obj beams.obj --clearance 50mm --only assignee=heating -o r.json -o r.csv").status, 0);
+  const std::string table = *read_file(folder / "r.csv");
+  EXPECT_EQ(std::count(table.begin(), table.end(), '\n'), 2);
+  EXPECT_TRUE(mentions(table, "near"));
+  EXPECT_EQ(report("r.json").clashes.size(), 2U);
+  EXPECT_TRUE(mentions(run("review r.json --only colour=red").err, "--only"));
+}
+
 TEST_F(ClashCommand, RefusesBadUsageBeforeItWritesAnything) {
   folder.write("kept.json", "last week");
   const std::pair<const char*, const char*> cases[] = {

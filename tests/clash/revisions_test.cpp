@@ -48,7 +48,7 @@ TEST(Revisions, NothingIsResolvedThatWasNotLookedFor) {
   broken.unchecked.push_back({{"beam", "Mesh", "beam", "site.obj", "beam"}, "no profile"});
   EXPECT_TRUE(mentions(reason(broken, {}), "could not be built"));
   const Model model = wall_and_beam(0.04);
-  EXPECT_TRUE(mentions(reason(model, {{Rule{"other"}}}), "did not run"));
+  EXPECT_TRUE(mentions(reason(model, {{Rule{"other", {{}}, {}, RuleMode::hard, 0.05}}}), "did not run"));
   EXPECT_TRUE(mentions(reason(model, {{Rule{"default", {{"Name=wall"}}}}}), "no longer selects"));
   EXPECT_TRUE(mentions(reason(model, {{Rule{"default", {{}}, {}, RuleMode::duplicate}}}), "no longer lists"));
   CheckOptions hiding;
@@ -126,14 +126,13 @@ TEST(Review, DecidesOnGroupsByPartOfAnIdOrNotAtAll) {
   EXPECT_TRUE(refused_with(decide(report, {report.clashes[0].id.substr(0, 5)}, {}), "begins several ids"));
 }
 
-TEST(Review, MergingKeepsTheLaterDecisionAndLosesNone) {
+TEST(Review, AMergedApprovalIsForWhatItsAuthorSaw) {
   Report ours = checked(wall_and_beam(0.04));
   Report theirs = checked(make_model({site_wall(), site_beam("beam", 0, 0.03), site_beam("other", 9, 0.01)}));
   const std::string id = ours.clashes.at(0).id;
   ASSERT_TRUE(decide(ours, {id}, {DecisionStatus::reviewed, "ours", {}, "2026-01-01T00:00:00Z"}));
   ASSERT_TRUE(
       decide(theirs, {id, theirs.clashes.at(1).id}, {DecisionStatus::approved, "theirs", {}, "2026-02-01T00:00:00Z"}));
-  EXPECT_EQ(merge_decisions(theirs, ours), 0U);
   EXPECT_EQ(merge_decisions(ours, theirs), 2U);
   EXPECT_EQ(first_decision(ours.clashes).comment, "theirs");
   EXPECT_TRUE(first_decision(ours.clashes).reopened) << "they approved a smaller overlap";

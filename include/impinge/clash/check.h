@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "impinge/base/executor.h"
@@ -24,6 +25,7 @@ struct CheckOptions {
   Exclusions exclusions;
   const Report* previous = nullptr;  ///< an earlier report, whose decisions and groups carry over
   std::uint64_t budget = 0;          ///< work allowed for one pair's depth; 0 is the default of the depth search
+  std::string previous_name;         ///< what a warning calls the earlier report, such as its file's name
 };
 
 /// Checks `model` against every rule. The report is the same for any executor. Fails on a rule that makes no sense,

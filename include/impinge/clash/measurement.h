@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "impinge/base/aabb.h"
 #include "impinge/base/pose.h"
 #include "impinge/base/triangle_mesh.h"
 #include "impinge/solid/mesh.h"
@@ -65,6 +66,9 @@ struct Measurement {
   // For the others only: the closest points.
   Vec3 point_a;
   Vec3 point_b;
+
+  /// Its place: around the overlap or, if it is not hard, where the elements' boxes come that close. May be empty.
+  Aabb box;
 };
 
 /// Classifies and measures one pair. `precision_floor` is the larger of the two elements' floors, in metres.

@@ -10,23 +10,42 @@
 
 namespace impinge {
 
-/// A change to decisions. What is not given stays as it was.
-struct DecisionChange {
-  std::optional<DecisionStatus> status;
-  std::optional<std::string> comment;
-  std::optional<std::string> assignee;
-  std::string time;  ///< in UTC, as "2026-03-01T09:30:00Z"
-};
-
 /// Each clash that `ids` name, and every member of each group that they name. The first four or more characters of an
 /// id will do. Fails if one is unknown or ambiguous.
 Result<std::vector<const Clash*>> find_clashes(const Report& report, const std::vector<std::string>& ids);
 
-/// Applies `change` to the clashes that `find_clashes` gives, and returns their number. If it fails, nothing changes.
+/// Adds `change` to the history of each clash that `find_clashes` gives, after all that is there, and returns their
+/// number. Fails on a time or a due date that is none; then nothing changes.
 Result<std::size_t> decide(Report& report, const std::vector<std::string>& ids, const DecisionChange& change);
 
-/// Takes over the decisions in `other`, wherever `report` has none or an older one. Returns how many it took.
+/// Adds a change that was made elsewhere to the history of `clash`, in the place of its time. Returns false, and does
+/// nothing, if the history has it already.
+bool add_to_history(Clash& clash, DecisionChange change);
+
+/// Adds the histories, topics and scripts' keys of `other` to those of `report`. Clashes are paired as from week to
+/// week; one with a decision that `report` lacks goes to its archive. Neither the order of merges nor repeating one
+/// changes the decisions. Returns how many decisions changed or came in.
 std::size_t merge_decisions(Report& report, const Report& other);
+
+/// Makes the fresh `report` of a check fit to be written over `replaced`: it merges that, and if it was compared with
+/// no earlier report, also keeps that one's ids and runs. Does nothing if `replaced` holds nothing that people added.
+/// Returns what `merge_decisions` does.
+std::size_t take_over(Report& report, const Report& replaced);
+
+/// What people added to one report, and another lacks. The pointers are into the first.
+struct Losses {
+  std::vector<const Clash*> clashes;  ///< those of which a change to the decision would be lost
+  std::vector<const Topic*> topics;   ///< those that would be lost, or lose a comment
+
+  /// Whether nothing would be lost.
+  bool empty() const { return clashes.empty() && topics.empty(); }
+};
+
+/// What writing `replacement` over `replaced` would lose. With no replacement, that is all that people added to it.
+Losses losses_of(const Report& replaced, const Report& replacement = {});
+
+/// The counts of the report's own run, which follow those in `Report::runs`.
+RunCounts counts_of(const Report& report);
 
 /// Stops carrying on the clashes that were not retested, as when their elements are gone for good. Those with a
 /// decision are archived. Returns how many there were.

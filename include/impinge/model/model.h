@@ -20,6 +20,10 @@ struct Source {
 
   /// Set by the user: that of each of its elements, but for those whose class names a service.
   std::optional<Discipline> discipline;
+
+  std::string project_id;    ///< the GlobalId of its `IfcProject`, or empty
+  std::string project_name;  ///< that project's name, or empty
+  std::string exported;      ///< when it was written, if it says, in UTC: "2026-03-01T09:30:00Z"
 };
 
 /// The elements of one or more files, in one frame. They are in the order of `sources`, and then of their file.

@@ -100,6 +100,9 @@ class PairClassifier {
     Measurement result{.relation = cutting.relation,
                        .point = to_world(pose_a_, region.point),
                        .overlap = {region.volume, size.thickness, size.extents}};
+    for (const Cell& cell : region.cells) {
+      for (const Vec3& vertex : cell.vertices) result.box.add(to_world(pose_a_, vertex));
+    }
     search.run();
     add_depth(search.result(), cutting.crossed, pair.is_approximate(), result);
     return result;
@@ -123,7 +126,9 @@ class PairClassifier {
                        .distance = distance,
                        .point = to_world(pose_a_, lerp(point_a, point_b, 0.5)),
                        .point_a = to_world(pose_a_, point_a),
-                       .point_b = to_world(pose_a_, point_b)};
+                       .point_b = to_world(pose_a_, point_b),
+                       .box = intersection(inflated(a_.bounds(pose_a_), std::abs(distance) + floor_),
+                                           inflated(b_.bounds(pose_b_), std::abs(distance) + floor_))};
   }
 
   std::optional<Measurement> apart() const {

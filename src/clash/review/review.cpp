@@ -1,21 +1,17 @@
 #include "impinge/clash/review.h"
 
 #include <algorithm>
-#include <array>
 #include <set>
-#include <unordered_map>
 
-#include "clash/review/revisions.h"
+#include "clash/review/history.h"
+#include "clash/review/pairing.h"
+#include "clash/review/tally.h"
 #include "text/characters.h"
+#include "text/dates.h"
 #include "text/phrases.h"
 
 namespace impinge {
 namespace {
-
-template <typename AnyReport>
-auto clash_lists(AnyReport& report) {
-  return std::array{&report.clashes, &report.not_retested, &report.resolved, &report.archived};
-}
 
 /// The whole id of the one clash or group that begins with `start`.
 Result<std::string> complete_id(const std::set<std::string>& ids, const std::string& start) {
@@ -31,19 +27,6 @@ Result<std::string> complete_id(const std::set<std::string>& ids, const std::str
   return *first;
 }
 
-void change_decision(Clash& clash, const DecisionChange& change) {
-  Decision decision = clash.decision.value_or(Decision{});
-  if (change.status || !clash.decision) {
-    decision.status = change.status.value_or(DecisionStatus::open);
-    decision.reopened = false;
-    decision.basis = basis_of(clash.measurement);
-  }
-  if (change.comment) decision.comment = repair_utf8(*change.comment);
-  if (change.assignee) decision.assignee = repair_utf8(*change.assignee);
-  decision.time = change.time;
-  clash.decision = decision;
-}
-
 bool fails_gate(const Clash& clash, Gate gate) {
   if (clash.decision && clash.decision->status == DecisionStatus::approved) return false;
   const ClashStatus status = clash.measurement.status;
@@ -57,9 +40,8 @@ bool fails_gate(const Clash& clash, Gate gate) {
 
 Result<std::vector<const Clash*>> find_clashes(const Report& report, const std::vector<std::string>& ids) {
   std::set<std::string> known;
-  for (const std::vector<Clash>* list : clash_lists(report)) {
-    for (const Clash& clash : *list) known.insert(clash.id);
-  }
+  const std::vector<const Clash*> all = all_clashes(report);
+  for (const Clash* clash : all) known.insert(clash->id);
   for (const Group& group : report.groups) known.insert(group.id);
   std::set<std::string> chosen;
   for (const std::string& id : ids) {
@@ -68,10 +50,9 @@ Result<std::vector<const Clash*>> find_clashes(const Report& report, const std::
     chosen.insert(*whole);
   }
   std::vector<const Clash*> found;
-  for (const std::vector<Clash>* list : clash_lists(report)) {
-    for (const Clash& clash : *list) {
-      if (chosen.contains(clash.id) || (list == &report.clashes && chosen.contains(clash.group)))
-        found.push_back(&clash);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (chosen.contains(all[i]->id) || (i < report.clashes.size() && chosen.contains(all[i]->group))) {
+      found.push_back(all[i]);
     }
   }
   return found;
@@ -80,41 +61,32 @@ Result<std::vector<const Clash*>> find_clashes(const Report& report, const std::
 Result<std::size_t> decide(Report& report, const std::vector<std::string>& ids, const DecisionChange& change) {
   const Result<std::vector<const Clash*>> found = find_clashes(report, ids);
   if (!found) return found.error();
+  if (!change.time.empty() && !parse_time(change.time)) {
+    return Error{in_quotes(change.time) + " is not a time such as 2026-03-01T09:30:00Z"};
+  }
+  if (change.due && !change.due->empty() && !is_date(*change.due)) {
+    return Error{in_quotes(*change.due) + " is not a date such as 2026-03-20"};
+  }
+  DecisionChange clean{change.status, change.comment, change.assignee, change.time, change.due, repair_utf8(change.author)};
+  if (clean.comment) clean.comment = repair_utf8(*clean.comment);
+  if (clean.assignee) clean.assignee = repair_utf8(*clean.assignee);
+  if (!clean.status && !clean.comment && !clean.assignee && !clean.due) return found->size();
   // They point into `report`, which is ours to change.
-  for (const Clash* clash : *found) change_decision(*const_cast<Clash*>(clash), change);
+  for (const Clash* clash : *found) append_change(*const_cast<Clash*>(clash), clean);
   return found->size();
 }
 
-std::size_t merge_decisions(Report& report, const Report& other) {
-  std::unordered_map<std::string, Clash*> ours;
-  for (std::vector<Clash>* list : clash_lists(report)) {
-    for (Clash& clash : *list) ours.emplace(clash.id, &clash);
-  }
-  std::size_t taken = 0;
-  std::vector<Clash> unknown;
-  for (const std::vector<Clash>* list : clash_lists(other)) {
-    for (const Clash& theirs : *list) {
-      if (!theirs.decision) continue;
-      const auto found = ours.find(theirs.id);
-      if (found == ours.end()) {
-        unknown.push_back(theirs);
-        continue;
-      }
-      Clash& clash = *found->second;
-      if (clash.decision && clash.decision->time >= theirs.decision->time) continue;
-      clash.decision = carried_over(*theirs.decision, clash.measurement);
-      ++taken;
-    }
-  }
-  report.archived.insert(report.archived.end(), unknown.begin(), unknown.end());
-  return taken + unknown.size();
+RunCounts counts_of(const Report& report) {
+  const Tally tally = tally_of(report);
+  const std::size_t added = report.compared ? tally.added : tally.total;
+  return {report.date, added, tally.total - added, report.resolved.size(), tally.approved};
 }
 
 std::size_t drop_not_retested(Report& report) {
   const std::size_t count = report.not_retested.size();
   for (Clash& clash : report.not_retested) {
     clash.reason.clear();
-    if (clash.decision) report.archived.push_back(std::move(clash));
+    if (clash.decision || !clash.added.empty()) report.archived.push_back(std::move(clash));
   }
   report.not_retested.clear();
   return count;

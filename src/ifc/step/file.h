@@ -31,6 +31,9 @@ class File {
   /// The first name in the header's FILE_SCHEMA, or empty.
   const std::string& schema() const { return schema_; }
 
+  /// When the file was written, as its FILE_NAME spells it, or empty.
+  const std::string& time_stamp() const { return time_stamp_; }
+
   std::size_t size() const { return records_.size(); }
   Entity operator[](std::size_t index) const { return {this, static_cast<std::uint32_t>(index)}; }
 
@@ -75,6 +78,7 @@ class File {
 
   std::string text_;  ///< ends in `text_padding` NULs
   std::string schema_;
+  std::string time_stamp_;
   std::vector<Record> records_;
   std::vector<Type> types_;
 

@@ -56,8 +56,10 @@ char* Indexer::header(char* at) {
   while (at != nullptr && !at_keyword(at, "ENDSEC")) {
     if (!starts_name(*at)) return unexpected(at, "a header entry or ENDSEC");
     const bool names_schema = at_keyword(at, "FILE_SCHEMA");
+    const bool names_file = at_keyword(at, "FILE_NAME");
     char* list = space(skip_name(at));
     at = space(symbol(arguments(list), ';'));
+    if (at != nullptr && names_file) file_.time_stamp_ = Value(&file_, list)[1].text();
     if (at != nullptr && names_schema) {
       const Value names = Value(&file_, list)[0];
       file_.schema_ = (names.is_list() ? names[0] : names).text();
