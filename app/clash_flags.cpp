@@ -129,8 +129,9 @@ void add_clash_command(CLI::App& app, int& exit_status) {
   add_text_flag(command, "--b", "SELECTOR", "Check them only against these", arguments->selector_b);
   add_text_flag(command, "--rules", "FILE", "A TOML rule file, or \"disciplines\" for the built-in matrix",
                 arguments->rules);
-  add_length_flag(command, "--tolerance", arguments->tolerance,
-                  "An overlap no deeper than this only touches, and a tight fit no thicker is only counted (default: 2mm)");
+  add_length_flag(
+      command, "--tolerance", arguments->tolerance,
+      "An overlap no deeper than this only touches, and a tight fit no thicker is only counted (default: 2mm)");
   add_length_flag(command, "--clearance", arguments->clearance, "Also list pairs that are closer than this");
   command.add_flag("--touch", arguments->touch, "Also list pairs that only touch");
   command.add_flag("--no-exclusions", arguments->no_exclusions,
@@ -157,7 +158,8 @@ void add_review_command(CLI::App& app, int& exit_status) {
     return command.add_flag_callback(
         name, [arguments, status] { arguments->change.status = status; }, help);
   };
-  CLI::Option* approve = add_status("--approve", DecisionStatus::approved, "Accept them, until their overlap grows or moves");
+  CLI::Option* approve =
+      add_status("--approve", DecisionStatus::approved, "Accept them, until their overlap grows or moves");
   CLI::Option* reviewed =
       add_status("--reviewed", DecisionStatus::reviewed, "Mark them as seen, and still to be mended");
   add_status("--open", DecisionStatus::open, "Take back either")

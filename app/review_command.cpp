@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "clash/wording.h"
-#include "rules/model_paths.h"
 #include "common.h"
 #include "files/files.h"
 #include "impinge/report/json.h"
 #include "impinge/report/narrow.h"
 #include "impinge/report/write.h"
+#include "rules/model_paths.h"
 #include "run_options.h"
 #include "summary.h"
 #include "text/phrases.h"
@@ -40,7 +40,8 @@ Result<std::vector<std::string>> change_report(const ReviewArguments& arguments,
     if (merged->topics > 0) line += " and " + counted(merged->topics, "topic") + " about no clash";
     done.push_back(line + " from " + path + '.');
     if (merged->claimed == 0) continue;
-    done.push_back(counted(merged->claimed, "clash is", "clashes are") + " said to be closed: the next check will tell.");
+    done.push_back(counted(merged->claimed, "clash is", "clashes are") +
+                   " said to be closed: the next check will tell.");
   }
   if (decides(arguments)) {
     DecisionChange change = arguments.change;

@@ -24,7 +24,7 @@ PipeSignalHeld::PipeSignalHeld() {
 PipeSignalHeld::~PipeSignalHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
 Result<FinishedRun*> load_and_check(FunctionRef<Result<Model>()> load, const CheckOptions& options,
-                                          Progress& progress) {
+                                    Progress& progress) {
   progress.stage("Reading");
   Result<Model> model = load();
   if (model) progress.stage("Checking");

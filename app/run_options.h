@@ -46,8 +46,7 @@ struct FinishedRun {
 
 /// Reads the models, checks them and prints the warnings. The result lives until the program ends: freeing a large
 /// model piece by piece would only make the user wait.
-Result<FinishedRun*> load_and_check(FunctionRef<Result<Model>()> load, const CheckOptions& options,
-                                          Progress& progress);
+Result<FinishedRun*> load_and_check(FunctionRef<Result<Model>()> load, const CheckOptions& options, Progress& progress);
 
 /// Says how each file fared, and returns the exit status.
 int print_written(const std::vector<WrittenReport>& files);

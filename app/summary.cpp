@@ -135,8 +135,8 @@ void print_counts(const Report& report) {
   if (!idle && !report.unchecked.empty())
     line += ", but " + counted(report.unchecked.size(), "element") + " NOT checked";
   if (!idle && report.too_coarse > 0) {
-    line += (report.unchecked.empty() ? ", but " : ", and ") + counted(report.too_coarse, "element is", "elements are") +
-            " stored TOO COARSELY for the tolerance";
+    line += (report.unchecked.empty() ? ", but " : ", and ") +
+            counted(report.too_coarse, "element is", "elements are") + " stored TOO COARSELY for the tolerance";
   }
   print_heading(line + '.');
   if (tally.estimates > 0) {
@@ -220,7 +220,8 @@ void print_omissions(const Report& report, std::size_t rows) {
     print_remainder(total, hidden.size());
   }
   if (report.skins > 0) {
-    print_heading(counted(report.skins, "tight fit", "tight fits") + " no thicker than the tolerance, not listed (--touch lists them).");
+    print_heading(counted(report.skins, "tight fit", "tight fits") +
+                  " no thicker than the tolerance, not listed (--touch lists them).");
   }
   if (!report.left_out.empty()) print_heading(report.left_out);
   print_remarks("Checked with a reservation: " + counted(report.notes.size(), "note"), report.notes,

@@ -22,7 +22,8 @@ std::vector<std::string> to_texts(Object values, const std::string& name) {
   return texts;
 }
 
-void write_to(const HeldReport& held, Object paths, Object bcf_version, Object only, Object whole_model, Object threads) {
+void write_to(const HeldReport& held, Object paths, Object bcf_version, Object only, Object whole_model,
+              Object threads) {
   std::vector<std::filesystem::path> files;
   for (const py::handle path : paths) files.push_back(to_path(path));
   const std::string version = to_text(bcf_version, "bcf_version");
@@ -44,7 +45,8 @@ HeldReport with_decision(const HeldReport& held, Object ids, Object status, cons
   const auto text = [&](const char* name) {
     return given[name].is_none() ? std::nullopt : std::optional(to_text(given[name], name));
   };
-  DecisionChange change{{}, text("comment"), text("assignee"), text("time").value_or(""), text("due"), text("author").value_or("")};
+  DecisionChange change{
+      {}, text("comment"), text("assignee"), text("time").value_or(""), text("due"), text("author").value_or("")};
   if (!status.is_none()) change.status = checked(from_name<DecisionStatus>(to_text(status, "status")));
   HeldReport changed = held;
   checked(decide(changed.report, to_texts(ids, "an id"), change));

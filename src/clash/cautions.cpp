@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "text/phrases.h"
 
@@ -67,6 +68,8 @@ void warn_of_coarse_coordinates(const Model& model, const std::vector<SelectedRu
       report.precision_floor = std::max(report.precision_floor, element.precision_floor);
     }
     if (element.precision_floor <= tolerance) continue;
+    // No file is finer than the least floor, so a tolerance of 0 is no fault of the file's.
+    if (element.precision_floor > precision_floor(0, StoredPrecision::double_precision)) ++report.too_coarse;
     Coarse& coarse = by_file[element.file];
     coarse = {coarse.elements + 1, std::max(coarse.floor, element.precision_floor),
               std::min(coarse.tolerance, tolerance)};
@@ -77,6 +80,37 @@ void warn_of_coarse_coordinates(const Model& model, const std::vector<SelectedRu
                               ", above the tolerance of " + millimetres(coarse.tolerance) +
                               ", so real clashes can hide under it");
   }
+}
+
+void say_what_is_left_out(const std::vector<ElementRole>& roles, const std::vector<SelectedRule>& rules,
+                          Report& report) {
+  ElementMask fabric(roles.size());
+  for (std::size_t i = 0; i < roles.size(); ++i)
+    fabric[i] = is_fabric(roles[i].discipline) && !roles[i].is_provision ? 1 : 0;
+  const auto count = static_cast<std::size_t>(std::ranges::count(fabric, 1));
+  const auto fabric_in = [&](const ElementMask& mask) {
+    return std::inner_product(mask.begin(), mask.end(), fabric.begin(), std::size_t{0});
+  };
+  bool by_disciplines = false;
+  std::size_t most_compared = 0;
+  for (const SelectedRule& rule : rules) {
+    by_disciplines |=
+        std::ranges::any_of(rule.rule->a, [](const Subset& subset) { return !subset.disciplines.empty(); });
+    if (rule.rule->mode == RuleMode::duplicate) continue;
+    most_compared = std::max(most_compared, std::min(fabric_in(rule.a), fabric_in(rule.b)));
+  }
+  std::vector<std::string> sentences;
+  if (by_disciplines && count > 1 && most_compared < count) {
+    sentences.push_back("The building's fabric, " + counted(count, "element") +
+                        " of structure and architecture, was not checked against itself" +
+                        (most_compared > 0 ? ", except where a rule of your own asks." : "."));
+  }
+  if (const auto provisions = static_cast<std::size_t>(std::ranges::count_if(roles, &ElementRole::is_provision));
+      provisions > 0) {
+    sentences.push_back(counted(provisions, "provision for a void is", "provisions for voids are") +
+                        " no matter, and so not checked.");
+  }
+  report.left_out = joined(sentences, " ");
 }
 
 void warn_of_distant_files(const Model& model, Report& report) {

@@ -46,7 +46,11 @@ Aabb rounded_outward(const Aabb& box) {
 class CheckRun {
  public:
   CheckRun(const Model& model, const CheckOptions& options, const Executor& executor)
-      : model_(model), options_(options), executor_(executor), picker_(model, executor) {}
+      : model_(model),
+        options_(options),
+        executor_(executor),
+        roles_(roles_in(model, executor)),
+        picker_(model, roles_, executor) {}
 
   Result<Report> run() {
     report_.warnings = model_.warnings;
@@ -57,10 +61,11 @@ class CheckRun {
     if (!excluder) return excluder.error();
     describe_model();
 
-    Result<std::vector<Finding>> findings =
-        find_all(model_, rules_, element_boxes(model_, selected_, executor_), options_.budget, executor_);
+    const PairJudge judge(model_, roles_, options_.budget);
+    Result<Findings> findings = find_all(model_, rules_, element_boxes(model_, selected_, executor_), judge, executor_);
     if (!findings) return findings.error();
-    list_clashes(*std::move(findings), *excluder);
+    report_.skins = findings->skins;
+    list_clashes(std::move(findings->listed), *excluder);
     finish_report({model_, options_, rules_, hidden_, executor_}, report_);
     return std::move(report_);
   }
@@ -127,20 +132,31 @@ class CheckRun {
     warn_of_empty_selections(report_);
     warn_of_coarse_coordinates(model_, rules_, report_);
     warn_of_distant_files(model_, report_);
+    say_what_is_left_out(roles_, rules_, report_);
   }
 
   ReportedElement reported(std::size_t index) const {
     const Element& element = model_.elements[index];
     const Facts& facts = model_.facts(element);
-    return {element.id, element.type, element.name, element.file, facts.storey(element), facts.type_name(element),
-            element.notes, element.key,  index, std::nullopt, rounded_outward(element.mesh.bounds(element.pose))};
+    return {element.id,
+            element.type,
+            element.name,
+            element.file,
+            facts.storey(element),
+            facts.type_name(element),
+            element.notes,
+            element.key,
+            index,
+            roles_[index].discipline,
+            rounded_outward(element.mesh.bounds(element.pose))};
   }
 
   void list_clashes(std::vector<Finding> findings, const Excluder& excluder) {
     report_.exclusions = excluder.outcomes();
     std::vector<std::pair<Finding*, std::string>> listed;
     for (Finding& finding : findings) {
-      if (const std::optional<std::size_t> exclusion = excluder.hides(finding.pair.a, finding.pair.b)) {
+      if (const auto exclusion =
+              excluder.hides(finding.pair.a, finding.pair.b, finding.link, finding.is_in_provision)) {
         ++report_.exclusions[*exclusion].hidden;
         hidden_.insert(std::minmax<std::size_t>({finding.pair.a, finding.pair.b}));
         continue;
@@ -174,6 +190,7 @@ class CheckRun {
   const Model& model_;
   const CheckOptions& options_;
   const Executor& executor_;
+  std::vector<ElementRole> roles_;
   ElementPicker picker_;
   std::unordered_map<std::string_view, std::size_t> by_key_;
   std::vector<SelectedRule> rules_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 #include <tuple>
 
 namespace impinge {
@@ -23,26 +24,6 @@ std::uint32_t first_rule_like(const std::vector<SelectedRule>& rules, const Rule
   return first;
 }
 
-/// Solids of plainly different volumes cannot be duplicates, and need no search for their depth.
-bool may_be_duplicates(const Mesh& a, const Mesh& b) {
-  constexpr double least_ratio = 0.98;  // duplicates share 99%; the rest allows for rounding
-  const std::optional<double> volume_a = a.volume();
-  const std::optional<double> volume_b = b.volume();
-  return !volume_a || !volume_b || std::min(*volume_a, *volume_b) >= least_ratio * std::max(*volume_a, *volume_b);
-}
-
-std::optional<Measurement> measure_for_rule(const Element& a, const Element& b, const Rule& rule,
-                                            std::uint64_t budget) {
-  const bool duplicates_only = rule.mode == RuleMode::duplicate;
-  if (duplicates_only && !may_be_duplicates(a.mesh, b.mesh)) return std::nullopt;
-  Criteria criteria{rule.tolerance, std::nullopt, rule.touch, budget};
-  if (rule.mode == RuleMode::clearance) criteria.clearance = rule.clearance;
-  std::optional<Measurement> measured =
-      measure(a.mesh, a.pose, b.mesh, b.pose, std::max(a.precision_floor, b.precision_floor), criteria);
-  if (measured && duplicates_only && measured->relation != Relation::duplicate) return std::nullopt;
-  return measured;
-}
-
 void swap_sides(Measurement& measurement) {
   measurement.separation = Vec3{} - measurement.separation;
   std::swap(measurement.point_a, measurement.point_b);
@@ -50,8 +31,8 @@ void swap_sides(Measurement& measurement) {
 
 }  // namespace
 
-Result<std::vector<Finding>> find_all(const Model& model, const std::vector<SelectedRule>& rules,
-                                      const std::vector<Aabb>& boxes, std::uint64_t budget, const Executor& executor) {
+Result<Findings> find_all(const Model& model, const std::vector<SelectedRule>& rules, const std::vector<Aabb>& boxes,
+                          const PairJudge& judge, const Executor& executor) {
   std::vector<PairTask> tasks;
   for (std::uint32_t rule = 0; rule < rules.size(); ++rule) {
     const std::uint32_t question = first_rule_like(rules, *rules[rule].rule);
@@ -68,25 +49,28 @@ Result<std::vector<Finding>> find_all(const Model& model, const std::vector<Sele
     return model.elements[pair.b].key < model.elements[pair.a].key;
   };
   const auto is_repeat = [&](std::size_t i) { return i > 0 && tasks[i].work() == tasks[i - 1].work(); };
-  std::vector<std::unique_ptr<Measurement>> answers(tasks.size());
+  std::vector<std::unique_ptr<PairVerdict>> answers(tasks.size());
   executor.for_each(tasks.size(), [&](std::size_t i) {
     if (is_repeat(i) || executor.stop_requested()) return;
     CandidatePair pair = tasks[i].pair;
     if (is_reversed(pair)) std::swap(pair.a, pair.b);
-    auto answer = measure_for_rule(model.elements[pair.a], model.elements[pair.b], *rules[tasks[i].rule].rule, budget);
-    if (answer) answers[i] = std::make_unique<Measurement>(std::move(*answer));
+    PairVerdict answer = judge.judge(pair.a, pair.b, *rules[tasks[i].rule].rule);
+    if (answer.measurement || answer.is_skin) answers[i] = std::make_unique<PairVerdict>(std::move(answer));
   });
   if (executor.stop_requested()) return Error{"the check was stopped", ErrorCode::stopped};
 
   std::vector<Finding> findings;
-  const Measurement* answer = nullptr;
+  std::set<std::pair<std::uint32_t, std::uint32_t>> skins;
+  const PairVerdict* answer = nullptr;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     if (!is_repeat(i)) answer = answers[i].get();
-    if (answer == nullptr) continue;
-    findings.push_back({tasks[i].rule, tasks[i].pair, *answer});
+    if (answer != nullptr && answer->is_skin) skins.insert(std::minmax(tasks[i].pair.a, tasks[i].pair.b));
+    if (answer == nullptr || !answer->measurement) continue;
+    findings.push_back({tasks[i].rule, tasks[i].pair, *answer->measurement, answer->link, answer->is_in_provision});
     if (is_reversed(tasks[i].pair)) swap_sides(findings.back().measurement);
   }
-  return findings;
+  for (const Finding& finding : findings) skins.erase(std::minmax(finding.pair.a, finding.pair.b));
+  return Findings{std::move(findings), skins.size()};
 }
 
 }  // namespace impinge

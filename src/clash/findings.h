@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "clash/judge/pair_judge.h"
 #include "clash/select/candidates.h"
-#include "impinge/clash/measurement.h"
 
 namespace impinge {
 
@@ -12,10 +12,17 @@ struct Finding {
   std::size_t rule = 0;
   CandidatePair pair;
   Measurement measurement;
+  std::optional<Link> link;      ///< the relation that explains it
+  bool is_in_provision = false;  ///< provisions for voids explain it
 };
 
-/// Measures the candidates of every rule, each pair once for rules that ask the same of it.
-Result<std::vector<Finding>> find_all(const Model& model, const std::vector<SelectedRule>& rules,
-                                      const std::vector<Aabb>& boxes, std::uint64_t budget, const Executor& executor);
+struct Findings {
+  std::vector<Finding> listed;
+  std::size_t skins = 0;  ///< pairs that were taken for tight fits, and that no rule lists
+};
+
+/// Judges the candidates of every rule, each pair once for rules that ask the same of it.
+Result<Findings> find_all(const Model& model, const std::vector<SelectedRule>& rules, const std::vector<Aabb>& boxes,
+                          const PairJudge& judge, const Executor& executor);
 
 }  // namespace impinge

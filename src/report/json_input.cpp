@@ -23,7 +23,8 @@ auto read_each(const JsonPlace& list, Read read) {
 }
 
 /// Keeps each key of an object that is none of `known`, which stand between spaces.
-void keep_added(const JsonPlace& place, std::string_view known, const std::string& within, std::vector<AddedKey>& added) {
+void keep_added(const JsonPlace& place, std::string_view known, const std::string& within,
+                std::vector<AddedKey>& added) {
   if (!place) return;
   for (const std::string& key : place.keys()) {
     const bool is_known = key.find(' ') == std::string::npos && known.find(' ' + key + ' ') != std::string_view::npos;
@@ -85,16 +86,27 @@ Measurement read_measurement(const JsonPlace& place) {
 DecisionBasis read_basis(const JsonPlace& place, const Measurement& measured) {
   // A basis that names no place is for where the clash lay in its report.
   const bool has_place = static_cast<bool>(place["point"]);
-  return {place["status"].word<ClashStatus>(), place["distance"].number_or(0), place["volume"].number_or(0),
-          place["thickness"].number_or(0), has_place ? place["point"].point_or_zero() : measured.point,
+  return {place["status"].word<ClashStatus>(),
+          place["distance"].number_or(0),
+          place["volume"].number_or(0),
+          place["thickness"].number_or(0),
+          has_place ? place["point"].point_or_zero() : measured.point,
           has_place ? read_box(place["box"]) : measured.box};
 }
 
 DecisionChange read_change(const JsonPlace& place, const Measurement& measured) {
   const auto given = [&](std::string_view key) { return place[key] ? std::optional(place[key].text()) : std::nullopt; };
-  DecisionChange change{std::nullopt, given("comment"), given("assignee"), place["time"].text_or(""), given("due"),
-                        place["author"].text_or(""), place["guid"].text_or(""), std::nullopt,
-                        place["after"].text_or(""), place["turn"].count_or(0), place["whole"].flag_or(false)};
+  DecisionChange change{std::nullopt,
+                        given("comment"),
+                        given("assignee"),
+                        place["time"].text_or(""),
+                        given("due"),
+                        place["author"].text_or(""),
+                        place["guid"].text_or(""),
+                        std::nullopt,
+                        place["after"].text_or(""),
+                        place["turn"].count_or(0),
+                        place["whole"].flag_or(false)};
   if (place["status"]) change.status = place["status"].word<DecisionStatus>();
   if (place["basis"]) change.basis = read_basis(place["basis"], measured);
   keep_added(place, " time author status comment assignee due guid basis after turn whole ", "", change.added);
@@ -127,10 +139,11 @@ Clash read_clash(const JsonPlace& place) {
   clash.reason = place["reason"].text_or("");
   clash.absences = place["absences"].count_or(0);
   clash.since = place["since"].text_or("");
-  keep_added(place,
-             " id a b status relation distance distance_kind note point point_a point_b depth separation overlap box rule "
-             "severity group state previous_status decision reason absences since ",
-             "", clash.added);
+  keep_added(
+      place,
+      " id a b status relation distance distance_kind note point point_a point_b depth separation overlap box rule "
+      "severity group state previous_status decision reason absences since ",
+      "", clash.added);
   constexpr std::string_view of_side = " id type name file storey type_name discipline key notes box ";
   keep_added(place["a"], of_side, "/a", clash.added);
   keep_added(place["b"], of_side, "/b", clash.added);
@@ -170,10 +183,11 @@ RunCounts read_run(const JsonPlace& place) {
 }
 
 void keep_added_to_report(const JsonPlace& root, std::vector<AddedKey>& added) {
-  keep_added(root,
-             " format version project date files elements unselected precision_floor too_coarse skins left_out warnings "
-             "unchecked notes rules exclusions groups clashes resolved not_retested archived runs topics replies ",
-             "", added);
+  keep_added(
+      root,
+      " format version project date files elements unselected precision_floor too_coarse skins left_out warnings "
+      "unchecked notes rules exclusions groups clashes resolved not_retested archived runs topics replies ",
+      "", added);
   keep_added(root["project"], " id name guids ", "/project", added);
   constexpr std::pair<std::string_view, std::string_view> lists[] = {
       {"unchecked", " id type name file reason "},

@@ -66,7 +66,8 @@ class ReportWriter {
   }
 
   void box(const Aabb& around) {
-    if (!around.is_empty()) out_.key("box").list(std::array{around.min, around.max}, [&](const Vec3& p) { out_.point(p); });
+    if (!around.is_empty())
+      out_.key("box").list(std::array{around.min, around.max}, [&](const Vec3& p) { out_.point(p); });
   }
 
   void project(const Project& about) {
@@ -96,7 +97,8 @@ class ReportWriter {
     } else {
       out_.list(member, [&](const auto& part) {
         out_.open('{');
-        for_each_topic_field(part, [this](std::string_view name, const auto& inner) { this->topic_field(name, inner); });
+        for_each_topic_field(part,
+                             [this](std::string_view name, const auto& inner) { this->topic_field(name, inner); });
         out_.close('}');
       });
     }

@@ -137,11 +137,13 @@ Table remark_table(std::string_view name, const std::vector<ElementRemark>& rema
 Table trend_table(const Report& report) {
   const auto row = [&report](std::size_t i) {
     const RunCounts run = i < report.runs.size() ? report.runs[i] : counts_of(report);
-    return TableRow{count_cell(i + 1), run.date.substr(0, 10), count_cell(run.added), count_cell(run.active),
-                    count_cell(run.resolved), count_cell(run.approved)};
+    return TableRow{count_cell(i + 1),      run.date.substr(0, 10),   count_cell(run.added),
+                    count_cell(run.active), count_cell(run.resolved), count_cell(run.approved)};
   };
-  return {"Trend", {{"Run"}, {"Models of", 14}, {"New"}, {"Active"}, {"Resolved"}, {"Approved"}},
-          report.runs.empty() ? 0 : report.runs.size() + 1, row};
+  return {"Trend",
+          {{"Run"}, {"Models of", 14}, {"New"}, {"Active"}, {"Resolved"}, {"Approved"}},
+          report.runs.empty() ? 0 : report.runs.size() + 1,
+          row};
 }
 
 Table topic_table(const Report& report) {
@@ -149,12 +151,14 @@ Table topic_table(const Report& report) {
     const Topic& topic = report.topics[i];
     std::vector<std::string> said;
     for (const TopicComment& comment : topic.comments) said.push_back(comment.author + ": " + comment.text);
-    return TableRow{topic.title, topic.status, topic.assignee, topic.due.substr(0, 10), topic.description,
-                    joined(said, "\n"), topic.guid};
+    return TableRow{topic.title,       topic.status,       topic.assignee, topic.due.substr(0, 10),
+                    topic.description, joined(said, "\n"), topic.guid};
   };
-  return {"Other topics",
-          {{"Title", 50}, {"Status"}, {"Assignee", 18}, {"Due", 12}, {"Description", 50}, {"Comments", 50}, {"GUID", 38}},
-          report.topics.size(), row};
+  return {
+      "Other topics",
+      {{"Title", 50}, {"Status"}, {"Assignee", 18}, {"Due", 12}, {"Description", 50}, {"Comments", 50}, {"GUID", 38}},
+      report.topics.size(),
+      row};
 }
 
 Table summary_table(const Report& report) {
@@ -191,10 +195,10 @@ Table clash_table(const Report& report) { return table_of_clashes("Clashes", rep
 
 std::vector<Table> all_tables(const Report& report) {
   std::vector<Table> tables{clash_table(report), group_table(report), summary_table(report)};
-  for (const Table& table :
-       {table_of_clashes("Resolved", report.resolved, "resolved"),
-        table_of_clashes("Not retested", report.not_retested, "not_retested"),
-        remark_table("Not checked", report.unchecked, "Reason"), remark_table("Notes", report.notes, "Note"), trend_table(report), topic_table(report)}) {
+  for (const Table& table : {table_of_clashes("Resolved", report.resolved, "resolved"),
+                             table_of_clashes("Not retested", report.not_retested, "not_retested"),
+                             remark_table("Not checked", report.unchecked, "Reason"),
+                             remark_table("Notes", report.notes, "Note"), trend_table(report), topic_table(report)}) {
     if (table.rows > 0) tables.push_back(table);
   }
   return tables;

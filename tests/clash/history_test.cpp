@@ -33,7 +33,8 @@ Report edited_by_script(const Report& report, Edit edit) {
 
 TEST(History, AMergeGoesFieldByFieldInEitherOrderAndOnlyOnce) {
   const Report ours = with_change(one_clash(), {DecisionStatus::approved, "sleeve", {}, "2026-01-01T00:00:00Z"});
-  const Report theirs = with_change(one_clash(), {{}, "asked", "Structure", "2026-02-01T00:00:00Z", "2026-03-20", "Heating"});
+  const Report theirs =
+      with_change(one_clash(), {{}, "asked", "Structure", "2026-02-01T00:00:00Z", "2026-03-20", "Heating"});
   Report both = merged(ours, theirs);
   EXPECT_EQ(decision_in(both).status, DecisionStatus::approved);
   EXPECT_EQ(decision_in(both).assignee + decision_in(both).due, "Structure2026-03-20");
@@ -90,7 +91,8 @@ TEST(History, KeysOfScriptsOutliveAReviewAndTheNextWeek) {
   });
   const auto reviewed = nlohmann::json::parse(to_json(with_change(marked, {DecisionStatus::approved})));
   EXPECT_EQ(reviewed["rules"][0]["owner"], 7);
-  const auto next = nlohmann::json::parse(to_json(checked_after(marked, make_model({site_wall(), site_beam("new id", 0)}))));
+  const auto next =
+      nlohmann::json::parse(to_json(checked_after(marked, make_model({site_wall(), site_beam("new id", 0)}))));
   for (const nlohmann::json& report : {reviewed, next}) {
     EXPECT_TRUE(report.contains("cost \"code\""));
     for (const char* path : {"/groups/0/sprint", "/clashes/0/ticket/1", "/clashes/0/a/room", "/clashes/0/decision/by",

@@ -56,7 +56,8 @@ TEST(Identity, ThePlaceDecidesWhereIdsAreSwappedOrRepeated) {
 
 TEST(Identity, AWallMayBeSplitAnywhere) {
   const auto split_at = [](double x, const std::string& id) {
-    return outline_after({part_of_wall(id, -20, x), part_of_wall("rest", x, 20), site_beam("left", 0), site_beam("right", 5)});
+    return outline_after(
+        {part_of_wall(id, -20, x), part_of_wall("rest", x, 20), site_beam("left", 0), site_beam("right", 5)});
   };
   EXPECT_EQ(split_at(-1, "wall"), unchanged);
   EXPECT_EQ(split_at(2, "other"), unchanged);
@@ -66,7 +67,8 @@ TEST(Identity, AWallMayBeSplitAnywhere) {
 TEST(Identity, AnApprovalIsForAPlace) {
   EXPECT_EQ(outline_after({site_wall(), site_beam("left", 0.02), site_beam("right", 5)}), unchanged);
   EXPECT_EQ(outline_after({site_wall(), site_beam("redrawn", 0.02), site_beam("right", 5)}), unchanged);
-  EXPECT_EQ(outline_after({site_wall(), site_beam("left", 0.3), site_beam("right", 5)}), "active reopened; active; 0 gone");
+  EXPECT_EQ(outline_after({site_wall(), site_beam("left", 0.3), site_beam("right", 5)}),
+            "active reopened; active; 0 gone");
   Report report = first_approved();
   for (int week = 1; week <= 6; ++week) {
     report = checked_after(report, make_model({site_wall(), site_beam("left", 0.02 * week), site_beam("right", 5)}));
@@ -105,7 +107,8 @@ TEST(Identity, AReportWithNoBoxesIsMatchedByItsFigures) {
     if (clash.decision) clash.decision = {DecisionStatus::approved};
   }
   EXPECT_EQ(outline_after({part_of_wall("w", -20, 20), site_beam("1", 0), site_beam("2", 5)}, old), unchanged);
-  EXPECT_EQ(outline_after({site_wall(), site_beam("left", 2), site_beam("right", 5)}, old), "active reopened; active; 0 gone");
+  EXPECT_EQ(outline_after({site_wall(), site_beam("left", 2), site_beam("right", 5)}, old),
+            "active reopened; active; 0 gone");
 }
 
 TEST(Identity, AnotherProjectIsNamedAndNotCarriedIn) {
@@ -131,7 +134,8 @@ TEST(Identity, WhatIsAbsentThreeTimesIsArchivedAndEachRunIsCounted) {
   EXPECT_EQ(pairs_in(report.archived), Names{"wall/left"});
   ASSERT_EQ(report.runs.size(), 3U);
   EXPECT_EQ(std::tuple(report.runs[0].added, report.runs[0].approved, report.runs[1].active), std::tuple(2U, 1U, 1U));
-  EXPECT_EQ(outline_after({site_wall(), site_beam("left", 0), site_beam("right", 5)}, report), "new approved; active; 0 gone");
+  EXPECT_EQ(outline_after({site_wall(), site_beam("left", 0), site_beam("right", 5)}, report),
+            "new approved; active; 0 gone");
 }
 
 }  // namespace

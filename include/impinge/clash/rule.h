@@ -39,7 +39,7 @@ enum class Severity { critical, high, medium, low };
 
 /// Which pairs to check, and what counts as a clash between them. Lengths are metres.
 struct Rule {
-  std::string name = "default";  ///< part of each clash's id, so renaming a rule makes its clashes new
+  std::string name = "default";  ///< unique among the rules of a check
   Selection a = {Subset{}};
   std::optional<Selection> b;  ///< without it, `a` is checked against itself
   RuleMode mode = RuleMode::hard;
@@ -61,7 +61,8 @@ struct ExcludedPair {
   friend bool operator==(const ExcludedPair&, const ExcludedPair&) = default;
 };
 
-/// Which results are counted but not listed. The first four follow relations that the model states.
+/// Which results are counted but not listed. Those that follow relations in the model hide only what the
+/// relation explains: see docs/listing.md.
 struct Exclusions {
   bool hosts = true;                   ///< a host and what fills its opening
   bool assemblies = true;              ///< the parts of one assembly
@@ -77,8 +78,8 @@ struct Exclusions {
   friend bool operator==(const Exclusions&, const Exclusions&) = default;
 };
 
-/// The built-in matrix: building services against structure, against architecture and against each other, for the
-/// classes of IFC2X3, IFC4 and IFC4X3. No pair falls under two of its rules.
+/// The built-in matrix: every pair of disciplines but structure and architecture against each other and themselves.
+/// No pair falls under two of its rules.
 std::vector<Rule> discipline_rules();
 
 }  // namespace impinge

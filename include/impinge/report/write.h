@@ -50,9 +50,9 @@ struct WrittenReport {
   std::size_t topics = 0;      ///< how many topics about no clash the report took over from it
 };
 
-/// Adds the decisions in the files at `paths` to `report`, and writes it to each in the format that its extension picks.
-/// A file that is no report is replaced; one that is damaged, or of a later version, is refused. One failure loses no
-/// other file. `model` is what was checked; without it, BCF and HTML are refused.
+/// Adds the decisions in the files at `paths` to `report`, and writes it to each in the format that its extension
+/// picks. A file that is no report is replaced; one that is damaged, or of a later version, is refused. One failure
+/// loses no other file. `model` is what was checked; without it, BCF and HTML are refused.
 std::vector<WrittenReport> write_reports(const std::vector<std::filesystem::path>& paths, Report& report,
                                          const Model* model, const WriteOptions& options = {},
                                          const Executor& executor = {});

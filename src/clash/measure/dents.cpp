@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/disjoint_sets.h"
+#include "base/passage.h"
 #include "query/cells/minkowski.h"
 
 // A part counts only if it reaches out of the cutter's hull, and then a corner of one of its cells does. So nothing is
@@ -12,16 +13,8 @@ namespace impinge {
 namespace {
 
 bool segment_meets(const Cell& cell, const Vec3& from, const Vec3& to, double margin) {
-  double enter = 0;
-  double leave = 1;
-  for (const Plane& face : cell.faces) {
-    const double start = face.height(from) - margin;
-    const double end = face.height(to) - margin;
-    if (start > 0 && end > 0) return false;
-    if (start > 0) enter = std::max(enter, start / (start - end));
-    if (end > 0) leave = std::min(leave, start / (start - end));
-  }
-  return enter <= leave;
+  const Passage passage = passage_behind(cell.faces, from, to - from, margin);
+  return std::max(passage.entry, 0.0) <= std::min(passage.exit, 1.0);
 }
 
 class DentCheck {

@@ -3,7 +3,6 @@
 #include "query/cells/minkowski.h"
 
 namespace impinge {
-namespace {
 
 std::optional<SurfaceGap> gap_between_cells(const Solid& a, const Solid& b, const Pose& b_in_a, double reach) {
   const double rounding = std::max(Resolution::of(a.bounds()).rounding, Resolution::of(b.bounds()).rounding);
@@ -23,8 +22,6 @@ std::optional<SurfaceGap> gap_between_cells(const Solid& a, const Solid& b, cons
   });
   return nearest;
 }
-
-}  // namespace
 
 std::optional<SurfaceGap> gap_between(const MeshData& a, const MeshData& b, const Pose& b_in_a, double reach) {
   const std::optional<SurfaceGap> gap = surface_gap(a.tree(), b.tree(), b_in_a, reach);

@@ -2,60 +2,38 @@
 
 #include <algorithm>
 
+#include "base/passage.h"
 #include "base/tolerances.h"
+#include "impinge/shape/convex_hull.h"
+#include "query/cells/minkowski.h"
+#include "solid/cells/polygon.h"
 #include "solid/measure/oriented_box.h"
 
 namespace impinge {
 namespace {
 
-/// A stretch of a line inside material, and how squarely the line meets the face at each end.
-struct Stretch {
-  Range along{-Aabb::unbounded, Aabb::unbounded};
-  double entry_cosine = 0;
-  double exit_cosine = 0;
-
-  bool is_square_on() const { return std::min(entry_cosine, exit_cosine) > tolerance::square_on_cosine; }
-};
-
-Stretch stretch_in(const Cell& cell, const Vec3& origin, const Vec3& direction, double rounding) {
-  Stretch stretch;
-  for (const Plane& face : cell.faces) {
-    const double rate = dot(face.normal, direction);
-    const double height = face.height(origin);
-    if (std::abs(rate) < tolerance::parallel_edges_sine) {
-      if (height > rounding) return {{}};
-    } else if (rate > 0 && -height / rate < stretch.along.high) {
-      stretch.along.high = -height / rate;
-      stretch.exit_cosine = rate;
-    } else if (rate < 0 && -height / rate > stretch.along.low) {
-      stretch.along.low = -height / rate;
-      stretch.entry_cosine = -rate;
-    }
-  }
-  return stretch;
-}
+/// A solid is convex if it lacks no more than this share of its hull, which rounded coordinates account for.
+constexpr double convex_shortfall = 1e-4;
 
 /// The unbroken stretch of `solid` around `origin`, as far as `reach` either way.
-Stretch material_around(const Solid& solid, const Vec3& origin, const Vec3& direction, double reach,
+Passage material_around(const Solid& solid, const Vec3& origin, const Vec3& direction, double reach,
                         const Resolution& resolution) {
-  std::vector<Stretch> stretches;
+  std::vector<Passage> stretches;
   const Aabb line = bounds_of(std::array{origin - direction * reach, origin + direction * reach});
   solid.for_each_cell(inflated(line, resolution.seam), [&](const CellId& id) {
-    const Stretch stretch = stretch_in(solid.cell(id), origin, direction, resolution.rounding);
-    if (stretch.along.length() > 0) stretches.push_back(stretch);
+    const Passage stretch = passage_behind(solid.cell(id).faces, origin, direction, resolution.rounding);
+    if (!stretch.is_empty()) stretches.push_back(stretch);
     return true;
   });
   std::stable_sort(stretches.begin(), stretches.end(),
-                   [](const Stretch& a, const Stretch& b) { return a.along.low < b.along.low; });
-  Stretch joined{{}};
-  for (const Stretch& next : stretches) {
-    if (next.along.low > joined.along.high + resolution.seam) {
-      if (joined.along.high >= 0) break;
+                   [](const Passage& a, const Passage& b) { return a.entry < b.entry; });
+  Passage joined = Passage::none();
+  for (const Passage& next : stretches) {
+    if (next.entry > joined.exit + resolution.seam) {
+      if (joined.exit >= 0) break;
       joined = next;
-    } else if (next.along.high > joined.along.high) {
-      joined.along.high = next.along.high;
-      joined.exit_cosine = next.exit_cosine;
     }
+    joined.unite(next);
   }
   return joined;
 }
@@ -64,25 +42,46 @@ Stretch material_around(const Solid& solid, const Vec3& origin, const Vec3& dire
 
 bool takes_whole_thickness(const SolidPair& pair, const OverlapRegion& region, double limit) {
   const double seam = region.resolution.seam;
-  const auto is_taken = [&](const Stretch& sheet, const Stretch& other) {
-    return sheet.is_square_on() && sheet.along.length() <= limit + seam && sheet.along.low >= other.along.low - seam &&
-           sheet.along.high <= other.along.high + seam;
+  const auto is_taken = [&](const Passage& sheet, const Passage& other, const Vec3& direction) {
+    const double squareness = std::min(-dot(sheet.entry_normal, direction), dot(sheet.exit_normal, direction));
+    return squareness > tolerance::square_on_cosine && sheet.exit - sheet.entry <= limit + seam &&
+           sheet.entry >= other.entry - seam && sheet.exit <= other.exit + seam;
   };
   const Quat back = inverse(pair.b_in_a().rotation);
   for (const Cell& cell : region.with_volume()) {
     const Vec3 centre = mass_of(cell).centroid;
     for (const Vec3& direction : main_normals({&cell, 1}, 3)) {
+      const Vec3 direction_in_b = rotate(back, direction);
       // A sheet that enters at a slant is swallowed only toward one end of the overlap.
       for (std::size_t k = 0; k <= cell.vertices.size(); ++k) {
         const Vec3 origin = k == 0 ? centre : lerp(centre, cell.vertices[k - 1], 0.9);
-        const Stretch in_a = material_around(pair.a(), origin, direction, limit + seam, region.resolution);
-        const Stretch in_b = material_around(pair.b(), to_local(pair.b_in_a(), origin), rotate(back, direction),
-                                             limit + seam, region.resolution);
-        if (is_taken(in_a, in_b) || is_taken(in_b, in_a)) return true;
+        const Passage in_a = material_around(pair.a(), origin, direction, limit + seam, region.resolution);
+        const Passage in_b =
+            material_around(pair.b(), to_local(pair.b_in_a(), origin), direction_in_b, limit + seam, region.resolution);
+        if (is_taken(in_a, in_b, direction) || is_taken(in_b, in_a, direction_in_b)) return true;
       }
     }
   }
   return false;
+}
+
+double deepest_penetration(SolidPair& pair) {
+  const CellPair* deepest = pair.deepest({});
+  return deepest != nullptr ? depth_within(deepest->facets, {}) - deepest->floor : 0;
+}
+
+bool is_convex(const MeshData& mesh) {
+  std::vector<Vec3> points;
+  mesh.for_each_point_list([&](std::span<const Vec3> list) { points.insert(points.end(), list.begin(), list.end()); });
+  const Result<ConvexHull> hull = ConvexHull::create(std::move(points));
+  if (!hull) return false;
+  const TriangleMesh surface = hull->triangles();
+  double volume = 0;
+  for (std::uint32_t t = 0; t < surface.triangles.size(); ++t) {
+    const TriangleCorners corners = corners_of(surface, t);
+    volume += dot(corners[0] - surface.vertices[0], area_vector(corners)) / 3;
+  }
+  return mesh.volume() >= volume * (1 - convex_shortfall);
 }
 
 }  // namespace impinge

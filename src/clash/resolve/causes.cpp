@@ -17,12 +17,7 @@ std::string cause_id(std::string_view kind, std::string_view key, std::string_vi
 
 class CauseFinder {
  public:
-  CauseFinder(const Model& model, const std::vector<Clash>& clashes)
-      : clashes_(clashes), taken_(clashes.size()), services_(model.elements.size()) {
-    for (std::size_t i = 0; i < services_.size(); ++i) {
-      services_[i] = model.facts(model.elements[i]).is_a(model.elements[i], "IfcDistributionElement");
-    }
-  }
+  explicit CauseFinder(const std::vector<Clash>& clashes) : clashes_(clashes), taken_(clashes.size()) {}
 
   std::vector<Cause> find() {
     // A slab that meets both walls and pipes has two faults, so like partners are tried first.
@@ -43,7 +38,9 @@ class CauseFinder {
     std::vector<std::size_t> clashes;
   };
 
-  bool is_service(const ReportedElement& element) const { return element.index && services_[*element.index]; }
+  static bool is_service(const ReportedElement& element) {
+    return impinge::is_service(element.discipline.value_or(Discipline::unknown));
+  }
 
   /// In the order of their keys, which then breaks ties whatever the order of the files.
   std::vector<Hub> list_hubs(bool by_partner_type) const {
@@ -66,7 +63,7 @@ class CauseFinder {
   }
 
   /// Two beams in one wall may be chance; one pipe through two walls is not.
-  bool is_enough(const Hub& hub) const { return hub.clashes.size() >= (is_service(*hub.element) ? 2U : 3U); }
+  static bool is_enough(const Hub& hub) { return hub.clashes.size() >= (is_service(*hub.element) ? 2U : 3U); }
 
   /// Each clash goes to the busiest hub that it belongs to.
   void take_hubs(bool by_partner_type) {
@@ -138,14 +135,11 @@ class CauseFinder {
 
   const std::vector<Clash>& clashes_;
   std::vector<bool> taken_;
-  std::vector<bool> services_;
   std::vector<Cause> causes_;
 };
 
 }  // namespace
 
-std::vector<Cause> find_causes(const Model& model, const std::vector<Clash>& clashes) {
-  return CauseFinder(model, clashes).find();
-}
+std::vector<Cause> find_causes(const std::vector<Clash>& clashes) { return CauseFinder(clashes).find(); }
 
 }  // namespace impinge

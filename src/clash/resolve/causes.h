@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "impinge/clash/report.h"
-#include "impinge/model/model.h"
 
 namespace impinge {
 
@@ -18,7 +17,7 @@ struct Cause {
   std::vector<std::size_t> clashes;  ///< ascending
 };
 
-/// Puts each clash of `model` in one cause: first by the elements that clash with several others, then by place.
-std::vector<Cause> find_causes(const Model& model, const std::vector<Clash>& clashes);
+/// Puts each clash in one cause: first by the elements that clash with several others, then by place.
+std::vector<Cause> find_causes(const std::vector<Clash>& clashes);
 
 }  // namespace impinge

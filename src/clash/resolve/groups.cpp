@@ -129,8 +129,8 @@ void describe_group(Group& group, const std::vector<Clash>& clashes) {
 
 }  // namespace
 
-void form_groups(const Model& model, const Report* previous, Report& report) {
-  assign_groups(find_causes(model, report.clashes), previous, report.clashes);
+void form_groups(const Report* previous, Report& report) {
+  assign_groups(find_causes(report.clashes), previous, report.clashes);
   std::unordered_map<std::string_view, std::size_t> places;
   for (std::size_t i = 0; i < report.clashes.size(); ++i) {
     const std::string& id = report.clashes[i].group;

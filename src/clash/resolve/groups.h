@@ -1,12 +1,11 @@
 #pragma once
 
 #include "impinge/clash/report.h"
-#include "impinge/model/model.h"
 
 namespace impinge {
 
 /// Fills the groups of a report whose clashes are in order. A clash that comes with the id of its group in `previous`
 /// stays with its fellows there.
-void form_groups(const Model& model, const Report* previous, Report& report);
+void form_groups(const Report* previous, Report& report);
 
 }  // namespace impinge

@@ -72,7 +72,8 @@ Coverage::Verdict Coverage::judge(const Clash& clash) const {
   const ReportedElement& gone = !a || (b && find_by_id(clash.b)) ? clash.a : clash.b;
   const bool is_unbuilt = std::any_of(run_.model.unchecked.begin(), run_.model.unchecked.end(),
                                       [&](const UncheckedElement& other) { return other.id == gone.id; });
-  return {gone.type + ' ' + gone.id + (is_unbuilt ? " could not be built" : " is no longer in the models"), !is_unbuilt};
+  return {gone.type + ' ' + gone.id + (is_unbuilt ? " could not be built" : " is no longer in the models"),
+          !is_unbuilt};
 }
 
 std::string Coverage::why_not_listed(const Clash& clash, std::size_t a, std::size_t b) const {
@@ -88,7 +89,8 @@ std::string Coverage::why_not_listed(const Clash& clash, std::size_t a, std::siz
     if (!is_its_own && !is_as_strict) continue;
     if (selected.covers(a, b) && lists_its_kind(rule, clash.measurement)) return {};
     if (!is_its_own) continue;
-    reason = selected.covers(a, b) ? "its rule no longer lists results of its kind" : "its rule no longer selects the pair";
+    reason =
+        selected.covers(a, b) ? "its rule no longer lists results of its kind" : "its rule no longer selects the pair";
   }
   return reason;
 }

@@ -33,7 +33,7 @@ bool has_moved_away(const DecisionBasis& then, const DecisionBasis& now) {
     shift[k] = std::clamp(then.box.size()[k] / 2, approved_shift_least, approved_shift_most);
   }
   return !Aabb{then.box.min - shift, then.box.max + shift}.contains(now.box.is_empty() ? Aabb{now.point, now.point}
-                                                                                        : now.box);
+                                                                                       : now.box);
 }
 
 /// The second by which a change is ordered. One with no time comes first.

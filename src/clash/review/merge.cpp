@@ -114,7 +114,8 @@ Losses losses_of(const Report& replaced, const Report& replacement) {
   for (std::size_t i = 0; i < both.theirs.size(); ++i) {
     const Clash& theirs = *both.theirs[i];
     const std::optional<std::size_t> partner = both.partners[i];
-    if (theirs.decision && !(partner && has_history_of(*both.ours[*partner], theirs))) losses.clashes.push_back(&theirs);
+    if (theirs.decision && !(partner && has_history_of(*both.ours[*partner], theirs)))
+      losses.clashes.push_back(&theirs);
   }
   std::vector<Topic> kept = replacement.topics;
   for (const Topic& reply : replacement.replies) add_topic(kept, reply);

@@ -19,10 +19,10 @@ constexpr double near_enough = tolerance::approved_shift_least;
 /// Why two clashes are taken for one, the strongest first.
 enum class Evidence {
   ids_and_place,
-  same_shapes,   ///< the same overlap, of elements of the same classes and boxes
-  piece,         ///< the same overlap or a part of it, though an element was split or joined
-  ids,           ///< the same two elements, which now meet elsewhere
-  near_shapes,   ///< like elements, in nearly the same place
+  same_shapes,  ///< the same overlap, of elements of the same classes and boxes
+  piece,        ///< the same overlap or a part of it, though an element was split or joined
+  ids,          ///< the same two elements, which now meet elsewhere
+  near_shapes,  ///< like elements, in nearly the same place
 };
 
 Aabb place_of(const Clash& clash) {
@@ -50,7 +50,11 @@ class Pairing {
  public:
   Pairing(std::span<const Clash* const> earlier, std::span<const Clash* const> later,
           FunctionRef<std::optional<Aabb>(const ReportedElement&)> box_now)
-      : earlier_(earlier), later_(later), box_now_(box_now), earlier_taken_(earlier.size()), later_taken_(later.size()) {}
+      : earlier_(earlier),
+        later_(later),
+        box_now_(box_now),
+        earlier_taken_(earlier.size()),
+        later_taken_(later.size()) {}
 
   std::vector<ClashPair> run() {
     // Most clashes are settled here, and need no search by place.
@@ -112,7 +116,8 @@ class Pairing {
     const Clash& now = *later_[j];
     const bool in_place = overlaps(inflated(place_of(then), near_enough), place_of(now));
     std::optional<Candidate> best;
-    for (const Sides& sides : {Sides{{{&then.a, &now.a}, {&then.b, &now.b}}}, Sides{{{&then.a, &now.b}, {&then.b, &now.a}}}}) {
+    for (const Sides& sides :
+         {Sides{{{&then.a, &now.a}, {&then.b, &now.b}}}, Sides{{{&then.a, &now.b}, {&then.b, &now.a}}}}) {
       const std::optional<Evidence> evidence = evidence_for(then, now, sides, in_place);
       if (!evidence) continue;
       int differences = 256 * int{then.rule != now.rule} + 32 * int{then.measurement.status != now.measurement.status};
@@ -123,7 +128,8 @@ class Pairing {
         is_certain &= has_unique_id(*was) && has_unique_id(*is);
       }
       const bool must_be_alone = *evidence == Evidence::near_shapes || (*evidence == Evidence::ids && !is_certain);
-      const Candidate candidate{*evidence, differences, now.measurement.overlap.volume, {i, j, in_place}, must_be_alone};
+      const Candidate candidate{
+          *evidence, differences, now.measurement.overlap.volume, {i, j, in_place}, must_be_alone};
       if (!best || candidate.rank() < best->rank()) best = candidate;
     }
     if (best) candidates_.push_back(*best);
@@ -131,7 +137,8 @@ class Pairing {
 
   std::optional<Evidence> evidence_for(const Clash& then, const Clash& now, const Sides& sides, bool in_place) const {
     const auto both = [&](const auto& holds) {
-      return std::all_of(sides.begin(), sides.end(), [&](const auto& side) { return holds(*side.first, *side.second); });
+      return std::all_of(sides.begin(), sides.end(),
+                         [&](const auto& side) { return holds(*side.first, *side.second); });
     };
     // An id that occurs twice names neither element, and their ordinals change with the order of the file.
     const auto by_id = [&](const ReportedElement& was, const ReportedElement& is) {
@@ -141,7 +148,8 @@ class Pairing {
     };
     const auto by_shape = [](const ReportedElement& was, const ReportedElement& is) {
       const bool has_boxes = !was.box.is_empty() && !is.box.is_empty();
-      return was.type == is.type && (has_boxes ? are_alike(was.box, is.box, export_noise) : was.type_name == is.type_name);
+      return was.type == is.type &&
+             (has_boxes ? are_alike(was.box, is.box, export_noise) : was.type_name == is.type_name);
     };
     const auto as_piece = [&](const ReportedElement& was, const ReportedElement& is) {
       if (by_id(was, is) || (by_shape(was, is) && !was.box.is_empty())) return true;
@@ -171,7 +179,8 @@ class Pairing {
   /// Takes the candidates whose evidence is no weaker than `weakest`.
   void take(Evidence weakest) {
     const auto order = [](const Candidate& c) { return std::tuple(c.rank(), c.pair.earlier, -c.volume, c.pair.later); };
-    std::sort(candidates_.begin(), candidates_.end(), [&](const auto& a, const auto& b) { return order(a) < order(b); });
+    std::sort(candidates_.begin(), candidates_.end(),
+              [&](const auto& a, const auto& b) { return order(a) < order(b); });
     const auto is_repeat = [&](const Candidate& a, const Candidate& b) { return order(a) == order(b); };
     candidates_.erase(std::unique(candidates_.begin(), candidates_.end(), is_repeat), candidates_.end());
     const auto is_free = [&](const Candidate& c) {
@@ -188,8 +197,8 @@ class Pairing {
         ++claims_on_later[rival.pair.later];
       }
       for (const Candidate& rival : rivals) {
-        const bool in_doubt = rival.must_be_alone &&
-                              claims_on_earlier[rival.pair.earlier] + claims_on_later[rival.pair.later] > 2;
+        const bool in_doubt =
+            rival.must_be_alone && claims_on_earlier[rival.pair.earlier] + claims_on_later[rival.pair.later] > 2;
         if (!in_doubt && !is_free(rival)) continue;
         if (!in_doubt) pairs_.push_back(rival.pair);
         earlier_taken_[rival.pair.earlier] = later_taken_[rival.pair.later] = true;

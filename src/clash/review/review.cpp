@@ -67,7 +67,8 @@ Result<std::size_t> decide(Report& report, const std::vector<std::string>& ids, 
   if (change.due && !change.due->empty() && !is_date(*change.due)) {
     return Error{in_quotes(*change.due) + " is not a date such as 2026-03-20"};
   }
-  DecisionChange clean{change.status, change.comment, change.assignee, change.time, change.due, repair_utf8(change.author)};
+  DecisionChange clean{change.status, change.comment, change.assignee,
+                       change.time,   change.due,     repair_utf8(change.author)};
   if (clean.comment) clean.comment = repair_utf8(*clean.comment);
   if (clean.assignee) clean.assignee = repair_utf8(*clean.assignee);
   if (!clean.status && !clean.comment && !clean.assignee && !clean.due) return found->size();

@@ -25,7 +25,8 @@ void describe_project(const Model& model, Report& report) {
   }
   std::sort(project.guids.begin(), project.guids.end());
   project.guids.erase(std::unique(project.guids.begin(), project.guids.end()), project.guids.end());
-  if (project.name.empty() && !report.files.empty()) project.name = report.files[0].substr(0, report.files[0].rfind('.'));
+  if (project.name.empty() && !report.files.empty())
+    project.name = report.files[0].substr(0, report.files[0].rfind('.'));
   project.id = 'p' + stable_id({project.guids.empty() ? project.name : project.guids.front()}).substr(0, 12);
   for (Clash& clash : report.clashes) clash.since = report.date;
 }
@@ -66,7 +67,8 @@ class Comparison {
     const bool same_guid = share_a_text(then.guids, now.guids);
     const bool same_name = then.name == now.name;
     const bool same_file = share_a_text(previous_.files, report_.files);
-    if (int{same_guid} + int{same_name} + int{same_file} >= (have_guids ? 2 : 1) && (same_guid || !have_guids || earlier_.empty())) {
+    if (int{same_guid} + int{same_name} + int{same_file} >= (have_guids ? 2 : 1) &&
+        (same_guid || !have_guids || earlier_.empty())) {
       return true;
     }
     if (std::any_of(pairs_.begin(), pairs_.end(), [](const ClashPair& pair) { return pair.in_place; })) return true;
@@ -150,7 +152,7 @@ void finish_report(const CheckedRun& run, Report& report) {
       previous = nullptr;
     }
   }
-  form_groups(run.model, previous, report);
+  form_groups(previous, report);
   if (previous != nullptr) take_report_keys(report, *previous);
 }
 

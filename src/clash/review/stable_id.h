@@ -14,7 +14,8 @@ std::string stable_id(std::initializer_list<std::string_view> parts);
 /// The id of a clash, which is the same for either order of the keys.
 std::string clash_id(std::string_view rule, std::string_view key_a, std::string_view key_b);
 
-/// The ids of a report's clashes. A clash keeps its id when its elements' ids change, so a new one may find its own taken.
+/// The ids of a report's clashes. A clash keeps its id when its elements' ids change, so a new one may find its own
+/// taken.
 class IdRegister {
  public:
   /// Returns false if it was there already.

@@ -23,6 +23,8 @@ Result<Excluder> Excluder::create(const Model& model, const Exclusions& exclusio
   add_link(exclusions.assemblies, Link::assembly, "assemblies", "parts of one assembly");
   add_link(exclusions.connections, Link::port, "connections", "elements connected by ports");
   add_link(exclusions.insulation, Link::covering, "insulation", "insulation and what it covers");
+  if (exclusions.provisions)
+    excluder.provisions_ = excluder.add_outcome("provisions", "a service in its provision for a void");
 
   for (const ExcludedPair& pair : exclusions.types) {
     const std::string name = "the exclusion of " + in_quotes(pair.a) + " and " + in_quotes(pair.b);
@@ -56,12 +58,12 @@ void Excluder::add_element_pairs(const std::vector<ExcludedPair>& pairs, std::ve
   }
 }
 
-std::optional<std::size_t> Excluder::hides(std::size_t a, std::size_t b) const {
+std::optional<std::size_t> Excluder::hides(std::size_t a, std::size_t b, std::optional<Link> link,
+                                           bool is_in_provision) const {
   const Element& first = model_->elements[a];
   const Element& second = model_->elements[b];
-  if (const std::optional<Link> link = links_.empty() ? std::nullopt : model_->link(first, second)) {
-    if (const auto found = links_.find(*link); found != links_.end()) return found->second;
-  }
+  if (link && links_.contains(*link)) return links_.at(*link);
+  if (is_in_provision && provisions_) return provisions_;
   for (const TypePair& pair : types_) {
     if (pair.elements.holds_either_way(a, b)) return pair.outcome;
   }

@@ -21,8 +21,8 @@ class Excluder {
   /// The exclusions that are on, each with a count of 0.
   const std::vector<ExclusionOutcome>& outcomes() const { return outcomes_; }
 
-  /// The place among `outcomes` of the first exclusion that hides this pair of elements.
-  std::optional<std::size_t> hides(std::size_t a, std::size_t b) const;
+  /// The place among `outcomes` of the first exclusion that hides a result of two elements, given what explains it.
+  std::optional<std::size_t> hides(std::size_t a, std::size_t b, std::optional<Link> link, bool is_in_provision) const;
 
  private:
   struct TypePair {
@@ -38,6 +38,7 @@ class Excluder {
   const Model* model_;
   std::vector<ExclusionOutcome> outcomes_;
   std::map<Link, std::size_t> links_;
+  std::optional<std::size_t> provisions_;
   std::vector<TypePair> types_;
   std::map<IdPair, std::size_t> elements_;
 };

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "clash/select/selector.h"
+#include "impinge/clash/names.h"
 #include "text/phrases.h"
 
 namespace impinge {
@@ -45,7 +46,9 @@ Result<ElementMask> ElementPicker::pick(const Subset& subset) {
   executor_.for_each(mask.size(), [&](std::size_t i) {
     const Element& element = model_.elements[i];
     const bool in_files = subset.files.empty() || (element.source < sources->size() && (*sources)[element.source]);
-    if (!in_files || failed != none) return;
+    const bool in_disciplines =
+        subset.disciplines.empty() || std::ranges::count(subset.disciplines, roles_[i].discipline) > 0;
+    if (!in_files || !in_disciplines || roles_[i].is_provision || failed != none) return;
     const Result<bool> matched = selector->matches(model_, element);
     if (!matched) failed = i;
     mask[i] = matched && *matched != subset.invert ? 1 : 0;
@@ -79,6 +82,9 @@ std::string describe(const Selection& selection) {
     if (!text.empty()) text += ", and ";
     if (subset.invert) text += "all but ";
     text += subset.selector.empty() ? "every element" : subset.selector;
+    for (std::size_t i = 0; i < subset.disciplines.size(); ++i) {
+      text.append(i == 0 ? " of " : " or ").append(name_of(subset.disciplines[i]));
+    }
     for (std::size_t i = 0; i < subset.files.size(); ++i) {
       text.append(i == 0 ? " in " : ", ").append(file_name_of(subset.files[i]));
     }

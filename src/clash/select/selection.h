@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "impinge/base/executor.h"
+#include "clash/select/roles.h"
 #include "impinge/clash/rule.h"
 #include "impinge/model/model.h"
 
@@ -26,10 +26,12 @@ struct MaskPair {
   bool is_empty() const;
 };
 
-/// Finds the elements that selections take. Rules share subsets, so it remembers each.
+/// Finds the elements that selections take, which a provision for a void never is. Rules share subsets, so it remembers
+/// each.
 class ElementPicker {
  public:
-  ElementPicker(const Model& model, const Executor& executor) : model_(model), executor_(executor) {}
+  ElementPicker(const Model& model, const std::vector<ElementRole>& roles, const Executor& executor)
+      : model_(model), roles_(roles), executor_(executor) {}
 
   Result<ElementMask> pick(const Selection& selection);
   Result<MaskPair> pick(const Selection& a, const Selection& b);
@@ -39,6 +41,7 @@ class ElementPicker {
   Result<std::vector<bool>> sources_named(const std::vector<std::string>& files) const;
 
   const Model& model_;
+  const std::vector<ElementRole>& roles_;
   const Executor& executor_;
   std::vector<std::pair<Subset, ElementMask>> known_;
 };

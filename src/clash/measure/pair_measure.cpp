@@ -1,11 +1,13 @@
-#include "impinge/clash/measurement.h"
+#include "clash/measure/pair_measure.h"
 
 #include <algorithm>
 
 #include "clash/measure/gap.h"
 #include "clash/measure/severing.h"
 #include "clash/measure/skin.h"
+#include "clash/measure/twin_surfaces.h"
 #include "query/cells/depth_search.h"
+#include "solid/cells/polygon.h"
 
 namespace impinge {
 namespace {
@@ -35,15 +37,6 @@ BoxOverlap box_overlap(const Mesh& a, const Mesh& b, const Pose& b_in_a) {
   return overlap;
 }
 
-/// Whether `shared` is at least `share` of the mesh, which is nearly all of it. One block's rough volume usually says
-/// no without cutting up the rest.
-bool is_share_of(double shared, double share, const Mesh& mesh) {
-  const auto members = mesh.data().solid().members();
-  const auto is_too_large = [&](const Solid::Member& member) { return member.block->outline().volume > 2.5 * shared; };
-  return shared > 0 && std::none_of(members.begin(), members.end(), is_too_large) &&
-         shared >= share * mesh.data().volume();
-}
-
 /// What taking each solid out of the other shows.
 struct Cutting {
   Relation relation = Relation::partial;
@@ -62,58 +55,113 @@ SolidSize size_of(const OverlapRegion& region, const Cutting& cutting) {
 /// Goes down the table of relations for one pair.
 class PairClassifier {
  public:
-  PairClassifier(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b, double floor,
-                 const Criteria& criteria)
-      : a_(a),
-        b_(b),
-        pose_a_(pose_a),
-        pose_b_(pose_b),
-        b_in_a_(relative(pose_a, pose_b)),
-        floor_(floor),
+  PairClassifier(const PlacedMesh& a, const PlacedMesh& b, const Criteria& criteria)
+      : study_a_(a.study),
+        study_b_(b.study),
+        a_(a.study.mesh()),
+        b_(b.study.mesh()),
+        pose_a_(a.pose),
+        pose_b_(b.pose),
+        b_in_a_(relative(a.pose, b.pose)),
+        floors_(a.floor, b.floor, b_in_a_.rotation),
+        floor_(floors_.finest()),
         criteria_(criteria) {}
 
-  std::optional<Measurement> run() {
+  PairMeasure run() {
+    found_.measurement = classify();
+    if (found_.measurement && rests_on_a_cap(*found_.measurement)) {
+      add_note(*found_.measurement, "it exists only because an open mesh was capped");
+    }
+    return std::move(found_);
+  }
+
+ private:
+  std::optional<Measurement> classify() {
     const BoxOverlap boxes = box_overlap(a_, b_, b_in_a_);
-    if (boxes.depth < -reach()) return std::nullopt;
+    if (boxes.depth < -reach() - floor_) return std::nullopt;
+    if (is_one_surface_twice()) return twin_surfaces();
     if (boxes.depth <= floor_) return apart();
     if (!lists_near_pairs() && boxes.depth <= criteria_.tolerance && !boxes.may_be_duplicates) return std::nullopt;
 
     SolidPair pair(a_.data().solid(), b_.data().solid(), b_in_a_, floor_);
-    DepthSearch search(pair, tolerance::proven_depth / 5,
-                       criteria_.budget > 0 ? criteria_.budget : DepthSearch::default_budget);
+    DepthSearch search(pair, tolerance::proven_depth / 5, budget());
     if (search.upper() == 0) return apart();
     search.run(criteria_.tolerance);
-    const bool is_shallow =
-        (search.is_finished() && !pair.is_approximate() ? search.lower() : search.upper()) <= criteria_.tolerance;
+    const bool is_shallow = is_within_tolerance(search, pair);
     if (is_shallow && !boxes.may_be_duplicates) return shallow(search);
 
-    const OverlapRegion region = overlap_region(pair);
+    OverlapRegion region = overlap_region(pair);
     const bool is_duplicate = boxes.may_be_duplicates && is_share_of(region.volume, duplicate_share, a_) &&
                               is_share_of(region.volume, duplicate_share, b_);
     if (is_shallow && !is_duplicate) return shallow(search);
+    const std::vector<Vec3> roundings = is_duplicate ? std::vector<Vec3>() : floors_.rounding_moves();
+    if (std::any_of(roundings.begin(), roundings.end(), [&](const Vec3& move) { return !pair.overlaps(move); })) {
+      return listed(Relation::flush, 0, region.point, region.point);
+    }
 
     const Cutting cutting = is_duplicate ? Cutting{Relation::duplicate} : cut_apart(region);
     SolidSize size = size_of(region, cutting);
-    if (cutting.relation == Relation::partial && is_skin(pair, region, size))
+    if (cutting.relation == Relation::partial && is_thin_lap(pair, region, size) &&
+        is_tight_fit(pair, region, search)) {
+      found_.is_skin = true;
       return listed(Relation::skin, 0, region.point, region.point);
+    }
 
     Measurement result{.relation = cutting.relation,
                        .point = to_world(pose_a_, region.point),
                        .overlap = {region.volume, size.thickness, size.extents}};
-    for (const Cell& cell : region.cells) {
-      for (const Vec3& vertex : cell.vertices) result.box.add(to_world(pose_a_, vertex));
-    }
     search.run();
     add_depth(search.result(), cutting.crossed, pair.is_approximate(), result);
+    found_.shared = {std::move(region.cells), pose_a_};
+    result.box = found_.shared.box_in({});
+    result.box.add(result.point);
     return result;
   }
 
- private:
+  std::uint64_t budget() const { return criteria_.budget > 0 ? criteria_.budget : DepthSearch::default_budget; }
+
+  bool is_within_tolerance(const DepthSearch& search, const SolidPair& pair) const {
+    return (search.is_finished() && !pair.is_approximate() ? search.lower() : search.upper()) <= criteria_.tolerance;
+  }
+
+  bool is_one_surface_twice() const {
+    const double margin = std::max(tolerance::proven_depth, 2 * floor_);
+    const auto reaches_over = [&](const Mesh& one, const Mesh& other, const Pose& other_in_one) {
+      const double allowance = margin + 0.1 * length(one.bounds().size());
+      return inflated(transformed(other.bounds(), other_in_one), allowance).contains(one.bounds());
+    };
+    return reaches_over(a_, b_, b_in_a_) && reaches_over(b_, a_, inverse(b_in_a_)) &&
+           are_twin_surfaces(a_.data(), b_.data(), b_in_a_, duplicate_share, margin);
+  }
+
+  Measurement twin_surfaces() const {
+    return {.relation = Relation::duplicate,
+            .point = to_world(pose_a_, mean_of(corners_of(a_.triangles(), 0))),
+            .box = a_.bounds(pose_a_)};
+  }
+
+  /// Whether the meshes as they were given, with no caps, would not be listed so.
+  bool rests_on_a_cap(const Measurement& measured) const {
+    if (measured.relation == Relation::duplicate || (!study_a_.uncapped() && !study_b_.uncapped())) return false;
+    const auto as_given = [](const MeshStudy& study) -> const Solid& {
+      const std::optional<Solid>& uncapped = study.uncapped();
+      return uncapped ? *uncapped : study.mesh().data().solid();
+    };
+    SolidPair pair(as_given(study_a_), as_given(study_b_), b_in_a_, floor_);
+    if (measured.status != ClashStatus::hard) {
+      return !pair.overlaps() && !gap_between_cells(pair.a(), pair.b(), b_in_a_, reach() + floor_);
+    }
+    DepthSearch search(pair, tolerance::proven_depth / 5, budget() / 16);
+    search.run(criteria_.tolerance);
+    return is_within_tolerance(search, pair);
+  }
+
   bool lists_near_pairs() const { return criteria_.touch || criteria_.clearance.has_value(); }
 
   /// No pair that is farther apart than this is listed.
   double reach() const {
-    return std::max(criteria_.touch ? std::max(criteria_.tolerance, floor_) : 0, criteria_.clearance.value_or(0));
+    return std::max(criteria_.touch ? std::max(criteria_.tolerance, floors_.largest()) : 0,
+                    criteria_.clearance.value_or(0));
   }
 
   /// A pair that is not hard, if the criteria list it. The points are in A's frame.
@@ -127,15 +175,15 @@ class PairClassifier {
                        .point = to_world(pose_a_, lerp(point_a, point_b, 0.5)),
                        .point_a = to_world(pose_a_, point_a),
                        .point_b = to_world(pose_a_, point_b),
-                       .box = intersection(inflated(a_.bounds(pose_a_), std::abs(distance) + floor_),
-                                           inflated(b_.bounds(pose_b_), std::abs(distance) + floor_))};
+                       .box = intersection(inflated(a_.bounds(pose_a_), std::abs(distance) + floors_.largest()),
+                                           inflated(b_.bounds(pose_b_), std::abs(distance) + floors_.largest()))};
   }
 
   std::optional<Measurement> apart() const {
     if (!lists_near_pairs()) return std::nullopt;
     const std::optional<SurfaceGap> gap = gap_between(a_.data(), b_.data(), b_in_a_, reach() + floor_);
     if (!gap) return std::nullopt;
-    const bool is_flush = gap->distance < floor_;
+    const bool is_flush = gap->distance < floor_ || floors_.explains(gap->point_b - gap->point_a);
     return listed(is_flush ? Relation::flush : Relation::gap, is_flush ? 0 : gap->distance, gap->point_a, gap->point_b);
   }
 
@@ -181,7 +229,7 @@ class PairClassifier {
   bool is_thin(double thickness) const { return thickness <= criteria_.tolerance + floor_; }
 
   /// It may raise the thickness in `size`.
-  bool is_skin(const SolidPair& pair, const OverlapRegion& region, SolidSize& size) const {
+  bool is_thin_lap(const SolidPair& pair, const OverlapRegion& region, SolidSize& size) const {
     const auto has_surface = [](const CellPair* cells) { return cells->a->flat || cells->b->flat; };
     if (!is_thin(size.thickness) || pair.is_approximate() ||
         std::any_of(region.pairs.begin(), region.pairs.end(), has_surface) ||
@@ -192,6 +240,19 @@ class PairClassifier {
     if (!is_thin(std::min(size.extents[0], region.thickness_limit)))
       size = size_of(region, criteria_.tolerance + floor_);
     return is_thin(size.thickness);
+  }
+
+  /// A thin overlap is a skin only where a hole holds the other element. A thin thing that is driven in is none.
+  bool is_tight_fit(SolidPair& pair, const OverlapRegion& region, DepthSearch& search) const {
+    if (is_share_of(region.volume, 0.5, a_) || is_share_of(region.volume, 0.5, b_)) return false;
+    const double penetration = deepest_penetration(pair);
+    if (penetration > 2 * criteria_.tolerance) return false;
+    if (penetration > criteria_.tolerance) {
+      // A lap across a hole's corner is a little deeper than it is thick, but no short move frees it.
+      search.run(2 * penetration);
+      if (search.lower() <= 2 * penetration) return false;
+    }
+    return !is_convex(a_.data()) || !is_convex(b_.data());
   }
 
   void add_depth(const ProvenDepth& depth, std::optional<double> crossed, bool is_approximate,
@@ -212,20 +273,52 @@ class PairClassifier {
     }
   }
 
+  const MeshStudy& study_a_;
+  const MeshStudy& study_b_;
   const Mesh& a_;
   const Mesh& b_;
   Pose pose_a_;
   Pose pose_b_;
   Pose b_in_a_;
-  double floor_;
+  PairFloor floors_;
+  double floor_;  ///< in the finest direction
   const Criteria& criteria_;
+  PairMeasure found_;
 };
 
 }  // namespace
 
+bool is_share_of(double shared, double share, const Mesh& mesh) {
+  // One block's rough volume usually says no without cutting up the rest.
+  const auto members = mesh.data().solid().members();
+  const auto is_too_large = [&](const Solid::Member& one) {
+    return one.block->outline().volume * share > 2.5 * shared;
+  };
+  return shared > 0 && std::none_of(members.begin(), members.end(), is_too_large) &&
+         shared >= share * mesh.data().volume();
+}
+
+Aabb SharedSpace::box_in(const Pose& other, const Mat3& axes) const {
+  const Pose in_other = relative(other, frame);
+  Aabb box;
+  for (const Cell& cell : cells) {
+    for (const Vec3& vertex : cell.vertices) box.add(transposed_times(axes, to_world(in_other, vertex)));
+  }
+  return box;
+}
+
+void add_note(Measurement& measurement, const std::string& sentence) {
+  measurement.note += (measurement.note.empty() ? "" : "; ") + sentence;
+}
+
+PairMeasure measure_pair(const PlacedMesh& a, const PlacedMesh& b, const Criteria& criteria) {
+  return PairClassifier(a, b, criteria).run();
+}
+
 std::optional<Measurement> measure(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b,
                                    double precision_floor, const Criteria& criteria) {
-  return PairClassifier(a, pose_a, b, pose_b, precision_floor, criteria).run();
+  return measure_pair({MeshStudy(a), pose_a, {precision_floor}}, {MeshStudy(b), pose_b, {precision_floor}}, criteria)
+      .measurement;
 }
 
 }  // namespace impinge

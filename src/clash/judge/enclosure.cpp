@@ -1,0 +1,65 @@
+#include "clash/judge/enclosure.h"
+
+#include "clash/measure/gap.h"
+
+namespace impinge {
+namespace {
+
+/// A service may pass right through a hollow this long, in metres: that is what a sleeve is for.
+constexpr double longest_sleeve = 1;
+
+/// A spigot reaches into its socket by no more than its own section and this many metres.
+constexpr double spigot_beyond_section = 0.1;
+
+/// The ends of a hollow section are small beside its walls. A channel or a truss has no bore, only a hollow side.
+constexpr double most_openness_of_a_member = 0.25;
+
+bool may_enclose(const Party& outer, const Party& inner, double tolerance) {
+  const bool is_conduit =
+      (outer.role.is_segment || outer.role.is_fitting) && outer.role.discipline != Discipline::electrical;
+  if (!(is_conduit || outer.role.is_member) || !is_service(inner.role.discipline) || inner.role.is_covering)
+    return false;
+  const Aabb inside = transformed(inner.element.mesh.bounds(), relative(outer.element.pose, inner.element.pose));
+  return overlaps(inflated(outer.element.mesh.bounds(), -tolerance), inside);
+}
+
+bool passes_as_through_a_sleeve(const Party& outer, const Party& inner, const SharedSpace& shared, double tolerance) {
+  const Stretch of_inner(inner, shared, tolerance);
+  const Stretch of_outer(outer, shared, tolerance);
+  return (of_inner.ends_reached == 0 && of_inner.length() < longest_sleeve) ||
+         (of_outer.ends_reached == 2 && of_outer.length() < longest_sleeve && of_inner.ends_reached < 2);
+}
+
+/// Many files have no ports, so a joint must also be known by its shape.
+bool is_spigot(const Party& outer, const Party& inner, const Measurement& measured, double tolerance) {
+  const double section = std::min(outer.study.axes().section(), inner.study.axes().section());
+  return !outer.role.is_member && measured.relation != Relation::contained &&
+         measured.overlap.extents[2] <= section + spigot_beyond_section &&
+         gap_between(outer.element.mesh.data(), inner.element.mesh.data(),
+                     relative(outer.element.pose, inner.element.pose), std::max(tolerance, section / 10));
+}
+
+}  // namespace
+
+PairMeasure measure_enclosure(const Model& model, const Party& a, const Party& b, const Criteria& criteria) {
+  for (const bool a_is_outer : {true, false}) {
+    const Party& outer = a_is_outer ? a : b;
+    const Party& inner = a_is_outer ? b : a;
+    if (!may_enclose(outer, inner, criteria.tolerance) || model.link(a.element, b.element) == Link::port) continue;
+    const std::optional<Bore>& bore = outer.study.bore();
+    if (!bore || (outer.role.is_member && bore->openness > most_openness_of_a_member)) continue;
+    const MeshStudy full(bore->filled);
+    const PlacedMesh filled = Party{outer.element, outer.role, full}.placed();
+    PairMeasure found = measure_pair(a_is_outer ? filled : a.placed(), a_is_outer ? b.placed() : filled,
+                                     {.tolerance = criteria.tolerance, .budget = criteria.budget});
+    if (!found.measurement || passes_as_through_a_sleeve(outer, inner, found.shared, criteria.tolerance) ||
+        is_spigot(outer, inner, *found.measurement, criteria.tolerance)) {
+      continue;
+    }
+    found.measurement->relation = Relation::enclosed;
+    return found;
+  }
+  return {};
+}
+
+}  // namespace impinge

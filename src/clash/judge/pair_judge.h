@@ -1,0 +1,36 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "clash/judge/provisions.h"
+#include "impinge/clash/rule.h"
+
+namespace impinge {
+
+/// What a rule makes of one pair.
+struct PairVerdict {
+  std::optional<Measurement> measurement;  ///< empty if the rule does not list it
+  bool is_skin = false;
+  std::optional<Link> link;      ///< the relation that explains the result
+  bool is_in_provision = false;  ///< provisions for voids explain it
+};
+
+/// Measures pairs of a model's elements, and weighs each result against what the model says of them. It borrows the
+/// model and the roles, and any thread may ask.
+class PairJudge {
+ public:
+  PairJudge(const Model& model, const std::vector<ElementRole>& roles, std::uint64_t budget);
+
+  PairVerdict judge(std::size_t a, std::size_t b, const Rule& rule) const;
+
+ private:
+  Party party(std::size_t element) const;
+
+  const Model& model_;
+  const std::vector<ElementRole>& roles_;
+  std::uint64_t budget_;
+  Provisions provisions_;
+  std::unordered_map<const MeshData*, MeshStudy> studies_;
+};
+
+}  // namespace impinge

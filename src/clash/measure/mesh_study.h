@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "clash/measure/bore.h"
+#include "clash/measure/run_axes.h"
+#include "solid/mesh_data.h"
+
+namespace impinge {
+
+/// What only some pairs ask of a mesh. Each answer is derived once, by the first thread that needs it.
+class MeshStudy {
+ public:
+  explicit MeshStudy(Mesh mesh) : mesh_(std::move(mesh)) {}
+
+  const Mesh& mesh() const { return mesh_; }
+
+  /// The solid as its author gave it: a shell that mending closed with a cap is only a surface. Empty if none was.
+  const std::optional<Solid>& uncapped() const;
+
+  const std::optional<Bore>& bore() const {
+    return bore_.get([&] { return find_bore(mesh_); });
+  }
+
+  const RunAxes& axes() const {
+    return axes_.get([&] { return run_axes(mesh_.triangles()); });
+  }
+
+ private:
+  Mesh mesh_;
+  Lazy<std::optional<Solid>> uncapped_;
+  Lazy<std::optional<Bore>> bore_;
+  Lazy<RunAxes> axes_;
+};
+
+}  // namespace impinge

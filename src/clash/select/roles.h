@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "impinge/base/executor.h"
+#include "impinge/model/model.h"
+
+namespace impinge {
+
+/// What an element is for, as far as that decides which of its results are listed.
+struct ElementRole {
+  Discipline discipline = Discipline::unknown;
+  bool is_provision = false;  ///< for a void: it asks for a hole, and is no matter
+  bool is_covering = false;
+  bool is_segment = false;  ///< a length of duct, pipe, cable or carrier
+  bool is_fitting = false;
+  bool is_member = false;  ///< a beam, column, brace or pile
+  bool is_own_service =
+      false;  ///< a service by its class or system or by what it covers, and not just by its whole or file
+};
+
+/// The role of each element of `model`. docs/listing.md says how each gets its discipline.
+std::vector<ElementRole> roles_in(const Model& model, const Executor& executor);
+
+}  // namespace impinge
