@@ -1,41 +1,11 @@
 #include "body_fields.h"
 
 #include <algorithm>
-#include <array>
-#include <variant>
+
+#include "impinge/world/body_fields.h"
 
 namespace impinge::python {
 namespace {
-
-template <typename... Types>
-using MemberOf = std::variant<Types BodyDef::*...>;
-
-struct BodyField {
-  const char* name;
-  MemberOf<Shape, Pose, BodyMotion, bool, std::uint32_t, std::uint64_t, Vec3, double, std::optional<double>> member;
-};
-
-constexpr BodyField body_fields[] = {{"shape", &BodyDef::shape},
-                                     {"pose", &BodyDef::pose},
-                                     {"motion", &BodyDef::motion},
-                                     {"sensor", &BodyDef::sensor},
-                                     {"nearest_hit_only", &BodyDef::nearest_hit_only},
-                                     {"layers", &BodyDef::layers},
-                                     {"mask", &BodyDef::mask},
-                                     {"awake", &BodyDef::awake},
-                                     {"can_sleep", &BodyDef::can_sleep},
-                                     {"velocity", &BodyDef::velocity},
-                                     {"angular_velocity", &BodyDef::angular_velocity},
-                                     {"mass", &BodyDef::mass},
-                                     {"density", &BodyDef::density},
-                                     {"friction", &BodyDef::friction},
-                                     {"restitution", &BodyDef::restitution},
-                                     {"linear_damping", &BodyDef::linear_damping},
-                                     {"angular_damping", &BodyDef::angular_damping},
-                                     {"gravity_scale", &BodyDef::gravity_scale},
-                                     {"user_data", &BodyDef::user_data}};
-
-constexpr std::array<std::string_view, 3> motion_names{"static", "kinematic", "dynamic"};
 
 void assign(Shape& field, py::handle value, const char*) { field = to_shape(value); }
 void assign(Pose& field, py::handle value, const char* name) { field = to_pose(value, name); }
@@ -70,18 +40,19 @@ py::object from_field(const BodyMotion& field) { return from_text(motion_names[s
 void set_fields(BodyDef& def, const py::dict& options) {
   for (const auto& option : options) {
     const std::string name = to_text(option.first, "an option's name");
-    const auto named = [&](const BodyField& field) { return name == field.name; };
-    const BodyField* field = std::find_if(std::begin(body_fields), std::end(body_fields), named);
-    if (field == std::end(body_fields)) raise({"a body has no option \"" + name + "\""});
-    std::visit([&](auto member) { assign(def.*member, option.second, field->name); }, field->member);
+    bool is_known = false;
+    for_each_body_field(def, [&](const char* own, auto& field) {
+      if (name != own) return;
+      assign(field, option.second, own);
+      is_known = true;
+    });
+    if (!is_known) raise({"a body has no option \"" + name + "\""});
   }
 }
 
 py::dict get_fields(const BodyDef& def) {
   py::dict fields;
-  for (const BodyField& field : body_fields) {
-    fields[field.name] = std::visit([&](auto member) { return from_field(def.*member); }, field.member);
-  }
+  for_each_body_field(def, [&](const char* name, const auto& field) { fields[name] = from_field(field); });
   return fields;
 }
 

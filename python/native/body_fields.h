@@ -5,7 +5,7 @@
 
 namespace impinge::python {
 
-/// Overwrites the fields that `options` names, by the names of `Body` in python/impinge/world_types.py.
+/// Overwrites the fields that `options` names, as `for_each_body_field` does.
 void set_fields(BodyDef& def, const py::dict& options);
 
 py::dict get_fields(const BodyDef& def);

@@ -1,4 +1,5 @@
 import copy
+import dataclasses
 import pickle
 
 import numpy as np
@@ -7,12 +8,20 @@ from samples import every_shape, random_poses
 
 import impinge
 from impinge import BodyId, Box, HalfSpace, Sphere, World, vehicle
+from impinge.world_types import Body, BodyOptions
 
 CUBE = Box((0.5, 0.5, 0.5))
 
 
 def not_the_second(a: BodyId, b: BodyId) -> bool:
     return 1 not in (a.index, b.index)
+
+
+def test_the_typed_fields_of_a_body_are_those_of_the_library() -> None:
+    world = World()
+    native = set(world._held.body(world.add(CUBE)))
+    assert {field.name for field in dataclasses.fields(Body)} == native
+    assert set(BodyOptions.__annotations__) == native - {"shape", "pose"}
 
 
 def test_a_box_falls_and_rests() -> None:

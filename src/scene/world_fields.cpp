@@ -3,12 +3,13 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "impinge/world/body_fields.h"
 #include "scene/json_text.h"
+#include "shape/category.h"
 
 namespace impinge {
 namespace {
 
-constexpr std::array<std::string_view, 3> motion_names{"static", "kinematic", "dynamic"};
 constexpr std::array<std::string_view, 2> change_names{"begin", "end"};
 
 void describe_id(Fields& fields, const char* key, BodyId& id) { fields.indices(key, {&id.index, &id.generation}); }
@@ -74,26 +75,13 @@ void describe_settings(Fields& fields, WorldSettings& settings) {
 
 void describe_body(Fields& fields, BodyDef& body) {
   fields.require("shape");
-  fields("shape", body.shape);
-  fields.choice("motion", body.motion, motion_names);
-  fields("position", body.pose.position);
-  fields("rotation", body.pose.rotation);
-  fields("velocity", body.velocity);
-  fields("angular_velocity", body.angular_velocity);
-  fields("mass", body.mass);
-  fields("density", body.density);
-  fields("friction", body.friction);
-  fields("restitution", body.restitution);
-  fields("linear_damping", body.linear_damping);
-  fields("angular_damping", body.angular_damping);
-  fields("gravity_scale", body.gravity_scale);
-  fields("sensor", body.sensor);
-  fields("nearest_hit_only", body.nearest_hit_only);
-  fields("layers", body.layers);
-  fields("mask", body.mask);
-  fields("awake", body.awake);
-  fields("can_sleep", body.can_sleep);
-  fields("user_data", body.user_data);
+  for_each_body_field(body,
+                      Overloaded{[&](const char* key, auto& field) { fields(key, field); },
+                                 [&](const char* key, BodyMotion& motion) { fields.choice(key, motion, motion_names); },
+                                 [&](const char* /*key*/, Pose& pose) {
+                                   fields("position", pose.position);
+                                   fields("rotation", pose.rotation);
+                                 }});
 }
 
 void describe_hidden_body(Fields& fields, BodyState& body) {

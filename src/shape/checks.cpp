@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include "shape/category.h"
+
 namespace impinge {
 namespace {
 
@@ -24,13 +26,11 @@ struct EachNumber {
     return check.place("origin", s.origin) && check.direction("direction", s.direction) &&
            check.size("length", s.length);
   }
-  template <typename Other>
-  bool operator()([[maybe_unused]] const Other& s) const {
-    if constexpr (requires { s.half_length; }) {
-      return check.size("radius", s.radius) && check.size("half_length", s.half_length);
-    }
-    return true;  // checked when it was made
+  bool operator()(const OneOf<Capsule, Cylinder, Cone> auto& s) const {
+    return check.size("radius", s.radius) && check.size("half_length", s.half_length);
   }
+  /// These were checked when they were made.
+  bool operator()(const OneOf<ConvexHull, HeightField, Mesh, Compound> auto& /*shape*/) const { return true; }
 };
 
 struct QuickCheck {

@@ -36,9 +36,7 @@ struct ToConvex {
   }
 
   template <typename NotConvex>
-  Convex operator()(const NotConvex& /*shape*/) const {
-    std::abort();
-  }
+  requires(!ConvexKind<NotConvex>) Convex operator()(const NotConvex& /*shape*/) const { std::abort(); }
 
   Convex round(Kind kind, double radius, double half_length) const {
     return radius > 0 ? centred_convex(kind, {radius, radius, half_length}, 0) : (*this)(Capsule{0, half_length});

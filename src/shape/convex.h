@@ -5,6 +5,7 @@
 
 #include "impinge/base/plane.h"
 #include "impinge/shape/shape.h"
+#include "shape/category.h"
 #include "shape/hull_data.h"
 
 namespace impinge {
@@ -66,14 +67,6 @@ struct Convex {
   Vec3 ellipsoid_core_support(const Vec3& direction) const;
 };
 
-inline bool is_composite(const Shape& shape) {
-  return std::holds_alternative<Mesh>(shape) || std::holds_alternative<HeightField>(shape) ||
-         std::holds_alternative<Compound>(shape);
-}
-
-/// Whether `convex_of` takes the shape. A ray is taken as its segment.
-inline bool is_convex(const Shape& shape) { return !is_composite(shape) && !std::holds_alternative<HalfSpace>(shape); }
-
 inline double reach_of_box(const Vec3& half) { return half.x + half.y + half.z; }
 
 inline Convex centred_convex(Convex::Kind kind, const Vec3& half, double radius) {
@@ -91,6 +84,7 @@ inline Convex convex_of(const Capsule& s) {
                         s.radius);
 }
 
+/// The shape must be convex.
 Convex convex_of_any(const Shape& shape);
 
 /// The simplest pairs take so little time that a call would show.

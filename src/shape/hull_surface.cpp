@@ -1,3 +1,5 @@
+// Hulls come from Qhull: Barber, Dobkin and Huhdanpaa, "The Quickhull algorithm for convex hulls", 1996.
+
 #include <libqhull_r/libqhull_r.h>
 
 #include <cstdio>

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "shape/category.h"
 #include "shape/checks.h"
 #include "shape/hull_data.h"
 #include "shape/surface.h"
@@ -115,10 +116,7 @@ struct MomentsOf {
     }
     return sum;
   }
-  template <typename WithoutVolume>
-  Moments operator()(const WithoutVolume& /*shape*/) const {
-    return {};
-  }
+  Moments operator()(const OneOf<Triangle, HalfSpace, Ray> auto& /*shape*/) const { return {}; }
 
   static Moments of_triangles(const Shape& shape) {
     const std::optional<Surface> surface = Surface::of(shape);

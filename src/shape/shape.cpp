@@ -40,33 +40,41 @@ std::string_view type_name(const Shape& shape) {
   constexpr std::array<std::string_view, std::variant_size_v<Shape>> names{
       "sphere",   "capsule",   "box", "cylinder",    "cone", "ellipsoid", "convex",
       "triangle", "halfspace", "ray", "heightfield", "mesh", "compound"};
+  static_assert(!names.back().empty(), "name the new shape");
   return names[shape.index()];
 }
 
 Aabb bounds(const Shape& shape, const Pose& pose) {
   if (is_convex(shape)) return bounds_of(convex_of(shape), to_matrix(pose.rotation), pose.position);
-  if (const auto* half_space = std::get_if<HalfSpace>(&shape)) return half_space_bounds(*half_space, pose);
-  if (const auto* field = std::get_if<HeightField>(&shape)) return transformed(field->data().bounds(), pose);
-  if (const auto* mesh = std::get_if<Mesh>(&shape)) return mesh->bounds(pose);
-  Aabb box;
-  for (const CompoundPart& part : std::get_if<Compound>(&shape)->parts()) box.add(bounds(part.shape, pose * part.pose));
-  return box;
+  const Overloaded of_others{[](const ConvexKind auto& /*convex*/) { return Aabb{}; },
+                             [&](const HalfSpace& half_space) { return half_space_bounds(half_space, pose); },
+                             [&](const HeightField& field) { return transformed(field.data().bounds(), pose); },
+                             [&](const Mesh& mesh) { return mesh.bounds(pose); },
+                             [&](const Compound& compound) {
+                               Aabb box;
+                               for (const CompoundPart& part : compound.parts())
+                                 box.add(bounds(part.shape, pose * part.pose));
+                               return box;
+                             }};
+  return std::visit(of_others, shape);
 }
 
 double bounding_radius(const Shape& shape, const Vec3& local_point) {
-  if (is_convex(shape)) return convex_radius(convex_of(shape), local_point);
-  if (const auto* mesh = std::get_if<Mesh>(&shape)) return farthest_distance(mesh->triangles().vertices, local_point);
-  if (const auto* field = std::get_if<HeightField>(&shape)) {
-    const Aabb& box = field->data().bounds();
-    return length(max(box.max - local_point, local_point - box.min));
-  }
-  const auto* compound = std::get_if<Compound>(&shape);
-  if (compound == nullptr) return Aabb::unbounded;
-  double most = 0;
-  for (const CompoundPart& part : compound->parts()) {
-    most = std::max(most, bounding_radius(part.shape, to_local(part.pose, local_point)));
-  }
-  return most;
+  const Overloaded radius{
+      [&](const ConvexKind auto& /*convex*/) { return convex_radius(convex_of(shape), local_point); },
+      [](const HalfSpace& /*half_space*/) { return Aabb::unbounded; },
+      [&](const Mesh& mesh) { return farthest_distance(mesh.triangles().vertices, local_point); },
+      [&](const HeightField& field) {
+        return length(max(field.data().bounds().max - local_point, local_point - field.data().bounds().min));
+      },
+      [&](const Compound& compound) {
+        double most = 0;
+        for (const CompoundPart& part : compound.parts()) {
+          most = std::max(most, bounding_radius(part.shape, to_local(part.pose, local_point)));
+        }
+        return most;
+      }};
+  return std::visit(radius, shape);
 }
 
 }  // namespace impinge

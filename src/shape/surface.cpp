@@ -1,12 +1,16 @@
 #include "shape/surface.h"
 
+#include <bit>
+
 #include "base/tolerances.h"
+#include "shape/category.h"
 #include "shape/height_field_data.h"
 #include "solid/mesh_data.h"
 
 namespace impinge {
 
 std::optional<Surface> Surface::of(const Shape& shape) {
+  static_assert(std::popcount(shapes_of<ShapeCategory::triangles>) == 2, "give the new shape its surface");
   Surface surface;
   if (const auto* field = std::get_if<HeightField>(&shape)) {
     surface.field_ = &field->data();
