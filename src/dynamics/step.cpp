@@ -4,16 +4,12 @@
 #include <string>
 
 #include "base/ranges.h"
-#include "dynamics/contact_passes.h"
-#include "dynamics/crew.h"
-#include "dynamics/islands.h"
-#include "dynamics/movers.h"
+#include "dynamics/solver/crew.h"
+#include "dynamics/solver/islands.h"
+#include "dynamics/solver/solver.h"
 
 namespace impinge {
 namespace {
-
-/// More than one, for a body that hits several others at once.
-constexpr int bounce_passes = 4;
 
 /// A thread is worth holding on to for about this many awake bodies, or pairs of them.
 constexpr std::size_t work_per_thread = 128;
@@ -21,26 +17,12 @@ constexpr std::size_t work_per_thread = 128;
 struct StepBuffers {
   Islands islands;
   Movers movers;
-  ContactPasses contacts;
+  Solver solver;
 };
 
 StepBuffers& buffers_of(WorldData& world) {
   if (!world.step_scratch) world.step_scratch = std::make_shared<StepBuffers>();
   return *static_cast<StepBuffers*>(world.step_scratch.get());
-}
-
-void solve(WorldData& world, Movers& movers, ContactPasses& contacts, const StepSettings& settings,
-           const Executor& executor) {
-  for (std::uint32_t substep = 0; substep < settings.substeps; ++substep) {
-    movers.accelerate(substep == 0, executor);
-    if (substep == 0) contacts.run(BatchPass::warm_start, executor);
-    contacts.run(BatchPass::push, executor);
-    movers.travel(settings.dt / settings.substeps, executor);
-    contacts.run(BatchPass::relax, executor);
-  }
-  // A bounce is over at once, so the next step must not start from its impulse.
-  contacts.store(world, settings, executor);
-  for (int pass = 0; pass < bounce_passes && contacts.may_bounce(); ++pass) contacts.run(BatchPass::bounce, executor);
 }
 
 /// With a `solver_crew` of 2 or more, the solver gathers a crew of its own from `executor`.
@@ -49,14 +31,12 @@ MoveOutcome take_step(World& world, const StepSettings& settings, const Executor
   WorldData& data = world.data();
   StepBuffers& buffers = buffers_of(data);
   Movers& movers = buffers.movers;
-  const std::span<const ContactLink> links = buffers.islands.wake_and_link(data, executor);
+  const std::span<const Constraint> constraints = buffers.islands.wake_and_list(data, executor);
   if (data.awake.empty()) return {};
 
   movers.load(data, settings, executor);
-  with_crew(executor, solver_crew, [&](const Executor& crew) {
-    buffers.contacts.load(data, links, movers, settings, crew);
-    solve(data, movers, buffers.contacts, settings, crew);
-  });
+  with_crew(executor, solver_crew,
+            [&](const Executor& crew) { buffers.solver.solve(data, constraints, movers, settings, crew); });
   const MoveOutcome outcome = movers.store(data, settings, executor);
   note_moved(data, movers.bodies(), settings.dt, executor);
   if (outcome.some_rested) buffers.islands.put_to_sleep(data, movers.bodies(), settings);

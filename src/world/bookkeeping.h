@@ -14,8 +14,11 @@ inline constexpr Aabb all_of_space{Aabb{}.max, Aabb{}.min};
 /// Makes every array that goes by body index this long.
 void grow_bodies(WorldData& world, std::size_t count);
 
-/// Copies what finding pairs needs from the body to its proxy.
-void describe_proxy(BodyProxy& proxy, const Body& body);
+/// Gathers a body's parts.
+BodyDef read_body(const WorldData& world, std::uint32_t body);
+
+/// Deals a valid definition out to the body's parts. Its boxes, its mass and whether it is awake are left as they were.
+void write_body(WorldData& world, std::uint32_t body, const BodyDef& def);
 
 /// The least that a fat box must cover: if two of these are apart, so are the bodies by more than `kept_gap`.
 inline Aabb watched_box(const WorldData& world, std::uint32_t body) {
@@ -39,7 +42,7 @@ inline void enter_move_set(WorldData& world, std::uint32_t body) {
   world.changed.insert(body);
 }
 
-/// Sets the flag and the two sets that mirror it, and nothing else.
+/// Puts the body in the set of waking or of sleeping bodies, and does nothing else.
 void mark_awake(WorldData& world, std::uint32_t body, bool awake);
 
 /// Wakes a body that is about to change, and those that lean on it.
@@ -68,13 +71,11 @@ void close_pairs_of(WorldData& world, std::uint32_t body);
 
 ContactEvent event_of(const WorldData& world, std::uint32_t record, ContactChange change);
 
-/// Consumes the move set: closes the pairs that have parted or are no longer allowed, and opens the new ones.
+/// The broad phase. Consumes the move set: closes the pairs that have parted or are no longer allowed, and opens the
+/// new ones.
 void discover_pairs(WorldData& world, const Executor& executor);
 
 /// The narrow phase over `emitted`. It appends to `events`.
 void test_emitted_pairs(WorldData& world, const Executor& executor);
-
-/// Whether any point of a chain has a depth of zero or more.
-bool chain_touches(const ContactStore& patches, std::uint32_t head);
 
 }  // namespace impinge

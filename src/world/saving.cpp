@@ -2,16 +2,17 @@
 
 #include <algorithm>
 
-#include "world/body_checks.h"
+#include "world/bodies/body_checks.h"
 #include "world/bookkeeping.h"
 
 namespace impinge {
 namespace {
 
 BodyState state_of_body(const WorldData& world, std::uint32_t index) {
-  const Body& body = world.bodies[index];
+  const Movement& body = world.movements[index];
+  const std::vector<std::uint32_t>& ignored = world.definitions[index].ignored;
   return {.id = world.id_of(index),
-          .def = static_cast<const BodyDef&>(body),
+          .def = read_body(world, index),
           .fat_box = world.proxies[index].half_space ? Aabb{{}, {}} : world.proxies[index].fat_box,
           .force = body.force,
           .torque = body.torque,
@@ -19,14 +20,14 @@ BodyState state_of_body(const WorldData& world, std::uint32_t index) {
           .in_move_set = world.move_set.contains(index),
           .changed = world.changed.contains(index),
           .untested = world.untested.contains(index),
-          .ignored = {std::upper_bound(body.ignored.begin(), body.ignored.end(), index), body.ignored.end()}};
+          .ignored = {std::ranges::upper_bound(ignored, index), ignored.end()}};
 }
 
 PairState state_of_pair(const WorldData& world, std::uint32_t record) {
   const PairContacts& contacts = world.pair_contacts[record];
   PairState state{{world.pairs[record].bodies[0], world.pairs[record].bodies[1], record}, contacts.touching};
   if (contacts.cache_valid) state.cache = world.pose_caches[record];
-  for (std::uint32_t index = contacts.first_patch; index != no_patch; index = world.patches.next(index)) {
+  for (const std::uint32_t index : world.patches_of(record)) {
     ContactPatch& patch = state.patches.emplace_back(world.patches[index]);
     std::fill(patch.points.begin() + patch.count, patch.points.end(), PatchPoint{});
   }
@@ -34,18 +35,18 @@ PairState state_of_pair(const WorldData& world, std::uint32_t record) {
 }
 
 // Living and free slots together must be the numbers below their count, each once, and the living must rise.
-Result<> check_slots(std::string_view what, const std::vector<std::uint32_t>& living,
+Result<> check_slots(const char* what, const std::vector<std::uint32_t>& living,
                      const std::vector<std::uint32_t>& free) {
   std::vector<bool> seen(living.size() + free.size());
   for (const auto* slots : {&living, &free}) {
     for (const std::uint32_t slot : *slots) {
-      if (slot >= seen.size()) return error_about(what, slot, "its number is out of range, or another is missing");
-      if (seen[slot]) return error_about(what, slot, "it is listed twice");
+      if (slot >= seen.size()) return error_about(what, slot, {"its number is out of range, or another is missing"});
+      if (seen[slot]) return error_about(what, slot, {"it is listed twice"});
       seen[slot] = true;
     }
   }
   const auto disorder = std::is_sorted_until(living.begin(), living.end());
-  if (disorder != living.end()) return error_about(what, *disorder, "it is out of order");
+  if (disorder != living.end()) return error_about(what, *disorder, {"it is out of order"});
   return {};
 }
 
@@ -54,21 +55,17 @@ Result<> restore_body(WorldData& world, const BodyState& state) {
   const Result<BodyMass> derived = derive_mass(state.def);
   if (!derived) return derived.error();
   const std::uint32_t index = state.id.index;
-  Body& body = world.bodies[index];
-  static_cast<BodyDef&>(body) = state.def;
-  body.derived = *derived;
-  body.force = state.force;
-  body.torque = state.torque;
-  body.rest_time = state.rest_time;
+  world.masses[index] = *derived;
+  world.movements[index] = {.force = state.force, .torque = state.torque, .rest_time = state.rest_time};
   // Bodies come in rising order, so every list stays sorted.
   for (const std::uint32_t other : state.ignored) {
-    if (other <= index || other >= world.bodies.size()) return Error{"it ignores a body that is out of range"};
-    body.ignored.push_back(other);
-    world.bodies[other].ignored.push_back(index);
+    if (other <= index || other >= world.body_slots()) return Error{"it ignores a body that is out of range"};
+    world.definitions[index].ignored.push_back(other);
+    world.definitions[other].ignored.push_back(index);
   }
 
+  write_body(world, index, state.def);
   BodyProxy& proxy = world.proxies[index];
-  describe_proxy(proxy, body);
   if (!is_finite(state.fat_box.min) || !is_finite(state.fat_box.max) || state.fat_box.is_empty())
     return Error{"its fat box is empty or not finite"};
   proxy.fat_box = proxy.half_space ? all_of_space : state.fat_box;
@@ -93,7 +90,7 @@ Result<> restore_bodies(WorldData& world, const WorldState& state) {
   for (const BodyId id : state.free_bodies) world.proxies[id.index].generation = id.generation;
   for (const BodyState& body : state.bodies) {
     if (auto restored = restore_body(world, body); !restored)
-      return error_about("body", body.id.index, restored.error().message);
+      return error_about("body", body.id.index, restored.error());
   }
   for (BodyIndex* index : {&world.fixed_bodies, &world.moving_bodies}) {
     index->tree().rebuild([&](std::uint32_t body) { return world.proxies[body].fat_box; });
@@ -134,7 +131,7 @@ Result<> restore_pairs(WorldData& world, const WorldState& state) {
   grow_records(world);
   for (const PairState& pair : state.pairs) {
     if (auto restored = restore_pair(world, pair); !restored)
-      return error_about("pair", pair.pair.record, restored.error().message);
+      return error_about("pair", pair.pair.record, restored.error());
   }
   return {};
 }

@@ -2,7 +2,7 @@
 
 #include "impinge/world/world.h"
 
-#include "world/body_checks.h"
+#include "base/ranges.h"
 #include "world/bookkeeping.h"
 
 namespace impinge {
@@ -25,8 +25,7 @@ void wake_around_placed_bodies(WorldData& world) {
     if (world.proxies[body].rank > PairRank::kinematic || world.awake.contains(body)) return;
     world.pairs.for_each_of(body, [&](std::uint32_t, std::uint32_t other) {
       // One that was added asleep along with its floor is meant to stay so.
-      if (world.asleep.contains(other) && !world.changed.contains(other) &&
-          world.proxies[other].rank == PairRank::dynamic)
+      if (world.asleep.contains(other) && !world.changed.contains(other) && world.is_pushed(other))
         wake_body(world, other);
     });
   });
@@ -53,7 +52,10 @@ void advance_pairs(WorldData& world, const Executor& executor) {
 World::World() : data_(std::make_unique<WorldData>()) {}
 
 Result<World> World::create(const WorldSettings& settings) {
-  if (auto checked = check_settings(settings); !checked) return checked.error();
+  const Result<> checked = validate_ranges({{"box_margin", settings.box_margin, Allowed::not_negative},
+                                            {"contact_margin", settings.contact_margin, Allowed::not_negative},
+                                            {"reuse_distance", settings.reuse_distance, Allowed::not_negative}});
+  if (!checked) return checked.error();
   World world;
   world.data_->settings = settings;
   return world;
@@ -74,7 +76,7 @@ const WorldSettings& World::settings() const { return data_->settings; }
 
 WorldCounts World::counts() const {
   const WorldData& world = *data_;
-  return {.bodies = world.bodies.size() - world.free_bodies.size(),
+  return {.bodies = world.body_slots() - world.free_bodies.size(),
           .awake = world.awake.size(),
           .move_set = world.move_set.size(),
           .pairs = world.pairs.size(),

@@ -5,58 +5,16 @@
 #include <vector>
 
 #include "impinge/world/world.h"
-#include "world/body_index.h"
-#include "world/contact_store.h"
-#include "world/index_set.h"
-#include "world/known_partners.h"
-#include "world/pair_table.h"
+#include "world/bodies/body_parts.h"
+#include "world/broad_phase/body_index.h"
+#include "world/broad_phase/known_partners.h"
+#include "world/broad_phase/pair_table.h"
+#include "world/buffers/index_set.h"
+#include "world/narrow_phase/contact_store.h"
 
 // The inside of a `World`, for its own files and for the solver. Bodies are named by index here.
 
 namespace impinge {
-
-/// What follows from a body's definition. The masses and inertias are zero unless it is dynamic.
-struct BodyMass {
-  Vec3 centre;        ///< of mass, in the body's frame; the origin unless it is dynamic
-  double radius = 0;  ///< about `centre`
-  double mass = 0;
-  double inverse_mass = 0;
-  Mat3 inertia = Mat3::diagonal({});  ///< about `centre`, in the body's frame
-  Mat3 inverse_inertia = Mat3::diagonal({});
-};
-
-inline bool has_velocity(const BodyDef& def) { return def.velocity != Vec3{} || def.angular_velocity != Vec3{}; }
-
-/// The solver writes the pose, the velocities, `force`, `torque` and `rest_time` in place.
-struct alignas(64) Body : BodyDef {
-  BodyMass derived;
-  Vec3 force;
-  Vec3 torque;
-  double rest_time = 0;
-  std::vector<std::uint32_t> ignored;  ///< in rising order
-
-  bool is_ray() const { return std::holds_alternative<Ray>(shape); }
-
-  /// Whether it only reports contacts. In a pair, only B can.
-  bool is_probe() const { return sensor || is_ray(); }
-};
-
-/// Decides which body of a pair is A: the lower rank, and then the lower index.
-enum class PairRank : std::uint8_t { fixed, kinematic, dynamic, probe };
-
-/// All that finding pairs needs to know of a body, in one cache line.
-struct alignas(64) BodyProxy {
-  Aabb fat_box;
-  std::uint32_t layers = 0;
-  std::uint32_t mask = 0;
-  std::uint32_t generation = 0;
-  PairRank rank = PairRank::fixed;
-  bool alive : 1 = false;
-  bool fixed : 1 = false;
-  bool ray : 1 = false;
-  bool half_space : 1 = false;
-  bool ignores_some : 1 = false;
-};
 
 /// What the narrow phase keeps beside each pair record.
 struct PairContacts {
@@ -102,15 +60,19 @@ struct WorldData {
   PairFilter pair_filter;
 
   // By body index.
-  std::vector<Body> bodies;
+  std::vector<ColdDefinition> definitions;
+  std::vector<Collider> colliders;
+  std::vector<BodyMass> masses;
+  std::vector<Pose> poses;
+  std::vector<Movement> movements;
   std::vector<BodyProxy> proxies;
   std::vector<Aabb> boxes;         ///< tight
   std::vector<Aabb> turned_boxes;  ///< the same as if at the origin, so that a move without a turn needs no shape
   std::vector<std::uint32_t> free_bodies;
 
-  IndexSet awake;     ///< exactly the bodies whose `awake` is true
-  IndexSet asleep;    ///< the dynamic bodies that are not
-  IndexSet move_set;  ///< their neighbours are yet to be looked up
+  IndexSet awake;     ///< never a static body
+  IndexSet asleep;    ///< the dynamic bodies that are not awake
+  IndexSet move_set;  ///< they have left their fat boxes, or changed, so their neighbours are yet to be looked up
   IndexSet changed;   ///< since pairs were last updated
   IndexSet untested;  ///< changed before that, and not through the narrow phase since
 
@@ -122,7 +84,8 @@ struct WorldData {
   std::vector<PoseCache> pose_caches;       ///< by record
   ContactStore patches;
 
-  /// After `update`, this has every pair in which a body is awake, and perhaps others.
+  /// The pairs that the broad phase hands on. After `update`, this has every pair in which a body is awake, and perhaps
+  /// others.
   std::vector<BodyPair> emitted;
   std::vector<ContactEvent> events;
   std::vector<ContactEvent> pending_events;
@@ -134,6 +97,18 @@ struct WorldData {
   /// The solver's buffers. They are not saved, and a copy of the world starts without.
   std::shared_ptr<void> step_scratch;
 
+  std::size_t body_slots() const { return proxies.size(); }
+  bool is_probe(std::uint32_t body) const { return proxies[body].rank == PairRank::probe; }
+
+  /// Whether contacts move the body.
+  bool is_pushed(std::uint32_t body) const { return proxies[body].rank == PairRank::dynamic; }
+
+  /// Where the world's `point` lies from the body's centre of mass.
+  Vec3 lever_to(std::uint32_t body, const Vec3& point) const {
+    return (point - poses[body].position) - rotate(poses[body].rotation, masses[body].centre);
+  }
+
+  auto patches_of(std::uint32_t record) const { return patches.chain(pair_contacts[record].first_patch); }
   BodyId id_of(std::uint32_t body) const { return {body, proxies[body].generation}; }
   BodyIndex& index_of(std::uint32_t body) { return proxies[body].fixed ? fixed_bodies : moving_bodies; }
 
@@ -144,6 +119,11 @@ struct WorldData {
   /// Points this far apart are kept, so that none can come to touch unseen while a pair's points are reused.
   double kept_gap() const { return std::max(settings.contact_margin, settings.reuse_distance); }
 };
+
+/// The sets that hold only living bodies.
+auto body_sets(auto& world) {
+  return std::array{&world.awake, &world.asleep, &world.move_set, &world.changed, &world.untested};
+}
 
 /// The error for a handle that `contains` denies.
 Error unknown_body(BodyId id);

@@ -3,47 +3,51 @@
 #include <algorithm>
 
 #include "impinge/query/pair.h"
-#include "world/body_checks.h"
+#include "world/bodies/body_checks.h"
 #include "world/bookkeeping.h"
 
 namespace impinge {
 namespace {
 
-// Walks both trees and the unbounded bodies, and passes on those that the filter lets through.
+// Walks both BVHs and the unbounded bodies, and passes on those that the filter lets through.
 class BodySearch {
  public:
-  // Returns the bound from now on, as a `BoundedVisitor` does.
-  using Visitor = FunctionRef<double(BodyId, const Body&)>;
+  // Returns the bound from now on, as a `BoundedVisitor` does. An error ends the search: no body is skipped in silence.
+  using Visitor = FunctionRef<Result<double>(BodyId, const Shape&, const Pose&)>;
 
   BodySearch(const WorldData& world, const QueryFilter& filter, double bound)
       : world_(world), filter_(filter), bound_(bound) {}
 
-  void along(const Aabb& box, const Vec3& direction, Visitor visit) {
-    run(visit,
-        [&](const MovingTree& tree, BoundedVisitor offer) { tree.for_each_on_sweep(box, direction, bound_, offer); });
+  Result<> along(const Aabb& box, const Vec3& way, Visitor visit) {
+    return run(visit, [&](const MovingTree& tree, auto offer) { tree.for_each_on_sweep(box, way, bound_, offer); });
   }
 
-  void around(const Aabb& box, Visitor visit) {
-    run(visit, [&](const MovingTree& tree, BoundedVisitor offer) { tree.for_each_nearest(box, bound_, offer); });
+  Result<> around(const Aabb& box, Visitor visit) {
+    return run(visit, [&](const MovingTree& tree, auto offer) { tree.for_each_nearest(box, bound_, offer); });
   }
+
+  static constexpr double end = -1;
 
  private:
   bool sees(std::uint32_t body) const {
     const BodyProxy& proxy = world_.proxies[body];
-    if (proxy.ray || (proxy.layers & filter_.mask) == 0 || (proxy.rank == PairRank::probe && !filter_.sensors))
-      return false;
+    if (proxy.ray || (proxy.layers & filter_.mask) == 0 || (world_.is_probe(body) && !filter_.sensors)) return false;
     return world_.id_of(body) != filter_.except && (!filter_.accept || filter_.accept(world_.id_of(body)));
   }
 
-  void run(Visitor visit, FunctionRef<void(const MovingTree&, BoundedVisitor)> walk) {
+  Result<> run(Visitor visit, FunctionRef<void(const MovingTree&, BoundedVisitor)> walk) {
+    Result<> status;
     const auto offer = [&](std::uint32_t body) {
-      if (bound_ >= 0 && sees(body)) bound_ = std::min(bound_, visit(world_.id_of(body), world_.bodies[body]));
-      return bound_;
+      if (!(bound_ >= 0 && sees(body))) return bound_;
+      const Result<double> bound = visit(world_.id_of(body), world_.colliders[body].shape, world_.poses[body]);
+      if (!bound) status = error_about("against body", body, bound.error());
+      return bound_ = bound ? std::min(bound_, *bound) : end;
     };
     for (const BodyIndex* index : {&world_.fixed_bodies, &world_.moving_bodies}) {
       for (const std::uint32_t body : index->unbounded()) offer(body);
       walk(index->tree(), offer);
     }
+    return status;
   }
 
   const WorldData& world_;
@@ -51,31 +55,23 @@ class BodySearch {
   double bound_;
 };
 
-constexpr double end_search = -1;
-
-// Remembers why a pair query was refused, so that a body is never skipped in silence.
-struct Refusal {
-  Result<> status;
-
-  double note(BodyId body, const Error& error) {
-    status = Error{"against body " + std::to_string(body.index) + ": " + error.message, error.code};
-    return end_search;
-  }
-};
+template <typename T>
+Result<T> unless_refused(const Result<>& status, T& found) {
+  return status ? Result<T>(std::move(found)) : status.error();
+}
 
 // Calls `visit` for each hit; it returns the distance beyond which no more are wanted.
 Result<> trace_ray(const WorldData& world, const Ray& ray, const QueryFilter& filter, decltype(&cast_ray) cast,
                    FunctionRef<double(const BodyRayHit&)> visit) {
   // A pair query with nothing to hit refuses exactly the rays that any other would.
   if (const auto checked = cast_ray_any(ray, Sphere{}); !checked) return checked.error();
-  Refusal refusal;
-  const Vec3 direction = normalized(ray.direction / max_coordinate(abs(ray.direction)));
-  BodySearch(world, filter, ray.length).along({ray.origin, ray.origin}, direction, [&](BodyId id, const Body& body) {
-    const Result<RayHit> hit = cast(ray, body.shape, body.pose);
-    if (!hit) return refusal.note(id, hit.error());
+  const auto test = [&](BodyId id, const Shape& shape, const Pose& pose) -> Result<double> {
+    const Result<RayHit> hit = cast(ray, shape, pose);
+    if (!hit) return hit.error();
     return hit->outcome == RayOutcome::miss ? Aabb::unbounded : visit({id, *hit});
-  });
-  return refusal.status;
+  };
+  const Vec3 direction = normalized(ray.direction / max_coordinate(abs(ray.direction)));
+  return BodySearch(world, filter, ray.length).along({ray.origin, ray.origin}, direction, test);
 }
 
 bool is_nearer_hit(const BodyRayHit& a, const BodyRayHit& b) {
@@ -92,22 +88,17 @@ Result<Aabb> box_of_query(const Shape& shape, const Pose& pose) {
 
 Result<BodyRayHit> World::cast_ray(const Ray& ray, const QueryFilter& filter) const {
   BodyRayHit best;
-  const Result<> status = trace_ray(*data_, ray, filter, impinge::cast_ray, [&](const BodyRayHit& found) {
-    if (is_nearer_hit(found, best)) best = found;
-    return best.hit.distance;
-  });
-  if (!status) return status.error();
-  return best;
+  const auto keep = [&](const BodyRayHit& found) { return (best = std::min(best, found, is_nearer_hit)).hit.distance; };
+  return unless_refused(trace_ray(*data_, ray, filter, impinge::cast_ray, keep), best);
 }
 
 Result<BodyRayHit> World::cast_ray_any(const Ray& ray, const QueryFilter& filter) const {
   BodyRayHit first;
-  const Result<> status = trace_ray(*data_, ray, filter, impinge::cast_ray_any, [&](const BodyRayHit& found) {
+  const auto keep = [&](const BodyRayHit& found) {
     first = found;
-    return end_search;
-  });
-  if (!status) return status.error();
-  return first;
+    return BodySearch::end;
+  };
+  return unless_refused(trace_ray(*data_, ray, filter, impinge::cast_ray_any, keep), first);
 }
 
 Result<std::vector<BodyRayHit>> World::cast_ray_all(const Ray& ray, const QueryFilter& filter) const {
@@ -116,9 +107,8 @@ Result<std::vector<BodyRayHit>> World::cast_ray_all(const Ray& ray, const QueryF
     hits.push_back(found);
     return Aabb::unbounded;
   });
-  if (!status) return status.error();
   std::sort(hits.begin(), hits.end(), is_nearer_hit);
-  return hits;
+  return unless_refused(status, hits);
 }
 
 Result<BodyCastHit> World::cast_shape(const Shape& shape, const Pose& pose, const Vec3& translation,
@@ -127,35 +117,32 @@ Result<BodyCastHit> World::cast_shape(const Shape& shape, const Pose& pose, cons
   if (!box) return box.error();
   if (auto checked = check_vector(translation, "the translation"); !checked) return checked.error();
   BodyCastHit best;
-  Refusal refusal;
   const auto order = [](const CastHit& hit, BodyId id) {
     return std::tuple(hit.time, hit.outcome != CastOutcome::starts_overlapping, id.index);
   };
-  BodySearch(*data_, filter, 1).along(*box, translation, [&](BodyId id, const Body& body) {
-    const Result<CastHit> hit = impinge::cast_shape(shape, pose, translation, body.shape, body.pose);
-    if (!hit) return refusal.note(id, hit.error());
-    if ((hit->outcome != CastOutcome::miss || !hit->converged) && order(*hit, id) < order(best.hit, best.body))
-      best = {id, *hit};
+  const auto test = [&](BodyId id, const Shape& other, const Pose& other_pose) -> Result<double> {
+    const Result<CastHit> hit = impinge::cast_shape(shape, pose, translation, other, other_pose);
+    if (!hit) return hit.error();
+    const bool is_stopped = hit->outcome != CastOutcome::miss || !hit->converged;
+    if (is_stopped && order(*hit, id) < order(best.hit, best.body)) best = {id, *hit};
     return best.hit.time;
-  });
-  if (!refusal.status) return refusal.status.error();
-  return best;
+  };
+  return unless_refused(BodySearch(*data_, filter, 1).along(*box, translation, test), best);
 }
 
 Result<std::vector<BodyId>> World::overlapping(const Shape& shape, const Pose& pose, const QueryFilter& filter) const {
   const Result<Aabb> box = box_of_query(shape, pose);
   if (!box) return box.error();
   std::vector<BodyId> found;
-  Refusal refusal;
-  BodySearch(*data_, filter, 0).around(*box, [&](BodyId id, const Body& body) {
-    const Intersects answer = intersects(shape, pose, body.shape, body.pose);
-    if (!answer.ok()) return refusal.note(id, answer.error());
+  const auto test = [&](BodyId id, const Shape& other, const Pose& other_pose) -> Result<double> {
+    const Intersects answer = intersects(shape, pose, other, other_pose);
+    if (!answer.ok()) return answer.error();
     if (answer) found.push_back(id);
     return 0.0;
-  });
-  if (!refusal.status) return refusal.status.error();
+  };
+  const Result<> status = BodySearch(*data_, filter, 0).around(*box, test);
   std::sort(found.begin(), found.end());
-  return found;
+  return unless_refused(status, found);
 }
 
 Result<std::optional<NearestBody>> World::nearest_body(const Shape& shape, const Pose& pose, double max_distance,
@@ -163,22 +150,16 @@ Result<std::optional<NearestBody>> World::nearest_body(const Shape& shape, const
   const Result<Aabb> box = box_of_query(shape, pose);
   if (!box) return box.error();
   if (!(max_distance >= 0)) return Error{"max_distance must be zero or more"};
-  NearestBody best;
-  best.contact.depth = -max_distance;
-  Refusal refusal;
-  BodySearch(*data_, filter, max_distance).around(*box, [&](BodyId id, const Body& body) {
-    const ClosestPoints contact = closest_points(shape, pose, body.shape, body.pose);
-    if (!contact.ok()) return refusal.note(id, contact.error());
-    const auto order = [](const Contact& c, BodyId body_id) {
-      return std::tuple(-c.depth, c.ray_distance, body_id.index);
-    };
-    if (order(contact, id) < order(best.contact, best.body) ||
-        (best.body == BodyId{} && contact.depth >= -max_distance))
+  std::optional<NearestBody> best;
+  const auto order = [](const Contact& c, BodyId id) { return std::tuple(-c.depth, c.ray_distance, id.index); };
+  const auto test = [&](BodyId id, const Shape& other, const Pose& other_pose) -> Result<double> {
+    const ClosestPoints contact = closest_points(shape, pose, other, other_pose);
+    if (!contact.ok()) return contact.error();
+    if (best ? order(contact, id) < order(best->contact, best->body) : contact.depth >= -max_distance)
       best = {id, contact};
-    return std::max(-best.contact.depth, 0.0);
-  });
-  if (!refusal.status) return refusal.status.error();
-  return best.body == BodyId{} ? std::nullopt : std::optional(best);
+    return best ? std::max(-best->contact.depth, 0.0) : max_distance;
+  };
+  return unless_refused(BodySearch(*data_, filter, max_distance).around(*box, test), best);
 }
 
 }  // namespace impinge

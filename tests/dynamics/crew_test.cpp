@@ -1,4 +1,4 @@
-#include "dynamics/crew.h"
+#include "dynamics/solver/crew.h"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "dynamics/solver/lanes.h"
+
+// Contact manifolds, four at a time.
+
+namespace impinge {
+
+/// The angular parts of one row. Until `BatchPass::prepare`, they are the point's offsets from the centres of mass.
+struct WideRow {
+  WideVec3 a, b;
+};
+
+struct WidePoint {
+  WideRow row;
+  Wide mass;  ///< along the normal. Until `BatchPass::prepare` it is 1, or 0 for a place that holds no point
+  Wide start_gap;
+  Wide gap;
+  Wide impulse;  ///< in one sub-step
+  Wide lever;    ///< the distance from the centre of friction
+};
+
+/// Friction acts on a manifold as a whole: a force at its centre and a twist.
+struct WideFriction {
+  std::array<WideVec3, 2> tangents;
+  std::array<WideRow, 2> slide_rows;
+  std::array<Wide, 2> slide_impulses;
+  Wide slide_mobility;  ///< the speed that a unit of impulse gives, in the direction where that is most
+  Wide coefficient;
+  WideRow twist_row;
+  Wide twist_impulse;
+  Wide twist_mobility;
+  Wide cross_mobility;  ///< the slip that a unit of twist gives
+};
+
+struct WideBounce {
+  Wide restitution;
+  std::array<Wide, 4> start_speeds;  ///< of each point along the normal; negative when closing
+  std::array<Wide, 4> pushed;        ///< the sum of each point's impulses so far
+};
+
+/// Manifolds that share no dynamic body. Its parts lie in arrays of their own, so that a pass reads only what it needs.
+struct Batch {
+  std::array<std::uint32_t, batch_width> body_a, body_b;
+  WideVec3 normal;
+  std::span<WidePoint> points;  ///< as many as the lane with the most
+  WideFriction* friction;
+  WideBounce* bounce;  ///< null unless some lane has restitution
+};
+
+/// A contact as a damped spring, integrated implicitly over one sub-step.
+struct Softness {
+  double push_rate = 0;  ///< the speed asked for, per metre of overlap
+  double stiffness = 1;  ///< the share of the rigid impulse that is kept
+};
+
+struct BatchContext {
+  Twist* velocities = nullptr;
+  const Twist* travels = nullptr;
+  const SpinFactor* factors = nullptr;
+  double inverse_substep = 0;
+  double max_push_speed = 0;
+  double bounce_speed = 0;
+  double settled_speed = 0;  ///< a manifold is swept again if a point's speed changed by more than this
+  Softness softness;
+};
+
+/// Runs the batches in order.
+void run_batches(BatchPass pass, std::span<Batch> batches, const BatchContext& context);
+
+}  // namespace impinge

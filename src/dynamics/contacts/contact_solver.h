@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "dynamics/contacts/batch.h"
+#include "dynamics/solver/colouring.h"
+#include "dynamics/solver/movers.h"
+
+namespace impinge {
+
+/// The contacts of one step as batches, and the passes over them. It holds nothing from one step to the next but
+/// buffers.
+class ContactSolver {
+ public:
+  /// `colouring` must last until `store`.
+  void load(const WorldData& world, const Colouring& colouring, Movers& movers, const StepSettings& settings,
+            const Executor& executor);
+
+  /// Runs `count` batches in order, from `first` on.
+  void run(BatchPass pass, std::size_t first, std::size_t count) {
+    run_batches(pass, {&batches_[first], count}, context_);
+  }
+
+  /// Leaves the impulses in the patches, for the next step to start from.
+  void store(WorldData& world, const StepSettings& settings, const Executor& executor) const;
+
+  /// Whether some contact with restitution closes fast enough to bounce.
+  bool may_bounce() const { return may_bounce_; }
+
+ private:
+  void lay_out_batches();
+  void prefetch_patches(const WorldData& world, std::size_t batch) const;
+  void fill_batch(std::size_t index, const WorldData& world, const Movers& movers, double carried);
+
+  const Colouring* colouring_ = nullptr;
+  std::vector<Batch> batches_;
+  std::vector<WidePoint> points_;
+  std::vector<WideFriction> frictions_;
+  std::vector<WideBounce> bounces_;
+  std::vector<std::size_t> first_points_;  // by batch, and then the end of the last
+  BatchContext context_;
+  bool may_bounce_ = false;
+};
+
+}  // namespace impinge

@@ -1,0 +1,52 @@
+#include "dynamics/contacts/rolling.h"
+
+#include "shape/convex.h"
+
+namespace impinge {
+namespace {
+
+/// The point near `point` at which the surface faces along the unit `outward`, all in the shape's frame.
+std::optional<Vec3> bearing_point(const Shape& shape, const Vec3& point, const Vec3& outward) {
+  if (const auto* sphere = std::get_if<Sphere>(&shape)) return outward * sphere->radius;
+  if (const auto* capsule = std::get_if<Capsule>(&shape)) {
+    // A point on a cap lies beyond its end of the axis by as much as the normal points that way.
+    const double height =
+        std::clamp(point.z - outward.z * capsule->radius, -capsule->half_length, capsule->half_length);
+    return Vec3{0, 0, height} + outward * capsule->radius;
+  }
+  if (std::holds_alternative<Ellipsoid>(shape)) return convex_of(shape).support(outward);
+  if (!std::holds_alternative<Cylinder>(shape) && !std::holds_alternative<Cone>(shape)) return std::nullopt;
+  // On a flat end, the normal tells nothing of where the point is.
+  const Vec3 sideways{outward.x, outward.y, 0};
+  if (length(sideways) < 0.5) return std::nullopt;
+  return Vec3{0, 0, point.z} + sideways * (length({point.x, point.y, 0}) / length(sideways));
+}
+
+}  // namespace
+
+bool may_roll(const Shape& shape) {
+  return std::holds_alternative<Compound>(shape) || bearing_point(shape, {}, {1, 0, 0}).has_value();
+}
+
+std::optional<Vec3> rolling_shift(const BodyFrame& body, const Feature& feature, const Vec3& offset,
+                                  const Vec3& outward) {
+  const Vec3 point = transposed_times(body.rotation, offset) + body.local_centre;
+  const Vec3 facing = rotate(inverse(body.midway), outward);
+  std::optional<Vec3> bearing;
+  if (const auto* compound = std::get_if<Compound>(body.rolling_shape); compound == nullptr) {
+    bearing = bearing_point(*body.rolling_shape, point, facing);
+  } else if (feature.child < compound->parts().size()) {
+    const CompoundPart& part = compound->parts()[feature.child];
+    bearing = bearing_point(part.shape, to_local(part.pose, point), rotate(inverse(part.pose.rotation), facing));
+    if (bearing) bearing = to_world(part.pose, *bearing);
+  }
+  if (!bearing) return std::nullopt;
+  const Vec3 move = rotate(body.midway, *bearing - body.local_centre) - offset;
+  const Vec3 shift = move - outward * dot(move, outward);
+  // A longer one is no lag: the body tumbles, or the point is where some edge cuts it.
+  constexpr double longest = 0.2;
+  if (!(length_squared(shift) <= longest * longest * length_squared(offset))) return std::nullopt;
+  return shift;
+}
+
+}  // namespace impinge

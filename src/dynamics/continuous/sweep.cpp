@@ -1,0 +1,233 @@
+#include "dynamics/continuous/sweep.h"
+
+#include "base/tolerances.h"
+#include "impinge/query/pair.h"
+#include "query/manifold.h"
+#include "shape/compound_data.h"
+#include "shape/convex.h"
+#include "shape/height_field_data.h"
+#include "solid/mesh_data.h"
+
+// Continuous collision, by conservative advancement (Mirtich, "Impulse-based Dynamic Simulation of Rigid Body Systems",
+// 1996) on the depth instead of the gap. To pass through even a bare triangle, a convex shape must sink in by half its
+// thickness, so it is enough to look often enough that the depth cannot get there unseen.
+
+namespace impinge {
+namespace {
+
+/// If a sweep needs more looks than this, the mover waits where it is known to be safe.
+constexpr int max_looks = 500;
+constexpr int max_halvings = 24;
+
+/// How far clear of each other two shapes without thickness rest.
+constexpr double resting_share_of_margin = 0.1;
+
+// Depths, as shares of the half thickness. A mover is through once it has sunk by 1, and `deepest_share` with
+// `unseen_share` on top stays short of that.
+constexpr double deepest_share = 0.6;  // what hit after hit tends to
+constexpr double unseen_share = 0.3;   // how much deeper it may go between two looks
+constexpr double most_give = 0.3;      // how much deeper one step may take it
+constexpr double usual_give = 0.05;    // the same at least, while it is shallow and however small the margin
+constexpr double least_give = 0.005;   // the same when it is deep, so that it can still slide
+
+/// Half the least width, or somewhat less.
+struct HalfThickness {
+  double operator()(const Sphere& s) const { return s.radius; }
+  double operator()(const Capsule& s) const { return s.radius; }
+  double operator()(const Box& s) const { return min_coordinate(s.half_extents); }
+  double operator()(const Cylinder& s) const { return std::min(s.radius, s.half_length); }
+  double operator()(const Cone& s) const { return std::min(s.radius, s.half_length) * 0.8; }
+  double operator()(const Ellipsoid& s) const { return min_coordinate(s.radii); }
+  double operator()(const ConvexHull& s) const { return min_coordinate(s.data().surface.widths) / 3; }
+  double operator()(const HalfSpace&) const { return Aabb::unbounded; }
+  double operator()(const Mesh& s) const {
+    const Vec3 size = s.bounds().size();
+    const double area = size.x * size.y + size.y * size.z + size.z * size.x;
+    return area > 0 ? s.volume().value_or(0) / area : 0;
+  }
+  double operator()(const Compound& s) const {
+    double least = Aabb::unbounded;
+    for (const CompoundPart& part : s.parts()) least = std::min(least, std::visit(*this, part.shape));
+    return least;
+  }
+  double operator()(const OneOf<Triangle, Ray, HeightField> auto&) const { return 0; }
+};
+
+/// The part of `turn` that changes which points the shape covers, about its own origin.
+double visible_turn(const Shape& shape, const Quat& rotation, const Vec3& turn) {
+  if (std::holds_alternative<Sphere>(shape)) return 0;
+  const bool round = std::holds_alternative<Capsule>(shape) || std::holds_alternative<Cylinder>(shape) ||
+                     std::holds_alternative<Cone>(shape);
+  return length(round ? cross(turn, rotate(rotation, {0, 0, 1})) : turn);
+}
+
+/// A depth that the true one does not exceed, and how fast that bound can grow.
+struct Look {
+  double depth = 0;
+  double rate = 0;
+};
+
+/// One mover that is not a compound, in the frame of one obstacle.
+class Sweeper {
+ public:
+  Sweeper(const Shape& shape, const Motion& motion, double margin, double limit)
+      : shape_(shape),
+        motion_(motion),
+        radius_(bounding_radius(shape, motion.pivot)),
+        half_thickness_(std::visit(HalfThickness{}, shape)),
+        margin_(margin),
+        limit_(limit) {
+    const double spin = visible_turn(shape, motion.start.rotation, motion.rotation) * bounding_radius(shape);
+    swing_ = spin + length(cross(motion.rotation, rotate(motion.start.rotation, motion.pivot)));
+  }
+
+  double against(const Shape& obstacle) {
+    // To get through, the mover must pass the obstacle's middle too.
+    if (!is_composite(obstacle)) half_thickness_ += std::min(std::visit(HalfThickness{}, obstacle), radius_);
+    if (is_convex(shape_) && std::holds_alternative<Mesh>(obstacle)) {
+      against_triangles(std::get_if<Mesh>(&obstacle)->data().tree());
+    } else if (is_convex(shape_) && std::holds_alternative<HeightField>(obstacle)) {
+      against_triangles(std::get_if<HeightField>(&obstacle)->data().boundary().tree);
+    } else {
+      advance(obstacle, 0);
+    }
+    return limit_;
+  }
+
+ private:
+  /// How far any point can move along the unit `normal`.
+  double rate_along(const Vec3& normal) const {
+    return dot(motion_.translation, normal) + std::min(swing_, length(cross(motion_.rotation, normal)) * radius_);
+  }
+
+  /// How much deeper than `depth` the mover may go. It shrinks on the way in, or one hit after another would hammer the
+  /// mover through. One that is buried already has nothing to lose.
+  double give(double depth) const {
+    const double most = std::clamp(2 * margin_, usual_give * half_thickness_, most_give * half_thickness_);
+    if (depth >= half_thickness_) return most;
+    return std::clamp((deepest_share * half_thickness_ - depth) / 2, least_give * half_thickness_, most);
+  }
+
+  bool is_flat() const { return half_thickness_ <= tolerance::flat_mover * radius_; }
+
+  Look look(const Shape& obstacle, double time) const {
+    const Pose pose = motion_.at(time);
+    if (is_convex(shape_)) {
+      const Contact contact = closest_points(shape_, pose, obstacle, {});
+      return {contact.depth, rate_along(contact.normal)};
+    }
+    const double reach = std::max(margin_, radius_ / 4);
+    Look found{-reach, length(motion_.translation) + swing_};
+    find_manifolds(obstacle, shape_, pose, reach, [&](const Manifold& patch) {
+      for (std::uint32_t k = 0; k < patch.count; ++k) found.depth = std::max(found.depth, patch.points[k].depth);
+    });
+    return found;
+  }
+
+  /// `sunk` is a depth that is known to be harmless.
+  void advance(const Shape& obstacle, double sunk) {
+    Look now = look(obstacle, 0);
+    double base = std::max(now.depth, sunk);
+    double allowed = give(base);
+    double unseen = unseen_share * half_thickness_;
+    if (is_flat()) {
+      // With no depth to watch, it stops where the solver can see the contact, and from there on short of touching.
+      if (now.depth >= 0) return;
+      const bool is_seen = now.depth >= -margin_;
+      base = is_seen ? std::max(now.depth, -resting_share_of_margin * margin_) : -margin_;
+      allowed = unseen = is_seen ? -base / 2.5 : std::max(margin_ / 3, tolerance::flat_mover * radius_);
+    }
+    double time = 0;
+    for (int looks = 0; looks < max_looks; ++looks) {
+      if (!(now.depth + now.rate * (limit_ - time) > base + allowed) || now.rate <= 0) return;
+      const double safe = time;
+      time = std::min(limit_, time + (base + allowed + unseen - now.depth) / now.rate);
+      now = look(obstacle, time);
+      if (now.depth > base + allowed) return stop_between(obstacle, safe, time, base, allowed);
+    }
+    limit_ = time;
+  }
+
+  /// Stops the mover just deeper than `base`, where the next step is sure to find what it hit.
+  void stop_between(const Shape& obstacle, double early, double late, double base, double allowed) {
+    for (int looks = 0; looks < max_halvings; ++looks) {
+      const double middle = (early + late) / 2;
+      const double past = look(obstacle, middle).depth - base;
+      (past > allowed / 2 ? late : early) = middle;
+      if (past > allowed / 16 && past <= allowed / 2) break;
+    }
+    limit_ = early;
+  }
+
+  void against_triangles(const TriangleTree& tree) {
+    const Convex convex = convex_of(shape_);
+    const Vec3 centre = to_world(motion_.start, convex.centre);
+    tree.for_each_in_box(swept_bounds(shape_, motion_, radius_), [&](std::uint32_t index) {
+      const TriangleCorners& corners = tree.corners(index);
+      // Most triangles are ground that the mover slides on, which their plane alone shows.
+      Vec3 normal = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
+      if (dot(normal, corners[0] - centre) < 0) normal = -normal;
+      const Vec3 foremost = to_world(motion_.start, convex.support(rotate(inverse(motion_.start.rotation), normal)));
+      const double past_plane = dot(normal, foremost - corners[0]);
+      const double sunk = std::clamp(past_plane, 0.0, most_give * half_thickness_);
+      if (past_plane + std::max(0.0, rate_along(normal)) * limit_ > sunk + give(sunk)) {
+        advance(Triangle{{corners[0], corners[1], corners[2]}}, sunk);
+      }
+      return true;
+    });
+  }
+
+  const Shape& shape_;
+  const Motion& motion_;
+  double radius_;
+  double half_thickness_;  // of the two together
+  double margin_;
+  double limit_;
+  double swing_ = 0;  // how far the turn can move the shape's outline
+};
+
+Motion seen_from(const Pose& frame, const Motion& motion) {
+  const Quat back = inverse(frame.rotation);
+  return {relative(frame, motion.start), rotate(back, motion.translation), rotate(back, motion.rotation), motion.pivot};
+}
+
+}  // namespace
+
+double resting_gap(const Shape& mover, double radius, const Shape& obstacle, double margin) {
+  const auto is_flat = [&](const Shape& shape) {
+    return std::visit(HalfThickness{}, shape) <= tolerance::flat_mover * radius;
+  };
+  return is_flat(mover) && (is_composite(obstacle) || is_flat(obstacle)) ? resting_share_of_margin * margin : 0;
+}
+
+Aabb swept_bounds(const Shape& mover, const Motion& motion, double radius) {
+  const Vec3 pivot = to_world(motion.start, motion.pivot);
+  Aabb box = intersection(inflated(bounds(mover, motion.start), length(motion.rotation) * radius),
+                          inflated({pivot, pivot}, radius));
+  box.add(Aabb{box.min + motion.translation, box.max + motion.translation});
+  return box;
+}
+
+double free_share(const Shape& mover, const Motion& motion, const Shape& obstacle, const Pose& obstacle_pose,
+                  double margin, double limit) {
+  if (const auto* compound = std::get_if<Compound>(&mover)) {
+    for (const CompoundPart& part : compound->parts()) {
+      const Motion own{motion.start * part.pose, motion.translation, motion.rotation,
+                       to_local(part.pose, motion.pivot)};
+      limit = free_share(part.shape, own, obstacle, obstacle_pose, margin, limit);
+    }
+    return limit;
+  }
+  const Motion local = seen_from(obstacle_pose, motion);
+  const auto* compound = std::get_if<Compound>(&obstacle);
+  if (compound == nullptr) return Sweeper(mover, local, margin, limit).against(obstacle);
+  const Aabb box = swept_bounds(mover, local, bounding_radius(mover, local.pivot));
+  compound->data().tree.for_each_overlap(box, [&](std::uint32_t index) {
+    const CompoundPart& part = compound->parts()[index];
+    limit = free_share(mover, local, part.shape, part.pose, margin, limit);
+    return true;
+  });
+  return limit;
+}
+
+}  // namespace impinge

@@ -1,0 +1,144 @@
+#include "dynamics/solver/islands.h"
+
+#include <algorithm>
+
+#include "dynamics/solver/movers.h"
+#include "world/buffers/grow_to.h"
+
+namespace impinge {
+namespace {
+
+/// A body that nothing holds up would drift for ever, so it sleeps only below this share of the sleep speed.
+constexpr double drift_share = 1e-4;
+
+constexpr std::size_t pairs_per_draft = 1024;
+
+bool is_solved(const WorldData& world, std::uint32_t record) {
+  return world.pair_contacts[record].first_patch != no_patch && world.is_pushed(world.pairs[record].bodies[1]);
+}
+
+/// A deep overlap that bears no load was put there, and did not come to rest so.
+bool is_buried(const WorldData& world, std::uint32_t record) {
+  bool deep = false;
+  for (const std::uint32_t patch : world.patches_of(record)) {
+    for (const PatchPoint& point : points_of(world.patches[patch])) {
+      if (point.normal_impulse > 0) return false;
+      deep |= point.depth > world.kept_gap() / 4;
+    }
+  }
+  return deep;
+}
+
+Constraint contact_constraint_of(const WorldData& world, const BodyPair& pair, std::uint32_t patch,
+                                 std::uint32_t points) {
+  return {patch, pair.a, pair.b, static_cast<std::uint8_t>(points), world.is_pushed(pair.a), ConstraintKind::contact};
+}
+
+}  // namespace
+
+void Islands::list(const WorldData& world, const BodyPair& pair) {
+  for (const std::uint32_t patch : world.patches_of(pair.record)) {
+    constraints_.push_back(contact_constraint_of(world, pair, patch, world.patches[patch].count));
+  }
+}
+
+/// Packs the drafts of the emitted pairs from `first` to `end` at `first`, and returns their count.
+std::size_t Islands::draft_contacts(const WorldData& world, std::size_t first, std::size_t end) {
+  std::size_t count = 0;
+  for (const BodyPair& pair : std::span(world.emitted).subspan(first, end - first)) {
+    // About half the pairs have no patch, so a branch on that would be a poor guess.
+    const PairContacts& contacts = world.pair_contacts[pair.record];
+    const bool is_awake = world.awake.contains(pair.b) && !world.asleep.contains(pair.a);
+    drafts_[first + count] = {
+        contact_constraint_of(world, pair, contacts.first_patch, is_awake ? contacts.lone_points : 0), pair.record};
+    count +=
+        static_cast<std::size_t>(contacts.first_patch != no_patch) & static_cast<std::size_t>(world.is_pushed(pair.b));
+  }
+  return count;
+}
+
+void Islands::list_with_care(WorldData& world, const BodyPair& pair) {
+  if (!world.awake.contains(pair.a) && !world.awake.contains(pair.b) && !is_buried(world, pair.record)) return;
+  wake(world, pair.a);
+  wake(world, pair.b);
+  list(world, pair);
+}
+
+void Islands::wake(WorldData& world, std::uint32_t body) {
+  if (world.awake.contains(body) || !world.is_pushed(body)) return;
+  wake_body(world, body);
+  woken_.push_back(body);
+}
+
+/// The pairs of sleeping bodies were not emitted, but they have kept their patches.
+void Islands::wake_islands(WorldData& world) {
+  for (const BodyPair& pair : world.emitted) records_.insert(pair.record);
+  while (!woken_.empty()) {
+    const std::uint32_t body = woken_.back();
+    woken_.pop_back();
+    world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+      if (!is_solved(world, record)) return;
+      records_.insert(record);
+      wake(world, other);
+    });
+  }
+  constraints_.clear();
+  records_.for_each([&](std::uint32_t record) {
+    const auto& bodies = world.pairs[record].bodies;
+    if (is_solved(world, record) && world.awake.contains(bodies[1])) list(world, {bodies[0], bodies[1], record});
+  });
+  records_.clear();
+}
+
+std::span<const Constraint> Islands::wake_and_list(WorldData& world, const Executor& executor) {
+  const std::span<const BodyPair> pairs = world.emitted;
+  constraints_.clear();
+  constraints_.reserve(world.patches.slot_count());
+  islands_.resize(world.body_slots());
+  members_.reset(static_cast<std::uint32_t>(world.body_slots()));  // grows it now, not when some body comes to rest
+  woken_.reserve(world.proxies.capacity());
+  records_.grow(world.pairs.slot_count());
+  grow_to(drafts_, world.pairs.slot_count());
+  grow_to(draft_counts_, world.pairs.slot_count() / pairs_per_draft + 1);
+  for_each_range(executor, pairs.size(), pairs_per_draft, [&](std::size_t first, std::size_t end) {
+    draft_counts_[first / pairs_per_draft] = draft_contacts(world, first, end);
+  });
+  for (std::size_t first = 0; first < pairs.size(); first += pairs_per_draft) {
+    for (const auto& [draft, record] : std::span(drafts_).subspan(first, draft_counts_[first / pairs_per_draft])) {
+      if (draft.size > 0) {
+        constraints_.push_back(draft);
+      } else {
+        list_with_care(world, {draft.a, draft.b, record});
+      }
+    }
+  }
+  if (!woken_.empty()) wake_islands(world);
+  return constraints_;
+}
+
+void Islands::put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const StepSettings& settings) {
+  for (const std::uint32_t body : awake) {
+    members_.reset(body);
+    islands_[body] = {};
+  }
+  for (const Constraint& constraint : constraints_) {
+    if (constraint.two_sided) members_.join(constraint.a, constraint.b);
+  }
+  for (const Constraint& constraint : constraints_) {
+    if (constraint.two_sided) continue;
+    Island& island = islands_[members_.find(constraint.b)];
+    island.held_up = true;
+    island.restless |= world.awake.contains(constraint.a);
+  }
+  for (const std::uint32_t body : awake) {
+    Island& island = islands_[members_.find(body)];
+    island.restless |= !has_rested(world.movements[body], settings);
+    island.drifting |= fastest_point(world, body) > drift_share * settings.sleep_speed;
+  }
+  for (const std::uint32_t body : awake) {
+    const Island& island = islands_[members_.find(body)];
+    if (!island.restless && (island.held_up || !island.drifting)) sleep_body(world, body);
+  }
+}
+
+}  // namespace impinge

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/disjoint_sets.h"
+#include "dynamics/solver/constraint.h"
+#include "impinge/dynamics/step.h"
+#include "world/world_data.h"
+
+namespace impinge {
+
+/// Wakes and puts to sleep islands: the groups of dynamic bodies that constraints join. It holds only buffers.
+class Islands {
+ public:
+  /// Wakes all that an awake body leans on, however indirectly, and lists the constraints of awake bodies: by kind, and
+  /// contacts by rising record.
+  std::span<const Constraint> wake_and_list(WorldData& world, const Executor& executor);
+
+  /// `awake` is the bodies that this step has moved.
+  void put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const StepSettings& settings);
+
+ private:
+  struct Island {
+    bool restless = false;  ///< a body of it has not rested, or it leans on a kinematic one that moves
+    bool drifting = false;  ///< a body of it has some speed, however little
+    bool held_up = false;   ///< it leans on a body that is not dynamic
+  };
+
+  /// A constraint of no size stands for a pair that needs more care: it has several patches, or a body asleep.
+  struct Draft {
+    Constraint constraint;
+    std::uint32_t record = 0;
+  };
+
+  std::size_t draft_contacts(const WorldData& world, std::size_t first, std::size_t end);
+  void list_with_care(WorldData& world, const BodyPair& pair);
+  void list(const WorldData& world, const BodyPair& pair);
+  void wake(WorldData& world, std::uint32_t body);
+  void wake_islands(WorldData& world);
+
+  std::vector<Constraint> constraints_;
+  std::vector<Draft> drafts_;              // room for each emitted pair
+  std::vector<std::size_t> draft_counts_;  // by task
+  std::vector<std::uint32_t> woken_;
+  IndexSet records_;
+  DisjointSets members_;
+  std::vector<Island> islands_;  // by the body that names the set
+};
+
+}  // namespace impinge

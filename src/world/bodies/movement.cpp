@@ -1,0 +1,109 @@
+// Where bodies are, and whether they are awake.
+
+#include "world/bookkeeping.h"
+
+namespace impinge {
+namespace {
+
+// A fat box leans this many moves ahead, but by no more than this share of the body's size, as it does not shrink when
+// the body stops.
+constexpr double moves_ahead = 12;
+constexpr double longest_lean = 0.4;
+
+Aabb fat_box_for(const WorldData& world, std::uint32_t body, const Vec3& move) {
+  if (world.proxies[body].half_space) return all_of_space;
+  const double size = max_coordinate(world.boxes[body].size());
+  const double pace = max_coordinate(abs(move));
+  const Vec3 lean = pace > 0 && pace < size ? move * std::min(moves_ahead, longest_lean * size / pace) : Vec3{};
+  const Aabb box = inflated(watched_box(world, body), world.settings.box_margin);
+  return {box.min + min(lean, {}), box.max + max(lean, {})};
+}
+
+void renew_fat_box(WorldData& world, std::uint32_t body, const Vec3& move) {
+  world.proxies[body].fat_box = fat_box_for(world, body, move);
+  IMPINGE_ASSERT(world.proxies[body].fat_box.contains(watched_box(world, body)));
+  world.index_of(body).move(body, world.proxies[body].fat_box);
+  enter_move_set(world, body);
+}
+
+// Brings the tight box to the body's position, and tells whether it has left the fat one.
+bool shift_box(WorldData& world, std::uint32_t body) {
+  const Vec3& position = world.poses[body].position;
+  world.boxes[body] = {world.turned_boxes[body].min + position, world.turned_boxes[body].max + position};
+  return !world.proxies[body].fat_box.contains(watched_box(world, body));
+}
+
+}  // namespace
+
+bool remeasure_body(WorldData& world, std::uint32_t body) {
+  world.turned_boxes[body] = bounds(world.colliders[body].shape, {{}, world.poses[body].rotation});
+  return shift_box(world, body);
+}
+
+void place_body(WorldData& world, std::uint32_t body) {
+  remeasure_body(world, body);
+  world.proxies[body].fat_box = fat_box_for(world, body, {});
+  world.index_of(body).insert(body, world.proxies[body].fat_box);
+  enter_move_set(world, body);
+}
+
+void reshape_body(WorldData& world, std::uint32_t body) {
+  remeasure_body(world, body);
+  renew_fat_box(world, body, {});
+}
+
+void move_body(WorldData& world, std::uint32_t body, const Pose& pose) {
+  const Vec3 move = pose.position - world.poses[body].position;
+  const bool turns = pose.rotation != world.poses[body].rotation;
+  world.poses[body] = pose;
+  world.changed.insert(body);
+  if (turns ? remeasure_body(world, body) : shift_box(world, body)) renew_fat_box(world, body, move);
+}
+
+void note_moved(WorldData& world, std::span<const std::uint32_t> bodies, double dt, const Executor& executor) {
+  constexpr std::size_t bodies_per_task = 256;
+  constexpr std::size_t bodies_ahead = 4;
+  std::vector<std::uint8_t>& escaped = world.scratch.escaped;
+  escaped.resize(world.body_slots());
+  for_each_range(executor, bodies.size(), bodies_per_task, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      prefetch(world.colliders[bodies[std::min(i + bodies_ahead, end - 1)]].shape);
+      escaped[i] = remeasure_body(world, bodies[i]) ? 1 : 0;
+    }
+  });
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    world.changed.insert(bodies[i]);
+    if (escaped[i] != 0) renew_fat_box(world, bodies[i], world.movements[bodies[i]].velocity * dt);
+  }
+}
+
+void mark_awake(WorldData& world, std::uint32_t body, bool awake) {
+  IMPINGE_ASSERT(world.proxies[body].alive);
+  world.awake.erase(body);
+  world.asleep.erase(body);
+  if (awake) world.awake.insert(body);
+  if (!awake && world.movements[body].motion == BodyMotion::dynamic) world.asleep.insert(body);
+}
+
+void wake_body(WorldData& world, std::uint32_t body) {
+  Movement& woken = world.movements[body];
+  if (woken.motion != BodyMotion::dynamic && !has_velocity(woken)) return;
+  woken.rest_time = 0;
+  if (!world.awake.contains(body)) mark_awake(world, body, true);
+}
+
+void sleep_body(WorldData& world, std::uint32_t body) {
+  world.movements[body].velocity = world.movements[body].angular_velocity = {};
+  mark_awake(world, body, false);
+}
+
+void disturb_body(WorldData& world, std::uint32_t body) {
+  if (world.awake.contains(body) || world.asleep.contains(body)) wake_body(world, body);
+  if (world.asleep.empty() || world.is_probe(body)) return;
+  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+    if (!world.asleep.contains(other) || world.is_probe(other)) return;
+    if (world.pair_contacts[record].first_patch != no_patch) wake_body(world, other);
+  });
+}
+
+}  // namespace impinge

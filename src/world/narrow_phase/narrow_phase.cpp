@@ -1,0 +1,235 @@
+// The narrow phase. Each task touches only its own pair's records and patches; freeing patches and raising events
+// follow serially, the events in the order of the records.
+
+#include "impinge/query/ray.h"
+#include "world/bookkeeping.h"
+#include "world/narrow_phase/patch_tracking.h"
+
+namespace impinge {
+namespace {
+
+constexpr std::size_t pairs_per_task = 128;
+
+// How many pairs ahead the second stage of prefetching looks. The first looks twice as far.
+constexpr std::size_t tests_ahead = 5;
+
+// A point that has lost its identity is still the same if it moved by less than this share of the smaller radius.
+constexpr double same_point_reach = 0.1;
+
+// The chain that one test finds. Its first patch is held here, so that the usual pair needs no new place in the store.
+class FoundChain {
+ public:
+  explicit FoundChain(ContactStore& store) : store_(store) {}
+
+  void start() {
+    count_ = 0;
+    rest_ = last_ = no_patch;
+    out_of_room_ = false;
+  }
+
+  ContactPatch& append() {
+    if (count_++ == 0) return first_;
+    const std::uint32_t patch = store_.claim();
+    if (patch == no_patch) {
+      out_of_room_ = true;
+      return first_;
+    }
+    if (last_ == no_patch) rest_ = patch;
+    if (last_ != no_patch) store_.set_next(last_, patch);
+    return store_[last_ = patch];
+  }
+
+  // Takes the place of the chain `head`, unless the store has run out of room.
+  PairOutcome replace(std::uint32_t& head, double reach) {
+    if (count_ == 0) return {std::exchange(head, no_patch)};
+    const std::uint32_t place = head != no_patch || out_of_room_ ? head : store_.claim();
+    if (out_of_room_ || place == no_patch) return {.released = rest_, .out_of_room = true};
+
+    inherit_history(first_, rest_, store_, head, reach);
+    const std::uint32_t old_rest = store_.next(place);
+    store_[place] = first_;
+    store_.set_next(place, rest_);
+    head = place;
+    return {old_rest};
+  }
+
+ private:
+  ContactStore& store_;
+  ContactPatch first_;
+  std::size_t count_ = 0;
+  std::uint32_t rest_ = no_patch;
+  std::uint32_t last_ = no_patch;
+  bool out_of_room_ = false;
+};
+
+// The furthest that a point within `radius` of B's centre has moved against A.
+double drift_since(const PoseCache& cache, const PoseCache& now, double radius) {
+  const Quat turn = inverse(cache.rotation) * now.rotation;
+  return length(now.centre - cache.centre) + 2 * length({turn.x, turn.y, turn.z}) * radius;
+}
+
+class PairTester {
+ public:
+  explicit PairTester(WorldData& world) : world_(world), found_(world.patches), outcomes_(world.scratch.outcomes) {}
+  PairTester(const PairTester&) = delete;
+  PairTester& operator=(const PairTester&) = delete;
+  ~PairTester() {
+    fetch_add(world_.tested_count, tested_);
+    fetch_add(world_.reused_count, reused_);
+  }
+
+  void test(const BodyPair& pair) {
+    PairContacts& contacts = world_.pair_contacts[pair.record];
+    if (contacts.first_patch == no_patch && !overlaps(watched_box(world_, pair.a), watched_box(world_, pair.b))) return;
+    const BodyMass& b = world_.masses[pair.b];
+    const Pose b_in_a = relative(world_.poses[pair.a], world_.poses[pair.b]);
+    const PoseCache now{to_world(b_in_a, b.centre), b_in_a.rotation};
+    PoseCache& cache = world_.pose_caches[pair.record];
+    PairOutcome outcome;
+    const Ray* ray = nullptr;
+    if (contacts.cache_valid && drift_since(cache, now, b.radius) < world_.settings.reuse_distance) {
+      carry_along(contacts.first_patch, b_in_a);
+    } else {
+      ray = std::get_if<Ray>(&world_.colliders[pair.b].shape);
+      outcome = find_afresh(pair, ray, b_in_a);
+      // Written only here, so that slow drift adds up and expires it. The slightest turn can take a ray off its target.
+      if (ray == nullptr && !outcome.out_of_room) {
+        cache = now;
+        contacts.cache_valid = true;
+      }
+    }
+    const bool is_lone = contacts.first_patch != no_patch && world_.patches.next(contacts.first_patch) == no_patch;
+    contacts.lone_points = is_lone ? static_cast<std::uint8_t>(world_.patches[contacts.first_patch].count) : 0;
+    outcome.touching = world_.patches.touches(contacts.first_patch);
+    outcome.pair = pair;
+    if (outcome.touching != contacts.touching || outcome.released != no_patch || outcome.out_of_room ||
+        ray != nullptr) {
+      outcomes_.push(outcome);
+    }
+  }
+
+  // Each pair is given as `later` first, since only the start of its patch tells how much more there is.
+  void prefetch_for(const BodyPair& sooner, const BodyPair& later) const {
+    for (const std::uint32_t body : {later.a, later.b}) {
+      prefetch(world_.boxes[body]);
+      prefetch(world_.poses[body]);
+    }
+    prefetch(world_.masses[later.b].radius);
+    world_.patches.prefetch_patch(world_.pair_contacts[later.record].first_patch, 1);
+    const std::uint32_t patch = world_.pair_contacts[sooner.record].first_patch;
+    if (patch != no_patch && world_.patches[patch].count > 1) world_.patches.prefetch_patch(patch, 4);
+  }
+
+ private:
+  PairOutcome find_afresh(const BodyPair& pair, const Ray* ray, const Pose& b_in_a) {
+    const Shape& a = world_.colliders[pair.a].shape;
+    found_.start();
+    if (ray != nullptr) {
+      find_hit(a, *ray, b_in_a);
+    } else {
+      find_manifolds(a, world_.colliders[pair.b].shape, b_in_a, world_.kept_gap(), [&](const Manifold& manifold) {
+        if (manifold.count > 0) fill_patch(found_.append(), manifold, b_in_a);
+      });
+    }
+    const double reach = same_point_reach * std::min(world_.masses[pair.a].radius, world_.masses[pair.b].radius);
+    const PairOutcome outcome = found_.replace(world_.pair_contacts[pair.record].first_patch, reach);
+    tested_ += outcome.out_of_room ? 0 : 1;
+    return outcome;
+  }
+
+  void find_hit(const Shape& a, const Ray& ray, const Pose& b_in_a) {
+    const Result<RayHit> hit =
+        cast_ray({to_world(b_in_a, ray.origin), rotate(b_in_a.rotation, ray.direction), ray.length}, a);
+    if (!hit || hit->outcome == RayOutcome::miss) return;
+    const bool inside = hit->outcome == RayOutcome::starts_inside;
+    ContactPatch& patch = found_.append();
+    patch = {.normal = hit->normal, .ray_distance = hit->distance, .starts_inside = inside, .count = 1};
+    patch.points[0] = {.local_a = hit->point, .local_b = to_local(b_in_a, hit->point), .feature_a = hit->feature};
+  }
+
+  void carry_along(std::uint32_t head, const Pose& b_in_a) {
+    for (const std::uint32_t patch : world_.patches.chain(head)) {
+      refresh_depths(world_.patches[patch], b_in_a);
+      for (PatchPoint& point : points_of(world_.patches[patch])) point.age = older(point.age);
+    }
+    ++reused_;
+  }
+
+  WorldData& world_;
+  FoundChain found_;
+  SharedList<PairOutcome>::Writer outcomes_;
+  std::size_t tested_ = 0, reused_ = 0;
+};
+
+void run_pair_tests(WorldData& world, std::span<const BodyPair> pairs, const Executor& executor) {
+  world.scratch.outcomes.reset(world.pairs.slot_count());
+  for_each_range(executor, pairs.size(), pairs_per_task, [&](std::size_t first, std::size_t end) {
+    PairTester tester(world);
+    for (std::size_t i = first; i < end; ++i) {
+      tester.prefetch_for(pairs[std::min(i + tests_ahead, end - 1)], pairs[std::min(i + 2 * tests_ahead, end - 1)]);
+      tester.test(pairs[i]);
+    }
+  });
+}
+
+// Marks the records whose touching has changed and the rays that must choose their nearest hit, and lists the pairs
+// that are still to be tested. The order of the outcomes depends on the threads, and decides only where patches lie.
+void commit_outcomes(WorldData& world) {
+  WorldScratch& scratch = world.scratch;
+  scratch.waiting_pairs.clear();
+  for (const PairOutcome& outcome : scratch.outcomes.items()) {
+    world.patches.release(outcome.released);
+    const BodyPair& pair = outcome.pair;
+    if (outcome.out_of_room) {
+      scratch.waiting_pairs.push_back(pair);
+    } else if (world.proxies[pair.b].ray && world.definitions[pair.b].nearest_hit_only) {
+      scratch.marked_bodies.insert(pair.b);
+    } else if (outcome.touching != world.pair_contacts[pair.record].touching) {
+      scratch.marked_records.insert(pair.record);
+    }
+  }
+}
+
+void choose_nearest_hit(WorldData& world, std::uint32_t ray) {
+  std::pair nearest{Aabb::unbounded, BodyId::none};
+  world.pairs.for_each_of(ray, [&](std::uint32_t record, std::uint32_t other) {
+    const std::uint32_t patch = world.pair_contacts[record].first_patch;
+    if (patch != no_patch) nearest = std::min(nearest, {world.patches[patch].ray_distance, other});
+  });
+  world.pairs.for_each_of(ray, [&](std::uint32_t record, std::uint32_t other) {
+    if (world.pair_contacts[record].touching != (other == nearest.second)) world.scratch.marked_records.insert(record);
+  });
+}
+
+void raise_events(WorldData& world) {
+  IndexSet& flipped = world.scratch.marked_records;
+  flipped.for_each([&](std::uint32_t record) {
+    if (world.pair_contacts[record].touching) world.events.push_back(event_of(world, record, ContactChange::end));
+  });
+  flipped.for_each([&](std::uint32_t record) {
+    bool& touching = world.pair_contacts[record].touching;
+    touching = !touching;
+    if (touching) world.events.push_back(event_of(world, record, ContactChange::begin));
+  });
+  flipped.clear();
+}
+
+}  // namespace
+
+void test_emitted_pairs(WorldData& world, const Executor& executor) {
+  world.tested_count = world.reused_count = 0;
+  run_pair_tests(world, world.emitted, executor);
+  commit_outcomes(world);
+  const std::vector<BodyPair>& waiting = world.scratch.waiting_pairs;
+  // Doubling the spare room ends the loop even if one pair needs a great many patches.
+  for (std::size_t room = 0; !waiting.empty(); commit_outcomes(world)) {
+    room = std::max(2 * room, waiting.size() + waiting.size() / 4 + 16);
+    world.patches.reserve(room);
+    run_pair_tests(world, waiting, executor);
+  }
+  world.scratch.marked_bodies.for_each([&](std::uint32_t ray) { choose_nearest_hit(world, ray); });
+  world.scratch.marked_bodies.clear();
+  raise_events(world);
+}
+
+}  // namespace impinge
