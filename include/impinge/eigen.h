@@ -8,17 +8,20 @@
 
 namespace impinge {
 
+/// The same three coordinates.
 inline Eigen::Vector3d to_eigen(const Vec3& v) { return {v.x, v.y, v.z}; }
 
 /// Eigen's constructor takes w first.
 inline Eigen::Quaterniond to_eigen(const Quat& q) { return {q.w, q.x, q.y, q.z}; }
 
+/// The same matrix.
 inline Eigen::Matrix3d to_eigen(const Mat3& m) {
   Eigen::Matrix3d matrix;
   matrix << to_eigen(m.x), to_eigen(m.y), to_eigen(m.z);
   return matrix;
 }
 
+/// The map from the shape's frame to the world's.
 inline Eigen::Isometry3d to_eigen(const Pose& pose) {
   return Eigen::Translation3d(to_eigen(pose.position)) * to_eigen(normalized(pose.rotation));
 }
@@ -35,6 +38,7 @@ auto from_eigen(const Eigen::MatrixBase<Derived>& expression) {
   }
 }
 
+/// The same rotation.
 template <typename Derived>
 Quat from_eigen(const Eigen::QuaternionBase<Derived>& q) {
   return {q.x(), q.y(), q.z(), q.w()};

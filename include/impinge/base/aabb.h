@@ -9,27 +9,36 @@ namespace impinge {
 
 /// An axis-aligned box, its faces included. The default is empty, and grows with `add`.
 struct Aabb {
+  /// Infinity, for a length or a coordinate with no limit.
   static constexpr double unbounded = std::numeric_limits<double>::infinity();
 
-  Vec3 min{unbounded, unbounded, unbounded};
-  Vec3 max{-unbounded, -unbounded, -unbounded};
+  Vec3 min{unbounded, unbounded, unbounded};     ///< the lowest corner
+  Vec3 max{-unbounded, -unbounded, -unbounded};  ///< the highest corner
 
+  /// Whether it holds no point.
   constexpr bool is_empty() const { return min.x > max.x || min.y > max.y || min.z > max.z; }
+  /// The point halfway between the corners.
   constexpr Vec3 centre() const { return (min + max) * 0.5; }
+  /// The lengths of its sides.
   constexpr Vec3 size() const { return max - min; }
 
+  /// Grows to hold `point`.
   constexpr void add(const Vec3& point) { add(Aabb{point, point}); }
+  /// Grows to hold `box`.
   constexpr void add(const Aabb& box) {
     min = impinge::min(min, box.min);
     max = impinge::max(max, box.max);
   }
 
+  /// Whether `point` is in it or on it.
   constexpr bool contains(const Vec3& point) const { return contains(Aabb{point, point}); }
+  /// Whether all of `box` is.
   constexpr bool contains(const Aabb& box) const {
     return min.x <= box.min.x && min.y <= box.min.y && min.z <= box.min.z && box.max.x <= max.x && box.max.y <= max.y &&
            box.max.z <= max.z;
   }
 
+  /// Equal in every field.
   friend constexpr bool operator==(const Aabb&, const Aabb&) = default;
 };
 

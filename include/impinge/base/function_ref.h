@@ -6,6 +6,7 @@
 
 namespace impinge {
 
+/// Defined only for a function's signature.
 template <typename Signature>
 class FunctionRef;
 
@@ -13,6 +14,7 @@ class FunctionRef;
 template <typename Return, typename... Args>
 class FunctionRef<Return(Args...)> {
  public:
+  /// Borrows `callable`, which must outlive it.
   template <typename Callable,
             typename = std::enable_if_t<!std::is_same_v<std::remove_cvref_t<Callable>, FunctionRef> &&
                                         std::is_invocable_r_v<Return, Callable&, Args...>>>
@@ -23,6 +25,7 @@ class FunctionRef<Return(Args...)> {
               (*static_cast<std::remove_reference_t<Callable>*>(target))(std::forward<Args>(args)...));
         }) {}
 
+  /// Calls it.
   Return operator()(Args... args) const { return call_(callable_, std::forward<Args>(args)...); }
 
  private:

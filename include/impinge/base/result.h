@@ -28,19 +28,30 @@ struct Error {
 template <typename T = void>
 class [[nodiscard]] Result {
  public:
+  /// A success, with a copy of `value`.
   Result(const T& value) : state_(std::in_place_index<0>, value) {}
+  /// A success that takes `value` over.
   Result(T&& value) : state_(std::in_place_index<0>, std::move(value)) {}
+  /// A failure.
   Result(Error error) : state_(std::in_place_index<1>, std::move(error)) {}
 
+  /// Whether it holds a value.
   bool ok() const { return state_.index() == 0; }
+  /// The same as `ok()`.
   explicit operator bool() const { return ok(); }
 
+  /// The value. Reading that of a failure aborts.
   const T& operator*() const& { return held<0>(state_); }
+  /// The value, to change.
   T& operator*() & { return held<0>(state_); }
+  /// The value, moved out.
   T operator*() && { return std::move(held<0>(state_)); }
+  /// A member of the value.
   const T* operator->() const { return &held<0>(state_); }
+  /// A member of the value, to change.
   T* operator->() { return &held<0>(state_); }
 
+  /// The error. Reading that of a success aborts.
   const Error& error() const { return held<1>(state_); }
 
  private:
@@ -59,11 +70,16 @@ class [[nodiscard]] Result {
 template <>
 class [[nodiscard]] Result<void> {
  public:
+  /// A success.
   Result() = default;
+  /// A failure.
   Result(Error error) : error_(std::move(error)) {}
 
+  /// Whether it is a success.
   bool ok() const { return !error_.has_value(); }
+  /// The same as `ok()`.
   explicit operator bool() const { return ok(); }
+  /// The error. Reading that of a success aborts.
   const Error& error() const {
     if (!error_) std::abort();
     return *error_;

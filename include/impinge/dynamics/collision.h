@@ -16,14 +16,18 @@ inline constexpr BodyId static_world{BodyId::none - 1, 0};
 /// What one side of a contact belongs to: a body, or the static world. No `BodyId` ever turns into the world.
 class Attachment {
  public:
+  /// The static world.
   static constexpr Attachment world() { return Attachment(std::nullopt); }
+  /// A body.
   static constexpr Attachment to_body(BodyId body) { return Attachment(body); }
 
+  /// Whether it is the static world.
   constexpr bool is_world() const { return !body_.has_value(); }
 
   /// Empty for the world.
   constexpr std::optional<BodyId> body() const { return body_; }
 
+  /// Equal in every field.
   friend constexpr bool operator==(const Attachment&, const Attachment&) = default;
 
  private:
@@ -40,14 +44,20 @@ struct Collision {
   Vec3 contact_normal;           ///< unit: the direction in which i must move to separate from j
   double penetration_depth = 0;  ///< metres, positive when penetrating
 
+  /// Whether j is the static world.
   constexpr bool is_world_j() const { return body_j == static_world; }
+  /// Body i, as the Jacobians take it.
   constexpr Attachment attachment_i() const { return Attachment::to_body(body_i); }
+  /// Body j or the world, as the Jacobians take it.
   constexpr Attachment attachment_j() const { return is_world_j() ? Attachment::world() : Attachment::to_body(body_j); }
 
+  /// Equal in every field.
   friend constexpr bool operator==(const Collision&, const Collision&) = default;
 };
 
+/// Prints "world", or "body" with the index and the generation.
 std::ostream& operator<<(std::ostream& out, const Attachment& attachment);
+/// Prints every field on one line.
 std::ostream& operator<<(std::ostream& out, const Collision& collision);
 
 /// Calls `world.update`, so read `world.events()` after it, and lists each point at which two bodies touch or overlap.

@@ -15,28 +15,32 @@ namespace impinge {
 
 /// Its product with a body's six velocities is how fast a point of that body moves along a direction.
 struct JacobianRow {
-  Vec3 linear;
-  Vec3 angular;
+  Vec3 linear;   ///< multiplies the velocity of the centre of mass
+  Vec3 angular;  ///< multiplies the angular velocity
 
+  /// That product, in m/s.
   constexpr double times(const Vec3& velocity, const Vec3& angular_velocity) const {
     return dot(linear, velocity) + dot(angular, angular_velocity);
   }
 
+  /// Equal in every field.
   friend constexpr bool operator==(const JacobianRow&, const JacobianRow&) = default;
 };
 
 /// J = J_i - J_j, so J·v is `i.times(i's velocities) - j.times(j's velocities)`. Along a contact's normal that is the
 /// speed at which the two part, and the contact's rule is J·v ≥ 0.
 struct ContactJacobian {
-  JacobianRow i;
-  JacobianRow j;
+  JacobianRow i;  ///< of the side that moves along the direction to separate
+  JacobianRow j;  ///< of the other side
 
+  /// Equal in every field.
   friend constexpr bool operator==(const ContactJacobian&, const ContactJacobian&) = default;
 };
 
 /// `point` and `direction` are in the world frame. The row of the world, or of a static body, is zero.
 Result<JacobianRow> point_jacobian(const World& world, Attachment attachment, const Vec3& point, const Vec3& direction);
 
+/// The `point_jacobian` of both sides.
 Result<ContactJacobian> contact_jacobian(const World& world, Attachment i, Attachment j, const Vec3& point,
                                          const Vec3& direction);
 

@@ -33,6 +33,7 @@ struct ContactConstraint {
   std::array<double, 3> impulse{};
 };
 
+/// How `solve_contacts` treats depths and hits, and when it stops.
 struct SolverSettings {
   double dt = 1.0 / 60;              ///< the seconds for which the velocities will be used
   double recovery = 0.2;             ///< the share of a penetration to undo within `dt`, from 0 to 1
@@ -41,10 +42,11 @@ struct SolverSettings {
   double tolerance = 1e-9;           ///< m/s; see `SolverReport::residual`
 };
 
+/// How a call of `solve_contacts` ended.
 struct SolverReport {
-  std::size_t iterations = 0;
-  double residual = 0;     ///< the most that the last iteration changed the speed along any row, in m/s
-  bool converged = false;  ///< the residual is within the tolerance
+  std::size_t iterations = 0;  ///< how many it took
+  double residual = 0;         ///< the most that the last iteration changed the speed along any row, in m/s
+  bool converged = false;      ///< the residual is within the tolerance
 };
 
 /// Writes M⁻¹ · `impulse` to `velocity_change`, where M is the system's mass matrix.

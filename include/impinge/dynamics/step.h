@@ -8,6 +8,7 @@
 
 namespace impinge {
 
+/// How `step` moves a world on.
 struct StepSettings {
   double dt = 1.0 / 60;       ///< seconds
   Vec3 gravity{0, 0, -9.81};  ///< m/s². Changing it wakes no body
@@ -21,8 +22,9 @@ struct StepSettings {
   /// Bodies that lean on each other fall asleep together, once no point of any has been as fast as `sleep_speed` for
   /// `sleep_time`. Bodies that nothing holds up must be all but still. A speed of 0 keeps them all awake.
   double sleep_speed = 0.02;
-  double sleep_time = 0.5;
+  double sleep_time = 0.5;  ///< seconds; see `sleep_speed`
 
+  /// Equal in every field.
   friend bool operator==(const StepSettings&, const StepSettings&) = default;
 };
 

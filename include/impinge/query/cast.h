@@ -12,7 +12,7 @@ namespace impinge {
 
 /// A steady move and turn, over a time that runs from 0 to 1.
 struct Motion {
-  Pose start;
+  Pose start;        ///< at time 0
   Vec3 translation;  ///< of the pivot, in the world frame
   Vec3 rotation;     ///< the world axis times the angle in radians, which may be more than a turn
   Vec3 pivot;        ///< the point that it turns about, in the shape's own frame
@@ -20,17 +20,20 @@ struct Motion {
   /// From `start` to `end` by the shorter turn, about the shape's origin.
   static Motion between(const Pose& start, const Pose& end);
 
+  /// Where the shape stands at `time`.
   Pose at(double time) const;
 };
 
+/// How a cast ended.
 enum class CastOutcome : std::uint8_t {
-  miss,
-  hit,
+  miss,                ///< they do not touch within the motion
+  hit,                 ///< they first touch at `time`
   starts_overlapping,  ///< they overlap before anything moves; `time` is 0
 };
 
+/// The answer of a cast.
 struct CastHit {
-  CastOutcome outcome = CastOutcome::miss;
+  CastOutcome outcome = CastOutcome::miss;  ///< whether they touch
 
   /// The share of the motion that is free, from 0 to 1. It is never past the first touch.
   double time = 1;

@@ -8,14 +8,17 @@ namespace impinge {
 
 /// Which piece of a shape was met.
 struct Feature {
+  /// Stands where a shape has no such piece.
   static constexpr std::uint32_t none = 0xffffffff;
 
   std::uint32_t child = none;     ///< in a compound, an index into its `parts()`
   std::uint32_t triangle = none;  ///< in a mesh or a height field, the triangle as given
 
+  /// Equal in every field.
   friend constexpr bool operator==(const Feature&, const Feature&) = default;
 };
 
+/// Whether two shapes are apart, touch or overlap.
 enum class ContactKind : std::uint8_t {
   separated,    ///< `depth` is minus the distance, and the points are the closest
   touching,     ///< `depth` is 0, and the points coincide
@@ -36,23 +39,24 @@ struct Contact {
   /// From `closest_points`: the true depth is proven to lie between these. A point of a manifold has its own `depth` in
   /// both, which tells how far that point is along the normal and proves nothing about the pair.
   double lower = 0;
-  double upper = 0;
+  double upper = 0;  ///< see `lower`
 
   double ray_distance = 0;  ///< for a ray hit, how far the hit is from the ray's origin; otherwise 0
 
-  Feature feature_a;
-  Feature feature_b;
+  Feature feature_a;  ///< the piece of A that holds `point_a`
+  Feature feature_b;  ///< the piece of B that holds `point_b`
 
   /// Tells apart the points between the same two features, and stays the same while the same corners and edges meet.
   std::uint32_t id = 0;
 
-  ContactKind kind = ContactKind::separated;
-  bool ray_is_a = false;       ///< for a ray hit, which of the two is the ray
+  ContactKind kind = ContactKind::separated;  ///< it says what `depth` and the points mean
+  bool ray_is_a = false;                      ///< for a ray hit, which of the two is the ray
   bool starts_inside = false;  ///< the ray began in the solid: the hit is its origin, and the surface faces back at it
 
   /// Halfway between the two points, in the world frame.
   constexpr Vec3 position() const { return (point_a + point_b) * 0.5; }
 
+  /// Whether one of the shapes is a ray that hits the other.
   constexpr bool is_ray_hit() const { return kind == ContactKind::ray_hit; }
 
   /// `depth`, or for a ray hit `ray_distance`.
@@ -61,6 +65,7 @@ struct Contact {
   /// For a ray hit, the outward normal of the surface that was hit. Otherwise A's outward normal, which is `normal`.
   constexpr Vec3 surface_normal() const { return is_ray_hit() && ray_is_a ? -normal : normal; }
 
+  /// Equal in every field.
   friend constexpr bool operator==(const Contact&, const Contact&) = default;
 };
 

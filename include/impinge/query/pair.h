@@ -19,10 +19,14 @@ namespace impinge {
 /// The answer of `closest_points`: a `Contact`, or a refusal. Every number of a refusal is NaN.
 class [[nodiscard]] ClosestPoints : public Contact {
  public:
+  /// An answer.
   explicit ClosestPoints(const Contact& contact) : Contact(contact) {}
+  /// A refusal.
   explicit ClosestPoints(Error error);
 
+  /// Whether it is an answer.
   bool ok() const { return status_.ok(); }
+  /// Why it was refused. Reading that of an answer aborts.
   const Error& error() const { return status_.error(); }
 
  private:
@@ -33,7 +37,9 @@ class [[nodiscard]] ClosestPoints : public Contact {
 /// reading a failed `Result`, taking a refusal for yes or no aborts, since either would be a guess.
 class [[nodiscard]] Intersects {
  public:
+  /// An answer.
   explicit Intersects(bool answer) : answer_(answer) {}
+  /// A refusal.
   explicit Intersects(Error error) : status_(std::move(error)) {}
 
   /// Whether the shapes share a point.
@@ -42,7 +48,9 @@ class [[nodiscard]] Intersects {
     return answer_;
   }
 
+  /// Whether it is an answer.
   bool ok() const { return status_.ok(); }
+  /// Why it was refused. Reading that of an answer aborts.
   const Error& error() const { return status_.error(); }
 
  private:
@@ -56,6 +64,7 @@ struct WarmStart {
   Vec3 direction;  ///< the last normal, in A's frame; zero if there is none
 };
 
+/// How `closest_points` searches.
 struct ClosestOptions {
   WarmStart* warm_start = nullptr;  ///< read and then updated, if given
 

@@ -11,19 +11,22 @@
 
 namespace impinge {
 
+/// What a ray met.
 enum class RayOutcome : std::uint8_t {
-  miss,
-  hit,
+  miss,           ///< nothing within its length
+  hit,            ///< a surface
   starts_inside,  ///< the origin is in the solid: `distance` is 0, `point` is the origin and `normal` faces back
 };
 
+/// Where a ray meets a shape.
 struct RayHit {
-  RayOutcome outcome = RayOutcome::miss;
-  double distance = Aabb::unbounded;  ///< metres from the ray's origin; infinite for a miss
-  Vec3 point;
-  Vec3 normal;  ///< unit, out of the solid; on a surface with two sides, toward the ray
-  Feature feature;
+  RayOutcome outcome = RayOutcome::miss;  ///< whether it does
+  double distance = Aabb::unbounded;      ///< metres from the ray's origin; infinite for a miss
+  Vec3 point;                             ///< in the world frame
+  Vec3 normal;                            ///< unit, out of the solid; on a surface with two sides, toward the ray
+  Feature feature;                        ///< the piece that was hit
 
+  /// Equal in every field.
   friend constexpr bool operator==(const RayHit&, const RayHit&) = default;
 };
 
@@ -37,11 +40,12 @@ Result<RayHit> cast_ray_any(const Ray& ray, const Shape& shape, const Pose& pose
 /// A start inside comes first.
 Result<std::vector<RayHit>> cast_ray_all(const Ray& ray, const Shape& shape, const Pose& pose = {});
 
+/// The answer of `closest_point`.
 struct PointOnShape {
   Vec3 point;           ///< on the shape's surface
   Vec3 normal;          ///< unit, out of the shape: the point asked about is `point + distance * normal`
   double distance = 0;  ///< metres; negative inside a solid
-  Feature feature;
+  Feature feature;      ///< the piece that holds `point`
 };
 
 /// The point of the shape's surface that is closest to `point`, from outside or inside.

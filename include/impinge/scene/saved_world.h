@@ -11,6 +11,7 @@ namespace impinge {
 
 /// Everything that decides the world's future, shapes included.
 std::string to_json(const WorldState& state);
+/// The same, of `world.state()`.
 inline std::string to_json(const World& world) { return to_json(world.state()); }
 
 /// Reads back the same bits. Refuses text that is cut short, lacks a key, has a value out of range, was changed since

@@ -17,15 +17,15 @@ namespace impinge {
 
 /// Rigid bodies, and vehicles in a plane of their own. The two do not meet.
 struct Scene {
-  StepSettings settings;
-  std::uint64_t steps_done = 0;
+  StepSettings settings;         ///< for each step
+  std::uint64_t steps_done = 0;  ///< counted over all runs
 
-  World world;
+  World world;                               ///< the rigid bodies
   std::map<std::string, BodyId> body_names;  ///< one for each body. A body without one is written as "body <index>"
 
-  vehicle::Shape vehicle_shape;
-  vehicle::FieldOptions vehicle_options;
-  std::vector<vehicle::Body> vehicles;
+  vehicle::Shape vehicle_shape;            ///< of every vehicle
+  vehicle::FieldOptions vehicle_options;   ///< for the vehicles' contacts
+  std::vector<vehicle::Body> vehicles;     ///< the cars
   std::vector<std::string> vehicle_names;  ///< one for each vehicle, all different
 
   /// From reading: keys that mean nothing here, or a saved state that was set aside because the bodies were edited.

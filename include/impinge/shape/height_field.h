@@ -24,6 +24,7 @@ struct HeightGrid {
   std::vector<std::uint32_t> holes;  ///< cells that are left out, all the way down
   double thickness = 10;             ///< the ground is solid down to this far below its lowest sample
 
+  /// Equal in every field.
   friend bool operator==(const HeightGrid&, const HeightGrid&) = default;
 };
 

@@ -47,11 +47,13 @@ class Compound {
 using Shape = std::variant<Sphere, Capsule, Box, Cylinder, Cone, Ellipsoid, ConvexHull, Triangle, HalfSpace, Ray,
                            HeightField, Mesh, Compound>;
 
+/// One of the shapes that a compound is made from.
 struct CompoundChild {
-  Shape shape;
-  Pose pose;  ///< in the frame of its parent
+  Shape shape;  ///< it may be a compound itself
+  Pose pose;    ///< in the frame of its parent
 };
 
+/// A shape at the end of one of a compound's branches.
 struct CompoundPart {
   Shape shape;                      ///< never a compound
   Pose pose;                        ///< in the frame of the outermost compound

@@ -18,6 +18,7 @@ enum class MeshKind {
   surface,  ///< it encloses nothing, or was declared a surface
 };
 
+/// How triangles are to be understood.
 struct MeshOptions {
   /// Treats the triangles as a skin with no inside, even if they enclose a volume.
   bool surface_only = false;
@@ -40,6 +41,7 @@ class Mesh {
   /// The triangles as given; for the result of a boolean, its outer surface.
   const TriangleMesh& triangles() const;
 
+  /// The options as given.
   const MeshOptions& options() const;
 
   /// The box around the mesh, in its own frame.
@@ -48,6 +50,7 @@ class Mesh {
   /// The tight world box around the mesh at `pose`.
   Aabb bounds(const Pose& pose) const;
 
+  /// Whether it is a solid. The first call mends the mesh.
   MeshKind kind() const;
 
   /// The volume enclosed, in cubic metres, counting once what shells share. Empty for a surface.
@@ -58,6 +61,7 @@ class Mesh {
 
   /// For the library's own use.
   explicit Mesh(std::shared_ptr<const MeshData> data) : data_(std::move(data)) {}
+  /// For the library's own use.
   const MeshData& data() const { return *data_; }
 
  private:

@@ -14,7 +14,9 @@ class ThreadPool : public Executor {
   explicit ThreadPool(std::size_t threads = 0);
   ~ThreadPool() override;
 
+  /// Shares the tasks among the threads, and returns when all are done.
   void for_each(std::size_t count, FunctionRef<void(std::size_t)> task) const override;
+  /// The number of threads, the caller's included.
   std::size_t concurrency() const override;
 
  private:

@@ -15,27 +15,32 @@
 /// input must pass `validate`.
 namespace impinge::vehicle {
 
+/// A point or a direction in the plane.
 struct Vec2 {
-  double x = 0;
-  double y = 0;
+  double x = 0;  ///< along a heading of 0
+  double y = 0;  ///< to the left of that
 
+  /// Equal in every field.
   friend constexpr bool operator==(const Vec2&, const Vec2&) = default;
 };
 
+/// A car.
 struct Body {
   Vec2 position;             ///< metres
   double heading = 0;        ///< radians, anticlockwise from +x
   double forward_speed = 0;  ///< m/s along the heading
   double lateral_speed = 0;  ///< m/s, positive to the car's left
 
+  /// Equal in every field.
   friend constexpr bool operator==(const Body&, const Body&) = default;
 };
 
 /// Two discs, one `half_length` ahead of the position and one as far behind it. Metres.
 struct Shape {
-  double radius = 0.9;
-  double half_length = 1.1;
+  double radius = 0.9;       ///< of each disc
+  double half_length = 1.1;  ///< from the position to the centre of either disc
 
+  /// Equal in every field.
   friend constexpr bool operator==(const Shape&, const Shape&) = default;
 };
 
@@ -46,6 +51,7 @@ struct Contact {
   double depth = 0;          ///< metres, always positive
   double closing_speed = 0;  ///< (va - vb) · normal in m/s; negative if they are already parting
 
+  /// Equal in every field.
   friend constexpr bool operator==(const Contact&, const Contact&) = default;
 };
 
@@ -78,19 +84,23 @@ bool is_touching_any(const Body& car, std::span<const Body> field, const Shape& 
 /// by half if neither has any. Swapping a and b gives the same bits, unless the two are alike in every bit.
 std::optional<Contact> resolve_pair(Body& a, Body& b, const Shape& shape, double restitution = 0);
 
+/// How `resolve_all` separates cars.
 struct FieldOptions {
   double restitution = 0;        ///< from 0 to 1
   std::size_t max_passes = 100;  ///< at least 1. The passes end as soon as no cars overlap
 };
 
+/// Two cars that `resolve_all` found overlapping.
 struct FieldContact {
   std::size_t a = 0;  ///< an index into the field, below `b`
-  std::size_t b = 0;
-  Contact contact;  ///< as it was when the pair was first acted on
+  std::size_t b = 0;  ///< the other car's
+  Contact contact;    ///< as it was when the pair was first acted on
 
+  /// Equal in every field.
   friend constexpr bool operator==(const FieldContact&, const FieldContact&) = default;
 };
 
+/// What `resolve_all` did.
 struct FieldResult {
   std::vector<FieldContact> contacts;  ///< one for each pair that was acted on, ordered by `a` and then `b`
 

@@ -12,18 +12,22 @@ namespace impinge {
 /// Names a body of a `World`. Once the body is removed its handle is stale, and using it is an error: it never names
 /// another body. The default names none.
 struct BodyId {
+  /// The index of the handle that names no body.
   static constexpr std::uint32_t none = 0xffffffff;
 
   /// Small, and unique among the living bodies, so it can index an array of your own.
   std::uint32_t index = none;
-  std::uint32_t generation = 0;
+  std::uint32_t generation = 0;  ///< tells apart the bodies that have had this index
 
+  /// Equal in every field.
   friend constexpr bool operator==(const BodyId&, const BodyId&) = default;
+  /// By index, and then by generation.
   friend constexpr std::strong_ordering operator<=>(const BodyId& a, const BodyId& b) {
     return a.index != b.index ? a.index <=> b.index : a.generation <=> b.generation;
   }
 };
 
+/// What moves a body.
 enum class BodyMotion : std::uint8_t {
   fixed,      ///< static: it has no velocity, and is not tested against other static bodies
   kinematic,  ///< moved by you or by its velocity, and never pushed
@@ -32,9 +36,9 @@ enum class BodyMotion : std::uint8_t {
 
 /// A body, as it is added and as it is read back. Without dynamics, only the first three groups matter.
 struct BodyDef {
-  Pose pose;  ///< of the shape's origin
-  Shape shape;
-  BodyMotion motion = BodyMotion::dynamic;
+  Pose pose;                                ///< of the shape's origin
+  Shape shape;                              ///< in the body's own frame
+  BodyMotion motion = BodyMotion::dynamic;  ///< what moves it
 
   /// It reports contacts, and neither pushes nor is pushed. A `Ray` shape, which needs a finite length, always acts so.
   /// Sensors and rays do not see each other.
@@ -43,12 +47,12 @@ struct BodyDef {
 
   /// Two bodies are tested only if each one's `layers` share a bit with the other's `mask`.
   std::uint32_t layers = 1;
-  std::uint32_t mask = 0xffffffff;
+  std::uint32_t mask = 0xffffffff;  ///< see `layers`
 
   /// The pairs of a body that is awake are tested at every update; those of others only when one of the two changes.
   /// A body with a velocity is always awake; a static one never is, and a kinematic one wakes only for a velocity.
   bool awake = true;
-  bool can_sleep = true;
+  bool can_sleep = true;  ///< false keeps it awake, with all that leans on it
 
   Vec3 velocity;          ///< m/s in the world frame, of the centre of mass (the origin, unless it is dynamic)
   Vec3 angular_velocity;  ///< rad/s in the world frame
@@ -57,11 +61,11 @@ struct BodyDef {
   std::optional<double> mass;
   double density = 1000;  ///< kg/m³
 
-  double friction = 0.5;
+  double friction = 0.5;       ///< Coulomb's coefficient; a pair takes the geometric mean
   double restitution = 0;      ///< from 0 to 1
   double linear_damping = 0;   ///< per second
   double angular_damping = 0;  ///< per second
-  double gravity_scale = 1;
+  double gravity_scale = 1;    ///< multiplies the step's gravity for this body
 
   std::uint64_t user_data = 0;  ///< yours
 };

@@ -17,21 +17,22 @@ struct QueryFilter {
   std::function<bool(BodyId)> accept;  ///< if given, only those for which it is true
 };
 
+/// The body that a ray met.
 struct BodyRayHit {
   BodyId body;  ///< the default for a miss
-  RayHit hit;
+  RayHit hit;   ///< where it was met
 };
 
 /// In the contact, A is the shape that was cast and B the body.
 struct BodyCastHit {
   BodyId body;  ///< the default for a miss
-  CastHit hit;
+  CastHit hit;  ///< when and where it was met
 };
 
 /// In the contact, A is the shape that was asked about and B the body.
 struct NearestBody {
-  BodyId body;
-  Contact contact;
+  BodyId body;      ///< the nearest, or the deepest
+  Contact contact;  ///< how the two stand
 };
 
 }  // namespace impinge

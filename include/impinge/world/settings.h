@@ -14,6 +14,7 @@ struct WorldSettings {
   /// being found again, so a depth may be off by up to this much. 0 finds them again at every update.
   double reuse_distance = 0.001;
 
+  /// Equal in every field.
   friend bool operator==(const WorldSettings&, const WorldSettings&) = default;
 };
 

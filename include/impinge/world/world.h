@@ -23,9 +23,10 @@ struct WorldData;
 /// answer is remembered, so it must stay the same until `World::refilter`. It must not change the world.
 using PairFilter = std::function<bool(BodyId a, BodyId b)>;
 
+/// How much a world holds, and how much work its last update was.
 struct WorldCounts {
-  std::size_t bodies = 0;
-  std::size_t awake = 0;
+  std::size_t bodies = 0;      ///< living ones
+  std::size_t awake = 0;       ///< those of them that are awake
   std::size_t move_set = 0;    ///< bodies whose neighbours the next update will look up
   std::size_t pairs = 0;       ///< live pair records
   std::size_t pair_slots = 0;  ///< live and free ones
@@ -39,16 +40,22 @@ struct WorldCounts {
 /// fails changes nothing. The same calls give the same bits, whatever the executor.
 class World {
  public:
+  /// An empty world with the default settings.
   World();
+  /// An empty world. Fails for a setting that is negative or not finite.
   static Result<World> create(const WorldSettings& settings);
 
   /// A copy is independent, and continues with the same bits. A world that was moved from may only be assigned to.
   World(const World& other);
+  /// Takes over the bodies and their handles.
   World(World&& other) noexcept;
+  /// Replaces the whole world.
   World& operator=(World other) noexcept;
   ~World();
 
+  /// The settings that it was created with.
   const WorldSettings& settings() const;
+  /// Its size, and the work of the last update.
   WorldCounts counts() const;
 
   // Bodies. A change wakes the body, and the dynamic bodies that lean on it.
@@ -60,6 +67,7 @@ class World {
   /// The next update reports the end of its contacts.
   Result<> remove(BodyId id);
 
+  /// Whether the handle names a living body of this world.
   bool contains(BodyId id) const;
 
   /// The living bodies, by rising index.
@@ -68,7 +76,9 @@ class World {
   /// The living body with this index, or else the default handle.
   BodyId body_at(std::uint32_t index) const;
 
+  /// A copy of the body as it is now. Like all that take a handle, it fails for a stale one.
   Result<BodyDef> body(BodyId id) const;
+  /// Where the body stands.
   Result<Pose> pose(BodyId id) const;
 
   /// The tight world box around the body.
@@ -81,8 +91,11 @@ class World {
   /// sensor or a ray, ends its contacts and begins them anew.
   Result<> set_body(BodyId id, const BodyDef& def);
 
+  /// Puts the body there at once, whatever is in the way. Its velocity stays.
   Result<> set_pose(BodyId id, const Pose& pose);
+  /// Replaces the shape, and derives the inertia anew.
   Result<> set_shape(BodyId id, const Shape& shape);
+  /// In m/s and rad/s, in the world frame. Fails for a static body, unless both are zero.
   Result<> set_velocity(BodyId id, const Vec3& velocity, const Vec3& angular_velocity = {});
 
   /// Putting a body to sleep stops it.
@@ -91,12 +104,16 @@ class World {
   /// For dynamic bodies, in the world frame. Forces and torques act during the next step, impulses at once. Without a
   /// point, they act at the centre of mass.
   Result<> add_force(BodyId id, const Vec3& force, const std::optional<Vec3>& point = {});
+  /// In N m, during the next step.
   Result<> add_torque(BodyId id, const Vec3& torque);
+  /// In N s. It changes the velocities at once.
   Result<> add_impulse(BodyId id, const Vec3& impulse, const std::optional<Vec3>& point = {});
 
   // Which pairs are tested. Each takes effect at the next update.
 
+  /// Sets `BodyDef::layers` and `BodyDef::mask`.
   Result<> set_layers(BodyId id, std::uint32_t layers, std::uint32_t mask);
+  /// Keeps two bodies from being tested against each other, or lets them be again.
   Result<> set_ignored(BodyId a, BodyId b, bool ignored = true);
 
   /// An empty function removes the filter.
@@ -131,6 +148,7 @@ class World {
 
   // Queries see the bodies where they are now, with no update needed. A tie goes to the lowest index.
 
+  /// The nearest hit.
   Result<BodyRayHit> cast_ray(const Ray& ray, const QueryFilter& filter = {}) const;
 
   /// The quickest way to learn whether anything is in the way. Which body it names is not specified.
@@ -153,6 +171,7 @@ class World {
 
   // Saving.
 
+  /// Everything that decides the world's future, as plain data.
   WorldState state() const;
 
   /// A world that continues bit for bit as the saved one would; `pairs()` and `events()` are empty until it is updated.
@@ -164,6 +183,7 @@ class World {
 
   /// For the library's own use.
   WorldData& data() { return *data_; }
+  /// For the library's own use.
   const WorldData& data() const { return *data_; }
 
  private:
