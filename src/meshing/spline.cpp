@@ -1,3 +1,5 @@
+// B-splines and NURBS, by the Cox-de Boor recurrence (de Boor, "On calculating with B-splines", 1972).
+
 #include "meshing/spline.h"
 
 #include <algorithm>

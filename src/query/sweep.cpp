@@ -1,6 +1,7 @@
-// Conservative advancement. Along an axis that is fixed in A, the gap is the least of some smooth functions of time
-// whose second derivatives are bounded. So between two times it stays above their chord, less a parabola, and a step to
-// where that meets the floor cannot pass a touch. Without a turn the parabola vanishes and this is Newton's method.
+// Continuous collision by conservative advancement (Mirtich, "Impulse-based Dynamic Simulation of Rigid Body Systems",
+// 1996). Along an axis that is fixed in A, the gap is the least of some smooth functions of time whose second
+// derivatives are bounded. So between two times it stays above their chord, less a parabola, and a step to where that
+// meets the floor cannot pass a touch. Without a turn the parabola vanishes and this is Newton's method.
 
 #include "query/sweep.h"
 

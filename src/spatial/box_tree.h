@@ -6,7 +6,8 @@
 
 namespace impinge {
 
-/// An immutable four-wide tree of boxes. The queries are those of `WideTree`; an item is an index into the input.
+/// An immutable four-wide BVH (bounding volume hierarchy). The queries are those of `WideTree`; an item is an index
+/// into the input.
 class BoxTree : public WideTree {
  public:
   BoxTree() = default;

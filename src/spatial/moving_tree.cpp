@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/assertion.h"
 #include "spatial/tree_walks.h"
 
 // Insertion splits full nodes upward, as a B-tree does, so no order of insertions makes the tree deep.
@@ -61,6 +62,7 @@ Vec3 median_centre(std::span<const TreeEntry> entries, FunctionRef<Aabb(std::uin
 }  // namespace
 
 void MovingTree::insert(std::uint32_t item, const Aabb& box) {
+  IMPINGE_ASSERT(!contains(item) && !box.is_empty());
   if (item >= places_.size()) places_.resize(item + 1);
   if (size_ == 0) {
     nodes_.assign(1, {});
@@ -80,12 +82,14 @@ void MovingTree::insert(std::uint32_t item, const Aabb& box) {
 }
 
 void MovingTree::remove(std::uint32_t item) {
+  IMPINGE_ASSERT(contains(item));
   unlink(item);
   --size_;
   wear_ += relink_wear;
 }
 
 void MovingTree::move(std::uint32_t item, const Aabb& box) {
+  IMPINGE_ASSERT(contains(item) && !box.is_empty());
   const FloatBox moved = admit(box);
   Place& place = places_[item];
   WideNode& leaf = nodes_[place.slot / 4];
@@ -171,6 +175,7 @@ void MovingTree::unlink(std::uint32_t item) {
 }
 
 void MovingTree::put(std::uint32_t node, std::uint32_t lane, const Child& child) {
+  IMPINGE_ASSERT(lane < 4);
   nodes_[node].set_box(lane, child.box);
   nodes_[node].children[lane] = child.reference;
   (is_item(child.reference) ? places_[child.reference & ~item_bit].slot : nodes_[child.reference].parent) =

@@ -9,8 +9,9 @@
 
 namespace impinge {
 
-/// A four-wide tree whose items come, go and move. The queries are those of `WideTree`, and are right after every
-/// change. Items are small numbers of the caller's choice, and their boxes are finite and not empty.
+/// A dynamic four-wide BVH, for the broad phase: its items come, go and move. The queries are those of `WideTree`, and
+/// are right after every change. Items are small numbers of the caller's choice, and their boxes are finite and not
+/// empty.
 class MovingTree : public WideTree {
  public:
   std::size_t size() const { return size_; }
@@ -28,7 +29,8 @@ class MovingTree : public WideTree {
   /// Shrinks all boxes, which is cheaper than `tighten` once most items have moved.
   void refit();
 
-  /// Whether enough has changed since the last `rebuild` for another to pay.
+  /// Wear is how far the items have strayed from where the tree was built for them. Whether enough has gathered since
+  /// the last `rebuild` for another to pay.
   bool is_worn() const { return wear_ > static_cast<double>(size_) * 0.75 + 4; }
 
   /// Builds the tree anew, around the boxes that `box_of` gives for its items.

@@ -1,5 +1,6 @@
 // Builds a binary tree over the packs, and then merges its forks into eight-wide nodes so that the sum of their surface
-// areas is least, as Ylitie, Karras and Laine do. That sum is the number of nodes that a random ray visits.
+// areas is least, as Ylitie, Karras and Laine do ("Efficient incoherent ray traversal on GPUs through compressed wide
+// BVHs", 2017). That sum is the number of nodes that a random ray visits.
 
 #include <bit>
 #include <limits>

@@ -14,9 +14,9 @@ namespace impinge {
 using RayWalk = void (*)(PackView tree, const Vec3& origin, const Vec3& direction, float slack, double bound,
                          BoundedVisitor visit);
 
-/// An eight-wide tree whose leaves hold the triangles themselves, as floats. Where a `BoxTree` visits every triangle
-/// whose box qualifies, this visits only those that do so themselves, or fail by a hundred-thousandth of the tree's
-/// size. It otherwise keeps the promises of `WideTree`.
+/// An eight-wide BVH whose leaves are packs: the triangles themselves, as floats, one to each vector lane. Where a
+/// `BoxTree` visits every triangle whose box qualifies, this visits only those that do so themselves, or fail by a
+/// hundred-thousandth of the tree's size. It otherwise keeps the promises of `WideTree`.
 class PackTree {
  public:
   /// `bounds` is the box around all the triangles.

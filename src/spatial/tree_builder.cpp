@@ -1,3 +1,5 @@
+// Builds a BVH from the top down.
+
 #include "spatial/tree_builder.h"
 
 #include "spatial/tree_splits.h"

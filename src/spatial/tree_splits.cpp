@@ -1,3 +1,6 @@
+// The surface area heuristic for a BVH: MacDonald and Booth, "Heuristics for ray tracing using space subdivision",
+// 1990.
+
 #include "spatial/tree_splits.h"
 
 #include <limits>

@@ -15,8 +15,9 @@ struct RayCrossing {
   bool front = false;
 };
 
-/// A line prepared for the watertight test of Woop, Benthin and Wald: it cannot slip between triangles that share an
-/// edge or a corner, because each of those is judged by the same numbers from every side.
+/// A line prepared for the watertight test of Woop, Benthin and Wald ("Watertight ray/triangle intersection", 2013): it
+/// cannot slip between triangles that share an edge or a corner, because each of those is judged by the same numbers
+/// from every side.
 class TriangleRay {
  public:
   /// `direction` may have any length; with none, the ray crosses nothing.

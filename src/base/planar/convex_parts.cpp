@@ -1,3 +1,5 @@
+// Removes each diagonal that no corner needs: Hertel and Mehlhorn, "Fast triangulation of simple polygons", 1983.
+
 #include "base/planar/convex_parts.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// A constrained Delaunay triangulation by edge flips (Lawson, "Software for C1 surface interpolation", 1977).
+
 #include "base/planar/delaunay.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// Ear clipping (Meisters, "Polygons have ears", 1975), with each hole first joined to the outline by a cut.
+
 #include "base/planar/polygon.h"
 
 #include <algorithm>

@@ -1,7 +1,10 @@
+// Best-first branch and bound over the translations of A, for the penetration depth of two unions of convex cells.
+
 #include "query/cells/depth_search.h"
 
 #include <algorithm>
 
+#include "base/assertion.h"
 #include "base/passage.h"
 #include "base/tolerances.h"
 #include "query/cells/minkowski.h"
@@ -72,6 +75,7 @@ void DepthSearch::visit(std::uint32_t index) {
 
 void DepthSearch::block(std::uint32_t index, const CellPair& blocker) {
   Node& node = nodes_[index];
+  IMPINGE_ASSERT(node.blocker == nullptr && !blocker.facets.empty());
   node.blocker = &blocker;
   node.next_exit = static_cast<std::uint32_t>(exits_.size());
   const Vec3& nearest = node.nearest.point;
@@ -168,6 +172,7 @@ void DepthSearch::offer(const Vec3& move, const CellPair* touching, std::uint32_
 ProvenDepth DepthSearch::result() {
   if (upper_ == Aabb::unbounded) slide_along_axes();
   if (touching_ == nullptr) return {};
+  IMPINGE_ASSERT(depth_within(touching_->facets, separation_) <= touching_->floor + pair_.rounding());
   std::vector<MoveLimit> limits;
   for (std::uint32_t child = accepted_; child != 0; child = nodes_[child].parent) {
     const CellPair* blocker = nodes_[nodes_[child].parent].blocker;

@@ -1,3 +1,6 @@
+// The Minkowski difference of two polytopes, by overlaying their Gauss maps (Gregorius, "The Separating Axis Test
+// between Convex Polyhedra", GDC 2013).
+
 #include "query/cells/minkowski.h"
 
 #include <algorithm>

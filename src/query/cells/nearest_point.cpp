@@ -1,3 +1,6 @@
+// A dual active-set method for the nearest point of a polyhedron (Goldfarb and Idnani, "A numerically stable dual
+// method for solving strictly convex quadratic programs", 1983), in three dimensions.
+
 #include "query/cells/nearest_point.h"
 
 #include <vector>

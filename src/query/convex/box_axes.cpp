@@ -1,3 +1,5 @@
+// The separating axis test (SAT) for two boxes: Gottschalk, Lin and Manocha, "OBBTree", 1996.
+
 #include "query/convex/box_axes.h"
 
 namespace impinge::narrow {

@@ -1,5 +1,6 @@
-// The expanding polytope. Its faces always form a closed surface of points of the Minkowski difference, so the nearest
-// of their planes is a lower bound even where rounding has left the surface not quite convex.
+// EPA, the expanding polytope algorithm: van den Bergen, "Proximity queries and penetration depth computation on 3D
+// game objects", 2001. Its faces always form a closed surface of points of the Minkowski difference, so the nearest of
+// their planes is a lower bound even where rounding has left the surface not quite convex.
 
 #include <bitset>
 #include <limits>

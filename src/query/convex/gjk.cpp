@@ -1,5 +1,6 @@
-// The distance search of Gilbert, Johnson and Keerthi. Each direction is taken from the geometry of an edge or a face,
-// never from a weighted sum of vertices, so that it stays sharp when the distance is tiny beside the shapes.
+// GJK: Gilbert, Johnson and Keerthi, "A fast procedure for computing the distance between complex objects in
+// three-dimensional space", 1988. Each direction is taken from the geometry of an edge or a face, never from a weighted
+// sum of vertices, so that it stays sharp when the distance is tiny beside the shapes.
 
 #include "query/convex/simplex.h"
 #include "spatial/triangle_geometry.h"

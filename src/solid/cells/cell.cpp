@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/assertion.h"
+
 namespace impinge {
 namespace {
 
@@ -26,6 +28,7 @@ std::vector<Cell::Edge> prism_edges(std::size_t corners) {
 
 /// The sides run along `axis`, even if there is no `rise`.
 Cell swept_polygon(std::span<const Vec3> corners, const Vec3& normal, const Vec3& axis, const Vec3& rise) {
+  IMPINGE_ASSERT(corners.size() >= 3);
   Cell cell;
   cell.vertices.reserve(2 * corners.size());
   for (const Vec3& corner : corners) cell.vertices.push_back(corner - rise);

@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/assertion.h"
 #include "solid/cells/plane_kernels.h"
 
 namespace impinge {
@@ -101,6 +102,7 @@ void CellCutter::cut(const Cell& cell, const Plane& plane, Cell& back) {
     close(left);
     close(right);
   }
+  IMPINGE_ASSERT(&back != &cell && vertex_count > 0 && cap < Cell::max_faces && edge_count <= 3 * cell.edges.size());
   back.vertices.assign(vertices, vertices + vertex_count);
   back.faces.assign(faces, faces + cap + 1);
   back.edges.assign(edges, edges + edge_count);

@@ -1,3 +1,6 @@
+// A solid BSP: Thibault and Naylor, "Set operations on polyhedra using binary space partitioning trees", 1987. Only its
+// solid leaves are kept.
+
 #include "solid/cells/partition.h"
 
 #include <algorithm>

@@ -13,7 +13,8 @@ namespace impinge {
 struct Partition {
   std::vector<Cell> cells;
 
-  /// The most that a cell's face is off the triangles that it stands for.
+  /// The most that a cell's face is off the triangles that it stands for, along its normal. Where two faces meet at a
+  /// shallow angle their edge may be off by far more, so this alone bounds no move.
   double slack = 0;
 
   /// The work ran out, and the regions still undecided were taken as solid.
@@ -23,7 +24,7 @@ struct Partition {
   double thickness = Aabb::unbounded;
 };
 
-/// Cuts the part of a shell that lies in `region` into convex cells that share no volume, by a binary partition on its
+/// Cuts the part of a shell that lies in `region` into convex cells that share no volume, by a BSP on its
 /// own planes. `triangles` must include all of the shell's that meet the region; `whole` says that they are all it has.
 Partition partition(const TriangleMesh& mesh, std::span<const std::uint32_t> triangles, const Winding& winding,
                     const Aabb& region, bool whole, const Resolution& resolution);

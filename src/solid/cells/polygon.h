@@ -6,6 +6,8 @@
 #include "impinge/base/plane.h"
 #include "spatial/triangle_geometry.h"
 
+// Polygons are clipped as in Sutherland and Hodgman, "Reentrant polygon clipping", 1974.
+
 namespace impinge {
 
 /// Appends the part of a convex polygon that is behind `plane` to `out`. A corner within `on` of the plane is kept as

@@ -8,8 +8,8 @@ namespace impinge {
 /// The lengths below which a solid's geometry is not told apart.
 struct Resolution {
   double rounding = 0;  ///< what arithmetic on its coordinates can be off by
-  double film = 0;      ///< faces this close to one plane share it
-  double seam = 0;      ///< open edges this close are joined
+  double film = 0;      ///< the thickest layer that counts as none: faces this close to one plane share it
+  double seam = 0;      ///< the widest crack that counts as closed: open edges this close are joined
 
   static Resolution of(const Aabb& bounds, double precision = 0) {
     const double size = length(bounds.size());

@@ -1,5 +1,8 @@
 #include "solid/cells/solid.h"
 
+#include <algorithm>
+
+#include "base/assertion.h"
 #include "solid/cells/bridges.h"
 #include "solid/cells/cell_cutter.h"
 
@@ -30,6 +33,7 @@ std::vector<Cell> own_part(const Solid& solid, const CellId& id, CellCutter& cut
 }  // namespace
 
 BlockCells::BlockCells(Partition partition) : Partition(std::move(partition)) {
+  IMPINGE_ASSERT(slack >= 0);
   cells.shrink_to_fit();
   boxes.reserve(cells.size());
   for (const Cell& cell : cells) boxes.push_back(bounds_of(cell.vertices));
@@ -37,6 +41,7 @@ BlockCells::BlockCells(Partition partition) : Partition(std::move(partition)) {
 }
 
 std::shared_ptr<const Block> Block::of(Partition partition) {
+  IMPINGE_ASSERT(!partition.cells.empty());
   Outline outline{.flat = partition.cells[0].flat};
   for (const Cell& cell : partition.cells) {
     outline.bounds.add(bounds_of(cell.vertices));
@@ -74,6 +79,7 @@ std::shared_ptr<const Block> Block::deformed(const std::shared_ptr<const Block>&
 
 Solid::Solid(std::vector<Member> members)
     : members_(std::move(members)), bridged_(std::make_shared<const Lazy<Solid>>()) {
+  IMPINGE_ASSERT(std::ranges::is_sorted(members_, {}, &Member::group));
   std::vector<Aabb> boxes;
   for (const Member& member : members_) {
     boxes.push_back(member.block->bounds());

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <numeric>
 
+#include "base/assertion.h"
 #include "base/disjoint_sets.h"
 #include "solid/cells/polygon.h"
 #include "solid/mend/caps.h"
@@ -92,6 +93,7 @@ class Mender {
       close(without_collapsed(std::move(open)), false);
     }
     nest_cavities(result_, resolution_.seam);
+    IMPINGE_ASSERT(std::ranges::all_of(result_.shells, [](const Shell& shell) { return shell.volume >= 0; }));
     wind_repeats();
     // Beside a shell, a stray triangle with no area is only noise; alone, it is all there is to hit.
     if (!result_.shells.empty())

@@ -1,3 +1,6 @@
+// The winding number, as the signed crossings of a ray. Ties go by a symbolic shift of the point, as in Edelsbrunner
+// and Mücke, "Simulation of Simplicity", 1990.
+
 #include "solid/mend/winding.h"
 
 #include <vector>
