@@ -73,6 +73,16 @@ export function table(headings: string[], rows: string[][]): HTMLTableElement {
   return el("table", {}, head, body);
 }
 
+export function section(heading: string, ...content: Child[]): HTMLElement {
+  return el("section", {}, el("h3", {}, heading), ...content);
+}
+
+/** A list of terms and their values, without those that have none. */
+export function facts(pairs: [string, string | undefined | false][]): HTMLElement {
+  const shown = pairs.flatMap(([term, text]) => (text ? [el("dt", {}, term), el("dd", {}, text)] : []));
+  return el("dl", {}, ...shown);
+}
+
 export function download(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
   el("a", { href, download: name }).click();

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -113,6 +114,27 @@ async function whatWasNotCheckedShows() {
   });
 }
 
+async function whatQualifiesAResultShows() {
+  // Binary STL keeps single precision, which rounds to half a metre this far out.
+  const corners = [[0, 0, 0], [9, 0, 0], [0, 9, 0], [0, 0, 9]].map(([x, y, z]) => [x + 5e6, y + 5e6, z]);
+  const faces = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]];
+  const stl = Buffer.alloc(84 + 50 * faces.length);
+  stl.writeUInt32LE(faces.length, 80);
+  const numbers = faces.map((face) => face.flatMap((k) => corners[k]));
+  numbers.forEach((nine, i) => nine.forEach((x, k) => stl.writeFloatLE(x, 96 + 50 * i + 4 * k)));
+  shop.write("coarse.stl", stl);
+  const lidless = boxes([["open", [0, 0, 0], cube]]).replace("f -4 -3 -1 -2\n", "");
+  shop.write("capped.obj", lidless + boxes([["inside", [0.4, 0.4, 0.4], [0.2, 0.2, 0.2]]]));
+  shop.impinge("clash", "capped.obj", "coarse.stl", "-o", "capped.html", "-o", "capped.json");
+  const [{ note }] = shop.json("capped.json").clashes;
+  await shop.open("capped.html", async (page) => {
+    assert.match(await page.locator(".details h2").textContent(), /coarse coordinates may hide/);
+    assert.match(await page.locator(".details").textContent(), /skins/);
+    await page.keyboard.press("ArrowDown");
+    assert.ok(note && (await page.locator(".details").textContent()).includes(note));
+  });
+}
+
 async function aLongListStaysSmall() {
   // 142 bars across 142 others.
   const bars = Array.from({ length: 142 }, (_, i) => [
@@ -149,6 +171,7 @@ test("the report page", async (t) => {
     await t.test("a decision survives the round trip", () => aDecisionSurvives(report));
     await t.test("5,000 km out is drawn as at zero", farModelsAreDrawnAlike);
     await t.test("what was not checked shows, and names stay text", whatWasNotCheckedShows);
+    await t.test("coarse files and capped meshes are owned up to", whatQualifiesAResultShows);
     await t.test("20,000 clashes make few rows", aLongListStaysSmall);
     await t.test("the list needs no WebGL", onExample(theListNeedsNoWebGL, { args: ["--disable-3d-apis"] }));
   } finally {

@@ -1,4 +1,4 @@
-// Makes pages with the real program, and opens them in headless Chromium.
+// Makes pages with the real program, and opens them in a headless browser.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -6,15 +6,27 @@ import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { env } from "node:process";
 import { fileURLToPath, pathToFileURL, URL } from "node:url";
-import { chromium } from "playwright-core";
+import playwright, { chromium } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 const program = resolve(root, env.IMPINGE ?? "build/release/bin/impinge");
-const onPath = env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-const executablePath = env.CHROMIUM ?? onPath.find(existsSync);
+const onPath = (name) => env.PATH.split(delimiter).map((folder) => join(folder, name)).find(existsSync);
+
+function launch(name, args = []) {
+  // Playwright's `firefox` is a patched build. This one drives the system's own, by WebDriver BiDi.
+  const firefox = env.FIREFOX ?? onPath("firefox-esr");
+  if (name === "firefox") return playwright._bidiFirefox.launch({ executablePath: firefox });
+  const drawing = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+  const executablePath = env.CHROMIUM ?? onPath("chromium");
+  return chromium.launch({ executablePath, args: [...drawing, "--disable-quic", ...args] });
+}
 
 export class Workshop {
   folder = mkdtempSync(join(tmpdir(), "impinge-viewer-"));
+
+  constructor(browserName = "chromium") {
+    this.browserName = browserName;
+  }
 
   impinge(...args) {
     execFileSync(program, args, { cwd: this.folder, stdio: "pipe" });
@@ -28,23 +40,34 @@ export class Workshop {
     return JSON.parse(readFileSync(join(this.folder, name), "utf8"));
   }
 
-  /** Runs `use` on the page in a fresh profile, and fails on any console error and any request. */
-  async open(name, use, { fragment = "", args = [] } = {}) {
-    const drawing = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
-    const launch = (more) => chromium.launch({ executablePath, args: [...drawing, "--disable-quic", ...more] });
-    const browser = args.length > 0 ? await launch(args) : (this.browser ??= await launch([]));
+  /**
+   * Runs `use` on the page in a fresh profile, and fails on any console error and any request. Its second argument
+   * opens a page in another tab. `before` runs in each page before the page's own script.
+   */
+  async open(name, use, { fragment = "", args = [], before } = {}) {
+    const { browserName } = this;
+    const browser = args.length > 0 ? await launch(browserName, args) : (this.browser ??= await launch(browserName));
     const context = await browser.newContext({ viewport: { width: 1100, height: 700 }, reducedMotion: "reduce" });
-    try {
+    const faults = [];
+    // Firefox has no WebGL without a display, and the page says so.
+    const draws = args.length === 0 && browserName === "chromium";
+    const tab = async (file, hash = "") => {
       const page = await context.newPage();
-      const address = pathToFileURL(join(this.folder, name)).href;
-      const faults = [];
+      const address = pathToFileURL(join(this.folder, file)).href;
       page.setDefaultTimeout(120_000);
-      page.on("console", (message) => message.type() === "error" && args.length === 0 && faults.push(message.text()));
+      page.on("console", (message) => message.type() === "error" && draws && faults.push(message.text()));
       page.on("pageerror", (error) => faults.push(error.message));
-      page.on("request", (request) => request.url().split("#")[0] === address || faults.push(request.url()));
-      await page.goto(address + fragment);
+      page.on("dialog", (dialog) => dialog.accept());
+      page.on("request", (request) => {
+        if (request.url().split("#")[0] !== address && !/^(data|blob):/.test(request.url())) faults.push(request.url());
+      });
+      await page.goto(address + hash);
       await settled(page);
-      await use(page);
+      return page;
+    };
+    try {
+      if (before) await context.addInitScript(before);
+      await use(await tab(name, fragment), tab);
       assert.deepEqual(faults, []);
     } finally {
       await (args.length > 0 ? browser : context).close();

@@ -1,85 +1,171 @@
 import { download } from "../dom";
-import type { Decision, Item, Report } from "./report";
+import { takeOverFirstFormat } from "./first_format";
+import { basisOf, historyOf, inOrder, isSame, placeAfter, settled, undecided, utcText } from "./history";
+import type { Clash, Decision, Entry, Fields, Report } from "./report";
+import { type Action, Store } from "./store";
 
-export type Change = Partial<Pick<Decision, "status" | "comment" | "assignee">>;
+export type Field = keyof Fields;
 
-interface Draft {
-  decisions: Record<string, Decision | undefined>;
-  unsaved: string[];
+export function valueOf({ decision }: Clash, field: Field): string {
+  return decision?.[field] ?? undecided[field];
 }
 
-function reportFingerprint(): string {
-  const text = document.getElementById("json")?.textContent ?? "";
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return `${text.length}-${hash >>> 0}`;
+/** A name for a new action. */
+export function freshName(): string {
+  return Array.from(crypto.getRandomValues(new Uint32Array(2)), (part) => part.toString(36)).join("");
 }
 
-/** The decisions made in the page. They are written into the report, and the browser keeps them across a reload. */
+/** The decisions made in the page. They are added to the report's own, and the browser keeps them. */
 export class Decisions {
-  private readonly storageKey = `impinge-decisions-1-${reportFingerprint()}`;
-  private readonly decisions: Draft["decisions"];
-  private readonly unsaved: Set<string>;
+  /** Who decides, as they gave their name. */
+  author: string;
+  /** The ids of the clashes with a change that no file has yet. */
+  readonly unsaved = new Set<string>();
+  /** The clashes that an earlier page decided on, and this report does not list. */
+  readonly strays: Clash[] = [];
+
+  private readonly store: Store;
+  private readonly clashes = new Map<string, Clash>();
+  /** The decision in the report itself, of each clash that an action has touched. */
+  private readonly reported = new Map<Clash, Decision | undefined>();
+  private readonly sources = new WeakMap<Entry, Action>();
 
   constructor(
     private readonly report: Report,
-    items: Item[],
     private readonly changed: () => void,
   ) {
-    const draft = this.recall();
-    this.decisions = draft.decisions;
-    this.unsaved = new Set(draft.unsaved);
-    for (const { clash } of items) clash.decision = this.decisions[clash.id] ?? clash.decision;
+    const lists = [report.clashes, report.resolved, report.not_retested, report.archived];
+    for (const clash of lists.flatMap((list) => list ?? [])) this.clashes.set(clash.id, clash);
+    this.store = new Store(report.project?.id ?? "", () => this.update());
+    this.author = this.store.author;
+    takeOverFirstFormat(this.store, report, this.clashes);
+    for (const [name, action] of this.store.actions) {
+      const isReported = (id: string) => this.clashes.get(id)?.decision?.history.some(isEntryOf(action, id));
+      if (action.filed !== "report" && Object.keys(action.clashes).every(isReported)) {
+        this.store.put(name, { ...action, filed: "report" });
+      }
+    }
+    this.replay();
     addEventListener("beforeunload", (event) => {
       if (this.unsaved.size > 0) event.preventDefault();
     });
   }
 
-  get unsavedCount(): number {
-    return this.unsaved.size;
+  get refused(): boolean {
+    return this.store.refused;
   }
 
-  apply(items: Item[], change: Change): void {
-    const time = new Date().toISOString().replace(/\.\d+/, "");
-    for (const { clash } of items) {
-      const before = clash.decision ?? { status: "open", comment: "", assignee: "" };
-      const after: Decision = { ...before, ...change, time };
-      if (after.status !== before.status) {
-        // A new verdict is on the clash as it is now, which is what a decision with no basis means.
-        delete after.basis;
-        delete after.reopened;
-      } else if (after.comment === before.comment && after.assignee === before.assignee) {
-        continue;
-      }
-      clash.decision = this.decisions[clash.id] = after;
-      this.unsaved.add(clash.id);
+  signAs(author: string): void {
+    this.store.author = this.author = author;
+  }
+
+  /** The action that an entry of a history stands for, unless the report itself has it. */
+  sourceOf(entry: Entry): Action | undefined {
+    return this.sources.get(entry);
+  }
+
+  /** Sets a field, for a group if `shared`. It replaces the action `name`, if any, so that typing makes one entry. */
+  set(clashes: Clash[], field: Field, value: string, shared: boolean, name = freshName()): void {
+    while (this.store.actions.get(name)?.filed) name += "+";
+    const isAmended = this.store.actions.delete(name);
+    if (isAmended) this.replay();
+    const change: Entry = { time: utcText(new Date()), author: this.author.trim(), [field]: value };
+    const action: Action = { change, clashes: {}, shared, made: Date.now() };
+    for (const clash of clashes) {
+      const isLapsed = field === "status" && clash.decision?.reopened;
+      if (valueOf(clash, field) === value && !isLapsed) continue;
+      const basis = change.status === "approved" ? basisOf(clash) : undefined;
+      action.clashes[clash.id] = { ...placeAfter(historyOf(clash), change.time), basis };
     }
-    this.remember();
+    if (Object.keys(action.clashes).length > 0) this.store.put(name, action);
+    else this.store.remove(name);
+    if (!isAmended) for (const clash of clashes.slice(0, 1000)) this.store.keepCopy(clash);
+    this.update();
   }
 
-  /** The whole report with its decisions, which is what `--previous` takes. */
+  /** Those of a group's clashes whose field was set for them alone, which a decision on the group leaves as it is. */
+  withOwn(clashes: Clash[], field: Field): Clash[] {
+    if (field === "comment" || new Set(clashes.map((clash) => valueOf(clash, field))).size === 1) return [];
+    const setters = clashes.map((clash) => historyOf(clash).filter((entry) => entry[field] !== undefined).at(-1));
+    const keys = setters.map((entry) => entry && JSON.stringify([entry.time, entry.author, entry[field]]));
+    const counts = new Map<string | undefined, number>();
+    for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+    return clashes.filter((clash, i) => {
+      const action = setters[i] && this.sourceOf(setters[i]);
+      const isShared = action ? action.shared : (counts.get(keys[i]) ?? 0) > 1;
+      return valueOf(clash, field) !== undecided[field] && !isShared;
+    });
+  }
+
+  /** The name of the last action on any of the clashes, unless a file has it: what has been handed on stays. */
+  undoable(clashes: Clash[]): string | undefined {
+    const actions = [...this.store.actions].filter(([, action]) => clashes.some(({ id }) => action.clashes[id]));
+    const last = actions.sort(([, p], [, q]) => p.made - q.made).at(-1);
+    // One that was taken over would only be taken over again.
+    return last && !last[1].filed && !last[0].startsWith("first-") ? last[0] : undefined;
+  }
+
+  undo(clashes: Clash[]): void {
+    const name = this.undoable(clashes);
+    if (name) this.store.remove(name);
+    this.update();
+  }
+
+  /** The whole report with its decisions, which is what `--previous` and `review --merge` take. */
   download(): void {
-    download("decisions.json", JSON.stringify(this.report));
-    this.unsaved.clear();
-    this.remember();
+    this.store.read();
+    this.replay();
+    const { report, strays } = this;
+    const today = utcText(new Date(Date.now() - 60_000 * new Date().getTimezoneOffset())).slice(0, 10);
+    const project = (report.project?.name ?? "").match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-").slice(0, 80);
+    const archived = [...(report.archived ?? []), ...strays.filter(({ decision }) => decision)];
+    download(`${project ?? "clashes"}-decisions-${today}.json`, JSON.stringify({ ...report, archived }));
+    for (const [name, action] of [...this.store.actions].filter(([, { filed }]) => !filed)) {
+      const all = Object.entries(action.clashes);
+      const [held, rest] = [true, false].map((side) => all.filter(([id]) => this.clashes.has(id) === side));
+      if (held.length === 0) continue;
+      if (rest.length > 0) this.store.put(freshName(), { ...action, clashes: Object.fromEntries(rest) });
+      this.store.put(name, { ...action, clashes: Object.fromEntries(held), filed: "download" });
+    }
+    this.update();
   }
 
-  private recall(): Draft {
-    try {
-      const stored = localStorage.getItem(this.storageKey);
-      if (stored) return JSON.parse(stored) as Draft;
-    } catch {
-      // Storage is often forbidden to local files. The warning on leaving then guards the work.
-    }
-    return { decisions: {}, unsaved: [] };
-  }
-
-  private remember(): void {
-    try {
-      localStorage.setItem(this.storageKey, JSON.stringify({ decisions: this.decisions, unsaved: [...this.unsaved] }));
-    } catch {
-      // As in `recall`.
-    }
+  private update(): void {
+    this.replay();
     this.changed();
   }
+
+  /** Projects from one template share an id, so a copy must also name one of this report's files. */
+  private adopt(id: string): Clash | undefined {
+    const copy = this.store.copyOf(id);
+    if (!copy || ![copy.a, copy.b].some(({ file }) => this.report.files.includes(file))) return undefined;
+    this.clashes.set(id, copy);
+    this.strays.push(copy);
+    return copy;
+  }
+
+  /** Gives each clash the report's decision, with the stored actions added to its history. */
+  private replay(): void {
+    for (const [clash, decision] of this.reported) clash.decision = decision;
+    this.unsaved.clear();
+    const added = new Map<Clash, Entry[]>();
+    for (const action of this.store.actions.values()) {
+      for (const [id, own] of Object.entries(action.clashes)) {
+        const clash = this.clashes.get(id) ?? (action.filed ? undefined : this.adopt(id));
+        if (!clash || historyOf(clash).some(isEntryOf(action, id))) continue;
+        const entry = { ...action.change, ...own };
+        this.sources.set(entry, action);
+        added.set(clash, [...(added.get(clash) ?? []), entry]);
+        if (!action.filed) this.unsaved.add(id);
+      }
+    }
+    for (const [clash, entries] of added) {
+      this.reported.set(clash, clash.decision);
+      clash.decision = { ...clash.decision, ...settled(clash, inOrder([...historyOf(clash), ...entries])) };
+    }
+  }
+}
+
+function isEntryOf({ change, clashes }: Action, id: string): (entry: Entry) => boolean {
+  return (entry) => isSame(entry, { ...change, ...clashes[id] });
 }

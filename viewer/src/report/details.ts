@@ -1,19 +1,12 @@
 // The panel beside the view, for a clash or a group.
-import { button, el } from "../dom";
+import { button, el, facts, fill, section } from "../dom";
 import { decimal, inMillimetres, length, volume } from "../numbers";
-import type { Change } from "./decisions";
+import type { Decisions } from "./decisions";
+import { DecisionForm } from "./form";
 import { historyTags, type Row, tag, totalVolume } from "./list";
-import type { Decision, Item, Report, Side } from "./report";
+import type { Item, Report, Side } from "./report";
+import { topicCard } from "./topics";
 import { capitalised, depthOf, distanceOf, meaningOf, nameOf, relations, storeyOf } from "./words";
-
-export function facts(pairs: [string, string | undefined | false][]): HTMLElement {
-  const shown = pairs.flatMap(([term, text]) => (text ? [el("dt", {}, term), el("dd", {}, text)] : []));
-  return el("dl", {}, ...shown);
-}
-
-export function section(heading: string, ...content: (Node | false)[]): HTMLElement {
-  return el("section", {}, el("h3", {}, heading), ...content);
-}
 
 function sideCard(which: string, side: Side, report: Report): HTMLElement {
   const notes = report.notes.filter(({ id, file }) => id === side.id && file === side.file);
@@ -36,7 +29,7 @@ function clashDetails(item: Item, report: Report): (HTMLElement | false)[] {
     clash.distance_kind !== "estimate" && clash.note !== undefined && `Note: ${clash.note}.`,
     item.state === "resolved" && "It is gone. These figures are from the earlier report.",
     item.state === "not_retested" && `Not checked this time: ${clash.reason ?? "no reason is known"}.`,
-    decision?.reopened === true && "It was approved, and is open again because it has become worse.",
+    decision?.reopened === true && "It was approved, and is open again because it has grown or moved.",
     clash.previous_status !== undefined && `In the earlier report its status was ${clash.previous_status}.`,
   ];
   const measures = facts([
@@ -81,30 +74,6 @@ function groupDetails({ group, items }: Row, report: Report): (HTMLElement | fal
   ];
 }
 
-/** Returns the form, and a function that shows the present verdict in it. */
-function decisionForm(items: Item[], decide: (change: Change) => void): [HTMLElement, () => void] {
-  /** What all the clashes have in this field, if they agree. */
-  const common = (field: keyof Change & keyof Decision) => {
-    const values = new Set(items.map(({ clash }) => clash.decision?.[field] ?? (field === "status" ? "open" : "")));
-    return values.size === 1 ? [...values][0] : undefined;
-  };
-  const statuses = ["open", "reviewed", "approved"] as const;
-  const buttons = statuses.map((status) => {
-    const label = capitalised(status);
-    return button(label, `${label} (${label[0]})`, () => decide({ status }), status);
-  });
-  const fields = (["assignee", "comment"] as const).map((name) => {
-    const placeholder = capitalised(name) + (common(name) === undefined ? " (they differ)" : "");
-    const properties = { value: common(name) ?? "", placeholder, ariaLabel: capitalised(name) };
-    const field = name === "comment" ? el("textarea", properties) : el("input", properties);
-    field.onchange = () => decide({ [name]: field.value });
-    return field;
-  });
-  const heading = items.length > 1 ? `Decision on all ${decimal(items.length)}` : "Decision";
-  const update = () => buttons.forEach((made, k) => (made.ariaPressed = String(common("status") === statuses[k])));
-  return [section(heading, el("div", "verdicts", ...buttons), ...fields), update];
-}
-
 function linkLine({ group, items }: Row): HTMLElement {
   const copy = button("Copy link", "Copy a link to this view", () => void copyLink(), "link");
   async function copyLink(): Promise<void> {
@@ -118,20 +87,31 @@ function linkLine({ group, items }: Row): HTMLElement {
   return el("p", "identity", el("code", {}, (group ?? items[0].clash).id), copy);
 }
 
+/** The topics that came in about any of the row's clashes. Their comments are in the history. */
+function replies({ items }: Row, report: Report): HTMLElement | false {
+  const ids = new Set(items.map(({ clash }) => clash.id));
+  const cards = (report.replies ?? [])
+    .filter(({ clashes }) => clashes?.some((id) => ids.has(id)))
+    .map((topic) => (topic.description?.includes("Impinge group ") ? { ...topic, description: undefined } : topic))
+    .map((topic) => topicCard(topic, false));
+  const note = el("p", "quiet", "A reply never approves a clash. Whether it is closed is for the next check to find.");
+  return cards.length > 0 && section("Replies by BCF", ...cards, note);
+}
+
 export interface Details {
-  content: HTMLElement[];
-  /** Redraws what a decision changes, and leaves the fields alone, since the user may be in one. */
+  content: (HTMLElement | false)[];
+  form: DecisionForm;
+  /** Redraws what a decision changes. */
   update: () => void;
 }
 
-export function detailsOf(row: Row, report: Report, decide: (change: Change) => void): Details {
-  const [form, updateForm] = decisionForm(row.items, decide);
+export function detailsOf(row: Row, report: Report, decisions: Decisions): Details {
+  const form = new DecisionForm(row.items.map(({ clash }) => clash), decisions);
   const description = el("div");
   const update = () => {
-    const parts = row.group ? groupDetails(row, report) : clashDetails(row.items[0], report);
-    description.replaceChildren(...parts.filter((part) => part !== false));
-    updateForm();
+    fill(description, ...(row.group ? groupDetails(row, report) : clashDetails(row.items[0], report)));
+    form.update();
   };
   update();
-  return { content: [description, form, linkLine(row)], update };
+  return { content: [description, form.element, replies(row, report), linkLine(row)], form, update };
 }

@@ -19,8 +19,12 @@ const facets: Facet[] = [
   { name: "Severity", values: ({ clash }) => [clash.severity], terms: severities },
   {
     name: "Decision",
-    values: ({ clash }) => [clash.decision?.status ?? "open", clash.decision?.reopened ? "reopened" : undefined],
-    terms: ["open", "reopened", "reviewed", "approved"],
+    values: ({ clash: { decision }, unsaved }) => [
+      decision?.status ?? "open",
+      decision?.reopened ? "reopened" : undefined,
+      unsaved ? "unsaved" : undefined,
+    ],
+    terms: ["open", "reopened", "reviewed", "approved", "unsaved"],
   },
   { name: "Distance", values: ({ clash }) => [methods[clash.distance_kind]], terms: Object.values(methods) },
   { name: "Rule", values: ({ clash }) => [clash.rule] },
@@ -48,9 +52,9 @@ const searched = ["id", "name", "type", "type_name", "file", "storey"] as const;
 
 function searchText({ clash, group }: Item): string {
   const sides = [clash.a, clash.b].flatMap((side) => searched.map((field) => side[field]));
-  const { comment, assignee } = clash.decision ?? {};
+  const { comment, assignee, history = [] } = clash.decision ?? {};
   const own = [clash.id, clash.rule, clash.relation, clash.note, group?.id, comment, assignee];
-  return [...sides, ...own].join("\n").toLowerCase();
+  return [...sides, ...own, ...history.flatMap((entry) => [entry.comment, entry.author])].join("\n").toLowerCase();
 }
 
 /** The controls above the list, and which clashes they let through in what order. */

@@ -27,9 +27,10 @@ export function tag(term: string): HTMLElement {
 }
 
 /** What is remarkable about a clash's history. */
-export function historyTags({ clash: { decision }, state }: Item): HTMLElement[] {
+export function historyTags({ clash: { decision }, state, unsaved }: Item): HTMLElement[] {
   const decided = decision?.reopened ? "reopened" : decision?.status;
-  return [state, decided].flatMap((term) => (term && term !== "active" && term !== "open" ? tag(term) : []));
+  const terms = [state, decided, unsaved && "unsaved"];
+  return terms.flatMap((term) => (term && term !== "active" && term !== "open" ? tag(term) : []));
 }
 
 export function totalVolume(items: Item[]): number {
@@ -52,8 +53,10 @@ function groupContent({ title }: Group, items: Item[]): HTMLElement[] {
   const count = (test: (item: Item) => boolean) => items.filter(test).length;
   const approved = count(({ clash }) => clash.decision?.status === "approved");
   const fresh = count(({ state }) => state === "new");
+  const unsaved = count((item) => item.unsaved === true);
   const facts = [
     counted(items.length, "result"),
+    unsaved > 0 && `${unsaved} unsaved`,
     totalVolume(items) > 0 && `${volume(totalVolume(items))} of overlap`,
     fresh > 0 && `${fresh} new`,
     approved > 0 && `${approved} approved`,

@@ -1,14 +1,16 @@
 import { button, el, fill, masthead, onKeys } from "../dom";
 import { counted, decimal } from "../numbers";
 import type { ByteReader } from "../payload";
-import { type Change, Decisions } from "./decisions";
+import { Decisions } from "./decisions";
 import { type Details, detailsOf } from "./details";
 import { Filters } from "./filters";
 import { ClashList, clashKey, groupKey, type Row } from "./list";
 import { Model } from "./model";
-import { type Item, itemsOf, type Report } from "./report";
+import { type DecisionStatus, type Item, itemsOf, type Report } from "./report";
 import { notices, showHelp, summaryOf, tiles } from "./summary";
 import { ReportView } from "./view";
+
+const refusal = "This browser refuses to store decisions. Download them before you close or reload the page.";
 
 class ReportPage {
   private readonly items: Item[];
@@ -19,7 +21,9 @@ class ReportPage {
   private readonly view: ReportView;
   private readonly panel = el("aside", { className: "details", ariaLabel: "Details" });
   private readonly counts = el("div", "tiles");
-  private readonly saver = button("", "A file for the next check's --previous", () => this.decisions.download());
+  private readonly saver = button("", "A file for review --merge, or --previous", () => this.decisions.download());
+  private readonly alarm = el("p", { className: "notice grave", role: "alert" }, refusal);
+  private readonly strays = el("p", "notice");
   private details: Details | undefined;
   private listed: Item[] = [];
 
@@ -29,7 +33,7 @@ class ReportPage {
   ) {
     this.items = itemsOf(report);
     this.ranks = new Map(report.groups.map(({ id }, rank) => [id, rank]));
-    this.decisions = new Decisions(report, this.items, () => this.showDecisions());
+    this.decisions = new Decisions(report, () => this.showDecisions());
     this.filters = new Filters(this.items, () => this.filter());
     this.list = new ClashList(this.items.length <= 40, (row) => this.show(row));
     this.view = new ReportView(model, report.files, (item) => this.list.reveal(clashKey(item)));
@@ -40,11 +44,12 @@ class ReportPage {
     const head = masthead("Clash report", subtitle, this.counts, this.saver, help);
     const left = el("nav", {}, this.filters.element, this.list.element);
     const warnings = notices(report, (facet, value) => this.filters.only(facet, value));
+    warnings.prepend(this.alarm, this.strays);
     document.body.append(el("main", "report", head, warnings, left, this.view.stage.element, this.panel));
 
     this.bindKeys();
-    this.filter();
     this.showDecisions();
+    this.filter();
     this.followLink();
     addEventListener("hashchange", () => this.followLink());
   }
@@ -59,12 +64,12 @@ class ReportPage {
   }
 
   private show(row: Row | undefined): void {
-    // Leaving a field hands over its text.
+    // The panel is about to be replaced, and the keys must go on working.
     if (document.activeElement instanceof HTMLElement && this.panel.contains(document.activeElement)) {
       this.list.element.focus();
     }
     history.replaceState(null, "", `#${row?.key ?? ""}`);
-    this.details = row && detailsOf(row, this.report, (change) => this.decisions.apply(row.items, change));
+    this.details = row && detailsOf(row, this.report, this.decisions);
     const back = button("‹ Overview", "Back to the overview (Esc)", () => this.list.select(undefined), "link back");
     fill(this.panel, row && back, ...(this.details?.content ?? summaryOf(this.report, this.items)));
     this.panel.scrollTop = 0;
@@ -73,12 +78,19 @@ class ReportPage {
 
   /** The list keeps its rows, so that one does not vanish under the hand that decides on it. */
   private showDecisions(): void {
-    const unsaved = this.decisions.unsavedCount;
+    const { decisions } = this;
+    for (const item of this.items) item.unsaved = decisions.unsaved.has(item.clash.id);
+    const unsaved = decisions.unsaved.size;
+    const strays = decisions.strays.filter(({ id }) => decisions.unsaved.has(id)).length;
+    this.strays.textContent = `The download also has ${counted(strays, "decision")} on clashes that are not listed`;
+    this.strays.hidden = strays === 0;
+    this.alarm.hidden = !decisions.refused;
     this.saver.textContent = `Download decisions${unsaved > 0 ? ` (${decimal(unsaved)})` : ""}`;
     this.saver.classList.toggle("primary", unsaved > 0);
     fill(this.counts, ...tiles(this.report, this.items, (facet, value) => this.filters.only(facet, value)));
     this.filters.recount();
     this.details?.update();
+    if (!this.details && this.panel.hasChildNodes()) fill(this.panel, ...summaryOf(this.report, this.items));
     this.list.draw();
     this.view.list(this.listed);
   }
@@ -97,7 +109,7 @@ class ReportPage {
 
   private bindKeys(): void {
     const { list, view, filters } = this;
-    const decide = (change: Change) => () => this.decisions.apply(list.selected?.items ?? [], change);
+    const decide = (status: DecisionStatus) => () => this.details?.form.judge(status);
     const step = (by: number) => () => list.step(by);
     onKeys({
       ArrowDown: step(1),
@@ -111,9 +123,10 @@ class ReportPage {
       ArrowRight: () => list.unfold(true),
       ArrowLeft: () => list.unfold(false),
       Escape: () => list.select(undefined),
-      a: decide({ status: "approved" }),
-      r: decide({ status: "reviewed" }),
-      o: decide({ status: "open" }),
+      a: decide("approved"),
+      r: decide("reviewed"),
+      o: decide("open"),
+      u: () => this.details?.form.undo(),
       m: () => view.moved.click(),
       s: () => view.around.click(),
       w: () => view.whole.click(),

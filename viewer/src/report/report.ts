@@ -16,13 +16,62 @@ export interface Side {
   discipline?: string;
 }
 
-export interface Decision {
+export type Box = [low: Triple, high: Triple];
+
+/** What a clash measured when it was approved. */
+export interface Basis {
+  status: Status;
+  distance: number;
+  volume: number;
+  thickness: number;
+  point: Triple;
+  box?: Box;
+}
+
+export interface Fields {
   status: DecisionStatus;
   comment: string;
   assignee: string;
+  due?: string;
+}
+
+/** A change to a decision, in its history. */
+export interface Entry extends Partial<Fields> {
+  time: string;
+  author: string;
+  basis?: Basis;
+  after?: string;
+  turn?: number;
+  whole?: boolean;
+}
+
+export interface Decision extends Fields {
   time?: string;
   reopened?: boolean;
-  basis?: unknown;
+  basis?: Basis;
+  history: Entry[];
+}
+
+type Texts<Key extends string> = Partial<Record<Key, string>>;
+
+export interface Topic extends Texts<"status" | "priority" | "assignee" | "due" | "created" | "author"> {
+  title: string;
+  description?: string;
+  labels?: string[];
+  links?: string[];
+  comments?: Texts<"time" | "author" | "text">[];
+  viewpoints?: Texts<"snapshot">[];
+  documents?: Texts<"file" | "url">[];
+  files?: { name: string; content: string }[];
+  clashes?: string[];
+}
+
+export interface Run {
+  date?: string;
+  new: number;
+  active: number;
+  resolved: number;
+  approved: number;
 }
 
 export interface Clash {
@@ -37,6 +86,7 @@ export interface Clash {
   distance: number;
   distance_kind: "mesh" | "crossed" | "estimate";
   point: Triple;
+  box?: Box;
   depth?: { lower: number; upper: number };
   separation?: Triple;
   overlap?: { volume: number; thickness: number; extents: Triple };
@@ -67,6 +117,8 @@ export interface Rule {
 }
 
 export interface Report {
+  project?: { id: string; name: string };
+  date?: string;
   files: string[];
   elements: number;
   unselected: number;
@@ -83,6 +135,10 @@ export interface Report {
   clashes: Clash[];
   resolved?: Clash[];
   not_retested?: Clash[];
+  archived?: Clash[];
+  runs?: Run[];
+  topics?: Topic[];
+  replies?: Topic[];
 }
 
 /** A clash that the page can show: a present one, or one of an earlier report. */
@@ -93,6 +149,8 @@ export interface Item {
   state: "new" | "active" | "resolved" | "not_retested" | undefined;
   present: boolean;
   group: Group | undefined;
+  /** Its decision has a change that no file has yet. */
+  unsaved?: boolean;
 }
 
 export function itemsOf(report: Report): Item[] {

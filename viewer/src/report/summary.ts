@@ -1,8 +1,8 @@
 // What the run as a whole found, and what it did not check.
-import { button, el, showDialog, table } from "../dom";
+import { button, el, facts, section, showDialog, table } from "../dom";
 import { counted, decimal, length } from "../numbers";
-import { facts, section } from "./details";
-import type { Item, Report, Rule, Side } from "./report";
+import type { Item, Report, Rule, Run, Side } from "./report";
+import { topicCard } from "./topics";
 import { capitalised, storeyOf } from "./words";
 
 type Filter = (facet: string, value: string) => void;
@@ -14,7 +14,7 @@ function showRemarks(title: string, lead: string, remarks: [Side, string][]): vo
 
 /** Everything that could hide a clash. These stay in sight whatever is chosen. */
 export function notices(report: Report, filter: Filter): HTMLElement {
-  const { unchecked, warnings, notes, not_retested, too_coarse = 0 } = report;
+  const { unchecked, warnings, notes, not_retested, too_coarse = 0, topics = [] } = report;
   const notice = (kind: string, text: string, open: () => void) => button(text, text, open, `notice ${kind}`);
   const hiding = "These could not be built, so clashes with them are not in this report.";
   const reserved = "These were checked, but their shape departs from the file.";
@@ -38,6 +38,10 @@ export function notices(report: Report, filter: Filter): HTMLElement {
     notes.length > 0 &&
       notice("", `${counted(notes.length, "note")} on elements`, () =>
         showRemarks("Notes on elements", reserved, notes.map((one) => [one, one.note])),
+      ),
+    topics.length > 0 &&
+      notice("", counted(topics.length, "other BCF topic"), () =>
+        showDialog("BCF topics that are about no clash", ...topics.map((topic) => topicCard(topic, true))),
       ),
     warnings.length > 0 &&
       notice("long", warning, () =>
@@ -77,6 +81,27 @@ function bars(items: Item[], labelOf: (item: Item) => string): HTMLElement {
   return el("div", {}, ...lines, ranked.length > 7 && el("p", "quiet", `and ${decimal(ranked.length - 7)} more`));
 }
 
+/** The counts of the last runs, each with a bar as tall as its new, active and resolved clashes together. */
+function trend({ runs = [], date, resolved = [], clashes }: Report): HTMLElement {
+  const active = clashes.filter(({ state }) => state === "active").length;
+  const approved = clashes.filter(({ decision }) => decision?.status === "approved").length;
+  const all = [...runs, { date, new: clashes.length - active, active, resolved: resolved.length, approved }];
+  const shown = all.slice(-26);
+  const parts = ["active", "new", "resolved"] as const;
+  const most = Math.max(1, ...shown.map((run) => run.active + run.new + run.resolved));
+  const label = (run: Run) => run.date?.slice(0, 10) ?? `Run ${all.indexOf(run) + 1}`;
+  const columns = shown.map((run) => {
+    const blocks = parts.map((part) => el("i", { className: part, title: `${label(run)}: ${run[part]} ${part}` }));
+    blocks.forEach((block, k) => (block.style.height = `${(100 * run[parts[k]]) / most}%`));
+    return el("div", {}, ...blocks);
+  });
+  const terms = ["new", "active", "resolved", "approved"] as const;
+  const rows = shown.slice(-8).map((run) => [label(run), ...terms.map((term) => decimal(run[term]))]);
+  const counts = table(["", ...terms.map(capitalised)], rows);
+  counts.querySelectorAll("th + th").forEach((heading, k) => (heading.className = terms[k]));
+  return el("div", "trend", el("div", "chart", ...columns), counts);
+}
+
 function typePair({ clash }: Item): string {
   return [clash.a, clash.b].map(({ type }) => type.replace(/^Ifc|StandardCase$/g, "")).sort().join(" × ");
 }
@@ -108,6 +133,7 @@ export function summaryOf(report: Report, items: Item[]): HTMLElement[] {
   return [
     el("h2", {}, (present.length > 0 ? found : "No clashes among the elements checked") + doubt),
     present.length > 0 && el("p", "quiet", "Choose one in the list or in the model, or press ↓."),
+    report.runs !== undefined && section("Trend", trend(report)),
     present.length > 0 && section("By type", bars(present, typePair)),
     storeys.size > 1 && section("By storey", bars(byStorey, ({ clash }) => storeyOf(clash))),
     section("The check", checked, report.left_out !== undefined && el("p", "caution", report.left_out)),
@@ -127,6 +153,7 @@ export function showHelp(): void {
     ["↓ ↑ or J K", "Next and previous row"],
     ["→ ←", "Open and close a group"],
     ["A, R, O", "Approve, mark as reviewed, open again"],
+    ["U", "Undo the last change to what is chosen"],
     ["M", "Apply the move that clears the clash"],
     ["S, W, F", "Surroundings, whole model, frame again"],
     ["G", "Group or ungroup the list"],
@@ -138,7 +165,9 @@ export function showHelp(): void {
     ["crosses", "One element passes through the other; this is the thickness of the material crossed."],
     ["estimated", "Not proven to 0.1 mm. The true depth lies between the two figures."],
   ];
-  const handBack = "Download them, and give the file to the next check: impinge clash … --previous decisions.json";
+  const handBack =
+    "The browser keeps them, but only a file hands them on. Download them, then run " +
+    "impinge review REPORT.json --merge FILE, or give the file to the next check with --previous.";
   showDialog(
     "How to read this report",
     section("Distances", table(["Word", "Meaning"], distances)),

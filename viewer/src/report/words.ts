@@ -3,7 +3,7 @@ import { inMillimetres, length } from "../numbers";
 import type { Clash, Side } from "./report";
 
 export function capitalised(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
+  return word.charAt(0).toUpperCase() + word.slice(1).replace(/^(\w+)_(\w+)$/, "$1 $2");
 }
 
 export function nameOf({ name, type_name = "", type, id }: Side): string {
@@ -55,4 +55,11 @@ export function meaningOf(clash: Clash): string {
 export function depthOf({ depth }: Clash): string | undefined {
   if (!depth) return undefined;
   return length(depth.lower) === length(depth.upper) ? length(depth.upper) : between(depth);
+}
+
+/** Who said something and when, in the reader's time zone, and then any further remarks. */
+export function byline(said: { author?: string; time?: string }, ...more: (string | false | undefined)[]): string {
+  const date = new Date(said.time ?? "");
+  const when = date.getTime() > 0 && date.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return [said.author, when, ...more].filter(Boolean).join(" · ");
 }

@@ -1,0 +1,137 @@
+// What the page keeps in the browser. Each action has a key of its own, so two tabs never write over each other.
+import type { Clash, Entry } from "./report";
+
+/** One change, made to one clash or to several at once. */
+export interface Action {
+  change: Entry;
+  /** By clash id: what its entry has beyond `change`. */
+  clashes: Record<string, Partial<Entry> | undefined>;
+  /** It was made on a group. */
+  shared?: boolean;
+  /** When it was made, in milliseconds. */
+  made: number;
+  /** Whether a download has it, or even a later report. */
+  filed?: "download" | "report";
+  /** Something to know about it, for the history. */
+  remark?: string;
+}
+
+// Users' browsers hold these, so they can never change.
+const actionKeys = "impinge-action-1/";
+const clashKeys = "impinge-clash-1/";
+const authorKey = "impinge-author";
+
+/** The keys that begin so. There are none where storage is forbidden. */
+export function storedKeys(start: string): string[] {
+  try {
+    return Object.keys(localStorage).filter((key) => key.startsWith(start));
+  } catch {
+    return [];
+  }
+}
+
+export function storedValue(key: string): unknown {
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? "null") ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Sets a key, or with no value removes it. Returns whether the browser allowed that. */
+function write(key: string, value?: unknown): boolean {
+  try {
+    if (value === undefined) localStorage.removeItem(key);
+    else localStorage.setItem(key, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function storedAction(key: string): Action | undefined {
+  const value = storedValue(key) as Partial<Action> | undefined;
+  return typeof value?.change?.time === "string" && value.clashes ? (value as Action) : undefined;
+}
+
+/** The actions on one project's clashes, from every report and every tab that shares the browser's storage. */
+export class Store {
+  readonly actions = new Map<string, Action>();
+  private readonly start: string;
+  private readonly unstored = new Set<string>();
+  private forbidden: boolean;
+
+  constructor(
+    private readonly project: string,
+    changedElsewhere: () => void,
+  ) {
+    this.start = `${actionKeys}${project}/`;
+    this.forbidden = !this.keep("impinge-probe", " ".repeat(1000));
+    write("impinge-probe");
+    this.read();
+    addEventListener("storage", ({ key, newValue }) => {
+      if (key !== null && !key.startsWith(this.start)) return;
+      // With no key, something has cleared the storage, and this tab may hold the only copy.
+      if (key === null) this.actions.forEach((action, name) => this.put(name, action));
+      else if (newValue === null) this.actions.delete(key.slice(this.start.length));
+      else this.read([key]);
+      changedElsewhere();
+    });
+  }
+
+  /** Whether what is decided now would be lost on closing the page. */
+  get refused(): boolean {
+    return this.forbidden || [...this.unstored].some((name) => !this.actions.get(name)?.filed);
+  }
+
+  read(keys = storedKeys(this.start)): void {
+    for (const key of keys) {
+      const [name, action] = [key.slice(this.start.length), storedAction(key)];
+      if (action && !this.unstored.has(name)) this.actions.set(name, action);
+    }
+  }
+
+  put(name: string, action: Action): void {
+    this.actions.set(name, action);
+    this.forbidden = !this.keep(this.start + name, action);
+    if (this.forbidden) this.unstored.add(name);
+    else this.unstored.delete(name);
+  }
+
+  remove(name: string): void {
+    this.actions.delete(name);
+    this.unstored.delete(name);
+    write(this.start + name);
+  }
+
+  /** A copy of a clash lets a later page that does not list it hand its decision on. It is kept if there is room. */
+  keepCopy(clash: Clash): void {
+    write(`${clashKeys}${this.project}/${clash.id}`, { ...clash, decision: undefined, state: undefined });
+  }
+
+  copyOf(id: string): Clash | undefined {
+    return storedValue(`${clashKeys}${this.project}/${id}`) as Clash | undefined;
+  }
+
+  get author(): string {
+    const name = storedValue(authorKey);
+    return typeof name === "string" ? name : "";
+  }
+
+  set author(name: string) {
+    write(authorKey, name);
+  }
+
+  /** Where there is no room, it frees what reports hold already, and then the copies. */
+  private keep(key: string, value: unknown): boolean {
+    const spare = [
+      () => storedKeys(actionKeys).filter((other) => storedAction(other)?.filed === "report"),
+      () => storedKeys(clashKeys),
+    ];
+    for (const keys of spare) {
+      if (write(key, value)) return true;
+      for (const other of keys()) write(other);
+    }
+    return write(key, value);
+  }
+}
