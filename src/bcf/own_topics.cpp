@@ -85,7 +85,13 @@ void add_history_comments(Topic& topic, const std::string& salt, const std::vect
   std::set<std::tuple<std::string, std::string, std::string>> said;
   for (const Clash* clash : clashes) {
     if (!clash->decision) continue;
-    said.emplace(clash->decision->time, "", clash->decision->comment);
+    const Decision& decision = *clash->decision;
+    bool is_recorded = false;
+    for (const DecisionChange& change : decision.history) {
+      if (change.comment && !guids.contains(change.guid)) said.emplace(change.time, change.author, *change.comment);
+      is_recorded = is_recorded || change.comment == decision.comment;
+    }
+    if (!is_recorded) said.emplace(decision.time, "", decision.comment);
   }
   std::set<std::string_view> texts;
   for (const auto& [time, author, text] : said) {
@@ -205,6 +211,8 @@ Topic own_topic(const std::string& id, const std::string& title, std::string gui
     add_once(files, clash->b.file);
     if (!clash->decision) continue;
     add_once(assignees, on_one_line(clash->decision->assignee));
+    const std::string& due = clash->decision->due;
+    if (is_date(due) && (topic.due.empty() || due < topic.due)) topic.due = due;
   }
   topic.assignee = assignees.empty() ? "" : assignees.front();
   topic.models.clear();
@@ -221,6 +229,7 @@ Topic own_topic(const std::string& id, const std::string& title, std::string gui
 
   std::vector<const Clash*> all = members.listed();
   all.insert(all.end(), members.archived.begin(), members.archived.end());
+  topic.created = std::ranges::min(all, {}, &Clash::since)->since;
   add_history_comments(topic, topic.guid == stable_guid("topic", id) ? id : topic.guid, all);
   return topic;
 }

@@ -96,12 +96,42 @@ void add_main_viewpoint(Topic& topic, const std::string& group, const Viewpoint&
   topic.files.push_back({guid + ".png", std::move(png)});
 }
 
+/// The topics that others raised on clashes of `report`, and whose status the check has proven wrong.
+std::vector<Topic> settled_replies(const Report& report, const Report& whole) {
+  std::set<std::string_view> shown;
+  std::map<std::string_view, const Clash*> unresolved;
+  for (const auto* list : {&report.clashes, &report.resolved}) {
+    for (const Clash& clash : *list) shown.insert(clash.id);
+  }
+  for (const auto* list : {&whole.clashes, &whole.not_retested}) {
+    for (const Clash& clash : *list) unresolved.emplace(clash.id, &clash);
+  }
+  std::vector<Topic> settled;
+  for (const Topic& reply : whole.replies) {
+    std::vector<const Clash*> left;
+    for (const std::string& id : reply.clashes) {
+      if (unresolved.contains(id)) left.push_back(unresolved[id]);
+    }
+    const bool is_closed = own_status(left) == "Closed";
+    const auto is_shown = [&](const std::string& id) { return shown.contains(id); };
+    if (is_closed == says_closed(reply.status) || std::ranges::none_of(reply.clashes, is_shown)) continue;
+    settled.emplace_back(reply).status = is_closed ? "Closed" : "Reopened";
+  }
+  return settled;
+}
+
 Result<std::vector<Topic>> own_topics(const Report& report, const Report& whole, const Model& model,
                                       const Executor& executor) {
   const std::map<std::string, Members> shown = members_by_group(report);
   const std::map<std::string, Members> all = members_by_group(whole);
   std::map<std::string_view, const Topic*> replies;
   std::multimap<std::string_view, const Topic*> replies_by_clash;
+  for (const auto* list : {&whole.replies, &whole.topics}) {
+    for (const Topic& reply : *list) {
+      replies.emplace(reply.guid, &reply);
+      for (const std::string& id : reply.clashes) replies_by_clash.emplace(id, &reply);
+    }
+  }
   const Report sent = groups_to_send(report, model, shown);
   const SnapshotPainter painter(model, sent);
   std::vector<Result<Topic>> made(sent.groups.size(), Error{"the export was stopped", ErrorCode::stopped});
@@ -151,12 +181,13 @@ Result<std::string> to_bcf(const Report& report, const Model& model, const BcfOp
   const Report& whole = options.whole != nullptr ? *options.whole : report;
   Result<std::vector<Topic>> topics = bcf::own_topics(report, whole, model, executor);
   if (!topics) return topics.error();
+  for (Topic& reply : bcf::settled_replies(report, whole)) topics->push_back(std::move(reply));
   for (Topic& topic : *topics) {
     // Importers keep the later of two copies, and this one has all that the other had.
     topic.modified = std::max({utc_text(*time), topic.created, topic.modified});
     topic.modified_by = filled.author;
-    topic.created = topic.modified;
   }
+  topics->insert(topics->end(), report.topics.begin(), report.topics.end());
   return bcf::to_archive(*topics, filled);
 }
 

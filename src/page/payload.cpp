@@ -11,6 +11,7 @@
 
 #include "impinge/base/aabb.h"
 #include "page/bundle.h"
+#include "text/base64.h"
 
 namespace impinge {
 namespace {
@@ -35,26 +36,16 @@ std::vector<std::uint32_t> first_equals(const std::vector<GridPoint>& points) {
   return first;
 }
 
-void append_base64(std::string& out, const std::vector<unsigned char>& bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  for (std::size_t i = 0; i < bytes.size(); i += 3) {
-    const std::size_t count = std::min<std::size_t>(3, bytes.size() - i);
-    std::uint32_t bits = 0;
-    for (std::size_t k = 0; k < count; ++k) bits |= std::uint32_t{bytes[i + k]} << (16 - 8 * k);
-    for (std::size_t k = 0; k < 4; ++k) out += k <= count ? digits[(bits >> (18 - 6 * k)) & 63] : '=';
-  }
-}
-
 Result<> append_packed(std::string& page, std::string_view id, std::string_view content) {
   uLongf size = compressBound(content.size());
-  std::vector<unsigned char> packed(size);
-  if (compress2(packed.data(), &size, reinterpret_cast<const Bytef*>(content.data()), content.size(), 5) != Z_OK) {
+  std::string packed(size, '\0');
+  if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(content.data()),
+                content.size(), 5) != Z_OK) {
     return Error{"there is not enough memory to compress the page", ErrorCode::io};
   }
   packed.resize(size);
   page.append(R"(<script type="application/octet-stream" id=")").append(id).append("\">");
-  append_base64(page, packed);
-  page += "</script>\n";
+  page.append(to_base64(packed)).append("</script>\n");
   return {};
 }
 

@@ -13,6 +13,7 @@ namespace impinge {
 /// The numbers that a page carries, in the forms that viewer/src/payload.ts reads.
 class PageBytes {
  public:
+  /// As LEB128, and a signed one by zigzag coding.
   void add_count(std::uint64_t value);
   void add_integer(std::int64_t value);
   void add_double(double value);

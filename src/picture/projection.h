@@ -9,6 +9,8 @@
 #include "impinge/model/element.h"
 #include "picture/snapshot_camera.h"
 
+// Tile binning with homogeneous edge functions, which need no clipping: Olano and Greer, "Triangle scan conversion
+// using 2D homogeneous coordinates", 1997.
 namespace impinge {
 
 /// A triangle as a camera sees it. Its dot product with a point (x, y, 1) of the picture gives each function's value.

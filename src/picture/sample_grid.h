@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+// Adaptive sampling on a quadtree, after Whitted, "An improved illumination model for shaded display", 1980.
 namespace impinge {
 
 /// A sample for each point of a picture, at the cost of about its outlines alone. A square is taken to be alike

@@ -4,7 +4,6 @@
 #include <pugixml.hpp>
 
 #include "clash/review/stable_id.h"
-#include "impinge/clash/review.h"
 #include "picture/sample_grid.h"
 #include "report/archives.h"
 #include "support/sites.h"
@@ -59,18 +58,18 @@ std::string xml_value(const pugi::xml_document& document, const char* path) {
 TEST(Bcf, HasATopicForEachGroupInEitherVersion) {
   const std::string guid = "2O2Fr$t4X7Zf8NOew3FLOH";
   Element beam = site_beam(guid, 0);
+  beam.type = "IfcBeam";
   beam.name = "A&B <x> \x01";
   const Model model = make_model({site_wall(), beam, site_beam("other", 9, 0.01)});
   Report report = checked(model);
-  ASSERT_TRUE(
-      decide(report, {report.groups[0].id}, {DecisionStatus::approved, "a < b", "Structure", "2026-02-30T00:00:00Z"}));
+  report.clashes[0].decision = Decision{DecisionStatus::approved, "a < b", "Structure", "2026-02-30T00:00:00Z"};
   for (const BcfVersion version : {BcfVersion::v2_1, BcfVersion::v3_0}) {
     const bool is_3 = version == BcfVersion::v3_0;
     const FirstTopic topic(report, model, version);
     EXPECT_EQ(topic.files.size(), 2 * 4U + (is_3 ? 2 : 1));
     EXPECT_TRUE(topic.files.contains(topic.folder));
     EXPECT_TRUE(mentions(topic.files.at("bcf.version"), is_3 ? "\"3.0\"" : "\"2.1\""));
-    EXPECT_EQ(xml_value(topic.markup, "/Markup/Topic/Title"), "wall and A&B <x> \ufffd");
+    EXPECT_EQ(xml_value(topic.markup, "/Markup/Topic/Title"), "wall and A&B <x> \ufffd (IfcBeam)");
     EXPECT_EQ(xml_value(topic.markup, "/Markup/Topic/@TopicStatus"), "Closed");
     EXPECT_EQ(xml_value(topic.markup, "/Markup/Topic/AssignedTo"), "Structure");
     EXPECT_EQ(xml_value(topic.markup, is_3 ? "/Markup/Topic/Comments/Comment/Comment" : "/Markup/Comment/Comment"),

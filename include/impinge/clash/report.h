@@ -67,7 +67,7 @@ struct DecisionChange {
   std::string time;                      ///< in UTC, as "2026-03-01T09:30:00Z"; may be empty
   std::optional<std::string> due;        ///< a date, as "2026-03-20"; empty takes it away
   std::string author;                    ///< who made it; may be empty
-  std::string guid;                      ///< of the BCF comment that it came from, or empty
+  std::string guid;                      ///< of the BCF comment or reply that it came from, or empty
 
   // The library sets the rest.
   std::optional<DecisionBasis> basis;  ///< what an approval is for
@@ -117,7 +117,7 @@ struct Clash {
   std::optional<Decision> decision;            ///< set once anybody has decided or said anything
   std::string reason;           ///< why it was not retested, or was archived without being resolved; or empty
   std::size_t absences = 0;     ///< for how many runs in a row one of its elements has been missing
-  std::string since;            ///< the `Report::date` of the run that first found it; may be empty
+  std::string since;            ///< the `Report::date` of the run that first found it or its group; may be empty
   std::vector<AddedKey> added;  ///< what scripts added to it, its elements and its decision
 };
 

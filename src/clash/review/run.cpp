@@ -1,6 +1,7 @@
 #include "clash/review/run.h"
 
 #include <algorithm>
+#include <map>
 
 #include "clash/resolve/groups.h"
 #include "clash/review/coverage.h"
@@ -135,6 +136,18 @@ class Comparison {
   std::vector<ClashPair> pairs_;
 };
 
+/// A group's BCF topic keeps its creation date when the clashes that it began with are gone, so the others carry that.
+void keep_group_dates(const Report& previous, Report& report) {
+  std::map<std::string_view, std::string_view> dates;
+  for (const Clash* clash : all_clashes(previous)) {
+    std::string_view& date = dates[clash->group];
+    if (date.empty() || (!clash->since.empty() && clash->since < date)) date = clash->since;
+  }
+  for (Clash& clash : report.clashes) {
+    if (!dates[clash.group].empty()) clash.since = dates[clash.group];
+  }
+}
+
 }  // namespace
 
 void finish_report(const CheckedRun& run, Report& report) {
@@ -153,7 +166,9 @@ void finish_report(const CheckedRun& run, Report& report) {
     }
   }
   form_groups(previous, report);
-  if (previous != nullptr) take_report_keys(report, *previous);
+  if (previous == nullptr) return;
+  take_report_keys(report, *previous);
+  keep_group_dates(*previous, report);
 }
 
 }  // namespace impinge

@@ -1,0 +1,301 @@
+// Finds the clashes that an incoming topic is about, and adds what it says to their decisions.
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+#include <span>
+
+#include "bcf/own_topics.h"
+#include "bcf/viewpoint.h"
+#include "clash/review/history.h"
+#include "clash/review/stable_id.h"
+#include "clash/review/topics.h"
+#include "impinge/clash/review.h"
+#include "impinge/report/bcf.h"
+#include "text/dates.h"
+#include "text/phrases.h"
+
+namespace impinge::bcf {
+namespace {
+
+using Clashes = std::vector<const Clash*>;
+using ElementIds = std::set<std::string>;
+
+/// What a viewpoint points at: its selection, or else what it colours, or else what it shows alone.
+ElementIds elements_of(const TopicViewpoint& kept) {
+  const Result<Viewpoint> viewpoint = parse_viewpoint(kept.xml);
+  if (!viewpoint) return {};
+  ElementIds ids;
+  const auto add = [&](const std::vector<Component>& components) {
+    for (const Component& each : components) ids.insert(each.ifc_guid.empty() ? each.tool_id : each.ifc_guid);
+  };
+  add(viewpoint->selection);
+  if (ids.size() < 2) {
+    for (const auto& [colour, components] : viewpoint->colours) add(components);
+  }
+  if (ids.size() < 2 && !viewpoint->shows_all) add(viewpoint->exceptions);
+  return ids;
+}
+
+const Topic* with_guid(const std::vector<Topic>& topics, const std::string& guid) {
+  const auto found = std::ranges::lower_bound(topics, guid, {}, &Topic::guid);
+  return found != topics.end() && found->guid == guid ? &*found : nullptr;
+}
+
+/// What a topic is about.
+struct Match {
+  Clashes clashes;
+  const std::string* group = nullptr;  ///< set if it is an own topic: the id of its group
+  std::string status;                  ///< then, the status that it would be sent with now
+};
+
+class Matcher {
+ public:
+  explicit Matcher(const Report& report) : report_(report), groups_(members_by_group(report)) {
+    for (const auto& [id, members] : groups_) stems_.emplace(stem_of(stable_guid("topic", id)), &id);
+    for (const auto* list : {&report.clashes, &report.not_retested, &report.resolved, &report.archived}) {
+      for (const Clash& clash : *list) {
+        by_id_.emplace(clash.id, &clash);
+        by_first_element_.emplace(clash.a.id, &clash);
+        if (list == &report.clashes || list == &report.not_retested) unresolved_.insert(&clash);
+      }
+    }
+  }
+
+  Match match(const Topic& topic) const {
+    const auto own = stems_.find(stem_of(topic.guid));
+    Match found{own != stems_.end() ? of_own_topic(topic, *own->second) : by_elements(topic)};
+    if (const Topic* earlier = with_guid(report_.replies, topic.guid); earlier != nullptr && found.clashes.empty()) {
+      for (const std::string& id : earlier->clashes) {
+        if (by_id_.contains(id)) found.clashes.push_back(by_id_.at(id));
+      }
+    }
+    if (own != stems_.end()) found.group = own->second;
+    Clashes left = found.clashes;
+    std::erase_if(left, [&](const Clash* clash) { return !unresolved_.contains(clash); });
+    found.status = own_status(left);
+    return found;
+  }
+
+ private:
+  Clashes of_own_topic(const Topic& topic, const std::string& group) const {
+    const Members& members = groups_.at(group);
+    Clashes all = members.listed().empty() ? members.archived : members.listed();
+    if (topic.guid == stable_guid("topic", group)) return all;
+    // A part is what its viewpoint showed: what marked it out, such as its assignee, may have changed since.
+    ElementIds shown;
+    for (const TopicViewpoint& viewpoint : topic.viewpoints) {
+      if (stem_of(viewpoint.guid) == stem_of(stable_guid("viewpoint", group))) shown.merge(elements_of(viewpoint));
+    }
+    std::erase_if(all,
+                  [&](const Clash* clash) { return !shown.contains(clash->a.id) || !shown.contains(clash->b.id); });
+    return all.empty() && !with_guid(report_.replies, topic.guid) ? part_with_guid(topic.guid, members) : all;
+  }
+
+  /// The clashes among the elements, if most of those take part: a view of a whole storey is about something else.
+  std::map<std::string_view, const Clash*> clashes_among(const ElementIds& ids) const {
+    std::map<std::string_view, const Clash*> clashes;
+    std::set<std::string_view> involved;
+    for (const std::string& id : ids) {
+      for (auto [entry, end] = by_first_element_.equal_range(id); entry != end; ++entry) {
+        const Clash& clash = *entry->second;
+        if (!ids.contains(clash.b.id)) continue;
+        clashes.emplace(clash.id, &clash);
+        involved.insert({clash.a.id, clash.b.id});
+      }
+    }
+    if (2 * involved.size() <= ids.size() && ids.size() > 1) clashes.clear();
+    return clashes;
+  }
+
+  Clashes by_elements(const Topic& topic) const {
+    std::map<std::string_view, const Clash*> found;
+    ElementIds together;
+    for (const TopicViewpoint& viewpoint : topic.viewpoints) {
+      ElementIds ids = elements_of(viewpoint);
+      found.merge(clashes_among(ids));
+      together.merge(ids);
+    }
+    if (found.empty()) found = clashes_among(together);
+    Clashes clashes;
+    for (const auto& [id, clash] : found) clashes.push_back(clash);
+    return clashes;
+  }
+
+  const Report& report_;
+  std::map<std::string, Members> groups_;
+  std::map<std::string, const std::string*, std::less<>> stems_;
+  std::map<std::string_view, const Clash*> by_id_;
+  std::multimap<std::string_view, const Clash*> by_first_element_;
+  std::set<const Clash*> unresolved_;
+};
+
+/// Tools rewrite the line ends and spaces of what passes through them.
+std::string words_of(std::string_view text) {
+  std::string words = without_controls(text);
+  std::erase_if(words, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
+  return words;
+}
+
+std::span<const DecisionChange> history_of(const Clash& clash) {
+  return clash.decision ? clash.decision->history : std::span<const DecisionChange>();
+}
+
+std::string time_of_change(const Topic& topic) {
+  if (!topic.modified.empty()) return topic.modified;
+  return topic.comments.empty() ? topic.created : std::max(topic.created, topic.comments.back().time);
+}
+
+/// Adds what one topic says to the clashes that it is about.
+class Reply {
+ public:
+  /// `earlier` is the topic as it last came in, if it has.
+  Reply(const Topic& topic, const Topic* earlier, const Match& match)
+      : topic_(topic), earlier_(earlier), match_(match) {
+    // They point into the report, which is ours to change.
+    for (const Clash* clash : match.clashes) record_edits(*clashes_.emplace_back(const_cast<Clash*>(clash)));
+  }
+
+  /// Returns the clashes whose decisions changed.
+  std::set<const Clash*> apply() && {
+    add_comments();
+    add_field(&Topic::assignee, std::string::npos, &DecisionChange::assignee, was_sent_with_assignee);
+    if (is_date(topic_.due.substr(0, 10))) add_field(&Topic::due, 10, &DecisionChange::due, was_sent_with_due);
+    return std::move(changed_);
+  }
+
+ private:
+  template <typename Visit>
+  void for_each_change(const Visit& visit) const {
+    for (const Clash* clash : clashes_) {
+      std::ranges::for_each(history_of(*clash), visit);
+    }
+  }
+
+  void add_comments() {
+    // A comment that one member has is known to the topic, and so does not spread to the others on its way back.
+    std::set<std::array<std::string, 3>> known;
+    for_each_change([&](const DecisionChange& change) {
+      if (!change.comment) return;
+      const std::string words = words_of(*change.comment);
+      known.insert(
+          {{words, "guid", change.guid}, {words, "author", change.author}, {words, change.time, change.author}});
+    });
+    for (const TopicComment& comment : topic_.comments) {
+      const std::string words = words_of(comment.text);
+      // Version 8 is that of the GUIDs that we make. Such a comment was given an author and a date if it had none.
+      const bool is_own = comment.guid.size() > 14 && comment.guid[14] == '8';
+      const bool is_known =
+          known.contains({words, "guid", comment.guid}) || known.contains({words, comment.time, comment.author}) ||
+          known.contains({words, comment.time, ""}) ||
+          (is_own && (known.contains({words, "author", comment.author}) || known.contains({words, "author", ""})));
+      if (words.empty() || is_known) continue;
+      const DecisionChange change{.comment = comment.text,
+                                  .time = comment.time,
+                                  .author = comment.author,
+                                  .guid = comment.guid,
+                                  // An edit follows what it replaces.
+                                  .turn = comment.modified > comment.time ? 1U : 0U};
+      for (Clash* clash : clashes_) add(*clash, change);
+    }
+  }
+
+  /// Only a value that the sender set is taken: one that is handed back as it was sent must not undo a later change.
+  void add_field(std::string Topic::*given, std::size_t length, std::optional<std::string> DecisionChange::*field,
+                 bool (*was_sent_with)(std::string_view, std::string_view)) {
+    const std::string value = (topic_.*given).substr(0, length);
+    const std::string line = sending_line(topic_);
+    const bool has_comments = topic_.modified_by.empty() && !topic_.comments.empty();
+    DecisionChange change{.time = time_of_change(topic_),
+                          .author = has_comments                 ? topic_.comments.back().author
+                                    : topic_.modified_by.empty() ? topic_.author
+                                                                 : topic_.modified_by,
+                          .guid = stable_guid("field", stable_id({topic_.guid, line, value}))};
+    change.*field = value;
+    bool is_echo = was_sent_with(line, value);
+    bool is_known = false;
+    for_each_change([&](const DecisionChange& other) {
+      if (other.*field != value) return;
+      is_known = is_known || other.guid == change.guid;
+      // If the tool dropped the line, any value that we ever gave may be the one that was sent.
+      is_echo = is_echo || (match_.group != nullptr && line.empty() && other.guid != change.guid);
+    });
+    const bool is_set_again = earlier_ != nullptr && sending_line(*earlier_) == line &&
+                              (earlier_->*given).substr(0, length) != value && time_of_change(*earlier_) < change.time;
+    if (value.empty() || is_echo || (is_known && !is_set_again)) return;
+    for (Clash* clash : clashes_) {
+      DecisionChange placed = change;
+      for (const DecisionChange& other : history_of(*clash)) {
+        // It answers what was sent, and so follows that, whatever the tool did with the date.
+        const std::string& second = other.after.empty() ? other.time : other.after;
+        if (!(other.*field) || !was_sent_with(line, *(other.*field)) || second < change.time) continue;
+        placed.after = second > change.time ? second : "";
+        placed.turn = other.turn + 1;
+      }
+      add(*clash, std::move(placed));
+    }
+  }
+
+  void add(Clash& clash, DecisionChange change) {
+    if (add_to_history(clash, std::move(change))) changed_.insert(&clash);
+  }
+
+  const Topic& topic_;
+  const Topic* earlier_;
+  const Match& match_;
+  std::vector<Clash*> clashes_;
+  std::set<const Clash*> changed_;
+};
+
+/// Our own viewpoints are made afresh for each export, so a report need not hold them.
+void drop_own_viewpoints(Topic& topic, const std::string& group) {
+  const std::string stem(stem_of(stable_guid("viewpoint", group)));
+  std::erase_if(topic.viewpoints, [&](const TopicViewpoint& viewpoint) { return viewpoint.guid.starts_with(stem); });
+  std::erase_if(topic.files, [&](const TopicFile& file) { return file.name.starts_with(stem); });
+}
+
+}  // namespace
+}  // namespace impinge::bcf
+
+namespace impinge {
+
+TopicsMerged merge_topics(Report& report, const std::vector<Topic>& topics) {
+  const bcf::Matcher matcher(report);
+  TopicsMerged merged;
+  std::set<const Clash*> changed;
+  std::set<const Clash*> claimed;
+  for (Topic topic : topics) {
+    const bcf::Match match = matcher.match(topic);
+    topic.clashes.clear();
+    ++(match.clashes.empty() ? merged.kept : merged.matched);
+    if (match.clashes.empty()) {
+      add_topic(report.topics, std::move(topic));
+      continue;
+    }
+    if (const Topic* kept = bcf::with_guid(report.topics, topic.guid)) {
+      // It came in before its clash was found.
+      std::vector<Topic> both{*kept};
+      add_topic(both, std::move(topic));
+      topic = std::move(both.front());
+      report.topics.erase(report.topics.begin() + (kept - report.topics.data()));
+    }
+    const Topic* earlier = bcf::with_guid(report.replies, topic.guid);
+    std::set<const Clash*> news = bcf::Reply(topic, earlier, match).apply();
+    if (bcf::says_closed(topic.status) && match.status != "Closed") {
+      claimed.insert(match.clashes.begin(), match.clashes.end());
+    }
+    if (match.group != nullptr) bcf::drop_own_viewpoints(topic, *match.group);
+    const bool is_echo = match.group != nullptr && earlier == nullptr && news.empty() && topic.status == match.status &&
+                         topic.viewpoints.empty() && topic.documents.empty() && topic.links.empty() &&
+                         topic.stage.empty();
+    for (const Clash* clash : match.clashes) topic.clashes.push_back(clash->id);
+    if (!is_echo) add_topic(report.replies, std::move(topic));
+    changed.merge(news);
+  }
+  merged.changed = changed.size();
+  merged.claimed = claimed.size();
+  return merged;
+}
+
+}  // namespace impinge
