@@ -87,12 +87,14 @@ TEST_F(ClashCommand, NoCommandWritesOverADecision) {
   ASSERT_EQ(run("clash walls.obj beams.obj -o r.json -o blank.json").status, 0);
   ASSERT_EQ(run("review r.json --all --approve --comment 'by design' --author Heating --due 2026-03-20").status, 0);
   const std::string decided = *read_file(folder / "r.json");
-  for (const char* other :
-       {"review blank.json --all --reviewed", "inspect walls.obj", "ifcclash sets.json", "simulate scene.json"}) {
+  for (const char* other : {"review blank.json --all --reviewed", "inspect walls.obj", "ifcclash sets.json",
+                            "simulate --steps 1 scene.json"}) {
     EXPECT_TRUE(mentions(run(other + std::string(" -o r.json")).err, "would lose 1 decision")) << other;
   }
-  EXPECT_TRUE(mentions(run("simulate scene.json -o scene.json").err, "as it was typed"));
-  EXPECT_EQ(run("simulate scene.json -o ran.json").status + run("simulate ran.json -o ran.json").status, 0);
+  EXPECT_TRUE(mentions(run("simulate --steps 1 scene.json -o scene.json").err, "as it was typed"));
+  EXPECT_EQ(
+      run("simulate --steps 1 scene.json -o ran.json").status + run("simulate --steps 1 ran.json -o ran.json").status,
+      0);
   EXPECT_EQ(run("clash walls.obj beams.obj --fail-on hard -o r.csv -o r.json").status, 0);
   EXPECT_EQ(*read_file(folder / "r.json"), decided);
   EXPECT_TRUE(mentions(*read_file(folder / "r.csv"), "Heating: by design"));

@@ -1,1 +1,1 @@
-impinge_add_tests(clash impinge::clash impinge::scene impinge::threads nlohmann_json::nlohmann_json)
+impinge_add_tests(clash impinge::clash impinge::scene impinge::threads fmt::fmt nlohmann_json::nlohmann_json)

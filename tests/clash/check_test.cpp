@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "clash/wording.h"
 #include "impinge/clash/names.h"
+#include "impinge/clash/wording.h"
 #include "impinge/report/json.h"
 #include "impinge/threads/thread_pool.h"
 #include "support/random.h"
@@ -94,7 +94,7 @@ TEST(Check, EachRuleHasItsOwnResultsAndTheSeverestComeFirst) {
   CheckOptions options = with_clearance(0.05);
   options.rules.push_back({"twins", {{}}, {}, RuleMode::duplicate, 0.002, 0, false, Severity::critical});
   options.rules.push_back(
-      {"loose", {{"Name=wall"}}, {{{"Name=twin", true}}}, RuleMode::hard, 0.02, 0, true, Severity::low});
+      {"loose", {{"Name=wall"}}, {{{"Name=twin", true}}}, RuleMode::hard, 0.015, 0, true, Severity::low});
   std::vector<std::string> rows;
   for (const Clash& clash : checked(model, options).clashes) {
     rows.push_back(clash.rule + ' ' + clash.b.id + ' ' + std::string(name_of(clash.measurement.status)));
@@ -118,7 +118,7 @@ TEST(Check, ElementsThatShareAnIdGiveDistinctClashes) {
 }
 
 TEST(Check, ExclusionsCountWhatTheyHide) {
-  // The door is the size of its opening, and overlaps the wall only if that is not cut.
+  // The door is the size of its opening, and overlaps the wall only if that is not cut. The others are duplicates.
   const Model model = load_site(
       "facts.ifc", with_replaced(seed_file("ifc/facts.ifc"), "'opening',$,$,$,$,#19,#15", "'opening',$,$,$,$,#19,$"));
   CheckOptions options;
@@ -127,8 +127,8 @@ TEST(Check, ExclusionsCountWhatTheyHide) {
   const Report report = checked(model, options);
   std::vector<std::size_t> hidden;
   for (const ExclusionOutcome& outcome : report.exclusions) hidden.push_back(outcome.hidden);
-  EXPECT_EQ(hidden, (std::vector<std::size_t>{1, 1, 1, 1, 2, 0, 1, 0}));
-  EXPECT_EQ(report.clashes.size(), 21U - 7);
+  EXPECT_EQ(hidden, (std::vector<std::size_t>{1, 0, 0, 0, 0, 2, 0, 1, 0}));
+  EXPECT_EQ(report.clashes.size(), 21U - 4);
   EXPECT_TRUE(mentions(all_warnings(report), R"("IfcRail" and "IfcWall" matches nothing)"));
   EXPECT_TRUE(mentions(all_warnings(report), R"("gone" is in no model)"));
 
@@ -143,13 +143,14 @@ TEST(Check, DisciplinesCoverEachPairWithAServiceOnce) {
   for (const char* service : {"IFCPIPESEGMENT(", "IFCDUCTSEGMENT(", "IFCCABLECARRIERSEGMENT(", "IFCFLOWSEGMENT("}) {
     const Model model = load_site("a.ifc", with_replaced(seed_file("ifc/facts.ifc"), "IFCPIPESEGMENT(", service));
     const Report report = checked(model, {discipline_rules(), {}, Exclusions::none()});
-    EXPECT_EQ(report.clashes.size(), 11U) << service;
-    EXPECT_EQ(pairs_in(report.clashes).size(), 11U) << service;
+    EXPECT_EQ(report.clashes.size(), 15U) << service;
+    EXPECT_EQ(pairs_in(report.clashes).size(), 15U) << service;
     EXPECT_EQ(report.warnings, model.warnings);
     EXPECT_TRUE(clash_of(report.clashes, "wall").rule.ends_with("/ Structure")) << "it bears load";
     EXPECT_TRUE(clash_of(report.clashes, "door").rule.ends_with("/ Architecture"));
   }
-  EXPECT_TRUE(mentions(all_warnings(checked(make_model({site_wall()}), {discipline_rules()})), "nothing was checked"));
+  EXPECT_EQ(checked(make_model({site_wall(), site_beam("beam", 0)}), {discipline_rules()}).clashes.at(0).rule,
+            "Unknown / Unknown");
 }
 
 TEST(Check, SaysWhatCouldHideAClash) {

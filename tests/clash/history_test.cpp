@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "clash/wording.h"
 #include "impinge/clash/review.h"
+#include "impinge/clash/wording.h"
 #include "impinge/report/json.h"
 #include "support/sites.h"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "clash/review/pairing.h"
-#include "clash/wording.h"
 #include "impinge/clash/review.h"
+#include "impinge/clash/wording.h"
 #include "impinge/report/json.h"
 #include "support/random.h"
 #include "support/sites.h"

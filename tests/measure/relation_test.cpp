@@ -46,6 +46,39 @@ TEST(Relation, FlushGapAndShallow) {
   EXPECT_FALSE(measure(duct, {}, wall_with_hole(), {}, 1e-6, {.clearance = 0.02, .touch = true}));
 }
 
+TEST(Relation, AThinThingDrivenInIsNoSkin) {
+  const Mesh rod = block({1, -1, 2}, {1.0015, 0.2, 2.0015});
+  for (const Mesh& host : {wall(), wall_with_hole()})
+    expect_relation(measured(rod, host), ClashStatus::hard, Relation::partial, -0.2);
+  const Mesh edge = block({0.24, 0.1, 0.5}, {0.26, 1, 0.9});
+  EXPECT_EQ(measured(edge, wall_with_hole(), {.tolerance = 0.025}).status, ClashStatus::hard);
+}
+
+TEST(Relation, TubesThatShareMostOfTheirMetalAreNoSkin) {
+  const auto tube = [](double inner, double outer) {
+    return without(block({-outer, -outer, 0}, {outer, outer, 3}), block({-inner, -inner, -1}, {inner, inner, 4}));
+  };
+  EXPECT_EQ(measured(tube(0.01, 0.011), tube(0.0102, 0.0112)).status, ClashStatus::hard);
+  EXPECT_EQ(measured(tube(0.01, 0.011), tube(0.0108, 0.0118)).relation, Relation::skin);
+}
+
+TEST(Relation, ASurfaceGivenTwiceIsADuplicate) {
+  const auto sheet = [](double length) {
+    return *Mesh::create({{{0, 0, 0}, {length, 0, 0}, {length, 1, 0}, {0, 1, 0}}, {{0, 1, 2}, {0, 2, 3}}});
+  };
+  expect_relation(measured(sheet(1), sheet(1), {}), ClashStatus::hard, Relation::duplicate, 0);
+  EXPECT_EQ(measured(sheet(1), sheet(1.1)).relation, Relation::flush);
+}
+
+TEST(Relation, AClashThatRestsOnACapSaysSo) {
+  TriangleMesh open = testing::box_triangles({0, 0, 0}, {2, 2, 1});
+  open.triangles.erase(open.triangles.begin() + 2, open.triangles.begin() + 4);
+  const Mesh basin = *Mesh::create(open);
+  EXPECT_NE(measured(block({0.8, 0.8, 0.1}, {1.2, 1.2, 0.5}), basin).note.find("capped"), std::string::npos);
+  EXPECT_NE(measured(block({0.8, 0.8, 1.01}, {1.2, 1.2, 2}), basin, {.clearance = 0.05}).note, "");
+  EXPECT_EQ(measured(block({0.8, 0.8, -0.1}, {1.2, 1.2, 0.5}), basin).note, "");
+}
+
 TEST(Relation, Contained) {
   const Measurement result = measured(block({0, 0.1, 1}, {1, 0.101, 2}), wall());
   expect_relation(result, ClashStatus::hard, Relation::contained, -0.101);
