@@ -42,6 +42,7 @@ OWNERS = {
     "report/bcf.h": "bcf",
     "report/html.h": "page",
     "report/ifcclash.h": "rules",
+    "report/request.h": "job",
     "report/rule_file.h": "rules",
     "report/write.h": "job",
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "impinge/clash/review.h"
-#include "job/check_request.h"
+#include "impinge/report/request.h"
 #include "run_options.h"
 
 namespace CLI {
@@ -15,7 +15,8 @@ class App;
 
 namespace impinge::app {
 
-struct ClashArguments : RunOptions, CheckRequest {
+struct ClashArguments : RunOptions {
+  CheckRequest request;
   std::vector<std::string> files;
   std::vector<std::string> against;
   std::optional<std::string> previous;

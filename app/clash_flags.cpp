@@ -125,19 +125,20 @@ void add_clash_command(CLI::App& app, int& exit_status) {
   add_list(command, "FILE", "", "Models; every pair of their elements is checked", arguments->files);
   add_list(command, "--against", "FILE", "Check the models only against these", arguments->against);
   add_text_flag(command, "--a", "SELECTOR", "Check only these elements, such as \"IfcPipeSegment, location=Roof\"",
-                arguments->selector_a);
-  add_text_flag(command, "--b", "SELECTOR", "Check them only against these", arguments->selector_b);
+                arguments->request.selector_a);
+  add_text_flag(command, "--b", "SELECTOR", "Check them only against these", arguments->request.selector_b);
   add_text_flag(command, "--rules", "FILE", "A TOML rule file, or \"disciplines\" for the built-in matrix",
-                arguments->rules);
+                arguments->request.rules);
   add_length_flag(
-      command, "--tolerance", arguments->tolerance,
+      command, "--tolerance", arguments->request.tolerance,
       "An overlap no deeper than this only touches, and a tight fit no thicker is only counted (default: 2mm)");
-  add_length_flag(command, "--clearance", arguments->clearance, "Also list pairs that are closer than this");
-  command.add_flag("--touch", arguments->touch, "Also list pairs that only touch");
-  command.add_flag("--no-exclusions", arguments->no_exclusions,
+  add_length_flag(command, "--clearance", arguments->request.clearance, "Also list pairs that are closer than this");
+  command.add_flag("--touch", arguments->request.touch, "Also list pairs that only touch");
+  command.add_flag("--no-exclusions", arguments->request.no_exclusions,
                    "List what hosts, assemblies, ports and the like explain");
-  add_pair_flag(command, "--exclude-types", "Hide clashes between two classes or selectors", arguments->excluded_types);
-  add_pair_flag(command, "--exclude-elements", "Hide the clash between two ids", arguments->excluded_elements);
+  add_pair_flag(command, "--exclude-types", "Hide clashes between two classes or selectors",
+                arguments->request.excluded_types);
+  add_pair_flag(command, "--exclude-elements", "Hide the clash between two ids", arguments->request.excluded_elements);
   add_text_flag(command, "--previous", "FILE", "An earlier JSON report: show changes, keep decisions",
                 arguments->previous);
   add_gate_flag(command, arguments->gates);

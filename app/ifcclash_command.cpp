@@ -1,7 +1,7 @@
 #include "ifcclash_command.h"
 
 #include "common.h"
-#include "files/files.h"
+#include "impinge/files/paths.h"
 #include "impinge/report/ifcclash.h"
 #include "impinge/report/write.h"
 #include "summary.h"

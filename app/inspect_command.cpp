@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "common.h"
-#include "files/files.h"
+#include "impinge/files/paths.h"
 #include "impinge/report/write.h"
 #include "inspect_summary.h"
 #include "load/inspection.h"

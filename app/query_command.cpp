@@ -7,7 +7,7 @@
 #include <iostream>
 
 #include "common.h"
-#include "scene/query_lines.h"
+#include "impinge/scene/query_lines.h"
 
 namespace impinge::app {
 

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include "clash/wording.h"
 #include "common.h"
-#include "files/files.h"
+#include "impinge/clash/wording.h"
+#include "impinge/files/paths.h"
 #include "impinge/report/json.h"
 #include "impinge/report/narrow.h"
 #include "impinge/report/write.h"
-#include "rules/model_paths.h"
 #include "run_options.h"
 #include "summary.h"
 #include "text/phrases.h"

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <optional>
 
 #include "common.h"
-#include "files/files.h"
+#include "impinge/files/paths.h"
 #include "impinge/page/playback.h"
 #include "impinge/report/write.h"
 #include "impinge/scene/scene.h"
@@ -72,9 +73,9 @@ Result<> run_scene(Scene& scene, const SimulateRequest& request, std::optional<P
 Result<> check_scene_is_kept(const Scene& scene, const SimulateRequest& request) {
   for (const std::string& output : request.outputs) {
     if (check_output_path(output, {request.scene})) continue;
-    const Result<std::string> typed = read_file(request.scene);
+    std::ifstream file(request.scene, std::ios::binary);
     const Result<std::string> written = to_json(scene);
-    if (typed && written && *typed == *written) continue;
+    if (written && *written == std::string(std::istreambuf_iterator<char>(file), {})) continue;
     return in_file(output, {"it is the scene as it was typed, which the output would replace: write to another file"});
   }
   return {};

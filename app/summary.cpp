@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "clash/review/tally.h"
-#include "clash/wording.h"
 #include "common.h"
 #include "impinge/clash/names.h"
+#include "impinge/clash/tally.h"
+#include "impinge/clash/wording.h"
 #include "text/phrases.h"
 #include "text_table.h"
 

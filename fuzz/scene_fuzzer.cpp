@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "fuzzing.h"
+#include "impinge/scene/query_lines.h"
 #include "impinge/scene/saved_world.h"
-#include "scene/query_lines.h"
 #include "scene/scene_fields.h"
 
 namespace impinge::fuzzing {

@@ -7,9 +7,9 @@
 
 #include "base/assertion.h"
 #include "clash/review/stable_id.h"
-#include "clash/review/tally.h"
-#include "clash/wording.h"
 #include "impinge/clash/names.h"
+#include "impinge/clash/tally.h"
+#include "impinge/clash/wording.h"
 #include "text/characters.h"
 #include "text/dates.h"
 #include "text/phrases.h"

@@ -11,7 +11,7 @@
 #include "bcf/own_topics.h"
 #include "bcf/viewpoint.h"
 #include "clash/review/stable_id.h"
-#include "clash/wording.h"
+#include "impinge/clash/wording.h"
 #include "impinge/report/bcf.h"
 #include "picture/snapshot.h"
 #include "text/dates.h"

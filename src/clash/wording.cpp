@@ -1,22 +1,12 @@
-#include "clash/wording.h"
+#include "impinge/clash/wording.h"
 
 #include <cmath>
-#include <ctime>
 
 #include "impinge/clash/names.h"
+#include "text/dates.h"
 #include "text/phrases.h"
 
 namespace impinge {
-namespace {
-
-std::string format_utc(std::time_t time) {
-  std::tm parts{};
-  gmtime_r(&time, &parts);
-  char text[32];
-  return {text, std::strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts)};
-}
-
-}  // namespace
 
 std::string describe(const ReportedElement& element) {
   const std::string& name = trimmed(element.name).empty() ? element.type_name : element.name;
@@ -75,17 +65,6 @@ std::vector<std::string> comments_on(const Clash& clash) {
   return lines;
 }
 
-std::string time_now() { return format_utc(std::time(nullptr)); }
-
-bool is_utc_time(const std::string& text) {
-  std::tm parts{};
-  if (text.size() < 20 || text.back() != 'Z' || strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &parts) == nullptr) {
-    return false;
-  }
-  // Only a real date comes back as it was written.
-  const bool fraction =
-      text.size() > 21 && text[19] == '.' && text.find_first_not_of("0123456789", 20) == text.size() - 1;
-  return (text.size() == 20 || fraction) && text.starts_with(format_utc(timegm(&parts)).substr(0, 19));
-}
+std::string time_now() { return utc_now(); }
 
 }  // namespace impinge

@@ -246,6 +246,11 @@ fs::path path_of_descriptor(int descriptor) { return "/proc/self/fd/" + std::to_
 
 std::string lower_extension(const fs::path& path) { return lower_ascii(path.extension().string()); }
 
+bool is_same_file(const fs::path& a, const fs::path& b) {
+  std::error_code ignored;
+  return fs::equivalent(a, b, ignored) || a.lexically_normal() == b.lexically_normal();
+}
+
 Error in_file(const fs::path& path, const Error& error) { return {path.string() + ": " + error.message, error.code}; }
 
 }  // namespace impinge

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "impinge/base/function_ref.h"
-#include "impinge/base/result.h"
+#include "impinge/files/paths.h"
 
 // Every error message from here starts with the path.
 
@@ -36,11 +36,5 @@ Result<> update_file(const std::filesystem::path& path, FunctionRef<Result<std::
 
 /// A path that leads to an open file, even if that has no name.
 std::filesystem::path path_of_descriptor(int descriptor);
-
-/// The extension with its dot, in lower case: `.ifc`.
-std::string lower_extension(const std::filesystem::path& path);
-
-/// `error` with the path put before its message.
-Error in_file(const std::filesystem::path& path, const Error& error);
 
 }  // namespace impinge

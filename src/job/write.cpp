@@ -7,7 +7,6 @@
 #include "impinge/report/narrow.h"
 #include "impinge/report/tables.h"
 #include "job/held.h"
-#include "rules/model_paths.h"
 
 namespace impinge {
 namespace {

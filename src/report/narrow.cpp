@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "clash/wording.h"
 #include "impinge/clash/names.h"
+#include "impinge/clash/wording.h"
 #include "text/characters.h"
 #include "text/phrases.h"
 

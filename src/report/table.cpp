@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "clash/review/tally.h"
-#include "clash/wording.h"
 #include "impinge/clash/names.h"
 #include "impinge/clash/review.h"
+#include "impinge/clash/tally.h"
+#include "impinge/clash/wording.h"
 #include "text/phrases.h"
 
 namespace impinge {

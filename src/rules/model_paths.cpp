@@ -15,10 +15,6 @@ FileIdentity identity_of(const std::filesystem::path& path) {
 
 }  // namespace
 
-bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
-  return identity_of(a) == identity_of(b) || a.lexically_normal() == b.lexically_normal();
-}
-
 std::string ModelPaths::add(const std::filesystem::path& path) {
   const auto [place, is_new] = places_.try_emplace(identity_of(path), paths_.size());
   if (is_new) paths_.push_back(path);

@@ -9,10 +9,9 @@
 #include <variant>
 #include <vector>
 
-namespace impinge {
+#include "impinge/files/paths.h"
 
-/// Whether two paths lead to one file, or would once it exists.
-bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+namespace impinge {
 
 /// What all paths to one file share: its device and inode, or the path in its plainest form if there is no such file.
 using FileIdentity = std::variant<std::pair<std::uint64_t, std::uint64_t>, std::string>;

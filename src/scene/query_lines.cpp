@@ -1,4 +1,4 @@
-#include "scene/query_lines.h"
+#include "impinge/scene/query_lines.h"
 
 #include <nlohmann/json.hpp>
 

@@ -12,16 +12,21 @@
 
 namespace impinge {
 
-enum class ClashStatus { hard, clearance, touch };
+/// What kind of result a pair is.
+enum class ClashStatus {
+  hard,       ///< they overlap by more than the tolerance
+  clearance,  ///< they do not, but are closer than the rule's clearance
+  touch,      ///< they are within the tolerance of touching
+};
 
 /// How two elements stand to each other. The first that fits decides.
 enum class Relation {
-  duplicate,  ///< at least 99% of each volume is shared
+  duplicate,  ///< at least 99% of each volume is shared, or of each area if both are surfaces
   flush,      ///< the overlap or gap is below the precision floor
   gap,        ///< they are apart
   contained,  ///< one lies wholly in the other
   through,    ///< one cuts a connected piece of the other in two
-  skin,       ///< the overlap is nowhere thicker than the tolerance, and nowhere takes all of either's material
+  skin,       ///< a tight fit: the overlap is nowhere thicker than the tolerance, and neither is driven into the other
   partial,    ///< any other overlap
   enclosed,   ///< a service lies in the bore of a hollow element; the figures are those of that element taken as full
 };
@@ -50,22 +55,22 @@ struct OverlapSize {
 
 /// One pair, measured. Points and vectors are in the world frame, in metres.
 struct Measurement {
-  ClashStatus status = ClashStatus::hard;
-  Relation relation = Relation::partial;
-  double distance = 0;  ///< negative for an overlap
-  DistanceKind distance_kind = DistanceKind::mesh;
-  Vec3 point;        ///< in the overlap, or halfway across the gap
+  ClashStatus status = ClashStatus::hard;           ///< what kind of result it is
+  Relation relation = Relation::partial;            ///< how the two stand
+  double distance = 0;                              ///< negative for an overlap
+  DistanceKind distance_kind = DistanceKind::mesh;  ///< how `distance` was obtained
+  Vec3 point;                                       ///< in the overlap, or halfway across the gap
   std::string note;  ///< why the distance is an estimate, or what guess the clash rests on; or empty
 
   // For hard clashes only.
   double depth_lower = 0;  ///< no shorter move separates the two
   double depth_upper = 0;  ///< the length of `separation`
   Vec3 separation;         ///< move the first element by this and the pair is clear
-  OverlapSize overlap;
+  OverlapSize overlap;     ///< what they share
 
   // For the others only: the closest points.
-  Vec3 point_a;
-  Vec3 point_b;
+  Vec3 point_a;  ///< on the first element
+  Vec3 point_b;  ///< on the second
 
   /// Its place: around the overlap or, if it is not hard, where the elements' boxes come that close. May be empty.
   Aabb box;

@@ -8,7 +8,8 @@
 
 namespace impinge {
 
-// The words that files and the command line use.
+/// @{
+/// The word that files and the command line use.
 std::string_view name_of(ClashStatus status);
 std::string_view name_of(Relation relation);
 std::string_view name_of(DistanceKind kind);
@@ -19,6 +20,7 @@ std::string_view name_of(ClashState state);
 std::string_view name_of(GroupKind kind);
 std::string_view name_of(Discipline discipline);
 std::string_view name_of(Gate gate);
+/// @}
 
 /// The reverse of `name_of`, for the same types. The error lists the words that there are.
 template <typename Enum>

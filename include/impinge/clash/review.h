@@ -15,7 +15,7 @@ namespace impinge {
 Result<std::vector<const Clash*>> find_clashes(const Report& report, const std::vector<std::string>& ids);
 
 /// Adds `change` to the history of each clash that `find_clashes` gives, after all that is there, and returns their
-/// number. Fails on a time or a due date that is none; then nothing changes.
+/// number. Fails on a due date that is none; then nothing changes.
 Result<std::size_t> decide(Report& report, const std::vector<std::string>& ids, const DecisionChange& change);
 
 /// Adds a change that was made elsewhere to the history of `clash`, in the place of its time. Returns false, and does
@@ -56,7 +56,7 @@ enum class Gate {
   hard,       ///< a hard clash
   clearance,  ///< a pair closer than its rule's clearance, or overlapping
   added,      ///< a clash that is new, has been reopened or has become hard; without an earlier report, any clash
-  unchecked,  ///< an element that could not be checked
+  unchecked,  ///< an element that could not be checked, or whose coordinates are too coarse for the tolerance
 };
 
 /// How many clashes or elements of `report` fail `gate`.

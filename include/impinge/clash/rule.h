@@ -2,8 +2,10 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "impinge/base/result.h"
 #include "impinge/model/discipline.h"
 
 namespace impinge {
@@ -22,12 +24,17 @@ struct Subset {
   /// Takes only elements of these disciplines. Empty means every discipline.
   std::vector<Discipline> disciplines;
 
+  /// Whether every field is equal.
   friend bool operator==(const Subset&, const Subset&) = default;
 };
+
+/// Fails if `text` is no selector, naming the column and what may have been meant.
+Result<> check_selector(std::string_view text);
 
 /// The elements that are in any of the subsets.
 using Selection = std::vector<Subset>;
 
+/// What a rule lists.
 enum class RuleMode {
   hard,       ///< lists overlaps deeper than the tolerance
   clearance,  ///< lists those, and every other pair that is closer than the clearance
@@ -35,29 +42,36 @@ enum class RuleMode {
 };
 
 /// How much a rule's results matter, the most first.
-enum class Severity { critical, high, medium, low };
+enum class Severity {
+  critical,  ///< such as a duct through a beam
+  high,      ///< such as two ducts that cross
+  medium,    ///< the default
+  low,       ///< such as a cable in a finish
+};
 
 /// Which pairs to check, and what counts as a clash between them. Lengths are metres.
 struct Rule {
-  std::string name = "default";  ///< unique among the rules of a check
-  Selection a = {Subset{}};
-  std::optional<Selection> b;  ///< without it, `a` is checked against itself
-  RuleMode mode = RuleMode::hard;
-  double tolerance = 0.002;  ///< an overlap no deeper than this only touches
-  double clearance = 0;      ///< for `RuleMode::clearance`, where it must be positive
-  bool touch = false;        ///< also lists pairs that only touch
-  Severity severity = Severity::medium;
-  bool warn_if_empty = true;  ///< off for a rule that is meant for any model, whatever it holds
+  std::string name = "default";          ///< unique among the rules of a check
+  Selection a = {Subset{}};              ///< the first side
+  std::optional<Selection> b;            ///< without it, `a` is checked against itself
+  RuleMode mode = RuleMode::hard;        ///< what it lists
+  double tolerance = 0.002;              ///< an overlap no deeper than this only touches
+  double clearance = 0;                  ///< for `RuleMode::clearance`, where it must be positive
+  bool touch = false;                    ///< also lists pairs that only touch
+  Severity severity = Severity::medium;  ///< of each of its results
+  bool warn_if_empty = true;             ///< off for a rule that is meant for any model, whatever it holds
 
+  /// Whether every field is equal.
   friend bool operator==(const Rule&, const Rule&) = default;
 };
 
 /// Pairs that the user accepts, in either order.
 struct ExcludedPair {
-  std::string a;
-  std::string b;
+  std::string a;       ///< one side
+  std::string b;       ///< the other
   std::string reason;  ///< shown beside the count of results that it hid; may be empty
 
+  /// Whether every field is equal.
   friend bool operator==(const ExcludedPair&, const ExcludedPair&) = default;
 };
 
@@ -75,6 +89,7 @@ struct Exclusions {
   /// Hides nothing.
   static Exclusions none() { return {false, false, false, false, {}, {}, false}; }
 
+  /// Whether every field is equal.
   friend bool operator==(const Exclusions&, const Exclusions&) = default;
 };
 

@@ -32,7 +32,4 @@ std::string time_now();
 /// Every comment on a clash, oldest first, each as "author: text" or as the text alone.
 std::vector<std::string> comments_on(const Clash& clash);
 
-/// Whether `text` is a time of that form. It may have a fraction of a second.
-bool is_utc_time(const std::string& text);
-
 }  // namespace impinge

@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "clash/resolve/causes.h"
-#include "clash/wording.h"
+#include "impinge/clash/wording.h"
 #include "spatial/box_tree.h"
 #include "text/phrases.h"
 

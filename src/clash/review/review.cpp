@@ -5,7 +5,7 @@
 
 #include "clash/review/history.h"
 #include "clash/review/pairing.h"
-#include "clash/review/tally.h"
+#include "impinge/clash/tally.h"
 #include "text/characters.h"
 #include "text/dates.h"
 #include "text/phrases.h"
@@ -61,9 +61,6 @@ Result<std::vector<const Clash*>> find_clashes(const Report& report, const std::
 Result<std::size_t> decide(Report& report, const std::vector<std::string>& ids, const DecisionChange& change) {
   const Result<std::vector<const Clash*>> found = find_clashes(report, ids);
   if (!found) return found.error();
-  if (!change.time.empty() && !parse_time(change.time)) {
-    return Error{in_quotes(change.time) + " is not a time such as 2026-03-01T09:30:00Z"};
-  }
   if (change.due && !change.due->empty() && !is_date(*change.due)) {
     return Error{in_quotes(*change.due) + " is not a date such as 2026-03-20"};
   }

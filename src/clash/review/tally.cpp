@@ -1,4 +1,4 @@
-#include "clash/review/tally.h"
+#include "impinge/clash/tally.h"
 
 #include <algorithm>
 

@@ -9,6 +9,11 @@
 
 namespace impinge {
 
+Result<> check_selector(std::string_view text) {
+  const Result<Selector> selector = Selector::parse(text);
+  return selector ? Result<>() : selector.error();
+}
+
 bool MaskPair::is_empty() const {
   return std::find(a.begin(), a.end(), 1) == a.end() || std::find(b.begin(), b.end(), 1) == b.end();
 }
