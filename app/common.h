@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstddef>
-#include <string>
 #include <string_view>
 
 #include "impinge/base/result.h"
+#include "text/phrases.h"
 
 namespace impinge::app {
 
@@ -21,12 +20,5 @@ void warn(std::string_view message);
 
 /// Writes to standard output. `main` reports a failure to do so.
 void print(std::string_view text);
-
-/// `text` with '?' for each control character and each byte that is not UTF-8, so that a name from a file cannot
-/// drive the terminal.
-std::string printable(std::string_view text);
-
-/// Printable `text` of at most `width` characters, ending in "…" if it was cut.
-std::string shortened(std::string_view text, std::size_t width);
 
 }  // namespace impinge::app

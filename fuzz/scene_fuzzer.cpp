@@ -20,8 +20,9 @@ bool may_name_a_file(const std::string& text) {
 
 // A changed value never matches its digest, and so would never reach a step.
 std::string with_true_digests(const std::string& text) {
-  nlohmann::json document;
-  if (!parse_strictly(text, document) || !document.is_object()) return text;
+  const Result<JsonPlace> root = JsonPlace::parse(text, JsonPlace::RepeatedKeys::refused);
+  if (!root || !root->is_object()) return text;
+  nlohmann::ordered_json document = root->value();
   if (document.contains("digest")) document["digest"] = digest_of(document, "digest");
   if (const auto state = document.find("state"); state != document.end() && state->is_object()) {
     (*state)["bodies_digest"] = bodies_digest_of(document);

@@ -211,7 +211,9 @@ Result<std::string> read_file(const fs::path& path, std::uint64_t limit) {
 Result<std::string> read_text_file(const fs::path& path, std::uint64_t limit) {
   auto content = read_file(path, limit);
   if (!content) return content;
-  return to_utf8(std::move(*content));
+  Result<std::string> text = to_utf8(*content);
+  if (!text) return in_file(path, text.error());
+  return text;
 }
 
 Result<> replace_file(const fs::path& path, std::string_view content) {

@@ -45,7 +45,7 @@ constexpr ForeignFormat foreign_formats[] = {
 /// The first lines as lower-case text, from the first character that is not blank.
 std::string opening_text(std::string_view bytes) {
   constexpr std::size_t enough = 4096;
-  std::string text = lower_ascii(without_byte_order_mark(std::string(bytes.substr(0, enough))));
+  std::string text = lower_ascii(without_byte_order_mark(bytes.substr(0, enough)));
   return text.erase(0, text.find_first_not_of(" \t\r\n"));
 }
 
@@ -63,6 +63,7 @@ std::optional<std::string> explain_foreign_format(std::string_view bytes, std::s
   if (bytes.find_first_not_of('\0') == std::string_view::npos) {
     return "the file holds only zeros; it was not copied or saved completely";
   }
+  if (const Result<> usable = refuse_utf16(bytes); !usable) return usable.error().message;
   if (const std::string text = opening_text(bytes); text.starts_with('<')) {
     const auto has = [&](std::string_view word) { return text.find(word) != std::string::npos; };
     if (has("<html") || has("<!doctype html") || has("<head") || has("<body")) {

@@ -1,10 +1,9 @@
 #include "json/json_writer.h"
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 
-#include "text/phrases.h"
+#include "text/characters.h"
 
 namespace impinge {
 
@@ -51,24 +50,7 @@ JsonWriter& JsonWriter::key(std::string_view name) {
 
 void JsonWriter::text(std::string_view value) {
   begin_value();
-  out_ += '"';
-  while (!value.empty()) {
-    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-    const auto plain = static_cast<std::size_t>(std::find_if_not(value.begin(), value.end(), is_plain) - value.begin());
-    out_ += value.substr(0, plain);
-    value.remove_prefix(plain);
-    if (value.empty()) break;
-    const Utf8Character next = first_character(value);
-    if (next.code < ' ') {
-      out_ += next.code < 16 ? "\\u000" : "\\u001";
-      out_ += "0123456789abcdef"[next.code & 15];
-    } else {
-      if (next.code == '"' || next.code == '\\') out_ += '\\';
-      out_ += next.valid ? value.substr(0, next.size) : "\ufffd";
-    }
-    value.remove_prefix(next.size);
-  }
-  out_ += '"';
+  append_json_string(out_, value);
 }
 
 void JsonWriter::number(double value) {

@@ -1,13 +1,14 @@
-#include "load/inspection.h"
+#include "impinge/load/inspect.h"
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <unordered_map>
 
+#include "base/assertion.h"
 #include "text/characters.h"
 
-namespace impinge::load {
+namespace impinge {
 namespace {
 
 std::string label_members(const Model& model, const ElementLabel& label) {
@@ -22,7 +23,7 @@ std::string element_object(const Model& model, const Element& element, const Ele
   const auto point = [](const Vec3& p) { return fmt::format("[{}, {}, {}]", p.x, p.y, p.z); };
   std::string object =
       fmt::format(R"({{{}, "triangles": {}, "mesh": "{}", "volume": {}, "min": {}, "max": {}, "precision_floor": {})",
-                  label_members(model, element), figures.triangles, mesh_kind_name(figures.kind),
+                  label_members(model, element), figures.triangles, name_of(figures.kind),
                   figures.volume && std::isfinite(*figures.volume) ? fmt::format("{}", *figures.volume) : "null",
                   point(figures.bounds.min), point(figures.bounds.max), element.precision_floor);
   for (std::size_t i = 0; i < element.notes.size(); ++i) {
@@ -39,7 +40,7 @@ void append_array(std::string& text, const char* key, std::size_t count, Functio
 
 }  // namespace
 
-std::vector<ElementFigures> measure_elements(const Model& model, const Executor& executor) {
+std::vector<ElementFigures> inspect(const Model& model, const Executor& executor) {
   std::vector<ElementFigures> figures(model.elements.size());
   executor.for_each(figures.size(), [&](std::size_t i) {
     const Mesh& mesh = model.elements[i].mesh;
@@ -48,11 +49,12 @@ std::vector<ElementFigures> measure_elements(const Model& model, const Executor&
   return figures;
 }
 
-const char* mesh_kind_name(MeshKind kind) {
+std::string_view name_of(MeshKind kind) {
   return kind == MeshKind::closed ? "closed" : kind == MeshKind::mended ? "mended" : "surface";
 }
 
 std::string inspection_json(const Model& model, std::span<const ElementFigures> figures) {
+  IMPINGE_ASSERT(figures.size() == model.elements.size());
   std::string text = R"({"format": "impinge-inspect", "version": 1)";
   append_array(text, "files", model.sources.size(), [&](std::size_t i) {
     const Source& source = model.sources[i];
@@ -81,4 +83,4 @@ MeshFile meshes_of(const Model& model) {
   return content;
 }
 
-}  // namespace impinge::load
+}  // namespace impinge

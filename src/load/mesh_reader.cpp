@@ -89,8 +89,8 @@ class MeshReader final : public Reader {
 
 }  // namespace
 
-Result<std::unique_ptr<Reader>> open_mesh_file(std::string bytes, const std::filesystem::path& path, double unit) {
-  Result<MeshFile> file = mesh_file::parse(std::move(bytes), path);
+Result<std::unique_ptr<Reader>> open_mesh_file(std::string_view bytes, const std::filesystem::path& path, double unit) {
+  Result<MeshFile> file = mesh_file::parse(bytes, path);
   if (!file) return file.error();
   const std::string extension = lower_extension(path);
   const char* format = extension == ".obj" ? "OBJ" : extension == ".stl" ? "STL" : "glTF";

@@ -47,8 +47,7 @@ void FileContent::add(Element element) {
 Result<std::unique_ptr<Reader>> open_reader(std::string bytes, const std::filesystem::path& path, double mesh_unit,
                                             std::optional<double> own_unit) {
   const std::string extension = lower_extension(path);
-  if (mesh_file::is_mesh_extension(extension))
-    return open_mesh_file(std::move(bytes), path, own_unit.value_or(mesh_unit));
+  if (mesh_file::is_mesh_extension(extension)) return open_mesh_file(bytes, path, own_unit.value_or(mesh_unit));
   if (looks_like_zip(bytes) && !explain_foreign_format(bytes, extension))
     return open_zipped_ifc(std::move(bytes), own_unit);
   return open_plain_ifc(std::move(bytes), extension, own_unit);

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ifc/semantics/map_conversion.h"
@@ -53,7 +54,7 @@ Result<std::unique_ptr<Reader>> open_reader(std::string bytes, const std::filesy
                                             std::optional<double> own_unit = {});
 
 Result<std::unique_ptr<Reader>> open_ifc(std::string text, std::optional<double> own_unit = {});
-Result<std::unique_ptr<Reader>> open_mesh_file(std::string bytes, const std::filesystem::path& path, double unit);
+Result<std::unique_ptr<Reader>> open_mesh_file(std::string_view bytes, const std::filesystem::path& path, double unit);
 
 /// The largest magnitude of any coordinate in `box`.
 double reach_of(const Aabb& box);

@@ -21,11 +21,11 @@ bool is_mesh_extension(std::string_view extension);
 double largest_coordinate(const TriangleMesh& mesh);
 
 /// Picks the format by the extension of `path`, which also names what has no name and locates glTF's buffers.
-Result<MeshFile> parse(std::string bytes, const std::filesystem::path& path);
+Result<MeshFile> parse(std::string_view bytes, const std::filesystem::path& path);
 
 /// `name` is for faces that the file gives none.
 Result<MeshFile> parse_obj(std::string_view text, const std::string& name);
-Result<MeshFile> parse_stl(std::string bytes, const std::string& name);
+Result<MeshFile> parse_stl(std::string_view bytes, const std::string& name);
 
 /// glTF or GLB. Buffers in other files are looked for from `folder`.
 Result<MeshFile> parse_gltf(std::string_view bytes, const std::filesystem::path& folder);

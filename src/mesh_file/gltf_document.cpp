@@ -15,8 +15,6 @@
 namespace impinge::mesh_file {
 namespace {
 
-constexpr int max_json_nesting = 64;
-
 [[noreturn]] void refuse_at_byte(std::size_t offset, const std::string& cause) {
   throw Failure({"byte " + std::to_string(offset) + ": " + cause});
 }
@@ -37,44 +35,6 @@ std::optional<std::string_view> glb_chunk(std::string_view bytes, std::uint32_t 
     at = start + length;
   }
   return std::nullopt;
-}
-
-/// Finds what the tree-building parser would accept or report without a place: deep nesting, and overflowing numbers.
-void check_json_limits(std::string_view text) {
-  const auto refuse = [&](std::size_t at, const std::string& cause) {
-    throw Failure({"line " + std::to_string(line_at(text, at)) + ": " + cause});
-  };
-  int depth = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == '"') {
-      for (++at; at < text.size() && text[at] != '"';) at += text[at] == '\\' ? 2 : 1;
-    } else if (c == '[' || c == '{') {
-      if (++depth > max_json_nesting)
-        refuse(at, "it nests deeper than the limit of " + std::to_string(max_json_nesting));
-    } else if (c == ']' || c == '}') {
-      --depth;
-    } else if (c >= '0' && c <= '9') {
-      const std::string_view number = text.substr(at, text.find_first_not_of("0123456789.eE+-", at) - at);
-      const bool ends_file = at + number.size() == text.size();
-      if (!ends_file && !parse_finite(number)) refuse(at, quoted_excerpt(number) + " is not a finite number");
-      at += number.size() - 1;
-    }
-  }
-}
-
-nlohmann::json parse_json(const std::string& text) {
-  check_json_limits(text);
-  try {
-    return nlohmann::json::parse(text);
-  } catch (const nlohmann::json::parse_error& error) {
-    const std::size_t at = std::min(std::max<std::size_t>(error.byte, 1) - 1, text.size());
-    const std::string cause =
-        at == text.size() ? "the file is cut short" : "this is not valid JSON: " + quoted_excerpt(text.substr(at, 64));
-    throw Failure({"line " + std::to_string(line_at(text, at)) + ": " + cause});
-  } catch (const nlohmann::json::exception&) {
-    throw Failure({"line " + std::to_string(line_at(text, text.size())) + ": the file is cut short"});
-  }
 }
 
 std::string decode_percents(std::string_view uri) {
@@ -116,7 +76,7 @@ ComponentFormat format_of() {
   return {sizeof(Number), [](const char* at) { return static_cast<double>(load<Number>(at)); }, largest};
 }
 
-ComponentFormat component_format(const GltfValue& type) {
+ComponentFormat component_format(const JsonPlace& type) {
   switch (type.count()) {
     case gltf::signed_byte:
       return format_of<std::int8_t>();
@@ -145,10 +105,12 @@ GltfDocument::GltfDocument(std::string_view bytes, std::filesystem::path folder)
     if (!text) refuse_at_byte(gltf::header_bytes, "the file has no JSON chunk");
     bytes = *text;
   }
-  json_ = parse_json(to_utf8(std::string(bytes)));
+  Result<JsonPlace> root = JsonPlace::parse(repair_utf8(bytes));
+  if (!root) throw Failure(root.error());
+  root_ = *std::move(root);
 }
 
-void GltfDocument::spend(std::size_t numbers, const GltfValue& cause) {
+void GltfDocument::spend(std::size_t numbers, const JsonPlace& cause) {
   constexpr std::size_t allowance = 100'000'000;
   constexpr std::size_t per_input_byte = 4;
   spent_ += numbers;
@@ -157,7 +119,7 @@ void GltfDocument::spend(std::size_t numbers, const GltfValue& cause) {
   }
 }
 
-std::string GltfDocument::load_buffer(const GltfValue& uri) const {
+std::string GltfDocument::load_buffer(const JsonPlace& uri) const {
   const std::string text = uri.text();
   if (text.starts_with("data:")) {
     constexpr std::string_view marker = ";base64,";
@@ -182,13 +144,11 @@ std::string GltfDocument::load_buffer(const GltfValue& uri) const {
   if (!std::filesystem::is_regular_file(*file, code)) {
     uri.refuse("the file " + quoted_excerpt(text) + " is missing; keep it with the .gltf file", ErrorCode::not_found);
   }
-  Result<std::string> bytes = read_file(*file);
-  if (!bytes) uri.refuse(bytes.error().message, bytes.error().code);
-  return std::move(*bytes);
+  return uri.checked(read_file(*file));
 }
 
-std::string_view GltfDocument::buffer(const GltfValue& reference) {
-  const GltfValue uri = (*this)["buffers"].item(reference)["uri"];
+std::string_view GltfDocument::buffer(const JsonPlace& reference) {
+  const JsonPlace uri = (*this)["buffers"].item(reference)["uri"];
   const std::size_t index = reference.count();
   if (!uri) {
     if (index != 0 || !binary_chunk_) uri.refuse("is missing");
@@ -201,9 +161,9 @@ std::string_view GltfDocument::buffer(const GltfValue& reference) {
   return loaded_buffers_[index];
 }
 
-std::vector<double> GltfDocument::read_view(const GltfValue& source, const GltfValue& format, std::size_t count,
+std::vector<double> GltfDocument::read_view(const JsonPlace& source, const JsonPlace& format, std::size_t count,
                                             std::size_t width) {
-  const GltfValue view = (*this)["bufferViews"].item(source["bufferView"]);
+  const JsonPlace view = (*this)["bufferViews"].item(source["bufferView"]);
   const std::string_view whole = buffer(view["buffer"]);
   const std::size_t view_start = view["byteOffset"].count_or(0);
   const std::size_t view_length = view["byteLength"].count();
@@ -221,7 +181,7 @@ std::vector<double> GltfDocument::read_view(const GltfValue& source, const GltfV
   }
 
   spend(count * width, source);
-  const bool normalised = format["normalized"].flag();
+  const bool normalised = format["normalized"].flag_or(false);
   std::vector<double> numbers;
   numbers.reserve(count * width);
   for (std::size_t item = 0; item < count; ++item) {
@@ -234,8 +194,8 @@ std::vector<double> GltfDocument::read_view(const GltfValue& source, const GltfV
   return numbers;
 }
 
-std::vector<double> GltfDocument::read_accessor(const GltfValue& reference, std::size_t width) {
-  const GltfValue accessor = (*this)["accessors"].item(reference);
+std::vector<double> GltfDocument::read_accessor(const JsonPlace& reference, std::size_t width) {
+  const JsonPlace accessor = (*this)["accessors"].item(reference);
   const std::string type = width == 1 ? "SCALAR" : "VEC" + std::to_string(width);
   if (accessor["type"].text() != type) accessor["type"].refuse("must be " + type + " here");
   const std::size_t count = accessor["count"].count();
@@ -250,7 +210,7 @@ std::vector<double> GltfDocument::read_accessor(const GltfValue& reference, std:
     numbers.assign(count * width, 0);
   }
 
-  if (const GltfValue sparse = accessor["sparse"]) {
+  if (const JsonPlace sparse = accessor["sparse"]) {
     const std::size_t changes = sparse["count"].count();
     const std::vector<double> places = read_view(sparse["indices"], sparse["indices"], changes, 1);
     const std::vector<double> values = read_view(sparse["values"], accessor, changes, width);

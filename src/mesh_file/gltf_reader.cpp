@@ -30,7 +30,7 @@ NodeTransform from_y_up(const Mat3& linear, const Vec3& shift) {
 }
 
 NodeTransform from_parts(const double* translation, const double* rotation, const double* scale,
-                         const GltfValue& owner) {
+                         const JsonPlace& owner) {
   const Quat turn{rotation[0], rotation[1], rotation[2], rotation[3]};
   if (!std::isnormal(dot(turn, turn))) owner.refuse("its rotation is not a unit quaternion");
   return from_y_up(to_matrix(normalized(turn)) * Mat3::diagonal(vec3_at(scale)), vec3_at(translation));
@@ -40,8 +40,8 @@ constexpr std::array<double, 3> no_translation = {0, 0, 0};
 constexpr std::array<double, 4> no_rotation = {0, 0, 0, 1};
 constexpr std::array<double, 3> no_scale = {1, 1, 1};
 
-NodeTransform transform_of(const GltfValue& node) {
-  if (const GltfValue matrix = node["matrix"]) {
+NodeTransform transform_of(const JsonPlace& node) {
+  if (const JsonPlace matrix = node["matrix"]) {
     std::array<double, 16> columns{};
     matrix.read_numbers(columns);
     return from_y_up({vec3_at(&columns[0]), vec3_at(&columns[4]), vec3_at(&columns[8])}, vec3_at(&columns[12]));
@@ -71,7 +71,7 @@ std::pair<Quat, Mat3> split_rotation(const Mat3& linear) {
   return {normalized(Quat::from_matrix(turn)), Mat3::diagonal(scale)};
 }
 
-void add_triangles(TriangleMesh& mesh, const std::vector<std::uint32_t>& corners, const GltfValue& primitive) {
+void add_triangles(TriangleMesh& mesh, const std::vector<std::uint32_t>& corners, const JsonPlace& primitive) {
   const std::size_t mode = primitive["mode"].count_or(gltf::triangles);
   if (mode == gltf::triangles && corners.size() % 3 != 0) primitive.refuse("its corners are not a multiple of three");
   for (std::size_t last = 2; last < corners.size(); last += mode == gltf::triangles ? 3 : 1) {
@@ -81,7 +81,7 @@ void add_triangles(TriangleMesh& mesh, const std::vector<std::uint32_t>& corners
   }
 }
 
-bool has_morph_weight(const GltfValue& weights) {
+bool has_morph_weight(const JsonPlace& weights) {
   for (std::size_t i = 0; i < weights.size(); ++i) {
     if (weights.item(i).number() != 0) return true;
   }
@@ -94,7 +94,7 @@ class GltfReader {
 
   MeshFile read() {
     check_support();
-    const GltfValue nodes = document_["nodes"];
+    const JsonPlace nodes = document_["nodes"];
     std::vector<bool> visited(nodes.size());
     std::vector<std::pair<std::size_t, NodeTransform>> pending;
     // Backwards, so that they come off the stack in the file's order.
@@ -109,7 +109,7 @@ class GltfReader {
     while (!pending.empty()) {
       const auto [index, parent] = pending.back();
       pending.pop_back();
-      const GltfValue node = nodes.item(index);
+      const JsonPlace node = nodes.item(index);
       if (visited[index]) node.refuse("it has two parents, or is its own ancestor");
       visited[index] = true;
       const NodeTransform world = parent * transform_of(node);
@@ -122,10 +122,10 @@ class GltfReader {
 
  private:
   void check_support() const {
-    const GltfValue version = document_["asset"]["version"];
+    const JsonPlace version = document_["asset"]["version"];
     if (!version) version.refuse("is missing, so this is no glTF file");
     if (!version.text().starts_with("2.")) version.refuse("only glTF 2 is read", ErrorCode::unsupported);
-    const GltfValue required = document_["extensionsRequired"];
+    const JsonPlace required = document_["extensionsRequired"];
     for (std::size_t i = 0; i < required.size(); ++i) {
       const std::string name = required.item(i).text();
       const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
@@ -139,7 +139,7 @@ class GltfReader {
     }
   }
 
-  std::vector<std::size_t> node_list(const GltfValue& references) const {
+  std::vector<std::size_t> node_list(const JsonPlace& references) const {
     std::vector<std::size_t> indices;
     for (std::size_t i = 0; i < references.size(); ++i) {
       document_["nodes"].item(references.item(i));
@@ -150,11 +150,11 @@ class GltfReader {
 
   /// The nodes of the default scene, or of the first; with no scene, each node that is no other's child.
   std::vector<std::size_t> roots() const {
-    const GltfValue scenes = document_["scenes"];
+    const JsonPlace scenes = document_["scenes"];
     if (document_["scene"]) return node_list(scenes.item(document_["scene"])["nodes"]);
     if (scenes.size() > 0) return node_list(scenes.item(0)["nodes"]);
 
-    const GltfValue nodes = document_["nodes"];
+    const JsonPlace nodes = document_["nodes"];
     std::vector<bool> is_child(nodes.size());
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       for (const std::size_t child : node_list(nodes.item(i)["children"])) is_child[child] = true;
@@ -166,23 +166,23 @@ class GltfReader {
     return tops;
   }
 
-  void add_node(const GltfValue& node, std::size_t index, const NodeTransform& world) {
-    const GltfValue mesh = document_["meshes"].item(node["mesh"]);
-    std::string name = node["name"].text();
-    if (name.empty()) name = mesh["name"].text();
+  void add_node(const JsonPlace& node, std::size_t index, const NodeTransform& world) {
+    const JsonPlace mesh = document_["meshes"].item(node["mesh"]);
+    std::string name = node["name"].text_or("");
+    if (name.empty()) name = mesh["name"].text_or("");
     if (name.empty()) name = "node " + std::to_string(index);
 
     if (node["skin"] || has_morph_weight(node["weights"] ? node["weights"] : mesh["weights"])) {
       content_.skipped.push_back({name, "it is deformed by a skin or by morph targets; apply them before exporting"});
-    } else if (const GltfValue copies = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]) {
+    } else if (const JsonPlace copies = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]) {
       add_copies(node, name, world, copies);
     } else {
       add_instance(node, name, world, 0);
     }
   }
 
-  void add_copies(const GltfValue& node, const std::string& name, const NodeTransform& world,
-                  const GltfValue& attributes) {
+  void add_copies(const JsonPlace& node, const std::string& name, const NodeTransform& world,
+                  const JsonPlace& attributes) {
     const auto read = [&](const char* key, std::size_t width) {
       return attributes[key] ? document_.read_accessor(attributes[key], width) : std::vector<double>();
     };
@@ -204,7 +204,7 @@ class GltfReader {
   }
 
   /// `largest_shift` is how far the instance was moved by numbers in single precision.
-  void add_instance(const GltfValue& node, const std::string& name, const NodeTransform& world, double largest_shift) {
+  void add_instance(const JsonPlace& node, const std::string& name, const NodeTransform& world, double largest_shift) {
     document_.spend((sizeof(MeshInstance) + name.size()) / sizeof(double), node);
     const auto [rotation, stretch] = split_rotation(world.linear);
     const Variant& variant = mesh_variant(node, stretch);
@@ -224,7 +224,7 @@ class GltfReader {
     std::string fault;
   };
 
-  const Variant& mesh_variant(const GltfValue& node, const Mat3& stretch) {
+  const Variant& mesh_variant(const JsonPlace& node, const Mat3& stretch) {
     if (!is_finite(stretch.x + stretch.y + stretch.z)) node.refuse("its transform is not finite");
     std::array<double, 9> numbers{};
     for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = stretch[i / 3][i % 3];
@@ -251,11 +251,11 @@ class GltfReader {
     return variant;
   }
 
-  TriangleMesh read_mesh(const GltfValue& source) {
+  TriangleMesh read_mesh(const JsonPlace& source) {
     TriangleMesh mesh;
-    const GltfValue primitives = source["primitives"];
+    const JsonPlace primitives = source["primitives"];
     for (std::size_t i = 0; i < primitives.size(); ++i) {
-      const GltfValue primitive = primitives.item(i);
+      const JsonPlace primitive = primitives.item(i);
       document_.spend(64, primitive);
       const std::size_t mode = primitive["mode"].count_or(gltf::triangles);
       if (mode > gltf::triangle_fan) primitive["mode"].refuse("is no mode of glTF");
@@ -266,8 +266,8 @@ class GltfReader {
   }
 
   /// Adds the vertices that `primitive` uses, for many may share one large accessor, and returns its corners.
-  std::vector<std::uint32_t> add_corners(TriangleMesh& mesh, const GltfValue& primitive) {
-    const GltfValue reference = primitive["attributes"]["POSITION"];
+  std::vector<std::uint32_t> add_corners(TriangleMesh& mesh, const JsonPlace& primitive) {
+    const JsonPlace reference = primitive["attributes"]["POSITION"];
     if (reference.count() != positions_accessor_) {
       positions_ = document_.read_accessor(reference, 3);
       positions_accessor_ = reference.count();

@@ -9,11 +9,11 @@ namespace impinge {
 namespace mesh_file {
 namespace {
 
-Result<MeshFile> parse_by_extension(std::string bytes, const std::filesystem::path& path) {
+Result<MeshFile> parse_by_extension(std::string_view bytes, const std::filesystem::path& path) {
   const std::string extension = lower_extension(path);
   const std::string name = repair_utf8(path.stem().string());
-  if (extension == ".obj") return parse_obj(to_utf8(std::move(bytes)), name);
-  if (extension == ".stl") return parse_stl(std::move(bytes), name);
+  if (extension == ".obj") return parse_obj(without_byte_order_mark(bytes), name);
+  if (extension == ".stl") return parse_stl(bytes, name);
   if (extension == ".gltf" || extension == ".glb") return parse_gltf(bytes, path.parent_path());
   return Error{"a mesh file's name must end in .obj, .stl, .gltf or .glb", ErrorCode::unsupported};
 }
@@ -30,14 +30,14 @@ double largest_coordinate(const TriangleMesh& mesh) {
   return max_coordinate(reach);
 }
 
-Result<MeshFile> parse(std::string bytes, const std::filesystem::path& path) {
+Result<MeshFile> parse(std::string_view bytes, const std::filesystem::path& path) {
+  Result<MeshFile> content = parse_by_extension(bytes, path);
+  if (content) return content;
   // A binary STL may begin with anything, so what the file looks like matters only once it has been refused.
-  std::optional<std::string> explanation = explain_foreign_format(bytes, lower_extension(path));
-  if (!explanation && looks_like_step(bytes)) explanation = "this is an IFC or STEP file, not what its name says";
-  if (!explanation && looks_like_zip(bytes)) explanation = "this is a zip archive; unpack it first";
-
-  Result<MeshFile> content = parse_by_extension(std::move(bytes), path);
-  if (!content && explanation) return Error{*explanation};
+  if (const std::optional<std::string> explanation = explain_foreign_format(bytes, lower_extension(path)))
+    return Error{*explanation};
+  if (looks_like_step(bytes)) return Error{"this is an IFC or STEP file, not what its name says"};
+  if (looks_like_zip(bytes)) return Error{"this is a zip archive; unpack it first"};
   return content;
 }
 
@@ -57,7 +57,7 @@ TriangleMesh MeshFile::merged() const {
 Result<MeshFile> read_mesh_file(const std::filesystem::path& path) {
   Result<std::string> bytes = read_file(path);
   if (!bytes) return bytes.error();
-  Result<MeshFile> content = mesh_file::parse(std::move(*bytes), path);
+  Result<MeshFile> content = mesh_file::parse(*bytes, path);
   if (!content) return in_file(path, content.error());
   return content;
 }

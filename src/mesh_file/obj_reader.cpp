@@ -64,7 +64,7 @@ class ObjReader {
       return face();
     } else if (is("o")) {
       current_ = objects_.size();
-      objects_.push_back({name_on_line()});
+      objects_.push_back({repair_utf8(name_on_line())});
       in_object_ = true;
     } else if (is("g")) {
       // Within an object, groups only divide it up.
@@ -84,10 +84,10 @@ class ObjReader {
     return name.empty() ? default_name_ : name;
   }
 
-  /// A group that is named again goes on where it left off.
+  /// A group that is named again goes on where it left off. The bytes decide, since repair can make two names one.
   void start_group(const std::string& name) {
     const auto [entry, added] = groups_.try_emplace(name, objects_.size());
-    if (added) objects_.push_back({name});
+    if (added) objects_.push_back({repair_utf8(name)});
     current_ = entry->second;
   }
 

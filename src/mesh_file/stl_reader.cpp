@@ -19,8 +19,7 @@ std::uint64_t stated_facets(std::string_view bytes) { return load<std::uint32_t>
 bool is_binary_stl(std::string_view bytes) {
   if (bytes.size() < stl_header_bytes) return false;
   if (bytes.size() == stl_header_bytes + stl_facet_bytes * stated_facets(bytes)) return true;
-  const std::string start = without_byte_order_mark(std::string(bytes.substr(0, 512)));
-  return start.find('\0') != std::string::npos;
+  return bytes.substr(0, 512).find('\0') != std::string::npos;
 }
 
 Error too_many_facets() {
@@ -101,10 +100,9 @@ Result<std::vector<Vec3>> text_corners(std::string_view text) {
 
 }  // namespace
 
-Result<MeshFile> parse_stl(std::string bytes, const std::string& name) {
+Result<MeshFile> parse_stl(std::string_view bytes, const std::string& name) {
   const bool binary = is_binary_stl(bytes);
-  Result<std::vector<Vec3>> corners =
-      binary ? binary_corners(bytes) : text_corners(without_byte_order_mark(std::move(bytes)));
+  Result<std::vector<Vec3>> corners = binary ? binary_corners(bytes) : text_corners(without_byte_order_mark(bytes));
   if (!corners) return corners.error();
   if (corners->empty()) return Error{"the file holds no triangles"};
 

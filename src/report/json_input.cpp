@@ -6,6 +6,7 @@
 #include "clash/review/pairing.h"
 #include "clash/review/topics.h"
 #include "files/files.h"
+#include "impinge/clash/names.h"
 #include "impinge/report/json.h"
 #include "json/json_place.h"
 #include "report/topic_fields.h"
@@ -291,13 +292,7 @@ Report read_whole_report(const JsonPlace& root) {
 }  // namespace
 
 Result<Report> report_from_json(std::string_view text) {
-  const Result<JsonPlace> root = JsonPlace::parse(text);
-  if (!root) return root.error();
-  try {
-    return read_whole_report(*root);
-  } catch (const Failure& fault) {
-    return fault.error;
-  }
+  return read_json(text, [](const JsonPlace& root) -> Result<Report> { return read_whole_report(root); });
 }
 
 Result<Report> read_report(const std::filesystem::path& path) {

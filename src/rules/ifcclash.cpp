@@ -9,6 +9,7 @@
 
 #include "clash/select/selector.h"
 #include "files/files.h"
+#include "impinge/clash/names.h"
 #include "impinge/model/element.h"
 #include "json/json_place.h"
 #include "rules/model_paths.h"
@@ -50,11 +51,11 @@ class ClashSetReader {
  private:
   /// Real files carry keys of their own, so one that looks misspelt earns only a warning.
   void warn_of_near_keys(const JsonPlace& place, const std::vector<std::string>& known) {
+    std::vector<std::string> unused = known;
+    std::erase_if(unused, [&](const std::string& name) { return static_cast<bool>(place[name]); });
     for (const std::string& key : place.keys()) {
-      std::vector<std::string> absent;
-      std::copy_if(known.begin(), known.end(), std::back_inserter(absent), [&](const std::string& name) {
-        return !place[name] && (name.size() > 1 || lower_ascii(key) == name);
-      });
+      std::vector<std::string> absent = unused;
+      std::erase_if(absent, [&](const std::string& name) { return name.size() == 1 && lower_ascii(key) != name; });
       const std::string hint = suggestion(key, absent);
       if (hint.empty() || std::find(known.begin(), known.end(), key) != known.end()) continue;
       sets_.warnings.push_back("set " + in_quotes(name_) + ": the key " + in_quotes(key) + " is ignored" + hint);
@@ -67,6 +68,7 @@ class ClashSetReader {
       warn_of_near_keys(source, {"file", "selector", "mode"});
       Subset& subset = selection.emplace_back();
       if (source["file"].text().empty()) source["file"].refuse("is empty");
+      source.checked(check_no_character_lost(source["file"].text()));
       subset.files = {models_.add(portable_path(source["file"].text()))};
       const std::string selector = source["selector"].text_or("");
       const std::size_t mode = choice_among(source["mode"], {"a", "i", "e"});
@@ -78,7 +80,8 @@ class ClashSetReader {
         }
         continue;
       }
-      if (const Result<Selector> parsed = Selector::parse(selector); !parsed) source.refuse(parsed.error().message);
+      source.checked(check_no_character_lost(selector));
+      source.checked(Selector::parse(selector));
       subset.selector = selector;
       subset.invert = mode == 2;
     }
@@ -173,15 +176,11 @@ nlohmann::ordered_json set_with_results(const JsonPlace& set, const Rule& rule, 
 }  // namespace
 
 Result<ClashSets> parse_clash_sets(std::string_view text) {
-  const Result<JsonPlace> root = JsonPlace::parse(text);
-  if (!root) return root.error();
-  try {
-    ClashSets sets = ClashSetReader().read(*root);
+  return read_json(text, [&](const JsonPlace& root) -> Result<ClashSets> {
+    ClashSets sets = ClashSetReader().read(root);
     sets.text = text;
     return sets;
-  } catch (const Failure& fault) {
-    return fault.error;
-  }
+  });
 }
 
 Result<ClashSets> read_clash_sets(const std::filesystem::path& path) {

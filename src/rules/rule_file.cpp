@@ -32,8 +32,14 @@ std::vector<std::filesystem::path> expand_wildcard(const std::filesystem::path& 
   return matches.empty() ? std::vector{path} : matches;
 }
 
-std::string selector_of(const toml::node& node, std::string_view what) {
+std::string exact_text_of(const toml::node& node, std::string_view what) {
   std::string text = text_of(node, what);
+  if (const Result<> whole = check_no_character_lost(text); !whole) refuse(node, whole.error().message);
+  return text;
+}
+
+std::string selector_of(const toml::node& node, std::string_view what) {
+  std::string text = exact_text_of(node, what);
   if (const Result<Selector> parsed = Selector::parse(text); !parsed) refuse(node, parsed.error().message);
   return text;
 }
@@ -119,7 +125,7 @@ class RuleFileReader {
         item = table.get("path");
       }
       for (const toml::node* written : one_or_more(item)) {
-        for (const auto& path : expand_wildcard(folder_ / portable_path(text_of(*written, "a model's path")))) {
+        for (const auto& path : expand_wildcard(folder_ / portable_path(exact_text_of(*written, "a model's path")))) {
           paths.push_back(paths_.add(path));
           if (!own) continue;
           own->path = paths.back();
@@ -188,7 +194,7 @@ class RuleFileReader {
   void read_rule(const toml::node& node) {
     const toml::table& table =
         table_of(node, "a rule", {"name", "a", "b", "mode", "tolerance", "clearance", "touch", "severity"});
-    Rule rule{std::string(trimmed(text_at(table, "name").value_or("")))};
+    Rule rule{std::string(trimmed(table.contains("name") ? exact_text_of(*table.get("name"), "name") : ""))};
     if (rule.name.empty()) refuse(node, "a rule needs a name, by which its clashes are known from run to run");
     if (std::any_of(file_.rules.begin(), file_.rules.end(),
                     [&](const Rule& other) { return other.name == rule.name; })) {

@@ -12,36 +12,36 @@
 
 #include "impinge/base/function_ref.h"
 #include "impinge/shape/shape.h"
+#include "json/json_place.h"
 
 namespace impinge {
 
 /// What the readers of one document share.
 struct Reading {
   std::filesystem::path folder;
-  std::optional<Error> error;  ///< the first
   std::vector<std::string> warnings;
-  std::map<std::string, std::pair<const nlohmann::json*, Shape>> shapes;  ///< by digest, so that bodies share a mesh
+  std::map<std::string, Shape> shapes;  ///< by their JSON, so that bodies share a mesh
 };
 
 /// One JSON object, being either read or written. A format is then described once, by a function that names each field.
 ///
-/// When reading, a missing key leaves its field as it is unless keys are required, and after an error nothing is read.
+/// When reading, a missing key leaves its field as it is unless keys are required, and a fault throws a `Failure`.
 class Fields {
  public:
   explicit Fields(nlohmann::ordered_json& object);
-  Fields(const nlohmann::json& object, Reading& reading, bool keys_required, std::string place = {});
+  Fields(JsonPlace object, Reading& reading, bool keys_required);
 
-  bool is_reading() const { return from_ != nullptr; }
+  bool is_reading() const { return reading_ != nullptr; }
 
   /// Whether the object that is being read has this key, and not as null.
-  bool has(const char* key) const;
+  bool has(const char* key) const { return is_reading() && from_[key]; }
 
-  void require(const char* key);
+  void require(const char* key) const;
   void require_all_keys() { keys_required_ = true; }
 
-  /// Records an error, if it is the first. `message` starts with a key of this object.
-  void fail(const std::string& message);
-  void check(const Result<>& valid);
+  /// Refuses the object, if it is being read. `message` starts with a key of this object.
+  void fail(const std::string& message) const;
+  void check(const Result<>& valid) const;
 
   /// Adds a warning for each key that no call has named.
   void warn_of_unknown_keys();
@@ -83,24 +83,20 @@ class Fields {
   void objects(const char* key, std::size_t count, FunctionRef<void(Fields&, std::size_t)> describe);
 
  private:
-  /// The member to read, or null. When writing, it is always null.
-  const nlohmann::json* find(const char* key);
-  void expect(const std::string& key, std::string_view wanted, const nlohmann::json& found);
+  /// The member to read, which when writing is always absent.
+  JsonPlace find(const char* key);
   std::size_t choose(const char* key, std::size_t value, std::span<const std::string_view> names);
-  void descend(const std::string& key, const nlohmann::json& member, FunctionRef<void(Fields&)> describe);
+  void descend(const JsonPlace& member, FunctionRef<void(Fields&)> describe);
 
   template <typename Value>
   void single(const char* key, Value& value);
   template <typename Value>
-  void several(const char* key, std::vector<Value>& values);
-  template <typename Value>
   void exactly(const char* key, std::initializer_list<Value*> values);
 
   nlohmann::ordered_json* to_ = nullptr;
-  const nlohmann::json* from_ = nullptr;
+  JsonPlace from_;
   Reading* reading_ = nullptr;
   bool keys_required_ = false;
-  std::string place_;  // the keys that lead here, each followed by a dot
   std::vector<std::string_view> named_;
 };
 

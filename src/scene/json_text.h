@@ -5,19 +5,13 @@
 #include <string>
 #include <string_view>
 
-#include "impinge/base/result.h"
-
 namespace impinge {
-
-/// Beyond JSON's own rules, refuses a key that occurs twice in an object and nesting past a limit.
-Result<> parse_strictly(std::string_view text, nlohmann::json& document);
 
 /// An object with a line for each member, and for each object in a list.
 std::string to_lines(const nlohmann::ordered_json& document);
 
 /// Sixteen hexadecimal digits that follow the values alone: not the layout, the order of keys or how a number is
 /// spelled. Stored files hold them, so the rule can never change. Members of `value` named `skipped` are left out.
-std::string digest_of(const nlohmann::json& value, std::string_view skipped = {});
 std::string digest_of(const nlohmann::ordered_json& value, std::string_view skipped = {});
 
 }  // namespace impinge

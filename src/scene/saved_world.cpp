@@ -21,16 +21,16 @@ void describe_saved_world(Fields& fields, WorldState& world) {
 
 /// `damage` is the verdict of the digest. It is reported last, since any other check names the cause better.
 Result<WorldState> read_saved_world(std::string_view text, Result<>& damage) {
-  nlohmann::json document;
-  if (const Result<> parsed = parse_strictly(text, document); !parsed) return parsed.error();
-  if (!document.is_object()) return Error{"a saved world must be a JSON object"};
-  Reading reading;
-  Fields fields(document, reading, true);
-  WorldState state;
-  describe_saved_world(fields, state);
-  if (reading.error) return *reading.error;
-  damage = check_seal(document);
-  return state;
+  const auto read = [&](const JsonPlace& root) -> Result<WorldState> {
+    if (!root.is_object()) return Error{"a saved world must be a JSON object"};
+    Reading reading;
+    Fields fields(root, reading, true);
+    WorldState state;
+    describe_saved_world(fields, state);
+    damage = check_seal(root.value());
+    return state;
+  };
+  return read_json(text, read, JsonPlace::RepeatedKeys::refused);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "scene/scene_fields.h"
 
+#include <nlohmann/json.hpp>
+
 #include "scene/world_fields.h"
 
 namespace impinge {
@@ -72,6 +74,14 @@ void describe_state(Fields& fields, SceneState& state) {
   fields("masses_from_density", state.masses_from_density);
   describe_hidden_world(fields, state.world);
   fields.ignore("digest");
+}
+
+std::string bodies_digest_of(const nlohmann::ordered_json& document) {
+  nlohmann::ordered_json parts = nlohmann::ordered_json::array();
+  for (const char* key : {"box_margin", "contact_margin", "reuse_distance", "bodies"}) {
+    parts.push_back(document.contains(key) ? digest_of(document[key]) : "");
+  }
+  return digest_of(parts);
 }
 
 }  // namespace impinge

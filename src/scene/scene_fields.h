@@ -35,13 +35,6 @@ void describe_scene(Fields& fields, Scene& scene, SceneWorld& world);
 void describe_state(Fields& fields, SceneState& state);
 
 /// Of all in a scene that the state depends on.
-template <typename Json>
-std::string bodies_digest_of(const Json& document) {
-  Json parts = Json::array();
-  for (const char* key : {"box_margin", "contact_margin", "reuse_distance", "bodies"}) {
-    parts.push_back(document.contains(key) ? digest_of(document[key]) : "");
-  }
-  return digest_of(parts);
-}
+std::string bodies_digest_of(const nlohmann::ordered_json& document);
 
 }  // namespace impinge

@@ -70,7 +70,8 @@ Result<> check_names(const char* key, const std::vector<std::string>& names) {
 }
 
 /// Continues from the saved state if there is one and the bodies are as they were, and otherwise starts afresh.
-Result<> make_world(Scene& scene, SceneWorld& given, std::optional<SceneState>& state, const nlohmann::json& document) {
+Result<> make_world(Scene& scene, SceneWorld& given, std::optional<SceneState>& state,
+                    const nlohmann::ordered_json& document) {
   for (SceneBody& body : given.bodies) drop_unused_mass(body.def);
   if (!state) return build_world(scene, given, false);
   const bool edited = state->bodies_digest != bodies_digest_of(document);
@@ -83,18 +84,13 @@ Result<> make_world(Scene& scene, SceneWorld& given, std::optional<SceneState>& 
   return build_world(scene, given, true);
 }
 
-}  // namespace
-
-Result<Scene> scene_from_json(std::string_view text, const std::filesystem::path& folder) {
-  nlohmann::json document;
-  if (const Result<> parsed = parse_strictly(text, document); !parsed) return parsed.error();
-  if (!document.is_object()) return Error{"a scene must be a JSON object"};
-
+Result<Scene> scene_at(const JsonPlace& root, const std::filesystem::path& folder) {
+  if (!root.is_object()) return Error{"a scene must be a JSON object"};
   Scene scene;
   SceneWorld given;
   std::optional<SceneState> state;
   Reading reading{.folder = folder};
-  Fields fields(document, reading, false);
+  Fields fields(root, reading, false);
   describe_scene(fields, scene, given);
   fields.ignore("touching");
   fields.object("state", [&](Fields& inner) { describe_state(inner, state.emplace()); });
@@ -105,11 +101,17 @@ Result<Scene> scene_from_json(std::string_view text, const std::filesystem::path
   for (const SceneBody& body : given.bodies) names.push_back(body.name);
   fields.check(check_names("bodies", names));
   fields.check(check_names("vehicles", scene.vehicle_names));
-  if (reading.error) return *reading.error;
 
   scene.warnings = std::move(reading.warnings);
-  if (const Result<> made = make_world(scene, given, state, document); !made) return made.error();
+  if (const Result<> made = make_world(scene, given, state, root.value()); !made) return made.error();
   return scene;
+}
+
+}  // namespace
+
+Result<Scene> scene_from_json(std::string_view text, const std::filesystem::path& folder) {
+  return read_json(
+      text, [&](const JsonPlace& root) { return scene_at(root, folder); }, JsonPlace::RepeatedKeys::refused);
 }
 
 Result<Scene> read_scene(const std::filesystem::path& path) {

@@ -110,7 +110,7 @@ void seal(nlohmann::ordered_json& object) {
   object["digest"] = digest;
 }
 
-Result<> check_seal(const nlohmann::json& object) {
+Result<> check_seal(const nlohmann::ordered_json& object) {
   const auto digest = object.find("digest");
   if (digest == object.end()) return Error{"digest: is missing"};
   if (*digest != digest_of(object, "digest")) return Error{"digest: does not match, so some value has been changed"};

@@ -22,6 +22,6 @@ void describe_hidden_world(Fields& fields, WorldState& world);
 void seal(nlohmann::ordered_json& object);
 
 /// Refuses an object whose "digest" is not that of its other members.
-Result<> check_seal(const nlohmann::json& object);
+Result<> check_seal(const nlohmann::ordered_json& object);
 
 }  // namespace impinge

@@ -1,44 +1,13 @@
 #include "text/characters.h"
 
 #include <fast_float/fast_float.h>
+#include <utf8.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <iterator>
 
 namespace impinge {
-namespace {
-
-constexpr char32_t replacement_character = 0xFFFD;
-
-char32_t from_windows_1252(unsigned char byte) {
-  static constexpr std::array<char16_t, 32> from_0x80 = {0x20AC, 0x81,   0x201A, 0x192,  0x201E, 0x2026, 0x2020, 0x2021,
-                                                         0x2C6,  0x2030, 0x160,  0x2039, 0x152,  0x8D,   0x17D,  0x8F,
-                                                         0x90,   0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
-                                                         0x2DC,  0x2122, 0x161,  0x203A, 0x153,  0x9D,   0x17E,  0x178};
-  return byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  text.reserve(bytes.size() / 2);
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size() && (unit(at + 2) & 0xFC00) == 0xDC00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    append_utf8(text, code);
-  }
-  return text;
-}
-
-}  // namespace
 
 std::string lower_ascii(std::string_view text) {
   std::string lower(text);
@@ -51,54 +20,39 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
                     [](char x, char y) { return lower_ascii(x) == lower_ascii(y); });
 }
 
-std::size_t utf8_length(std::string_view bytes) {
-  const auto lead = static_cast<unsigned char>(bytes[0]);
-  if (lead < 0x80) return 1;
-  const std::size_t length = lead < 0xC2 || lead > 0xF4 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  if (length == 0 || length > bytes.size()) return 0;
-  char32_t code = lead & (0x7FU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    const auto byte = static_cast<unsigned char>(bytes[i]);
-    if ((byte & 0xC0) != 0x80) return 0;
-    code = code << 6 | (byte & 0x3FU);
-  }
-  const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-  return overlong || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000) ? 0 : length;
-}
-
-void append_utf8(std::string& text, char32_t code) {
-  if (code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) code = replacement_character;
-  const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  static constexpr std::array<char32_t, 4> lead = {0, 0xC0, 0xE0, 0xF0};
-  text += static_cast<char>(lead[trailing] | code >> (6 * trailing));
-  for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
+Utf8Character first_character(std::string_view text) {
+  const std::string_view start = text.substr(0, 4);
+  if (utf8::find_invalid(start.begin(), start.end()) == start.begin()) return {0xFFFD, 1, false};
+  auto next = start.begin();
+  const char32_t code = utf8::unchecked::next(next);
+  return {code, static_cast<std::size_t>(next - start.begin())};
 }
 
 std::string repair_utf8(std::string_view bytes) {
   std::string text;
   text.reserve(bytes.size());
-  std::size_t copied = 0;
-  for (std::size_t at = 0; at < bytes.size();) {
-    const std::size_t length = utf8_length(bytes.substr(at));
-    if (length == 0) {
-      text += bytes.substr(copied, at - copied);
-      append_utf8(text, from_windows_1252(static_cast<unsigned char>(bytes[at])));
-      copied = at + 1;
-    }
-    at += std::max<std::size_t>(length, 1);
-  }
-  text += bytes.substr(copied);
+  utf8::replace_invalid(bytes.begin(), bytes.end(), std::back_inserter(text));
   return text;
 }
 
-std::string without_byte_order_mark(std::string bytes) {
-  const bool big_endian = bytes.starts_with("\xFE\xFF");
-  if (big_endian || bytes.starts_with("\xFF\xFE")) return from_utf16(std::string_view(bytes).substr(2), big_endian);
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-  return bytes;
+std::string_view without_byte_order_mark(std::string_view bytes) {
+  return bytes.substr(utf8::starts_with_bom(bytes.begin(), bytes.end()) ? sizeof utf8::bom : 0);
 }
 
-std::string to_utf8(std::string bytes) { return repair_utf8(without_byte_order_mark(std::move(bytes))); }
+Result<> refuse_utf16(std::string_view bytes) {
+  // With no byte-order mark, it shows by the zero in each of its first characters.
+  const auto has_zeros_from = [&](std::size_t at) {
+    return bytes.size() >= 4 && bytes[at] == 0 && bytes[at + 2] == 0 && bytes[1 - at] != 0 && bytes[3 - at] != 0;
+  };
+  if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF") && !has_zeros_from(0) && !has_zeros_from(1))
+    return {};
+  return Error{"the text is saved as UTF-16 (\"Unicode\" on Windows); save it as UTF-8", ErrorCode::unsupported};
+}
+
+Result<std::string> to_utf8(std::string_view bytes) {
+  if (const Result<> usable = refuse_utf16(bytes); !usable) return usable.error();
+  return repair_utf8(without_byte_order_mark(bytes));
+}
 
 std::size_t line_at(std::string_view text, std::size_t offset) {
   std::size_t line = 1;
@@ -115,27 +69,37 @@ std::string quoted_excerpt(std::string_view text) {
   std::string excerpt = "\"";
   std::size_t at = 0;
   while (at < max_length && !ends_line(at)) {
-    const std::string_view character = text.substr(at, utf8_length(text.substr(at)));
+    const Utf8Character next = first_character(text.substr(at));
     // A terminal would act on a control character.
-    const bool is_control = character < " " || (character >= "\x7F" && character < "\xC2\xA0");
-    excerpt += is_control ? "?" : character;
-    at += std::max<std::size_t>(character.size(), 1);
+    const bool is_control = next.code < ' ' || (next.code >= 0x7F && next.code < 0xA0);
+    excerpt += is_control || !next.valid ? "?" : text.substr(at, next.size);
+    at += next.size;
   }
   return excerpt + (ends_line(at) ? "\"" : "...\"");
 }
 
-std::string json_string(std::string_view text) {
-  constexpr std::string_view hex = "0123456789abcdef";
-  std::string written = "\"";
-  for (const char c : repair_utf8(text)) {
-    if (static_cast<unsigned char>(c) < ' ') {
-      written += {'\\', 'u', '0', '0', hex[c >> 4], hex[c & 15]};
-      continue;
+void append_json_string(std::string& json, std::string_view text) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  json += '"';
+  if (std::all_of(text.begin(), text.end(), is_plain)) {
+    json += text;
+  } else {
+    for (const char c : repair_utf8(text)) {
+      if (c == '"' || c == '\\') json += '\\';
+      if (static_cast<unsigned char>(c) < ' ') {
+        json += {'\\', 'u', '0', '0', c < 16 ? '0' : '1', "0123456789abcdef"[c & 15]};
+      } else {
+        json += c;
+      }
     }
-    if (c == '"' || c == '\\') written += '\\';
-    written += c;
   }
-  return written + '"';
+  json += '"';
+}
+
+std::string json_string(std::string_view text) {
+  std::string json;
+  append_json_string(json, text);
+  return json;
 }
 
 std::optional<double> parse_finite(std::string_view text) {

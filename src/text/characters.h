@@ -5,26 +5,33 @@
 #include <string>
 #include <string_view>
 
+#include "impinge/base/result.h"
+
 namespace impinge {
 
 constexpr char lower_ascii(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 std::string lower_ascii(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 
-/// The length of the UTF-8 sequence that `bytes` starts with, or 0 if it starts with none. It must not be empty.
-std::size_t utf8_length(std::string_view bytes);
+struct Utf8Character {
+  char32_t code = 0;
+  std::size_t size = 1;  ///< in bytes
+  bool valid = true;
+};
 
-/// Adds one character as UTF-8; U+FFFD stands for a code that is no character.
-void append_utf8(std::string& text, char32_t code);
+/// The first character of `text`, which must not be empty. A byte that is not UTF-8 counts as one U+FFFD.
+Utf8Character first_character(std::string_view text);
 
-/// `bytes` as valid UTF-8. A byte that is not part of a UTF-8 sequence is read as Windows-1252, a superset of Latin-1.
+/// `bytes` with U+FFFD for whatever is not UTF-8.
 std::string repair_utf8(std::string_view bytes);
 
-/// Drops a byte-order mark and turns UTF-16 into UTF-8. Other bytes stay as they are.
-std::string without_byte_order_mark(std::string bytes);
+std::string_view without_byte_order_mark(std::string_view bytes);
 
-/// A whole file's text as valid UTF-8, whatever an editor saved it as: both of the above.
-std::string to_utf8(std::string bytes);
+/// Fails, naming the cause, if `bytes` start as a text in UTF-16 does.
+Result<> refuse_utf16(std::string_view bytes);
+
+/// A whole file's text as valid UTF-8: all three of the above.
+Result<std::string> to_utf8(std::string_view bytes);
 
 /// The line, from 1, that the byte at `offset` is on. LF, CR LF and CR all end a line.
 std::size_t line_at(std::string_view text, std::size_t offset);
@@ -34,6 +41,7 @@ std::string quoted_excerpt(std::string_view text);
 
 /// `text` as a JSON string, with its quotes.
 std::string json_string(std::string_view text);
+void append_json_string(std::string& json, std::string_view text);
 
 /// All of `text` as a decimal number, which may have a plus sign. Empty if it is not one, or is not finite.
 std::optional<double> parse_finite(std::string_view text);

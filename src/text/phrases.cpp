@@ -9,7 +9,8 @@
 namespace impinge {
 namespace {
 
-/// The edits that turn one word into the other, a swap of neighbours counting as one.
+/// The edits that turn one word into the other, a swap of neighbours counting as one: the restricted
+/// Damerau-Levenshtein distance, by the table of Wagner and Fischer, "The String-to-String Correction Problem" (1974).
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> older(to.size() + 1);
   std::vector<std::size_t> last(to.size() + 1);
@@ -42,15 +43,6 @@ std::string rounded_towards(double number, double sign) {
 
 }  // namespace
 
-Utf8Character first_character(std::string_view text) {
-  const std::size_t size = utf8_length(text);
-  if (size == 0) return {0xfffd, 1, false};
-  const auto lead = static_cast<unsigned char>(text.front());
-  char32_t code = size == 1 ? lead : lead & (0x7fU >> size);
-  for (std::size_t i = 1; i < size; ++i) code = code << 6 | (static_cast<unsigned char>(text[i]) & 0x3fU);
-  return {code, size};
-}
-
 std::size_t character_count(std::string_view text) {
   std::size_t count = 0;
   for (; !text.empty(); ++count) text.remove_prefix(first_character(text).size);
@@ -77,6 +69,27 @@ std::string without_controls(std::string_view text) {
   return safe;
 }
 
+std::string printable(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    const Utf8Character next = first_character(text);
+    const char32_t code = next.code;
+    const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
+    const bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    if (code == '\n' || code == '\r' || code == '\t') {
+      safe += ' ';
+    } else if (!next.valid || control || reorders) {
+      safe += '?';
+    } else {
+      safe += text.substr(0, next.size);
+    }
+    text.remove_prefix(next.size);
+  }
+  return safe;
+}
+
+std::string shortened(std::string_view text, std::size_t width) { return cut_to(printable(text), width); }
+
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view spaces = " \t\r\n\f";
   const std::size_t first = text.find_first_not_of(spaces);
@@ -88,6 +101,11 @@ std::string in_quotes(std::string_view text) {
   std::string line = without_controls(cut_to(text, 120));
   for (char& c : line) c = c == '\n' || c == '\r' ? ' ' : c;
   return '"' + line + '"';
+}
+
+Result<> check_no_character_lost(std::string_view text) {
+  if (text.find("\uFFFD") == std::string_view::npos) return {};
+  return Error{in_quotes(text) + " has a character that was not saved as UTF-8; save the file as UTF-8"};
 }
 
 bool is_global_id(std::string_view text) {

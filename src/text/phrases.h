@@ -5,17 +5,10 @@
 #include <string_view>
 #include <vector>
 
-// Small things for messages and reports that people read. Encodings are the business of files/text.h.
+#include "text/characters.h"
+
+// Small things for messages and reports that people read.
 namespace impinge {
-
-struct Utf8Character {
-  char32_t code = 0;
-  std::size_t size = 1;  ///< in bytes
-  bool valid = true;
-};
-
-/// The first character of `text`, which must not be empty. A byte that is not UTF-8 counts as one U+FFFD.
-Utf8Character first_character(std::string_view text);
 
 /// How many characters `text` has.
 std::size_t character_count(std::string_view text);
@@ -26,10 +19,21 @@ std::string cut_to(std::string_view text, std::size_t width);
 /// `text` with U+FFFD for what XML cannot hold: bad UTF-8, and control characters other than tabs and line ends.
 std::string without_controls(std::string_view text);
 
+/// `text` with '?' for each control character and each byte that is not UTF-8, so that a name from a file cannot
+/// drive the terminal.
+std::string printable(std::string_view text);
+
+/// Printable `text` of at most `width` characters, ending in "…" if it was cut.
+std::string shortened(std::string_view text, std::size_t width);
+
 std::string_view trimmed(std::string_view text);
 
 /// In quotation marks, and cut short if it would swamp a message.
 std::string in_quotes(std::string_view text);
+
+/// Fails if `text` has lost a character because its file is not UTF-8. It is for what must match exactly: a selector
+/// would miss its elements, and a rule's name its decisions.
+Result<> check_no_character_lost(std::string_view text);
 
 /// Whether `text` is 22 characters of IFC's alphabet for ids.
 bool is_global_id(std::string_view text);

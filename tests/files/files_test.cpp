@@ -119,12 +119,11 @@ TEST(UpdateFile, ChangesNothingAfterAnError) {
   EXPECT_EQ(folder.entries(), 1);
 }
 
-TEST(Text, EveryEncodingBecomesUtf8) {
-  EXPECT_EQ(to_utf8("\xEF\xBB\xBFTräger"), "Träger");
-  EXPECT_EQ(to_utf8("Tr\xE4ger \x80"), "Träger €");
-  EXPECT_EQ(to_utf8("\xFF\xFE\xE4\0\x3D\xD8\x00\xDE"s), "ä😀");
-  EXPECT_EQ(to_utf8("\xFE\xFF\0\xE4\xD8\x3D"s), "ä\uFFFD");
-  EXPECT_EQ(repair_utf8("\xC0\xAF \xED\xA0\xBD"), "À¯ í\u00A0½");
+TEST(Text, WhatIsNotUtf8IsReplacedOrNamed) {
+  EXPECT_EQ(*to_utf8("\xEF\xBB\xBFTräger"), "Träger");
+  EXPECT_EQ(*to_utf8("Tr\xE4ger \x80 \xC0\xAF \xED\xA0\xBD \xE2\x82"), "Tr\uFFFDger \uFFFD \uFFFD \uFFFD \uFFFD");
+  for (const std::string& bytes : {"\xFF\xFE\xE4\0"s, "\xFE\xFF\0\xE4"s, "v\0 \0"s, "\0v\0 "s})
+    EXPECT_TRUE(refused_with(to_utf8(bytes), "UTF-16"));
 }
 
 TEST(Text, CountsEveryKindOfLineEnd) { EXPECT_EQ(line_at("a\nb\r\nc\rd", 7), 4U); }
@@ -136,7 +135,7 @@ TEST(Text, ReadsOnlyWholeFiniteNumbers) {
 }
 
 TEST(Text, QuotesSafely) {
-  EXPECT_EQ(json_string("a\"\\\n\xE4"), R"("a\"\\\u000aä")");
+  EXPECT_EQ(json_string("a\"\\\nä\xE4"), "\"a\\\"\\\\\\u000aä\uFFFD\"");
   EXPECT_EQ(quoted_excerpt("Träger 第1層\xC2\x9B\xFF"), "\"Träger 第1層??\"");
   EXPECT_EQ(quoted_excerpt(std::string(31, 'a') + "ää"), '"' + std::string(31, 'a') + "ä...\"");
   EXPECT_EQ(quoted_excerpt("\x1B[2Jred\nnext"), "\"?[2Jred\"");

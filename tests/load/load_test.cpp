@@ -94,6 +94,19 @@ TEST(Load, EachAxisOfAMeshInMapCoordinatesHasItsOwnFloor) {
   EXPECT_LT(element.mesh.options().precision, 0.001);
 }
 
+TEST(Load, NamesUtf16AsTheCause) {
+  const std::pair<std::string, std::string> files[] = {{"a.ifc", wall_model()},
+                                                       {"a.obj", seed_file("mesh_file/shapes.obj")},
+                                                       {"a.stl", seed_file("mesh_file/text.stl")},
+                                                       {"a.gltf", seed_file("mesh_file/scene.gltf")}};
+  for (const auto& [name, text] : files) {
+    std::string wide;
+    for (const char c : text) wide += {c, '\0'};
+    for (const char* mark : {"\xFF\xFE", ""})
+      EXPECT_TRUE(refused_with(load_texts({{name, mark + wide}}), "UTF-16")) << name;
+  }
+}
+
 TEST(Load, ListsAWholeWhosePartsAreNoElements) {
   const Model model = *load_texts({{"a.ifc", wall_model(R"(#40=IFCSTAIR('whole',$,$,$,$,#10,$);
 #41=IFCANNOTATION('note',$,$,$,$,#10,#15);#42=IFCRELAGGREGATES('r',$,$,$,#40,(#41));)")}});

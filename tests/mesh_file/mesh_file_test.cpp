@@ -74,8 +74,9 @@ TEST(Obj, ReadsObjectsConcaveFacesAndRelativeIndices) {
 
 TEST(Obj, GroupsStandInForObjects) {
   const auto content =
-      parse(three_vertices + "f 1 2 3\ng Tr\xE4ger 1\nf 1 2 3\ng b\nf 1 2 3\ng Träger 1\nf 3 2 1\n", "x/plain.obj");
-  ASSERT_EQ(names_in(content), (Names{"plain", "Träger 1", "b"}));
+      parse(three_vertices + "f 1 2 3\ng Tr\xE4ger 1\nf 1 2 3\ng Tr\xF6ger 1\nf 1 2 3\ng Tr\xE4ger 1\nf 3 2 1\n",
+            "x/plain.obj");
+  ASSERT_EQ(names_in(content), (Names{"plain", "Tr\uFFFDger 1", "Tr\uFFFDger 1"}));
   EXPECT_EQ(content->meshes[1].triangles.size(), 2U);
   EXPECT_EQ(names_in(parse("o a\nf 1 2 3\no a\nf 1 2 3\n" + three_vertices, "a.obj")), (Names{"a", "a"}));
 }
@@ -208,8 +209,8 @@ TEST(Gltf, TakesCesiumsCentreHiddenNodesAndPrimitivesWithNoPosition) {
 TEST(Gltf, RefusesBadInputByPath) {
   const std::array<std::string, 3> cases[] = {
       {"[1, 2, 3]", "[1, \"2\", 3]", "nodes[0].translation[1]: must be a number"},
-      {"[1, 2, 3]", "[1, 2e999, 3]", "line 5: \"2e999\" is not a finite"},
-      {"[1, 2, 3]", std::string(100'000, '['), "line 5: it nests deeper"},
+      {"[1, 2, 3]", "[1, 2e999, 3]", "line 5: not valid JSON: number overflow"},
+      {"[1, 2, 3]", std::string(100'000, '['), "nested more than 256 deep"},
       {"[0, 0.6, 0, 0.8]", "[0, 0, 0, 0]", "nodes[0]: its rotation"},
       {"[1, 2]", "[1, 0]", "nodes[0]: it has two parents, or is its own ancestor"},
       {"[1, 2]", "[1, 9]", "nodes[0].children[1]: refers to nodes[9]"},

@@ -58,13 +58,13 @@ TEST(JsonReports, AFaultIsNamedWithItsPlace) {
   const std::string good = to_json(checked(make_model({site_wall(), site_beam("beam", 0)})));
   const std::pair<std::string, const char*> cases[] = {
       {"", "empty"},
-      {good.substr(0, good.size() / 2), "not JSON: parse error at line"},
+      {good.substr(0, good.size() / 2), "not valid JSON: it is cut short"},
       {"[]", "not a report"},
       {std::string(100'000, '['), "nested"},
       {with_replaced(good, "\"version\": 1", "\"version\": 2"), "of version 2"},
       {with_replaced(good, R"("status":"hard")", R"("status":"soft")"), "clashes[0].status: \"soft\" is not hard"},
       {with_replaced(good, R"("id":"beam")", "\"id\":7"), "clashes[0].b.id: must be text"},
-      {with_replaced(good, "\"point\":[", "\"point\":[1,"), "clashes[0].point: must be three numbers"},
+      {with_replaced(good, "\"point\":[", "\"point\":[1,"), "clashes[0].point: must be a list of 3 numbers"},
   };
   for (const auto& [text, words] : cases) EXPECT_TRUE(refused_with(report_from_json(text), words));
   EXPECT_TRUE(refused_with(read_report("last.html"), "only a JSON report"));

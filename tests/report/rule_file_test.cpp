@@ -91,6 +91,7 @@ TEST(RuleFiles, AFaultNamesTheFileTheLineAndTheRemedy) {
       {"version = 1\nmodels = [{path = 'a', turn = 90}]", "turn needs a unit"},
       {"version = 1\nmodels = [{path = 'a', shift = ['1m', '2m']}]", "three lengths"},
       {"version = 1\nmodels = [{path = 'a', units = 'm'}, {path = './a', units = 'mm'}]", "has settings twice"},
+      {rule + "a = 'Name=Tr\uFFFDger'", "save the file as UTF-8"},
       {"models = []", "version = 1"},
       {"version = 2\nfuture = true", "only rule files with version = 1"},
       {"version = 1\nx = " + std::string(100'000, '['), "not TOML"},

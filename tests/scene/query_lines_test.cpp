@@ -40,10 +40,11 @@ TEST(QueryLines, ReadsEveryKindOfShape) {
 }
 
 TEST(QueryLines, NamesThePlaceAndTheCauseOfAFault) {
-  expect_in_answer(R"({"type": "sphere"})", R"({"name":"x","error":"a.shape: radius: is missing"})");
+  expect_in_answer(R"({"type": "sphere"})", R"({"name":"x","error":"a.shape.radius: is missing"})");
   expect_in_answer(R"({"type": "egg"})", "is none of sphere");
-  expect_in_answer(R"({"type": "heightfield", "heights": [[1, 1], [1]]})", "heights[1]: must be an array of 2 numbers");
-  expect_in_answer(R"({"type": "mesh", "vertices": [], "triangles": [[0, 1, -2]]})", "triangles[0]: must hold whole");
+  expect_in_answer(R"({"type": "heightfield", "heights": [[1, 1], [1]]})", "heights[1]: must be a list of 2 numbers");
+  expect_in_answer(R"({"type": "mesh", "vertices": [], "triangles": [[0, 1, -2]]})",
+                   "triangles[0][2]: must be a whole");
   expect_in_answer(R"({"type": "compound", "children": [{"shape": {"type": "sphere", "radius": -1}}]})",
                    "a.shape: children[0].shape: the sphere's radius is negative");
   expect_in_answer(R"({"type": "sphere", "radius": 1e999})", "not valid JSON");

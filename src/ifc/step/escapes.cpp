@@ -1,14 +1,14 @@
 #include "ifc/step/escapes.h"
 
 #include <iconv.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdint>
+#include <iterator>
 #include <optional>
-
-#include "text/characters.h"
 
 namespace impinge::spf {
 namespace {
@@ -20,6 +20,23 @@ std::optional<char32_t> hexadecimal(std::string_view text, std::size_t digits) {
     return std::nullopt;
   }
   return code;
+}
+
+void append_utf8(std::string& text, char32_t code) {
+  const bool is_character = code <= 0x10FFFF && (code < 0xD800 || code >= 0xE000);
+  utf8::append(is_character ? code : U'\uFFFD', std::back_inserter(text));
+}
+
+/// The standard allows only ASCII, but exporters write both UTF-8 and Latin-1.
+std::string with_latin1_converted(std::string_view raw) {
+  std::string text;
+  for (auto at = raw.begin(); at != raw.end();) {
+    const auto stop = utf8::find_invalid(at, raw.end());
+    text.append(at, stop);
+    at = stop;
+    if (at != raw.end()) append_utf8(text, static_cast<unsigned char>(*at++));
+  }
+  return text;
 }
 
 /// Adds a character from the upper half of ISO 8859-`part`.
@@ -44,14 +61,16 @@ void append_from_code_page(std::string& text, int part, unsigned char byte) {
 /// Adds the run after `\X2\` or `\X4\`, and returns its length with the closing `\X0\`.
 std::size_t append_code_run(std::string& text, std::string_view run, std::size_t digits) {
   std::size_t at = 0;
-  while (std::optional<char32_t> code = hexadecimal(run.substr(at), digits)) {
+  while (const std::optional<char32_t> code = hexadecimal(run.substr(at), digits)) {
     at += digits;
     const std::optional<char32_t> low = hexadecimal(run.substr(at), digits);
     if ((*code & ~0x3FFU) == 0xD800 && low && (*low & ~0x3FFU) == 0xDC00) {
-      code = 0x10000 + ((*code & 0x3FF) << 10 | (*low & 0x3FF));
+      const std::array surrogates{static_cast<char16_t>(*code), static_cast<char16_t>(*low)};
+      utf8::utf16to8(surrogates.begin(), surrogates.end(), std::back_inserter(text));
       at += digits;
+    } else {
+      append_utf8(text, *code);
     }
-    append_utf8(text, *code);
   }
   return run.substr(at).starts_with("\\X0\\") ? at + 4 : at;
 }
@@ -84,7 +103,7 @@ std::string resolve_escapes(std::string_view written) {
 
   std::string raw(written);
   std::erase_if(raw, [](char c) { return c == '\n' || c == '\r'; });
-  raw = repair_utf8(raw);
+  raw = with_latin1_converted(raw);
 
   std::string text;
   int code_page = 1;

@@ -12,7 +12,8 @@ namespace impinge::spf {
 
 Result<std::unique_ptr<const File>> File::parse(std::string text) {
   std::unique_ptr<File> file(new File);
-  file->text_ = without_byte_order_mark(std::move(text));
+  text.erase(0, text.size() - without_byte_order_mark(text).size());
+  file->text_ = std::move(text);
   if (file->text_.size() > max_file_bytes) return Error{"the text is larger than the limit", ErrorCode::unsupported};
   static_assert(text_padding <= spare_file_bytes, "padding would copy the text");
   file->text_.append(text_padding, '\0');

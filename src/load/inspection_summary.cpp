@@ -1,18 +1,16 @@
-#include "inspect_summary.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <vector>
 
-#include "common.h"
+#include "impinge/load/inspect.h"
 #include "text/phrases.h"
 
-namespace impinge::app {
+namespace impinge {
 namespace {
 
-using Figures = std::span<const load::ElementFigures>;
+using Figures = std::span<const ElementFigures>;
 
 constexpr std::size_t most_lines_of_a_kind = 10;
 
@@ -23,7 +21,7 @@ struct ElementTally {
   std::size_t surfaces = 0;
   Aabb bounds;
 
-  void add(const load::ElementFigures& element) {
+  void add(const ElementFigures& element) {
     ++elements;
     triangles += element.triangles;
     mended += element.kind == MeshKind::mended ? 1 : 0;
@@ -81,11 +79,11 @@ std::string type_table(const Model& model, Figures figures) {
 std::string element_lines(const Model& model, Figures figures) {
   std::string text = "\n";
   for (std::size_t i = 0; i < figures.size(); ++i) {
-    const load::ElementFigures& element = figures[i];
-    text += fmt::format("{}: {}, {}{}, at {}\n", element_title(model.elements[i]),
-                        counted(element.triangles, "triangle"), load::mesh_kind_name(element.kind),
-                        element.volume ? fmt::format(", {:.4g} m³", *element.volume) : "",
-                        position_text(element.bounds.centre()));
+    const ElementFigures& element = figures[i];
+    text +=
+        fmt::format("{}: {}, {}{}, at {}\n", element_title(model.elements[i]), counted(element.triangles, "triangle"),
+                    name_of(element.kind), element.volume ? fmt::format(", {:.4g} m³", *element.volume) : "",
+                    position_text(element.bounds.centre()));
   }
   return text;
 }
@@ -102,7 +100,7 @@ std::string capped_section(const std::string& heading, const std::vector<std::st
 
 }  // namespace
 
-std::string inspect_summary(const Model& model, Figures figures, bool list) {
+std::string inspection_summary(const Model& model, Figures figures, bool list) {
   std::vector<std::string> notes;
   for (const Element& element : model.elements) {
     for (const std::string& note : element.notes)
@@ -119,4 +117,4 @@ std::string inspect_summary(const Model& model, Figures figures, bool list) {
          (unchecked.empty() ? "\nEvery element was built.\n" : "");
 }
 
-}  // namespace impinge::app
+}  // namespace impinge
