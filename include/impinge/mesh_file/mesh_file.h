@@ -13,7 +13,7 @@ namespace impinge {
 
 /// An OBJ object, a glTF node or a whole STL file.
 struct MeshInstance {
-  std::string name;
+  std::string name;      ///< in UTF-8; it may occur twice in a file
   std::size_t mesh = 0;  ///< its place in `MeshFile::meshes`
   Pose pose;             ///< any scaling or mirroring is already in the mesh
 
@@ -23,15 +23,15 @@ struct MeshInstance {
 
 /// An object in a file that gave no triangles, such as a point cloud.
 struct SkippedObject {
-  std::string name;
-  std::string reason;
+  std::string name;    ///< as an instance of it would have
+  std::string reason;  ///< in one line, for people
 };
 
 /// The content of a mesh file, in the file's own unit of length and with z up.
 struct MeshFile {
-  std::vector<TriangleMesh> meshes;
-  std::vector<MeshInstance> instances;
-  std::vector<SkippedObject> skipped;
+  std::vector<TriangleMesh> meshes;     ///< each in its own frame
+  std::vector<MeshInstance> instances;  ///< in the file's order; several may share a mesh
+  std::vector<SkippedObject> skipped;   ///< what a check must list as unchecked
 
   /// Every instance where it stands, as one mesh.
   TriangleMesh merged() const;

@@ -14,7 +14,7 @@ namespace impinge {
 struct ElementLabel {
   std::string id;    ///< its GlobalId, or its name in a mesh file; it may occur twice in a model
   std::string type;  ///< its IFC class as the schema spells it, or `Mesh`
-  std::string name;
+  std::string name;  ///< for people; it may be empty
   std::string file;  ///< the name of its file, without folders
 
   /// Unique in the model: `id` where that occurs once, otherwise `id@file#n`, with n counted from 1 in that file.
@@ -54,11 +54,14 @@ struct Element : ElementLabel {
 
 /// An element that could not be built, and so must never look free of clashes.
 struct UncheckedElement : ElementLabel {
-  std::string reason;
+  std::string reason;  ///< in one line, for people
 };
 
 /// How a file stores its coordinates.
-enum class StoredPrecision { single_precision, double_precision };
+enum class StoredPrecision {
+  single_precision,  ///< as in binary STL and glTF
+  double_precision,  ///< or as decimal text
+};
 
 /// The precision floor for coordinates up to `largest_coordinate` metres from their origin: that times 2^-22 in single
 /// precision or 2^-48 in double, and at least a micrometre.

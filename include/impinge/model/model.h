@@ -28,9 +28,9 @@ struct Source {
 
 /// The elements of one or more files, in one frame. They are in the order of `sources`, and then of their file.
 struct Model {
-  std::vector<Source> sources;
-  std::vector<Element> elements;
-  std::vector<UncheckedElement> unchecked;
+  std::vector<Source> sources;              ///< one for each file
+  std::vector<Element> elements;            ///< those that were built
+  std::vector<UncheckedElement> unchecked;  ///< those that could not be
 
   /// What the user should hear of the reading, one line each: a file that was moved, a repeated id, a missing unit.
   std::vector<std::string> warnings;
