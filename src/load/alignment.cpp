@@ -8,6 +8,7 @@
 #include <numbers>
 #include <utility>
 
+#include "base/assertion.h"
 #include "base/tolerances.h"
 #include "impinge/solid/booleans.h"
 #include "text/characters.h"
@@ -190,6 +191,7 @@ void align(std::vector<FileContent>& files, std::span<std::vector<std::size_t>> 
   }
   for (const Posting& posting : postings) {
     if (posting.place == posting.file) continue;
+    IMPINGE_ASSERT(posting.place == files.size());
     FileContent copy = files[posting.file];
     copy.warnings.clear();
     copy.source.path += " in the frame of " + files[posting.reference].source.path;

@@ -56,6 +56,7 @@ std::optional<std::string> known_class(std::string_view word) {
   return is_known && equal_ignoring_case(name, word) ? std::optional(std::move(name)) : std::nullopt;
 }
 
+/// Recursive descent through the grammar of `ifcopenshell.util.selector`. docs/rules.md lists where the two differ.
 class SelectorParser {
  public:
   explicit SelectorParser(std::string_view text) : text_(text) {}

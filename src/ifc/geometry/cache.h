@@ -8,8 +8,8 @@
 
 namespace impinge::ifc::geometry {
 
-/// Results that products share, by entity. Two threads may build the same one at once; both then use the first to be
-/// finished, so instances always share their data.
+/// Results that products share, memoised by entity under striped locks. Two threads may build the same one at once;
+/// both then use the first to be finished, so instances always share their data.
 template <typename T, typename Variant = int>
 class Cache {
  public:

@@ -3,9 +3,12 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/assertion.h"
+
 namespace impinge::ifc::geometry {
 
 /// A small, fast map from entities' indices to numbers. Finding the shared points of a B-rep is its inner loop.
+/// It is open addressing with linear probing and Fibonacci hashing (Knuth, The Art of Computer Programming, 6.4).
 class IndexMap {
  public:
   static constexpr std::uint32_t absent = ~std::uint32_t{0};
@@ -28,6 +31,7 @@ class IndexMap {
   };
 
   Slot& slot_for(std::uint32_t key) {
+    IMPINGE_ASSERT(key != absent && size_ < slots_.size());
     std::size_t i = (key * 0x9E3779B97F4A7C15) >> 32U;
     for (;; ++i) {
       Slot& slot = slots_[i & (slots_.size() - 1)];

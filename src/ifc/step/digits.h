@@ -9,7 +9,8 @@
 #include "ifc/step/characters.h"
 
 // Most of a model's text is digits. Entity numbers and whole parts are short and much alike in length, so a plain loop
-// is predicted well. Fractions are long and uneven, and are taken eight digits at a time.
+// is predicted well. Fractions are long and uneven, and are taken eight digits at a time, by SWAR (SIMD within a
+// register) as in Lemire, "Number Parsing at a Gigabyte per Second" (2021).
 
 namespace impinge::spf {
 

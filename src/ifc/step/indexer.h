@@ -11,8 +11,8 @@
 
 namespace impinge::spf {
 
-/// The one pass over a file's text: it checks all syntax, blanks the comments and records each entity. What it accepts
-/// is all that `Value` has to cope with.
+/// The one pass over a file's text, by recursive descent through the grammar of ISO 10303-21: it checks all syntax,
+/// blanks the comments and records each entity. What it accepts is all that `Value` has to cope with.
 ///
 /// Each scanning function takes where to start and returns where it ended, or null once it has noted an error.
 class Indexer {

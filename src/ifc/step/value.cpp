@@ -61,6 +61,8 @@ inline const char* read_number(const char* at, double& value) {
   if (*at == '+' || end - start > max_whole_digits || digits > std::uint64_t{1} << 53U || *end == 'E' || *end == 'e') {
     return read_any_number(at, value);
   }
+  // Both are exact, so the quotient is rounded once: the fast path of Clinger, "How to Read Floating Point Numbers
+  // Accurately" (1990).
   const double size = static_cast<double>(digits) / static_cast<double>(powers_of_ten[end - fraction]);
   value = size * (1 - 2 * minus);
   return end;
