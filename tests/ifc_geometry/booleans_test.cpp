@@ -74,6 +74,7 @@ TEST(IfcBooleans, ACutterWithNoInsideIsNoted) {
   expect_shape(shape, 8, cube_box);
   ASSERT_EQ(shape.notes.size(), 1U);
   EXPECT_NE(shape.notes[0].find("could not be cut"), std::string::npos);
+  EXPECT_EQ(shape.uncut, (std::vector<Aabb>{{{0, 0, 0}, {1, 1, 1}}}));
 }
 
 TEST(IfcBooleans, NothingLeftIsAnError) {

@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "solid/mend/patches.h"
+#include "solid/mesh_data.h"
+#include "solid/subtraction.h"
 #include "support/box_unions.h"
 
 namespace impinge {
@@ -30,6 +32,43 @@ TEST(Booleans, MatchCountedVolumesAndSurviveATripThroughTriangles) {
       EXPECT_NEAR(volume_or_zero(*Mesh::create(rest->triangles())), a.volume() - shared, 1e-6) << i;
     }
   }
+}
+
+TEST(Booleans, ManyHolesMakeAFewCellsEachWhicheverWayTheyLie) {
+  testing::Random random(9);
+  const Quat slant = Quat::from_axis_angle({0, 0, 1}, 0.7);
+  std::vector<Mesh> holes;
+  std::vector<Mesh> slots;
+  for (int n = 0; n < 2500; ++n) {
+    const int row = n / 50;
+    const Vec3 centre = Vec3{n % 50 - 24.5, row - 24.5, 0} + random.point(0.3);
+    const Pose pose{centre, Quat::from_axis_angle({0, 0, 1}, random.uniform(0, 2))};
+    holes.push_back(*Mesh::create(testing::placed(testing::box_triangles({-0.1, -0.1, -1}, {0.1, 0.1, 1}), pose)));
+    const double y = 0.01 * (n * 7 % 2500) - 12.5;
+    slots.push_back(
+        *Mesh::create(testing::placed(testing::box_triangles({-10, y, -1}, {10, y + 0.002, 1}), {{}, slant})));
+  }
+  for (const std::vector<Mesh>& cutters : {holes, slots}) {
+    const Mesh slab = **subtract(box_mesh({-25, -25, 0}, {25, 25, 0.5}), cutters);
+    EXPECT_NEAR(*slab.volume(), 0.5 * 2500 * (1 - 0.04), 1e-3);
+    EXPECT_LT(slab.data().solid().block(0).cells().cells.size(), 8 * cutters.size());
+  }
+}
+
+TEST(Booleans, ACurvedBoreLeavesItsLining) {
+  const Mesh outer = *Mesh::create(testing::torus_triangles(20, 3.3, 40, 24));
+  const std::array bore{*Mesh::create(testing::torus_triangles(20, 3, 37, 22))};
+  const Mesh lining = **subtract(outer, bore);
+  EXPECT_NEAR(*lining.volume(), *outer.volume() - *bore[0].volume(), 1e-2);
+  EXPECT_FALSE(lining.contains({20, 0.1, 0.2}));
+}
+
+TEST(Booleans, ACutterThatFailsCostsNoOtherItsCut) {
+  const std::array cutters{box_mesh({0, 0, 0}, {1, 1, 1}), *Mesh::create({{{}, {1, 2, 0}, {0, 2, 1}}, {{0, 1, 2}}}),
+                           box_mesh({1, 1, 1}, {2, 2, 2})};
+  const Subtraction result = subtract_each(box_mesh({0, 0, 0}, {2, 2, 2}), cutters);
+  EXPECT_NEAR(volume_or_zero(result.left), 6, 1e-12);
+  EXPECT_TRUE(result.outcomes[0] && !result.outcomes[1] && result.outcomes[2]);
 }
 
 TEST(Booleans, LeaveNoInnerWallsAndNoFilmInAFlushOpening) {
