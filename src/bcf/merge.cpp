@@ -11,7 +11,6 @@
 #include "clash/review/history.h"
 #include "clash/review/stable_id.h"
 #include "clash/review/topics.h"
-#include "impinge/clash/review.h"
 #include "impinge/report/bcf.h"
 #include "text/dates.h"
 #include "text/phrases.h"
@@ -38,10 +37,36 @@ ElementIds elements_of(const TopicViewpoint& kept) {
   return ids;
 }
 
-const Topic* with_guid(const std::vector<Topic>& topics, const std::string& guid) {
-  const auto found = std::ranges::lower_bound(topics, guid, {}, &Topic::guid);
-  return found != topics.end() && found->guid == guid ? &*found : nullptr;
-}
+/// A report's list of topics while it is being added to. Each stands alone, so that none has to move for another.
+class TopicIndex {
+ public:
+  explicit TopicIndex(std::vector<Topic> topics) {
+    for (Topic& topic : topics) add(std::move(topic));
+  }
+
+  const Topic* find(const std::string& guid) const { return topics_.contains(guid) ? &topics_.at(guid)[0] : nullptr; }
+
+  void add(Topic topic) {
+    std::vector<Topic>& place = topics_[topic.guid];
+    add_topic(place, std::move(topic));
+  }
+
+  /// Takes out the topic with the GUID of `topic`, if there is one, and returns the two as one.
+  Topic take_with(Topic topic) {
+    const std::string guid = topic.guid;
+    add(std::move(topic));
+    return std::move(topics_.extract(guid).mapped()[0]);
+  }
+
+  std::vector<Topic> to_list() && {
+    std::vector<Topic> list;
+    for (auto& [guid, one] : topics_) list.push_back(std::move(one[0]));
+    return list;
+  }
+
+ private:
+  std::map<std::string, std::vector<Topic>> topics_;
+};
 
 /// What a topic is about.
 struct Match {
@@ -52,7 +77,7 @@ struct Match {
 
 class Matcher {
  public:
-  explicit Matcher(const Report& report) : report_(report), groups_(members_by_group(report)) {
+  explicit Matcher(const Report& report) : groups_(members_by_group(report)) {
     for (const auto& [id, members] : groups_) stems_.emplace(stem_of(stable_guid("topic", id)), &id);
     for (const auto* list : {&report.clashes, &report.not_retested, &report.resolved, &report.archived}) {
       for (const Clash& clash : *list) {
@@ -63,10 +88,11 @@ class Matcher {
     }
   }
 
-  Match match(const Topic& topic) const {
+  /// `earlier` is the topic as it last came in about clashes, if it has.
+  Match match(const Topic& topic, const Topic* earlier) const {
     const auto own = stems_.find(stem_of(topic.guid));
-    Match found{own != stems_.end() ? of_own_topic(topic, *own->second) : by_elements(topic)};
-    if (const Topic* earlier = with_guid(report_.replies, topic.guid); earlier != nullptr && found.clashes.empty()) {
+    Match found{own != stems_.end() ? of_own_topic(topic, *own->second, earlier != nullptr) : by_elements(topic)};
+    if (earlier != nullptr && found.clashes.empty()) {
       for (const std::string& id : earlier->clashes) {
         if (by_id_.contains(id)) found.clashes.push_back(by_id_.at(id));
       }
@@ -79,7 +105,7 @@ class Matcher {
   }
 
  private:
-  Clashes of_own_topic(const Topic& topic, const std::string& group) const {
+  Clashes of_own_topic(const Topic& topic, const std::string& group, bool is_known) const {
     const Members& members = groups_.at(group);
     Clashes all = members.listed().empty() ? members.archived : members.listed();
     if (topic.guid == stable_guid("topic", group)) return all;
@@ -90,7 +116,7 @@ class Matcher {
     }
     std::erase_if(all,
                   [&](const Clash* clash) { return !shown.contains(clash->a.id) || !shown.contains(clash->b.id); });
-    return all.empty() && !with_guid(report_.replies, topic.guid) ? part_with_guid(topic.guid, members) : all;
+    return all.empty() && !is_known ? part_with_guid(topic.guid, members) : all;
   }
 
   /// The clashes among the elements, if most of those take part: a view of a whole storey is about something else.
@@ -123,7 +149,6 @@ class Matcher {
     return clashes;
   }
 
-  const Report& report_;
   std::map<std::string, Members> groups_;
   std::map<std::string, const std::string*, std::less<>> stems_;
   std::map<std::string_view, const Clash*> by_id_;
@@ -182,6 +207,7 @@ class Reply {
       known.insert(
           {{words, "guid", change.guid}, {words, "author", change.author}, {words, change.time, change.author}});
     });
+    std::vector<DecisionChange> changes;
     for (const TopicComment& comment : topic_.comments) {
       const std::string words = words_of(comment.text);
       // Version 8 is that of the GUIDs that we make. Such a comment was given an author and a date if it had none.
@@ -191,14 +217,14 @@ class Reply {
           known.contains({words, comment.time, ""}) ||
           (is_own && (known.contains({words, "author", comment.author}) || known.contains({words, "author", ""})));
       if (words.empty() || is_known) continue;
-      const DecisionChange change{.comment = comment.text,
-                                  .time = comment.time,
-                                  .author = comment.author,
-                                  .guid = comment.guid,
-                                  // An edit follows what it replaces.
-                                  .turn = comment.modified > comment.time ? 1U : 0U};
-      for (Clash* clash : clashes_) add(*clash, change);
+      changes.push_back({.comment = comment.text,
+                         .time = comment.time,
+                         .author = comment.author,
+                         .guid = comment.guid,
+                         // An edit follows what it replaces.
+                         .turn = comment.modified > comment.time ? 1U : 0U});
     }
+    for (Clash* clash : clashes_) add(*clash, changes);
   }
 
   /// Only a value that the sender set is taken: one that is handed back as it was sent must not undo a later change.
@@ -233,12 +259,12 @@ class Reply {
         placed.after = second > change.time ? second : "";
         placed.turn = other.turn + 1;
       }
-      add(*clash, std::move(placed));
+      add(*clash, {std::move(placed)});
     }
   }
 
-  void add(Clash& clash, DecisionChange change) {
-    if (add_to_history(clash, std::move(change))) changed_.insert(&clash);
+  void add(Clash& clash, std::vector<DecisionChange> changes) {
+    if (!changes.empty() && add_changes(clash, std::move(changes))) changed_.insert(&clash);
   }
 
   const Topic& topic_;
@@ -262,25 +288,21 @@ namespace impinge {
 
 TopicsMerged merge_topics(Report& report, const std::vector<Topic>& topics) {
   const bcf::Matcher matcher(report);
+  bcf::TopicIndex kept(std::move(report.topics));
+  bcf::TopicIndex replies(std::move(report.replies));
   TopicsMerged merged;
   std::set<const Clash*> changed;
   std::set<const Clash*> claimed;
   for (Topic topic : topics) {
-    const bcf::Match match = matcher.match(topic);
+    const Topic* earlier = replies.find(topic.guid);
+    const bcf::Match match = matcher.match(topic, earlier);
     topic.clashes.clear();
     ++(match.clashes.empty() ? merged.kept : merged.matched);
     if (match.clashes.empty()) {
-      add_topic(report.topics, std::move(topic));
+      kept.add(std::move(topic));
       continue;
     }
-    if (const Topic* kept = bcf::with_guid(report.topics, topic.guid)) {
-      // It came in before its clash was found.
-      std::vector<Topic> both{*kept};
-      add_topic(both, std::move(topic));
-      topic = std::move(both.front());
-      report.topics.erase(report.topics.begin() + (kept - report.topics.data()));
-    }
-    const Topic* earlier = bcf::with_guid(report.replies, topic.guid);
+    topic = kept.take_with(std::move(topic));  // it may have come in before its clash was found
     std::set<const Clash*> news = bcf::Reply(topic, earlier, match).apply();
     if (bcf::says_closed(topic.status) && match.status != "Closed") {
       claimed.insert(match.clashes.begin(), match.clashes.end());
@@ -290,9 +312,11 @@ TopicsMerged merge_topics(Report& report, const std::vector<Topic>& topics) {
                          topic.viewpoints.empty() && topic.documents.empty() && topic.links.empty() &&
                          topic.stage.empty();
     for (const Clash* clash : match.clashes) topic.clashes.push_back(clash->id);
-    if (!is_echo) add_topic(report.replies, std::move(topic));
+    if (!is_echo) replies.add(std::move(topic));
     changed.merge(news);
   }
+  report.topics = std::move(kept).to_list();
+  report.replies = std::move(replies).to_list();
   merged.changed = changed.size();
   merged.claimed = claimed.size();
   return merged;

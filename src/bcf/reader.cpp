@@ -22,6 +22,7 @@ namespace {
 constexpr std::uint64_t max_archive_bytes = 1'000'000'000;
 constexpr std::uint64_t max_xml_bytes = 32'000'000;
 constexpr std::size_t max_entries = 500'000;
+constexpr std::size_t max_topic_parts = 10'000;
 
 /// Tools on Windows write backslashes, and do not mind case.
 std::string entry_key(std::string_view path) {
@@ -245,6 +246,11 @@ class ArchiveReader {
     if (topic.viewpoints.empty()) read_viewpoint(topic, "", "viewpoint.bcfv", "snapshot.png", "");
     std::ranges::stable_sort(topic.comments, {}, &TopicComment::time);
     read_references(topic, markup.child("Header"), node);
+    if (topic.comments.size() + topic.viewpoints.size() + topic.documents.size() + topic.files.size() >
+        max_topic_parts) {
+      refuse(key, {"it has more than " + with_thousands(max_topic_parts) + " comments, viewpoints, documents and files",
+                   ErrorCode::unsupported});
+    }
     return topic;
   }
 

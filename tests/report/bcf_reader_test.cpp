@@ -71,6 +71,9 @@ TEST(BcfReader, NamesTheCauseOfARefusal) {
   EXPECT_TRUE(mentions(cause({{"model.ifc", "ISO"}}), "no BCF file"));
   EXPECT_TRUE(mentions(cause({{"a/markup.bcf", "<Markup>\n<Topic></Markup>"}}), "\"a/markup.bcf\": line 2"));
   EXPECT_TRUE(mentions(cause({{"bcf.version", "<Version VersionId='4.0'/>"}}), "BCF 4.0"));
+  std::string comments;
+  for (int i = 0; i <= 10'000; ++i) comments += "<Comment Guid='a'/>";
+  EXPECT_TRUE(mentions(cause({{"a/markup.bcf", "<Markup><Topic/>" + comments + "</Markup>"}}), "more than 10,000"));
   std::string vast;
   vast.resize(32'000'001, ' ');
   EXPECT_TRUE(mentions(cause({{"a/markup.bcf", vast}}), "past the limit of 32000000"));

@@ -161,6 +161,18 @@ TEST_F(BcfRoundTrip, OthersTopicsAreMatchedByTheirElementsOrElseHandedOn) {
   EXPECT_EQ(topics.at(1).guid + topics.at(1).status, on_pair.guid + "Closed");
 }
 
+TEST_F(BcfRoundTrip, ATopicThatCameBeforeItsClashJoinsItLater) {
+  report = {};
+  recheck(-0.1, 0.03);
+  EXPECT_EQ(take({raised_on({"wall", "left"})}).kept, 1U);
+  recheck(0.04, 0.03, 2);
+  Topic again = raised_on({"wall", "left"});
+  again.comments.clear();
+  take({again});
+  EXPECT_TRUE(report.topics.empty());
+  EXPECT_EQ(decision("left").comment, "Too low");
+}
+
 TEST(BcfViewpoint, NamesAMeshByItsFileThoughItLooksLikeAGlobalId) {
   const Model model = make_model({site_wall(), site_beam("beam_with_22_letters_1", 0)});
   const std::string xml = topics_from_bcf(*to_bcf(checked(model), model))->at(0).viewpoints.at(0).xml;

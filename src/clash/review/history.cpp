@@ -173,23 +173,23 @@ void append_change(Clash& clash, DecisionChange change) {
   settle(decision, clash.measurement);
 }
 
-bool add_to_history(Clash& clash, DecisionChange change) {
+bool add_changes(Clash& clash, std::vector<DecisionChange> changes) {
   Decision& decision = recorded_decision(clash);
-  give_basis(change, clash.measurement);
-  if (!insert_change(decision.history, std::move(change))) return false;
-  settle(decision, clash.measurement);
-  return true;
+  bool grew = false;
+  for (DecisionChange& change : changes) {
+    give_basis(change, clash.measurement);
+    grew |= insert_change(decision.history, std::move(change));
+  }
+  if (grew) settle(decision, clash.measurement);
+  return grew;
 }
+
+bool add_to_history(Clash& clash, DecisionChange change) { return add_changes(clash, {std::move(change)}); }
 
 bool take_history(Clash& clash, Clash other) {
   take_keys(clash.added, other.added);
   record_edits(other);
-  if (!other.decision) return false;
-  Decision& decision = recorded_decision(clash);
-  bool grew = false;
-  for (DecisionChange& change : other.decision->history) grew |= insert_change(decision.history, std::move(change));
-  if (grew) settle(decision, clash.measurement);
-  return grew;
+  return other.decision && add_changes(clash, std::move(other.decision->history));
 }
 
 bool has_history_of(Clash clash, Clash other) { return !take_history(clash, std::move(other)); }

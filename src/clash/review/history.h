@@ -17,6 +17,9 @@ void record_edits(Clash& clash);
 /// Adds `change` after all that the history has, whatever the clocks say.
 void append_change(Clash& clash, DecisionChange change);
 
+/// As `add_to_history` for each of `changes`, but it settles the decision only once.
+bool add_changes(Clash& clash, std::vector<DecisionChange> changes);
+
 /// Adds the history and the scripts' keys of `other` to `clash`. Returns whether the history grew.
 bool take_history(Clash& clash, Clash other);
 
