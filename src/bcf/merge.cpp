@@ -304,11 +304,12 @@ TopicsMerged merge_topics(Report& report, const std::vector<Topic>& topics) {
     }
     topic = kept.take_with(std::move(topic));  // it may have come in before its clash was found
     std::set<const Clash*> news = bcf::Reply(topic, earlier, match).apply();
-    if (bcf::says_closed(topic.status) && match.status != "Closed") {
+    const bool has_own_status = topic.status == match.status || bcf::has_status_as_sent(topic);
+    if (bcf::says_closed(topic.status) && match.status != "Closed" && !has_own_status) {
       claimed.insert(match.clashes.begin(), match.clashes.end());
     }
     if (match.group != nullptr) bcf::drop_own_viewpoints(topic, *match.group);
-    const bool is_echo = match.group != nullptr && earlier == nullptr && news.empty() && topic.status == match.status &&
+    const bool is_echo = match.group != nullptr && earlier == nullptr && news.empty() && has_own_status &&
                          topic.viewpoints.empty() && topic.documents.empty() && topic.links.empty() &&
                          topic.stage.empty();
     for (const Clash* clash : match.clashes) topic.clashes.push_back(clash->id);

@@ -180,7 +180,11 @@ bool was_sent_with_assignee(std::string_view line, std::string_view assignee) {
 }
 
 bool was_sent_with_due(std::string_view line, std::string_view due) {
-  return line.find("; due " + std::string(due) + '.') != std::string_view::npos;
+  return line.find("; due " + std::string(due) + ';') != std::string_view::npos;
+}
+
+bool has_status_as_sent(const Topic& topic) {
+  return lower_ascii(sending_line(topic)).find("; status " + lower_ascii(topic.status) + '.') != std::string::npos;
 }
 
 Topic own_topic(const std::string& id, const std::string& title, std::string guid, const Members& members,
@@ -188,13 +192,14 @@ Topic own_topic(const std::string& id, const std::string& title, std::string gui
   const bool is_resolved = members.present.empty();
   const std::vector<const Clash*>& clashes = is_resolved ? members.resolved : members.present;
   IMPINGE_ASSERT(!clashes.empty());
+  const bool is_claimed = says_closed(reply.status) && !has_status_as_sent(reply);
   Topic topic = std::move(reply);
   topic.guid = std::move(guid);
   topic.title = cut_to(title, 200);
   topic.type = "Clash";
   // A reply that called it closed is settled here: the check has found it again.
   const std::string status = own_status(members.present);
-  const bool is_refuted = says_closed(topic.status) && status != "Closed";
+  const bool is_refuted = is_claimed && status != "Closed";
   topic.status = is_refuted ? "Reopened" : status;
   topic.priority = name_of(clashes.front()->severity);
   topic.priority.front() = static_cast<char>(topic.priority.front() - 'a' + 'A');
@@ -224,12 +229,13 @@ Topic own_topic(const std::string& id, const std::string& title, std::string gui
   lines.push_back("Impinge group " + id + ", " + counted(clashes.size(), "clash", "clashes"));
   if (assignees.size() > 1) lines.push_back("Assigned to " + joined(assignees, ", "));
   lines.push_back(std::string(sending_lead) + (assignees.empty() ? "none" : topic.assignee) + "; due " +
-                  (topic.due.empty() ? "none" : topic.due) + '.');
+                  (topic.due.empty() ? "none" : topic.due) + "; status " + topic.status + '.');
   topic.description = joined(lines, "\n");
 
   std::vector<const Clash*> all = members.listed();
   all.insert(all.end(), members.archived.begin(), members.archived.end());
-  topic.created = std::ranges::min(all, {}, &Clash::since)->since;
+  topic.created =
+      std::ranges::min(all, {}, [](const Clash* c) { return std::pair(c->since.empty(), c->since); })->since;
   add_history_comments(topic, topic.guid == stable_guid("topic", id) ? id : topic.guid, all);
   return topic;
 }

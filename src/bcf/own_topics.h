@@ -44,11 +44,14 @@ std::string own_status(const std::vector<const Clash*>& unresolved);
 /// Whether a status, in any tool's words, says that the issue is dealt with.
 bool says_closed(std::string_view status);
 
-/// The last line of an own topic's description says what assignee and due date it was sent with, so that a reply which
-/// only repeats them can be told from one that changes them. Empty if the description has no such line.
+/// The last line of an own topic's description says what assignee, due date and status it was sent with, so that a
+/// reply which only repeats them can be told from one that changes them. Empty if the description has no such line.
 std::string sending_line(const Topic& topic);
 bool was_sent_with_assignee(std::string_view line, std::string_view assignee);
 bool was_sent_with_due(std::string_view line, std::string_view due);
+
+/// Whether `topic` is one of ours that comes back with the status that it was sent with.
+bool has_status_as_sent(const Topic& topic);
 
 /// The topic for `members` of the group `id`, without its viewpoint, its authors and its date of change. It has what
 /// `reply`, which came in under the same GUID, added to it.

@@ -141,6 +141,7 @@ Result<std::vector<Topic>> own_topics(const Report& report, const Report& whole,
     const Members& members = shown.at(group.id);
     const std::string guid = own_topic_guid(group.id, members, all.contains(group.id) ? all.at(group.id) : members);
     Topic topic = own_topic(group.id, group.title, guid, members, replies.contains(guid) ? *replies.at(guid) : Topic{});
+    if (topic.created.empty()) topic.created = whole.date;
     std::set<std::string> related(topic.related.begin(), topic.related.end());
     for (const Clash* clash : members.listed()) {
       for (auto [reply, end] = replies_by_clash.equal_range(clash->id); reply != end; ++reply) {

@@ -67,6 +67,15 @@ TEST_F(BcfRoundTrip, OurOwnFileComesBackWithoutChangingAnything) {
   EXPECT_EQ(to_json(report), before);
 }
 
+TEST_F(BcfRoundTrip, OurOwnClosedIsNoClaimOnceTheApprovalIsWithdrawn) {
+  for (const char* beam : {"left", "right"}) change(beam, {DecisionStatus::approved});
+  const std::vector<Topic> topics = sent(1);
+  EXPECT_EQ(topics.at(0).status, "Closed");
+  change("left", {DecisionStatus::open});
+  EXPECT_EQ(take(topics).claimed, 0U);
+  EXPECT_TRUE(report.replies.empty());
+}
+
 TEST_F(BcfRoundTrip, AReplyChangesOnlyWhatItsSenderChanged) {
   change("left", {.assignee = "Heating", .time = on_day(0), .due = "2026-04-01"});
   Topic reply = sent(0).at(0);
