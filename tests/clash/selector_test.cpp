@@ -61,6 +61,11 @@ TEST(Selector, AttributesAndValues) {
   EXPECT_EQ(selected("OverallWidth=1.0, OverallHeight>2"), Names{"door"});
 }
 
+TEST(Selector, AnAccentMayBeSavedApartFromItsLetter) {
+  EXPECT_EQ(selected("Name*=Wa\u0308nd, Name=/Wa\u0308/"), Names{"wall"});
+  EXPECT_EQ(selected_in(make_model({site_beam("e\u0301", 0)}), "Name=\u00E9").size(), 1U);
+}
+
 TEST(Selector, Properties) {
   for (const char* text : {"Pset_WallCommon.LoadBearing=TRUE", "/Pset_.*Common/.FireRating=F90", "Qto./H/=3",
                            R"("Pset_WallCommon"."Status" = TEMPORARY)", "Qto.Height>=3", "Qto.Height<3.5",

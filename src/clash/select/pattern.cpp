@@ -2,12 +2,25 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include <utf8proc.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <string>
 
 #include "text/phrases.h"
 
 namespace impinge {
+
+std::string composed(std::string text) {
+  if (std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; })) return text;
+  utf8proc_uint8_t* bytes = nullptr;
+  const utf8proc_ssize_t size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                             static_cast<utf8proc_ssize_t>(text.size()), &bytes, UTF8PROC_COMPOSE);
+  if (size >= 0) text.assign(bytes, bytes + size);
+  std::free(bytes);
+  return text;
+}
 
 struct Pattern::Compiled {
   std::string expression;

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "impinge/base/result.h"
 
 namespace impinge {
+
+/// `text` in Unicode's normal form C, in which selectors compare: an "ä" may be saved as one character or as two.
+std::string composed(std::string text);
 
 /// A regular expression in Perl's syntax, which is nearly Python's. Any thread may use it.
 class Pattern {

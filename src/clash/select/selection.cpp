@@ -65,7 +65,8 @@ Result<ElementMask> ElementPicker::pick(const Subset& subset) {
 
 Result<std::vector<bool>> ElementPicker::sources_named(const std::vector<std::string>& files) const {
   std::vector<bool> named(model_.sources.size());
-  for (const std::string& file : files) {
+  for (const std::string& given : files) {
+    const std::string file = repair_utf8(given);
     // A path wins over a name, since files in two folders may share one.
     const bool is_path = std::any_of(model_.sources.begin(), model_.sources.end(),
                                      [&](const Source& source) { return source.path == file; });

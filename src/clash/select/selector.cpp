@@ -111,7 +111,7 @@ class FacetJudge {
   }
 
   bool is_named(const Term& term, const std::string& name) {
-    return term.pattern ? begins_with(*term.pattern, name) : term.text == name;
+    return term.pattern ? begins_with(*term.pattern, composed(name)) : term.text == composed(name);
   }
 
   std::vector<PropertyValue> answer(Respondent& asked, const Facet& facet) {
@@ -194,8 +194,8 @@ class FacetJudge {
       return limit && compare_numbers(*number, facet.comparison, *limit);
     }
     if (const std::string* text = std::get_if<std::string>(&value)) {
-      if (wanted.pattern) return begins_with(*wanted.pattern, *text);
-      return wanted.kind == Term::Kind::text && compare_texts(*text, facet.comparison, wanted.text);
+      if (wanted.pattern) return begins_with(*wanted.pattern, composed(*text));
+      return wanted.kind == Term::Kind::text && compare_texts(composed(*text), facet.comparison, wanted.text);
     }
     return wanted.kind == Term::Kind::null;
   }

@@ -308,6 +308,6 @@ class SelectorParser {
 
 }  // namespace
 
-Result<Selector> Selector::parse(std::string_view text) { return SelectorParser(text).parse(); }
+Result<Selector> Selector::parse(std::string_view text) { return SelectorParser(composed(repair_utf8(text))).parse(); }
 
 }  // namespace impinge
