@@ -141,9 +141,9 @@ TEST_F(ClashCommand, RefusesBadUsageBeforeItWritesAnything) {
       {"clash walls.obj --fail-on soft", "hard, clearance, new or unchecked"},
       {"clash walls.obj -o kept.json -o r.pdf", "r.pdf"},
       {"clash walls.obj absent.ifc -o kept.json", "absent.ifc"},
-      {"clash walls.obj --previous kept.json -o kept.json", "kept.json: not JSON"},
+      {"clash walls.obj --previous kept.json -o kept.json", "kept.json: line 1: not valid JSON"},
       {"review kept.json --approve", "--all"},
-      {"ifcclash kept.json", "kept.json: not JSON"},
+      {"ifcclash kept.json", "kept.json: line 1: not valid JSON"},
   };
   for (const auto& [arguments, words] : cases) {
     const Outcome done = run(arguments);

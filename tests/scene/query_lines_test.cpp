@@ -46,7 +46,7 @@ TEST(QueryLines, NamesThePlaceAndTheCauseOfAFault) {
   expect_in_answer(R"({"type": "mesh", "vertices": [], "triangles": [[0, 1, -2]]})",
                    "triangles[0][2]: must be a whole");
   expect_in_answer(R"({"type": "compound", "children": [{"shape": {"type": "sphere", "radius": -1}}]})",
-                   "a.shape: children[0].shape: the sphere's radius is negative");
+                   "a.shape.children[0].shape: the sphere's radius is negative");
   expect_in_answer(R"({"type": "sphere", "radius": 1e999})", "not valid JSON");
   expect_in_answer(std::string(1000, '[') + std::string(1000, ']'), "nested more than 256 deep");
 }
