@@ -27,6 +27,9 @@ inline constexpr double facing_cosine = -0.99;
 /// Two faces whose normals are more opposed than this cosine meet at under 3 degrees, and make a blade.
 inline constexpr double blade_cosine = -0.9986;
 
+/// Up to this cosine, 25 degrees, the edge of two faces that are a little off can stand far out of the mesh.
+inline constexpr double sharp_edge_cosine = -0.9;
+
 /// An edge that is sharper than this slope, a tenth of a degree, is real only if it ends at vertices of the mesh.
 inline constexpr double knife_edge_slope = 0.002;
 

@@ -102,7 +102,7 @@ std::array<Bounds, 2> checked_bounds(const TriangleMesh& a, const TriangleMesh& 
 
 TEST(DepthOracle, APlugComesOutOfItsTaper) {
   testing::Random random(21);
-  for (int i = 0; i < 40; ++i) {
+  for (int i = 0; i < 860; ++i) {
     SCOPED_TRACE(i);
     const double slope = std::pow(10, random.uniform(-2.7, -1));
     const double bend = i % 4 == 0 ? 0 : 1.2e-6;
@@ -120,7 +120,7 @@ TEST(DepthOracle, APlugComesOutOfItsTaper) {
 
 TEST(DepthOracle, AThinWedgeIsAsDeepAsItsTip) {
   testing::Random random(22);
-  for (int i = 0; i < 40; ++i) {
+  for (int i = 0; i < 300; ++i) {
     SCOPED_TRACE(i);
     const double half = std::pow(10, random.uniform(-3.3, -1.5));
     const Pose turn = i % 2 == 0 ? Pose{} : random.pose(2);

@@ -52,6 +52,7 @@ std::optional<ClearingMove> eased_out(SolidPair& pair, std::vector<MoveLimit> li
     }
     if (limits.size() > before) continue;
     ClearingMove result{*move};
+    for (const MoveLimit& limit : limits) result.overlap = std::max(result.overlap, -limit.plane.height(*move));
     double most = 0;
     for (const MoveLimit& limit : std::span(limits).subspan(given)) {
       if (limit.plane.height(*move) > pair.rounding() || limit.plane.offset <= most) continue;
@@ -87,10 +88,14 @@ std::optional<ClearingMove> slid_out(SolidPair& pair, const Vec3& found, double 
 
 ClearingMove clearing_move(SolidPair& pair, const Vec3& found, std::vector<MoveLimit> limits) {
   const std::optional<ClearingMove> eased = eased_out(pair, std::move(limits));
-  const double reached = eased ? length(eased->move) : Aabb::unbounded;
-  if (reached <= length(found) + tolerance::proven_depth / 2) return *eased;
-  const std::optional<ClearingMove> slid = slid_out(pair, found, reached - tolerance::proven_depth / 2);
-  return slid ? *slid : eased.value_or(ClearingMove{found});
+  if (!eased) return slid_out(pair, found, Aabb::unbounded).value_or(ClearingMove{found});
+  // Limits from triangles can be needless, as a triangle has edges that its surface has not. They may have led the move
+  // astray, or held it as a fit would.
+  const double reached = length(eased->move);
+  std::optional<ClearingMove> slid = slid_out(pair, found, reached - tolerance::proven_depth / 2);
+  if (!slid && eased->overlap > 4 * pair.rounding())
+    slid = slid_out(pair, eased->move, reached + eased->overlap / tolerance::knife_edge_slope);
+  return slid.value_or(*eased);
 }
 
 }  // namespace impinge

@@ -16,6 +16,7 @@ struct MoveLimit {
 struct ClearingMove {
   Vec3 move;
   const CellPair* touching = nullptr;  ///< what holds the move out most squarely; null if nothing new does
+  double overlap = 0;                  ///< the most that it leaves, in a fit
 };
 
 /// A move near `found` that is checked against the meshes' own triangles. `found` leaves no two cells overlapping by

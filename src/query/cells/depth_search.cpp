@@ -179,7 +179,7 @@ ProvenDepth DepthSearch::result() {
     limits.push_back({blocker->facets[nodes_[child].facet], blocker->floor - 2 * pair_.rounding(), blocker});
   }
   if (limits.empty()) limits.push_back({{separation_ / upper_, upper_}});
-  const auto [move, last_touching] = clearing_move(pair_, separation_, std::move(limits));
+  const auto [move, last_touching, overlap] = clearing_move(pair_, separation_, std::move(limits));
   const double upper = length(move);
   const CellPair* touching = last_touching != nullptr && upper > upper_ + touching_->floor ? last_touching : touching_;
   return {std::min(lower(), upper), upper, move, touching_point(*touching->a, *touching->b, move, pair_.rounding())};

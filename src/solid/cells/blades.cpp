@@ -7,18 +7,19 @@
 
 namespace impinge {
 
-bool cut_off_blades(Cell& cell, double thin, FunctionRef<bool(const Vec3&, bool at_a_vertex)> is_on_mesh,
-                    CellCutter& cutter) {
+bool cut_off_blades(Cell& cell, double thin, FunctionRef<bool(const Vec3&, Sharpness)> is_real, CellCutter& cutter) {
   std::vector<Plane> cuts;
   for (auto a = cell.faces.begin(); a != cell.faces.end(); ++a) {
     for (auto b = a + 1; b != cell.faces.end(); ++b) {
-      if (dot(a->normal, b->normal) > tolerance::blade_cosine) continue;
+      const double cosine = dot(a->normal, b->normal);
+      if (cosine > tolerance::sharp_edge_cosine) continue;
       const Vec3 taper = a->normal + b->normal;
       const double slope = length(taper);
+      const Sharpness sharpness = slope < tolerance::knife_edge_slope ? Sharpness::knife
+                                  : cosine <= tolerance::blade_cosine ? Sharpness::blade
+                                                                      : Sharpness::wedge;
       const auto is_thin = [&](const Vec3& point) { return a->height(point) + b->height(point) > -thin; };
-      const auto is_astray = [&](const Vec3& point) {
-        return is_thin(point) && !is_on_mesh(point, slope < tolerance::knife_edge_slope);
-      };
+      const auto is_astray = [&](const Vec3& point) { return is_thin(point) && !is_real(point, sharpness); };
       if (std::none_of(cell.vertices.begin(), cell.vertices.end(), is_astray)) continue;
       if (std::all_of(cell.vertices.begin(), cell.vertices.end(), is_thin)) {
         cell.vertices.clear();

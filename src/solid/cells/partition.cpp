@@ -288,8 +288,9 @@ class Partitioner {
   /// Returns whether it cut anything off.
   bool blunt(Cell& cell) {
     const double thin = 2.1 * noise_;
-    const auto is_real = [&](const Vec3& point, bool at_a_vertex) {
-      return at_a_vertex ? is_at_a_vertex(point, thin) : is_on_mesh(point, thin);
+    const auto is_real = [&](const Vec3& point, Sharpness sharpness) {
+      if (sharpness == Sharpness::knife) return is_at_a_vertex(point, thin);
+      return is_on_mesh(point, thin) || (sharpness == Sharpness::wedge && winding_.encloses(point));
     };
     if (!cut_off_blades(cell, thin, is_real, cutter_)) return false;
     result_.slack = std::max(result_.slack, thin);
