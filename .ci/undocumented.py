@@ -22,7 +22,7 @@ def is_documented(entry: ElementTree.Element) -> bool:
 def undocumented(compound: ElementTree.Element) -> Iterator[tuple[str, int, str]]:
     """The file, line and name of each in one class, namespace or file."""
     for entry in [compound, *compound.iter("memberdef")]:
-        name = entry.findtext("name") or entry.findtext("compoundname", "")
+        name = entry.findtext("name", "") + entry.findtext("compoundname", "")
         place = entry.find("location")
         if place is None or entry.get("prot") == "private" or entry.get("kind") in ("namespace", "file", "dir"):
             continue
