@@ -18,6 +18,8 @@ bool cut_off_blades(Cell& cell, double thin, FunctionRef<bool(const Vec3&, Sharp
       const Sharpness sharpness = slope < tolerance::knife_edge_slope ? Sharpness::knife
                                   : cosine <= tolerance::blade_cosine ? Sharpness::blade
                                                                       : Sharpness::wedge;
+      // A wedge stands out by less than `thin / slope`, which is mostly too little to be worth a look at the mesh.
+      if (sharpness == Sharpness::wedge && thin < slope * tolerance::proven_depth / 4) continue;
       const auto is_thin = [&](const Vec3& point) { return a->height(point) + b->height(point) > -thin; };
       const auto is_astray = [&](const Vec3& point) { return is_thin(point) && !is_real(point, sharpness); };
       if (std::none_of(cell.vertices.begin(), cell.vertices.end(), is_astray)) continue;
