@@ -12,7 +12,7 @@ namespace impinge {
 
 /// An error such as "body 3: its fat box is empty".
 inline Error error_about(const char* what, std::uint32_t index, const Error& problem) {
-  return within(what + (" " + std::to_string(index)), problem);
+  return within(std::string(what) + " " + std::to_string(index), problem);
 }
 
 /// Refuses a vector that is not finite or is beyond 1e30, calling it `name`.
