@@ -3,7 +3,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(impinge)
-impinge_configure(impinge)
+impinge_configure(impinge PUBLIC_HEADERS_ONLY)
 impinge_add_folders(impinge app)
 target_compile_definitions(impinge PRIVATE IMPINGE_VERSION="${PROJECT_VERSION}")
 # The program only parses flags and prints; optimising CLI11 would be the slowest step of the build.

@@ -7,7 +7,6 @@
 #include "impinge/report/json.h"
 #include "impinge/report/write.h"
 #include "summary.h"
-#include "text/phrases.h"
 
 namespace impinge::app {
 namespace {

@@ -4,11 +4,11 @@
 
 #include "align_flag.h"
 #include "clash_command.h"
+#include "common.h"
 #include "flags.h"
 #include "ifcclash_command.h"
 #include "impinge/clash/names.h"
 #include "review_command.h"
-#include "text/phrases.h"
 
 // The flags of the three commands for coordinators. They share a file because CLI11 is slow to compile.
 namespace impinge::app {

@@ -3,9 +3,11 @@
 #include <string_view>
 
 #include "impinge/base/result.h"
-#include "text/phrases.h"
+#include "impinge/text/phrases.h"
 
 namespace impinge::app {
+
+using namespace phrases;
 
 constexpr int exit_done = 0;
 constexpr int exit_gate_failed = 1;

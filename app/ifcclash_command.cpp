@@ -5,7 +5,6 @@
 #include "impinge/report/ifcclash.h"
 #include "impinge/report/write.h"
 #include "summary.h"
-#include "text/phrases.h"
 
 namespace impinge::app {
 

@@ -14,7 +14,6 @@
 #include "query_command.h"
 #include "review_command.h"
 #include "simulate_command.h"
-#include "text/phrases.h"
 
 namespace impinge::app {
 namespace {

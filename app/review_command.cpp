@@ -10,7 +10,6 @@
 #include "impinge/report/write.h"
 #include "run_options.h"
 #include "summary.h"
-#include "text/phrases.h"
 #include "text_table.h"
 
 namespace impinge::app {

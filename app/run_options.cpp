@@ -2,7 +2,6 @@
 
 #include "common.h"
 #include "impinge/report/narrow.h"
-#include "text/phrases.h"
 
 namespace impinge::app {
 

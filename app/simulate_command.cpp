@@ -13,7 +13,6 @@
 #include "impinge/report/write.h"
 #include "impinge/scene/scene.h"
 #include "impinge/threads/thread_pool.h"
-#include "text/phrases.h"
 
 namespace impinge::app {
 namespace {

@@ -7,7 +7,6 @@
 #include "impinge/clash/names.h"
 #include "impinge/clash/tally.h"
 #include "impinge/clash/wording.h"
-#include "text/phrases.h"
 #include "text_table.h"
 
 namespace impinge::app {

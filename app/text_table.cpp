@@ -9,7 +9,6 @@
 #include <cwchar>
 
 #include "common.h"
-#include "text/phrases.h"
 
 namespace impinge::app {
 namespace {

@@ -1,8 +1,11 @@
 # How every target of the project is compiled. All of it is private, so a consumer inherits no flag.
 
+# With PUBLIC_HEADERS_ONLY it sees of the libraries no more than their users do.
 function(impinge_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  if(NOT "PUBLIC_HEADERS_ONLY" IN_LIST ARGN)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  endif()
   set_target_properties(${target} PROPERTIES
     CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON UNITY_BUILD ${IMPINGE_UNITY} UNITY_BUILD_MODE GROUP)
   target_compile_definitions(${target} PRIVATE $<$<BOOL:${IMPINGE_ASSERTIONS}>:IMPINGE_ASSERTIONS>)

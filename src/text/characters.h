@@ -6,21 +6,15 @@
 #include <string_view>
 
 #include "impinge/base/result.h"
+#include "impinge/text/phrases.h"
 
 namespace impinge {
+
+using namespace phrases;
 
 constexpr char lower_ascii(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 std::string lower_ascii(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
-
-struct Utf8Character {
-  char32_t code = 0;
-  std::size_t size = 1;  ///< in bytes
-  bool valid = true;
-};
-
-/// The first character of `text`, which must not be empty. A byte that is not UTF-8 counts as one U+FFFD.
-Utf8Character first_character(std::string_view text);
 
 /// `bytes` with U+FFFD for whatever is not UTF-8.
 std::string repair_utf8(std::string_view bytes);
