@@ -8,6 +8,9 @@
 #include "impinge/report/json.h"
 
 namespace impinge::fuzzing {
+
+using namespace detail;
+
 namespace {
 
 void check_archive(const std::string& bytes) {

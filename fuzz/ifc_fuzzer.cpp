@@ -14,6 +14,9 @@
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
 
 namespace impinge::fuzzing {
+
+using namespace detail;
+
 namespace {
 
 void ask_every_fact(const Facts& facts, const ElementLabel& element, const ElementLabel& other) {

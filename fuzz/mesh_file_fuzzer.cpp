@@ -4,6 +4,9 @@
 #include "mesh_file/formats.h"
 
 namespace impinge::fuzzing {
+
+using namespace detail;
+
 namespace {
 
 // A folder that does not exist, so that no input can name a real file as its buffer.

@@ -14,6 +14,9 @@
 #include "impinge/report/tables.h"
 
 namespace impinge::fuzzing {
+
+using namespace detail;
+
 namespace {
 
 const Model& model_with_facts() {

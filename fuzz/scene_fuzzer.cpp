@@ -9,6 +9,9 @@
 #include "scene/scene_fields.h"
 
 namespace impinge::fuzzing {
+
+using namespace detail;
+
 namespace {
 
 constexpr int steps_taken = 3;

@@ -44,9 +44,9 @@ writeFileSync(
   argv[2],
   `#include "page/bundle.h"
 
-namespace impinge {
+namespace impinge::detail {
 ${definition("viewer_style", bundle("style.css"))}
 ${definition("viewer_script", licence + bundle("main.ts"))}
-}  // namespace impinge
+}  // namespace impinge::detail
 `,
 );

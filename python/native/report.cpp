@@ -71,7 +71,7 @@ py::tuple model_parts(const HeldReport& held) {
   }
   py::list meshes;
   py::list elements;
-  std::unordered_map<const MeshData*, std::size_t> places;
+  std::unordered_map<const void*, std::size_t> places;
   for (const Element& e : held.model->elements) {
     const auto [place, is_new] = places.try_emplace(&e.mesh.data(), places.size());
     if (is_new) meshes.append(HeldShape{e.mesh});

@@ -10,7 +10,7 @@
 
 struct zip;
 
-namespace impinge {
+namespace impinge::detail {
 
 struct ZipEntry {
   std::string name;  ///< a folder's ends in a slash
@@ -40,4 +40,4 @@ class ZipReader {
   std::uint64_t unpacked_ = 0;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 #include "text/characters.h"
 #include "text/phrases.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// IFC packs 5 to 20 times. Past the second figure, only an archive made to exhaust memory packs as well as the first.
@@ -88,4 +88,4 @@ Result<std::string> ZipReader::unpack(std::size_t index, std::uint64_t most) {
   return content;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 bool add_zip_entry(zip_t* archive, const ZipEntry& entry) {
@@ -57,4 +57,4 @@ Result<std::string> to_zip(const std::vector<ZipEntry>& entries) {
   return bytes;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

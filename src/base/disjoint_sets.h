@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Union-find with path halving (Tarjan and van Leeuwen, "Worst-case analysis of set union algorithms", 1984).
 /// A set is named by its lowest member.
@@ -38,4 +38,4 @@ class DisjointSets {
   std::vector<std::uint32_t> parent_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 
 #include "impinge/base/result.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The one exception of the libraries, for readers and meshers in which nearly every step can fail and none can
 /// recover. It never leaves them: whoever asks for a whole file or shape turns it back into a `Result`.
@@ -24,4 +24,4 @@ struct Failure : std::exception {
   bool names_entity = false;  ///< the message already says which IFC entity is at fault, so no caller adds its own
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

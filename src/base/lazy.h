@@ -4,7 +4,7 @@
 #include <mutex>
 #include <optional>
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A value that the first thread to ask for it computes.
 template <typename T>
@@ -26,4 +26,4 @@ class Lazy {
   mutable std::optional<T> value_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 #include "impinge/base/aabb.h"
 #include "impinge/base/plane.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The stretch of the whole line `origin + t * direction` that is in a convex solid, as values of `t`, with the solid's
 /// outward normals at its ends.
@@ -49,4 +49,4 @@ inline Passage passage_behind(std::span<const Plane> planes, const Vec3& origin,
   return passage;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 
 #include "base/planar/polygon.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Each loop is compared with every other.
@@ -138,4 +138,4 @@ bool triangulate_face(const FaceLoops& loops, TriangleMesh& mesh) {
   return loops.ends.size() > 1 ? add_nested_loops(loops, mesh) : triangulate_polygon(loops.corners, mesh);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -9,7 +9,7 @@
 // Flat or nearly flat faces to triangles. Each side of a face becomes the side of one triangle, whatever the face's
 // shape, so a closed shell stays closed. The functions return false for a face too intricate to fill in a few seconds.
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The bounds of one face, as indices into a mesh's vertices. Keep one for many faces: it keeps its memory.
 struct FaceLoops {
@@ -50,4 +50,4 @@ inline void add_triangle(std::uint32_t a, std::uint32_t b, std::uint32_t c, Tria
   if (a != b && b != c && c != a) mesh.triangles.push_back({a, b, c});
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

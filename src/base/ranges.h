@@ -7,7 +7,7 @@
 #include "base/tolerances.h"
 #include "impinge/base/result.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 enum class Allowed { any, not_negative, positive, share };
 
@@ -35,4 +35,4 @@ inline Result<> validate_ranges(std::initializer_list<NamedNumber> numbers) {
   return {};
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace impinge {
+namespace impinge::detail {
 
 struct SinCos {
   double sin = 0;
@@ -37,4 +37,4 @@ inline SinCos sin_cos(double radians) {
   }
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

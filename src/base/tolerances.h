@@ -2,7 +2,7 @@
 
 // Every tolerance of the library, with its reason. Unless it says otherwise, each is a share of the shapes' size.
 
-namespace impinge::tolerance {
+namespace impinge::detail::tolerance {
 
 /// A cut vertex is off by some tens of roundings of its coordinates, and the plane of a small triangle by more where
 /// it is extended across the whole solid.
@@ -221,4 +221,4 @@ inline constexpr double approved_shift_most = 0.25;
 /// would take too many looks.
 inline constexpr double flat_mover = 1e-4;
 
-}  // namespace impinge::tolerance
+}  // namespace impinge::detail::tolerance

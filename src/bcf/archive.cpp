@@ -11,7 +11,7 @@
 #include "text/dates.h"
 #include "text/phrases.h"
 
-namespace impinge::bcf {
+namespace impinge::detail::bcf {
 namespace {
 
 /// Stands where the schema needs a time and none is known. Unlike the present, it is the same in every export.
@@ -248,4 +248,4 @@ Result<std::string> to_archive(const std::vector<Topic>& topics, const BcfOption
   return std::move(writer).finish();
 }
 
-}  // namespace impinge::bcf
+}  // namespace impinge::detail::bcf

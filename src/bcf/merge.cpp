@@ -15,7 +15,7 @@
 #include "text/dates.h"
 #include "text/phrases.h"
 
-namespace impinge::bcf {
+namespace impinge::detail::bcf {
 namespace {
 
 using Clashes = std::vector<const Clash*>;
@@ -282,9 +282,11 @@ void drop_own_viewpoints(Topic& topic, const std::string& group) {
 }
 
 }  // namespace
-}  // namespace impinge::bcf
+}  // namespace impinge::detail::bcf
 
 namespace impinge {
+
+using namespace detail;
 
 TopicsMerged merge_topics(Report& report, const std::vector<Topic>& topics) {
   const bcf::Matcher matcher(report);

@@ -14,7 +14,7 @@
 #include "text/dates.h"
 #include "text/phrases.h"
 
-namespace impinge::bcf {
+namespace impinge::detail::bcf {
 namespace {
 
 constexpr std::string_view sending_lead = "When sent: assignee ";
@@ -240,4 +240,4 @@ Topic own_topic(const std::string& id, const std::string& title, std::string gui
   return topic;
 }
 
-}  // namespace impinge::bcf
+}  // namespace impinge::detail::bcf

@@ -10,7 +10,7 @@
 
 // Our own topics, as against those that other tools raise. Each stands for a group or, in a narrowed report, for a part
 // of one. Other tools store their GUIDs, so how these are made can never change.
-namespace impinge::bcf {
+namespace impinge::detail::bcf {
 
 /// The clashes of a group, by the list of the report that holds them.
 struct Members {
@@ -57,4 +57,4 @@ bool has_status_as_sent(const Topic& topic);
 /// `reply`, which came in under the same GUID, added to it.
 Topic own_topic(const std::string& id, const std::string& title, std::string guid, const Members& members, Topic reply);
 
-}  // namespace impinge::bcf
+}  // namespace impinge::detail::bcf

@@ -16,7 +16,7 @@
 #include "text/dates.h"
 #include "text/phrases.h"
 
-namespace impinge::bcf {
+namespace impinge::detail::bcf {
 namespace {
 
 constexpr std::uint64_t max_archive_bytes = 1'000'000'000;
@@ -267,9 +267,11 @@ class ArchiveReader {
 };
 
 }  // namespace
-}  // namespace impinge::bcf
+}  // namespace impinge::detail::bcf
 
 namespace impinge {
+
+using namespace detail;
 
 Result<std::vector<Topic>> topics_from_bcf(std::string_view archive) {
   if (!archive.starts_with("PK")) return Error{"this is no BCF file, which is a zip archive"};

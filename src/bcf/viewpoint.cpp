@@ -7,7 +7,7 @@
 #include "text/characters.h"
 #include "text/phrases.h"
 
-namespace impinge::bcf {
+namespace impinge::detail::bcf {
 namespace {
 
 constexpr std::array hint_names{"SpacesVisible", "SpaceBoundariesVisible", "OpeningsVisible"};
@@ -201,4 +201,4 @@ std::string viewpoint_xml(Viewpoint viewpoint, std::string_view guid, std::optio
   return xml_bytes(document);
 }
 
-}  // namespace impinge::bcf
+}  // namespace impinge::detail::bcf

@@ -11,7 +11,7 @@
 #include "impinge/base/vec3.h"
 #include "impinge/report/bcf.h"
 
-namespace impinge::bcf {
+namespace impinge::detail::bcf {
 
 /// An element, as BCF names it.
 struct Component {
@@ -58,4 +58,4 @@ Result<Viewpoint> parse_viewpoint(std::string_view xml);
 /// Valid in `version`: 2.1 narrows the field of view, and 3.0 needs a camera. With no version it is 3.0 as it stands.
 std::string viewpoint_xml(Viewpoint viewpoint, std::string_view guid, std::optional<BcfVersion> version = {});
 
-}  // namespace impinge::bcf
+}  // namespace impinge::detail::bcf

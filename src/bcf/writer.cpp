@@ -17,7 +17,7 @@
 #include "text/dates.h"
 #include "text/phrases.h"
 
-namespace impinge::bcf {
+namespace impinge::detail::bcf {
 namespace {
 
 bool was_made_from(const Report& report, const Model& model) {
@@ -168,9 +168,11 @@ Result<std::vector<Topic>> own_topics(const Report& report, const Report& whole,
 }
 
 }  // namespace
-}  // namespace impinge::bcf
+}  // namespace impinge::detail::bcf
 
 namespace impinge {
+
+using namespace detail;
 
 Result<std::string> to_bcf(const Report& report, const Model& model, const BcfOptions& options,
                            const Executor& executor) {

@@ -7,7 +7,7 @@
 #include "text/characters.h"
 #include "text/phrases.h"
 
-namespace impinge::bcf {
+namespace impinge::detail::bcf {
 
 Result<> parse_xml(std::string_view bytes, pugi::xml_document& document) {
   const pugi::xml_parse_result parsed = document.load_buffer(bytes.data(), bytes.size());
@@ -90,4 +90,4 @@ pugi::xml_node add_list(pugi::xml_node parent, const char* name, BcfVersion vers
   return version == BcfVersion::v3_0 ? parent.append_child(name) : parent;
 }
 
-}  // namespace impinge::bcf
+}  // namespace impinge::detail::bcf

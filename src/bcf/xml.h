@@ -10,7 +10,7 @@
 #include "impinge/report/bcf.h"
 
 // What the XML files of a BCF archive have in common.
-namespace impinge::bcf {
+namespace impinge::detail::bcf {
 
 /// Reads any encoding that XML allows, and drops the prefixes of namespaces. No entity of a DTD is expanded.
 Result<> parse_xml(std::string_view bytes, pugi::xml_document& document);
@@ -40,4 +40,4 @@ pugi::xml_node add_with_guid(pugi::xml_node parent, const char* name, std::strin
 /// Version 3.0 wraps each list in an element, where 2.1 has the items alone.
 pugi::xml_node add_list(pugi::xml_node parent, const char* name, BcfVersion version);
 
-}  // namespace impinge::bcf
+}  // namespace impinge::detail::bcf

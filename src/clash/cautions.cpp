@@ -6,7 +6,7 @@
 
 #include "text/phrases.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 double gap_between_boxes(const Aabb& a, const Aabb& b) { return length(max(max(a.min - b.max, b.min - a.max), {})); }
@@ -145,4 +145,4 @@ void warn_of_distant_files(const Model& model, Report& report) {
   }
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

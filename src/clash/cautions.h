@@ -6,7 +6,7 @@
 #include "impinge/clash/report.h"
 
 // What might make a report look cleaner than the model is.
-namespace impinge {
+namespace impinge::detail {
 
 /// Warns of selections that match nothing. It needs `report.rules`.
 void warn_of_empty_selections(Report& report);
@@ -21,4 +21,4 @@ void say_what_is_left_out(const std::vector<ElementRole>& roles, const std::vect
 /// Warns of files that lie apart from all the others, which mostly means that their coordinates differ.
 void warn_of_distant_files(const Model& model, Report& report);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -14,6 +14,9 @@
 #include "text/phrases.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 Result<SelectedRule> select_for(const Rule& rule, ElementPicker& picker) {

@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// One candidate of one rule.
@@ -73,4 +73,4 @@ Result<Findings> find_all(const Model& model, const std::vector<SelectedRule>& r
   return Findings{std::move(findings), skins.size()};
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 #include "clash/judge/pair_judge.h"
 #include "clash/select/candidates.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A pair that a rule lists, unless an exclusion hides it.
 struct Finding {
@@ -25,4 +25,4 @@ struct Findings {
 Result<Findings> find_all(const Model& model, const std::vector<SelectedRule>& rules, const std::vector<Aabb>& boxes,
                           const PairJudge& judge, const Executor& executor);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -9,6 +9,9 @@
 #include "text/phrases.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 template <typename... Text>

@@ -8,6 +8,8 @@
 
 namespace impinge {
 
+using namespace detail;
+
 std::string describe(const ReportedElement& element) {
   const std::string& name = trimmed(element.name).empty() ? element.type_name : element.name;
   if (trimmed(name).empty()) return element.type + ' ' + element.id;

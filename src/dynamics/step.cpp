@@ -9,6 +9,9 @@
 #include "dynamics/solver/solver.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 /// A thread is worth holding on to for about this many awake bodies, or pairs of them.

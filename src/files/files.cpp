@@ -15,6 +15,9 @@
 #include "text/characters.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -185,7 +188,7 @@ Result<bool> put_in_place(const LockedTarget& target, std::string_view content, 
 
 }  // namespace
 
-Result<std::string> read_file(const fs::path& path, std::uint64_t limit) {
+Result<std::string> detail::read_file(const fs::path& path, std::uint64_t limit) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};
   if (!file || ::fstat(*file, &status) != 0) return system_failure(path, "cannot read");
@@ -208,7 +211,7 @@ Result<std::string> read_file(const fs::path& path, std::uint64_t limit) {
   return content;
 }
 
-Result<std::string> read_text_file(const fs::path& path, std::uint64_t limit) {
+Result<std::string> detail::read_text_file(const fs::path& path, std::uint64_t limit) {
   auto content = read_file(path, limit);
   if (!content) return content;
   Result<std::string> text = to_utf8(*content);
@@ -216,11 +219,11 @@ Result<std::string> read_text_file(const fs::path& path, std::uint64_t limit) {
   return text;
 }
 
-Result<> replace_file(const fs::path& path, std::string_view content) {
+Result<> detail::replace_file(const fs::path& path, std::string_view content) {
   return update_file(path, [&]() -> Result<std::string_view> { return content; });
 }
 
-Result<> update_file(const fs::path& path, FunctionRef<Result<std::string_view>()> make) {
+Result<> detail::update_file(const fs::path& path, FunctionRef<Result<std::string_view>()> make) {
   std::error_code code;
   // Devices and pipes take the bytes as they come; a rename would put a plain file in their place.
   if (fs::is_other(path, code)) {
@@ -244,7 +247,7 @@ Result<> update_file(const fs::path& path, FunctionRef<Result<std::string_view>(
   }
 }
 
-fs::path path_of_descriptor(int descriptor) { return "/proc/self/fd/" + std::to_string(descriptor); }
+fs::path detail::path_of_descriptor(int descriptor) { return "/proc/self/fd/" + std::to_string(descriptor); }
 
 std::string lower_extension(const fs::path& path) { return lower_ascii(path.extension().string()); }
 

@@ -11,7 +11,7 @@
 
 // Every error message from here starts with the path.
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The largest input file, and the most that an archive may unpack to. Offsets into it fit 32 bits.
 inline constexpr std::uint64_t max_file_bytes = 4'000'000'000;
@@ -37,4 +37,4 @@ Result<> update_file(const std::filesystem::path& path, FunctionRef<Result<std::
 /// A path that leads to an open file, even if that has no name.
 std::filesystem::path path_of_descriptor(int descriptor);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -2,7 +2,7 @@
 
 #include "text/characters.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 struct ForeignFormat {
@@ -78,4 +78,4 @@ std::optional<std::string> explain_foreign_format(std::string_view bytes, std::s
   return std::nullopt;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

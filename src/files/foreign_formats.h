@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Whether `bytes` start as a STEP file does, such as an IFC model.
 bool looks_like_step(std::string_view bytes);
@@ -15,4 +15,4 @@ bool looks_like_zip(std::string_view bytes);
 /// `extension` is in lower case, with its dot.
 std::optional<std::string> explain_foreign_format(std::string_view bytes, std::string_view extension);
 
-}  // namespace impinge
+}  // namespace impinge::detail

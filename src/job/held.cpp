@@ -7,7 +7,7 @@
 #include "impinge/report/json.h"
 #include "text/phrases.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Whether `key` and a colon stand somewhere in `text`, followed by `value`. Within a JSON string they cannot, since
@@ -107,4 +107,4 @@ Result<MergedFile> HeldFile::merge_into(Report& report, bool replacing) const {
   return merged;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

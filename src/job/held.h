@@ -9,7 +9,7 @@
 #include "impinge/clash/report.h"
 #include "impinge/report/write.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A file that is about to be replaced, or merged. Its content tells what it is, since a name or a link can mislead.
 class HeldFile {
@@ -38,4 +38,4 @@ class HeldFile {
   std::optional<ReportFormat> format_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

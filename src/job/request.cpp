@@ -7,6 +7,9 @@
 #include "text/phrases.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 Result<RuleFile> rules_named(const std::optional<std::string>& name) {

@@ -9,6 +9,9 @@
 #include "job/held.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 namespace fs = std::filesystem;

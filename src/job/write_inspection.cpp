@@ -4,6 +4,8 @@
 
 namespace impinge {
 
+using namespace detail;
+
 Result<> check_inspection_path(const std::filesystem::path& path, const std::vector<std::filesystem::path>& inputs) {
   const std::string extension = lower_extension(path);
   if (extension == ".json" || extension == ".glb" || extension == ".obj") return check_output_path(path, inputs);

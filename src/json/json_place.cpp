@@ -10,7 +10,7 @@
 
 #include "text/characters.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -259,4 +259,4 @@ void JsonPlace::refuse(const std::string& cause, ErrorCode code) const {
   throw Failure({place.empty() ? cause : place + ": " + cause, code});
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

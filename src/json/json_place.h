@@ -21,6 +21,10 @@ namespace impinge {
 template <typename Enum>
 Result<Enum> from_name(std::string_view name);
 
+}  // namespace impinge
+
+namespace impinge::detail {
+
 /// The cursor with which every JSON format is read: a value in a parsed document that can say where it stands. It may
 /// be absent, which null is too. Asking for the wrong type throws a `Failure`; so does an absent value, unless there is
 /// a fallback. The place that `parse` returns owns the document, and must outlive those that it leads to.
@@ -113,4 +117,4 @@ auto read_json(std::string_view text, Read read, JsonPlace::RepeatedKeys repeats
   }
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 
 #include "text/characters.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 void append_number(std::string& text, double number) {
   char digits[32];
@@ -89,4 +89,4 @@ std::string JsonWriter::finish() {
   return std::move(out_);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

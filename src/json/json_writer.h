@@ -6,7 +6,7 @@
 
 #include "impinge/base/vec3.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The shortest digits that read back as `number`, which must be finite.
 void append_number(std::string& text, double number);
@@ -55,4 +55,4 @@ class JsonWriter {
   bool after_key_ = false;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -13,7 +13,7 @@
 #include "impinge/solid/booleans.h"
 #include "text/characters.h"
 
-namespace impinge::load {
+namespace impinge::detail::load {
 namespace {
 
 /// Takes a point `p` of one file to `to_world(rigid, stretch * p)` in another.
@@ -204,4 +204,4 @@ void align(std::vector<FileContent>& files, std::span<std::vector<std::size_t>> 
   }
 }
 
-}  // namespace impinge::load
+}  // namespace impinge::detail::load

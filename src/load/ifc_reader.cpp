@@ -10,7 +10,7 @@
 #include "text/characters.h"
 #include "text/dates.h"
 
-namespace impinge::load {
+namespace impinge::detail::load {
 namespace {
 
 const char* format_name(ifc::Schema schema) {
@@ -117,4 +117,4 @@ Result<std::unique_ptr<Reader>> open_ifc(std::string text, std::optional<double>
   return std::unique_ptr<Reader>(std::make_unique<IfcReader>(std::move(*file), *schema, *units, std::move(content)));
 }
 
-}  // namespace impinge::load
+}  // namespace impinge::detail::load

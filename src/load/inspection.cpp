@@ -9,6 +9,9 @@
 #include "text/characters.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 std::string label_members(const Model& model, const ElementLabel& label) {

@@ -8,6 +8,9 @@
 #include "text/phrases.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 using Figures = std::span<const ElementFigures>;

@@ -14,7 +14,10 @@
 #include "text/characters.h"
 
 namespace impinge {
-namespace load {
+
+using namespace detail;
+
+namespace detail::load {
 namespace {
 
 using Paths = std::span<const std::filesystem::path>;
@@ -195,7 +198,7 @@ void assemble(Model& model, std::vector<FileContent>& files, std::size_t origina
 }
 
 }  // namespace
-}  // namespace load
+}  // namespace detail::load
 
 Result<Model> load_model(std::span<const std::filesystem::path> paths, const LoadOptions& options,
                          const Executor& executor) {

@@ -4,7 +4,7 @@
 #include "load/reader.h"
 #include "mesh_file/formats.h"
 
-namespace impinge::load {
+namespace impinge::detail::load {
 namespace {
 
 /// In metres. Mending and cells may ignore this much to make up for the rounding of a mesh's coarsest axis. Any more
@@ -97,4 +97,4 @@ Result<std::unique_ptr<Reader>> open_mesh_file(std::string_view bytes, const std
   return std::unique_ptr<Reader>(std::make_unique<MeshReader>(std::move(*file), format, unit));
 }
 
-}  // namespace impinge::load
+}  // namespace impinge::detail::load

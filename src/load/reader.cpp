@@ -6,7 +6,7 @@
 #include "mesh_file/formats.h"
 #include "text/characters.h"
 
-namespace impinge::load {
+namespace impinge::detail::load {
 namespace {
 
 Result<std::unique_ptr<Reader>> open_plain_ifc(std::string bytes, const std::string& extension,
@@ -53,4 +53,4 @@ Result<std::unique_ptr<Reader>> open_reader(std::string bytes, const std::filesy
   return open_plain_ifc(std::move(bytes), extension, own_unit);
 }
 
-}  // namespace impinge::load
+}  // namespace impinge::detail::load

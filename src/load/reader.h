@@ -12,7 +12,7 @@
 #include "impinge/base/result.h"
 #include "impinge/model/model.h"
 
-namespace impinge::load {
+namespace impinge::detail::load {
 
 /// No real coordinate is larger than this many metres, and cubes of lengths stay far from overflowing.
 inline constexpr double max_coordinate_metres = 1e12;
@@ -59,4 +59,4 @@ Result<std::unique_ptr<Reader>> open_mesh_file(std::string_view bytes, const std
 /// The largest magnitude of any coordinate in `box`.
 double reach_of(const Aabb& box);
 
-}  // namespace impinge::load
+}  // namespace impinge::detail::load

@@ -5,7 +5,7 @@
 #include "files/files.h"
 #include "text/characters.h"
 
-namespace impinge::load {
+namespace impinge::detail::load {
 
 Result<ZipEntry> unzip_model(std::string_view archive) {
   Result<ZipReader> reader = ZipReader::open(archive, max_file_bytes);
@@ -32,4 +32,4 @@ Result<ZipEntry> unzip_model(std::string_view archive) {
   return ZipEntry{std::string(names[models[0]]), std::move(*content)};
 }
 
-}  // namespace impinge::load
+}  // namespace impinge::detail::load

@@ -5,9 +5,9 @@
 #include "archive/zip_archive.h"
 #include "impinge/base/result.h"
 
-namespace impinge::load {
+namespace impinge::detail::load {
 
 /// The one `.ifc` file in a zip archive. Fails if there are none or several, or if it unpacks to more than the limit.
 Result<ZipEntry> unzip_model(std::string_view archive);
 
-}  // namespace impinge::load
+}  // namespace impinge::detail::load

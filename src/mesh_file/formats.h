@@ -10,7 +10,7 @@
 
 // Each format, from and to bytes. Errors name the place and the cause; the caller adds the file.
 
-namespace impinge::mesh_file {
+namespace impinge::detail::mesh_file {
 
 /// The most triangles in one object of a mesh file.
 inline constexpr std::size_t max_object_triangles = 20'000'000;
@@ -33,4 +33,4 @@ Result<MeshFile> parse_gltf(std::string_view bytes, const std::filesystem::path&
 std::string to_obj(const MeshFile& content);
 Result<std::string> to_glb(const MeshFile& content);
 
-}  // namespace impinge::mesh_file
+}  // namespace impinge::detail::mesh_file

@@ -6,7 +6,7 @@
 #include "impinge/base/vec3.h"
 
 // Numbers that glTF 2.0 fixes.
-namespace impinge::mesh_file::gltf {
+namespace impinge::detail::mesh_file::gltf {
 
 inline constexpr std::size_t header_bytes = 12;
 inline constexpr std::size_t chunk_header_bytes = 8;
@@ -30,4 +30,4 @@ enum Target : std::size_t { vertex_data = 34962, index_data = 34963 };
 constexpr Vec3 to_z_up(const Vec3& v) { return {v.x, 0 - v.z, v.y}; }
 constexpr Vec3 to_y_up(const Vec3& v) { return {v.x, v.z, 0 - v.y}; }
 
-}  // namespace impinge::mesh_file::gltf
+}  // namespace impinge::detail::mesh_file::gltf

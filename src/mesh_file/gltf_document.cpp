@@ -12,7 +12,7 @@
 #include "text/base64.h"
 #include "text/characters.h"
 
-namespace impinge::mesh_file {
+namespace impinge::detail::mesh_file {
 namespace {
 
 [[noreturn]] void refuse_at_byte(std::size_t offset, const std::string& cause) {
@@ -223,4 +223,4 @@ std::vector<double> GltfDocument::read_accessor(const JsonPlace& reference, std:
   return numbers;
 }
 
-}  // namespace impinge::mesh_file
+}  // namespace impinge::detail::mesh_file

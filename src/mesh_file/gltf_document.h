@@ -10,7 +10,7 @@
 
 #include "json/json_place.h"
 
-namespace impinge::mesh_file {
+namespace impinge::detail::mesh_file {
 
 /// A glTF or GLB file's JSON and buffers. It borrows the file's bytes, and throws `Failure`.
 class GltfDocument {
@@ -40,4 +40,4 @@ class GltfDocument {
   std::size_t spent_ = 0;
 };
 
-}  // namespace impinge::mesh_file
+}  // namespace impinge::detail::mesh_file

@@ -10,7 +10,7 @@
 #include "mesh_file/gltf_document.h"
 #include "text/characters.h"
 
-namespace impinge::mesh_file {
+namespace impinge::detail::mesh_file {
 namespace {
 
 /// A node's transform, with z up.
@@ -320,4 +320,4 @@ Result<MeshFile> parse_gltf(std::string_view bytes, const std::filesystem::path&
   }
 }
 
-}  // namespace impinge::mesh_file
+}  // namespace impinge::detail::mesh_file

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string>
 
-namespace impinge::mesh_file {
+namespace impinge::detail::mesh_file {
 
 static_assert(std::endian::native == std::endian::little, "STL and GLB are read in the processor's byte order");
 
@@ -20,4 +20,4 @@ void store(std::string& bytes, Number value) {
   bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
-}  // namespace impinge::mesh_file
+}  // namespace impinge::detail::mesh_file

@@ -6,7 +6,10 @@
 #include "text/characters.h"
 
 namespace impinge {
-namespace mesh_file {
+
+using namespace detail;
+
+namespace detail::mesh_file {
 namespace {
 
 Result<MeshFile> parse_by_extension(std::string_view bytes, const std::filesystem::path& path) {
@@ -41,7 +44,7 @@ Result<MeshFile> parse(std::string_view bytes, const std::filesystem::path& path
   return content;
 }
 
-}  // namespace mesh_file
+}  // namespace detail::mesh_file
 
 TriangleMesh MeshFile::merged() const {
   TriangleMesh all;

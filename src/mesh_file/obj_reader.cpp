@@ -9,7 +9,7 @@
 #include "mesh_file/words.h"
 #include "text/characters.h"
 
-namespace impinge::mesh_file {
+namespace impinge::detail::mesh_file {
 namespace {
 
 struct ObjObject {
@@ -191,4 +191,4 @@ class ObjReader {
 
 Result<MeshFile> parse_obj(std::string_view text, const std::string& name) { return ObjReader(text, name).read(); }
 
-}  // namespace impinge::mesh_file
+}  // namespace impinge::detail::mesh_file

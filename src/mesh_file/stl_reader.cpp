@@ -6,7 +6,7 @@
 #include "mesh_file/words.h"
 #include "text/characters.h"
 
-namespace impinge::mesh_file {
+namespace impinge::detail::mesh_file {
 namespace {
 
 constexpr std::size_t stl_count_offset = 80;
@@ -116,4 +116,4 @@ Result<MeshFile> parse_stl(std::string_view bytes, const std::string& name) {
   return content;
 }
 
-}  // namespace impinge::mesh_file
+}  // namespace impinge::detail::mesh_file

@@ -4,7 +4,7 @@
 
 #include "text/characters.h"
 
-namespace impinge::mesh_file {
+namespace impinge::detail::mesh_file {
 namespace {
 
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
@@ -80,4 +80,4 @@ Error Words::error_at(std::size_t offset, const std::string& cause) const {
   return {"line " + std::to_string(line_at(text_, offset)) + ": " + cause};
 }
 
-}  // namespace impinge::mesh_file
+}  // namespace impinge::detail::mesh_file

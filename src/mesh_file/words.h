@@ -7,7 +7,7 @@
 #include "impinge/base/result.h"
 #include "impinge/base/vec3.h"
 
-namespace impinge::mesh_file {
+namespace impinge::detail::mesh_file {
 
 /// Reads text word by word and line by line, as OBJ and STL need. A backslash at the end of a line continues it.
 class Words {
@@ -45,4 +45,4 @@ class Words {
   std::size_t at_ = 0;
 };
 
-}  // namespace impinge::mesh_file
+}  // namespace impinge::detail::mesh_file

@@ -11,7 +11,7 @@
 #include "mesh_file/little_endian.h"
 #include "text/characters.h"
 
-namespace impinge::mesh_file {
+namespace impinge::detail::mesh_file {
 namespace {
 
 std::string json_vector(const Vec3& v) { return fmt::format("[{},{},{}]", v.x, v.y, v.z); }
@@ -160,4 +160,4 @@ std::string to_obj(const MeshFile& content) {
 
 Result<std::string> to_glb(const MeshFile& content) { return GlbWriter().write(content); }
 
-}  // namespace impinge::mesh_file
+}  // namespace impinge::detail::mesh_file

@@ -4,7 +4,7 @@
 #include "impinge/base/aabb.h"
 #include "impinge/base/mat3.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 using planar::Vec2;
 
@@ -70,4 +70,4 @@ constexpr Vec3 turned(const Vec3& v, const Vec3& axis, const Vec2& by) {
   return along + (v - along) * by.x + cross(axis, v) * by.y;
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

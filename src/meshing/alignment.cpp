@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 /// The index of the last of the ascending `items` whose `key` is not past `value`, or 0.
@@ -263,4 +263,4 @@ CurvePtr make_offset(CurvePtr curve, std::vector<CurveOffset> offsets, const std
   return std::make_shared<Offset>(std::move(curve), std::move(offsets), up);
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

@@ -7,7 +7,7 @@
 
 // The curves of roads and railways.
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// How a spiral bends, by the distance s along it: a polynomial in s, plus one wave.
 struct Curvature {
@@ -60,4 +60,4 @@ struct CurveOffset {
 /// `curve` moved by `offsets`, which ascend and are blended evenly. Left is across `up`, or as `track_axes` has it.
 CurvePtr make_offset(CurvePtr curve, std::vector<CurveOffset> offsets, const std::optional<Vec3>& up = {});
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

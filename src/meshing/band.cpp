@@ -4,7 +4,7 @@
 
 #include "base/planar/polygon.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 bool segments_cross(const Vec2& a, const Vec2& b, const Vec2& c, const Vec2& d) {
@@ -162,4 +162,4 @@ Rim open_band(const Track& first, const Track& second, std::size_t around, std::
   return rim;
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

@@ -4,7 +4,7 @@
 
 #include "meshing/rims.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// A loop's corners, with no leap where the surface closes. One that goes round the surface ends `winding` away from
 /// where it began.
@@ -27,4 +27,4 @@ struct Track {
 /// the second, and the cut back. Any `holes` that the cut has to pass through become part of it, and are removed.
 Rim open_band(const Track& first, const Track& second, std::size_t around, std::vector<Track>& holes);
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

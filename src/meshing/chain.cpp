@@ -4,7 +4,7 @@
 
 #include "meshing/simple_curves.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 class Chain final : public Curve {
@@ -171,4 +171,4 @@ CurvePtr make_trimmed(const CurvePtr& curve, double from, double to, bool forwar
   return make_chain({piece(from, to)});
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

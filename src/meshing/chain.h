@@ -6,7 +6,7 @@
 #include "meshing/affine.h"
 #include "meshing/curve.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// A stretch of a curve, run backwards if `to` is less than `from`.
 struct Piece {
@@ -37,4 +37,4 @@ CurvePtr make_chain(std::vector<Piece> pieces);
 /// equal ends give all of it. The new parameter starts at 0 and gains `scale` for each unit of the old.
 CurvePtr make_trimmed(const CurvePtr& curve, double from, double to, bool forward, double scale = 1);
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 /// A stretch is halved no more often than this, so a cusp ends the search.
@@ -175,4 +175,4 @@ void divide_until(double from, double to, const std::vector<double>& breaks, Fun
   halve_until(start, to, 0, is_fine, out);
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

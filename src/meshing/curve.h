@@ -8,7 +8,7 @@
 #include "impinge/base/vec3.h"
 #include "meshing/fineness.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// The values that a parameter takes. The default is all of them.
 struct Range {
@@ -101,4 +101,4 @@ auto integrate(double from, double to, const Function& f) {
          half;
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

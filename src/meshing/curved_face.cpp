@@ -7,7 +7,7 @@
 #include "base/planar/delaunay.h"
 #include "base/planar/polygon.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 using planar::Delaunay;
@@ -292,4 +292,4 @@ void add_patch(const Surface& surface, const Patch& patch, const Fineness& finen
   fill_rims(surface, {rim_of(patch)}, fineness, mesh);
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

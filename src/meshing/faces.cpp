@@ -2,7 +2,7 @@
 
 #include "meshing/failure.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 void add_flat_face(const FaceLoops& loops, TriangleMesh& mesh) {
   limit_triangles(static_cast<double>(mesh.triangles.size() + loops.corners.size()));
@@ -24,4 +24,4 @@ void reverse_triangles(TriangleMesh& mesh, std::size_t first) {
   for (std::size_t i = first; i < mesh.triangles.size(); ++i) std::swap(mesh.triangles[i][1], mesh.triangles[i][2]);
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

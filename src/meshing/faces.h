@@ -3,7 +3,7 @@
 #include "base/polygon_triangulation.h"
 #include "impinge/base/triangle_mesh.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// `triangulate_face`, within the limit on triangles.
 void add_flat_face(const FaceLoops& loops, TriangleMesh& mesh);
@@ -14,4 +14,4 @@ double signed_volume(const TriangleMesh& mesh, std::size_t first = 0);
 /// Reverses the triangles from `first` on.
 void reverse_triangles(TriangleMesh& mesh, std::size_t first = 0);
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

@@ -6,7 +6,7 @@
 
 #include "base/failure.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// A detailed pump has 200,000.
 inline constexpr std::size_t max_triangles = 5'000'000;
@@ -33,4 +33,4 @@ inline void limit_curve_points(double count) {
   if (!(count <= max_curve_points)) refuse("a curve needs more than " + std::to_string(max_curve_points) + " points");
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

@@ -7,7 +7,7 @@
 #include "meshing/failure.h"
 #include "meshing/tolerances.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 inline constexpr double pi = std::numbers::pi;
 inline constexpr double full_turn = 2 * pi;
@@ -38,4 +38,4 @@ struct Fineness {
   }
 };
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

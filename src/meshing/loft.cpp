@@ -4,7 +4,7 @@
 
 #include "meshing/faces.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 template <typename Visit>
@@ -115,4 +115,4 @@ void Loft::finish(const Region& last) {
   if (volume < 0) reverse_triangles(mesh_, first_triangle_);
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

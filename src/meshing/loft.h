@@ -6,7 +6,7 @@
 #include "impinge/base/triangle_mesh.h"
 #include "meshing/profile.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// Skins a row of cross-sections. Each layer holds one point in space for each point of the region.
 class Loft {
@@ -41,4 +41,4 @@ class Loft {
   std::vector<Vec3> placed_;
 };
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

@@ -4,7 +4,7 @@
 
 #include "base/planar/polygon.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 void drop_repeats(Ring& ring, bool closed) {
@@ -212,4 +212,4 @@ Region thickened(const Curve& centre_line, double thickness, const Fineness& fin
   return Region::area(std::move(right));
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

@@ -8,7 +8,7 @@
 #include "meshing/affine.h"
 #include "meshing/curve.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// A closed polygon whose last point is not repeated, or an open polyline.
 using Ring = std::vector<Vec2>;
@@ -70,4 +70,4 @@ Ring traced_ring(const Curve& curve, const Fineness& fineness);
 /// The strip of even `thickness` about a curve in the plane, with mitred corners and square ends.
 Region thickened(const Curve& centre_line, double thickness, const Fineness& fineness);
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

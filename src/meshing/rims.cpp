@@ -6,7 +6,7 @@
 #include "impinge/base/aabb.h"
 #include "meshing/band.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 class RimLayout {
@@ -249,4 +249,4 @@ std::vector<Vec2> parameters_of(const Rim& rim) {
   return points;
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

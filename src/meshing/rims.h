@@ -6,7 +6,7 @@
 #include "meshing/faces.h"
 #include "meshing/surface.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// What the side that leaves a corner of a rim is.
 enum class RimSide {
@@ -43,4 +43,4 @@ Rim rim_of(const Patch& patch);
 Patch bounds_of(const Rim& rim);
 std::vector<Vec2> parameters_of(const Rim& rim);
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

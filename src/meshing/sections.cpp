@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 void require_fit(bool fits) {
@@ -116,4 +116,4 @@ Ring c_section(double depth, const Flange& wall, double lip, const Fineness& fin
   return rounded_ring(corners, fineness);
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

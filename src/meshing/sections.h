@@ -5,7 +5,7 @@
 // The standard cross-sections of steelwork. Each is centred on its bounding box, with its depth along y. A radius of 0
 // is a sharp corner, and slopes are in radians. Each fails if its parts do not fit within it.
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// A flange or a leg. A sloped one has `thickness` midway along its free length, unless its section says otherwise.
 struct Flange {
@@ -44,4 +44,4 @@ Ring c_section(double depth, const Flange& wall, double lip, const Fineness& fin
 /// The ring that is symmetric about the y axis and has `right_half` from bottom to top.
 Ring symmetric_ring(std::vector<RoundedCorner> right_half, const Fineness& fineness);
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

@@ -4,7 +4,7 @@
 
 #include "meshing/chain.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 class Line final : public Curve {
@@ -176,4 +176,4 @@ CurvePtr make_rounded_polyline(const std::vector<Vec3>& points, double radius) {
   return make_chain(std::move(pieces));
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

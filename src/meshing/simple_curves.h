@@ -5,7 +5,7 @@
 #include "meshing/affine.h"
 #include "meshing/curve.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// `origin + t * step`, without end.
 CurvePtr make_line(const Vec3& origin, const Vec3& step);
@@ -22,4 +22,4 @@ CurvePtr make_arc(const Vec3& start, const Vec3& middle, const Vec3& end);
 /// The polyline through `points`, each inner corner rounded as nearly to `radius` as its sides allow.
 CurvePtr make_rounded_polyline(const std::vector<Vec3>& points, double radius);
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 /// A control point in homogeneous coordinates.
@@ -196,4 +196,4 @@ SurfacePtr make_spline_surface(Knots u, Knots v, const std::vector<Vec3>& points
   return std::make_shared<SplineSurface>(std::move(u), std::move(v), points, weights);
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

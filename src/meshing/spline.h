@@ -6,7 +6,7 @@
 #include "meshing/curve.h"
 #include "meshing/surface.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// Real models use 2 to 5, and rarely up to 9.
 inline constexpr std::size_t max_spline_degree = 25;
@@ -23,4 +23,4 @@ CurvePtr make_spline(Knots knots, const std::vector<Vec3>& points, const std::ve
 /// Likewise. The points stand row after row, with v changing along a row.
 SurfacePtr make_spline_surface(Knots u, Knots v, const std::vector<Vec3>& points, const std::vector<double>& weights);
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

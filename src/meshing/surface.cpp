@@ -4,7 +4,7 @@
 
 #include "meshing/simple_curves.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 /// A curve's range, made periodic if the curve is closed.
@@ -237,4 +237,4 @@ SurfacePtr make_extrusion(const Affine& frame, CurvePtr curve, const Vec3& step)
   return std::make_shared<Extrusion>(frame, std::move(curve), step);
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

@@ -10,7 +10,7 @@
 #include "meshing/curve.h"
 #include "meshing/sweeps.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// A rectangle of parameters.
 struct Patch {
@@ -85,4 +85,4 @@ class SurfaceLocator {
   std::vector<std::pair<Vec2, Vec3>> seeds_;
 };
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

@@ -2,7 +2,7 @@
 
 #include "meshing/surface.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 /// The middles and ends of a coarse grid's cells along one axis.
@@ -94,4 +94,4 @@ SurfaceLocator::Place SurfaceLocator::search(const Vec3& point) {
   return best;
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

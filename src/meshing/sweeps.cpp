@@ -5,7 +5,7 @@
 
 #include "meshing/loft.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 /// The cosine of 140 degrees. A mitre at a sharper turn would be a spike of three times the section's size or more.
@@ -143,4 +143,4 @@ void sweep_sections(std::span<const Region> regions, std::span<const Section> se
   loft.finish(regions.back());
 }
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

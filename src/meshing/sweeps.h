@@ -9,7 +9,7 @@
 // Each function appends one closed, outward shell to `mesh`, or a surface if the region is open. Regions lie in the xy
 // plane.
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// Sweeps `start` by `offset` while it turns into `end`, which must match it.
 void extrude(const Region& start, const Region& end, const Vec3& offset, const Fineness& fineness, TriangleMesh& mesh);
@@ -48,4 +48,4 @@ void sweep_sections(std::span<const Region> regions, std::span<const Section> se
 /// Axes at `tangent`, turned from `axes` by as little as takes their z there.
 Mat3 transported(const Mat3& axes, const Vec3& tangent);
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

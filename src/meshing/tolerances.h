@@ -2,7 +2,7 @@
 
 // What meshing takes to be equal. Lengths are in metres, since they follow from how files round their numbers.
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 
 /// Computed points this close are one point. It is above the rounding of a double 5,000 km out, and far below the least
 /// precision floor.
@@ -37,4 +37,4 @@ inline constexpr double least_corner = 1e-4;
 /// A cavity leaves at least this much of a wall on every side. Any less is the rounding of two shells that coincide.
 inline constexpr double least_wall = 1e-5;
 
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

@@ -6,7 +6,7 @@
 #include <set>
 #include <unordered_map>
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 namespace {
 
 constexpr unsigned in_2x3 = 1;
@@ -144,4 +144,4 @@ std::vector<std::string> attribute_names(std::string_view root) {
   return {names.begin(), names.end()};
 }
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

@@ -10,7 +10,7 @@
 
 // The classes and attributes of IFC, for the reader and for selectors. A selector needs them before any model is read,
 // so that a misspelling is refused at once, and is told from a class that the model merely lacks.
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 
 enum class Schema { ifc2x3, ifc4, ifc4x3 };
 
@@ -30,4 +30,4 @@ std::vector<std::string> class_family(std::string_view root);
 /// The attributes that some class of the family of `root` has, or with no `root` any class, in alphabetical order.
 std::vector<std::string> attribute_names(std::string_view root = {});
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace impinge::spf {
+namespace impinge::detail::spf {
 
 /// Stands for a type's name, whatever its case: `switch (entity.type()) { case type_id("IfcWall"): ... }`.
 using TypeId = std::uint64_t;
@@ -15,4 +15,4 @@ constexpr TypeId type_id(std::string_view name) {
   return hash;
 }
 
-}  // namespace impinge::spf
+}  // namespace impinge::detail::spf

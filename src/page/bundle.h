@@ -4,9 +4,9 @@
 
 // The page of viewer/, which the build bundles and compiles in.
 
-namespace impinge {
+namespace impinge::detail {
 
 std::string viewer_style();
 std::string viewer_script();
 
-}  // namespace impinge
+}  // namespace impinge::detail

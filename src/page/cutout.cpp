@@ -8,7 +8,7 @@
 
 #include "solid/cells/polygon.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 // Too little to see, and more than the rounding of a cut, so that no face cuts the same piece twice.
@@ -79,4 +79,4 @@ TriangleMesh Cutout::part_of(const Element& element) const {
   return parts;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

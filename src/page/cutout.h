@@ -7,7 +7,7 @@
 #include "impinge/model/element.h"
 #include "spatial/box_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The space that some boxes cover together. It cuts elements down to what lies in it.
 class Cutout {
@@ -27,4 +27,4 @@ class Cutout {
   BoxTree tree_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

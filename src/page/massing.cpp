@@ -10,7 +10,7 @@
 
 #include "solid/cells/polygon.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// A power of two, so that it tells little of the model's size.
@@ -150,4 +150,4 @@ TriangleMesh massing_of(std::span<const Element* const> elements, const Aabb& bu
   return mesh;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

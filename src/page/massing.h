@@ -5,7 +5,7 @@
 #include "impinge/base/triangle_mesh.h"
 #include "impinge/model/element.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The box around the bulk of the elements, so that a stray one does not shrink the rest to a dot. It is rounded
 /// outward to the size of a block of their massing.
@@ -16,4 +16,4 @@ Aabb bulk_of(std::span<const Element> elements);
 /// highest. It shows no single element, and no room.
 TriangleMesh massing_of(std::span<const Element* const> elements, const Aabb& bulk);
 
-}  // namespace impinge
+}  // namespace impinge::detail

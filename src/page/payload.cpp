@@ -13,7 +13,7 @@
 #include "page/bundle.h"
 #include "text/base64.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 using GridPoint = std::array<std::int64_t, 3>;
@@ -148,4 +148,4 @@ Result<std::string> make_page(std::string_view kind, std::string_view title, std
   return page;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 #include "impinge/base/result.h"
 #include "impinge/base/triangle_mesh.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The numbers that a page carries, in the forms that viewer/src/payload.ts reads.
 class PageBytes {
@@ -37,4 +37,4 @@ std::int64_t in_steps(double value, double step);
 Result<std::string> make_page(std::string_view kind, std::string_view title, std::string_view json,
                               const PageBytes& bytes);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,6 +8,9 @@
 #include "page/payload.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 constexpr std::size_t most_playback_items = 1'500'000;  // poses and contacts, which make a page of some 20 MB

@@ -13,6 +13,9 @@
 // viewer/src/report/model.ts reads what this writes.
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 /// Writes each part after its size, so that the page can put off reading it.

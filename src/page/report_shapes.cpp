@@ -8,7 +8,7 @@
 #include "page/cutout.h"
 #include "page/massing.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 std::vector<ShownClash> shown_clashes(const Report& report, const Model& model) {
   // By key, since a clash that is gone has no index, though its elements may still be there to see.
@@ -48,4 +48,4 @@ ReportShapes shapes_for(const std::vector<ShownClash>& clashes, const Model& mod
   return shapes;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

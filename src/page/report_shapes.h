@@ -6,7 +6,7 @@
 #include "impinge/clash/report.h"
 #include "impinge/model/model.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A clash that a page lists, with those of its elements that the model still has.
 struct ShownClash {
@@ -37,4 +37,4 @@ struct ReportShapes {
 ReportShapes shapes_for(const std::vector<ShownClash>& clashes, const Model& model, bool whole_model,
                         const Executor& executor);
 
-}  // namespace impinge
+}  // namespace impinge::detail

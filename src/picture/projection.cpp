@@ -5,7 +5,7 @@
 
 #include "solid/mesh_data.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 std::size_t triangles_drawn(const Element& element) { return element.mesh.data().tree().size(); }
 
@@ -83,4 +83,4 @@ void Projection::sort_into_squares() {
   }
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -11,7 +11,7 @@
 
 // Tile binning with homogeneous edge functions, which need no clipping: Olano and Greer, "Triangle scan conversion
 // using 2D homogeneous coordinates", 1997.
-namespace impinge {
+namespace impinge::detail {
 
 /// A triangle as a camera sees it. Its dot product with a point (x, y, 1) of the picture gives each function's value.
 struct ProjectedFace {
@@ -74,4 +74,4 @@ class Projection {
 /// How many triangles a projection takes from the element.
 std::size_t triangles_drawn(const Element& element);
 
-}  // namespace impinge
+}  // namespace impinge::detail

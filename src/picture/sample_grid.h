@@ -5,7 +5,7 @@
 #include <vector>
 
 // Adaptive sampling on a quadtree, after Whitted, "An improved illumination model for shaded display", 1980.
-namespace impinge {
+namespace impinge::detail {
 
 /// A sample for each point of a picture, at the cost of about its outlines alone. A square is taken to be alike
 /// throughout if all that is known of its border is, and any other is quartered. So a thin line is followed from
@@ -135,4 +135,4 @@ class SampleGrid {
   std::vector<int> waiting_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

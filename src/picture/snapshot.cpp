@@ -7,7 +7,7 @@
 
 #include "picture/sample_grid.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Red, green and blue, from 0 to 255.
@@ -301,4 +301,4 @@ Result<Snapshot> SnapshotPainter::paint(const Group& group) const {
   return Snapshot{camera, *std::move(png)};
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 #include "impinge/base/result.h"
 #include "picture/snapshot_scene.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 // As 0xRRGGBB, and as in the report page.
 inline constexpr std::uint32_t first_side_colour = 0x2f7fea;
@@ -34,4 +34,4 @@ class SnapshotPainter {
   BoxTree tree_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 
 #include "picture/snapshot_scene.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// The radius around a clash's point that shows the clash, and enough of its elements to know them by.
@@ -86,4 +86,4 @@ SnapshotCamera choose_camera(const Model& model, const Report& report, const Gro
   return best;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -3,7 +3,7 @@
 #include "impinge/clash/report.h"
 #include "impinge/model/model.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 class ClashScene;
 
@@ -38,4 +38,4 @@ struct SnapshotCamera {
 /// Frames the worst clash of a group and those near it, from where both sides and the overlap show best.
 SnapshotCamera choose_camera(const Model& model, const Report& report, const Group& group, ClashScene& scene);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 
 #include "solid/mesh_data.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Faces of an element that are closer than this to another's are taken to coincide with it.
@@ -169,4 +169,4 @@ SeenClash ClashScene::cast(const SnapshotCamera& camera, double x, double y) {
   });
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -11,7 +11,7 @@
 #include "picture/projection.h"
 #include "spatial/box_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The elements of a group, as places in the model, in the two colours that tell them apart. Neither is empty.
 struct GroupSides {
@@ -99,4 +99,4 @@ class ClashScene {
   bool began_inside_ = false;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,10 @@
 #include "query/sweep.h"
 
 namespace impinge {
-namespace narrow {
+
+using namespace detail;
+
+namespace detail::narrow {
 namespace {
 
 double extent_of(const Shape& shape) { return max_coordinate(quick_bounds(shape, {}).size()); }
@@ -129,7 +132,7 @@ Result<> validate_motion(const Motion& motion) {
 }
 
 }  // namespace
-}  // namespace narrow
+}  // namespace detail::narrow
 
 Motion Motion::between(const Pose& start, const Pose& end) {
   const Quat turn = end.rotation * inverse(start.rotation);

@@ -2,7 +2,7 @@
 
 #include "shape/surface.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 double rounding_between(const Surface& a, const Surface& b, const Pose& b_in_a) {
@@ -147,4 +147,4 @@ Meeting meet_shapes(const Shape& a, const Shape& b, const Pose& b_in_a, std::uin
   return search_overlap(a, b, b_in_a, std::max(deepest.lower, 0.0), budget).value_or(deepest);
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -4,7 +4,7 @@
 
 // Pairs in which a shape may be a mesh, a height field or a compound. The shapes are valid; a ray is its segment.
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 /// Whether the shapes share a point.
 bool shapes_meet(const Shape& a, const Shape& b, const Pose& b_in_a);
@@ -28,4 +28,4 @@ Meeting meet_shapes(const Shape& a, const Shape& b, const Pose& b_in_a, std::uin
 std::optional<Meeting> search_overlap(const Shape& a, const Shape& b, const Pose& b_in_a, double lower,
                                       std::uint64_t budget);
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

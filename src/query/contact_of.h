@@ -8,7 +8,7 @@
 
 // Between the callers' world and the frame of A, in which the work is done.
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 /// Two usable poses.
 struct Placement {
@@ -85,4 +85,4 @@ inline bool has_meaning(const Shape& a, const Shape& b) {
 /// Why `are_usable` said no.
 Error refusal_of(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b);
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -1,7 +1,7 @@
 #include "query/composite.h"
 #include "query/part_manifolds.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace narrow {
 namespace {
 
@@ -87,7 +87,7 @@ void find_ranked_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, c
 
 void find_compound_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, double margin, ManifoldSink sink) {
   for_each_part_pair(a, b, b_in_a, margin, [&](const PartPair& parts) {
-    impinge::find_manifolds(*parts.a.shape, *parts.b.shape, parts.b_in_a, margin, [&](Manifold manifold) {
+    detail::find_manifolds(*parts.a.shape, *parts.b.shape, parts.b_in_a, margin, [&](Manifold manifold) {
       manifold.normal = rotate(parts.a.pose.rotation, manifold.normal);
       for (std::uint32_t i = 0; i < manifold.count; ++i) {
         ManifoldPoint& point = manifold.points[i];
@@ -124,4 +124,4 @@ void find_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, double m
   narrow::find_manifolds(a, b, b_in_a, narrow::Frame::of(b_in_a), margin, sink);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -7,7 +7,7 @@
 #include "impinge/query/contact.h"
 #include "impinge/shape/shape.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 struct ManifoldPoint {
   Vec3 on_a;  ///< in A's frame; the point on B is `on_a - depth * normal`
@@ -33,4 +33,4 @@ using ManifoldSink = FunctionRef<void(const Manifold&)>;
 /// It allocates only when a mesh builds its tree or cells, or when a body is buried in a solid mesh.
 void find_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, double margin, ManifoldSink sink);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -9,14 +9,16 @@
 
 namespace impinge {
 
-struct ContactSetWriter {
+using namespace detail;
+
+struct detail::ContactSetWriter {
   template <typename Make>
   [[gnu::always_inline]] static void add(ContactSet& set, Make make) {
     set.add(make);
   }
 };
 
-namespace narrow {
+namespace detail::narrow {
 namespace {
 
 Contact refused_contact() {
@@ -110,7 +112,7 @@ Error refusal_of(const Shape& a, const Pose& pose_a, const Shape& b, const Pose&
   return validate_pair(a, b).error();
 }
 
-}  // namespace narrow
+}  // namespace detail::narrow
 
 ClosestPoints::ClosestPoints(Error error) : Contact(narrow::refused_contact()), status_(std::move(error)) {}
 

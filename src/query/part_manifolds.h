@@ -8,7 +8,7 @@
 #include "query/convex/contact_points.h"
 #include "query/pieces.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 void find_any_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, const Frame& frame, double margin,
                         ManifoldSink sink);
@@ -58,4 +58,4 @@ void add_plane_contacts(const Plane& plane, const Surface& b, const Frame& b_in_
 double add_convex_contacts(const Surface& a, const Convex& b, const Frame& b_in_a, double margin, PatchSet& patches);
 double add_surface_contacts(const Surface& a, const Surface& b, const Pose& b_in_a, double margin, PatchSet& patches);
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -2,7 +2,7 @@
 
 #include "query/part_manifolds.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 void PatchSet::add(const Vec3& normal, const ManifoldPoint& point) {
   constexpr std::size_t most_points = 40;
@@ -52,4 +52,4 @@ void PatchSet::emit(ManifoldSink sink) {
   }
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

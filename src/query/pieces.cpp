@@ -2,7 +2,7 @@
 
 #include "shape/compound_data.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 Part part_of(const Compound& compound, std::uint32_t child) {
@@ -130,4 +130,4 @@ Aabb box_behind(const Aabb& box, const Plane& plane, double margin) {
   return near;
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -10,7 +10,7 @@
 // Any two shapes come down to pairs of parts, which are not compounds, and those to pairs of pieces, which are convex.
 // A visitor returns how far apart the pairs may be from now on; a negative distance ends the visit.
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 static_assert(Surface::added == Feature::none);
 
@@ -70,4 +70,4 @@ Plane plane_within(const Frame& frame, const Plane& plane);
 /// A box around the part of `box` that is less than `margin` in front of `plane`.
 Aabb box_behind(const Aabb& box, const Plane& plane, double margin);
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

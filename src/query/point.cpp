@@ -3,7 +3,10 @@
 #include "shape/checks.h"
 
 namespace impinge {
-namespace narrow {
+
+using namespace detail;
+
+namespace detail::narrow {
 namespace {
 
 /// From inside a simple surface the nearest triangle is the way out, and no cells are needed.
@@ -22,7 +25,7 @@ Meeting meet_point(const Shape& shape, const Vec3& point) {
 }
 
 }  // namespace
-}  // namespace narrow
+}  // namespace detail::narrow
 
 Result<PointOnShape> closest_point(const Vec3& point, const Shape& shape, const Pose& pose) {
   if (!is_usable(point)) return unusable("the point", point);

@@ -7,7 +7,10 @@
 #include "shape/compound_data.h"
 
 namespace impinge {
-namespace narrow {
+
+using namespace detail;
+
+namespace detail::narrow {
 namespace {
 
 RayHit hit_outside(const Frame& frame, RayHit hit) {
@@ -119,7 +122,7 @@ bool comes_before(const RayHit& a, const RayHit& b) {
 
 RayHit first_hit(const LocalRay& ray, const Shape& shape) { return first_hit_of_shape(ray, shape); }
 
-}  // namespace narrow
+}  // namespace detail::narrow
 
 Result<RayHit> cast_ray(const Ray& ray, const Shape& shape, const Pose& pose) {
   return narrow::cast_one<narrow::first_hit_of_shape>(ray, shape, pose);

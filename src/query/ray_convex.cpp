@@ -2,7 +2,7 @@
 #include "query/rays.h"
 #include "spatial/triangle_ray.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 // The direction of every `Ray` here has unit length.
@@ -116,4 +116,4 @@ RayHit first_convex_hit(const LocalRay& given, const Shape& shape) {
   return passage ? hit_of_passage(ray, *passage, rounding_of(0, ray.origin)) : hit_by_stepping(ray, convex);
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -2,7 +2,7 @@
 
 #include "query/rays.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 /// `found` is no later than the ray's end, but for rounding.
@@ -78,4 +78,4 @@ std::vector<RayHit> all_surface_hits(const LocalRay& ray, const Surface& surface
   return hits;
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -6,7 +6,7 @@
 
 // Rays in a shape's own frame, with nothing checked.
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 /// It runs along `origin + t * step`. The step keeps the length that it was given, so that the walk through a tree need
 /// not wait for a root and a division.
@@ -44,4 +44,4 @@ RayHit first_surface_hit(const LocalRay& ray, const Surface& surface);
 RayHit any_surface_hit(const LocalRay& ray, const Surface& surface);
 std::vector<RayHit> all_surface_hits(const LocalRay& ray, const Surface& surface);
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -6,7 +6,7 @@
 
 #include "query/part_manifolds.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 /// Whether `normal` points out of the surface at `point`, which is on `triangle`.
@@ -289,4 +289,4 @@ double add_surface_contacts(const Surface& a, const Surface& b, const Pose& b_in
   return SurfaceOnSurface(a, b, b_in_a, margin, patches).run();
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -5,7 +5,7 @@
 
 #include "query/sweep.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 /// How fast the turn carries any point of the core round, per radian. A round shape that spins on its axis stays put.
@@ -144,4 +144,4 @@ std::optional<Impact> sweep_pieces(const MovingPiece& a, const MovingPiece& b, c
   return impact;
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -5,7 +5,7 @@
 #include "impinge/query/cast.h"
 #include "query/pieces.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 /// A piece of a shape in motion.
 struct MovingPiece {
@@ -32,4 +32,4 @@ struct SweepLimits {
 /// When two pieces first touch between the two times, if they do.
 std::optional<Impact> sweep_pieces(const MovingPiece& a, const MovingPiece& b, const SweepLimits& limits);
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

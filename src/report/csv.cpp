@@ -6,6 +6,9 @@
 #include "text/phrases.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {

@@ -6,6 +6,9 @@
 #include "text/phrases.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 class ReportWriter {

@@ -11,6 +11,9 @@
 #include "text/phrases.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 std::string plain_value(std::string_view text) { return lower_ascii(trimmed(text)); }

@@ -8,7 +8,7 @@
 #include "impinge/clash/wording.h"
 #include "text/phrases.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 using TableRow = std::vector<TableCell>;
@@ -204,4 +204,4 @@ std::vector<Table> all_tables(const Report& report) {
   return tables;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 
 #include "impinge/clash/report.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 using TableCell = std::variant<std::monostate, double, std::string>;
 
@@ -30,4 +30,4 @@ Table clash_table(const Report& report);
 /// The clashes, the groups, the summary, and whichever other lists have rows.
 std::vector<Table> all_tables(const Report& report);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 
 #include "impinge/clash/topic.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Calls `field(key, member)` for each member of a topic or of a part of one, so that JSON's reader and writer agree.
 template <typename Part, typename Field>
@@ -36,4 +36,4 @@ void for_each_topic_field(Part& part, const Field& field) {
   }
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -10,6 +10,9 @@
 #include "text/phrases.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 /// A workbook reads `_x0041_` as an escape for "A", and its cells hold at most 32,767 UTF-16 units.

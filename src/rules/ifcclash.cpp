@@ -17,6 +17,9 @@
 #include "text/phrases.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 enum class SetMode { intersection, collision, clearance };

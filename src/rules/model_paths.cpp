@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 FileIdentity identity_of(const std::filesystem::path& path) {
@@ -26,4 +26,4 @@ std::filesystem::path portable_path(std::string text) {
   return text;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -11,7 +11,7 @@
 
 #include "impinge/files/paths.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// What all paths to one file share: its device and inode, or the path in its plainest form if there is no such file.
 using FileIdentity = std::variant<std::pair<std::uint64_t, std::uint64_t>, std::string>;
@@ -32,4 +32,4 @@ class ModelPaths {
 /// A path as it stands in a file that may come from Windows.
 std::filesystem::path portable_path(std::string text);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -14,7 +14,7 @@
 #include "text/characters.h"
 #include "text/phrases.h"
 
-namespace impinge::toml_input {
+namespace impinge::detail::toml_input {
 namespace {
 
 /// The files that a `*` in the name stands for, in order. As in a shell, a name that matches nothing stays.
@@ -264,9 +264,11 @@ std::optional<std::size_t> overlong_key_line(std::string_view text) {
 }
 
 }  // namespace
-}  // namespace impinge::toml_input
+}  // namespace impinge::detail::toml_input
 
 namespace impinge {
+
+using namespace detail;
 
 Result<RuleFile> parse_rule_file(std::string_view text, const std::filesystem::path& path) {
   if (const std::optional<std::size_t> line = toml_input::overlong_key_line(text)) {

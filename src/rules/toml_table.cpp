@@ -4,7 +4,7 @@
 
 #include "text/phrases.h"
 
-namespace impinge::toml_input {
+namespace impinge::detail::toml_input {
 
 void refuse(const toml::node& node, const std::string& cause) {
   throw Failure({"line " + std::to_string(node.source().begin.line) + ": " + cause});
@@ -69,4 +69,4 @@ std::optional<double> length_at(const toml::table& table, std::string_view key) 
   return table.contains(key) ? std::optional(length_of(*table.get(key), key)) : std::nullopt;
 }
 
-}  // namespace impinge::toml_input
+}  // namespace impinge::detail::toml_input

@@ -12,7 +12,7 @@
 #include "impinge/clash/names.h"
 
 // Typed access to parsed TOML. Each function throws a `Failure` that names the line.
-namespace impinge::toml_input {
+namespace impinge::detail::toml_input {
 
 [[noreturn]] void refuse(const toml::node& node, const std::string& cause);
 
@@ -43,4 +43,4 @@ std::optional<Enum> word_at(const toml::table& table, std::string_view key) {
   return table.contains(key) ? std::optional(word_of<Enum>(*table.get(key), key)) : std::nullopt;
 }
 
-}  // namespace impinge::toml_input
+}  // namespace impinge::detail::toml_input

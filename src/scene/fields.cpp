@@ -7,7 +7,7 @@
 #include "text/characters.h"
 #include "text/phrases.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 constexpr std::size_t max_warnings = 20;
@@ -153,4 +153,4 @@ void describe_format(Fields& fields, const std::string& format, std::uint32_t ve
   }
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -14,7 +14,7 @@
 #include "impinge/shape/shape.h"
 #include "json/json_place.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// What the readers of one document share.
 struct Reading {
@@ -103,4 +103,4 @@ class Fields {
 /// Writes or checks the keys "format" and "version".
 void describe_format(Fields& fields, const std::string& format, std::uint32_t version);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 #include <bit>
 #include <nlohmann/json.hpp>
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 void append_lines(std::string& text, const nlohmann::ordered_json& value, const std::string& indent, bool spread) {
@@ -68,4 +68,4 @@ std::string digest_of(const nlohmann::ordered_json& value, std::string_view skip
   return fmt::format("{:016x}", hash_value(value, skipped));
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

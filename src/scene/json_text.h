@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace impinge {
+namespace impinge::detail {
 
 /// An object with a line for each member, and for each object in a list.
 std::string to_lines(const nlohmann::ordered_json& document);
@@ -14,4 +14,4 @@ std::string to_lines(const nlohmann::ordered_json& document);
 /// spelled. Stored files hold them, so the rule can never change. Members of `value` named `skipped` are left out.
 std::string digest_of(const nlohmann::ordered_json& value, std::string_view skipped = {});
 
-}  // namespace impinge
+}  // namespace impinge::detail

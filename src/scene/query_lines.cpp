@@ -7,6 +7,9 @@
 #include "text/characters.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 CompoundChild query_body(const JsonPlace& body, const std::filesystem::path& folder, QueryLines::LastShape& last) {

@@ -6,6 +6,9 @@
 #include "scene/world_fields.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 void describe_saved_world(Fields& fields, WorldState& world) {

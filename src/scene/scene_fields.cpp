@@ -4,7 +4,7 @@
 
 #include "scene/world_fields.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 void describe_step_settings(Fields& fields, StepSettings& settings) {
@@ -84,4 +84,4 @@ std::string bodies_digest_of(const nlohmann::ordered_json& document) {
   return digest_of(parts);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -7,7 +7,7 @@
 #include "scene/fields.h"
 #include "scene/json_text.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A body as a scene shows it.
 struct SceneBody {
@@ -37,4 +37,4 @@ void describe_state(Fields& fields, SceneState& state);
 /// Of all in a scene that the state depends on.
 std::string bodies_digest_of(const nlohmann::ordered_json& document);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,6 +8,9 @@
 #include "text/characters.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 Error at_body(std::size_t index, const SceneBody& body, const std::string& message) {

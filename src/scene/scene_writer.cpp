@@ -7,6 +7,9 @@
 #include "text/characters.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 using NamesByIndex = std::map<std::uint32_t, std::string>;

@@ -7,7 +7,7 @@
 #include "shape/checks.h"
 #include "text/characters.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 std::vector<JsonPlace> required_items(const JsonPlace& list) {
@@ -184,4 +184,4 @@ Pose pose_from_json(const JsonPlace& object) {
   return with_unit_rotation(pose);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

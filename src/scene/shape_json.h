@@ -6,7 +6,7 @@
 #include "impinge/shape/shape.h"
 #include "json/json_place.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Reads a shape, ignoring unknown keys. A mesh's `file` is taken relative to `folder`. A fault throws a `Failure`.
 Shape shape_from_json(const JsonPlace& object, const std::filesystem::path& folder, int level = 0);
@@ -17,4 +17,4 @@ nlohmann::ordered_json shape_to_json(const Shape& shape);
 /// Reads the optional `position` and `rotation` of `object`. A quaternion that has unit length keeps its bits.
 Pose pose_from_json(const JsonPlace& object);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -7,7 +7,7 @@
 #include "scene/json_text.h"
 #include "shape/category.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 constexpr std::array<std::string_view, 2> change_names{"begin", "end"};
@@ -117,4 +117,4 @@ Result<> check_seal(const nlohmann::ordered_json& object) {
   return {};
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -7,7 +7,7 @@
 
 // The keys that scenes and saved worlds share.
 
-namespace impinge {
+namespace impinge::detail {
 
 void describe_settings(Fields& fields, WorldSettings& settings);
 void describe_body(Fields& fields, BodyDef& body);
@@ -24,4 +24,4 @@ void seal(nlohmann::ordered_json& object);
 /// Refuses an object whose "digest" is not that of its other members.
 Result<> check_seal(const nlohmann::ordered_json& object);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 
 #include "impinge/shape/shape.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// How queries see a shape.
 enum class ShapeCategory : std::uint8_t {
@@ -59,4 +59,4 @@ template <typename Kind>
 concept ConvexKind = category_of<Kind>()
 == ShapeCategory::convex;
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,6 +5,9 @@
 #include "shape/category.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 /// Passes each number of a shape to `check`, by its name and its kind, until one fails.
@@ -59,23 +62,25 @@ struct WordedCheck {
 
 }  // namespace
 
-Error unusable(const std::string& what, double value) {
+Error detail::unusable(const std::string& what, double value) {
   if (!std::isfinite(value)) return {what + " is not finite"};
   std::array<char, 32> digits{};
   const std::string number(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
   return {what + (is_usable(value) ? " is negative: " : " is beyond 1e30: ") + number};
 }
 
-Error unusable(const std::string& what, const Vec3& value) {
+Error detail::unusable(const std::string& what, const Vec3& value) {
   for (const double coordinate : {value.x, value.y, value.z}) {
     if (!is_usable(coordinate)) return unusable(what, coordinate);
   }
   return unusable(what, min_coordinate(value));
 }
 
-Error within(const std::string& place, const Error& error) { return {place + ": " + error.message, error.code}; }
+Error detail::within(const std::string& place, const Error& error) {
+  return {place + ": " + error.message, error.code};
+}
 
-bool is_usable_shape(const Shape& shape) {
+bool detail::is_usable_shape(const Shape& shape) {
   QuickCheck check;
   return std::visit(EachNumber<QuickCheck>{check}, shape);
 }
@@ -97,7 +102,7 @@ Result<> validate(const Pose& pose) {
   return Error{"the rotation is a zero quaternion"};
 }
 
-Result<> validate_ray(const Ray& ray) {
+Result<> detail::validate_ray(const Ray& ray) {
   return validate(Ray{ray.origin, ray.direction, ray.length > tolerance::largest_length ? 0 : ray.length});
 }
 

@@ -9,7 +9,7 @@
 
 // What the library accepts. The tests are quick and inline; the errors are worded only once a test has failed.
 
-namespace impinge {
+namespace impinge::detail {
 
 // Doubles of one sign are ordered as their bits are, with NaN last. Comparing those leaves the floating-point units
 // free.
@@ -66,4 +66,4 @@ Error within(const std::string& place, const Error& error);
   return {pose.position, normalized(pose.rotation)};
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

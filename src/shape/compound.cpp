@@ -2,6 +2,9 @@
 #include "shape/compound_data.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 constexpr std::size_t max_compound_levels = 64;

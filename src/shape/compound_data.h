@@ -5,7 +5,7 @@
 #include "impinge/shape/shape.h"
 #include "spatial/box_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 struct CompoundData {
   std::vector<CompoundChild> children;
@@ -13,4 +13,4 @@ struct CompoundData {
   BoxTree tree;                     ///< of the parts
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -1,6 +1,6 @@
 #include "shape/convex.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 struct ToConvex {
@@ -94,4 +94,4 @@ Aabb bounds_of(const Convex& convex, const Mat3& rotation, const Vec3& shift) {
   return box;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

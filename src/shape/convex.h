@@ -8,7 +8,7 @@
 #include "shape/category.h"
 #include "shape/hull_data.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A view of any bounded convex shape, as a core with a ball of `radius` rolled over it. The searches work on the
 /// cores, so what is round about a shape costs them nothing. It borrows the points of a hull or a triangle.
@@ -106,4 +106,4 @@ Aabb bounds_of(const Convex& convex, const Mat3& rotation, const Vec3& shift);
 
 inline Plane plane_of(const HalfSpace& half_space) { return {normalized(half_space.normal), half_space.offset}; }
 
-}  // namespace impinge
+}  // namespace impinge::detail

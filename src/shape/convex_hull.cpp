@@ -5,6 +5,8 @@
 
 namespace impinge {
 
+using namespace detail;
+
 Result<ConvexHull> ConvexHull::create(std::vector<Vec3> points) {
   if (points.empty()) return Error{"a hull needs at least one point"};
   for (std::size_t i = 0; i < points.size(); ++i) {

@@ -2,6 +2,9 @@
 #include "shape/height_field_data.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 constexpr std::uint32_t tile_side = 8;

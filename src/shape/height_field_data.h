@@ -7,7 +7,7 @@
 #include "solid/cells/solid.h"
 #include "spatial/triangle_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 class HeightFieldData {
  public:
@@ -53,4 +53,4 @@ class HeightFieldData {
   Lazy<Solid> solid_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -9,7 +9,7 @@
 #include "impinge/base/triangle_mesh.h"
 #include "shape/support_map.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A list of indices for each of some items, in two flat arrays.
 class IndexLists {
@@ -65,4 +65,4 @@ HullFaces hull_faces(const HullSurface& surface);
 std::vector<std::uint32_t> outline_of(std::span<const Vec3> points, std::vector<std::uint32_t> among,
                                       const Vec3& normal);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -3,7 +3,7 @@
 #include "base/tolerances.h"
 #include "shape/hull_data.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 using ListPerVertex = std::vector<std::vector<std::uint32_t>>;
@@ -96,4 +96,4 @@ class FaceGrower {
 
 HullFaces hull_faces(const HullSurface& surface) { return FaceGrower(surface).grow(); }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -11,7 +11,7 @@
 #include "base/tolerances.h"
 #include "shape/hull_data.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Axes along which a cloud of points is long, wide and thick, in that order.
@@ -186,4 +186,4 @@ std::vector<std::uint32_t> outline_of(std::span<const Vec3> points, std::vector<
   return among;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

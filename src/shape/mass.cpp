@@ -9,6 +9,9 @@
 #include "solid/mesh_data.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 Mat3 outer_square(const Vec3& v) { return {v * v.x, v * v.y, v * v.z}; }

@@ -4,6 +4,9 @@
 #include "shape/height_field_data.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 /// Infinite, but for the face of a half-space that is square to an axis.

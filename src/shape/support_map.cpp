@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Bins overlap by this share of their width, which covers the rounding in `bin_of`.
@@ -86,4 +86,4 @@ void SupportMap::fill(std::span<const Vec3> points, const Square& square,
   }
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

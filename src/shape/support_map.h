@@ -8,7 +8,7 @@
 
 #include "spatial/quick_arithmetic.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The index of the point that lies farthest along `direction`, the first of equals.
 inline std::uint32_t farthest_index(std::span<const Vec3> points, const Vec3& direction) {
@@ -96,4 +96,4 @@ class SupportMap {
   std::vector<std::uint32_t> crowds_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -7,7 +7,7 @@
 #include "shape/height_field_data.h"
 #include "solid/mesh_data.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 std::optional<Surface> Surface::of(const Shape& shape) {
   static_assert(std::popcount(shapes_of<ShapeCategory::triangles>) == 2, "give the new shape its surface");
@@ -74,4 +74,4 @@ bool is_near_edge(const TriangleCorners& triangle, const Vec3& point) {
   return min_coordinate(areas) <= tolerance::hit_near_edge * tolerance::hit_near_edge * max_coordinate(areas);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 #include "impinge/shape/shape.h"
 #include "spatial/triangle_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A view of a mesh or a height field as triangles, wound outward wherever they bound a solid.
 class Surface {
@@ -53,4 +53,4 @@ class Surface {
 /// Whether rounding could have put a ray's hit at `point` on another triangle, or past this one.
 bool is_near_edge(const TriangleCorners& triangle, const Vec3& point);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,6 +8,9 @@
 #include "solid/subtraction.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 using MaybeMesh = Result<std::optional<Mesh>>;
@@ -143,7 +146,7 @@ MaybeMesh try_subtracting(const Mesh& mesh, std::span<const Mesh> cutters, std::
 
 }  // namespace
 
-Subtraction subtract_each(const Mesh& mesh, std::span<const Mesh> cutters) {
+Subtraction detail::subtract_each(const Mesh& mesh, std::span<const Mesh> cutters) {
   std::vector<Result<>> outcomes(cutters.size());
   for (std::size_t c = 0; c < cutters.size(); ++c) {
     if (cutters[c].kind() == MeshKind::surface) outcomes[c] = Error{"the mesh to subtract encloses nothing"};

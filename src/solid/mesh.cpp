@@ -6,6 +6,8 @@
 
 namespace impinge {
 
+using namespace detail;
+
 Result<Mesh> Mesh::create(TriangleMesh triangles, const MeshOptions& options) {
   if (triangles.triangles.empty()) return Error{"the mesh has no triangles"};
   if (!std::isfinite(options.precision) || options.precision < 0) {

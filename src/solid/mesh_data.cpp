@@ -7,7 +7,7 @@
 #include "solid/measure/oriented_box.h"
 #include "solid/measure/thickness.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 bool is_one_shell(const Solid& solid) {
@@ -141,4 +141,4 @@ void MeshData::for_each_point_list(FunctionRef<void(std::span<const Vec3>)> visi
   }
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -9,7 +9,7 @@
 #include "solid/mend/mending.h"
 #include "spatial/triangle_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// How large a solid is, as for an overlap.
 struct SolidSize {
@@ -85,4 +85,4 @@ class MeshData {
   Lazy<SolidSize> size_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

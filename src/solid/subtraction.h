@@ -6,7 +6,7 @@
 
 #include "impinge/solid/mesh.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 struct Subtraction {
   std::optional<Mesh> left;
@@ -16,4 +16,4 @@ struct Subtraction {
 /// As `subtract`, but a cutter that fails is left out and the others are still taken away.
 Subtraction subtract_each(const Mesh& mesh, std::span<const Mesh> cutters);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -2,7 +2,7 @@
 
 #include "spatial/tree_builder.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 BoxTree::BoxTree(std::span<const Aabb> boxes) {
   Aabb finite_bounds;
@@ -24,4 +24,4 @@ BoxTree::BoxTree(std::span<const Aabb> boxes) {
   build_wide_nodes(entries, nodes_);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

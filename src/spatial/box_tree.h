@@ -4,7 +4,7 @@
 
 #include "spatial/wide_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// An immutable four-wide BVH (bounding volume hierarchy). The queries are those of `WideTree`; an item is an index
 /// into the input.
@@ -21,4 +21,4 @@ class BoxTree : public WideTree {
   Aabb bounds_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

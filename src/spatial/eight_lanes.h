@@ -11,7 +11,7 @@
 #include "spatial/four_lanes.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace impinge::HWY_NAMESPACE {
+namespace impinge::detail::HWY_NAMESPACE {
 
 #if HWY_TARGET == HWY_AVX2
 
@@ -74,7 +74,7 @@ HWY_INLINE Lanes splat_as(float x) {
   }
 }
 
-}  // namespace impinge::HWY_NAMESPACE
+}  // namespace impinge::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

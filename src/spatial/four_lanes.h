@@ -14,7 +14,7 @@
 #include <cstdint>
 
 HWY_BEFORE_NAMESPACE();
-namespace impinge::HWY_NAMESPACE {
+namespace impinge::detail::HWY_NAMESPACE {
 
 #if HWY_TARGET == HWY_SCALAR
 
@@ -119,7 +119,7 @@ HWY_INLINE std::uint32_t take_lane(unsigned& lanes) {
   return lane;
 }
 
-}  // namespace impinge::HWY_NAMESPACE
+}  // namespace impinge::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

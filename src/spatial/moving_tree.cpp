@@ -8,7 +8,7 @@
 
 // Insertion splits full nodes upward, as a B-tree does, so no order of insertions makes the tree deep.
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 // An item that has moved this many times its own size is no longer near its siblings.
@@ -294,4 +294,4 @@ bool MovingTree::is_valid(FunctionRef<Aabb(std::uint32_t item)> box_of) const {
   return items == size_ && reached + free_nodes_.size() == nodes_.size();
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -7,7 +7,7 @@
 #include "spatial/tree_builder.h"
 #include "spatial/wide_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A dynamic four-wide BVH, for the broad phase: its items come, go and move. The queries are those of `WideTree`, and
 /// are right after every change. Items are small numbers of the caller's choice, and their boxes are finite and not
@@ -77,4 +77,4 @@ class MovingTree : public WideTree {
   double wear_ = 0;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -7,7 +7,7 @@
 
 #include "spatial/tree_splits.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 constexpr float no_face = std::numeric_limits<float>::infinity();
@@ -137,4 +137,4 @@ std::vector<std::span<const TreeEntry>> build_pack_nodes(std::span<TreeEntry> en
   return PackBuilder(entries, nodes).packs;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

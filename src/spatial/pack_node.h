@@ -2,7 +2,7 @@
 
 #include "spatial/wide_node.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 inline constexpr std::uint32_t pack_width = 8;
 using PackLanes = std::array<float, pack_width>;
@@ -33,4 +33,4 @@ struct PackView {
 
 constexpr unsigned lanes_of_pack(std::uint32_t item) { return (2U << (item % pack_width)) - 1; }
 
-}  // namespace impinge
+}  // namespace impinge::detail

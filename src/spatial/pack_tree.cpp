@@ -3,7 +3,7 @@
 #include "spatial/tree_builder.h"
 #include "spatial/tree_walks.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 PackTree::PackTree(std::span<const TriangleCorners> triangles, const Aabb& bounds) {
   if (triangles.empty()) return;
@@ -59,4 +59,4 @@ void PackTree::for_each_nearest_pair(const PackTree& b, const Pose& b_in_a, doub
                          float_frame(origin_, b.origin_, radius_ + b.radius_, b_in_a), max_distance, visit);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -7,7 +7,7 @@
 #include "spatial/triangle_geometry.h"
 #include "spatial/wide_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The ray starts at tree coordinates, and its speed is within 2^20 of 1. As floats, its place errs by less than
 /// `slack` anywhere in the tree.
@@ -56,4 +56,4 @@ class PackTree {
   RayWalk walk_ray_ = nullptr;  ///< chosen once, as choosing for each ray would show
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

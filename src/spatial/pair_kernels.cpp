@@ -11,7 +11,7 @@
 #include "spatial/eight_lanes.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace impinge::HWY_NAMESPACE {
+namespace impinge::detail::HWY_NAMESPACE {
 namespace {
 
 // `V` is `Four` or `Eight`.
@@ -292,11 +292,11 @@ void nearest_triangles_kernel(const PackView& a, const PackView& b, const FloatF
   }
 }
 
-}  // namespace impinge::HWY_NAMESPACE
+}  // namespace impinge::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace impinge {
+namespace impinge::detail {
 
 HWY_EXPORT(pairs_kernel);
 HWY_EXPORT(nearest_pairs_kernel);
@@ -316,5 +316,5 @@ void walk_nearest_triangles(const PackView& a, const PackView& b, const FloatFra
   HWY_DYNAMIC_DISPATCH(nearest_triangles_kernel)(a, b, frame, bound, visit);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail
 #endif

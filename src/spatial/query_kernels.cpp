@@ -13,7 +13,7 @@
 #include "spatial/four_lanes.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace impinge::HWY_NAMESPACE {
+namespace impinge::detail::HWY_NAMESPACE {
 namespace {
 
 constexpr std::size_t stack_size = 3 * max_tree_depth + 4;
@@ -262,11 +262,13 @@ bool self_pairs_kernel(const WideNode* nodes, std::span<const WideNode> ancestor
 
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }
 
-}  // namespace impinge::HWY_NAMESPACE
+}  // namespace impinge::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace impinge {
+
+using namespace detail;
 
 HWY_EXPORT(box_kernel);
 HWY_EXPORT(box_group_kernel);
@@ -275,23 +277,24 @@ HWY_EXPORT(sweep_kernel);
 HWY_EXPORT(self_pairs_kernel);
 HWY_EXPORT(target_name);
 
-bool walk_box(const WideNode* nodes, const FloatBox& box, ItemVisitor visit) {
+bool detail::walk_box(const WideNode* nodes, const FloatBox& box, ItemVisitor visit) {
   return HWY_DYNAMIC_DISPATCH(box_kernel)(nodes, box, visit);
 }
 
-void walk_box_group(const WideNode* nodes, std::span<const FloatBox> boxes, GroupVisitor visit) {
+void detail::walk_box_group(const WideNode* nodes, std::span<const FloatBox> boxes, GroupVisitor visit) {
   HWY_DYNAMIC_DISPATCH(box_group_kernel)(nodes, boxes, visit);
 }
 
-void walk_nearest(const WideNode* nodes, const FloatBox& box, double slack, double bound, BoundedVisitor visit) {
+void detail::walk_nearest(const WideNode* nodes, const FloatBox& box, double slack, double bound,
+                          BoundedVisitor visit) {
   HWY_DYNAMIC_DISPATCH(nearest_kernel)(nodes, box, slack, bound, visit);
 }
 
-void walk_sweep(const WideNode* nodes, const FloatSweep& sweep, double bound, BoundedVisitor visit) {
+void detail::walk_sweep(const WideNode* nodes, const FloatSweep& sweep, double bound, BoundedVisitor visit) {
   HWY_DYNAMIC_DISPATCH(sweep_kernel)(nodes, sweep, bound, visit);
 }
 
-bool walk_self_pairs(const WideNode* nodes, std::span<const WideNode> ancestors, ItemPairVisitor visit) {
+bool detail::walk_self_pairs(const WideNode* nodes, std::span<const WideNode> ancestors, ItemPairVisitor visit) {
   return HWY_DYNAMIC_DISPATCH(self_pairs_kernel)(nodes, ancestors, visit);
 }
 

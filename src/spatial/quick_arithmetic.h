@@ -7,7 +7,7 @@
 
 // For queries that take so little time that a mispredicted branch, or a wait on memory, would show.
 
-namespace impinge {
+namespace impinge::detail {
 
 inline constexpr std::array<Vec3, 3> unit_axes{Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}};
 
@@ -42,4 +42,4 @@ inline const Vec3& column_of(const Mat3& m, std::size_t axis) {
 /// life, and a search then waits on stores at every step.
 constexpr Vec3 unpacked(const Vec3& v) { return {v.x, v.y, v.z}; }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -15,7 +15,7 @@
 #include "spatial/eight_lanes.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace impinge::HWY_NAMESPACE {
+namespace impinge::detail::HWY_NAMESPACE {
 namespace {
 
 /// A ray in floats. It moves along every axis, if ever so slowly.
@@ -211,11 +211,11 @@ void ray_kernel(PackView tree, const Vec3& origin, const Vec3& direction, float 
   }
 }
 
-}  // namespace impinge::HWY_NAMESPACE
+}  // namespace impinge::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace impinge {
+namespace impinge::detail {
 
 HWY_EXPORT(ray_kernel);
 
@@ -224,5 +224,5 @@ RayWalk best_ray_walk() {
   return &HWY_DYNAMIC_DISPATCH(ray_kernel);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail
 #endif

@@ -4,7 +4,7 @@
 
 #include "spatial/tree_splits.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 // Halving from this depth on places 2^31 items within `max_tree_depth`, and leaves room for insertions.
@@ -69,4 +69,4 @@ std::uint32_t build_wide_nodes(std::span<TreeEntry> entries, std::vector<WideNod
   return deepest;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 
 #include "spatial/pack_node.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 struct TreeEntry {
   FloatBox box;
@@ -18,4 +18,4 @@ std::uint32_t build_wide_nodes(std::span<TreeEntry> entries, std::vector<WideNod
 /// The same for a tree whose items are packs. There must be some entries. Returns those of each pack.
 std::vector<std::span<const TreeEntry>> build_pack_nodes(std::span<TreeEntry> entries, std::vector<PackNode>& nodes);
 
-}  // namespace impinge
+}  // namespace impinge::detail

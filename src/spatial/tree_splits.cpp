@@ -5,7 +5,7 @@
 
 #include <limits>
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 constexpr std::size_t bin_count = 16;
@@ -191,4 +191,4 @@ std::size_t split_entries(Entries entries) {
 template std::size_t split_entries<4>(Entries entries);
 template std::size_t split_entries<8>(Entries entries);
 
-}  // namespace impinge
+}  // namespace impinge::detail

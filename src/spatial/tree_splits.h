@@ -6,7 +6,7 @@
 
 // How a branch of a tree is cut in two. Each split reorders the entries, and returns how many go to the first part.
 
-namespace impinge {
+namespace impinge::detail {
 
 using Entries = std::span<TreeEntry>;
 
@@ -30,4 +30,4 @@ std::array<int, Size> ranks_of(const std::array<float, Size>& keys, std::size_t 
   return ranks;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

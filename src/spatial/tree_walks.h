@@ -8,7 +8,7 @@
 
 // The traversals behind `WideTree` and `PackTree`, in floats. Each runs on the best vector target of this processor.
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A swept box, as the faces that meet a node first and last. Times count from `start`, in units of `1 / rate`.
 struct FloatSweep {
@@ -84,4 +84,4 @@ RayWalk best_ray_walk();
 void walk_nearest_triangles(const PackView& a, const PackView& b, const FloatFrame& frame, double bound,
                             BoundedPairVisitor visit);
 
-}  // namespace impinge
+}  // namespace impinge::detail

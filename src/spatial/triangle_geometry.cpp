@@ -2,7 +2,7 @@
 
 #include "base/tolerances.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 constexpr std::array<std::size_t, 3> next_corner{1, 2, 0};
@@ -192,4 +192,4 @@ bool triangle_meets_box(const TriangleCorners& triangle, const Aabb& box) {
   return true;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 
 // Closest points and crossings of segments and triangles. Any of them may be a sliver, a line or a point.
 
-namespace impinge {
+namespace impinge::detail {
 
 using TriangleCorners = std::array<Vec3, 3>;
 
@@ -50,4 +50,4 @@ std::optional<NearestPoints> nearest_between_triangles(const TriangleCorners& a,
 /// Whether a triangle shares a point with a box. Within rounding of touching, the answer is yes.
 bool triangle_meets_box(const TriangleCorners& triangle, const Aabb& box);
 
-}  // namespace impinge
+}  // namespace impinge::detail

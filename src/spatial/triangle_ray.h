@@ -5,7 +5,7 @@
 #include "spatial/quick_arithmetic.h"
 #include "spatial/triangle_geometry.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 struct RayCrossing {
   /// The crossing is at `origin + t * direction`. It may be negative.
@@ -88,4 +88,4 @@ class TriangleRay {
   double speed_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

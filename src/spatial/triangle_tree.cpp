@@ -4,7 +4,7 @@
 
 #include "spatial/triangle_ray.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 // The triangles of one tree, seen from the frame of another.
@@ -129,4 +129,4 @@ std::optional<SurfaceGap> surface_gap(const TriangleTree& a, const TriangleTree&
   return best;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

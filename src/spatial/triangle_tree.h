@@ -9,7 +9,7 @@
 #include "spatial/box_tree.h"
 #include "spatial/pack_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 struct RayCrossing;
 
@@ -105,4 +105,4 @@ bool surfaces_touch(const TriangleTree& a, const TriangleTree& b, const Pose& b_
 std::optional<SurfaceGap> surface_gap(const TriangleTree& a, const TriangleTree& b, const Pose& b_in_a,
                                       double max_distance = Aabb::unbounded);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 
 #include "impinge/base/aabb.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Tree coordinates are clamped to this, so that no square overflows a float and no NaN can arise.
 inline constexpr double tree_coordinate_limit = 1e18;
@@ -96,4 +96,4 @@ struct alignas(64) WideNode {
   }
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -2,7 +2,7 @@
 
 #include "spatial/tree_walks.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 double largest_magnitude(const Vec3& v) { return max_coordinate(abs(v)); }
@@ -94,4 +94,4 @@ void WideTree::for_each_on_sweep(const Aabb& box, const Vec3& direction, double 
   walk_sweep(nodes_.data(), sweep, max_t, visit);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 #include "impinge/base/pose.h"
 #include "spatial/wide_node.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Returns true to go on, false to end the traversal.
 using ItemVisitor = FunctionRef<bool(std::uint32_t item)>;
@@ -70,4 +70,4 @@ class WideTree {
   struct FloatFrame frame_of(const WideTree& b, const Pose& b_in_a) const;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -2,7 +2,7 @@
 
 #include <absl/strings/escaping.h>
 
-namespace impinge {
+namespace impinge::detail {
 
 std::string to_base64(std::string_view bytes) { return absl::Base64Escape({bytes.data(), bytes.size()}); }
 
@@ -12,4 +12,4 @@ std::optional<std::string> from_base64(std::string_view text) {
   return bytes;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 #include "impinge/base/result.h"
 #include "impinge/text/phrases.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 using namespace phrases;
 
@@ -40,4 +40,4 @@ void append_json_string(std::string& json, std::string_view text);
 /// All of `text` as a decimal number, which may have a plus sign. Empty if it is not one, or is not finite.
 std::optional<double> parse_finite(std::string_view text);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 
 #include "text/phrases.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 using std::chrono::sys_seconds;
@@ -80,4 +80,4 @@ bool is_date(std::string_view text) {
   return time && utc_text(*time).substr(0, 10) == text;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

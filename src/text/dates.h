@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace impinge {
+namespace impinge::detail {
 
 /// As "2026-03-01T09:30:00Z". Such texts sort as their times do.
 std::string utc_text(std::chrono::sys_seconds time);
@@ -20,4 +20,4 @@ std::optional<std::chrono::sys_seconds> parse_time(std::string_view text);
 /// Whether `text` is a day of the calendar, written exactly as "2026-03-20" is.
 bool is_date(std::string_view text);
 
-}  // namespace impinge
+}  // namespace impinge::detail

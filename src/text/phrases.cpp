@@ -7,6 +7,9 @@
 #include "text/characters.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 /// The edits that turn one word into the other, a swap of neighbours counting as one: the restricted
@@ -43,20 +46,20 @@ std::string rounded_towards(double number, double sign) {
 
 }  // namespace
 
-std::size_t character_count(std::string_view text) {
+std::size_t detail::character_count(std::string_view text) {
   std::size_t count = 0;
   for (; !text.empty(); ++count) text.remove_prefix(first_character(text).size);
   return count;
 }
 
-std::string cut_to(std::string_view text, std::size_t width) {
+std::string detail::cut_to(std::string_view text, std::size_t width) {
   if (text.size() <= width || character_count(text) <= width) return std::string(text);
   std::size_t end = 0;
   for (std::size_t kept = 1; kept < width; ++kept) end += first_character(text.substr(end)).size;
   return std::string(text.substr(0, end)) + "…";
 }
 
-std::string without_controls(std::string_view text) {
+std::string detail::without_controls(std::string_view text) {
   std::string safe;
   safe.reserve(text.size());
   while (!text.empty()) {
@@ -69,7 +72,7 @@ std::string without_controls(std::string_view text) {
   return safe;
 }
 
-std::string printable(std::string_view text) {
+std::string phrases::printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
     const Utf8Character next = first_character(text);
@@ -88,34 +91,34 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
-std::string shortened(std::string_view text, std::size_t width) { return cut_to(printable(text), width); }
+std::string phrases::shortened(std::string_view text, std::size_t width) { return cut_to(printable(text), width); }
 
-std::string_view trimmed(std::string_view text) {
+std::string_view detail::trimmed(std::string_view text) {
   constexpr std::string_view spaces = " \t\r\n\f";
   const std::size_t first = text.find_first_not_of(spaces);
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(spaces) - first + 1);
 }
 
-std::string in_quotes(std::string_view text) {
+std::string phrases::in_quotes(std::string_view text) {
   std::string line = without_controls(cut_to(text, 120));
   for (char& c : line) c = c == '\n' || c == '\r' ? ' ' : c;
   return '"' + line + '"';
 }
 
-Result<> check_no_character_lost(std::string_view text) {
+Result<> detail::check_no_character_lost(std::string_view text) {
   if (text.find("\uFFFD") == std::string_view::npos) return {};
   return Error{in_quotes(text) + " has a character that was not saved as UTF-8; save the file as UTF-8"};
 }
 
-bool is_global_id(std::string_view text) {
+bool detail::is_global_id(std::string_view text) {
   constexpr std::string_view digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_$";
   return text.size() == 22 && text.find_first_not_of(digits) == std::string_view::npos;
 }
 
-std::string_view file_name_of(std::string_view path) { return path.substr(path.find_last_of("/\\") + 1); }
+std::string_view phrases::file_name_of(std::string_view path) { return path.substr(path.find_last_of("/\\") + 1); }
 
-std::string suggestion(std::string_view word, const std::vector<std::string>& candidates) {
+std::string phrases::suggestion(std::string_view word, const std::vector<std::string>& candidates) {
   const std::string lower = lower_ascii(word.substr(0, 100));
   const std::size_t limit = 1 + lower.size() / 4;
   const std::string* best = nullptr;
@@ -135,13 +138,13 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& ca
   return best != nullptr ? "; did you mean " + in_quotes(*best) + "?" : "";
 }
 
-std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
+std::string phrases::joined(const std::vector<std::string>& parts, std::string_view separator) {
   std::string text;
   for (const std::string& part : parts) text.append(&part == parts.data() ? "" : separator).append(part);
   return text;
 }
 
-std::string one_of(const std::vector<std::string>& words) {
+std::string detail::one_of(const std::vector<std::string>& words) {
   std::string list;
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (i > 0) list += i + 1 == words.size() ? " or " : ", ";
@@ -150,20 +153,20 @@ std::string one_of(const std::vector<std::string>& words) {
   return list;
 }
 
-std::string with_thousands(std::size_t number) {
+std::string phrases::with_thousands(std::size_t number) {
   std::string digits = std::to_string(number);
   for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
   return digits;
 }
 
-std::string counted(std::size_t number, std::string_view one, std::string_view many) {
+std::string phrases::counted(std::size_t number, std::string_view one, std::string_view many) {
   std::string text = with_thousands(number) + ' ';
   text += number == 1 || many.empty() ? one : many;
   if (number != 1 && many.empty()) text += 's';
   return text;
 }
 
-std::string rounded(double number) {
+std::string detail::rounded(double number) {
   char digits[400];
   std::snprintf(digits, sizeof digits, "%.*f", decimals_that_matter(number), number);
   std::string text = digits;
@@ -176,9 +179,9 @@ std::string rounded(double number) {
   return text;
 }
 
-std::string rounded_down(double number) { return rounded_towards(number, -1); }
-std::string rounded_up(double number) { return rounded_towards(number, 1); }
+std::string detail::rounded_down(double number) { return rounded_towards(number, -1); }
+std::string detail::rounded_up(double number) { return rounded_towards(number, 1); }
 
-std::string millimetres(double metres) { return rounded(metres * 1000) + " mm"; }
+std::string phrases::millimetres(double metres) { return rounded(metres * 1000) + " mm"; }
 
 }  // namespace impinge

@@ -8,7 +8,7 @@
 #include "text/characters.h"
 
 // Small things for messages and reports that people read.
-namespace impinge {
+namespace impinge::detail {
 
 /// How many characters `text` has.
 std::size_t character_count(std::string_view text);
@@ -39,4 +39,4 @@ std::string rounded(double number);
 std::string rounded_down(double number);
 std::string rounded_up(double number);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 
 #include "base/tolerances.h"
 
-namespace impinge::vehicle {
+namespace impinge::vehicle::detail {
 namespace {
 
 /// From each disc of `a` to each disc of `b`: front to front, front to rear, rear to front, rear to rear.
@@ -89,4 +89,4 @@ void push_clear(Car& a, Car& b, const Shape& shape) {
   move_apart(a, b, line, push / 2, push / 2);
 }
 
-}  // namespace impinge::vehicle
+}  // namespace impinge::vehicle::detail

@@ -6,7 +6,9 @@
 #include "base/sin_cos.h"
 #include "impinge/vehicle/vehicle.h"
 
-namespace impinge::vehicle {
+namespace impinge::vehicle::detail {
+
+using namespace impinge::detail;
 
 constexpr Vec2 operator+(const Vec2& a, const Vec2& b) { return {a.x + b.x, a.y + b.y}; }
 constexpr Vec2 operator-(const Vec2& a, const Vec2& b) { return {a.x - b.x, a.y - b.y}; }
@@ -47,4 +49,4 @@ void exchange_lateral_speed(Car& a, Car& b, const Contact& contact, double resti
 /// Moves the two evenly apart along the line between them, until no discs overlap.
 void push_clear(Car& a, Car& b, const Shape& shape);
 
-}  // namespace impinge::vehicle
+}  // namespace impinge::vehicle::detail

@@ -8,6 +8,9 @@
 #include "vehicle/car.h"
 
 namespace impinge::vehicle {
+
+using namespace detail;
+
 namespace {
 
 /// Sharing by blame can move a car to and fro between two others for ever, so later passes push pairs clear.

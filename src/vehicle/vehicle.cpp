@@ -7,6 +7,8 @@
 
 namespace impinge::vehicle {
 
+using namespace detail;
+
 Result<> validate(const Body& body) {
   return validate_ranges({{"position", body.position.x, Allowed::any},
                           {"position", body.position.y, Allowed::any},

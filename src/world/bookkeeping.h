@@ -4,7 +4,7 @@
 
 // The steps from which the functions of `World` are made. Each keeps the world's structures in agreement.
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A slot whose generations have run out is never used again.
 inline constexpr std::uint32_t last_generation = 0xffffffff;
@@ -78,4 +78,4 @@ void discover_pairs(WorldData& world, const Executor& executor);
 /// The narrow phase over `emitted`. It appends to `events`.
 void test_emitted_pairs(WorldData& world, const Executor& executor);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,6 +6,9 @@
 #include "world/bookkeeping.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 BodyState state_of_body(const WorldData& world, std::uint32_t index) {

@@ -7,6 +7,9 @@
 #include "world/bookkeeping.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 bool has_unit_length(double length_squared) { return std::abs(length_squared - 1) <= tolerance::saved_unit_length; }

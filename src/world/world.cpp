@@ -6,6 +6,9 @@
 #include "world/bookkeeping.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 // Buffers follow the room for pairs and bodies, not their use, so that a busy frame does not allocate.

@@ -14,7 +14,7 @@
 
 // The inside of a `World`, for its own files and for the solver. Bodies are named by index here.
 
-namespace impinge {
+namespace impinge::detail {
 
 /// What the narrow phase keeps beside each pair record.
 struct PairContacts {
@@ -144,4 +144,4 @@ bool rules_allow(const WorldData& world, std::uint32_t a, std::uint32_t b);
 /// The same and the user's pair filter, which may only be asked on the thread that updates the world.
 bool may_collide(const WorldData& world, std::uint32_t a, std::uint32_t b);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -7,6 +7,9 @@
 #include "world/bookkeeping.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 // Walks both BVHs and the unbounded bodies, and passes on those that the filter lets through.

@@ -9,6 +9,9 @@
 #include "text/phrases.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 std::vector<Element> scattered_boxes(std::uint64_t seed, int count) {

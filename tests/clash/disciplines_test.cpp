@@ -5,6 +5,9 @@
 #include "support/ifc_site.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 /// Every element is the same cube, so each pair clashes.

@@ -8,6 +8,9 @@
 #include "support/sites.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 /// A project in which beams move, are redrawn and come and go, while people decide on copies of any week's report.

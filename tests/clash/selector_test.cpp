@@ -3,6 +3,9 @@
 #include "support/sites.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 Names selected_in(const Model& model, const std::string& text) {

@@ -9,6 +9,9 @@
 #include "support/executors.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 // The counts are plain numbers, so that ThreadSanitizer sees any loop that overlaps the next.

@@ -12,6 +12,9 @@
 #include "text/characters.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 namespace fs = std::filesystem;

@@ -5,6 +5,9 @@
 #include "ifc_geometry/sample.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 constexpr const char* plan_origin = "Axis2Placement2D(P(0,0),$)";

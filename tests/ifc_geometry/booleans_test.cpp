@@ -3,6 +3,9 @@
 #include "ifc_geometry/sample.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 constexpr Aabb cube_box{{0, 0, 0}, {2, 2, 2}};

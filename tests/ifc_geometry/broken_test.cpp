@@ -3,6 +3,9 @@
 #include "ifc_geometry/sample.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 std::string filled(const std::string& curve) { return prism(with("ArbitraryClosedProfileDef(.AREA.,$,{})", {curve})); }

@@ -4,6 +4,9 @@
 #include "support/shells.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 constexpr Aabb unit_box{{0, 0, 0}, {1, 1, 1}};

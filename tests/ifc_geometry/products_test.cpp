@@ -4,6 +4,9 @@
 #include "impinge/threads/thread_pool.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 constexpr Aabb wall_box{{0, 0, 0}, {4, 1, 3}};

@@ -3,6 +3,9 @@
 #include "ifc_geometry/sample.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 /// What rounding a square corner to a radius of 1 takes away.

@@ -13,6 +13,9 @@
 #include "support/shells.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 std::string take_name(std::string_view& rest) {

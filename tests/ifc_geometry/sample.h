@@ -10,6 +10,8 @@
 
 namespace impinge::testing {
 
+using namespace detail;
+
 inline constexpr double pi = std::numbers::pi;
 
 /// A small IFC file, written as nested expressions: `Circle(Axis2Placement2D(P(0,0),$),2)`. A class is named without

@@ -3,6 +3,9 @@
 #include "ifc_geometry/sample.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 std::string rectangle(double width, double depth, double x = 0) {

@@ -4,6 +4,9 @@
 #include "support/meshes.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 TEST(Load, ConvertsUnits) {

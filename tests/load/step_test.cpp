@@ -8,6 +8,9 @@
 #include "support/texts.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 using spf::type_id;

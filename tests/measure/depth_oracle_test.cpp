@@ -11,6 +11,9 @@
 #include "support/box_unions.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 using planar::Vec2;

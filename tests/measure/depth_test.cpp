@@ -6,6 +6,9 @@
 #include "support/box_unions.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 using testing::BoxUnion;

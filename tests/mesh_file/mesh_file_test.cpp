@@ -12,6 +12,9 @@
 #include "support/texts.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 using mesh_file::parse;

@@ -10,7 +10,7 @@
 #include "support/random.h"
 #include "support/shells.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 constexpr double allowed_error = 0.5e-3;
@@ -154,4 +154,4 @@ TEST(Regions, AreMatchedWithoutChangingTheirShape) {
 }
 
 }  // namespace
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

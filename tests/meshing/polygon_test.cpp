@@ -8,7 +8,7 @@
 #include "support/random.h"
 #include "support/shells.h"
 
-namespace impinge::meshing {
+namespace impinge::detail::meshing {
 namespace {
 
 using Rings = std::vector<std::vector<Vec2>>;
@@ -152,4 +152,4 @@ TEST(Triangulation, SplitsADartInside) {
 }
 
 }  // namespace
-}  // namespace impinge::meshing
+}  // namespace impinge::detail::meshing

@@ -6,6 +6,9 @@
 #include "support/meshes.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 const Vec3 upward{0, 0, 1};

@@ -6,6 +6,9 @@
 #include "support/sites.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 const std::string topic_guid = "0a1b2c3d-0000-4000-8000-00000000000a";

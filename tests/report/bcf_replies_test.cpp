@@ -7,6 +7,9 @@
 #include "support/sites.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 std::string on_day(int day) { return "2026-03-" + std::to_string(10 + day) + "T09:00:00Z"; }

@@ -9,6 +9,9 @@
 #include "support/sites.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 /// The files of a report's first topic.

@@ -3,15 +3,18 @@
 #include <gtest/gtest.h>
 
 #include "impinge/clash/check.h"
+#include "impinge/page/playback.h"
 #include "impinge/report/json.h"
 #include "impinge/threads/thread_pool.h"
 #include "page/payload.h"
-#include "impinge/page/playback.h"
 #include "support/meshes.h"
 
 // What the pages do in a browser is tested in viewer/test.
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 /// Rings in a row, of which the first two overlap.

@@ -4,6 +4,9 @@
 #include "support/sites.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 /// The clashes of the first set, each as its key, its type and its distance in millimetres.

@@ -6,6 +6,9 @@
 #include "support/sites.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 TEST(JsonReports, ComeBackAsTheyWereWritten) {

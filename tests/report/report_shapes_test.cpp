@@ -6,6 +6,9 @@
 #include "support/sites.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 /// A clash at x = 0, a long pipe that passes close by it, and a safe 15 m away, moved by `shift`.

@@ -6,6 +6,9 @@
 #include "support/sites.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 SnapshotCamera camera_at(const Pose& pose) {

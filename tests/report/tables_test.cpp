@@ -6,6 +6,9 @@
 #include "support/sites.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 Report report_with_name(const std::string& name) {

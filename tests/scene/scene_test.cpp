@@ -8,6 +8,9 @@
 #include "impinge/scene/saved_world.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 const std::filesystem::path source_root = IMPINGE_SOURCE_DIR;

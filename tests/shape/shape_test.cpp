@@ -11,6 +11,9 @@
 #include "support/meshes.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 std::vector<Shape> convex_solids() {

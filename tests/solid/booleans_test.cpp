@@ -8,6 +8,9 @@
 #include "support/box_unions.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 Mesh box_mesh(const Vec3& low, const Vec3& high) { return *Mesh::create(testing::box_triangles(low, high)); }

@@ -8,6 +8,9 @@
 #include "support/box_unions.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 using testing::box_triangles;

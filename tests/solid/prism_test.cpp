@@ -11,6 +11,9 @@
 #include "support/box_unions.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 using Ring = std::vector<Vec3>;

@@ -6,6 +6,9 @@
 #include "support/cells.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 using testing::random_cell;

@@ -7,6 +7,9 @@
 #include "support/random.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 using testing::Random;

@@ -5,6 +5,9 @@
 #include "support/random.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 class MovingBoxes : public ::testing::Test {

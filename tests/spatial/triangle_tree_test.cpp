@@ -11,6 +11,9 @@
 #include "support/random.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 using testing::Random;

@@ -5,6 +5,8 @@
 
 namespace impinge::testing {
 
+using namespace detail;
+
 inline Cell random_cell(Random& random, bool flat) {
   std::vector<Plane> planes(static_cast<std::size_t>(random.integer(0, 12)));
   for (Plane& plane : planes) plane = {random.direction(), random.uniform(0.2, 1)};

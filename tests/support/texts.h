@@ -10,6 +10,8 @@
 
 namespace impinge::testing {
 
+using namespace detail;
+
 /// `text` with each `from` replaced. There must be one, or the test would be of the unchanged text.
 inline std::string with_replaced(std::string text, std::string_view from, std::string_view to) {
   EXPECT_NE(text.find(from), std::string::npos) << from;

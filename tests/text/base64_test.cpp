@@ -3,6 +3,9 @@
 #include <gtest/gtest.h>
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 TEST(Base64, KeepsEveryByteAndRefusesOtherText) {

@@ -6,6 +6,9 @@
 #include <string>
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 std::string in_utc(std::string_view text) {

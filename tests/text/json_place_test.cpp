@@ -3,6 +3,9 @@
 #include "support/texts.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 TEST(JsonPlaces, KeepTheOrderOfKeysAndTheLastOfTwoAlike) {

@@ -10,6 +10,9 @@
 #include "vehicle/car.h"
 
 namespace impinge::vehicle {
+
+using namespace detail;
+
 namespace {
 
 using testing::Random;

@@ -2,6 +2,9 @@
 #include "world_support.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 class CubeOnFloor : public ::testing::Test {

@@ -10,6 +10,9 @@
 #include "world_support.h"
 
 namespace impinge::testing {
+
+using namespace detail;
+
 namespace {
 
 using IndexPair = std::pair<std::uint32_t, std::uint32_t>;

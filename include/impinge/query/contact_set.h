@@ -10,6 +10,10 @@
 
 namespace impinge {
 
+namespace detail {
+struct ContactSetWriter;
+}
+
 /// The contacts between two shapes. Up to four are held in place, so a convex pair allocates nothing.
 class ContactSet {
  public:
@@ -52,7 +56,7 @@ class ContactSet {
   }
 
  private:
-  friend struct ContactSetWriter;  // the library's own
+  friend struct detail::ContactSetWriter;  // the library's own
 
   static constexpr std::size_t capacity = 4;
 

@@ -8,7 +8,9 @@
 
 namespace impinge {
 
+namespace detail {
 struct HullData;
+}
 
 /// The smallest convex shape around some points. It may be flat, a segment or one point.
 /// It is immutable: copies share their data, and any thread may use them.
@@ -24,12 +26,12 @@ class ConvexHull {
   TriangleMesh triangles() const;
 
   /// For the library's own use.
-  const HullData& data() const { return *data_; }
+  const detail::HullData& data() const { return *data_; }
 
  private:
-  explicit ConvexHull(std::shared_ptr<const HullData> data) : data_(std::move(data)) {}
+  explicit ConvexHull(std::shared_ptr<const detail::HullData> data) : data_(std::move(data)) {}
 
-  std::shared_ptr<const HullData> data_;
+  std::shared_ptr<const detail::HullData> data_;
 };
 
 }  // namespace impinge

@@ -9,7 +9,9 @@
 
 namespace impinge {
 
+namespace detail {
 class HeightFieldData;
+}
 
 /// Heights on a regular grid. The sample in `column` and `row` is at (column * spacing_x, row * spacing_y).
 ///
@@ -43,12 +45,12 @@ class HeightField {
   TriangleMesh triangles() const;
 
   /// For the library's own use.
-  const HeightFieldData& data() const { return *data_; }
+  const detail::HeightFieldData& data() const { return *data_; }
 
  private:
-  explicit HeightField(std::shared_ptr<const HeightFieldData> data) : data_(std::move(data)) {}
+  explicit HeightField(std::shared_ptr<const detail::HeightFieldData> data) : data_(std::move(data)) {}
 
-  std::shared_ptr<const HeightFieldData> data_;
+  std::shared_ptr<const detail::HeightFieldData> data_;
 };
 
 }  // namespace impinge

@@ -18,7 +18,9 @@ namespace impinge {
 
 struct CompoundChild;
 struct CompoundPart;
+namespace detail {
 struct CompoundData;
+}
 
 /// Several shapes that move as one; its solid is their union. Children may overlap, and may be compounds themselves.
 /// It is immutable: copies share their data, and any thread may use them.
@@ -35,12 +37,12 @@ class Compound {
   const std::vector<CompoundPart>& parts() const;
 
   /// For the library's own use.
-  const CompoundData& data() const { return *data_; }
+  const detail::CompoundData& data() const { return *data_; }
 
  private:
-  explicit Compound(std::shared_ptr<const CompoundData> data) : data_(std::move(data)) {}
+  explicit Compound(std::shared_ptr<const detail::CompoundData> data) : data_(std::move(data)) {}
 
-  std::shared_ptr<const CompoundData> data_;
+  std::shared_ptr<const detail::CompoundData> data_;
 };
 
 /// Any shape. Copying one is cheap, as the large ones share their data.

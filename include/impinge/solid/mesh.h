@@ -9,7 +9,9 @@
 
 namespace impinge {
 
+namespace detail {
 class MeshData;
+}
 
 /// What a mesh turned out to be.
 enum class MeshKind {
@@ -60,12 +62,12 @@ class Mesh {
   bool contains(const Vec3& local_point) const;
 
   /// For the library's own use.
-  explicit Mesh(std::shared_ptr<const MeshData> data) : data_(std::move(data)) {}
+  explicit Mesh(std::shared_ptr<const detail::MeshData> data) : data_(std::move(data)) {}
   /// For the library's own use.
-  const MeshData& data() const { return *data_; }
+  const detail::MeshData& data() const { return *data_; }
 
  private:
-  std::shared_ptr<const MeshData> data_;
+  std::shared_ptr<const detail::MeshData> data_;
 };
 
 }  // namespace impinge

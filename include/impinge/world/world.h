@@ -17,7 +17,9 @@
 
 namespace impinge {
 
+namespace detail {
 struct WorldData;
+}
 
 /// Whether two bodies are to be tested, asked in the order of `BodyPair` and on the thread that updates the world. The
 /// answer is remembered, so it must stay the same until `World::refilter`. It must not change the world.
@@ -182,12 +184,12 @@ class World {
   Result<> validate() const;
 
   /// For the library's own use.
-  WorldData& data() { return *data_; }
+  detail::WorldData& data() { return *data_; }
   /// For the library's own use.
-  const WorldData& data() const { return *data_; }
+  const detail::WorldData& data() const { return *data_; }
 
  private:
-  std::unique_ptr<WorldData> data_;
+  std::unique_ptr<detail::WorldData> data_;
 };
 
 }  // namespace impinge

@@ -5,7 +5,7 @@
 
 #include "base/planar/polygon.h"
 
-namespace impinge::planar {
+namespace impinge::detail::planar {
 namespace {
 
 /// The sides of a polygon, each with the inside on its left, split wherever a corner lies on one.
@@ -141,4 +141,4 @@ std::vector<IndexedPolygon> resolve_contacts(std::span<const Vec2> points, std::
   return polygons;
 }
 
-}  // namespace impinge::planar
+}  // namespace impinge::detail::planar

@@ -7,7 +7,7 @@
 #include "base/planar/vec2.h"
 #include "impinge/base/triangle_mesh.h"
 
-namespace impinge::planar {
+namespace impinge::detail::planar {
 
 /// Indices of points: an anticlockwise outline and then its holes, which stop at `ends`.
 struct IndexedPolygon {
@@ -21,4 +21,4 @@ struct IndexedPolygon {
 std::vector<IndexedPolygon> resolve_contacts(std::span<const Vec2> points, std::span<const std::uint32_t> ring_ends,
                                              double slack, std::vector<TriangleIndices>& triangles);
 
-}  // namespace impinge::planar
+}  // namespace impinge::detail::planar

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-namespace impinge::planar {
+namespace impinge::detail::planar {
 namespace {
 
 /// A side's place in the ring around its polygon.
@@ -71,4 +71,4 @@ void for_each_convex_part(const Delaunay& plane, double slack,
   }
 }
 
-}  // namespace impinge::planar
+}  // namespace impinge::detail::planar

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace impinge::planar {
+namespace impinge::detail::planar {
 
 Delaunay::Delaunay(std::vector<Vec2> points, std::vector<TriangleIndices> triangles)
     : points_(std::move(points)),
@@ -108,4 +108,4 @@ void Delaunay::refine(FunctionRef<std::optional<Vec2>(std::size_t triangle)> pic
   }
 }
 
-}  // namespace impinge::planar
+}  // namespace impinge::detail::planar

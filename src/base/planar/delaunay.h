@@ -8,7 +8,7 @@
 #include "impinge/base/function_ref.h"
 #include "impinge/base/triangle_mesh.h"
 
-namespace impinge::planar {
+namespace impinge::detail::planar {
 
 /// A triangulation in the plane that is kept as well shaped as its boundary allows. The boundary never changes.
 class Delaunay {
@@ -55,4 +55,4 @@ class Delaunay {
   std::size_t flips_ = 0;
 };
 
-}  // namespace impinge::planar
+}  // namespace impinge::detail::planar

@@ -6,7 +6,7 @@
 
 #include "base/planar/polygon.h"
 
-namespace impinge::planar {
+namespace impinge::detail::planar {
 namespace {
 
 class Bridger {
@@ -152,4 +152,4 @@ std::vector<OutlineNode> bridged_outline(std::span<const Vec2> points, std::span
   return bridger.take();
 }
 
-}  // namespace impinge::planar
+}  // namespace impinge::detail::planar

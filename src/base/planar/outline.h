@@ -6,7 +6,7 @@
 
 #include "base/planar/vec2.h"
 
-namespace impinge::planar {
+namespace impinge::detail::planar {
 
 /// A corner in a doubly linked ring.
 struct OutlineNode {
@@ -22,4 +22,4 @@ struct OutlineNode {
 std::vector<OutlineNode> bridged_outline(std::span<const Vec2> points, std::span<const std::uint32_t> ring_ends,
                                          double slack);
 
-}  // namespace impinge::planar
+}  // namespace impinge::detail::planar

@@ -11,7 +11,7 @@
 #include "base/planar/outline.h"
 #include "base/planar/regular_filling.h"
 
-namespace impinge::planar {
+namespace impinge::detail::planar {
 namespace {
 
 /// As shares of the polygon's size. Ears that are clear by the wide margin go first, which keeps corners that were
@@ -294,4 +294,4 @@ std::optional<double> triangulate(std::span<const Vec2> points, std::span<const 
   return backward_again;
 }
 
-}  // namespace impinge::planar
+}  // namespace impinge::detail::planar

@@ -8,7 +8,7 @@
 #include "base/planar/vec2.h"
 #include "impinge/base/triangle_mesh.h"
 
-namespace impinge::planar {
+namespace impinge::detail::planar {
 
 /// Positive if the ring is anticlockwise.
 double signed_area(std::span<const Vec2> ring);
@@ -25,4 +25,4 @@ bool encloses(std::span<const Vec2> ring, std::span<const Vec2> inner);
 std::optional<double> triangulate(std::span<const Vec2> points, std::span<const std::uint32_t> ring_ends,
                                   std::vector<TriangleIndices>& triangles);
 
-}  // namespace impinge::planar
+}  // namespace impinge::detail::planar

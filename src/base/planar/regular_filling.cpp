@@ -4,7 +4,7 @@
 
 #include "base/planar/polygon.h"
 
-namespace impinge::planar {
+namespace impinge::detail::planar {
 namespace {
 
 class PatternFiller {
@@ -73,4 +73,4 @@ bool fill_regularly(std::span<const Vec2> points, std::span<const std::uint32_t>
   return false;
 }
 
-}  // namespace impinge::planar
+}  // namespace impinge::detail::planar

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstddef>
 
-namespace impinge::planar {
+namespace impinge::detail::planar {
 
 /// A point in a plane.
 struct Vec2 {
@@ -30,4 +30,4 @@ constexpr double turn(const Vec2& a, const Vec2& b, const Vec2& c) { return cros
 
 constexpr Vec2 left_of(const Vec2& v) { return {-v.y, v.x}; }
 
-}  // namespace impinge::planar
+}  // namespace impinge::detail::planar

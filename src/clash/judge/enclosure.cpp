@@ -2,7 +2,7 @@
 
 #include "clash/measure/gap.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// A service may pass right through a hollow this long, in metres: that is what a sleeve is for.
@@ -62,4 +62,4 @@ PairMeasure measure_enclosure(const Model& model, const Party& a, const Party& b
   return {};
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// How far a frame, a sill or a flange may lap beyond its opening, in metres.
@@ -130,4 +130,4 @@ std::optional<Link> explaining_link(const Model& model, const Party& a, const Pa
   return is_explained ? link : std::nullopt;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 #include "clash/judge/enclosure.h"
 #include "clash/judge/explanations.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Solids of plainly different volumes cannot be duplicates, and need no search for their depth.
@@ -62,4 +62,4 @@ PairVerdict PairJudge::judge(std::size_t a, std::size_t b, const Rule& rule) con
           provisions_.explain(one, other, measured, found.shared, rule.tolerance)};
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

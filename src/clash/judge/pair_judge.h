@@ -5,7 +5,7 @@
 #include "clash/judge/provisions.h"
 #include "impinge/clash/rule.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// What a rule makes of one pair.
 struct PairVerdict {
@@ -33,4 +33,4 @@ class PairJudge {
   std::unordered_map<const MeshData*, MeshStudy> studies_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

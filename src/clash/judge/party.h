@@ -3,7 +3,7 @@
 #include "clash/measure/pair_measure.h"
 #include "clash/select/roles.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// One element of a pair, with all that is known of it.
 struct Party {
@@ -31,4 +31,4 @@ struct Stretch {
   int ends_reached;  ///< 0 if the element goes on at both sides of it
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 
 #include "solid/cells/cell_cutter.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 Provisions::Provisions(const Model& model, const std::vector<ElementRole>& roles) {
   std::vector<Aabb> boxes;
@@ -50,4 +50,4 @@ bool Provisions::explain(const Party& a, const Party& b, const Measurement& meas
   });
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -3,7 +3,7 @@
 #include "clash/judge/party.h"
 #include "spatial/box_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The provisions for voids in a model, which it borrows.
 class Provisions {
@@ -20,4 +20,4 @@ class Provisions {
   BoxTree tree_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

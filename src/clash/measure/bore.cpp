@@ -5,7 +5,7 @@
 #include "solid/cells/polygon.h"
 #include "solid/mesh_data.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// A bore spans at least this share of its element's diagonal, which a bolt hole or a web opening does not.
@@ -52,4 +52,4 @@ std::optional<Bore> find_bore(const Mesh& mesh) {
   return Bore{*unite(std::array{mesh, *solid}), solid->bounds(), end_area / wall_area};
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 
 #include "impinge/solid/mesh.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The hollow that runs through a duct, a pipe or a hollow section, straight or bent.
 struct Bore {
@@ -16,4 +16,4 @@ struct Bore {
 /// Empty for a solid section, an open one such as an I or a channel, and one that only has holes across it.
 std::optional<Bore> find_bore(const Mesh& mesh);
 
-}  // namespace impinge
+}  // namespace impinge::detail

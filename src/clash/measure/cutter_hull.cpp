@@ -4,7 +4,7 @@
 
 #include "query/cells/nearest_point.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 bool CutterHull::is_outside(const Vec3& in_cutter) {
   if (corners_.empty()) {
@@ -36,4 +36,4 @@ bool CutterHull::is_left_by_any(std::vector<Vec3> points, std::size_t& work, std
   return false;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 
 #include "solid/mesh_data.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Tells whether points of a victim are more than `reach` outside the convex hull of its cutter, which it borrows.
 class CutterHull {
@@ -26,4 +26,4 @@ class CutterHull {
   std::vector<Vec3> corners_;  ///< of the cutter, gathered when first needed
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

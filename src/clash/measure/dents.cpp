@@ -9,7 +9,7 @@
 // A part counts only if it reaches out of the cutter's hull, and then a corner of one of its cells does. So nothing is
 // severed if the surviving corners of each cell stay joined, and each cell stays joined to all that it touched.
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 bool segment_meets(const Cell& cell, const Vec3& from, const Vec3& to, double margin) {
@@ -110,4 +110,4 @@ class DentCheck {
 
 bool is_only_dented(const SeveringInput& input) { return !input.overlaps.empty() && DentCheck(input).run(); }
 
-}  // namespace impinge
+}  // namespace impinge::detail

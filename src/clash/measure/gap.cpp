@@ -2,7 +2,7 @@
 
 #include "query/cells/minkowski.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 std::optional<SurfaceGap> gap_between_cells(const Solid& a, const Solid& b, const Pose& b_in_a, double reach) {
   const double rounding = std::max(Resolution::of(a.bounds()).rounding, Resolution::of(b.bounds()).rounding);
@@ -31,4 +31,4 @@ std::optional<SurfaceGap> gap_between(const MeshData& a, const MeshData& b, cons
   return gap_between_cells(a.solid(), b.solid(), b_in_a, reach);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 
 #include "solid/cells/solid_of_mesh.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Adds the mesh's solids without their caps, and returns whether it had any.
@@ -40,4 +40,4 @@ const std::optional<Solid>& MeshStudy::uncapped() const {
   });
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 #include "clash/measure/run_axes.h"
 #include "solid/mesh_data.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// What only some pairs ask of a mesh. Each answer is derived once, by the first thread that needs it.
 class MeshStudy {
@@ -33,4 +33,4 @@ class MeshStudy {
   Lazy<RunAxes> axes_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 
 #include "base/tolerances.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 PairFloor::PairFloor(const StoredFloor& a, const StoredFloor& b, const Quat& b_in_a)
     : largest_(std::max(a.largest, b.largest)) {
@@ -38,4 +38,4 @@ std::vector<Vec3> PairFloor::rounding_moves() const {
   return moves;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

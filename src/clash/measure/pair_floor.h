@@ -5,7 +5,7 @@
 
 #include "impinge/base/pose.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// How coarsely a mesh's coordinates were stored, in metres.
 struct StoredFloor {
@@ -37,4 +37,4 @@ class PairFloor {
   std::vector<std::array<Vec3, 3>> error_boxes_;  ///< the half sides of each mesh's, if it is no cube
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

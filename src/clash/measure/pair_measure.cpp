@@ -10,6 +10,9 @@
 #include "solid/cells/polygon.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 constexpr double duplicate_share = 0.99;
@@ -288,7 +291,7 @@ class PairClassifier {
 
 }  // namespace
 
-bool is_share_of(double shared, double share, const Mesh& mesh) {
+bool detail::is_share_of(double shared, double share, const Mesh& mesh) {
   // One block's rough volume usually says no without cutting up the rest.
   const auto members = mesh.data().solid().members();
   const auto is_too_large = [&](const Solid::Member& one) {
@@ -307,11 +310,11 @@ Aabb SharedSpace::box_in(const Pose& other, const Mat3& axes) const {
   return box;
 }
 
-void add_note(Measurement& measurement, const std::string& sentence) {
+void detail::add_note(Measurement& measurement, const std::string& sentence) {
   measurement.note += (measurement.note.empty() ? "" : "; ") + sentence;
 }
 
-PairMeasure measure_pair(const PlacedMesh& a, const PlacedMesh& b, const Criteria& criteria) {
+PairMeasure detail::measure_pair(const PlacedMesh& a, const PlacedMesh& b, const Criteria& criteria) {
   return PairClassifier(a, b, criteria).run();
 }
 

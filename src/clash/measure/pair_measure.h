@@ -7,7 +7,7 @@
 #include "clash/measure/pair_floor.h"
 #include "impinge/clash/measurement.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// One side of a pair.
 struct PlacedMesh {
@@ -40,4 +40,4 @@ bool is_share_of(double shared, double share, const Mesh& mesh);
 /// Adds a sentence to the measurement's note.
 void add_note(Measurement& measurement, const std::string& sentence);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 #include "solid/cells/polygon.h"
 #include "solid/mend/winding.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// The eigenvector of the largest eigenvalue. Squaring 24 times parts eigenvalues that differ by a millionth.
@@ -38,4 +38,4 @@ RunAxes run_axes(const TriangleMesh& mesh) {
   return result;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

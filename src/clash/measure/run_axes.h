@@ -3,7 +3,7 @@
 #include "impinge/base/aabb.h"
 #include "impinge/base/triangle_mesh.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// An oriented box around a pipe, duct or beam, in its mesh's frame. Its x axis is the one that it runs along.
 struct RunAxes {
@@ -19,4 +19,4 @@ struct RunAxes {
 /// The run is the direction that the least of the surface faces.
 RunAxes run_axes(const TriangleMesh& mesh);
 
-}  // namespace impinge
+}  // namespace impinge::detail

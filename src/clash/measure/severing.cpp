@@ -11,7 +11,7 @@
 #include "query/cells/minkowski.h"
 #include "solid/cells/cell_cutter.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Counted in pairs of cells. Past it, the overlap is in doubt and so not called a severing.
@@ -289,4 +289,4 @@ Severing sever(const SeveringInput& input) {
   return Severer(input).run();
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 
 #include "solid/mesh_data.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// What taking one solid out of another does to it.
 struct Severing {
@@ -31,4 +31,4 @@ struct SeveringInput {
 
 Severing sever(const SeveringInput& input);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -9,7 +9,7 @@
 #include "solid/cells/polygon.h"
 #include "solid/measure/oriented_box.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// A solid is convex if it lacks no more than this share of its hull, which rounded coordinates account for.
@@ -84,4 +84,4 @@ bool is_convex(const MeshData& mesh) {
   return mesh.volume() >= volume * (1 - convex_shortfall);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

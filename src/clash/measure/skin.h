@@ -4,7 +4,7 @@
 
 // A skin is the thin overlap of a tight fit, such as a pipe a hair too large for its sleeve. No short move frees the
 // pair, so its depth is large, yet neither is driven into the other.
-namespace impinge {
+namespace impinge::detail {
 
 /// Whether the overlap anywhere spans a sheet of either solid from face to face. Only sheets up to `limit` thick are
 /// looked for, since a thicker one would make the overlap that thick too.
@@ -16,4 +16,4 @@ double deepest_penetration(SolidPair& pair);
 
 bool is_convex(const MeshData& mesh);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 
 #include "solid/cells/polygon.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 bool lies_on(const TriangleMesh& mesh, const Pose& mesh_in_other, const TriangleTree& other, double share,
@@ -29,4 +29,4 @@ bool are_twin_surfaces(const MeshData& a, const MeshData& b, const Pose& b_in_a,
          lies_on(a.triangles(), inverse(b_in_a), b.tree(), share, margin);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 #include "clash/review/stable_id.h"
 #include "spatial/box_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 std::string cause_id(std::string_view kind, std::string_view key, std::string_view partner_type = {}) {
@@ -142,4 +142,4 @@ class CauseFinder {
 
 std::vector<Cause> find_causes(const std::vector<Clash>& clashes) { return CauseFinder(clashes).find(); }
 
-}  // namespace impinge
+}  // namespace impinge::detail

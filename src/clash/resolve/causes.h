@@ -5,7 +5,7 @@
 
 #include "impinge/clash/report.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Clashes that fit in a cube of this side, in metres, are in one place: one person mends them in one go.
 inline constexpr double place_size = 1;
@@ -20,4 +20,4 @@ struct Cause {
 /// Puts each clash in one cause: first by the elements that clash with several others, then by place.
 std::vector<Cause> find_causes(const std::vector<Clash>& clashes);
 
-}  // namespace impinge
+}  // namespace impinge::detail

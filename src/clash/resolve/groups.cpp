@@ -11,7 +11,7 @@
 #include "spatial/box_tree.h"
 #include "text/phrases.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 bool involves(const Clash& clash, const std::string& key) { return clash.a.key == key || clash.b.key == key; }
@@ -144,4 +144,4 @@ void form_groups(const Report* previous, Report& report) {
             [&](const Group& a, const Group& b) { return rank(a) < rank(b); });
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

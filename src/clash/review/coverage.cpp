@@ -4,7 +4,7 @@
 
 #include "clash/review/pairing.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 bool lists_its_kind(const Rule& rule, const Measurement& earlier) {
@@ -95,4 +95,4 @@ std::string Coverage::why_not_listed(const Clash& clash, std::size_t a, std::siz
   return reason;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

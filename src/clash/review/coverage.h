@@ -8,7 +8,7 @@
 #include "clash/review/run.h"
 #include "spatial/box_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Tells an earlier clash that is gone from one that this run did not look for.
 class Coverage {
@@ -42,4 +42,4 @@ class Coverage {
   Lazy<BoxTree> by_place_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

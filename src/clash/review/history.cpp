@@ -10,6 +10,9 @@
 #include "text/dates.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 bool has_grown(const DecisionBasis& then, const DecisionBasis& now) {
@@ -128,15 +131,15 @@ Decision& recorded_decision(Clash& clash) {
 
 }  // namespace
 
-DecisionBasis basis_of(const Measurement& m) {
+DecisionBasis detail::basis_of(const Measurement& m) {
   return {m.status, m.distance, m.overlap.volume, m.overlap.thickness, m.point, m.box};
 }
 
-bool approval_covers(const DecisionBasis& then, const Measurement& now) {
+bool detail::approval_covers(const DecisionBasis& then, const Measurement& now) {
   return !has_grown(then, basis_of(now)) && !has_moved_away(then, basis_of(now));
 }
 
-void record_edits(Clash& clash) {
+void detail::record_edits(Clash& clash) {
   if (!clash.decision) return;
   Decision& made = *clash.decision;
   std::vector<DecisionChange>& history = made.history;
@@ -166,14 +169,14 @@ void record_edits(Clash& clash) {
   if (is_edited || is_stale || made.status == DecisionStatus::approved) settle(made, clash.measurement);
 }
 
-void append_change(Clash& clash, DecisionChange change) {
+void detail::append_change(Clash& clash, DecisionChange change) {
   Decision& decision = recorded_decision(clash);
   give_basis(change, clash.measurement);
   put_last(decision.history, std::move(change));
   settle(decision, clash.measurement);
 }
 
-bool add_changes(Clash& clash, std::vector<DecisionChange> changes) {
+bool detail::add_changes(Clash& clash, std::vector<DecisionChange> changes) {
   Decision& decision = recorded_decision(clash);
   bool grew = false;
   for (DecisionChange& change : changes) {
@@ -186,15 +189,15 @@ bool add_changes(Clash& clash, std::vector<DecisionChange> changes) {
 
 bool add_to_history(Clash& clash, DecisionChange change) { return add_changes(clash, {std::move(change)}); }
 
-bool take_history(Clash& clash, Clash other) {
+bool detail::take_history(Clash& clash, Clash other) {
   take_keys(clash.added, other.added);
   record_edits(other);
   return other.decision && add_changes(clash, std::move(other.decision->history));
 }
 
-bool has_history_of(Clash clash, Clash other) { return !take_history(clash, std::move(other)); }
+bool detail::has_history_of(Clash clash, Clash other) { return !take_history(clash, std::move(other)); }
 
-void take_report_keys(Report& report, const Report& other) {
+void detail::take_report_keys(Report& report, const Report& other) {
   // Those in its lists are about that run's rules and remarks.
   std::vector<AddedKey> own = other.added;
   std::erase_if(own, [](const AddedKey& key) { return key.within.rfind('/') + 1 > 1; });
@@ -207,7 +210,7 @@ void take_report_keys(Report& report, const Report& other) {
   }
 }
 
-Clash as_gone(Clash clash, std::string reason) {
+Clash detail::as_gone(Clash clash, std::string reason) {
   clash.a.index = clash.b.index = std::nullopt;
   clash.state = std::nullopt;
   clash.previous_status = std::nullopt;

@@ -4,7 +4,7 @@
 
 // A decision's history is a set of changes that only grows, and each field is the last that a change sets. So copies
 // that are merged in any order end up alike: Shapiro and others, "Conflict-free replicated data types", 2011.
-namespace impinge {
+namespace impinge::detail {
 
 DecisionBasis basis_of(const Measurement& measurement);
 
@@ -32,4 +32,4 @@ void take_report_keys(Report& report, const Report& other);
 /// A clash of another run, as a report keeps it.
 Clash as_gone(Clash clash, std::string reason);
 
-}  // namespace impinge
+}  // namespace impinge::detail

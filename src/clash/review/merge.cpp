@@ -11,6 +11,9 @@
 #include "impinge/clash/review.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 bool is_worked_on(const Clash& clash) { return clash.decision || !clash.added.empty(); }

@@ -10,7 +10,7 @@
 #include "base/tolerances.h"
 #include "spatial/box_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// How far, in metres, an element or an overlap may have shifted and still be known by its place.
@@ -226,4 +226,4 @@ std::vector<ClashPair> pair_clashes(std::span<const Clash* const> earlier, std::
   return Pairing(earlier, later, box_now).run();
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -7,7 +7,7 @@
 #include "impinge/base/function_ref.h"
 #include "impinge/clash/report.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Every clash of a report: those that are still open first, and the archive last.
 template <typename AnyReport>
@@ -37,4 +37,4 @@ struct ClashPair {
 std::vector<ClashPair> pair_clashes(std::span<const Clash* const> earlier, std::span<const Clash* const> later,
                                     FunctionRef<std::optional<Aabb>(const ReportedElement&)> box_now);
 
-}  // namespace impinge
+}  // namespace impinge::detail

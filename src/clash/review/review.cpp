@@ -11,6 +11,9 @@
 #include "text/phrases.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 /// The whole id of the one clash or group that begins with `start`.

@@ -11,7 +11,7 @@
 #include "impinge/clash/review.h"
 #include "text/phrases.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// After this many runs without one of its elements, a clash goes to the archive.
@@ -171,4 +171,4 @@ void finish_report(const CheckedRun& run, Report& report) {
   keep_group_dates(*previous, report);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

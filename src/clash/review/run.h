@@ -7,7 +7,7 @@
 #include "clash/select/candidates.h"
 #include "impinge/clash/check.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// What a check looked at, by which an earlier clash that is gone is told from one that was not looked for.
 struct CheckedRun {
@@ -24,4 +24,4 @@ struct CheckedRun {
 /// Compares the clashes in `report` with the earlier report, if there is one, and forms their groups.
 void finish_report(const CheckedRun& run, Report& report);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-namespace impinge {
+namespace impinge::detail {
 
 std::string stable_id(std::initializer_list<std::string_view> parts) {
   // FNV-1a, with each part's length first so that no two lists run together into the same bytes.
@@ -34,4 +34,4 @@ std::string stable_guid(std::string_view kind, std::string_view id) {
   return guid;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

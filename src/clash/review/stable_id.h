@@ -6,7 +6,7 @@
 #include <unordered_set>
 
 // Ids are stored in users' reports, so what these return can never change.
-namespace impinge {
+namespace impinge::detail {
 
 /// Sixteen hexadecimal digits that depend only on `parts`, on any platform.
 std::string stable_id(std::initializer_list<std::string_view> parts);
@@ -34,4 +34,4 @@ class IdRegister {
 /// A lower-case UUID that depends only on its arguments.
 std::string stable_guid(std::string_view kind, std::string_view id);
 
-}  // namespace impinge
+}  // namespace impinge::detail

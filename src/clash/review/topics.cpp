@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 template <typename Item, typename Key>
@@ -43,4 +43,4 @@ bool add_topic(std::vector<Topic>& topics, Topic topic) {
   return true;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

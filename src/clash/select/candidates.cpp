@@ -4,7 +4,7 @@
 
 #include "spatial/box_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 double SelectedRule::reach() const {
   if (rule->mode == RuleMode::duplicate) return 0;
@@ -50,4 +50,4 @@ std::vector<CandidatePair> candidate_pairs(const SelectedRule& rule, const std::
   return pairs;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

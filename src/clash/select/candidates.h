@@ -6,7 +6,7 @@
 #include "clash/select/selection.h"
 #include "impinge/base/aabb.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A rule with the elements that it selects.
 struct SelectedRule : MaskPair {
@@ -33,4 +33,4 @@ std::vector<Aabb> element_boxes(const Model& model, const ElementMask& wanted, c
 std::vector<CandidatePair> candidate_pairs(const SelectedRule& rule, const std::vector<Aabb>& boxes,
                                            const Executor& executor);
 
-}  // namespace impinge
+}  // namespace impinge::detail

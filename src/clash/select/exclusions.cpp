@@ -4,7 +4,7 @@
 
 #include "text/phrases.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 std::string describe_excluded(const ExcludedPair& pair) {
@@ -75,4 +75,4 @@ std::optional<std::size_t> Excluder::hides(std::size_t a, std::size_t b, std::op
   return std::nullopt;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -9,7 +9,7 @@
 #include "clash/select/selection.h"
 #include "impinge/clash/report.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Decides which results are hidden. It borrows the model and the exclusions.
 class Excluder {
@@ -43,4 +43,4 @@ class Excluder {
   std::map<IdPair, std::size_t> elements_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

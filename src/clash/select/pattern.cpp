@@ -10,7 +10,7 @@
 
 #include "text/phrases.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 std::string composed(std::string text) {
   if (std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; })) return text;
@@ -61,4 +61,4 @@ Result<bool> Pattern::matches_start(std::string_view text) const {
   return status >= 0;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 
 #include "impinge/base/result.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// `text` in Unicode's normal form C, in which selectors compare: an "ä" may be saved as one character or as two.
 std::string composed(std::string text);
@@ -24,4 +24,4 @@ class Pattern {
   std::shared_ptr<const Compiled> compiled_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -9,7 +9,7 @@
 
 #include "text/characters.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 // Each list has a space before and after every word. A class stands for its subtypes too.
@@ -247,4 +247,4 @@ std::vector<ElementRole> roles_in(const Model& model, const Executor& executor) 
   return RoleFinder(model).find(executor);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 #include "impinge/base/executor.h"
 #include "impinge/model/model.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// What an element is for, as far as that decides which of its results are listed.
 struct ElementRole {
@@ -22,4 +22,4 @@ struct ElementRole {
 /// The role of each element of `model`. docs/listing.md says how each gets its discipline.
 std::vector<ElementRole> roles_in(const Model& model, const Executor& executor);
 
-}  // namespace impinge
+}  // namespace impinge::detail

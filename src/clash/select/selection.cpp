@@ -9,6 +9,8 @@
 
 namespace impinge {
 
+using namespace detail;
+
 Result<> check_selector(std::string_view text) {
   const Result<Selector> selector = Selector::parse(text);
   return selector ? Result<>() : selector.error();
@@ -82,7 +84,7 @@ Result<std::vector<bool>> ElementPicker::sources_named(const std::vector<std::st
   return named;
 }
 
-std::string describe(const Selection& selection) {
+std::string detail::describe(const Selection& selection) {
   std::string text;
   for (const Subset& subset : selection) {
     if (!text.empty()) text += ", and ";

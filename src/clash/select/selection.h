@@ -9,7 +9,7 @@
 #include "impinge/clash/rule.h"
 #include "impinge/model/model.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// For each element of a model, 1 if it is selected and otherwise 0.
 using ElementMask = std::vector<std::uint8_t>;
@@ -49,4 +49,4 @@ class ElementPicker {
 /// The selection in a few words, such as "IfcWall in structure.ifc".
 std::string describe(const Selection& selection);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 
 #include "text/characters.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 bool compare_numbers(double held, Facet::Comparison comparison, double wanted) {
@@ -216,4 +216,4 @@ Result<bool> Selector::matches(const Model& model, const ElementLabel& element) 
   return matched;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 #include "clash/select/pattern.h"
 #include "impinge/model/model.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A name or a value in a selector.
 struct Term {
@@ -70,4 +70,4 @@ inline bool is_list_place(std::string_view key) {
   return !key.empty() && key.size() < 10 && key.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 #include "text/characters.h"
 #include "text/phrases.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 using Subject = Facet::Subject;
@@ -310,4 +310,4 @@ class SelectorParser {
 
 Result<Selector> Selector::parse(std::string_view text) { return SelectorParser(composed(repair_utf8(text))).parse(); }
 
-}  // namespace impinge
+}  // namespace impinge::detail

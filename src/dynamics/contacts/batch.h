@@ -8,7 +8,7 @@
 
 // Contact manifolds, four at a time.
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The angular parts of one row. Until `BatchPass::prepare`, they are the point's offsets from the centres of mass.
 struct WideRow {
@@ -72,4 +72,4 @@ struct BatchContext {
 /// Runs the batches in order.
 void run_batches(BatchPass pass, std::span<Batch> batches, const BatchContext& context);
 
-}  // namespace impinge
+}  // namespace impinge::detail

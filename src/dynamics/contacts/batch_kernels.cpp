@@ -12,7 +12,7 @@
 #include "dynamics/solver/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace impinge::batch_lanes::HWY_NAMESPACE {
+namespace impinge::detail::batch_lanes::HWY_NAMESPACE {
 namespace {
 
 struct Row {
@@ -306,11 +306,11 @@ void run_on_target(BatchPass pass, std::span<Batch> batches, const BatchContext&
   }
 }
 
-}  // namespace impinge::batch_lanes::HWY_NAMESPACE
+}  // namespace impinge::detail::batch_lanes::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace impinge {
+namespace impinge::detail {
 namespace batch_lanes {
 HWY_EXPORT(run_on_target);
 
@@ -323,5 +323,5 @@ void run_batches(BatchPass pass, std::span<Batch> batches, const BatchContext& c
   batch_lanes::dispatch(pass, batches, context);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail
 #endif

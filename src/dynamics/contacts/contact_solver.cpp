@@ -8,7 +8,7 @@
 #include "impinge/dynamics/solver.h"
 #include "world/buffers/grow_to.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Loading and storing are in one loop over all colours.
@@ -215,4 +215,4 @@ void ContactSolver::store(WorldData& world, const StepSettings& settings, const 
   });
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

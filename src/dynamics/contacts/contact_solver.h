@@ -7,7 +7,7 @@
 #include "dynamics/solver/colouring.h"
 #include "dynamics/solver/movers.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The contacts of one step as batches, and the passes over them. It holds nothing from one step to the next but
 /// buffers.
@@ -43,4 +43,4 @@ class ContactSolver {
   bool may_bounce_ = false;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

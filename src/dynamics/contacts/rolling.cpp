@@ -2,7 +2,7 @@
 
 #include "shape/convex.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// The point near `point` at which the surface faces along the unit `outward`, all in the shape's frame.
@@ -49,4 +49,4 @@ std::optional<Vec3> rolling_shift(const BodyFrame& body, const Feature& feature,
   return shift;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -7,7 +7,7 @@
 // A round body's point of contact travels over it, but a step holds each point still, and so does the reuse of points.
 // The lag would drive a ball along and make an egg rock ever harder.
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Whether some part of the shape may be round.
 bool may_roll(const Shape& shape);
@@ -17,4 +17,4 @@ bool may_roll(const Shape& shape);
 std::optional<Vec3> rolling_shift(const BodyFrame& body, const Feature& feature, const Vec3& offset,
                                   const Vec3& outward);
 
-}  // namespace impinge
+}  // namespace impinge::detail

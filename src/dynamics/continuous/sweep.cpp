@@ -12,7 +12,7 @@
 // 1996) on the depth instead of the gap. To pass through even a bare triangle, a convex shape must sink in by half its
 // thickness, so it is enough to look often enough that the depth cannot get there unseen.
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// If a sweep needs more looks than this, the mover waits where it is known to be safe.
@@ -230,4 +230,4 @@ double free_share(const Shape& mover, const Motion& motion, const Shape& obstacl
   return limit;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

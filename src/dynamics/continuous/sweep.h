@@ -2,7 +2,7 @@
 
 #include "impinge/query/cast.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The share of `motion`, at most `limit`, after which `mover` would sink well into `obstacle`, which stands still.
 /// At that share the two overlap a little, so that the next step finds a contact.
@@ -19,4 +19,4 @@ double resting_gap(const Shape& mover, double radius, const Shape& obstacle, dou
 /// A box that holds a shape throughout `motion`, if no point of it is farther than `radius` from the pivot.
 Aabb swept_bounds(const Shape& mover, const Motion& motion, double radius);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -9,7 +9,7 @@
 #include "base/assertion.h"
 #include "world/buffers/grow_to.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 // Colour 0 is for the constraints that found no other. Bit k of a body's mask stands for colour k + 1.
@@ -108,4 +108,4 @@ void Colouring::order_by_zone(const Colour& colour) {
   }
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 #include "dynamics/solver/constraint.h"
 #include "dynamics/solver/lanes.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Greedy graph colouring. Sorts constraints of one kind into colours, in none of which a dynamic body occurs twice,
 /// and each colour into batches. The constraints of a colour can then be solved in any order, or all at once, with the
@@ -53,4 +53,4 @@ class Colouring {
   std::vector<Colour> colours_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

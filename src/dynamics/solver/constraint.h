@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Each kind has a solver of its own, which `Solver` calls. Islands and colours treat all kinds alike.
 enum class ConstraintKind : std::uint8_t { contact };
@@ -22,4 +22,4 @@ struct Constraint {
   ConstraintKind kind = ConstraintKind::contact;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

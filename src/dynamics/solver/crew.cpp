@@ -10,7 +10,7 @@
 #include <optional>
 #include <thread>
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 constexpr std::size_t largest_crew = 64;
@@ -141,4 +141,4 @@ void with_crew(const Executor& executor, std::size_t size, FunctionRef<void(cons
   crew.pass_on_failure();
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 
 #include "impinge/base/executor.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Calls `work` once, with an executor that holds on to as many as `size` of `executor`'s threads until it returns.
 ///
@@ -16,4 +16,4 @@ namespace impinge {
 /// any executor will do. With a size below 2, `work` gets `executor` itself, on the caller's thread.
 void with_crew(const Executor& executor, std::size_t size, FunctionRef<void(const Executor&)> work);
 
-}  // namespace impinge
+}  // namespace impinge::detail

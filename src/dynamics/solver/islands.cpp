@@ -5,7 +5,7 @@
 #include "dynamics/solver/movers.h"
 #include "world/buffers/grow_to.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// A body that nothing holds up would drift for ever, so it sleeps only below this share of the sleep speed.
@@ -141,4 +141,4 @@ void Islands::put_to_sleep(WorldData& world, std::span<const std::uint32_t> awak
   }
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -9,7 +9,7 @@
 #include "impinge/dynamics/step.h"
 #include "world/world_data.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Wakes and puts to sleep islands: the groups of dynamic bodies that constraints join. It holds only buffers.
 class Islands {
@@ -49,4 +49,4 @@ class Islands {
   std::vector<Island> islands_;  // by the body that names the set
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

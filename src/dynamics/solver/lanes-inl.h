@@ -12,7 +12,7 @@
 #include "dynamics/solver/lanes.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace impinge::batch_lanes::HWY_NAMESPACE {
+namespace impinge::detail::batch_lanes::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -117,7 +117,7 @@ HWY_INLINE void scatter(const Padded& v, Place place) {
 
 #endif
 
-}  // namespace impinge::batch_lanes::HWY_NAMESPACE
+}  // namespace impinge::detail::batch_lanes::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -10,7 +10,7 @@
 // A body's spin is held as u, where its angular velocity is L u and L Lᵀ is its inverse inertia. The angular part of a
 // row, Lᵀ (r × d), then both measures the speed along d and gives the response to an impulse, which halves the data.
 
-namespace impinge {
+namespace impinge::detail {
 
 /// It is the same whatever the processor's vectors hold, and so are the results.
 inline constexpr std::size_t batch_width = 4;
@@ -53,4 +53,4 @@ enum class BatchPass {
   bounce,      ///< gives the contacts that were hit their speed of parting
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 #include "dynamics/solver/spin.h"
 #include "shape/checks.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 enum Ending : std::uint8_t { ended_moving, ended_rested, ended_stopped };
@@ -185,4 +185,4 @@ MoveOutcome Movers::store(WorldData& world, const StepSettings& settings, const 
   return outcome;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -9,7 +9,7 @@
 #include "impinge/dynamics/step.h"
 #include "world/world_data.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// No point within `radius` of the centre of mass would be faster than this.
 inline double fastest_point(double radius, const Vec3& velocity, const Vec3& angular_velocity) {
@@ -106,4 +106,4 @@ class Movers {
   std::vector<std::uint8_t> endings_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

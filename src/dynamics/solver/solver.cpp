@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// More than one, for a body that hits several others at once.
@@ -55,4 +55,4 @@ void Solver::run(BatchPass pass, const Executor& executor) {
   }
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 
 #include "dynamics/contacts/contact_solver.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Solves the constraints of one step, of all kinds. It holds nothing from one step to the next but buffers.
 class Solver {
@@ -21,4 +21,4 @@ class Solver {
   ContactSolver contacts_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -2,7 +2,7 @@
 
 #include "impinge/base/mat3.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A lower triangular C with C Cᵀ = `m`. It has a column of zeros for each axis about which the body cannot turn.
 inline Mat3 cholesky(const Mat3& m) {
@@ -34,4 +34,4 @@ inline Vec3 spin_freely(const Mat3& inertia, const Vec3& spin, double dt) {
   return is_finite(scaled) ? scaled : spin;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

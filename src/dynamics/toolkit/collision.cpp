@@ -7,6 +7,9 @@
 #include "world/world_data.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 /// The contacts are from j to i.

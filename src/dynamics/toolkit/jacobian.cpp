@@ -7,6 +7,9 @@
 #include "world/world_data.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 /// Adds `sign` times the attachment's rows, along the normal and the two tangents, to its six columns.

@@ -8,6 +8,9 @@
 #include "base/ranges.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 using Numbers = std::span<const double>;

@@ -4,7 +4,7 @@
 #include "ifc/geometry/placements.h"
 #include "ifc/geometry/shared.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 using meshing::CurvePtr;
@@ -166,4 +166,4 @@ Affine read_linear_frame(const Record& point) {
   return {axes, curve->at(place.t) + axes * place.offset};
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -5,7 +5,7 @@
 
 // The curves of IFC4X3 that describe roads and railways, and places along them.
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 
 bool is_spiral(spf::TypeId type);
 meshing::CurvePtr read_spiral(const Record& spiral);
@@ -27,4 +27,4 @@ meshing::CurveOffset read_curve_offset(const Record& point, const Record& source
 /// The frame at an IfcPointByDistanceExpression: x along its curve, y to the left and z up.
 meshing::Affine read_linear_frame(const Record& point);
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -8,7 +8,7 @@
 #include "ifc/schema/schema.h"
 #include "meshing/sweeps.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 /// Operations in one chain. A plate has one for each of its holes.
@@ -169,4 +169,4 @@ Shape read_boolean(const Record& result) {
   return chain.finish();
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

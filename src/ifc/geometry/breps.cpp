@@ -8,7 +8,7 @@
 #include "meshing/chain.h"
 #include "meshing/curved_face.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 /// Gathers faces into one mesh. Each point and each edge is meshed once, so the faces that share it close up.
@@ -229,4 +229,4 @@ Shape read_faces(const Record& face_or_shell) {
   return builder.finish();
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -6,7 +6,7 @@
 
 #include "ifc/geometry/context.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 
 /// Results that products share, memoised by entity under striped locks. Two threads may build the same one at once;
 /// both then use the first to be finished, so instances always share their data.
@@ -65,4 +65,4 @@ class Cache {
   std::array<Shard, 251> shards_;
 };
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -5,7 +5,7 @@
 #include "impinge/solid/booleans.h"
 #include "meshing/faces.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 /// The volume of a solid whose winding is the file's own, negative if that is inward; otherwise 0.
@@ -60,4 +60,4 @@ std::vector<Shape> with_cavities_cut(std::vector<Item> items) {
   return shapes;
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -5,7 +5,7 @@
 #include "ifc/geometry/record.h"
 #include "ifc/geometry/shape.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 
 /// One item of a representation.
 struct Item {
@@ -17,4 +17,4 @@ struct Item {
 /// of that one instead: Archicad writes each shell of a hollow solid as an item of its own.
 std::vector<Shape> with_cavities_cut(std::vector<Item> items);
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

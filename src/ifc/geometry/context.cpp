@@ -5,7 +5,7 @@
 
 #include "ifc/schema/schema.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 /// A reader needs to know that something is amiss, not each of a thousand cases.
@@ -69,4 +69,4 @@ Context::Level::~Level() {
   context_.zoom_ = zoom_;
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -9,7 +9,7 @@
 #include "meshing/failure.h"
 #include "meshing/fineness.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 
 /// How many entities may lie one within another. Real files reach about 12; a chain of booleans counts as one.
 inline constexpr int max_depth = 256;
@@ -105,4 +105,4 @@ class Context {
   int zoom_ = 0;
 };
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -9,7 +9,7 @@
 #include "meshing/alignment.h"
 #include "meshing/simple_curves.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 using meshing::CurvePtr;
@@ -306,4 +306,4 @@ meshing::Knots read_knots(const Record& spline, std::size_t degree, std::size_t 
   return knots;
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -4,7 +4,7 @@
 #include "meshing/curve.h"
 #include "meshing/spline.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 
 /// Any IfcCurve.
 meshing::CurvePtr read_curve(const Record& curve);
@@ -29,4 +29,4 @@ std::vector<meshing::Station> read_path(const Record& sweep, const Record& direc
 meshing::Knots read_knots(const Record& spline, std::size_t degree, std::size_t multiplicities, std::size_t values,
                           std::size_t count);
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

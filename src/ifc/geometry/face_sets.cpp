@@ -3,7 +3,7 @@
 #include "ifc/geometry/placements.h"
 #include "meshing/faces.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 /// The points of a face set, reached through its table of indices if it has one. Sets may share one long list, so only
@@ -82,4 +82,4 @@ Shape read_polygonal_set(const Record& set) {
   return make_shape(set.context(), std::move(mesh), {});
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -4,7 +4,7 @@
 #include "ifc/geometry/placements.h"
 #include "ifc/geometry/shared.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 using meshing::flat;
@@ -96,4 +96,4 @@ Placement read_grid_placement(const Record& placement) {
   return read_placement(placement, 0) * frame;
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

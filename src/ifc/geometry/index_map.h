@@ -5,7 +5,7 @@
 
 #include "base/assertion.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 
 /// A small, fast map from entities' indices to numbers. Finding the shared points of a B-rep is its inner loop.
 /// It is open addressing with linear probing and Fibonacci hashing (Knuth, The Art of Computer Programming, 6.4).
@@ -51,4 +51,4 @@ class IndexMap {
   std::size_t size_ = 0;
 };
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

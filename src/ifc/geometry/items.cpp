@@ -10,7 +10,7 @@
 #include "impinge/solid/booleans.h"
 #include "text/characters.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 /// An item of no size, such as a bar of no length among many, must not cost the rest their check.
@@ -308,4 +308,4 @@ Shape read_item(const Record& item) {
                                      [&] { return item.visit([&] { return build_whole_item(item); }); });
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -2,7 +2,7 @@
 
 #include "ifc/geometry/shape.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 
 /// The body of a product in the frame of its placement, before openings; nothing if it has none. Of several
 /// levels of detail it is the finest, and where that cannot be built, its `Body-FallBack`.
@@ -36,4 +36,4 @@ Shape read_triangulated_set(const Record& set);
 Shape read_polygonal_set(const Record& set);
 Shape read_surface_item(const Record& surface);
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -5,7 +5,7 @@
 #include "ifc/geometry/shared.h"
 #include "ifc/geometry/surfaces.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 /// A position farther out than this, in metres, goes into the anchor.
@@ -165,4 +165,4 @@ Placement read_placement(const Record& owner, std::size_t position) {
   return owner.has(position) ? read_object_placement(owner.child(position)) : Placement{};
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -3,7 +3,7 @@
 #include "ifc/geometry/record.h"
 #include "meshing/affine.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 
 using meshing::Affine;
 
@@ -41,4 +41,4 @@ Placement read_placement(const Record& owner, std::size_t position);
 /// An IfcGridPlacement.
 Placement read_grid_placement(const Record& placement);
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

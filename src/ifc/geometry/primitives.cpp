@@ -3,7 +3,7 @@
 #include "ifc/geometry/profiles.h"
 #include "meshing/curved_face.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 /// A rectangle with one corner at the origin.
@@ -50,4 +50,4 @@ Shape read_primitive(const Record& primitive) {
   return make_shape(primitive.context(), std::move(mesh), read_frame(primitive, 0));
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -7,7 +7,7 @@
 #include "ifc/geometry/shared.h"
 #include "ifc/schema/schema.h"
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 namespace geometry {
 namespace {
 
@@ -185,4 +185,4 @@ std::optional<Seat> ProductMesher::seat(const spf::Entity& feature) const {
   }
 }
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

@@ -11,7 +11,7 @@
 #include "impinge/base/result.h"
 #include "impinge/model/element.h"
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 
 namespace geometry {
 struct Shared;
@@ -55,4 +55,4 @@ class ProductMesher {
   std::unique_ptr<geometry::Shared> shared_;
 };
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

@@ -3,7 +3,7 @@
 #include "ifc/geometry/curves.h"
 #include "ifc/geometry/placements.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 using meshing::Fineness;
@@ -89,4 +89,4 @@ Profile read_profile(const Record& profile, const Fineness& fineness) {
   });
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 
 void Record::fail(std::string_view cause) const { fail_at(entity_, {std::string(cause)}); }
 
@@ -77,4 +77,4 @@ Vec3 Record::direction(std::size_t position, const std::optional<Vec3>& fallback
   return normalized(ratios / largest);
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -7,7 +7,7 @@
 #include "ifc/geometry/context.h"
 #include "ifc/step/file.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 
 using spf::type_id;
 
@@ -85,4 +85,4 @@ class Record {
   spf::Entity entity_;
 };
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

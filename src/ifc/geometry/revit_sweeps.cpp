@@ -5,7 +5,7 @@
 #include "ifc/geometry/shared.h"
 #include "ifc/schema/schema.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 /// The exporter's version 26.1.1 has the profile the standard's way. It is also an add-in that is kept up for the three
@@ -44,4 +44,4 @@ std::optional<RevitProfileX> revit_profile_x(const Record& solid) {
   return release < first_upright_release ? RevitProfileX::along_z : RevitProfileX::outward;
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -6,7 +6,7 @@
 #include "impinge/solid/booleans.h"
 #include "solid/subtraction.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 using meshing::Affine;
@@ -96,4 +96,4 @@ void note_uncut(Context& context, const spf::Entity& source, const std::string& 
   context.note(describe(source) + " could not be cut out: " + cause);
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

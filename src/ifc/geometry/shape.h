@@ -8,7 +8,7 @@
 #include "impinge/solid/mesh.h"
 #include "meshing/affine.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 
 /// A mesh, kept near its own origin and square to its own axes, and the rigid frame that puts it in place.
 struct Shape {
@@ -48,4 +48,4 @@ T checked(Result<T> result) {
   return std::move(*result);
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -9,7 +9,7 @@
 #include "ifc/geometry/shape.h"
 #include "meshing/curve.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 
 /// What the products of one file have in common. The tables are keyed by `spf::Entity::index`.
 struct Shared {
@@ -31,4 +31,4 @@ struct Shared {
   Cache<meshing::CurvePtr> alignments;
 };
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -2,7 +2,7 @@
 #include "ifc/geometry/profiles.h"
 #include "meshing/sections.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 /// Reads the sizes of a parameterised profile. IFC2X3 has centres of gravity where later schemas have slopes.
@@ -126,4 +126,4 @@ meshing::Region read_standard_profile(const Record& profile, const meshing::Fine
   return region.mapped(read_frame(profile, 2));
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

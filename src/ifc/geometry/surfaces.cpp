@@ -7,7 +7,7 @@
 #include "meshing/curved_face.h"
 #include "meshing/simple_curves.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 struct SweptCurve {
@@ -200,4 +200,4 @@ Shape read_surface_item(const Record& surface) {
   return make_shape(surface.context(), mesh_surface(surface), {}, Fill::surface);
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -3,7 +3,7 @@
 #include "ifc/geometry/record.h"
 #include "meshing/surface.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 
 struct ScaledSurface {
   meshing::SurfacePtr surface;
@@ -24,4 +24,4 @@ std::vector<meshing::SurfacePtr> other_readings(const Record& surface, const std
 /// The triangles of a surface that has an end or closes on itself.
 TriangleMesh mesh_surface(const Record& surface);
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -10,7 +10,7 @@
 #include "meshing/simple_curves.h"
 #include "meshing/sweeps.h"
 
-namespace impinge::ifc::geometry {
+namespace impinge::detail::ifc::geometry {
 namespace {
 
 using meshing::Fineness;
@@ -239,4 +239,4 @@ Shape read_sectioned_along_alignment(const Record& item) {
                         [&](double t, const Vec3& tangent) { return track_axes(*curve, t, tangent) * section_axes; });
 }
 
-}  // namespace impinge::ifc::geometry
+}  // namespace impinge::detail::ifc::geometry

@@ -4,7 +4,7 @@
 
 #include "text/characters.h"
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 
 std::optional<Schema> schema_named(std::string_view name) {
   const std::string lower = lower_ascii(name.substr(std::min(name.size(), name.find_first_not_of(' '))));
@@ -19,4 +19,4 @@ std::string describe(const spf::Entity& entity) {
   return "#" + std::to_string(entity.id()) + " " + std::string(name.empty() ? entity.type_name() : name);
 }
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

@@ -6,7 +6,7 @@
 #include "ifc/schema/schema.h"
 #include "ifc/semantics/relation_index.h"
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 namespace {
 
 /// `starts`, and all that `onward` leads to from them, each once and breadth first.
@@ -139,4 +139,4 @@ PropertyValue property_value(const spf::Value& value) {
   return {};
 }
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

@@ -8,7 +8,7 @@
 
 // What the entities that describe elements say. Each function copes with loops and missing references.
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 
 /// Adds `name` unless it is empty or already there.
 void add_name(std::vector<std::string>& names, std::string name);
@@ -31,4 +31,4 @@ std::vector<Property> properties_in(const std::vector<spf::Entity>& sets);
 /// A number, a boolean, a string or an enumeration.
 PropertyValue property_value(const spf::Value& value);
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

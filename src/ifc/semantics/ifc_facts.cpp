@@ -9,7 +9,7 @@
 #include "ifc/semantics/products.h"
 #include "ifc/semantics/structure.h"
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 namespace {
 
 bool is_geometry_or_style(Schema schema, spf::TypeId type) {
@@ -261,4 +261,4 @@ std::shared_ptr<const Facts> make_facts(const spf::File& file, Schema schema) {
                                     schema);
 }
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

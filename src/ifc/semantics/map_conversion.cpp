@@ -8,7 +8,7 @@
 #include "ifc/semantics/units.h"
 #include "text/characters.h"
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 namespace {
 
 /// A conversion's numbers as the file gives them.
@@ -160,4 +160,4 @@ std::optional<MapConversion> read_map_conversion(const spf::File& file, double m
   return conversion;
 }
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

@@ -7,7 +7,7 @@
 #include "ifc/step/file.h"
 #include "impinge/base/pose.h"
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 
 /// Where a file's coordinates lie on the map. With everything in metres, the point `p` is at
 /// `to_world(pose, multiply(scale, to_local(world_origin, p)))`.
@@ -27,4 +27,4 @@ Pose read_world_origin(const spf::File& file, double metres);
 std::optional<MapConversion> read_map_conversion(const spf::File& file, double metres,
                                                  std::vector<std::string>& warnings);
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

@@ -3,7 +3,7 @@
 #include "ifc/semantics/relation_index.h"
 #include "text/characters.h"
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 namespace {
 
 constexpr std::size_t product_shape_position = 6;
@@ -56,4 +56,4 @@ std::string explain_missing_body(const spf::Entity& element) {
                                                    : "the file gives it no body, only such shapes as an axis or a plan";
 }
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

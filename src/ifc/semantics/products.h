@@ -7,7 +7,7 @@
 #include "ifc/step/file.h"
 #include "impinge/model/element.h"
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 
 /// The physical elements, surface features and provisions for voids, in file order: never an opening, a space, a grid
 /// or an annotation. An entity of a class that no schema has counts if it has a product's shape.
@@ -22,4 +22,4 @@ ElementLabel label_of(const spf::Entity& element);
 /// Why an element that has neither a body nor parts was not checked.
 std::string explain_missing_body(const spf::Entity& element);
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

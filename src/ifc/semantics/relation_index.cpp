@@ -4,7 +4,7 @@
 
 #include "ifc/schema/schema.h"
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 namespace {
 
 constexpr auto by_entity_index = [](const auto& a, const auto& b) { return a.first < b.first; };
@@ -53,4 +53,4 @@ spf::Entity RelationIndex::first(const spf::Entity& entity) const {
   return {};
 }
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

@@ -10,7 +10,7 @@
 
 #include "ifc/step/file.h"
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 
 /// The entities that `value` refers to, whether it is one reference or a list. Missing ones are left out.
 std::vector<spf::Entity> entities_in(const spf::Value& value);
@@ -42,4 +42,4 @@ class RelationIndex {
   mutable std::vector<Entry> entries_;
 };
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

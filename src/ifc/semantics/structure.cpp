@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 namespace {
 
 /// Real hierarchies are under ten deep. The limit ends a loop.
@@ -160,4 +160,4 @@ std::optional<Link> ProductStructure::link(const spf::Entity& a, const spf::Enti
   return std::nullopt;
 }
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

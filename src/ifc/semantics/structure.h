@@ -8,7 +8,7 @@
 #include "ifc/semantics/relation_index.h"
 #include "impinge/model/facts.h"
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 
 /// How a file's products hang together: parts and wholes, places, hosts and fillers, ports and coverings.
 class ProductStructure {
@@ -70,4 +70,4 @@ class ProductStructure {
   mutable std::once_flag connections_found_;
 };
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

@@ -6,7 +6,7 @@
 #include "ifc/schema/schema.h"
 #include "text/characters.h"
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 namespace {
 
 std::optional<double> prefix_factor(const spf::Value& prefix) {
@@ -132,4 +132,4 @@ Result<GeometryUnits> read_units(const spf::File& file, std::vector<std::string>
   return GeometryUnits{units.metres.value_or(1), units.radians.value_or(1)};
 }
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

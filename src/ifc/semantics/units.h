@@ -8,7 +8,7 @@
 #include "ifc/step/file.h"
 #include "impinge/base/result.h"
 
-namespace impinge::ifc {
+namespace impinge::detail::ifc {
 
 /// A named unit in metres or radians. Empty if it is broken.
 std::optional<double> unit_in_si(const spf::Entity& unit);
@@ -18,4 +18,4 @@ std::optional<double> unit_in_si(const spf::Entity& unit);
 Result<GeometryUnits> read_units(const spf::File& file, std::vector<std::string>& warnings,
                                  std::optional<double> metres = {});
 
-}  // namespace impinge::ifc
+}  // namespace impinge::detail::ifc

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace impinge::spf {
+namespace impinge::detail::spf {
 
 constexpr bool is_digit(char c) { return static_cast<unsigned char>(c - '0') < 10; }
 constexpr bool is_letter(char c) { return static_cast<unsigned char>((c | 0x20) - 'a') < 26; }
@@ -24,4 +24,4 @@ constexpr const char* skip_blanks(const char* at) {
   return at;
 }
 
-}  // namespace impinge::spf
+}  // namespace impinge::detail::spf

@@ -12,7 +12,7 @@
 // is predicted well. Fractions are long and uneven, and are taken eight digits at a time, by SWAR (SIMD within a
 // register) as in Lemire, "Number Parsing at a Gigabyte per Second" (2021).
 
-namespace impinge::spf {
+namespace impinge::detail::spf {
 
 static_assert(std::endian::native == std::endian::little, "the first character must be a word's lowest byte");
 
@@ -80,4 +80,4 @@ inline Char* read_fraction(Char* at, std::uint64_t& number) {
   }
 }
 
-}  // namespace impinge::spf
+}  // namespace impinge::detail::spf

@@ -10,7 +10,7 @@
 #include <iterator>
 #include <optional>
 
-namespace impinge::spf {
+namespace impinge::detail::spf {
 namespace {
 
 std::optional<char32_t> hexadecimal(std::string_view text, std::size_t digits) {
@@ -119,4 +119,4 @@ std::string resolve_escapes(std::string_view written) {
   return text;
 }
 
-}  // namespace impinge::spf
+}  // namespace impinge::detail::spf

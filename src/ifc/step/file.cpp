@@ -8,7 +8,7 @@
 #include "ifc/step/indexer.h"
 #include "text/characters.h"
 
-namespace impinge::spf {
+namespace impinge::detail::spf {
 
 Result<std::unique_ptr<const File>> File::parse(std::string text) {
   std::unique_ptr<File> file(new File);
@@ -112,4 +112,4 @@ std::unique_ptr<const File> File::subset(FunctionRef<bool(TypeId)> wanted) const
   return file;
 }
 
-}  // namespace impinge::spf
+}  // namespace impinge::detail::spf

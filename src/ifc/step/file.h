@@ -12,7 +12,7 @@
 #include "impinge/base/result.h"
 
 // SPF is the STEP physical file, the text form of IFC.
-namespace impinge::spf {
+namespace impinge::detail::spf {
 
 /// How deeply lists may nest in one entity. Real files reach 4.
 inline constexpr int max_nesting = 64;
@@ -104,4 +104,4 @@ inline Value Entity::arguments() const {
   return file_ != nullptr ? Value(file_, file_->text_.data() + file_->records_[index_].offset) : Value();
 }
 
-}  // namespace impinge::spf
+}  // namespace impinge::detail::spf

@@ -7,7 +7,7 @@
 #include "ifc/step/digits.h"
 #include "text/characters.h"
 
-namespace impinge::spf {
+namespace impinge::detail::spf {
 namespace {
 
 /// The place among a file's types of `#1=(A()B())`, which has no one name.
@@ -285,4 +285,4 @@ char* Indexer::unexpected(const char* at, std::string_view expected) {
   return fail(at, "expected " + std::string(expected) + ", but found " + quoted_excerpt(rest(at)));
 }
 
-}  // namespace impinge::spf
+}  // namespace impinge::detail::spf

@@ -9,7 +9,7 @@
 
 #include "ifc/step/file.h"
 
-namespace impinge::spf {
+namespace impinge::detail::spf {
 
 /// The one pass over a file's text, by recursive descent through the grammar of ISO 10303-21: it checks all syntax,
 /// blanks the comments and records each entity. What it accepts is all that `Value` has to cope with.
@@ -55,4 +55,4 @@ class Indexer {
   std::array<std::uint32_t, 1024> recent_types_{};  ///< by how their names start; spares hashing nearly every name
 };
 
-}  // namespace impinge::spf
+}  // namespace impinge::detail::spf

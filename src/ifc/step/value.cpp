@@ -8,7 +8,7 @@
 #include "ifc/step/escapes.h"
 #include "text/characters.h"
 
-namespace impinge::spf {
+namespace impinge::detail::spf {
 namespace {
 
 constexpr std::array<bool, 256> character_set(std::string_view members) {
@@ -165,4 +165,4 @@ std::size_t Value::size() const {
   return count;
 }
 
-}  // namespace impinge::spf
+}  // namespace impinge::detail::spf

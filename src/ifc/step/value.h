@@ -16,7 +16,7 @@
 // nothing, may be used from any thread, and last as long as their File. Nothing here fails: asking a value for what it
 // is not gives an empty answer, so `entity[3].entity()[0].number()` is always safe.
 
-namespace impinge::spf {
+namespace impinge::detail::spf {
 
 class Entity;
 class File;
@@ -166,4 +166,4 @@ class Entity {
   std::uint32_t index_ = 0;
 };
 
-}  // namespace impinge::spf
+}  // namespace impinge::detail::spf

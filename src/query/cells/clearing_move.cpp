@@ -6,7 +6,7 @@
 #include "base/passage.h"
 #include "query/cells/nearest_point.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Each round takes in all that the last one's move ran into, so more than a few mean that it is lost among triangles.
@@ -98,4 +98,4 @@ ClearingMove clearing_move(SolidPair& pair, const Vec3& found, std::vector<MoveL
   return slid.value_or(*eased);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

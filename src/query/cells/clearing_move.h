@@ -4,7 +4,7 @@
 
 #include "query/cells/solid_pair.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A plane of moves, in front of which one pair of cells or triangles is clear.
 struct MoveLimit {
@@ -27,4 +27,4 @@ struct ClearingMove {
 /// fit, where faces that are parallel but for rounding hold it from both sides. There the pair's floor is allowed.
 ClearingMove clearing_move(SolidPair& pair, const Vec3& found, std::vector<MoveLimit> limits);
 
-}  // namespace impinge
+}  // namespace impinge::detail

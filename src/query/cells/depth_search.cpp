@@ -9,7 +9,7 @@
 #include "base/tolerances.h"
 #include "query/cells/minkowski.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Sliding finds a free move, whose length rules out most nodes. Nearly every search ends before this many visits.
@@ -185,4 +185,4 @@ ProvenDepth DepthSearch::result() {
   return {std::min(lower(), upper), upper, move, touching_point(*touching->a, *touching->b, move, pair_.rounding())};
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

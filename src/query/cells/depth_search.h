@@ -8,7 +8,7 @@
 #include "query/cells/nearest_point.h"
 #include "solid/cells/cell_cutter.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// What is proven of the depth of two solids. Vectors are in A's frame.
 struct ProvenDepth {
@@ -99,4 +99,4 @@ class DepthSearch {
   bool finished_ = false;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -10,7 +10,7 @@
 #include "solid/cells/cell_cutter.h"
 #include "solid/cells/plane_kernels.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// An edge on the sphere of directions: the arc between the normals of its two faces.
@@ -111,4 +111,4 @@ Vec3 touching_point(const Cell& a, const Cell& b, const Vec3& move, double round
   return placed.vertices[0];
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

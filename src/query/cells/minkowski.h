@@ -5,7 +5,7 @@
 
 #include "solid/cells/cell.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The facets of `b - a`: moving `a` by `t` makes the two overlap exactly when `t` is behind them all. Each is placed
 /// by the cells' own vertices, so one too many does no harm.
@@ -31,4 +31,4 @@ Vec3 move_to_touch(const Cell& a, const Cell& b, double rounding);
 /// A point that `b` shares with `a` moved by `move`, which must touch or nearly so.
 Vec3 touching_point(const Cell& a, const Cell& b, const Vec3& move, double rounding);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 constexpr int nearest_point_steps = 200;
@@ -80,4 +80,4 @@ double distance_to_hull(const Vec3& point, std::span<const Vec3> points) {
   return nearest ? 1 / length(nearest->point) : 0;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -7,7 +7,7 @@
 #include "base/tolerances.h"
 #include "impinge/base/plane.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 inline constexpr double parallel_sine_squared = tolerance::parallel_planes_sine * tolerance::parallel_planes_sine;
 
@@ -27,4 +27,4 @@ std::optional<NearestPoint> nearest_in_front(std::span<const Plane> planes, doub
 /// How far `point` is from the convex hull of `points`; 0 inside it.
 double distance_to_hull(const Vec3& point, std::span<const Vec3> points);
 
-}  // namespace impinge
+}  // namespace impinge::detail

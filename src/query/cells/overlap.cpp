@@ -5,6 +5,9 @@
 #include "solid/mesh_data.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 Result<std::pair<Pose, Pose>> checked_overlap_input(const Pose& a, const Pose& b, double precision_floor) {

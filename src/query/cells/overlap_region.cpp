@@ -7,7 +7,7 @@
 #include "solid/measure/oriented_box.h"
 #include "solid/measure/thickness.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 struct SharedPart {
@@ -118,4 +118,4 @@ SolidSize size_of(const OverlapRegion& region, double doubt_below) {
   return {extents, thickness_of(region.with_volume(), limit, doubt_below, region.resolution)};
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 #include "query/cells/solid_pair.h"
 #include "solid/mesh_data.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// What two solids share, in A's frame.
 struct OverlapRegion {
@@ -26,4 +26,4 @@ OverlapRegion overlap_region(SolidPair& pair);
 /// A thickness as small as `doubt_below` is returned only after a thorough search.
 SolidSize size_of(const OverlapRegion& region, double doubt_below = 0);
 
-}  // namespace impinge
+}  // namespace impinge::detail

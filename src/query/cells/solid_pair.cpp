@@ -4,7 +4,7 @@
 
 #include "query/cells/minkowski.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Visits the pairs of items whose boxes may overlap, where a side with no tree has the one item 0.
@@ -218,4 +218,4 @@ std::vector<const CellPair*> SolidPair::crossing(const Vec3& move) {
   return found;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

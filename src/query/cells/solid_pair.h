@@ -5,7 +5,7 @@
 
 #include "solid/cells/solid.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Two cells that come near each other for some move, both in A's frame.
 struct CellPair {
@@ -94,4 +94,4 @@ class SolidPair {
   bool approximate_ = false;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

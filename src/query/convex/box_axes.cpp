@@ -2,7 +2,7 @@
 
 #include "query/convex/box_axes.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 /// `v` with its coordinates taken from `First` on.
@@ -52,4 +52,4 @@ std::optional<BoxAxis> better_edge_axis(const BoxPair& pair, double face_depth) 
       of_b};
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

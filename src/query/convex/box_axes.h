@@ -5,7 +5,7 @@
 
 // The fifteen separating axes of two boxes. For an overlap, the least deep of them gives the pair's depth.
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 /// What the axes need of a `ConvexPair`, which takes longer to make than most boxes take to part.
 struct BoxPair {
@@ -65,4 +65,4 @@ struct FaceDepths {
 /// The best axis across two edges, if it beats that of the faces. A face wins a tie, as its normal is the steadier.
 std::optional<BoxAxis> better_edge_axis(const BoxPair& pair, double face_depth);
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -6,7 +6,7 @@
 #include "query/convex/contact_points.h"
 #include "query/convex/point_ids.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 /// The face of a box that is turned most toward a direction, and the two axes along it.
@@ -167,4 +167,4 @@ void add_box_face_points(const ConvexPair& pair, const Vec3& normal, double marg
   pair.b.kind == Convex::Kind::box ? clipper.clip_box() : clipper.clip_segment();
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

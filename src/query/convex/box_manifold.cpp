@@ -5,7 +5,7 @@
 #include "query/convex/contact_points.h"
 #include "query/convex/point_ids.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 inline Vec3 corner_toward(const Vec3& half, const Vec3& direction) {
@@ -121,4 +121,4 @@ bool box_manifold(const Box& a, const Box& b, const Frame& b_in_a, double margin
          emit_patch(pair, *edges, margin, sink);
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

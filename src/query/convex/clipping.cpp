@@ -4,7 +4,7 @@
 #include "query/convex/patch.h"
 #include "query/convex/point_ids.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 constexpr std::uint32_t rim_entry_code = 0x7001;
@@ -241,4 +241,4 @@ void add_plane_points(const Plane& plane, const Convex& b, const Frame& b_in_a, 
   if (b.hull != nullptr) add({b.core_support(down), b.hull->farthest(down)});
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -1,7 +1,7 @@
 #include "query/convex/convex_pair.h"
 #include "spatial/triangle_geometry.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 Separation exactly(const Vec3& normal, const Vec3& on_a, const Vec3& on_b, double depth) {
@@ -124,4 +124,4 @@ std::optional<Separation> closed_form(const ConvexPair& pair) {
   return parallel_round_shapes(pair);
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

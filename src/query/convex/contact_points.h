@@ -4,7 +4,7 @@
 #include "query/convex/fixed_list.h"
 #include "query/manifold.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 /// The points of one patch of contact, before they are reduced to four. Two faces give at most two on each edge of one
 /// and one at each corner of the other; a few more are for the deepest point and for merging.
@@ -58,4 +58,4 @@ void plane_manifold(const Plane& plane, const Convex& b, const Frame& b_in_a, do
 /// The points of a convex B that are less than `margin` in front of `plane`.
 void add_plane_points(const Plane& plane, const Convex& b, const Frame& b_in_a, double margin, ContactPoints& points);
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

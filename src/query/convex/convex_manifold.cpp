@@ -1,6 +1,6 @@
 #include "query/convex/contact_points.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 /// Of points that are equally deep, the outermost: it is a corner of the patch, and so costs no area.
@@ -179,4 +179,4 @@ void plane_manifold(const Plane& plane, const Convex& b, const Frame& b_in_a, do
   if (!points.empty()) emit_points(points, plane.normal, rounding, sink);
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

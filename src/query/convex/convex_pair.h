@@ -11,7 +11,7 @@
 // is the least of these over all n, and is minus their distance if they are apart. So every n gives an upper bound;
 // lower bounds come from points known to lie in the Minkowski difference A - B.
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 /// A pose with its rotation as a matrix, which is quicker to apply.
 struct Frame {
@@ -110,4 +110,4 @@ struct Axis {
   double depth = 0;
 };
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

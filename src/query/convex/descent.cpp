@@ -4,7 +4,7 @@
 #include "impinge/base/function_ref.h"
 #include "query/convex/convex_pair.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 struct Probe {
@@ -93,4 +93,4 @@ Separation descend_from(const ConvexPair& pair, const Vec3& start) {
   return {least.normal, witness.on_a, witness.on_a - witness.point, least.depth, -length(witness.point)};
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -10,7 +10,7 @@
 #include "query/convex/simplex.h"
 #include "query/convex/two_lanes.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 /// Enough to pin a whole ring of equally deep normals to 1e-4 of its radius.
@@ -251,4 +251,4 @@ Separation expand_polytope(const ConvexPair& pair, Simplex& simplex) {
   return found;
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

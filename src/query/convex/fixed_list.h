@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <memory>
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 /// A list on the stack whose unused places cost nothing. `T` is trivially copyable, and the caller keeps within
 /// `Capacity`.
@@ -36,4 +36,4 @@ class FixedList {
   };
 };
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

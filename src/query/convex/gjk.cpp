@@ -5,7 +5,7 @@
 #include "query/convex/simplex.h"
 #include "spatial/triangle_geometry.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 // Every step waits for the one before, so nothing here may pass through memory on its way: the functions are inlined,
@@ -204,4 +204,4 @@ Separation search_depth(const ConvexPair& pair, const Search& search) {
   return gap_found(pair, simplex, best);
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 void box_patch(const Vec3& half, const Vec3& direction, Patch& patch) {
@@ -133,4 +133,4 @@ void find_patch(const Convex& shape, const Vec3& direction, Patch& patch) {
   }
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

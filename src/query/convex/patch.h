@@ -3,7 +3,7 @@
 #include "query/convex/convex_pair.h"
 #include "query/convex/fixed_list.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 /// The face, edge or point of a core that is turned most toward some direction.
 struct Patch {
@@ -25,4 +25,4 @@ struct Patch {
 /// `direction` is a unit vector in the shape's own frame.
 void find_patch(const Convex& shape, const Vec3& direction, Patch& patch);
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -5,7 +5,7 @@
 
 // A point's id is made of a code from each shape, which names a corner, an edge or the inside of a face.
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 inline constexpr std::uint32_t inside_code = 0;
 
@@ -17,4 +17,4 @@ constexpr std::uint32_t edge_code(std::uint32_t from, std::uint32_t to) {
 
 constexpr std::uint32_t point_id(std::uint32_t code_a, std::uint32_t code_b) { return code_a * 0x9e3779b1U + code_b; }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

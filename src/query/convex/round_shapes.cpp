@@ -3,7 +3,7 @@
 #include "query/convex/convex_pair.h"
 #include "query/convex/fixed_list.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 /// A cross-section in the plane y = 0, anticlockwise or not.
@@ -99,4 +99,4 @@ std::optional<Separation> parallel_round_shapes(const ConvexPair& pair) {
   return Separation{in_space(axis.normal), at_middle(on_a), at_middle(on_b), axis.depth, axis.depth};
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -1,7 +1,7 @@
 #include "query/convex/box_axes.h"
 #include "query/convex/contact_points.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 /// Boxes that are apart by less than the margin are left to the general search: no separating axis need be their
@@ -61,4 +61,4 @@ Separation separate(const Plane& plane, const Convex& b, const Frame& b_in_a) {
   return {plane.normal, on_b + plane.normal * depth, on_b, depth, depth};
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -5,7 +5,7 @@
 
 #include "query/convex/convex_pair.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 /// `cross(ab, ac)`. On a sliver the rounding of that product tilts it any way; here it can only roll about the length.
 [[gnu::always_inline]] inline Vec3 steady_normal(const Vec3& ab, const Vec3& ac) {
@@ -41,4 +41,4 @@ struct Simplex {
 /// Grows a simplex that holds or touches the origin into a polytope, until its nearest face is on the boundary.
 Separation expand_polytope(const ConvexPair& pair, Simplex& simplex);
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -8,7 +8,7 @@
 // The same sum for both shapes of a pair at once. Every 64-bit processor has vectors of two doubles, so these need no
 // choice at run time, and each lane gets the bits that a plain double would.
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 using Two [[gnu::vector_size(16)]] = double;
 
@@ -17,7 +17,7 @@ inline Two magnitudes(Two v) {
   return std::bit_cast<Two>(std::bit_cast<Bits>(v) & INT64_MAX);
 }
 
-using impinge::lesser;
+using detail::lesser;
 inline Two lesser(Two a, Two b) { return a < b ? a : b; }
 inline Two swapped(Two v) { return Two{v[1], v[0]}; }
 
@@ -31,4 +31,4 @@ struct TwoVectors {
   TwoVectors sizes() const { return {magnitudes(x), magnitudes(y), magnitudes(z)}; }
 };
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

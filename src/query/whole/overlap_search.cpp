@@ -6,7 +6,7 @@
 #include "query/composite.h"
 #include "query/whole/shape_cells.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 /// Two pieces near each other, for some move of B.
@@ -244,4 +244,4 @@ std::optional<Meeting> search_overlap(const Shape& a, const Shape& b, const Pose
   return OverlapSearch(a, b, b_in_a, lower, budget > 0 ? budget : DepthSearch::default_budget).run();
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

@@ -5,7 +5,7 @@
 #include "solid/cells/cell_cutter.h"
 #include "solid/mesh_data.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 namespace {
 
 /// Null for a convex shape.
@@ -87,7 +87,7 @@ Solid ShapeCells::build(PartCells& cells) {
   }
   // A cell that is left out can only lower the lower bound.
   if (one.empty() || one[0].empty()) return {};
-  one[0] = impinge::moved(one[0], frame.rotation, frame.position);
+  one[0] = detail::moved(one[0], frame.rotation, frame.position);
   return Solid::of_cells(std::move(one));
 }
 
@@ -127,4 +127,4 @@ bool ShapeCells::grow(const Piece& piece, const Vec3& direction, double least_ga
   return true;
 }
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

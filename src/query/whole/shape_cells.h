@@ -7,7 +7,7 @@
 #include "query/pieces.h"
 #include "solid/cells/solid.h"
 
-namespace impinge::narrow {
+namespace impinge::detail::narrow {
 
 /// The parts of a shape that a search has come near, as convex cells in the shape's frame. A curved part, or a hull of
 /// many corners, is stood in for by a polytope inside it, which grows where it is told to. It borrows the shape.
@@ -56,4 +56,4 @@ class ShapeCells {
   std::uint64_t work_ = 0;
 };
 
-}  // namespace impinge::narrow
+}  // namespace impinge::detail::narrow

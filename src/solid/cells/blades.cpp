@@ -5,7 +5,7 @@
 
 #include "base/tolerances.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 bool cut_off_blades(Cell& cell, double thin, FunctionRef<bool(const Vec3&, Sharpness)> is_real, CellCutter& cutter) {
   std::vector<Plane> cuts;
@@ -34,4 +34,4 @@ bool cut_off_blades(Cell& cell, double thin, FunctionRef<bool(const Vec3&, Sharp
   return !cuts.empty();
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

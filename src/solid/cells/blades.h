@@ -3,7 +3,7 @@
 #include "impinge/base/function_ref.h"
 #include "solid/cells/cell_cutter.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 enum class Sharpness {
   knife,  ///< under a tenth of a degree: real only at the mesh's vertices
@@ -16,4 +16,4 @@ enum class Sharpness {
 /// and returns whether there was any. The cell may come out empty.
 bool cut_off_blades(Cell& cell, double thin, FunctionRef<bool(const Vec3&, Sharpness)> is_real, CellCutter& cutter);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 #include "base/tolerances.h"
 #include "solid/cells/cell_cutter.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// A wall lies on its block's box at most, so a box this share larger takes in some of each bridge on both sides.
@@ -87,4 +87,4 @@ Solid with_bridges(const Solid& solid) {
   return Solid(std::move(members));
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <optional>
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// No more than this are each tried against all that the earlier ones left.
@@ -99,4 +99,4 @@ bool carve(const Cell& cell, std::vector<Chisel> chisels, CellCutter& cutter, st
   return changed;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

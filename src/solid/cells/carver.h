@@ -6,7 +6,7 @@
 #include "impinge/base/function_ref.h"
 #include "solid/cells/cell_cutter.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A cell to be taken out of another.
 struct Chisel {
@@ -22,4 +22,4 @@ struct Chisel {
 bool carve(const Cell& cell, std::vector<Chisel> chisels, CellCutter& cutter, std::vector<Cell>& out,
            FunctionRef<bool(std::uint64_t work, std::size_t cells)> go_on);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 
 #include "base/assertion.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// The edges of a prism whose vertices are a bottom ring and then a top ring, and whose faces are the bottom, the top
@@ -200,4 +200,4 @@ double least_width(const Cell& cell) {
   return width;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -9,7 +9,7 @@
 #include "impinge/base/mat3.h"
 #include "impinge/base/plane.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The least and the greatest of some values.
 struct Range {
@@ -128,4 +128,4 @@ void trace_face(const Cell& cell, std::size_t face, std::vector<Cell::Edge>& ste
 /// The least width of the cell across any of its faces.
 double least_width(const Cell& cell);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -7,7 +7,7 @@
 #include "base/assertion.h"
 #include "solid/cells/plane_kernels.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 constexpr Cell::Index no_index = std::numeric_limits<Cell::Index>::max();
@@ -172,4 +172,4 @@ bool CellCutter::subtract_from_all(std::vector<Cell>& cells, const Cell& cutter)
   return removed > 0;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

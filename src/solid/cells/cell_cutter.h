@@ -5,7 +5,7 @@
 
 #include "solid/cells/cell.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Cuts cells by planes and by each other. It keeps its working memory between calls, so use one for a whole job.
 class CellCutter {
@@ -55,4 +55,4 @@ class CellCutter {
   Cell next_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 
 #include "spatial/triangle_geometry.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 Exterior::Exterior(std::span<const Cell> cells, const Resolution& resolution)
     : cells_(cells), rounding_(resolution.rounding), trimmer_(resolution) {
@@ -91,4 +91,4 @@ Vec3 Exterior::nearest_on(const Patch& patch, const Vec3& point) const {
   return nearest;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

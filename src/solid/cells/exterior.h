@@ -5,7 +5,7 @@
 
 #include "solid/cells/outer_surface.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The faces of a union of cells that no other cell covers, each worked out when it is first asked for. It borrows the
 /// cells, which share no volume.
@@ -56,4 +56,4 @@ class Exterior {
   std::uint32_t neighbours_of_ = untrimmed;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

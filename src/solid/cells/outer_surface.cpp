@@ -6,7 +6,7 @@
 #include "solid/cells/polygon.h"
 #include "solid/mend/patches.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 void add_fan(std::span<const Vec3> corners, TriangleMesh& mesh) {
@@ -119,4 +119,4 @@ TriangleMesh outer_surface(const Solid& solid, const Resolution& resolution) {
   return surface;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

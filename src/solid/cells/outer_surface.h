@@ -7,7 +7,7 @@
 #include "solid/cells/resolution.h"
 #include "solid/cells/solid.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Finds what shows of the faces of cells. It keeps its working memory between calls.
 class FaceTrimmer {
@@ -34,4 +34,4 @@ class FaceTrimmer {
 /// The triangles of each group's cells, without the walls between them. Their edges may meet in T-junctions.
 TriangleMesh outer_surface(const Solid& solid, const Resolution& resolution);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -10,7 +10,7 @@
 #include "solid/cells/cell_cutter.h"
 #include "solid/cells/polygon.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Counted in corners tested against a plane; about a second's work.
@@ -350,4 +350,4 @@ Partition partition(const TriangleMesh& mesh, std::span<const std::uint32_t> tri
   return Partitioner(mesh, triangles, winding, resolution).run(region, whole);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

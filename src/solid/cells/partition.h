@@ -7,7 +7,7 @@
 #include "solid/cells/resolution.h"
 #include "solid/mend/winding.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Convex cells, and how far they can be trusted.
 struct Partition {
@@ -29,4 +29,4 @@ struct Partition {
 Partition partition(const TriangleMesh& mesh, std::span<const std::uint32_t> triangles, const Winding& winding,
                     const Aabb& region, bool whole, const Resolution& resolution);
 
-}  // namespace impinge
+}  // namespace impinge::detail

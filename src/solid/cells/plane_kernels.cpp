@@ -10,7 +10,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace impinge::HWY_NAMESPACE {
+namespace impinge::detail::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -81,11 +81,11 @@ void difference_kernel(std::span<const Vec3> ps, std::span<const Vec3> qs, std::
   }
 }
 
-}  // namespace impinge::HWY_NAMESPACE
+}  // namespace impinge::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace impinge {
+namespace impinge::detail {
 
 HWY_EXPORT(heights_kernel);
 HWY_EXPORT(difference_kernel);
@@ -98,5 +98,5 @@ void place_around_difference(std::span<const Vec3> ps, std::span<const Vec3> qs,
   HWY_DYNAMIC_DISPATCH(difference_kernel)(ps, qs, planes);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail
 #endif

@@ -4,7 +4,7 @@
 
 #include "solid/cells/cell.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Writes `heights_above(points, plane)` for each of `planes` to `ranges`.
 void heights_above_each(std::span<const Vec3> points, std::span<const Plane> planes, Range* ranges);
@@ -12,4 +12,4 @@ void heights_above_each(std::span<const Vec3> points, std::span<const Plane> pla
 /// Moves each of `planes` along its normal until it just has every `p - q` behind it.
 void place_around_difference(std::span<const Vec3> ps, std::span<const Vec3> qs, std::span<Plane> planes);
 
-}  // namespace impinge
+}  // namespace impinge::detail

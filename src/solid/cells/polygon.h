@@ -8,7 +8,7 @@
 
 // Polygons are clipped as in Sutherland and Hodgman, "Reentrant polygon clipping", 1974.
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Appends the part of a convex polygon that is behind `plane` to `out`. A corner within `on` of the plane is kept as
 /// it is. `corners` must not lie in `out`.
@@ -38,4 +38,4 @@ inline bool is_sliver(const TriangleCorners& triangle, double width) {
   return length(area_vector(triangle)) <= width * length(bounds_of(triangle).size());
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 
 // A closed surface that has only a top, a bottom and sides along one line winds around whatever lies under its top.
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 using planar::Delaunay;
@@ -234,4 +234,4 @@ std::optional<Partition> prism_partition(const TriangleMesh& mesh, std::span<con
   return partition;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

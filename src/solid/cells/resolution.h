@@ -3,7 +3,7 @@
 #include "base/tolerances.h"
 #include "impinge/base/aabb.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The lengths below which a solid's geometry is not told apart.
 struct Resolution {
@@ -22,4 +22,4 @@ struct Resolution {
   }
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 #include "solid/cells/bridges.h"
 #include "solid/cells/cell_cutter.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// Whether a block of an earlier group reaches into block `index`.
@@ -62,12 +62,12 @@ const BlockCells& Block::true_cells() const {
 std::shared_ptr<const Block> Block::deformed(const std::shared_ptr<const Block>& source, const Mat3& linear,
                                              const Vec3& shift) {
   Outline outline = source->outline();
-  outline.bounds = bounds_of(impinge::deformed(box_cell(outline.bounds), linear, shift).vertices);
+  outline.bounds = bounds_of(detail::deformed(box_cell(outline.bounds), linear, shift).vertices);
   outline.volume *= std::abs(determinant(linear));
   const auto builder = [&](const BlockCells& (Block::*get)() const) -> Builder {
     return [source, linear, shift, get] {
       Partition partition = (*source.*get)();
-      for (Cell& cell : partition.cells) cell = impinge::deformed(cell, linear, shift);
+      for (Cell& cell : partition.cells) cell = detail::deformed(cell, linear, shift);
       partition.slack *= std::max({length(linear.x), length(linear.y), length(linear.z)});
       partition.thickness = Aabb::unbounded;
       return partition;
@@ -173,4 +173,4 @@ double volume_of(const Solid& solid) {
   return volume;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

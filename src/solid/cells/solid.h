@@ -9,7 +9,7 @@
 #include "solid/cells/partition.h"
 #include "spatial/box_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The cells of one block, with their boxes.
 struct BlockCells : Partition {
@@ -129,4 +129,4 @@ std::vector<Cell> disjoint_cells(const Solid& solid);
 /// Counts once what groups share.
 double volume_of(const Solid& solid);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 #include "solid/cells/polygon.h"
 #include "solid/cells/prism.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 /// A partition's cost grows faster than its triangles, so a larger shell is divided into regions first.
@@ -150,4 +150,4 @@ Solid solid_of(const std::shared_ptr<const MendedMesh>& mended, const Resolution
   return Solid(std::move(members));
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

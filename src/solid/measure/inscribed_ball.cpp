@@ -6,7 +6,7 @@
 #include "impinge/base/aabb.h"
 #include "impinge/base/mat3.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 constexpr int ball_pivots = 100;
@@ -62,4 +62,4 @@ Ball largest_ball_behind(std::span<const Plane> planes, const Vec3& near, double
   return best;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 
 #include "impinge/base/plane.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 struct Ball {
   Vec3 centre;
@@ -14,4 +14,4 @@ struct Ball {
 /// The largest ball behind all of `planes` whose centre is not much more than `reach` from `near`.
 Ball largest_ball_behind(std::span<const Plane> planes, const Vec3& near, double reach);
 
-}  // namespace impinge
+}  // namespace impinge::detail

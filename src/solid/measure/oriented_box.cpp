@@ -6,7 +6,7 @@
 #include "base/planar/vec2.h"
 #include "base/tolerances.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 constexpr std::size_t box_normals = 4;
@@ -148,4 +148,4 @@ std::array<double, 3> tight_extents(std::span<const Cell> cells, double volume) 
   return best;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

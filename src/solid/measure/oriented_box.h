@@ -6,7 +6,7 @@
 
 #include "solid/cells/cell.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Up to `count` of the directions that the faces of `cells` have, by descending area. Opposite faces are one
 /// direction.
@@ -16,4 +16,4 @@ std::vector<Vec3> main_normals(std::span<const Cell> cells, std::size_t count);
 /// `volume` is theirs; no box can be smaller, which often ends the search at once.
 std::array<double, 3> tight_extents(std::span<const Cell> cells, double volume);
 
-}  // namespace impinge
+}  // namespace impinge::detail

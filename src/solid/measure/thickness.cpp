@@ -7,7 +7,7 @@
 #include "solid/cells/exterior.h"
 #include "solid/measure/inscribed_ball.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 constexpr int climbing_steps = 12;
@@ -156,4 +156,4 @@ double thickness_of(std::span<const Cell> cells, double at_most, double doubt_be
   return std::min(2 * radius, at_most);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -9,7 +9,7 @@
 #include "solid/cells/polygon.h"
 #include "solid/mend/winding.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 using Rim = std::vector<std::uint32_t>;
@@ -68,4 +68,4 @@ double cap_rims(TriangleMesh& mesh, std::vector<OpenEdge> open, double seam) {
   return bent_area;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

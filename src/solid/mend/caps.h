@@ -5,7 +5,7 @@
 
 #include "impinge/base/triangle_mesh.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// An edge that the triangles run along once more from `from` to `to` than back.
 struct OpenEdge {
@@ -17,4 +17,4 @@ struct OpenEdge {
 /// flat.
 double cap_rims(TriangleMesh& mesh, std::vector<OpenEdge> open, double seam);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -13,7 +13,7 @@
 #include "solid/mend/rim_sum.h"
 #include "solid/mend/winding.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 using TriangleList = std::vector<std::uint32_t>;
@@ -253,4 +253,4 @@ MendedMesh as_surface(const TriangleMesh& given) {
   return result;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 #include "impinge/base/triangle_mesh.h"
 #include "solid/cells/resolution.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A closed surface wound outward, together with those of the cavities in it.
 struct Shell {
@@ -34,4 +34,4 @@ MendedMesh mend(const TriangleMesh& given, const Resolution& resolution);
 /// Takes every triangle as loose.
 MendedMesh as_surface(const TriangleMesh& given);
 
-}  // namespace impinge
+}  // namespace impinge::detail

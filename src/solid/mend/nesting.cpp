@@ -7,7 +7,7 @@
 #include "solid/mend/patches.h"
 #include "solid/mend/winding.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 bool lies_within(const TriangleMesh& mesh, const Shell& inner, const Shell& outer, double seam) {
@@ -54,4 +54,4 @@ void nest_cavities(MendedMesh& mended, double seam) {
   }
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

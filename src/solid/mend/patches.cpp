@@ -10,7 +10,7 @@
 #include "solid/mend/winding.h"
 #include "spatial/box_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 bool on_same_edge(const EdgeUse& a, const EdgeUse& b) { return a.low == b.low && a.high == b.high; }
@@ -201,4 +201,4 @@ double area_of(const TriangleMesh& mesh, std::span<const std::uint32_t> triangle
   return area;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

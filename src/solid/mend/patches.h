@@ -6,7 +6,7 @@
 
 #include "impinge/base/triangle_mesh.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// One triangle's use of an edge.
 struct EdgeUse {
@@ -35,4 +35,4 @@ void turn_over(TriangleMesh& mesh, std::span<const std::uint32_t> triangles);
 
 double area_of(const TriangleMesh& mesh, std::span<const std::uint32_t> triangles);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 #include "solid/mend/caps.h"
 #include "solid/mend/patches.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The rims of some patches, added up: on a closed surface every edge is run along as often one way as the other.
 class RimSum {
@@ -55,4 +55,4 @@ class RimSum {
   std::map<std::pair<std::uint32_t, std::uint32_t>, Tally> tallies_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 constexpr std::size_t winding_tree_threshold = 128;
@@ -72,4 +72,4 @@ bool Winding::encloses(const Vec3& point) const {
   return winds_along<1>(point);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 #include "spatial/box_tree.h"
 #include "spatial/triangle_geometry.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 inline TriangleCorners corners_of(const TriangleMesh& mesh, std::uint32_t triangle) {
   const TriangleIndices& t = mesh.triangles[triangle];
@@ -35,4 +35,4 @@ class Winding {
   BoxTree tree_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,6 +6,9 @@
 #include "world/bookkeeping.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 // Trees and pair tables index four lanes to a body in 32 bits.
@@ -106,13 +109,13 @@ void settle_wakefulness(WorldData& world, std::uint32_t body, bool awake) {
 
 }  // namespace
 
-Error unknown_body(BodyId id) {
+Error detail::unknown_body(BodyId id) {
   if (id.index == BodyId::none) return {"the handle names no body"};
   return {"body " + std::to_string(id.index) + " (generation " + std::to_string(id.generation) +
           ") was removed or is not of this world"};
 }
 
-void grow_bodies(WorldData& world, std::size_t count) {
+void detail::grow_bodies(WorldData& world, std::size_t count) {
   const auto grow = [&](auto&... arrays) { (arrays.resize(count), ...); };
   grow(world.definitions, world.colliders, world.masses, world.poses, world.movements);
   grow(world.proxies, world.boxes, world.turned_boxes);
@@ -121,7 +124,7 @@ void grow_bodies(WorldData& world, std::size_t count) {
   for (IndexSet* set : {&world.scratch.active_bodies, &world.scratch.marked_bodies}) set->grow(count);
 }
 
-BodyDef read_body(const WorldData& world, std::uint32_t body) {
+BodyDef detail::read_body(const WorldData& world, std::uint32_t body) {
   const auto& [mass, density, user_data, sensor, nearest_hit_only, ignored] = world.definitions[body];
   const auto& [shape, friction, restitution] = world.colliders[body];
   const Movement& m = world.movements[body];
@@ -133,7 +136,7 @@ BodyDef read_body(const WorldData& world, std::uint32_t body) {
   // clang-format on
 }
 
-void write_body(WorldData& world, std::uint32_t body, const BodyDef& def) {
+void detail::write_body(WorldData& world, std::uint32_t body, const BodyDef& def) {
   // A new field of `BodyDef` fails to compile here until it has a home.
   const auto& [pose, shape, motion, sensor, nearest_hit_only, layers, mask, awake, can_sleep, velocity, spin, mass,
                density, friction, restitution, linear_damping, angular_damping, gravity_scale, user_data] = def;

@@ -5,7 +5,7 @@
 
 #include "base/ranges.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 // A shape without volume turns as its box would, thickened so that no axis is free of inertia.
@@ -83,4 +83,4 @@ Result<BodyMass> derive_mass(const BodyDef& def) {
   return derived;
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 
 // What a body may be, and what follows from its definition.
 
-namespace impinge {
+namespace impinge::detail {
 
 /// An error such as "body 3: its fat box is empty".
 inline Error error_about(const char* what, std::uint32_t index, const Error& problem) {
@@ -26,4 +26,4 @@ Result<> check_body(const BodyDef& def);
 /// `def` has passed `check_body`.
 Result<BodyMass> derive_mass(const BodyDef& def);
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 // The parts of a body. Each lies in an array of its own, so that a pass over many bodies loads only what it reads.
 // Every field of `BodyDef` has one home: here, in the array of poses, or for `awake` in the world's sets.
 
-namespace impinge {
+namespace impinge::detail {
 
 /// What is read only when a body is edited, saved or filtered.
 struct ColdDefinition {
@@ -68,4 +68,4 @@ struct alignas(64) BodyProxy {
   bool ignores_some : 1 = false;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

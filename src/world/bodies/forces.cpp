@@ -3,6 +3,9 @@
 #include "world/bodies/body_checks.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 Result<> check_dynamic(const WorldData& world, BodyId id) {

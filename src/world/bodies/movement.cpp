@@ -2,7 +2,7 @@
 
 #include "world/bookkeeping.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 // A fat box leans this many moves ahead, but by no more than this share of the body's size, as it does not shrink when
@@ -106,4 +106,4 @@ void disturb_body(WorldData& world, std::uint32_t body) {
   });
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

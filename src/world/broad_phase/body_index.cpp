@@ -2,7 +2,7 @@
 
 #include "base/assertion.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 // Well short of where a tree's floats are clamped, wherever its origin is. A box that is not a number fails this too.
@@ -35,4 +35,4 @@ void BodyIndex::for_each_overlap_of(std::span<const Aabb> group, GroupVisitor vi
   tree_.for_each_overlap_of(group, visit);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

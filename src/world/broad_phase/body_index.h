@@ -7,7 +7,7 @@
 
 #include "spatial/moving_tree.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The fat boxes of one class of bodies: a BVH, and beside it the few that are too large for one.
 class BodyIndex {
@@ -37,4 +37,4 @@ class BodyIndex {
   std::vector<std::uint32_t> unbounded_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

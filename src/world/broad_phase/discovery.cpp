@@ -9,7 +9,7 @@
 #include "world/bookkeeping.h"
 #include "world/buffers/grow_to.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 // Roughly how much work a thread takes at a time.
@@ -240,4 +240,4 @@ void discover_pairs(WorldData& world, const Executor& executor) {
   world.move_set.clear();
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -2,7 +2,7 @@
 
 #include "world/buffers/grow_to.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 void KnownPartners::gather(const PairTable& table, const IndexSet& movers, std::span<const BodyPair> pairs) {
   // For a body with more partners, the other's list is likely to be the quicker.
@@ -25,4 +25,4 @@ void KnownPartners::gather(const PairTable& table, const IndexSet& movers, std::
   }
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -7,7 +7,7 @@
 #include "world/broad_phase/pair_table.h"
 #include "world/buffers/index_set.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// The partners of each body in the move set, copied side by side. Most neighbours that a mover meets are old ones, and
 /// walking a list for each would miss the cache at every link.
@@ -34,4 +34,4 @@ class KnownPartners {
   std::vector<std::uint32_t> partners_;  // each mover's end with `BodyId::none`
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -4,7 +4,7 @@
 
 #include "world/bookkeeping.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 // Following a link takes about as long as reading this many records in a row.
@@ -98,4 +98,4 @@ void close_pairs_of(WorldData& world, std::uint32_t body) {
   records.clear();
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

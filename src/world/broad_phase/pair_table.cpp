@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-namespace impinge {
+namespace impinge::detail {
 
 // Many lists are followed side by side, a link of each in turn, so that their waits for memory overlap.
 void PairTable::mark_records_of(const IndexSet& bodies, IndexSet& records) const {
@@ -129,4 +129,4 @@ Result<> PairTable::validate() const {
   return {};
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 #include "world/buffers/index_set.h"
 #include "world/buffers/prefetch.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 inline constexpr std::uint32_t no_record = 0xffffffff;
 
@@ -92,4 +92,4 @@ class PairTable {
   IndexSet live_;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

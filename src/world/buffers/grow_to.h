@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Makes a buffer at least `size` long. It takes room to spare, so that a size that wavers allocates no more.
 template <typename T>
@@ -12,4 +12,4 @@ void grow_to(std::vector<T>& buffer, std::size_t size, const T& fill = {}) {
   if (size > buffer.size()) buffer.resize(size, fill);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -6,7 +6,7 @@
 
 #include "base/assertion.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// A two-level bit set, which is read in rising order however it was filled. The second level marks the words in use,
 /// so that a nearly empty set costs next to nothing.
@@ -83,4 +83,4 @@ class IndexSet {
   std::size_t size_ = 0;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -8,7 +8,7 @@
 
 #include "impinge/base/executor.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Calls `task(first, end)` for consecutive ranges of at most `chunk` numbers that cover those below `count`.
 template <typename Task>
@@ -73,4 +73,4 @@ class SharedList {
   std::size_t count_ = 0;
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-namespace impinge {
+namespace impinge::detail {
 
 /// Starts to bring the first `bytes` of `object` into the cache. A large world's time goes on waiting for memory, and
 /// this lets the waits overlap.
@@ -16,4 +16,4 @@ template <typename T>
   asm volatile("");
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,6 +5,9 @@
 #include "world/world_data.h"
 
 namespace impinge {
+
+using namespace detail;
+
 namespace {
 
 Contact reported_contact(const Pose& a, const Pose& b, bool of_ray, const ContactPatch& patch,

@@ -4,7 +4,7 @@
 
 #include "base/assertion.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 std::uint32_t ContactStore::claim() {
   const std::size_t taken = fetch_add(claimed_, 1);
@@ -47,4 +47,4 @@ Result<> ContactStore::validate(std::span<const std::uint32_t> heads) const {
   return {};
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -10,7 +10,7 @@
 #include "world/buffers/parallel.h"
 #include "world/buffers/prefetch.h"
 
-namespace impinge {
+namespace impinge::detail {
 
 inline constexpr std::uint32_t no_patch = 0xffffffff;
 
@@ -80,4 +80,4 @@ class ContactStore {
   std::size_t claimed_ = 0;  // from the back of `free_`
 };
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 #include "world/bookkeeping.h"
 #include "world/narrow_phase/patch_tracking.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 constexpr std::size_t pairs_per_task = 128;
@@ -232,4 +232,4 @@ void test_emitted_pairs(WorldData& world, const Executor& executor) {
   raise_events(world);
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 
 #include "base/tolerances.h"
 
-namespace impinge {
+namespace impinge::detail {
 namespace {
 
 // Impulses mean nothing to a patch whose normal has turned by more than about 35 degrees.
@@ -151,4 +151,4 @@ void inherit_history(ContactPatch& first, std::uint32_t rest, ContactStore& stor
   }
 }
 
-}  // namespace impinge
+}  // namespace impinge::detail

@@ -5,7 +5,7 @@
 
 // Following contact points from one update to the next.
 
-namespace impinge {
+namespace impinge::detail {
 
 /// An age one update later. It stops at its largest value.
 constexpr std::uint32_t older(std::uint32_t age) { return std::max(age, age + 1); }
@@ -21,4 +21,4 @@ void refresh_depths(ContactPatch& patch, const Pose& b_in_a);
 void inherit_history(ContactPatch& first, std::uint32_t rest, ContactStore& store, std::uint32_t old_head,
                      double reach);
 
-}  // namespace impinge
+}  // namespace impinge::detail
