@@ -30,6 +30,7 @@ constexpr const char* review_examples = R"(Examples:
   impinge review week1.json g3fa9               list the clashes of one group
   impinge review week1.json g3fa9 --approve --comment "Sleeves are ordered"
   impinge review week1.json c07b2 c91e4 --reviewed --assignee Structure
+  impinge review week1.json g3fa9 g71c0 --join --name "Corridor ducts"
   impinge review week1.json --merge decisions.json --merge reply.bcf
 
 Decisions carry over with: impinge clash ... --previous week1.json)";
@@ -85,7 +86,8 @@ void add_rows_flag(CLI::App& command, std::size_t& rows, const std::string& help
 
 void add_only_flag(CLI::App& command, std::vector<std::string>& filters) {
   add_repeated_flag(command, "--only", "KEY=VALUE",
-                    "Narrow all but JSON to an assignee, severity, rule, storey, state, decision or top N", filters);
+                    "Narrow all but JSON to an assignee, severity, rule, storey, state, decision, issue or top N",
+                    filters);
 }
 
 void add_run_flags(CLI::App& command, RunOptions& options, const std::string& output_help) {
@@ -172,6 +174,16 @@ void add_review_command(CLI::App& app, int& exit_status) {
   add_text_flag(command, "--author", "NAME", "Who decides, for the history", [arguments](const std::string& text) {
     arguments->change.author = text;
   })->envname("IMPINGE_AUTHOR");
+  const auto add_regrouping = [&](const std::string& name, Regrouping how, const std::string& help) {
+    return command.add_flag_callback(
+        name, [arguments, how] { arguments->regrouping = how; }, help);
+  };
+  CLI::Option* join = add_regrouping("--join", Regrouping::merge, "Merge them into the group of the first");
+  CLI::Option* split = add_regrouping("--split", Regrouping::split, "Move them to a new group of their own");
+  add_regrouping("--ungroup", Regrouping::reset, "Let the next check group them again")
+      ->excludes(join)
+      ->excludes(split->excludes(join));
+  add_text_flag(command, "--name", "TEXT", "Name their group", arguments->change.title);
   command.add_flag("--all", arguments->all, "Every clash that passes --only, in place of ids");
   add_only_flag(command, arguments->only);
   add_repeated_flag(command, "--merge", "FILE", "Add what another JSON report or a BCF reply says", arguments->merged);

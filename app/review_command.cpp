@@ -19,6 +19,8 @@ bool decides(const ReviewArguments& arguments) {
   return arguments.change.status || arguments.change.comment || arguments.change.assignee || arguments.change.due;
 }
 
+bool regroups(const ReviewArguments& arguments) { return arguments.regrouping || arguments.change.title; }
+
 std::vector<std::string> chosen_ids(const ReviewArguments& arguments, const Report& report) {
   std::vector<std::string> ids = arguments.ids;
   if (!arguments.all) return ids;
@@ -48,6 +50,15 @@ Result<std::vector<std::string>> change_report(const ReviewArguments& arguments,
     if (!changed) return in_file(arguments.report, changed.error());
     done.push_back("Recorded the decision on " + counted(*changed, "clash", "clashes") + '.');
   }
+  if (regroups(arguments)) {
+    DecisionChange change = arguments.change;
+    change.time = time_now();
+    const Regrouping how = arguments.regrouping.value_or(Regrouping::name);
+    const Result<std::string> group = regroup(report, chosen_ids(arguments, report), how, change);
+    if (!group) return in_file(arguments.report, group.error());
+    done.push_back(how == Regrouping::reset ? "The next check will group them."
+                                            : "They are in the group " + *group + '.');
+  }
   if (arguments.drop_not_retested) {
     done.push_back("Dropped " + counted(drop_not_retested(report), "clash", "clashes") + " not retested.");
   }
@@ -65,6 +76,10 @@ int list_report(const ReviewArguments& arguments, const Report& report) {
   const Result<std::vector<const Clash*>> clashes = find_clashes(report, chosen_ids(arguments, report));
   if (!clashes) return fail(in_file(arguments.report, clashes.error()));
   print_clashes(*clashes, true);
+  for (const Group& group : report.groups) {
+    const auto is_member = [&](const Clash* clash) { return clash->group == group.id; };
+    if (group.fix && std::any_of(clashes->begin(), clashes->end(), is_member)) print_fix(group);
+  }
   return exit_done;
 }
 
@@ -72,7 +87,7 @@ int list_report(const ReviewArguments& arguments, const Report& report) {
 
 int run_review(const ReviewArguments& arguments) {
   const PipeSignalHeld held;
-  if (decides(arguments) && arguments.ids.empty() && !arguments.all) {
+  if ((decides(arguments) || regroups(arguments)) && arguments.ids.empty() && !arguments.all) {
     return fail("name the clashes or groups to decide on, or give --all");
   }
   RunOptions run{arguments.outputs};
@@ -82,7 +97,8 @@ int run_review(const ReviewArguments& arguments) {
   // A table cannot be read back, so changes go to the report itself unless another JSON file is named.
   const auto is_the_report = [&](const std::string& path) { return is_same_file(path, arguments.report); };
   const auto is_json = [](const std::string& path) { return lower_extension(path) == ".json"; };
-  const bool changes = decides(arguments) || !arguments.merged.empty() || arguments.drop_not_retested;
+  const bool changes =
+      decides(arguments) || regroups(arguments) || !arguments.merged.empty() || arguments.drop_not_retested;
   const bool in_place = changes && (std::erase_if(run.outputs, is_the_report) > 0 ||
                                     std::none_of(run.outputs.begin(), run.outputs.end(), is_json));
   Result<Report> report = in_place ? Report{} : read_report(arguments.report);

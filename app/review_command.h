@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct ReviewArguments {
   std::vector<std::string> ids;
   bool all = false;
   DecisionChange change;
+  std::optional<Regrouping> regrouping;
   std::vector<std::string> merged;
   bool drop_not_retested = false;
   std::vector<std::string> outputs;

@@ -33,6 +33,21 @@ std::string describe_progress(const Tally& tally) {
   return joined(parts, ", ");
 }
 
+void print_issues(const Report& report) {
+  std::map<IssueKind, std::pair<std::size_t, std::size_t>> counts;
+  for (const Group& group : report.groups) {
+    ++counts[group.issue].first;
+    counts[group.issue].second += group.clashes.size();
+  }
+  if (counts.empty() || (counts.size() == 1 && counts.contains(IssueKind::move))) return;
+  Rows rows;
+  for (const auto& [issue, count] : counts) {
+    rows.push_back(
+        {std::string(describe(issue)), counted(count.first, "group"), counted(count.second, "clash", "clashes")});
+  }
+  print_table("lrr", rows);
+}
+
 void print_scope(const Report& report) {
   std::string line = "Checked " + counted(report.elements - report.unselected, "element") + " in " +
                      counted(report.files.size(), "file");
@@ -138,6 +153,7 @@ void print_counts(const Report& report) {
             counted(report.too_coarse, "element is", "elements are") + " stored TOO COARSELY for the tolerance";
   }
   print_heading(line + '.');
+  print_issues(report);
   if (tally.estimates > 0) {
     print_line(counted(tally.estimates, "distance is an estimate", "distances are estimates") + ", not measured.");
   }
@@ -154,17 +170,33 @@ void print_counts(const Report& report) {
 
 void print_groups(const Report& report, std::size_t rows) {
   if (report.groups.empty() || rows == 0) return;
-  Rows table{{"group", "severity", "clashes", "overlap", "cause", "storey", "progress", "assignee"}};
+  Rows table{{"group", "severity", "clashes", "cause", "where", "progress", "assignee"}};
+  std::vector<std::string> fixes;
   for (std::size_t i = 0; i < std::min(rows, report.groups.size()); ++i) {
     const Group& group = report.groups[i];
     table.push_back({group.id, report.rules.size() > 1 ? std::string(name_of(group.severity)) : "",
-                     with_thousands(group.clashes.size()), group.volume > 0 ? describe_volume(group.volume) : "",
-                     group.title, shortened(storey_of(report.clashes[group.clashes.front()]), 20),
+                     with_thousands(group.clashes.size()), group.title, shortened(describe(group.location), 32),
                      describe_progress(tally_of(report, group)), joined(assignees_of(report, group), ", ")});
+    if (group.fix) fixes.push_back("  " + group.id + ": " + group.fix->words);
   }
   print_heading("Worst groups");
-  print_table("llrRwLlw", table, 1);
+  print_table("llrwLlw", table, 1);
   print_remainder(report.groups.size(), rows);
+  if (!fixes.empty()) print_heading("Their fixes, checked against every model");
+  for (const std::string& fix : fixes) print_line(fix);
+}
+
+void print_fix(const Group& group) {
+  if (!group.fix) return;
+  print_heading("Fix for " + group.id + ": " + group.fix->words);
+  Rows rows;
+  for (const auto& [role, elements] : {std::pair("the run", &group.fix->elements),
+                                       {"must follow", &group.fix->follows},
+                                       {"needs an opening", &group.fix->hosts},
+                                       {"in the way", &group.fix->blocked_by}}) {
+    for (const NamedElement& element : *elements) rows.push_back({role, element.type, element.id, element.name});
+  }
+  print_table("lllw", rows);
 }
 
 void print_topics(const Report& report, std::size_t rows) {
@@ -195,6 +227,9 @@ void print_clashes(const std::vector<const Clash*>& clashes, bool in_full) {
                      : clash->state == ClashState::added ? "new"
                                                          : ""});
     std::vector<std::string> notes = reservations(*clash);
+    for (const std::string& more : {in_full ? describe(clash->location) : "", describe_harm(*clash)}) {
+      if (!more.empty()) notes.insert(notes.begin(), more);
+    }
     if (in_full && clash->decision) {
       if (!clash->decision->assignee.empty()) notes.push_back("assigned to " + clash->decision->assignee);
       if (!clash->decision->due.empty()) notes.push_back("due " + clash->decision->due);
@@ -235,7 +270,9 @@ void print_summary(const Report& report, std::size_t rows) {
   print_counts(report);
   print_rules(report);
   print_type_pairs(report, rows);
-  if (report.groups.size() < report.clashes.size()) print_groups(report, rows);
+  const bool has_fix =
+      std::any_of(report.groups.begin(), report.groups.end(), [](const Group& g) { return g.fix.has_value(); });
+  if (has_fix || report.groups.size() < report.clashes.size()) print_groups(report, rows);
   print_worst(report, rows);
   print_topics(report, rows);
   print_omissions(report, rows);

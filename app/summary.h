@@ -15,6 +15,9 @@ void print_counts(const Report& report);
 
 void print_groups(const Report& report, std::size_t rows);
 
+/// The fix of a group that has one, with every element that it names.
+void print_fix(const Group& group);
+
 /// The BCF topics that are about no clash.
 void print_topics(const Report& report, std::size_t rows);
 

@@ -17,7 +17,7 @@ from .queries import (
     intersects,
     time_of_impact,
 )
-from .report import Change, Clash, ClashReport, Group, Note, Unchecked
+from .report import Change, Clash, ClashReport, Fix, Group, Note, Unchecked
 from .results import CastHit, Contact, Feature, MassProperties, PointOnShape, RayHit
 from .shapes import (
     Box,
@@ -48,9 +48,9 @@ vector_target = _native.vector_target
 __all__ = [
     "Body", "BodyContacts", "BodyId", "BodyOptions", "Box", "Capsule", "CastHit", "Change", "Clash", "ClashReport",
     "Collision", "Compound", "Cone", "Contact", "ContactConstraint", "ContactEvent", "ConvexHull", "Cylinder",
-    "Element", "Ellipsoid", "Feature", "Group", "HalfSpace", "HeightField", "MassProperties", "Mesh", "Motion", "Note",
-    "PointOnShape", "Pose", "PoseLike", "QueryOptions", "Ray", "RayHit", "Shape", "ShapeLike", "Solution", "Sphere",
-    "Triangle", "Unchecked", "UncheckedWarning", "World", "batch", "cast_ray", "cast_ray_all", "cast_shape", "clash",
-    "closest_point", "closest_points", "contact_tangents", "contacts", "intersects", "solve_contacts", "time_of_impact",
-    "vector_target", "vehicle",
+    "Element", "Ellipsoid", "Feature", "Fix", "Group", "HalfSpace", "HeightField", "MassProperties", "Mesh", "Motion",
+    "Note", "PointOnShape", "Pose", "PoseLike", "QueryOptions", "Ray", "RayHit", "Shape", "ShapeLike", "Solution",
+    "Sphere", "Triangle", "Unchecked", "UncheckedWarning", "World", "batch", "cast_ray", "cast_ray_all", "cast_shape",
+    "clash", "closest_point", "closest_points", "contact_tangents", "contacts", "intersects", "solve_contacts",
+    "time_of_impact", "vector_target", "vehicle",
 ]  # fmt: skip

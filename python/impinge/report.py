@@ -84,10 +84,31 @@ class Clash:
     """A date, as "2026-03-20"."""
     history: tuple[Change, ...] = ()
     """Every change to the decision, oldest first."""
+    issue: Literal["move", "opening", "usual"] = "move"
+    """Whether something must move, a service only needs an opening, or it is how such things are built."""
+    section_taken: float | None = None
+    """The share of a beam's or a column's section that is cut."""
+    storey: str | None = None
+    """Of its point, like `grid` and `space`."""
+    grid: str | None = None
+    space: str | None = None
+
+
+class Fix(NamedTuple):
+    """How to mend a group, checked against every element of the models. Elements are given by their ids."""
+
+    kind: Literal["move", "opening", "none", "unknown"]
+    words: str
+    move: Triple | None
+    elements: list[str]
+    """The straight run, with its insulation."""
+    follows: list[str]
+    hosts: list[str]
+    blocked_by: list[str]
 
 
 class Group(NamedTuple):
-    """Clashes with one cause."""
+    """One thing to do."""
 
     id: str
     title: str
@@ -95,6 +116,11 @@ class Group(NamedTuple):
     volume: float
     """The sum of its overlaps, in cubic metres."""
     clashes: list[Clash]
+
+    @property
+    def issue(self) -> Literal["move", "opening", "usual"]:
+        """The gravest of its clashes'."""
+        return self.clashes[0].issue
 
 
 class Unchecked(NamedTuple):
@@ -128,6 +154,8 @@ class ClashReport(Sequence[Clash]):
     """How many results each exclusion hid, by its description."""
     warnings: list[str]
     groups: list[Group]
+    fixes: dict[str, Fix]
+    """By the id of each group that has a service to move."""
     resolved: list[Clash]
     """Clashes of the previous report that are gone."""
     not_retested: list[Clash]
@@ -152,6 +180,7 @@ class ClashReport(Sequence[Clash]):
             Group(one["id"], one["title"], one["severity"], one["volume"], [by_id[key] for key in one["clashes"]])
             for one in content["groups"]
         ]
+        self.fixes = {one["id"]: _fix(one["fix"]) for one in content["groups"] if "fix" in one}
         self.resolved = [_row(clash) for clash in content.get("resolved", [])]
         self.not_retested = [_row(clash) for clash in content.get("not_retested", [])]
         self.skins = content["skins"]
@@ -196,11 +225,23 @@ class ClashReport(Sequence[Clash]):
         author: str | None = None,
     ) -> ClashReport:
         """A new report, with a decision on the clashes or groups that `ids` name. `previous` carries it over."""
-        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         names = [ids] if isinstance(ids, str) else as_list(ids, "ids")
         day = due.strftime("%Y-%m-%d") if isinstance(due, date) else due
-        change = {"comment": comment, "assignee": assignee, "due": day, "author": author, "time": now}
+        change = {"comment": comment, "assignee": assignee, "due": day, "author": author, "time": _now()}
         return ClashReport(self._held.decide(names, status, change))
+
+    def regroup(
+        self,
+        ids: str | Iterable[str],
+        how: Literal["merge", "split", "name", "reset"],
+        *,
+        title: str | None = None,
+        author: str = "",
+    ) -> ClashReport:
+        """A new report in which the clashes or groups that `ids` name are merged into the first one's group, split off
+        into a new one, or left to the next check. `title` names their group."""
+        names = [ids] if isinstance(ids, str) else as_list(ids, "ids")
+        return ClashReport(self._held.regroup(names, how, title, author, _now()))
 
     def merge(self, other: ClashReport | str | PathLike[str]) -> ClashReport:
         """A new report, with what people said in another report, its JSON file or a BCF reply."""
@@ -230,11 +271,22 @@ def _restore(content: bytes, sources: list[Any], meshes: list[Mesh], elements: l
     return ClashReport(_native.restore_report(content, sources, [held(mesh) for mesh in meshes], elements))
 
 
+def _now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _fix(fix: dict[str, Any]) -> Fix:
+    elements, follows, hosts, blocked_by = ([one["id"] for one in fix.get(key, [])] for key in Fix._fields[3:])
+    move = tuple(fix["move"]) if "move" in fix else None
+    return Fix(fix["kind"], fix["words"], move, elements, follows, hosts, blocked_by)
+
+
 def _row(clash: dict[str, Any]) -> Clash:
     decision = clash.get("decision", {})
     flat = {
         **clash,
         **clash.get("overlap", {}),
+        **clash["location"],
         **{f"{part}_{key}": value for part in ("a", "b", "depth") for key, value in clash.get(part, {}).items()},
         "decision": decision.get("status", "open"),
         "reopened": decision.get("reopened", False),

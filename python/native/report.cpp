@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <unordered_map>
 
 #include "bindings.h"
@@ -50,6 +52,18 @@ HeldReport with_decision(const HeldReport& held, Object ids, Object status, cons
   if (!status.is_none()) change.status = checked(from_name<DecisionStatus>(to_text(status, "status")));
   HeldReport changed = held;
   checked(decide(changed.report, to_texts(ids, "an id"), change));
+  return changed;
+}
+
+HeldReport regrouped(const HeldReport& held, Object ids, Object how, Object title, Object author, Object time) {
+  const std::string way = to_text(how, "how");
+  constexpr std::array ways{"merge", "split", "name", "reset"};
+  const auto* const found = std::find(ways.begin(), ways.end(), way);
+  if (found == ways.end()) raise({R"(how must be "merge", "split", "name" or "reset")"});
+  DecisionChange change{.time = to_text(time, "time"), .author = to_text(author, "author")};
+  if (!title.is_none()) change.title = to_text(title, "title");
+  HeldReport changed = held;
+  checked(regroup(changed.report, to_texts(ids, "an id"), static_cast<Regrouping>(found - ways.begin()), change));
   return changed;
 }
 
@@ -120,6 +134,7 @@ void bind_report(py::module_& module) {
       .def("json", report_json)
       .def("write", write_to)
       .def("decide", with_decision)
+      .def("regroup", regrouped)
       .def("merge", merged_with)
       .def("model_parts", model_parts);
   module.def("restore_report", restore_report);

@@ -8,6 +8,7 @@
 
 #include "clash/cautions.h"
 #include "clash/findings.h"
+#include "clash/resolve/fixes.h"
 #include "clash/review/run.h"
 #include "clash/review/stable_id.h"
 #include "clash/select/exclusions.h"
@@ -68,8 +69,12 @@ class CheckRun {
     Result<Findings> findings = find_all(model_, rules_, element_boxes(model_, selected_, executor_), judge, executor_);
     if (!findings) return findings.error();
     report_.skins = findings->skins;
-    list_clashes(std::move(findings->listed), *excluder);
-    finish_report({model_, options_, rules_, hidden_, executor_}, report_);
+    const Places places(model_);
+    list_clashes(std::move(findings->listed), *excluder, places);
+    const Runs runs(judge, report_.clashes);
+    finish_report({model_, options_, rules_, hidden_, executor_, runs}, report_);
+    add_fixes(judge, runs, rules_, places, executor_, report_);
+    if (executor_.stop_requested()) return Error{"the check was stopped", ErrorCode::stopped};
     return std::move(report_);
   }
 
@@ -154,7 +159,7 @@ class CheckRun {
             rounded_outward(element.mesh.bounds(element.pose))};
   }
 
-  void list_clashes(std::vector<Finding> findings, const Excluder& excluder) {
+  void list_clashes(std::vector<Finding> findings, const Excluder& excluder, const Places& places) {
     report_.exclusions = excluder.outcomes();
     std::vector<std::pair<Finding*, std::string>> listed;
     for (Finding& finding : findings) {
@@ -168,11 +173,11 @@ class CheckRun {
       listed.emplace_back(&finding, clash_id(options_.rules[finding.rule].name, model_.elements[finding.pair.a].key,
                                              model_.elements[finding.pair.b].key));
     }
-    // A tight fit can make a slight overlap deep, so the volume ranks and the distance only breaks ties.
     const auto rank = [&](const std::pair<Finding*, std::string>& entry) {
-      const Measurement& measured = entry.first->measurement;
-      return std::tuple(options_.rules[entry.first->rule].severity, measured.status, -measured.overlap.volume,
-                        measured.distance, std::string_view(entry.second));
+      const Finding& found = *entry.first;
+      return std::tuple(found.harm.issue, options_.rules[found.rule].severity, found.measurement.status,
+                        -found.harm.rank, -found.measurement.overlap.volume, found.measurement.distance,
+                        std::string_view(entry.second));
     };
     std::sort(listed.begin(), listed.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
     report_.clashes.resize(listed.size());
@@ -187,6 +192,8 @@ class CheckRun {
                             reported(finding.pair.a),
                             reported(finding.pair.b),
                             std::move(finding.measurement)};
+      report_.clashes[i].harm = finding.harm;
+      report_.clashes[i].location = places.locate(report_.clashes[i]);
     });
   }
 

@@ -54,7 +54,7 @@ Result<Findings> find_all(const Model& model, const std::vector<SelectedRule>& r
     if (is_repeat(i) || executor.stop_requested()) return;
     CandidatePair pair = tasks[i].pair;
     if (is_reversed(pair)) std::swap(pair.a, pair.b);
-    PairVerdict answer = judge.judge(pair.a, pair.b, *rules[tasks[i].rule].rule);
+    PairVerdict answer = judge.judge(judge.party(pair.a), judge.party(pair.b), *rules[tasks[i].rule].rule);
     if (answer.measurement || answer.is_skin) answers[i] = std::make_unique<PairVerdict>(std::move(answer));
   });
   if (executor.stop_requested()) return Error{"the check was stopped", ErrorCode::stopped};
@@ -66,7 +66,8 @@ Result<Findings> find_all(const Model& model, const std::vector<SelectedRule>& r
     if (!is_repeat(i)) answer = answers[i].get();
     if (answer != nullptr && answer->is_skin) skins.insert(std::minmax(tasks[i].pair.a, tasks[i].pair.b));
     if (answer == nullptr || !answer->measurement) continue;
-    findings.push_back({tasks[i].rule, tasks[i].pair, *answer->measurement, answer->link, answer->is_in_provision});
+    findings.push_back(
+        {tasks[i].rule, tasks[i].pair, *answer->measurement, answer->link, answer->is_in_provision, answer->harm});
     if (is_reversed(tasks[i].pair)) swap_sides(findings.back().measurement);
   }
   for (const Finding& finding : findings) skins.erase(std::minmax(finding.pair.a, finding.pair.b));

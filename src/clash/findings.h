@@ -14,6 +14,7 @@ struct Finding {
   Measurement measurement;
   std::optional<Link> link;      ///< the relation that explains it
   bool is_in_provision = false;  ///< provisions for voids explain it
+  Harm harm;
 };
 
 struct Findings {

@@ -29,7 +29,11 @@ constexpr auto words_for(RuleMode /*unused*/) { return word_list("hard", "cleara
 constexpr auto words_for(Severity /*unused*/) { return word_list("critical", "high", "medium", "low"); }
 constexpr auto words_for(DecisionStatus /*unused*/) { return word_list("open", "reviewed", "approved"); }
 constexpr auto words_for(ClashState /*unused*/) { return word_list("new", "active"); }
-constexpr auto words_for(GroupKind /*unused*/) { return word_list("single", "element", "place"); }
+constexpr auto words_for(GroupKind /*unused*/) {
+  return word_list("single", "element", "place", "run", "type", "chosen");
+}
+constexpr auto words_for(IssueKind /*unused*/) { return word_list("move", "opening", "usual"); }
+constexpr auto words_for(FixKind /*unused*/) { return word_list("move", "opening", "none", "unknown"); }
 constexpr auto words_for(Discipline /*unused*/) {
   return word_list("structure", "architecture", "ventilation", "piping", "electrical", "other services", "unknown");
 }
@@ -70,6 +74,8 @@ std::string_view name_of(Severity severity) { return word_for(severity); }
 std::string_view name_of(DecisionStatus status) { return word_for(status); }
 std::string_view name_of(ClashState state) { return word_for(state); }
 std::string_view name_of(GroupKind kind) { return word_for(kind); }
+std::string_view name_of(IssueKind kind) { return word_for(kind); }
+std::string_view name_of(FixKind kind) { return word_for(kind); }
 std::string_view name_of(Discipline discipline) { return word_for(discipline); }
 std::string_view name_of(Gate gate) { return word_for(gate); }
 
@@ -90,6 +96,8 @@ template Result<Severity> from_name(std::string_view);
 template Result<DecisionStatus> from_name(std::string_view);
 template Result<ClashState> from_name(std::string_view);
 template Result<GroupKind> from_name(std::string_view);
+template Result<IssueKind> from_name(std::string_view);
+template Result<FixKind> from_name(std::string_view);
 template Result<Discipline> from_name(std::string_view);
 template Result<Gate> from_name(std::string_view);
 

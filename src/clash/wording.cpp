@@ -18,7 +18,10 @@ std::string describe(const ReportedElement& element) {
 
 std::string describe_distance(const Measurement& measurement) {
   const std::string size = millimetres(std::abs(measurement.distance));
-  if (measurement.distance_kind == DistanceKind::crossed) return "crosses " + size;
+  if (measurement.distance_kind == DistanceKind::crossed) {
+    // A pipe through a thin web crosses little, and still makes a large hole.
+    return "crosses " + size + ", " + millimetres(measurement.overlap.extents[1]) + " wide";
+  }
   if (measurement.distance_kind == DistanceKind::estimate) {
     if (measurement.status != ClashStatus::hard) return "estimated, about " + size;
     return "estimated, between " + rounded_down(measurement.depth_lower * 1000) + " and " +
@@ -40,7 +43,25 @@ std::string describe_decision(const Clash& clash) {
   return clash.decision->reopened ? "reopened" : std::string(name_of(clash.decision->status));
 }
 
-const std::string& storey_of(const Clash& clash) { return clash.a.storey.empty() ? clash.b.storey : clash.a.storey; }
+const std::string& storey_of(const Clash& clash) {
+  if (!clash.location.storey.empty()) return clash.location.storey;
+  return clash.a.storey.empty() ? clash.b.storey : clash.a.storey;
+}
+
+std::string describe(const Location& location) {
+  std::vector<std::string> parts{location.storey, location.grid, location.space};
+  std::erase(parts, "");
+  return joined(parts, ", ");
+}
+
+std::string_view describe(IssueKind issue) {
+  return issue == IssueKind::move ? "must move" : issue == IssueKind::opening ? "needs an opening" : "usual";
+}
+
+std::string describe_harm(const Clash& clash) {
+  const auto percent = static_cast<std::size_t>(std::lround(clash.harm.section_taken * 100));
+  return percent > 0 ? "cuts " + std::to_string(percent) + "% of the section" : "";
+}
 
 std::vector<std::string> reservations(const Clash& clash) {
   std::vector<std::string> lines;

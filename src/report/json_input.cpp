@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "clash/resolve/groups.h"
 #include "clash/review/history.h"
 #include "clash/review/pairing.h"
 #include "clash/review/topics.h"
@@ -107,13 +108,16 @@ DecisionChange read_change(const JsonPlace& place, const Measurement& measured) 
                         given("due"),
                         place["author"].text_or(""),
                         place["guid"].text_or(""),
+                        given("group"),
+                        given("title"),
                         std::nullopt,
                         place["after"].text_or(""),
                         place["turn"].count_or(0),
                         place["whole"].flag_or(false)};
   if (place["status"]) change.status = place["status"].word<DecisionStatus>();
   if (place["basis"]) change.basis = read_basis(place["basis"], measured);
-  keep_added(place, " time author status comment assignee due guid basis after turn whole ", "", change.added);
+  keep_added(place, " time author status comment assignee due guid group title basis after turn whole ", "",
+             change.added);
   return change;
 }
 
@@ -125,7 +129,23 @@ Decision read_decision(const JsonPlace& place, const Measurement& measured) {
           place["reopened"].flag_or(false),
           place["basis"] ? read_basis(place["basis"], measured) : basis_of(measured),
           place["due"].text_or(""),
-          read_each(place["history"], [&](const JsonPlace& item) { return read_change(item, measured); })};
+          read_each(place["history"], [&](const JsonPlace& item) { return read_change(item, measured); }),
+          place["group"].text_or("")};
+}
+
+Location read_location(const JsonPlace& place) {
+  return {place["storey"].text_or(""), place["grid"].text_or(""), place["space"].text_or("")};
+}
+
+Fix read_fix(const JsonPlace& place) {
+  const auto named = [&](std::string_view key) {
+    return read_each(place[key], [](const JsonPlace& item) {
+      return NamedElement{item["id"].text(), item["type"].text_or(""), item["name"].text_or(""),
+                          item["key"].text_or(item["id"].text())};
+    });
+  };
+  return {place["kind"].word<FixKind>(), place["words"].text_or(""), named("elements"), place["axis"].point_or_zero(),
+          place["move"].point_or_zero(), named("follows"),           named("hosts"),    named("blocked_by")};
 }
 
 Clash read_clash(const JsonPlace& place) {
@@ -143,17 +163,21 @@ Clash read_clash(const JsonPlace& place) {
   clash.reason = place["reason"].text_or("");
   clash.absences = place["absences"].count_or(0);
   clash.since = place["since"].text_or("");
+  clash.harm = {place["issue"].word_or(IssueKind::move), place["section_taken"].number_or(0),
+                place["harm"].number_or(0)};
+  clash.location = read_location(place["location"]);
   keep_added(
       place,
       " id a b status relation distance distance_kind note point point_a point_b depth separation overlap box rule "
-      "severity group state previous_status decision reason absences since ",
+      "severity group state previous_status decision reason absences since issue section_taken harm location ",
       "", clash.added);
   constexpr std::string_view of_side = " id type name file storey type_name discipline key notes box ";
   keep_added(place["a"], of_side, "/a", clash.added);
   keep_added(place["b"], of_side, "/b", clash.added);
   keep_added(place["depth"], " lower upper ", "/depth", clash.added);
   keep_added(place["overlap"], " volume thickness extents ", "/overlap", clash.added);
-  keep_added(place["decision"], " status comment assignee due time reopened basis history ", "/decision", clash.added);
+  keep_added(place["decision"], " status comment assignee due time reopened basis history group ", "/decision",
+             clash.added);
   return clash;
 }
 
@@ -245,7 +269,10 @@ std::vector<Group> read_groups(const JsonPlace& list, std::vector<Clash>& clashe
       group.clashes.push_back(found->second);
       clashes[found->second].group = group.id;
     }
-    keep_added(place, " id title kind element severity volume clashes ", "", group.added);
+    group.issue = place["issue"].word_or(IssueKind::move);
+    group.location = read_location(place["location"]);
+    if (place["fix"]) group.fix = read_fix(place["fix"]);
+    keep_added(place, " id title kind element severity volume clashes issue location fix ", "", group.added);
     return group;
   });
   std::erase_if(groups, [](const Group& group) { return group.clashes.empty(); });
@@ -275,6 +302,7 @@ Report read_whole_report(const JsonPlace& root) {
   report.notes = read_remarks(root["notes"], "note");
   report.clashes = read_each(root["clashes"], read_clash);
   report.groups = read_groups(root["groups"], report.clashes);
+  follow_chosen_groups(report);
   report.compared = root["resolved"] || root["not_retested"];
   report.resolved = read_each(root["resolved"], read_clash);
   report.not_retested = read_each(root["not_retested"], read_clash);

@@ -162,6 +162,39 @@ class ReportWriter {
     out_.key("hidden").count(outcome.hidden);
   }
 
+  void location(const Location& where) {
+    out_.key("location").open('{');
+    text_if_any("storey", where.storey);
+    text_if_any("grid", where.grid);
+    text_if_any("space", where.space);
+    out_.close('}');
+  }
+
+  void named(std::string_view key, const std::vector<NamedElement>& elements) {
+    if (elements.empty()) return;
+    out_.key(key).list(elements, [&](const NamedElement& element) {
+      out_.open('{');
+      out_.key("id").text(element.id);
+      out_.key("type").text(element.type);
+      out_.key("name").text(element.name);
+      if (element.key != element.id) out_.key("key").text(element.key);
+      out_.close('}');
+    });
+  }
+
+  void fix(const Fix& found) {
+    out_.key("fix").open('{');
+    out_.key("kind").text(name_of(found.kind));
+    out_.key("words").text(found.words);
+    if (found.kind == FixKind::move || found.move != Vec3{}) out_.key("move").point(found.move);
+    out_.key("axis").point(found.axis);
+    named("elements", found.elements);
+    named("follows", found.follows);
+    named("hosts", found.hosts);
+    named("blocked_by", found.blocked_by);
+    out_.close('}');
+  }
+
   void group(const Group& members) {
     out_.open('{');
     out_.key("id").text(members.id);
@@ -169,7 +202,10 @@ class ReportWriter {
     out_.key("kind").text(name_of(members.kind));
     text_if_any("element", members.element);
     out_.key("severity").text(name_of(members.severity));
+    out_.key("issue").text(name_of(members.issue));
     out_.key("volume").number(members.volume);
+    location(members.location);
+    if (members.fix) fix(*members.fix);
     out_.key("clashes").list(members.clashes, [&](std::size_t i) { out_.text(report_.clashes[i].id); });
     close(members.added);
   }
@@ -230,6 +266,8 @@ class ReportWriter {
     if (made.comment) out_.key("comment").text(*made.comment);
     if (made.assignee) out_.key("assignee").text(*made.assignee);
     if (made.due) out_.key("due").text(*made.due);
+    if (made.group) out_.key("group").text(*made.group);
+    if (made.title) out_.key("title").text(*made.title);
     text_if_any("guid", made.guid);
     if (made.basis) basis(*made.basis);
     text_if_any("after", made.after);
@@ -244,6 +282,7 @@ class ReportWriter {
     out_.key("comment").text(made.comment);
     out_.key("assignee").text(made.assignee);
     text_if_any("due", made.due);
+    text_if_any("group", made.group);
     text_if_any("time", made.time);
     if (made.reopened) out_.key("reopened").flag(true);
     basis(made.basis);
@@ -260,6 +299,10 @@ class ReportWriter {
       measurement(clash.measurement, clash.added);
       out_.key("rule").text(clash.rule);
       out_.key("severity").text(name_of(clash.severity));
+      out_.key("issue").text(name_of(clash.harm.issue));
+      out_.key("harm").number(clash.harm.rank);
+      if (clash.harm.section_taken > 0) out_.key("section_taken").number(clash.harm.section_taken);
+      location(clash.location);
       text_if_any("group", clash.group);
       if (clash.state) out_.key("state").text(name_of(*clash.state));
       if (clash.previous_status) out_.key("previous_status").text(name_of(*clash.previous_status));

@@ -22,8 +22,9 @@ std::string plain_value(std::string_view text) { return lower_ascii(trimmed(text
 std::vector<std::string> values_under(std::string_view key, const Clash& clash, std::string_view listed_as) {
   if (key == "assignee") return {clash.decision ? clash.decision->assignee : ""};
   if (key == "severity") return {std::string(name_of(clash.severity))};
+  if (key == "issue") return {std::string(name_of(clash.harm.issue))};
   if (key == "rule") return {clash.rule};
-  if (key == "storey") return {storey_of(clash), clash.b.storey.empty() ? clash.a.storey : clash.b.storey};
+  if (key == "storey") return {storey_of(clash)};
   if (key == "state") return {std::string(listed_as == "new" && clash.state ? name_of(*clash.state) : listed_as)};
   // One that has reopened is also open.
   const DecisionStatus status = clash.decision ? clash.decision->status : DecisionStatus::open;
@@ -39,6 +40,7 @@ struct ClashFilter {
     static const std::map<std::string, std::vector<std::string>> keys{
         {"assignee", {}},
         {"decision", {"open", "reviewed", "approved", "reopened"}},
+        {"issue", {"move", "opening", "usual"}},
         {"rule", {}},
         {"severity", {"critical", "high", "medium", "low"}},
         {"state", {"new", "active", "resolved", "not_retested"}},
@@ -48,7 +50,7 @@ struct ClashFilter {
     const auto key = keys.find(plain_value(filter.substr(0, sign)));
     if (sign == std::string_view::npos || key == keys.end()) {
       return Error{in_quotes(filter) +
-                   " is not KEY=VALUE with the key assignee, severity, rule, storey, state, decision or top"};
+                   " is not KEY=VALUE with the key assignee, severity, rule, storey, state, decision, issue or top"};
     }
     const std::string value = plain_value(filter.substr(sign + 1));
     const auto& [name, words] = *key;

@@ -1,5 +1,6 @@
 #include "report/table.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "impinge/clash/names.h"
@@ -56,10 +57,16 @@ std::vector<TableColumn> clash_columns() {
           {"Note", 50},
           {"A discipline", 16},
           {"B discipline", 16},
-          {"Due", 12}};
+          {"Due", 12},
+          {"Issue", 18},
+          {"Section cut (%)", 16},
+          {"Storey", 16},
+          {"Grid"},
+          {"Space", 20},
+          {"Fix", 60}};
 }
 
-TableRow clash_row(const Clash& clash, std::string_view state) {
+TableRow clash_row(const Clash& clash, std::string_view state, const std::string& fix) {
   const Measurement& measured = clash.measurement;
   TableRow row{clash.id,
                clash.group,
@@ -85,13 +92,25 @@ TableRow clash_row(const Clash& clash, std::string_view state) {
   for (const ReportedElement* element : {&clash.a, &clash.b}) {
     row.push_back(element->discipline ? word_cell(*element->discipline) : TableCell());
   }
-  row.emplace_back(decision.due);
+  row.insert(row.end(), {decision.due, std::string(describe(clash.harm.issue)),
+                         clash.harm.section_taken > 0 ? amount_cell(clash.harm.section_taken, 100) : TableCell(),
+                         storey_of(clash), clash.location.grid, clash.location.space, fix});
   return row;
 }
 
-Table table_of_clashes(std::string_view name, const std::vector<Clash>& clashes, std::string_view state) {
-  return {name, clash_columns(), clashes.size(),
-          [&clashes, state](std::size_t i) { return clash_row(clashes[i], state); }};
+Table table_of_clashes(std::string_view name, const std::vector<Clash>& clashes, std::string_view state,
+                       std::vector<std::string> fixes = {}) {
+  fixes.resize(clashes.size());
+  return {name, clash_columns(), clashes.size(), [&clashes, state, fixes = std::move(fixes)](std::size_t i) {
+            return clash_row(clashes[i], state, fixes[i]);
+          }};
+}
+
+std::string names_of(const std::vector<NamedElement>& elements) {
+  std::vector<std::string> names;
+  names.reserve(elements.size());
+  for (const NamedElement& element : elements) names.push_back(element.name + " [" + element.id + ']');
+  return joined(names, "; ");
 }
 
 Table group_table(const Report& report) {
@@ -109,7 +128,12 @@ Table group_table(const Report& report) {
                     amount_cell(group.volume, 1000),
                     describe_distance(worst.measurement),
                     storey_of(worst),
-                    joined(assignees_of(report, group), ", ")};
+                    joined(assignees_of(report, group), ", "),
+                    std::string(describe(group.issue)),
+                    group.location.grid,
+                    group.location.space,
+                    group.fix ? group.fix->words : "",
+                    group.fix ? names_of(group.fix->follows) : ""};
   };
   return {"Groups",
           {{"Id", 15},
@@ -122,7 +146,12 @@ Table group_table(const Report& report) {
            {"Volume (L)", 14},
            {"Worst clash", 24},
            {"Storey", 16},
-           {"Assignee", 18}},
+           {"Assignee", 18},
+           {"Issue", 18},
+           {"Grid"},
+           {"Space", 20},
+           {"Fix", 60},
+           {"Must follow", 50}},
           report.groups.size(),
           row};
 }
@@ -174,6 +203,10 @@ Table summary_table(const Report& report) {
   add("Touching", tally.touch);
   add("Tight fits (skins), not listed", report.skins);
   add("Groups", report.groups.size());
+  for (const IssueKind issue : {IssueKind::move, IssueKind::opening, IssueKind::usual}) {
+    add("Groups: " + std::string(describe(issue)),
+        static_cast<std::size_t>(std::ranges::count(report.groups, issue, &Group::issue)));
+  }
   add("Approved", tally.approved);
   if (report.compared) {
     add("New", tally.added);
@@ -191,7 +224,13 @@ Table summary_table(const Report& report) {
 
 }  // namespace
 
-Table clash_table(const Report& report) { return table_of_clashes("Clashes", report.clashes, ""); }
+Table clash_table(const Report& report) {
+  std::vector<std::string> fixes(report.clashes.size());
+  for (const Group& group : report.groups) {
+    for (const std::size_t i : group.clashes) fixes[i] = group.fix ? group.fix->words : "";
+  }
+  return table_of_clashes("Clashes", report.clashes, "", std::move(fixes));
+}
 
 std::vector<Table> all_tables(const Report& report) {
   std::vector<Table> tables{clash_table(report), group_table(report), summary_table(report)};

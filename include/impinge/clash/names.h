@@ -18,6 +18,8 @@ std::string_view name_of(Severity severity);
 std::string_view name_of(DecisionStatus status);
 std::string_view name_of(ClashState state);
 std::string_view name_of(GroupKind kind);
+std::string_view name_of(IssueKind kind);
+std::string_view name_of(FixKind kind);
 std::string_view name_of(Discipline discipline);
 std::string_view name_of(Gate gate);
 /// @}

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "impinge/base/aabb.h"
+#include "impinge/clash/issue.h"
 #include "impinge/clash/measurement.h"
 #include "impinge/clash/rule.h"
 #include "impinge/clash/topic.h"
@@ -68,6 +69,8 @@ struct DecisionChange {
   std::optional<std::string> due;        ///< a date, as "2026-03-20"; empty takes it away
   std::string author;                    ///< who made it; may be empty
   std::string guid;                      ///< of the BCF comment or reply that it came from, or empty
+  std::optional<std::string> group;  ///< the id of the group that the clash is put in; empty leaves that to the check
+  std::optional<std::string> title;  ///< a name for that group; empty takes it away
 
   // The library sets the rest.
   std::optional<DecisionBasis> basis;  ///< what an approval is for
@@ -94,6 +97,7 @@ struct Decision {
   DecisionBasis basis;                           ///< what it was approved for; otherwise the clash as it is
   std::string due;                               ///< a date, as "2026-03-20"; may be empty
   std::vector<DecisionChange> history;           ///< every change, oldest first
+  std::string group;                             ///< the id of the group that somebody put the clash in; may be empty
 };
 
 /// How a clash stands to the earlier report.
@@ -119,6 +123,9 @@ struct Clash {
   std::size_t absences = 0;     ///< for how many runs in a row one of its elements has been missing
   std::string since;            ///< the `Report::date` of the run that first found it or its group; may be empty
   std::vector<AddedKey> added;  ///< what scripts added to it, its elements and its decision
+
+  Harm harm;          ///< what it calls for, and how much it matters
+  Location location;  ///< of its point
 };
 
 /// What the members of a group have in common.
@@ -126,18 +133,24 @@ enum class GroupKind {
   single,   ///< one clash
   element,  ///< one element clashes with several
   place,    ///< several clashes lie close together
+  run,      ///< one straight run of a service, of several elements
+  type,     ///< usual results of one type of element
+  chosen,   ///< somebody put them together
 };
 
-/// Clashes with one cause. Every clash is in exactly one group.
+/// One thing to do. Every clash is in exactly one group.
 struct Group {
   std::string id;                        ///< stays the same when members come and go
-  std::string title;                     ///< one line that names its elements
+  std::string title;                     ///< the name that somebody gave it, or one line that names its elements
   GroupKind kind = GroupKind::single;    ///< why its members are together
   std::string element;                   ///< for `GroupKind::element`: the key of the element that all members share
   Severity severity = Severity::medium;  ///< the worst of its members'
   double volume = 0;                     ///< the sum of its members' overlaps, in cubic metres
   std::vector<std::size_t> clashes;      ///< places in `Report::clashes`, the worst first
   std::vector<AddedKey> added;           ///< what scripts added to it
+  IssueKind issue = IssueKind::move;     ///< the gravest of its members'
+  Location location;                     ///< of its worst clash
+  std::optional<Fix> fix;                ///< empty if it has no service to move, or was regrouped since the check
 };
 
 /// A rule as it ran.
@@ -196,7 +209,7 @@ struct Report {
   std::vector<ElementRemark> unchecked;      ///< elements that could not be built, and so may hide clashes
   std::vector<ElementRemark> notes;          ///< elements that were checked, with a reservation
 
-  std::vector<Clash> clashes;  ///< by severity, then by the size of the overlap
+  std::vector<Clash> clashes;  ///< by their kind of issue, then by severity, then by harm
   std::vector<Group> groups;   ///< in the same order
 
   // These are filled by a comparison with an earlier report, and hold each clash as it was last measured.

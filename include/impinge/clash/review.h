@@ -18,6 +18,20 @@ Result<std::vector<const Clash*>> find_clashes(const Report& report, const std::
 /// number. Fails on a due date that is none; then nothing changes.
 Result<std::size_t> decide(Report& report, const std::vector<std::string>& ids, const DecisionChange& change);
 
+/// How `regroup` arranges clashes.
+enum class Regrouping {
+  merge,  ///< into the group of the first id
+  split,  ///< into a new group of their own
+  name,   ///< they stay, and their one group only gets the title
+  reset,  ///< the next check groups them as it sees fit
+};
+
+/// Arranges the present clashes that `ids` name, and returns the id of their group, which `change.title` names if it is
+/// set. It is recorded in their histories with the time and the author of `change`, so it lasts and merges as any
+/// decision does. A group whose members change loses its fix until the next check.
+Result<std::string> regroup(Report& report, const std::vector<std::string>& ids, Regrouping how,
+                            const DecisionChange& change);
+
 /// Adds a change that was made elsewhere to the history of `clash`, in the place of its time. Returns false, and does
 /// nothing, if the history has it already.
 bool add_to_history(Clash& clash, DecisionChange change);

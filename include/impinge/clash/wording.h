@@ -11,7 +11,8 @@ namespace impinge {
 /// "B1 (IfcBeam)". Without a name it goes by its type's name, or else by its id.
 std::string describe(const ReportedElement& element);
 
-/// The distance and how it was obtained: "40 mm deep", "crosses 200 mm", "estimated, between 30 and 45 mm deep".
+/// The distance and how it was obtained: "40 mm deep", "crosses 200 mm, 110 mm wide", "estimated, between 30 and 45 mm
+/// deep".
 std::string describe_distance(const Measurement& measurement);
 
 /// "3.2 L", with a unit that suits its size.
@@ -20,8 +21,17 @@ std::string describe_volume(double cubic_metres);
 /// "approved", "reviewed", "reopened" or "open".
 std::string describe_decision(const Clash& clash);
 
-/// The storey of either element, or nothing.
+/// The storey of its point, or else of either element, or nothing.
 const std::string& storey_of(const Clash& clash);
+
+/// "First floor, B/3, Plant room", or as much of that as is known.
+std::string describe(const Location& location);
+
+/// "must move", "needs an opening" or "usual".
+std::string_view describe(IssueKind issue);
+
+/// "cuts 37% of the section", if a beam or a column is cut; or nothing.
+std::string describe_harm(const Clash& clash);
 
 /// What qualifies the result: why it is an estimate or was not retested, and where a mesh departs from its file.
 std::vector<std::string> reservations(const Clash& clash);

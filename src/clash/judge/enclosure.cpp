@@ -14,11 +14,12 @@ constexpr double spigot_beyond_section = 0.1;
 /// The ends of a hollow section are small beside its walls. A channel or a truss has no bore, only a hollow side.
 constexpr double most_openness_of_a_member = 0.25;
 
+bool may_be_hollow(const ElementRole& role) {
+  return role.is_member || ((role.is_segment || role.is_fitting) && role.discipline != Discipline::electrical);
+}
+
 bool may_enclose(const Party& outer, const Party& inner, double tolerance) {
-  const bool is_conduit =
-      (outer.role.is_segment || outer.role.is_fitting) && outer.role.discipline != Discipline::electrical;
-  if (!(is_conduit || outer.role.is_member) || !is_service(inner.role.discipline) || inner.role.is_covering)
-    return false;
+  if (!may_be_hollow(outer.role) || !is_service(inner.role.discipline) || inner.role.is_covering) return false;
   const Aabb inside = transformed(inner.element.mesh.bounds(), relative(outer.element.pose, inner.element.pose));
   return overlaps(inflated(outer.element.mesh.bounds(), -tolerance), inside);
 }
@@ -41,14 +42,19 @@ bool is_spigot(const Party& outer, const Party& inner, const Measurement& measur
 
 }  // namespace
 
+bool has_bore(const Party& party) {
+  if (!may_be_hollow(party.role)) return false;
+  const std::optional<Bore>& bore = party.study.bore();
+  return bore && (!party.role.is_member || bore->openness <= most_openness_of_a_member);
+}
+
 PairMeasure measure_enclosure(const Model& model, const Party& a, const Party& b, const Criteria& criteria) {
   for (const bool a_is_outer : {true, false}) {
     const Party& outer = a_is_outer ? a : b;
     const Party& inner = a_is_outer ? b : a;
     if (!may_enclose(outer, inner, criteria.tolerance) || model.link(a.element, b.element) == Link::port) continue;
-    const std::optional<Bore>& bore = outer.study.bore();
-    if (!bore || (outer.role.is_member && bore->openness > most_openness_of_a_member)) continue;
-    const MeshStudy full(bore->filled);
+    if (!has_bore(outer)) continue;
+    const MeshStudy full(outer.study.full());
     const PlacedMesh filled = Party{outer.element, outer.role, full}.placed();
     PairMeasure found = measure_pair(a_is_outer ? filled : a.placed(), a_is_outer ? b.placed() : filled,
                                      {.tolerance = criteria.tolerance, .budget = criteria.budget});

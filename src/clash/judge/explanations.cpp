@@ -35,7 +35,7 @@ class Overlap {
   bool is_at_the_opening() const {
     // A duct has no frame: whatever of it runs through the wall beside its opening needs a hole.
     for (const Party* party : {&a_, &b_}) {
-      if (is_run(*party) && stretch(*party).ends_reached == 0) return false;
+      if (party->is_run() && stretch(*party).ends_reached == 0) return false;
     }
     const std::vector<Seat> openings = seats();
     // An opening with no shape was not cut, so its filler overlaps the host wherever it is.
@@ -63,13 +63,8 @@ class Overlap {
  private:
   Stretch stretch(const Party& party) const { return {party, shared_, tolerance_}; }
 
-  static bool is_run(const Party& party) {
-    if (!party.role.is_own_service || party.role.is_fitting) return false;
-    return party.role.is_segment || party.study.axes().box.size().x >= 3 * party.study.axes().section();
-  }
-
   bool passes_through(const Party& run, const Party& other) const {
-    if (!is_run(run)) return false;
+    if (!run.is_run()) return false;
     const Stretch own = stretch(run);
     if (!own.is_across()) return false;
     if (own.ends_reached > 0)

@@ -4,6 +4,7 @@
 
 #include "clash/judge/enclosure.h"
 #include "clash/judge/explanations.h"
+#include "clash/judge/harm.h"
 
 namespace impinge::detail {
 namespace {
@@ -36,9 +37,7 @@ Party PairJudge::party(std::size_t element) const {
   return {model_.elements[element], roles_[element], studies_.at(&model_.elements[element].mesh.data())};
 }
 
-PairVerdict PairJudge::judge(std::size_t a, std::size_t b, const Rule& rule) const {
-  const Party one = party(a);
-  const Party other = party(b);
+PairVerdict PairJudge::judge(const Party& one, const Party& other, const Rule& rule) const {
   const bool duplicates_only = rule.mode == RuleMode::duplicate;
   if (duplicates_only && !may_be_duplicates(one.element.mesh, other.element.mesh)) return {};
   Criteria criteria{rule.tolerance, std::nullopt, rule.touch, budget_};
@@ -59,7 +58,8 @@ PairVerdict PairJudge::judge(std::size_t a, std::size_t b, const Rule& rule) con
     add_note(measured, "it lies in an opening that could not be cut, so there may be no clash");
   }
   return {measured, false, explaining_link(model_, one, other, measured, found.shared, rule.tolerance),
-          provisions_.explain(one, other, measured, found.shared, rule.tolerance)};
+          provisions_.explain(one, other, measured, found.shared, rule.tolerance),
+          harm_of(one, other, measured, found.shared, rule.tolerance)};
 }
 
 }  // namespace impinge::detail

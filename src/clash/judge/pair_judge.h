@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "clash/judge/provisions.h"
+#include "impinge/clash/issue.h"
 #include "impinge/clash/rule.h"
 
 namespace impinge::detail {
@@ -13,6 +14,7 @@ struct PairVerdict {
   bool is_skin = false;
   std::optional<Link> link;      ///< the relation that explains the result
   bool is_in_provision = false;  ///< provisions for voids explain it
+  Harm harm;
 };
 
 /// Measures pairs of a model's elements, and weighs each result against what the model says of them. It borrows the
@@ -21,11 +23,11 @@ class PairJudge {
  public:
   PairJudge(const Model& model, const std::vector<ElementRole>& roles, std::uint64_t budget);
 
-  PairVerdict judge(std::size_t a, std::size_t b, const Rule& rule) const;
+  const Model& model() const { return model_; }
+  Party party(std::size_t element) const;
+  PairVerdict judge(const Party& one, const Party& other, const Rule& rule) const;
 
  private:
-  Party party(std::size_t element) const;
-
   const Model& model_;
   const std::vector<ElementRole>& roles_;
   std::uint64_t budget_;

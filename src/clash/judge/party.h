@@ -11,6 +11,12 @@ struct Party {
   const ElementRole& role;
   const MeshStudy& study;
 
+  /// Whether it is a length of a service, by its class or by its shape.
+  bool is_run() const {
+    return role.is_own_service && !role.is_fitting &&
+           (role.is_segment || (!role.is_device && study.axes().box.size().x >= 3 * study.axes().section()));
+  }
+
   PlacedMesh placed() const { return {study, element.pose, {element.precision_floor, element.floor_by_axis}}; }
 };
 

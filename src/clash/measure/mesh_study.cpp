@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "clash/measure/skin.h"
+#include "impinge/shape/convex_hull.h"
 #include "solid/cells/solid_of_mesh.h"
 
 namespace impinge::detail {
@@ -28,6 +30,21 @@ bool add_uncapped(const MeshData& mesh, std::vector<Solid>& solids) {
 }
 
 }  // namespace
+
+std::optional<Mesh> hull_mesh(std::vector<Vec3> points) {
+  const Result<ConvexHull> hull = ConvexHull::create(std::move(points));
+  const Result<Mesh> mesh = hull ? Mesh::create(hull->triangles()) : hull.error();
+  return mesh && mesh->kind() != MeshKind::surface ? std::optional(*mesh) : std::nullopt;
+}
+
+const Mesh& MeshStudy::full() const {
+  return full_.get([&] {
+    const std::optional<Bore>& hollow = bore();
+    if (!hollow) return mesh_;
+    return is_convex(hollow->filled.data()) ? hull_mesh(mesh_.triangles().vertices).value_or(hollow->filled)
+                                            : hollow->filled;
+  });
+}
 
 const std::optional<Solid>& MeshStudy::uncapped() const {
   return uncapped_.get([&]() -> std::optional<Solid> {

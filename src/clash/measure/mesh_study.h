@@ -22,6 +22,9 @@ class MeshStudy {
     return bore_.get([&] { return find_bore(mesh_); });
   }
 
+  /// The mesh with its bore filled, as one convex cell if it is convex then.
+  const Mesh& full() const;
+
   const RunAxes& axes() const {
     return axes_.get([&] { return run_axes(mesh_.triangles()); });
   }
@@ -30,7 +33,11 @@ class MeshStudy {
   Mesh mesh_;
   Lazy<std::optional<Solid>> uncapped_;
   Lazy<std::optional<Bore>> bore_;
+  Lazy<Mesh> full_;
   Lazy<RunAxes> axes_;
 };
+
+/// The convex hull of `points` as a mesh. Empty if they span no volume.
+std::optional<Mesh> hull_mesh(std::vector<Vec3> points);
 
 }  // namespace impinge::detail

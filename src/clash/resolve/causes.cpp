@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <queue>
+#include <set>
 #include <tuple>
 
 #include "clash/review/stable_id.h"
@@ -17,44 +18,51 @@ std::string cause_id(std::string_view kind, std::string_view key, std::string_vi
 
 class CauseFinder {
  public:
-  explicit CauseFinder(const std::vector<Clash>& clashes) : clashes_(clashes), taken_(clashes.size()) {}
+  CauseFinder(const Runs& runs, const std::vector<Clash>& clashes)
+      : runs_(runs), clashes_(clashes), taken_(clashes.size()) {}
 
   std::vector<Cause> find() {
-    // A slab that meets both walls and pipes has two faults, so like partners are tried first.
-    take_hubs(true);
-    take_hubs(false);
-    take_singles();
+    take_usual();
+    take_hubs(list_runs());
+    // A slab that meets both walls and stairs has two faults, so like partners are tried first.
+    take_hubs(list_hubs(true));
+    take_hubs(list_hubs(false));
+    for (std::size_t i = 0; i < clashes_.size(); ++i) {
+      if (!taken_[i]) causes_.push_back({cause_id("clash", clashes_[i].id), {}, {i}});
+    }
     std::sort(causes_.begin(), causes_.end(),
               [](const Cause& a, const Cause& b) { return a.clashes[0] < b.clashes[0]; });
+    merge_bundles();
     merge_places();
     return std::move(causes_);
   }
 
  private:
-  /// An element with its clashes, or with those against one class.
+  /// A run or an element with its clashes, or with those against one class.
   struct Hub {
-    const ReportedElement* element = nullptr;
+    std::string_view key;
     std::string_view partner_type;
+    const Run* run = nullptr;
     std::vector<std::size_t> clashes;
   };
 
-  static bool is_service(const ReportedElement& element) {
-    return impinge::is_service(element.discipline.value_or(Discipline::unknown));
+  IssueKind issue_of(const Cause& cause) const { return clashes_[cause.clashes.front()].harm.issue; }
+
+  void take_usual() {
+    std::map<std::string, std::vector<std::size_t>> by_type;
+    for (std::size_t i = 0; i < clashes_.size(); ++i) {
+      const Clash& clash = clashes_[i];
+      if (clash.harm.issue != IssueKind::usual) continue;
+      const ReportedElement& guest = guest_of(clash);
+      by_type[cause_id("usual", guest.type + '\n' + guest.type_name, &guest == &clash.a ? clash.b.type : clash.a.type)]
+          .push_back(i);
+      taken_[i] = true;
+    }
+    for (auto& [id, members] : by_type) causes_.push_back({id, {}, std::move(members)});
   }
 
-  /// In the order of their keys, which then breaks ties whatever the order of the files.
-  std::vector<Hub> list_hubs(bool by_partner_type) const {
-    std::map<std::pair<std::string_view, std::string_view>, Hub> hubs;
-    for (std::size_t i = 0; i < clashes_.size(); ++i) {
-      if (taken_[i]) continue;
-      const auto add = [&](const ReportedElement& element, const ReportedElement& partner) {
-        // A duct is moved as a whole, whatever it runs through.
-        const std::string_view type = by_partner_type && !is_service(element) ? partner.type : std::string_view();
-        hubs.try_emplace({element.key, type}, Hub{&element, type}).first->second.clashes.push_back(i);
-      };
-      add(clashes_[i].a, clashes_[i].b);
-      add(clashes_[i].b, clashes_[i].a);
-    }
+  /// Hubs are listed in the order of their keys, which then breaks ties whatever the order of the files.
+  static std::vector<Hub> in_order(std::map<std::pair<std::string_view, std::string_view>, Hub> hubs) {
     std::vector<Hub> list;
     for (auto& entry : hubs) {
       if (is_enough(entry.second)) list.push_back(std::move(entry.second));
@@ -62,17 +70,46 @@ class CauseFinder {
     return list;
   }
 
-  /// Two beams in one wall may be chance; one pipe through two walls is not.
-  static bool is_enough(const Hub& hub) { return hub.clashes.size() >= (is_service(*hub.element) ? 2U : 3U); }
+  /// A run is moved as a whole, whatever it runs through.
+  std::vector<Hub> list_runs() const {
+    std::map<std::pair<std::string_view, std::string_view>, Hub> hubs;
+    for (std::size_t i = 0; i < clashes_.size(); ++i) {
+      for (const Run* run : {runs_.of(clashes_[i].a), runs_.of(clashes_[i].b)}) {
+        if (run == nullptr || taken_[i]) continue;
+        std::vector<std::size_t>& own = hubs.try_emplace({run->key, {}}, Hub{run->key, {}, run}).first->second.clashes;
+        if (own.empty() || own.back() != i) own.push_back(i);
+      }
+    }
+    return in_order(std::move(hubs));
+  }
 
-  /// Each clash goes to the busiest hub that it belongs to.
-  void take_hubs(bool by_partner_type) {
-    std::vector<Hub> hubs = list_hubs(by_partner_type);
-    std::priority_queue<std::tuple<std::size_t, bool, std::size_t>> queue;
-    const auto push = [&](std::size_t i) { queue.emplace(hubs[i].clashes.size(), is_service(*hubs[i].element), i); };
+  std::vector<Hub> list_hubs(bool by_partner_type) const {
+    std::map<std::pair<std::string_view, std::string_view>, Hub> hubs;
+    for (std::size_t i = 0; i < clashes_.size(); ++i) {
+      if (taken_[i]) continue;
+      const auto add = [&](const ReportedElement& element, const ReportedElement& partner) {
+        const std::string_view type = by_partner_type ? partner.type : std::string_view();
+        hubs.try_emplace({element.key, type}, Hub{element.key, type}).first->second.clashes.push_back(i);
+      };
+      add(clashes_[i].a, clashes_[i].b);
+      add(clashes_[i].b, clashes_[i].a);
+    }
+    return in_order(std::move(hubs));
+  }
+
+  /// Two beams in one wall may be chance. A service is its own cause, and so keeps its id when it goes on to meet more.
+  static bool is_enough(const Hub& hub) { return hub.clashes.size() >= (hub.run != nullptr ? 1U : 3U); }
+
+  /// Each clash goes to the busiest hub that it belongs to: a straight run first, and of equals the thinner.
+  void take_hubs(std::vector<Hub> hubs) {
+    std::priority_queue<std::tuple<bool, std::size_t, double, std::size_t>> queue;
+    const auto push = [&](std::size_t i) {
+      const Run* run = hubs[i].run;
+      queue.emplace(run != nullptr && run->axis, hubs[i].clashes.size(), run != nullptr ? -run->section : 0, i);
+    };
     for (std::size_t i = 0; i < hubs.size(); ++i) push(i);
     while (!queue.empty()) {
-      const std::size_t index = std::get<2>(queue.top());
+      const std::size_t index = std::get<3>(queue.top());
       queue.pop();
       Hub& hub = hubs[index];
       if (std::erase_if(hub.clashes, [&](std::size_t i) { return taken_[i]; }) > 0) {
@@ -80,23 +117,51 @@ class CauseFinder {
         continue;
       }
       for (const std::size_t i : hub.clashes) taken_[i] = true;
-      const std::string& key = hub.element->key;
-      causes_.push_back({cause_id("element", key, hub.partner_type), key, std::move(hub.clashes)});
+      causes_.push_back(
+          {cause_id("element", hub.key, hub.partner_type), std::string(hub.key), std::move(hub.clashes), hub.run});
     }
   }
 
-  void take_singles() {
-    for (std::size_t i = 0; i < clashes_.size(); ++i) {
-      if (taken_[i]) continue;
-      const Clash& clash = clashes_[i];
-      // Named after its one service, it keeps its id when that service goes on to meet more.
-      if (is_service(clash.a) != is_service(clash.b)) {
-        const std::string& key = (is_service(clash.a) ? clash.a : clash.b).key;
-        causes_.push_back({cause_id("element", key), key, {i}});
-      } else {
-        causes_.push_back({cause_id("clash", clash.id), {}, {i}});
+  /// Straight runs that must move stay apart, since each has a fix of its own.
+  bool may_join(const Cause& lead, const Cause& other) const {
+    const auto must_move = [&](const Cause& cause) {
+      return cause.run != nullptr && cause.run->axis && issue_of(cause) == IssueKind::move;
+    };
+    if (issue_of(lead) == IssueKind::usual || issue_of(other) == IssueKind::usual) return false;
+    if (lead.run != nullptr && other.run != nullptr && !other.run->axis) return true;
+    return issue_of(lead) == issue_of(other) && !(must_move(lead) && must_move(other));
+  }
+
+  /// A service whose every clash lies beside one of a graver service's joins that: pipes side by side through the same
+  /// walls, or the elbow at a run's end.
+  void merge_bundles() {
+    std::vector<Aabb> points(clashes_.size());
+    std::vector<std::size_t> cause_of(clashes_.size());
+    for (std::size_t c = 0; c < causes_.size(); ++c) {
+      for (const std::size_t i : causes_[c].clashes) {
+        cause_of[i] = c;
+        if (causes_[c].run != nullptr) points[i].add(clashes_[i].measurement.point);
       }
     }
+    const BoxTree tree(points);
+    for (std::size_t c = 0; c < causes_.size(); ++c) {
+      Cause& lead = causes_[c];
+      if (lead.run == nullptr || lead.clashes.empty()) continue;
+      std::map<std::size_t, std::set<std::size_t>> beside;
+      for (const std::size_t own : lead.clashes) {
+        const Aabb around = inflated(points[own], place_size);
+        tree.for_each_overlap(around, [&](std::uint32_t i) {
+          if (cause_of[i] > c && overlaps(around, points[i])) beside[cause_of[i]].insert(i);
+          return true;
+        });
+      }
+      for (const auto& [other, clashes] : beside) {
+        if (clashes.size() == causes_[other].clashes.size() && may_join(lead, causes_[other]))
+          absorb(lead, causes_[other]);
+      }
+      std::sort(lead.clashes.begin(), lead.clashes.end());
+    }
+    std::erase_if(causes_, [](const Cause& cause) { return cause.clashes.empty(); });
   }
 
   /// Each cause takes in the lesser ones near it, while all still fit in one place. So places never chain.
@@ -119,7 +184,7 @@ class CauseFinder {
       for (const std::uint32_t other : near) {
         Aabb both = boxes[i];
         both.add(boxes[other]);
-        if (!fits(both)) continue;
+        if (!fits(both) || !may_join(causes_[i], causes_[other])) continue;
         boxes[i] = both;
         absorb(causes_[i], causes_[other]);
       }
@@ -131,8 +196,10 @@ class CauseFinder {
   static void absorb(Cause& cause, Cause& other) {
     cause.clashes.insert(cause.clashes.end(), other.clashes.begin(), other.clashes.end());
     other.clashes.clear();
+    if (other.run != nullptr && other.run->axis && (cause.run == nullptr || !cause.run->axis)) cause.run = other.run;
   }
 
+  const Runs& runs_;
   const std::vector<Clash>& clashes_;
   std::vector<bool> taken_;
   std::vector<Cause> causes_;
@@ -140,6 +207,16 @@ class CauseFinder {
 
 }  // namespace
 
-std::vector<Cause> find_causes(const std::vector<Clash>& clashes) { return CauseFinder(clashes).find(); }
+std::vector<Cause> find_causes(const Runs& runs, const std::vector<Clash>& clashes) {
+  return CauseFinder(runs, clashes).find();
+}
+
+const ReportedElement& guest_of(const Clash& clash) {
+  const auto bulk = [](const ReportedElement& element) {
+    const Vec3 size = element.box.size();
+    return std::pair(!is_service(element.discipline.value_or(Discipline::unknown)), size.x * size.y * size.z);
+  };
+  return bulk(clash.a) <= bulk(clash.b) ? clash.a : clash.b;
+}
 
 }  // namespace impinge::detail

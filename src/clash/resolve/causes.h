@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "clash/resolve/runs.h"
 #include "impinge/clash/report.h"
 
 namespace impinge::detail {
@@ -10,14 +11,18 @@ namespace impinge::detail {
 /// Clashes that fit in a cube of this side, in metres, are in one place: one person mends them in one go.
 inline constexpr double place_size = 1;
 
-/// Clashes that seem to have one cause.
+/// Clashes that seem to be one thing to do.
 struct Cause {
   std::string id;                    ///< from the element behind it where there is one, and so as lasting as that
   std::string element;               ///< that element's key, or empty
   std::vector<std::size_t> clashes;  ///< ascending
+  const Run* run = nullptr;          ///< the service behind it, if there is one
 };
 
-/// Puts each clash in one cause: first by the elements that clash with several others, then by place.
-std::vector<Cause> find_causes(const std::vector<Clash>& clashes);
+/// Puts each clash in one cause: the usual ones by type, then by the run or the element that they share, then by place.
+std::vector<Cause> find_causes(const Runs& runs, const std::vector<Clash>& clashes);
+
+/// Of a usual clash, the element that is set in the other.
+const ReportedElement& guest_of(const Clash& clash);
 
 }  // namespace impinge::detail

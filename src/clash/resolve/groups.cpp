@@ -7,6 +7,8 @@
 #include <unordered_map>
 
 #include "clash/resolve/causes.h"
+#include "clash/review/history.h"
+#include "clash/review/stable_id.h"
 #include "impinge/clash/wording.h"
 #include "spatial/box_tree.h"
 #include "text/phrases.h"
@@ -16,132 +18,212 @@ namespace {
 
 bool involves(const Clash& clash, const std::string& key) { return clash.a.key == key || clash.b.key == key; }
 
-/// Finds the earlier group that a cause continues, although all of its members are new.
-class EarlierGroups {
+const std::string& chosen_group(const Clash& clash) {
+  static const std::string none;
+  return clash.decision ? clash.decision->group : none;
+}
+
+/// Gives causes the ids of the earlier groups that they continue, each id to one cause.
+class Inheritance {
  public:
-  explicit EarlierGroups(const Report& previous) : previous_(previous) {
-    std::vector<Aabb> points(previous.clashes.size());
-    for (const Group& group : previous.groups) {
-      if (group.kind == GroupKind::element) by_element_.emplace(group.element, group.id);
-      if (group.kind == GroupKind::place) places_.insert(group.id);
-    }
-    for (std::size_t i = 0; i < points.size(); ++i) points[i].add(previous.clashes[i].measurement.point);
-    tree_ = BoxTree(points);
+  Inheritance(const std::vector<Cause>& causes, const std::vector<Clash>& clashes)
+      : causes_(causes), clashes_(clashes), ids_(causes.size()) {
+    for (const Clash& clash : clashes) chosen_.insert(chosen_group(clash));
   }
 
-  /// `may_join` says whether a group that was near the cause's worst clash can stand for the whole cause.
-  std::string continued_by(const Cause& cause, const Clash& worst,
-                           FunctionRef<bool(const std::string& group)> may_join) const {
-    const auto [first, last] = by_element_.equal_range(cause.element);
-    const bool keeps_its_own = std::any_of(first, last, [&](const auto& entry) { return entry.second == cause.id; });
-    if (keeps_its_own) return cause.id;
-    std::size_t earlier = previous_.clashes.size();
-    const Vec3& point = worst.measurement.point;
-    tree_.for_each_overlap(inflated({point, point}, place_size / 2), [&](std::uint32_t i) {
-      const Clash& clash = previous_.clashes[i];
-      const bool related =
-          places_.contains(clash.group) || involves(clash, worst.a.key) || involves(clash, worst.b.key);
-      if (related && !clash.group.empty() && may_join(clash.group)) earlier = std::min<std::size_t>(earlier, i);
-      return true;
-    });
-    if (earlier < previous_.clashes.size()) return previous_.clashes[earlier].group;
-    return first != last ? first->second : cause.id;
+  std::vector<std::string> ids(const Report* previous) {
+    by_members();
+    if (previous != nullptr) by_neighbours(*previous);
+    for (std::size_t c = 0; c < causes_.size(); ++c) {
+      for (std::string id = causes_[c].id; !give(c, id, false) && ids_[c].empty();)
+        id = 'g' + stable_id({id}).substr(0, 12);
+    }
+    return std::move(ids_);
   }
 
  private:
-  const Report& previous_;
-  std::multimap<std::string, std::string> by_element_;
-  std::set<std::string> places_;
-  BoxTree tree_;
+  /// A group that somebody chose may take in several causes.
+  bool give(std::size_t cause, const std::string& id, bool has_its_members) {
+    if (!ids_[cause].empty() || id.empty()) return false;
+    if (chosen_.contains(id) ? !has_its_members : !used_.insert(id).second) return false;
+    ids_[cause] = id;
+    return true;
+  }
+
+  void by_members() {
+    std::vector<std::tuple<bool, std::size_t, bool, std::size_t, std::string_view>> claims;
+    for (std::size_t c = 0; c < causes_.size(); ++c) {
+      std::map<std::string_view, std::size_t> votes;
+      for (const std::size_t i : causes_[c].clashes) {
+        const std::string& chosen = chosen_group(clashes_[i]);
+        ++votes[chosen.empty() ? clashes_[i].group : chosen];
+      }
+      // The rest of a cause stays apart from what somebody split off it.
+      for (const auto& [id, count] : votes) {
+        claims.emplace_back(!chosen_.contains(std::string(id)), count, id == causes_[c].id, causes_.size() - c, id);
+      }
+    }
+    std::sort(claims.rbegin(), claims.rend());
+    for (const auto& claim : claims) give(causes_.size() - std::get<3>(claim), std::string(std::get<4>(claim)), true);
+  }
+
+  /// For a cause whose members are all new: the group of its element, or one that was in its place.
+  void by_neighbours(const Report& previous) {
+    std::multimap<std::string_view, const Group*> by_element;
+    std::set<std::string_view> places;
+    for (const Group& group : previous.groups) {
+      if (group.kind == GroupKind::element) by_element.emplace(group.element, &group);
+      if (group.kind == GroupKind::place) places.insert(group.id);
+    }
+    std::vector<Aabb> points(previous.clashes.size());
+    for (std::size_t i = 0; i < points.size(); ++i) points[i].add(previous.clashes[i].measurement.point);
+    const BoxTree tree(points);
+    for (std::size_t c = 0; c < causes_.size(); ++c) {
+      const auto [first, last] = by_element.equal_range(causes_[c].element);
+      if (std::any_of(first, last, [&](const auto& entry) { return entry.second->id == causes_[c].id; }))
+        give(c, causes_[c].id, false);
+      if (!ids_[c].empty()) continue;
+      const Clash& worst = clashes_[causes_[c].clashes[0]];
+      std::set<std::uint32_t> near;
+      tree.for_each_overlap(
+          inflated({worst.measurement.point, worst.measurement.point}, place_size / 2), [&](std::uint32_t i) {
+            const Clash& clash = previous.clashes[i];
+            if (places.contains(clash.group) || involves(clash, worst.a.key) || involves(clash, worst.b.key))
+              near.insert(i);
+            return true;
+          });
+      for (const std::uint32_t i : near) give(c, previous.clashes[i].group, false);
+      for (auto entry = first; entry != last; ++entry) give(c, entry->second->id, false);
+    }
+  }
+
+  const std::vector<Cause>& causes_;
+  const std::vector<Clash>& clashes_;
+  std::vector<std::string> ids_;
+  std::set<std::string> chosen_;
+  std::set<std::string> used_;
 };
 
-bool is_in_one_place(const Cause& cause, const std::vector<Clash>& clashes) {
-  Aabb points;
-  for (const std::size_t i : cause.clashes) points.add(clashes[i].measurement.point);
-  return max_coordinate(points.size()) <= place_size;
-}
-
-/// Sets the group of each clash. An earlier group is never split, but one that lies wholly in a cause joins the rest.
-void assign_groups(const std::vector<Cause>& causes, const Report* previous, std::vector<Clash>& clashes) {
-  std::unordered_map<std::string, std::size_t> survivors;
-  for (const Clash& clash : clashes) ++survivors[clash.group];
-  const Report nothing;
-  const EarlierGroups earlier(previous != nullptr ? *previous : nothing);
-  for (const Cause& cause : causes) {
-    std::map<std::string, std::size_t> votes;
-    for (const std::size_t i : cause.clashes) {
-      if (!clashes[i].group.empty()) ++votes[clashes[i].group];
-    }
-    // A few shared clashes do not make two causes one, or groups would swallow their neighbours week by week.
-    std::erase_if(votes, [&](const auto& vote) {
-      return 2 * vote.second < std::min(survivors[vote.first], cause.clashes.size());
-    });
-    const auto may_join = [&](const std::string& group) {
-      return survivors[group] == 0 || is_in_one_place(cause, clashes);
-    };
-    const auto winner = std::max_element(votes.begin(), votes.end(), [&](const auto& a, const auto& b) {
-      return std::pair(a.second, survivors[a.first]) < std::pair(b.second, survivors[b.first]);
-    });
-    const std::string id =
-        votes.empty() ? earlier.continued_by(cause, clashes[cause.clashes[0]], may_join) : winner->first;
-    for (const std::size_t i : cause.clashes) {
-      std::string& group = clashes[i].group;
-      if (group.empty() || votes[group] == survivors[group]) group = id;
-    }
-  }
-}
-
 /// "10 IfcBeam", or "10 elements" if they are of several classes.
-std::string describe_partners(const Group& group, const std::vector<Clash>& clashes) {
+std::string describe_all(const std::vector<const ReportedElement*>& elements) {
   std::set<std::string_view> keys;
   std::set<std::string_view> types;
-  for (const std::size_t i : group.clashes) {
-    const ReportedElement& partner = clashes[i].a.key == group.element ? clashes[i].b : clashes[i].a;
-    keys.insert(partner.key);
-    types.insert(partner.type);
+  for (const ReportedElement* element : elements) {
+    keys.insert(element->key);
+    types.insert(element->type);
   }
+  if (keys.size() == 1) return describe(*elements.front());
   if (types.size() > 1 || *types.begin() == "Mesh") return counted(keys.size(), "element");
   return with_thousands(keys.size()) + ' ' + std::string(*types.begin());
 }
 
-void describe_group(Group& group, const std::vector<Clash>& clashes) {
+/// `is_of_run` tells the elements of the run that is behind the group, if one is.
+void name_group(Group& group, const std::vector<Clash>& clashes, FunctionRef<bool(const ReportedElement&)> is_of_run) {
   const Clash& worst = clashes[group.clashes[0]];
-  group.severity = worst.severity;
-  for (const std::size_t i : group.clashes) group.volume += clashes[i].measurement.overlap.volume;
-  const auto is_in_all = [&](const ReportedElement& element) {
-    return std::all_of(group.clashes.begin(), group.clashes.end(),
-                       [&](std::size_t i) { return involves(clashes[i], element.key); });
+  const auto partners_of = [&](const auto& is_it) {
+    std::vector<const ReportedElement*> partners;
+    for (const std::size_t i : group.clashes) {
+      if (!is_it(clashes[i].a) && !is_it(clashes[i].b)) return std::string();
+      partners.push_back(is_it(clashes[i].a) ? &clashes[i].b : &clashes[i].a);
+    }
+    return describe_all(partners);
   };
-  const bool shares_a = is_in_all(worst.a);
-  const bool shares_b = is_in_all(worst.b);
-  if (shares_a && shares_b) {
+  const std::string of_a = partners_of([&](const ReportedElement& element) { return element.key == worst.a.key; });
+  const std::string of_b = partners_of([&](const ReportedElement& element) { return element.key == worst.b.key; });
+  group.element.clear();
+  if (!of_a.empty() && !of_b.empty()) {
+    group.kind = GroupKind::single;
     group.title = describe(worst.a) + " and " + describe(worst.b);
-  } else if (shares_a || shares_b) {
-    const ReportedElement& shared = shares_a ? worst.a : worst.b;
+  } else if (group.issue == IssueKind::usual) {
+    const ReportedElement& guest = guest_of(worst);
+    group.kind = GroupKind::type;
+    group.title = with_thousands(group.clashes.size()) + " × " +
+                  (guest.type_name.empty() ? guest.type : guest.type_name) + " in " +
+                  (&guest == &worst.a ? worst.b : worst.a).type;
+  } else if (!of_a.empty() || !of_b.empty()) {
+    const ReportedElement& shared = of_b.empty() ? worst.a : worst.b;
     group.kind = GroupKind::element;
     group.element = shared.key;
-    group.title = describe(shared) + " and " + describe_partners(group, clashes);
+    group.title = describe(shared) + " and " + of_a + of_b;
+  } else if (const std::string of_run = partners_of(is_of_run); !of_run.empty()) {
+    group.kind = GroupKind::run;
+    group.title = "The run of " + describe(is_of_run(worst.a) ? worst.a : worst.b) + " and " + of_run;
   } else {
     group.kind = GroupKind::place;
-    group.title = counted(group.clashes.size(), "clash", "clashes") + " around " + describe(worst.a);
+    group.title = counted(group.clashes.size(), "clash", "clashes") + " around " +
+                  describe(is_of_run(worst.b) ? worst.b : worst.a);
   }
+}
+
+/// The groups that the clashes name, each in the place of its worst clash. They have no titles yet.
+std::vector<Group> gather_groups(const std::vector<Clash>& clashes) {
+  std::vector<Group> groups;
+  std::unordered_map<std::string_view, std::size_t> places;
+  for (std::size_t i = 0; i < clashes.size(); ++i) {
+    const Clash& clash = clashes[i];
+    if (clash.group.empty()) continue;
+    const auto [entry, added] = places.try_emplace(clash.group, groups.size());
+    if (added)
+      groups.push_back(
+          {.id = clash.group, .severity = clash.severity, .issue = clash.harm.issue, .location = clash.location});
+    Group& group = groups[entry->second];
+    group.clashes.push_back(i);
+    group.severity = std::min(group.severity, clash.severity);
+    group.volume += clash.measurement.overlap.volume;
+  }
+  return groups;
+}
+
+void apply_choices(Group& group, const std::vector<Clash>& clashes) {
+  const auto is_chosen = [&](std::size_t i) { return !chosen_group(clashes[i]).empty(); };
+  if (std::none_of(group.clashes.begin(), group.clashes.end(), is_chosen)) return;
+  if (group.kind == GroupKind::place) group.kind = GroupKind::chosen;
+  if (std::string title = title_given(clashes, group); !title.empty()) group.title = std::move(title);
 }
 
 }  // namespace
 
-void form_groups(const Report* previous, Report& report) {
-  assign_groups(find_causes(report.clashes), previous, report.clashes);
-  std::unordered_map<std::string_view, std::size_t> places;
-  for (std::size_t i = 0; i < report.clashes.size(); ++i) {
-    const std::string& id = report.clashes[i].group;
-    const auto [entry, added] = places.try_emplace(id, report.groups.size());
-    if (added) report.groups.push_back({id});
-    report.groups[entry->second].clashes.push_back(i);
+void form_groups(const Runs& runs, const Report* previous, Report& report) {
+  const std::vector<Cause> causes = find_causes(runs, report.clashes);
+  const std::vector<std::string> ids = Inheritance(causes, report.clashes).ids(previous);
+  std::unordered_map<std::string_view, const Run*> run_behind;
+  for (std::size_t c = 0; c < causes.size(); ++c) {
+    run_behind.emplace(ids[c], causes[c].run);
+    for (const std::size_t i : causes[c].clashes) {
+      Clash& clash = report.clashes[i];
+      clash.group = chosen_group(clash).empty() ? ids[c] : chosen_group(clash);
+    }
   }
-  for (Group& group : report.groups) describe_group(group, report.clashes);
-  const auto rank = [](const Group& group) { return std::tuple(group.severity, -group.volume, group.clashes[0]); };
-  std::sort(report.groups.begin(), report.groups.end(),
-            [&](const Group& a, const Group& b) { return rank(a) < rank(b); });
+  report.groups = gather_groups(report.clashes);
+  for (Group& group : report.groups) {
+    const Run* run = run_behind[group.id];
+    name_group(group, report.clashes,
+               [&](const ReportedElement& element) { return run != nullptr && runs.of(element) == run; });
+    apply_choices(group, report.clashes);
+  }
+}
+
+void follow_chosen_groups(Report& report) {
+  bool has_choices = false;
+  for (Clash& clash : report.clashes) {
+    has_choices |= !chosen_group(clash).empty();
+    if (!chosen_group(clash).empty()) clash.group = chosen_group(clash);
+  }
+  if (!has_choices) return;
+  std::unordered_map<std::string, Group> earlier;
+  for (Group& group : report.groups) earlier.emplace(group.id, std::move(group));
+  report.groups = gather_groups(report.clashes);
+  for (Group& group : report.groups) {
+    Group& was = earlier[group.id];
+    group.added = was.added;
+    const bool is_unchanged = was.clashes == group.clashes;
+    if (is_unchanged) group = std::move(was);
+    // A title that somebody gave may have been taken away again.
+    if (!is_unchanged || (group.kind != GroupKind::run && !chosen_group(report.clashes[group.clashes[0]]).empty())) {
+      name_group(group, report.clashes, [](const ReportedElement&) { return false; });
+    }
+    apply_choices(group, report.clashes);
+  }
 }
 
 }  // namespace impinge::detail

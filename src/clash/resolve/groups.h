@@ -4,8 +4,13 @@
 
 namespace impinge::detail {
 
-/// Fills the groups of a report whose clashes are in order. A clash that comes with the id of its group in `previous`
-/// stays with its fellows there.
-void form_groups(const Report* previous, Report& report);
+class Runs;
+
+/// Fills the groups of a report whose clashes are in order. A clash may come with the id of its group in `previous`,
+/// and each such id goes to the group that has the most of its members now.
+void form_groups(const Runs& runs, const Report* previous, Report& report);
+
+/// Moves each clash to the group that its decision names, and gives groups the titles that people gave them.
+void follow_chosen_groups(Report& report);
 
 }  // namespace impinge::detail

@@ -50,9 +50,10 @@ std::string second_of(const DecisionChange& change) {
 /// Of two verdicts that nothing else orders, the approval comes first, and so loses.
 auto place_in_history(const DecisionChange& c) {
   const DecisionBasis basis = c.basis.value_or(DecisionBasis{});
-  return std::tuple(second_of(c), c.turn, c.status != DecisionStatus::approved,
-                    std::tie(c.status, c.author, c.comment, c.assignee, c.due, c.guid, c.time, c.whole), -basis.volume,
-                    basis.distance, basis.point.x, basis.point.y, basis.point.z);
+  return std::tuple(
+      second_of(c), c.turn, c.status != DecisionStatus::approved,
+      std::tie(c.status, c.author, c.comment, c.assignee, c.due, c.guid, c.time, c.whole, c.group, c.title),
+      -basis.volume, basis.distance, basis.point.x, basis.point.y, basis.point.z);
 }
 
 bool comes_before(const DecisionChange& a, const DecisionChange& b) {
@@ -79,6 +80,7 @@ Decision outcome_of(std::span<const DecisionChange> changes) {
     made.comment = change.comment.value_or(made.comment);
     made.assignee = change.assignee.value_or(made.assignee);
     made.due = change.due.value_or(made.due);
+    made.group = change.group.value_or(made.group);
     made.time = change.time;
   }
   return made;
@@ -158,14 +160,16 @@ void detail::record_edits(Clash& clash) {
   if (made.comment != seen.comment) edit.comment = made.comment;
   if (made.assignee != seen.assignee) edit.assignee = made.assignee;
   if (made.due != seen.due) edit.due = made.due;
-  if (edit.whole && !edit.comment && !edit.assignee && !edit.due) edit.status = verdict;
+  if (edit.whole && !made.group.empty()) edit.group = made.group;
+  if (edit.whole && !edit.comment && !edit.assignee && !edit.due && !edit.group) edit.status = verdict;
   const bool has_basis = made.basis.distance != 0 || made.basis.status != ClashStatus::hard;
   if (edit.whole && has_basis && (lapsed || !made.reopened)) edit.basis = made.basis;
   give_basis(edit, clash.measurement);
 
   const bool is_stale = seen_end != history.end();
-  const bool is_edited = edit.status || edit.comment || edit.assignee || edit.due;
+  const bool is_edited = edit.status || edit.comment || edit.assignee || edit.due || edit.group;
   if (is_edited) put_last(history, std::move(edit));
+  made.group = outcome_of(history).group;
   if (is_edited || is_stale || made.status == DecisionStatus::approved) settle(made, clash.measurement);
 }
 
@@ -196,6 +200,18 @@ bool detail::take_history(Clash& clash, Clash other) {
 }
 
 bool detail::has_history_of(Clash clash, Clash other) { return !take_history(clash, std::move(other)); }
+
+std::string detail::title_given(const std::vector<Clash>& clashes, const Group& group) {
+  const DecisionChange* latest = nullptr;
+  for (const std::size_t i : group.clashes) {
+    if (!clashes[i].decision) continue;
+    for (const DecisionChange& change : clashes[i].decision->history) {
+      if (change.title && change.group == group.id && (latest == nullptr || comes_before(*latest, change)))
+        latest = &change;
+    }
+  }
+  return latest != nullptr ? latest->title.value_or("") : "";
+}
 
 void detail::take_report_keys(Report& report, const Report& other) {
   // Those in its lists are about that run's rules and remarks.

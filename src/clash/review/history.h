@@ -26,6 +26,9 @@ bool take_history(Clash& clash, Clash other);
 /// Whether `clash` has every change that was made to `other`.
 bool has_history_of(Clash clash, Clash other);
 
+/// The name that somebody last gave the group, or nothing.
+std::string title_given(const std::vector<Clash>& clashes, const Group& group);
+
 /// Adds the keys that scripts gave to `other` itself and to its groups, where `report` has none of that name.
 void take_report_keys(Report& report, const Report& other);
 

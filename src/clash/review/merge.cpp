@@ -4,6 +4,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "clash/resolve/groups.h"
 #include "clash/review/history.h"
 #include "clash/review/pairing.h"
 #include "clash/review/stable_id.h"
@@ -89,6 +90,7 @@ std::size_t merge_decisions(Report& report, const Report& other) {
     std::vector<Topic>& list = reply.clashes.empty() ? report.topics : report.replies;
     add_topic(list, std::move(reply));
   }
+  follow_chosen_groups(report);
   take_report_keys(report, other);
   return taken;
 }

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "clash/resolve/groups.h"
 #include "clash/review/history.h"
 #include "clash/review/pairing.h"
+#include "clash/review/stable_id.h"
 #include "impinge/clash/tally.h"
 #include "text/characters.h"
 #include "text/dates.h"
@@ -75,6 +77,36 @@ Result<std::size_t> decide(Report& report, const std::vector<std::string>& ids, 
   // They point into `report`, which is ours to change.
   for (const Clash* clash : *found) append_change(*const_cast<Clash*>(clash), clean);
   return found->size();
+}
+
+Result<std::string> regroup(Report& report, const std::vector<std::string>& ids, Regrouping how,
+                            const DecisionChange& change) {
+  Result<std::vector<const Clash*>> found = find_clashes(report, ids);
+  if (!found) return found.error();
+  const auto is_gone = [&](const Clash* clash) {
+    return std::less<>()(clash, report.clashes.data()) ||
+           !std::less<>()(clash, report.clashes.data() + report.clashes.size());
+  };
+  if (found->empty() || std::any_of(found->begin(), found->end(), is_gone)) {
+    return Error{"only clashes that are still there can be grouped"};
+  }
+  std::string group = find_clashes(report, {ids.front()})->front()->group;
+  if (how == Regrouping::name) {
+    if (std::any_of(found->begin(), found->end(), [&](const Clash* clash) { return clash->group != group; })) {
+      return Error{"a name is for one group: merge these first"};
+    }
+    found = find_clashes(report, {group});
+  }
+  const auto is_taken = [&](const Group& other) { return other.id == group; };
+  while (how == Regrouping::split && std::any_of(report.groups.begin(), report.groups.end(), is_taken)) {
+    group = 'g' + stable_id({"split", group, found->front()->id}).substr(0, 12);
+  }
+  DecisionChange entry{
+      .time = change.time, .author = repair_utf8(change.author), .group = how == Regrouping::reset ? "" : group};
+  if (change.title) entry.title = trimmed(repair_utf8(*change.title));
+  for (const Clash* clash : *found) append_change(*const_cast<Clash*>(clash), entry);
+  follow_chosen_groups(report);
+  return group;
 }
 
 RunCounts counts_of(const Report& report) {

@@ -165,7 +165,7 @@ void finish_report(const CheckedRun& run, Report& report) {
       previous = nullptr;
     }
   }
-  form_groups(previous, report);
+  form_groups(run.runs, previous, report);
   if (previous == nullptr) return;
   take_report_keys(report, *previous);
   keep_group_dates(*previous, report);

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "clash/resolve/runs.h"
 #include "clash/select/candidates.h"
 #include "impinge/clash/check.h"
 
@@ -19,6 +20,7 @@ struct CheckedRun {
   const std::set<std::pair<std::size_t, std::size_t>>& hidden;
 
   const Executor& executor;
+  const Runs& runs;
 };
 
 /// Compares the clashes in `report` with the earlier report, if there is one, and forms their groups.

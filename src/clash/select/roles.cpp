@@ -43,6 +43,10 @@ constexpr std::pair<Discipline, std::string_view> systems_of_discipline[] = {
      " audiovisual communication control data earthing electrical electroacoustic lighting lightningprotection "
      "powergeneration security signal telephone tv "}};
 
+constexpr std::string_view devices =
+    " IfcFlowTerminal IfcSwitchingDevice IfcJunctionBox IfcDistributionControlElement IfcElectricDistributionBoard "
+    "IfcDistributionBoard IfcElectricDistributionPoint IfcElectricalElement ";
+
 constexpr std::string_view finishes = " ceiling flooring cladding roofing molding skirtingboard coping topping ";
 
 bool has_word(std::string_view list, const std::optional<std::string>& word) {
@@ -147,6 +151,10 @@ class RoleFinder {
     traits.is_segment = is_in(element, " IfcFlowSegment ");
     traits.is_fitting = is_in(element, " IfcFlowFitting ");
     traits.is_member = is_in(element, " IfcBeam IfcColumn IfcMember IfcPile ");
+    traits.is_host = is_in(element, " IfcWall IfcSlab IfcRoof ");
+    traits.is_device = is_in(element, devices) || (!typed.type.empty() && is_in(typed, devices));
+    traits.is_furniture = is_in(element, " IfcFurnishingElement ");
+    traits.is_embedded = is_in(element, " IfcReinforcingElement IfcFastener IfcMechanicalFastener ");
     traits.is_wall = is_in(element, " IfcWall ");
     traits.may_be_provision = is_in(element, " IfcBuildingElementProxy IfcVirtualElement IfcProxy ");
     return traits;
@@ -197,6 +205,10 @@ class RoleFinder {
     const std::vector<ElementLabel> wholes = facts.wholes(element);
     const bool is_part = take_from(wholes, false);
     if (is_service(role.discipline)) return role;
+    if (!role.is_member && !role.is_embedded) {
+      role.is_host |= std::any_of(wholes.begin(), wholes.end(),
+                                  [&](const ElementLabel& whole) { return traits_of(whole).is_host; });
+    }
     if (given) {
       role.discipline = *given;
     } else if ((traits.is_wall || is_part) && role.discipline == Discipline::architecture && bears_load(element)) {

@@ -1,0 +1,201 @@
+#include "clash/resolve/surroundings.h"
+
+#include <algorithm>
+
+#include "base/sin_cos.h"
+#include "clash/judge/enclosure.h"
+#include "clash/measure/gap.h"
+#include "clash/resolve/plane_search.h"
+#include "query/cells/minkowski.h"
+
+namespace impinge::detail {
+namespace {
+
+/// The budget of one search: some tens of milliseconds.
+constexpr std::size_t most_regions = 400;
+constexpr std::uint64_t most_work = 60'000'000;
+
+/// The mesh's hull, grown by `margin` along its run and all round it. The rounded edges have 48 sides, all outside.
+std::optional<Mesh> grown_by(const MeshStudy& study, double margin) {
+  constexpr int sides = 48;
+  const Mat3& axes = study.axes().axes;
+  const std::optional<Mesh> hull = hull_mesh(study.mesh().triangles().vertices);
+  const double radius = margin / sin_cos(std::numbers::pi / sides).cos;
+  std::vector<Vec3> points;
+  for (int k = 0; k < sides; ++k) {
+    const auto [sine, cosine] = sin_cos((2 * k + 1) * std::numbers::pi / sides);
+    for (const Vec3& vertex : (hull ? *hull : study.mesh()).triangles().vertices) {
+      for (const double along : {-margin, margin})
+        points.push_back(vertex + axes * Vec3{along, radius * cosine, radius * sine});
+    }
+  }
+  return hull_mesh(std::move(points));
+}
+
+/// A pair that no rule selects must not clash either.
+Rule strictest_rule(const std::vector<SelectedRule>& rules, std::size_t a, std::size_t b) {
+  std::optional<double> own;
+  double any = Aabb::unbounded;
+  Rule strictest{.name = {}, .a = {}};
+  for (const SelectedRule& selected : rules) {
+    const Rule& rule = *selected.rule;
+    any = std::min(any, rule.tolerance);
+    if (!selected.covers(a, b)) continue;
+    own = std::min(own.value_or(rule.tolerance), rule.tolerance);
+    if (rule.mode == RuleMode::clearance) strictest.clearance = std::max(strictest.clearance, rule.clearance);
+  }
+  strictest.tolerance = own.value_or(any);
+  if (strictest.clearance > 0) strictest.mode = RuleMode::clearance;
+  return strictest;
+}
+
+void add_once(std::vector<std::size_t>& list, std::size_t item) {
+  if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(item);
+}
+
+}  // namespace
+
+Surroundings::Surroundings(const PairJudge& judge, const Runs& runs, const Run& run,
+                           const std::vector<SelectedRule>& rules)
+    : judge_(judge), runs_(runs) {
+  double reach = longest_move;
+  for (const SelectedRule& rule : rules) reach = std::max(reach, longest_move + rule.reach());
+  std::vector<std::size_t> exempt = run.elements;
+  for (const std::size_t mover : run.elements) {
+    for (const std::size_t other : runs.near(inflated(runs.box(mover), 0.1))) {
+      const bool is_joined = is_service(judge.party(other).role.discipline) &&
+                             std::count(exempt.begin(), exempt.end(), other) == 0 && runs.are_connected(mover, other);
+      if (is_joined) exempt.push_back(connected_.emplace_back(other));
+    }
+  }
+  std::sort(exempt.begin(), exempt.end());
+  for (const std::size_t mover : run.elements) {
+    for (const std::size_t other : runs.near(inflated(runs.box(mover), reach))) {
+      if (!std::binary_search(exempt.begin(), exempt.end(), other)) {
+        encounters_.push_back({mover, other, strictest_rule(rules, mover, other)});
+      }
+    }
+  }
+}
+
+bool Surroundings::may_meet(const Encounter& encounter, const Vec3& move) const {
+  const Aabb& box = runs_.box(encounter.mover);
+  if (!overlaps(inflated({box.min + move, box.max + move}, encounter.rule.clearance), runs_.box(encounter.obstacle)))
+    return false;
+  // In a building that stands askew, the mover's own box is far tighter.
+  const Element& mover = judge_.model().elements[encounter.mover];
+  const Element& obstacle = judge_.model().elements[encounter.obstacle];
+  const Pose apart = relative({mover.pose.position + move, mover.pose.rotation}, obstacle.pose);
+  return overlaps(inflated(mover.mesh.bounds(), encounter.rule.clearance), transformed(obstacle.mesh.bounds(), apart));
+}
+
+const PairVerdict& Surroundings::present_verdict(Encounter& encounter) const {
+  if (encounter.present) return *encounter.present;
+  if (!may_meet(encounter, {})) return encounter.present.emplace();
+  return encounter.present.emplace(
+      judge_.judge(judge_.party(encounter.mover), judge_.party(encounter.obstacle), encounter.rule));
+}
+
+void Surroundings::prepare(Encounter& encounter) const {
+  const Party mover = judge_.party(encounter.mover);
+  const Party obstacle = judge_.party(encounter.obstacle);
+  const auto pair_up = [&](const Mesh& one, const Mesh& other, double floor) {
+    encounter.cells = std::make_unique<SolidPair>(one.data().solid(), other.data().solid(),
+                                                  relative(mover.element.pose, obstacle.element.pose), floor);
+    return encounter.cells->deepest({});
+  };
+  // Nothing may end up in a bore. Insulation has one for its own run alone.
+  const auto as_full = [](const Party& party) -> const Mesh& {
+    return has_bore(party) || (party.role.is_covering && is_service(party.role.discipline)) ? party.study.full()
+                                                                                            : party.element.mesh;
+  };
+  const double floor = std::max(mover.element.precision_floor, obstacle.element.precision_floor);
+  if (encounter.rule.clearance > 0) encounter.grown = grown_by(mover.study, encounter.rule.clearance + 4 * floor);
+  if (pair_up(encounter.grown ? *encounter.grown : as_full(mover), as_full(obstacle), floor) == nullptr ||
+      present_verdict(encounter).measurement) {
+    return;
+  }
+  // The two are in order as they stand, in a sleeve or within the tolerance, and may stay so.
+  const Mesh& moving = encounter.grown ? *encounter.grown : mover.element.mesh;
+  if (const CellPair* overlap = pair_up(moving, obstacle.element.mesh, floor)) {
+    encounter.tolerated = std::min(depth_within(overlap->facets, {}), encounter.rule.tolerance);
+    pair_up(moving, obstacle.element.mesh, encounter.tolerated + floor);
+  }
+}
+
+bool Surroundings::is_clear(const Encounter& encounter, const Vec3& move) const {
+  const Party mover = judge_.party(encounter.mover);
+  Element moved = mover.element;
+  moved.pose.position += move;
+  return !judge_.judge({moved, mover.role, mover.study}, judge_.party(encounter.obstacle), encounter.rule).measurement;
+}
+
+Surroundings::Outcome Surroundings::shortest_move(const Vec3& axis, const std::vector<std::size_t>& ignored) {
+  PlaneSearch search(axis, longest_move);
+  Outcome outcome;
+  std::uint64_t work = 0;
+  // What was in the way before is asked first.
+  std::vector<Encounter*> order;
+  for (Encounter& encounter : encounters_) {
+    if (std::find(ignored.begin(), ignored.end(), encounter.obstacle) == ignored.end()) order.push_back(&encounter);
+  }
+  const auto blocks = [&](Encounter* encounter) {
+    if (!may_meet(*encounter, outcome.move)) return false;
+    if (!encounter->cells) prepare(*encounter);
+    const Quat& turn = judge_.model().elements[encounter->mover].pose.rotation;
+    const std::uint64_t before = encounter->cells->work();
+    const CellPair* overlap = encounter->cells->deepest(rotate(inverse(turn), outcome.move));
+    work += encounter->cells->work() - before;
+    if (overlap == nullptr) return false;
+    std::vector<Plane> facets = overlap->facets;
+    for (Plane& facet : facets) facet = {rotate(turn, facet.normal), facet.offset - encounter->tolerated};
+    search.block(facets, (overlap->floor - encounter->tolerated) / 2);
+    return true;
+  };
+  while (search.regions() < most_regions && work < most_work) {
+    const std::optional<Vec3> move = search.next();
+    if (!move) return {FixKind::none, {}, outcome.blockers};
+    outcome.move = *move;
+    const auto blocker = std::find_if(order.begin(), order.end(), blocks);
+    if (blocker == order.end()) {
+      const auto fails = [&](const Encounter* encounter) {
+        return may_meet(*encounter, *move) && !is_clear(*encounter, *move);
+      };
+      if (std::any_of(order.begin(), order.end(), fails)) break;
+      return {FixKind::move, *move};
+    }
+    add_once(outcome.blockers, (*blocker)->obstacle);
+    std::rotate(order.begin(), blocker, blocker + 1);
+  }
+  return {FixKind::unknown, {}, outcome.blockers};
+}
+
+std::vector<std::size_t> Surroundings::hosts() {
+  std::vector<std::size_t> found;
+  for (Encounter& encounter : encounters_) {
+    const ElementRole& role = judge_.party(encounter.obstacle).role;
+    if (!role.is_host && !role.is_covering) continue;
+    const PairVerdict& verdict = present_verdict(encounter);
+    if (verdict.measurement && verdict.harm.issue != IssueKind::move) add_once(found, encounter.obstacle);
+  }
+  return found;
+}
+
+std::vector<std::size_t> Surroundings::joined() const {
+  std::vector<std::size_t> found = connected_;
+  for (const Encounter& encounter : encounters_) {
+    const Party mover = judge_.party(encounter.mover);
+    const Party other = judge_.party(encounter.obstacle);
+    // With no ports to go by, a fitting or a terminal that only touches the run is taken to be joined to it.
+    const bool may_be_joined = mover.element.seats.empty() && other.role.is_own_service && !other.role.is_covering &&
+                               !(encounter.present && encounter.present->measurement) &&
+                               overlaps(inflated(runs_.box(encounter.mover), 0.001), runs_.box(encounter.obstacle));
+    if (may_be_joined && gap_between(mover.element.mesh.data(), other.element.mesh.data(),
+                                     relative(mover.element.pose, other.element.pose), 0.001)) {
+      add_once(found, encounter.obstacle);
+    }
+  }
+  return found;
+}
+
+}  // namespace impinge::detail
