@@ -55,6 +55,12 @@ SolidSize size_of(const OverlapRegion& region, const Cutting& cutting) {
   return is_whole ? mesh->data().size() : size_of(region);
 }
 
+const char* why_unproven(const DepthSearch& search, bool is_approximate) {
+  if (is_approximate) return "a mesh is too intricate to cut into cells, so part of it was taken as solid";
+  return search.is_finished() ? "faces meet at so shallow a slope that the depth is not sharply defined"
+                              : "the search for the depth ran out of budget";
+}
+
 /// Goes down the table of relations for one pair.
 class PairClassifier {
  public:
@@ -114,7 +120,7 @@ class PairClassifier {
                        .point = to_world(pose_a_, region.point),
                        .overlap = {region.volume, size.thickness, size.extents}};
     search.run();
-    add_depth(search.result(), cutting.crossed, pair.is_approximate(), result);
+    add_depth(search, cutting.crossed, pair.is_approximate(), result);
     found_.shared = {std::move(region.cells), pose_a_};
     result.box = found_.shared.box_in({});
     result.box.add(result.point);
@@ -197,7 +203,7 @@ class PairClassifier {
         listed(Relation::partial, -depth.upper, depth.point_b - depth.separation, depth.point_b);
     if (result && depth.upper - depth.lower > tolerance::proven_depth) {
       result->distance_kind = DistanceKind::estimate;
-      result->note = "the search for the depth ran out of budget";
+      result->note = why_unproven(search, false);
     }
     return result;
   }
@@ -258,8 +264,8 @@ class PairClassifier {
     return !is_convex(a_.data()) || !is_convex(b_.data());
   }
 
-  void add_depth(const ProvenDepth& depth, std::optional<double> crossed, bool is_approximate,
-                 Measurement& result) const {
+  void add_depth(DepthSearch& search, std::optional<double> crossed, bool is_approximate, Measurement& result) const {
+    const ProvenDepth depth = search.result();
     result.depth_lower = depth.lower;
     result.depth_upper = depth.upper;
     result.separation = rotate(pose_a_.rotation, depth.separation);
@@ -271,8 +277,7 @@ class PairClassifier {
       const double boxes = min_coordinate(intersection(a_.bounds(pose_a_), b_.bounds(pose_b_)).size());
       result.distance = -std::clamp(boxes, depth.lower, depth.upper);
       result.distance_kind = DistanceKind::estimate;
-      result.note = is_approximate ? "a mesh is too intricate to cut into cells, so part of it was taken as solid"
-                                   : "the search for the depth ran out of budget";
+      result.note = why_unproven(search, is_approximate);
     }
   }
 
