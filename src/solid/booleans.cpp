@@ -1,6 +1,7 @@
 #include "impinge/solid/booleans.h"
 
 #include <algorithm>
+#include <array>
 #include <unordered_set>
 
 #include "solid/cells/carver.h"
@@ -21,8 +22,9 @@ constexpr std::uint64_t boolean_budget_per_face = 200;
 constexpr std::uint64_t boolean_cell_limit = 300'000;
 constexpr std::uint64_t boolean_cells_per_face = 4;
 
-/// A subtraction that reaches a limit starts again without the cutters that cost the most, this many times in all.
-constexpr int subtraction_attempts = 4;
+/// A subtraction that reaches a limit starts again without the cutters that cost more than the costliest over this:
+/// first one bad cutter goes, then a whole tangle. After the last, nothing is cut.
+constexpr std::array<std::uint64_t, 4> blame_divisors{2, 16, 128, 128};
 
 Error too_intricate() { return {"the solids are too intricate for a boolean operation", ErrorCode::unsupported}; }
 
@@ -154,12 +156,13 @@ Subtraction detail::subtract_each(const Mesh& mesh, std::span<const Mesh> cutter
   const auto remaining = [&] {
     return std::count_if(outcomes.begin(), outcomes.end(), [](const Result<>& outcome) { return bool(outcome); });
   };
-  for (int attempt = 1; remaining() > 0;) {
+  for (std::size_t attempt = 0; remaining() > 0;) {
     const auto before = remaining();
     std::vector<std::uint64_t> work(cutters.size());
     if (MaybeMesh left = try_subtracting(mesh, cutters, outcomes, work)) return {*std::move(left), std::move(outcomes)};
     if (remaining() < before) continue;
-    const std::uint64_t costly = attempt++ < subtraction_attempts ? *std::max_element(work.begin(), work.end()) / 2 : 0;
+    const std::uint64_t costly =
+        attempt < blame_divisors.size() ? std::ranges::max(work) / blame_divisors[attempt++] : 0;
     for (std::size_t c = 0; c < cutters.size(); ++c) {
       if (outcomes[c] && work[c] >= costly) outcomes[c] = too_intricate();
     }

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "solid/mend/patches.h"
 #include "solid/mesh_data.h"
 #include "solid/subtraction.h"
@@ -72,6 +74,20 @@ TEST(Booleans, ACutterThatFailsCostsNoOtherItsCut) {
   const Subtraction result = subtract_each(box_mesh({0, 0, 0}, {2, 2, 2}), cutters);
   EXPECT_NEAR(volume_or_zero(result.left), 6, 1e-12);
   EXPECT_TRUE(result.outcomes[0] && !result.outcomes[1] && result.outcomes[2]);
+}
+
+TEST(Booleans, ATangleOfCuttersThatIsTooIntricateCostsNoOtherItsCut) {
+  testing::Random random(1);
+  std::vector<Mesh> cutters;
+  cutters.reserve(280);
+  for (int i = 0; i < 20; ++i) cutters.push_back(box_mesh({10.0 + i, 0, -2}, {10.5 + i, 0.5, 2}));
+  const TriangleMesh plate = testing::box_triangles({-3, -3, 0}, {3, 3, 0.0005});
+  for (int i = 0; i < 260; ++i) cutters.push_back(*Mesh::create(testing::placed(plate, random.pose(0.5))));
+  const Subtraction result = subtract_each(box_mesh({-1, -1, -1}, {40, 1, 1}), cutters);
+  for (std::size_t i = 0; i < 20; ++i) {
+    EXPECT_TRUE(result.outcomes[i] && !result.left->contains(cutters[i].bounds().centre())) << i;
+  }
+  EXPECT_FALSE(std::ranges::all_of(result.outcomes, &Result<>::ok));
 }
 
 TEST(Booleans, LeaveNoInnerWallsAndNoFilmInAFlushOpening) {
