@@ -1,3 +1,5 @@
+#include "impinge/clash/review.h"
+#include "impinge/report/json.h"
 #include "support/random.h"
 #include "support/sites.h"
 
@@ -24,7 +26,7 @@ std::vector<Element> cluster_of_pairs(int first, int last, double spacing = 0.2)
   return elements;
 }
 
-TEST(Groups, OneCauseIsOneGroupAndTheLargestComesFirst) {
+TEST(Groups, OneCauseIsOneGroupAndTheMostHarmfulComesFirst) {
   std::vector<Element> elements = duct_and_joists(0, 10);
   for (Element& element : cluster_of_pairs(0, 4)) elements.push_back(element);
   elements.insert(elements.end(), {site_wall(), site_beam("left", -9), site_beam("right", 9, 0.01)});
@@ -33,10 +35,10 @@ TEST(Groups, OneCauseIsOneGroupAndTheLargestComesFirst) {
   EXPECT_EQ(report.groups[0].title, "duct and 10 elements");
   EXPECT_EQ(report.groups[0].kind, GroupKind::element);
   EXPECT_NEAR(report.groups[0].volume, 10 * 0.05 * 0.4 * 0.1, 1e-9);
-  EXPECT_EQ(report.groups[1].title, "wall and left");
-  EXPECT_EQ(report.groups[1].kind, GroupKind::single);
-  EXPECT_EQ(report.groups[2].clashes.size(), 4U);
-  EXPECT_EQ(report.groups[2].kind, GroupKind::place);
+  EXPECT_EQ(report.groups[2].title, "wall and left");
+  EXPECT_EQ(report.groups[2].kind, GroupKind::single);
+  EXPECT_EQ(report.groups[1].clashes.size(), 4U);
+  EXPECT_EQ(report.groups[1].kind, GroupKind::place);
 }
 
 TEST(Groups, PlacesDoNotChain) {
@@ -78,8 +80,40 @@ TEST(Groups, DoNotSwallowANewCauseThatSharesOneClash) {
   const Report second = checked_after(first, make_model(elements));
   ASSERT_EQ(second.groups.size(), 2U);
   EXPECT_EQ(second.groups[0].id, first.groups.at(0).id);
-  EXPECT_EQ(second.groups[0].title, "duct and 10 elements");
-  EXPECT_EQ(second.groups[1].title, "joist0 and 20 elements");
+  EXPECT_EQ(second.groups[0].title, "duct and 9 elements");
+  EXPECT_EQ(second.groups[1].title, "joist0 and 21 elements");
+}
+
+TEST(Groups, WhatPeopleMergeSplitAndNameLasts) {
+  const auto site = [](int joists) {
+    std::vector<Element> elements = duct_and_joists(0, joists);
+    elements.insert(elements.end(), {site_wall(), site_beam("left", -9)});
+    return make_model(elements);
+  };
+  const auto sizes = [](const Report& report) {
+    std::string text;
+    for (const Group& group : report.groups) text += group.title + ' ' + std::to_string(group.clashes.size()) + "; ";
+    return text;
+  };
+  const Report untouched = checked(site(5));
+  Report report = untouched;
+  ASSERT_TRUE(regroup(report, {clash_of(report.clashes, "joist4").id}, Regrouping::split, {.title = "Last joist"}));
+  EXPECT_TRUE(
+      refused_with(regroup(report, {report.groups[0].id, report.groups[1].id}, Regrouping::name, {}), "one group"));
+  const std::string duct = clash_of(report.clashes, "joist0").group;
+  EXPECT_EQ(*regroup(report, {duct, clash_of(report.clashes, "left").id}, Regrouping::merge, {.title = "Corridor"}),
+            duct);
+  const auto has_groups = [&](const Report& of, const char* corridor) {
+    return of.groups.size() == 2 && mentions(sizes(of), corridor) && mentions(sizes(of), "Last joist 1");
+  };
+  EXPECT_TRUE(has_groups(*report_from_json(to_json(report)), "Corridor 5"));
+  Report copy = untouched;
+  merge_decisions(copy, report);
+  EXPECT_TRUE(has_groups(copy, "Corridor 5")) << sizes(copy);
+  report = checked_after(report, site(7));
+  EXPECT_TRUE(has_groups(report, "Corridor 7")) << sizes(report);
+  ASSERT_TRUE(regroup(report, {report.groups[0].id, report.groups[1].id}, Regrouping::reset, {}));
+  EXPECT_EQ(sizes(checked_after(report, site(5))), sizes(untouched));
 }
 
 TEST(Groups, HoldEachClashOnceAndStayPutWhenNothingChanges) {

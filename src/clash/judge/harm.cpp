@@ -5,14 +5,21 @@
 namespace impinge::detail {
 namespace {
 
-/// A device up to this size, in metres, is set into a wall or a slab as a matter of course. So is a cable this thick.
+/// A device up to this size, in metres, is set into a wall or a slab as a matter of course.
 constexpr double small_device = 0.5;
-constexpr double thin_cable = 0.035;
+
+/// Cables and pipes this thin, and their fittings up to twice that, are laid in chases and screeds.
+constexpr double thin_run = 0.035;
+
+/// How far the end of a duct may lap the next one where no ports say that they are joined.
+constexpr double joint_lap = 0.025;
 
 /// Cutting all of a beam's or a column's section makes a clash rank this many times higher again.
 constexpr double weight_of_section = 4;
 
 bool is_finish(const ElementRole& role) { return role.is_covering && is_fabric(role.discipline); }
+
+bool is_conduit(const ElementRole& role) { return role.is_segment || role.is_fitting; }
 
 /// Whether the overlap spans `host` from face to face.
 bool pierces(const Party& host, const Measurement& measured, const SharedSpace& shared, double tolerance) {
@@ -20,14 +27,47 @@ bool pierces(const Party& host, const Measurement& measured, const SharedSpace& 
   return measured.relation == Relation::through || across.part.size().z >= across.whole.size().z - 2 * tolerance;
 }
 
+/// A take-off on its duct, a pipe at its radiator, or two ends that meet a little askew.
+bool is_joint(const Party& one, const Party& other, const Measurement& measured, const SharedSpace& shared,
+              double tolerance) {
+  if (!is_conduit(one.role) || !other.role.is_own_service || other.role.is_covering ||
+      one.role.discipline != other.role.discipline || measured.relation != Relation::partial) {
+    return false;
+  }
+  const auto [thinnest, middle, widest] = measured.overlap.extents;
+  const Stretch own(one, shared, tolerance);
+  const Vec3 size = own.whole.size();
+  const bool is_shallow = measured.depth_upper <= joint_lap && thinnest <= joint_lap;
+  if (!one.role.is_fitting) {
+    const bool spans_its_end = own.ends_reached == 1 && widest >= 0.9 * std::min(size.y, size.z);
+    return is_shallow && spans_its_end && !other.role.is_fitting && (!other.role.is_segment || middle < 0.75 * widest);
+  }
+  if (!is_conduit(other.role) || widest > max_coordinate(size) + tolerance) return false;
+  // It takes the whole outlet, or on a bent neighbour half of it, and a graze does neither.
+  return is_shallow ? middle >= 0.45 * widest : middle >= 0.95 * widest && thinnest <= widest / 2;
+}
+
+/// The architect's wall, and the supplier's blocks of it, which also bond into the next wall.
+bool is_modelled_twice(const Party& piece, const Party& whole, const Measurement& measured) {
+  const bool is_alike =
+      piece.element.type == whole.element.type || piece.element.type == "IfcBuildingElementPart" ||
+      (piece.role.is_host && whole.role.is_host && piece.element.type.substr(0, 7) == whole.element.type.substr(0, 7));
+  return is_alike && piece.element.source != whole.element.source && !is_service(piece.role.discipline) &&
+         is_share_of(measured.overlap.volume, piece.element.type == whole.element.type ? 0.5 : 0.1, piece.element.mesh);
+}
+
 bool is_usual(const Party& guest, const Party& host, const Measurement& measured, const SharedSpace& shared,
               double tolerance) {
   const ElementRole& role = guest.role;
-  if (!is_fabric(host.role.discipline) || measured.relation == Relation::duplicate) return false;
+  if (measured.relation == Relation::duplicate) return false;
+  if (!is_fabric(host.role.discipline)) return is_joint(guest, host, measured, shared, tolerance);
   if (role.is_embedded) return !host.role.is_embedded && host.role.discipline == Discipline::structure;
-  const bool is_surface = host.role.is_host || is_finish(host.role);
-  if (role.is_segment && role.discipline == Discipline::electrical) {
-    return is_surface && guest.study.axes().section() <= thin_cable;
+  if (is_modelled_twice(guest, host, measured)) return true;
+  if (is_conduit(role)) {
+    const bool is_thin = guest.study.axes().section() <= (role.is_fitting ? 2 * thin_run : thin_run);
+    // A pipe that comes out at the far side still needs its hole.
+    return is_thin && (host.role.is_host || is_finish(host.role)) &&
+           (role.discipline == Discipline::electrical || !pierces(host, measured, shared, tolerance));
   }
   if (!role.is_device) return false;
   if (is_finish(host.role) || host.role.is_furniture) return true;
@@ -53,19 +93,18 @@ bool needs_only_an_opening(const Party& service, const Party& host, const Measur
 }
 
 /// Of the box around the member's cross-section, since a web or a flange is cut as a whole.
-double section_taken(const Party& member, const SharedSpace& shared, double tolerance) {
+double section_taken(const Party& member, const Measurement& measured, const SharedSpace& shared, double tolerance) {
   if (!member.role.is_member || member.role.discipline != Discipline::structure || shared.cells.empty()) return 0;
   const Stretch cut(member, shared, tolerance);
   const Vec3 part = cut.part.size();
   const Vec3 whole = cut.whole.size();
   if (!(whole.y > 0 && whole.z > 0)) return 0;
   // A hole through a web takes its share of the depth, however thin the web is.
-  const bool is_hole = part.y < whole.y / 2 && cut.part.min.y > cut.whole.min.y + tolerance &&
-                       cut.part.max.y < cut.whole.max.y - tolerance;
-  const bool is_hole_across = part.z < whole.z / 2 && cut.part.min.z > cut.whole.min.z + tolerance &&
-                              cut.part.max.z < cut.whole.max.z - tolerance;
-  if (is_hole && is_hole_across) return std::max(part.y / whole.y, part.z / whole.z);
-  return std::min(1.0, (is_hole ? 1 : part.y / whole.y) * (is_hole_across ? 1 : part.z / whole.z));
+  const auto is_inner = [&](std::size_t k) {
+    return cut.part.min[k] > cut.whole.min[k] + tolerance && cut.part.max[k] < cut.whole.max[k] - tolerance;
+  };
+  const bool is_hole = is_inner(1) && is_inner(2) && measured.relation == Relation::through;
+  return std::min(1.0, is_hole ? std::max(part.y / whole.y, part.z / whole.z) : part.y / whole.y * part.z / whole.z);
 }
 
 }  // namespace
@@ -79,7 +118,7 @@ Harm harm_of(const Party& a, const Party& b, const Measurement& measured, const 
     if (needs_only_an_opening(*guest, *host, measured, shared, tolerance)) harm.issue = IssueKind::opening;
     // Members meet each other at their joints, which weakens neither.
     if (!is_fabric(guest->role.discipline))
-      harm.section_taken = std::max(harm.section_taken, section_taken(*host, shared, tolerance));
+      harm.section_taken = std::max(harm.section_taken, section_taken(*host, measured, shared, tolerance));
   }
   // How far one is in the other: a tight fit is deep but narrow, and a graze is wide but shallow.
   const double reach = std::min(measured.depth_upper, measured.overlap.extents[1]);

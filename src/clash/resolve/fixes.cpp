@@ -15,7 +15,9 @@ const Run* run_to_move(const Runs& runs, const Report& report, const Group& grou
   for (const std::size_t i : group.clashes) {
     const Clash& clash = report.clashes[i];
     for (const Run* run : {runs.of(clash.a), runs.of(clash.b)}) {
-      if (run == nullptr || clash.harm.issue != group.issue || clash.measurement.status == ClashStatus::touch) continue;
+      if (run == nullptr || clash.harm.issue != group.issue || clash.measurement.status == ClashStatus::touch ||
+          clash.measurement.relation == Relation::duplicate)
+        continue;
       const auto known =
           std::find_if(counts.begin(), counts.end(), [&](const auto& entry) { return entry.first == run; });
       ++(known != counts.end() ? *known : counts.emplace_back(run, 0)).second;
@@ -48,7 +50,7 @@ std::string describe_move(const Vec3& move, const Vec3& point, const Places& pla
     }
     steps.push_back("move it " + joined(ways, " and "));
   }
-  return steps.empty() ? "leave it where it is" : joined(steps, " and ");
+  return steps.empty() ? "move it by less than 0.1 mm" : joined(steps, " and ");
 }
 
 /// "Beam 12, Tray 3 and 4 more".
@@ -126,8 +128,11 @@ void add_fixes(const PairJudge& judge, const Runs& runs, const std::vector<Selec
     const Run* run =
         group.issue == IssueKind::usual || executor.stop_requested() ? nullptr : run_to_move(runs, report, group);
     if (run == nullptr) return;
-    Fix& fix = group.fix.emplace(fix_for(judge, runs, *run, rules, group.issue));
+    Fix fix = fix_for(judge, runs, *run, rules, group.issue);
+    // It clashes only with itself or with what it is connected to, which no move of it mends.
+    if (fix.kind == FixKind::move && fix.move == Vec3{}) return;
     fix.words = words_for(fix, report.clashes[group.clashes.front()].measurement.point, places);
+    group.fix = std::move(fix);
   });
 }
 

@@ -1,0 +1,65 @@
+#include "impinge/clash/names.h"
+#include "impinge/clash/wording.h"
+#include "support/ifc_site.h"
+
+namespace impinge::testing {
+namespace {
+
+class Issues : public ::testing::Test {
+ protected:
+  Report report() const { return checked(site.model()); }
+  std::string issue_of(const std::string& name) const {
+    return std::string(name_of(clash_of(report().clashes, name).harm.issue));
+  }
+
+  IfcSite site;
+  std::string wall = site.element("WALL", "wall", site.box({0, 0, 0}, {40, 0.2, 3}));
+};
+
+TEST_F(Issues, AreToldApartAndTheUsualAreFoldedLast) {
+  for (int i = 0; i < 3; ++i) {
+    site.element("OUTLET", "socket" + std::to_string(i), site.box({1.0 + 9 * i, 0.15, 0.3}, {1.1 + 9 * i, 0.21, 0.4}));
+  }
+  site.element("LIGHTFIXTURE", "light", site.box({3, 0.1, 2.5}, {3.3, 1.6, 2.6}));
+  site.element("PIPESEGMENT", "through", site.tube({6, -1, 2}, {6, 1, 2}, 0.01));
+  site.element("PIPESEGMENT", "chased", site.tube({12, 0.1, 1}, {15, 0.1, 1}, 0.01));
+  site.element("PIPESEGMENT", "along", site.tube({22, 0.1, 1}, {25, 0.1, 1}, 0.05));
+  EXPECT_EQ(issue_of("light") + issue_of("along") + issue_of("through") + issue_of("chased"), "movemoveopeningusual");
+  const Report found = report();
+  ASSERT_EQ(found.groups.size(), 5U);
+  EXPECT_EQ(found.groups[2].issue, IssueKind::opening);
+  EXPECT_EQ(found.groups[3].title, "3 × IfcOutlet in IfcWall");
+  EXPECT_FALSE(found.groups[3].fix);
+}
+
+TEST_F(Issues, ACutBeamComesBeforeAGrazeOfManyLitres) {
+  site.element("DUCTSEGMENT", "grazing", site.box({0, 0.195, 1}, {30, 1, 2}));
+  site.element("BEAM", "web", site.box({0, 5, 2.6}, {8, 5.008, 3}));
+  site.element("PIPESEGMENT", "cutting", site.tube({3, 4, 2.8}, {3, 6, 2.8}, 0.05));
+  const Report found = report();
+  EXPECT_EQ(pairs_in({found.clashes.at(0)}), Names{"web/cutting"});
+  EXPECT_TRUE(mentions(describe_distance(found.clashes[0].measurement), "crosses 8 mm, 99."));
+  EXPECT_EQ(describe_harm(found.clashes[0]), "cuts 25% of the section");
+}
+
+TEST_F(Issues, ATakeOffOnItsDuctIsUsualButAGrazeIsNot) {
+  site.element("DUCTSEGMENT", "main", site.box({0, 5, 2}, {9, 5.6, 2.4}));
+  site.element("DUCTFITTING", "take-off", site.tube({2, 5.594, 2.2}, {2, 5.8, 2.2}, 0.075));
+  site.element("DUCTFITTING", "passer-by", site.tube({6, 5.669, 2.2}, {6.3, 5.669, 2.2}, 0.075));
+  EXPECT_EQ(issue_of("take-off") + issue_of("passer-by"), "usualmove");
+}
+
+TEST_F(Issues, PipesSideBySideAreOneGroupAndThoseApartAreSeveral) {
+  site.element("WALL", "second", site.box({0, 4, 0}, {40, 4.2, 3}));
+  for (int i = 0; i < 9; ++i) {
+    const int bundle = i / 3;
+    const double x = 3 + 5.0 * bundle + 0.15 * i;
+    site.element("PIPESEGMENT", std::to_string(i), site.tube({x, -1, 1.5}, {x, 6, 1.5}, 0.03));
+  }
+  const Report found = report();
+  ASSERT_EQ(found.groups.size(), 3U);
+  for (const Group& group : found.groups) EXPECT_EQ(group.clashes.size(), 6U);
+}
+
+}  // namespace
+}  // namespace impinge::testing
