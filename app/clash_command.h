@@ -5,13 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "flags.h"
 #include "impinge/clash/review.h"
 #include "impinge/report/request.h"
 #include "run_options.h"
-
-namespace CLI {
-class App;
-}
 
 namespace impinge::app {
 

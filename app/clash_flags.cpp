@@ -2,10 +2,8 @@
 
 #include <memory>
 
-#include "align_flag.h"
 #include "clash_command.h"
 #include "common.h"
-#include "flags.h"
 #include "ifcclash_command.h"
 #include "impinge/clash/names.h"
 #include "review_command.h"

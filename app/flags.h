@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "impinge/load/load.h"
+
 namespace CLI {
 class App;
 class Option;
@@ -21,5 +23,8 @@ CLI::Option* add_length_flag(CLI::App& command, const std::string& name, std::op
 
 /// Adds `--units UNIT` for mesh files, and stores the metres in one such unit.
 CLI::Option* add_units_flag(CLI::App& command, std::optional<double>& metres);
+
+/// Adds `--align auto|local|map`.
+void add_align_flag(CLI::App& command, Alignment& alignment);
 
 }  // namespace impinge::app

@@ -2,11 +2,8 @@
 
 #include <string>
 
+#include "flags.h"
 #include "run_options.h"
-
-namespace CLI {
-class App;
-}
 
 namespace impinge::app {
 

@@ -5,11 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "impinge/load/load.h"
-
-namespace CLI {
-class App;
-}
+#include "flags.h"
 
 namespace impinge::app {
 

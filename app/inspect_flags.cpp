@@ -2,27 +2,9 @@
 
 #include <memory>
 
-#include "align_flag.h"
-#include "flags.h"
 #include "inspect_command.h"
 
 namespace impinge::app {
-
-void add_align_flag(CLI::App& command, Alignment& alignment) {
-  const auto store = [&alignment](const CLI::results_t& given) {
-    const std::string& mode = given.front();
-    if (mode != "auto" && mode != "local" && mode != "map") {
-      throw CLI::ValidationError("--align", "\"" + mode + "\" is not auto, local or map");
-    }
-    alignment = mode == "auto" ? Alignment::automatic : mode == "local" ? Alignment::local : Alignment::map;
-    return true;
-  };
-  command
-      .add_option("--align", store,
-                  "auto (default): move IFC files together by their map conversions; local: ignore those; "
-                  "map: also take files without one to be in map coordinates")
-      ->type_name("MODE");
-}
 
 void add_inspect_command(CLI::App& app, int& exit_status) {
   const auto request = std::make_shared<InspectRequest>();

@@ -2,9 +2,7 @@
 
 #include <string>
 
-namespace CLI {
-class App;
-}
+#include "flags.h"
 
 namespace impinge::app {
 

@@ -5,11 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "flags.h"
 #include "impinge/clash/review.h"
-
-namespace CLI {
-class App;
-}
 
 namespace impinge::app {
 

@@ -3,7 +3,6 @@
 #include <charconv>
 #include <memory>
 
-#include "flags.h"
 #include "simulate_command.h"
 
 namespace impinge::app {

@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 
+#include "base/disjoint_sets.h"
 #include "text/phrases.h"
 
 namespace impinge::detail {
@@ -15,21 +16,6 @@ std::string rough_length(double metres) {
   if (metres < 10) return millimetres(metres);
   const auto whole = [](double value) { return with_thousands(static_cast<std::size_t>(std::min(value + 0.5, 1e18))); };
   return metres < 10'000 ? whole(metres) + " m" : whole(metres / 1000) + " km";
-}
-
-/// For each box, the first of the boxes that it reaches through a chain of overlaps.
-std::vector<std::size_t> islands_of(const std::vector<Aabb>& boxes) {
-  std::vector<std::size_t> island(boxes.size());
-  for (std::size_t i = 0; i < boxes.size(); ++i) {
-    island[i] = i;
-    for (std::size_t j = 0; j < i; ++j) {
-      if (island[i] == island[j] || !overlaps(boxes[i], boxes[j])) continue;
-      const std::size_t kept = std::min(island[i], island[j]);
-      const std::size_t merged = std::max(island[i], island[j]);
-      std::replace(island.begin(), island.begin() + static_cast<std::ptrdiff_t>(i + 1), merged, kept);
-    }
-  }
-  return island;
 }
 
 }  // namespace
@@ -121,18 +107,23 @@ void warn_of_distant_files(const Model& model, Report& report) {
     boxes[element.source].add(inflated(transformed(element.mesh.bounds(), element.pose), element.precision_floor));
   }
   // Files of different storeys miss each other as a matter of course, so only a break in the whole is worth a word.
-  const std::vector<std::size_t> island = islands_of(boxes);
+  DisjointSets islands(boxes.size());
+  for (std::uint32_t i = 0; i < boxes.size(); ++i) {
+    for (std::uint32_t j = 0; j < i; ++j) {
+      if (overlaps(boxes[i], boxes[j])) islands.join(i, j);
+    }
+  }
   const auto first = std::find_if(boxes.begin(), boxes.end(), [](const Aabb& box) { return !box.is_empty(); });
-  const auto mainland = static_cast<std::size_t>(first - boxes.begin());
+  const auto mainland = static_cast<std::uint32_t>(first - boxes.begin());
   // A folder of parts, one to a file, would otherwise bury every other warning.
   constexpr std::size_t most_named = 5;
   std::size_t distant = 0;
-  for (std::size_t i = mainland; i < boxes.size(); ++i) {
-    if (boxes[i].is_empty() || island[i] == mainland || ++distant > most_named) continue;
+  for (std::uint32_t i = mainland; i < boxes.size(); ++i) {
+    if (boxes[i].is_empty() || islands.find(i) == mainland || ++distant > most_named) continue;
     std::size_t nearest = mainland;
-    for (std::size_t j = mainland; j < boxes.size(); ++j) {
+    for (std::uint32_t j = mainland; j < boxes.size(); ++j) {
       const bool nearer = gap_between_boxes(boxes[i], boxes[j]) < gap_between_boxes(boxes[i], boxes[nearest]);
-      if (island[j] == mainland && nearer) nearest = j;
+      if (islands.find(j) == mainland && nearer) nearest = j;
     }
     report.warnings.push_back(model.sources[i].name + " and " + model.sources[nearest].name +
                               " do not overlap at all: they are " +
