@@ -3,6 +3,7 @@ import pickle
 import subprocess
 import sys
 import zipfile
+from datetime import date
 from pathlib import Path
 
 import pandas
@@ -82,6 +83,25 @@ def test_decisions_carry_over() -> None:
     assert [(one.state, one.decision, one.comment) for one in second] == [("active", "approved", "by design")]
     assert [one.reason for one in second.not_retested] == ["Mesh other is no longer in the models"]
     assert first[0].decision == "open"
+
+
+def test_decisions_merge_and_are_never_written_over(tmp_path: Path) -> None:
+    blank = impinge.clash({"wall": WALL, "beam": BEAM})
+    blank.decide(blank[0].id, "approved", comment="sleeved", author="Structure").write(tmp_path / "week.json")
+    ours = blank.decide(blank[0].id, assignee="Heating", due=date(2026, 3, 20)).regroup(
+        blank[0].id, "name", title="Hall"
+    )
+    ours.write(tmp_path / "week.json", tmp_path / "none.csv", only={"assignee": "Power"})
+    both = blank.merge(tmp_path / "week.json")
+    assert (both[0].decision, both[0].assignee, both[0].due) == ("approved", "Heating", "2026-03-20")
+    assert [(one.author, one.comment) for one in both[0].history if one.comment] == [("Structure", "sleeved")]
+    assert both.groups[0].title == "Hall" and pandas.read_csv(tmp_path / "none.csv").empty
+
+
+def test_a_group_with_a_service_has_a_fix(plant_room: list[str]) -> None:
+    report = impinge.clash(plant_room, rules="disciplines")
+    moves = [fix for fix in report.fixes.values() if fix.kind == "move"]
+    assert moves and all(fix.move and fix.elements and fix.words for fix in moves)
 
 
 def test_what_is_not_checked_is_a_warning(tmp_path: Path) -> None:

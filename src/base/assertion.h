@@ -9,7 +9,7 @@
 #define IMPINGE_ASSERT(...) \
   ((__VA_ARGS__) ? void() : ::impinge::detail::assertion::fail(#__VA_ARGS__, __FILE__, __LINE__))
 #else
-#define IMPINGE_ASSERT(...) (false && (__VA_ARGS__) ? void() : void())
+#define IMPINGE_ASSERT(...) static_cast<void>(false && (__VA_ARGS__))
 #endif
 
 namespace impinge::detail::assertion {
