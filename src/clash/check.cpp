@@ -193,7 +193,7 @@ class CheckRun {
                             reported(finding.pair.b),
                             std::move(finding.measurement)};
       report_.clashes[i].harm = finding.harm;
-      report_.clashes[i].location = places.locate(report_.clashes[i]);
+      report_.clashes[i].location = places.locate(report_.clashes[i].measurement.point);
     });
   }
 

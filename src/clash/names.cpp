@@ -22,10 +22,10 @@ constexpr std::array<std::string_view, sizeof...(Text)> word_list(Text... words)
 // Each list is in the order of its enumeration.
 constexpr auto words_for(ClashStatus /*unused*/) { return word_list("hard", "clearance", "touch"); }
 constexpr auto words_for(Relation /*unused*/) {
-  return word_list("duplicate", "flush", "gap", "contained", "through", "skin", "partial", "enclosed");
+  return word_list("duplicate", "flush", "gap", "contained", "through", "skin", "partial", "enclosed", "zone");
 }
 constexpr auto words_for(DistanceKind /*unused*/) { return word_list("mesh", "crossed", "estimate"); }
-constexpr auto words_for(RuleMode /*unused*/) { return word_list("hard", "clearance", "duplicate"); }
+constexpr auto words_for(RuleMode /*unused*/) { return word_list("hard", "clearance", "duplicate", "zone"); }
 constexpr auto words_for(Severity /*unused*/) { return word_list("critical", "high", "medium", "low"); }
 constexpr auto words_for(DecisionStatus /*unused*/) { return word_list("open", "reviewed", "approved"); }
 constexpr auto words_for(ClashState /*unused*/) { return word_list("new", "active"); }

@@ -26,7 +26,7 @@ struct FrameChange {
   friend bool operator==(const FrameChange&, const FrameChange&) = default;
 };
 
-FrameChange change_between(const ifc::MapConversion& from, const ifc::MapConversion& to) {
+FrameChange change_between(const MapConversion& from, const MapConversion& to) {
   const Pose on_map = relative(to.pose, from.pose);
   const Mat3 unscale = Mat3::diagonal({1 / to.scale.x, 1 / to.scale.y, 1 / to.scale.z});
   const Mat3 linear = to_matrix(to.world_origin.rotation) * unscale * to_matrix(on_map.rotation) *
@@ -46,7 +46,7 @@ FrameChange change_between(const ifc::MapConversion& from, const ifc::MapConvers
   return change;
 }
 
-bool is_same_conversion(const ifc::MapConversion& a, const ifc::MapConversion& b) {
+bool is_same_conversion(const MapConversion& a, const MapConversion& b) {
   return a.pose == b.pose && a.scale == b.scale && a.world_origin == b.world_origin;
 }
 
@@ -65,11 +65,17 @@ void stretch_attachments(Element& element, const Mat3& stretch) {
     seat.pose.position = stretch * seat.pose.position;
     seat.box = stretched(seat.box, transposed(turn) * stretch * turn);
   }
+  for (std::optional<Mesh>* shape : {&element.clearance, &element.gross}) {
+    if (!*shape) continue;
+    if (const Result<Mesh> mesh = transformed(**shape, stretch, {})) *shape = *mesh;
+  }
   element.floor_by_axis = abs(stretch) * element.floor_by_axis;
 }
 
-void move_elements(FileContent& file, const FrameChange& change) {
-  std::vector<Element> elements = std::exchange(file.elements, {});
+/// Returns those that could be moved, and adds the others to `failed`.
+std::vector<Element> moved_elements(std::vector<Element> elements, const FrameChange& change,
+                                    std::vector<UncheckedElement>& failed) {
+  FileContent moved;
   // A uniform scale lets instances go on sharing their mesh. The originals are kept, since their addresses are keys.
   std::map<const MeshData*, std::pair<Mesh, Result<Mesh>>> scaled;
   for (Element& element : elements) {
@@ -83,7 +89,7 @@ void move_elements(FileContent& file, const FrameChange& change) {
       }
       const Result<Mesh>& mesh = found->second.second;
       if (!mesh) {
-        file.unchecked.push_back({std::move(element), "it cannot be scaled to the map: " + mesh.error().message});
+        failed.push_back({std::move(element), "it cannot be scaled to the map: " + mesh.error().message});
         continue;
       }
       element.mesh = *mesh;
@@ -93,8 +99,19 @@ void move_elements(FileContent& file, const FrameChange& change) {
     const double reach = reach_of(transformed(element.mesh.bounds(), element.pose));
     element.precision_floor =
         std::max(element.precision_floor, precision_floor(reach, StoredPrecision::double_precision));
-    file.add(std::move(element));
+    moved.add(std::move(element));
   }
+  failed.insert(failed.end(), moved.unchecked.begin(), moved.unchecked.end());
+  return std::move(moved.elements);
+}
+
+void move_elements(FileContent& file, const FrameChange& change) {
+  file.elements = moved_elements(std::move(file.elements), change, file.unchecked);
+  file.spaces = moved_elements(std::move(file.spaces), change, file.unbuilt_spaces);
+  // Only a file's first change may stretch it.
+  IMPINGE_ASSERT(change.is_rigid || file.source.pose == Pose{});
+  if (!change.is_rigid) file.source.stretch = change.stretch;
+  file.source.pose = change.rigid * file.source.pose;
 }
 
 std::string describe_change(const FrameChange& change) {
@@ -120,8 +137,8 @@ FrameChange announce(FileContent& file, const FileContent& reference, const Fram
 }
 
 FrameChange change_by_map(FileContent& file, const FileContent& reference) {
-  const ifc::MapConversion from = file.map_conversion.value_or(ifc::MapConversion{file.world_origin});
-  const ifc::MapConversion to = reference.map_conversion.value_or(ifc::MapConversion{reference.world_origin});
+  const MapConversion from = file.source.map_conversion.value_or(MapConversion{file.source.world_origin});
+  const MapConversion to = reference.source.map_conversion.value_or(MapConversion{reference.source.world_origin});
   if (!from.map.empty() && !to.map.empty() && !equal_ignoring_case(from.map, to.map)) {
     add_warning(file, fmt::format("it is on the map {}, but {} is on {}; they are taken to be the same map",
                                   quoted_excerpt(from.map), reference.source.name, quoted_excerpt(to.map)));
@@ -137,13 +154,13 @@ Aabb extent_of(const FileContent& file) {
 }
 
 FrameChange change_by_world_origin(FileContent& file, const FileContent& reference) {
-  if (reference.map_conversion && !is_same_conversion(*reference.map_conversion, {})) {
+  if (reference.source.map_conversion && !is_same_conversion(*reference.source.map_conversion, {})) {
     add_warning(file, fmt::format("it has no map conversion, so it is taken to share the local coordinates of {} "
                                   "(\"--align map\" takes it to be in map coordinates)",
                                   reference.source.name));
   }
-  if (file.world_origin == reference.world_origin) return {};
-  const FrameChange change{relative(reference.world_origin, file.world_origin)};
+  if (file.source.world_origin == reference.source.world_origin) return {};
+  const FrameChange change{relative(reference.source.world_origin, file.source.world_origin)};
   // Many programs ignore this system, so teams also agree on local coordinates while one exporter puts its survey
   // point there. Moving such a file off the building would hide all its clashes.
   const Aabb own = extent_of(file);
@@ -167,7 +184,7 @@ struct Posting {
 }  // namespace
 
 void align(std::vector<FileContent>& files, std::span<std::vector<std::size_t>> groups, Alignment alignment) {
-  const auto is_on_map = [&](std::size_t i) { return files[i].map_conversion || alignment == Alignment::map; };
+  const auto is_on_map = [&](std::size_t i) { return files[i].source.map_conversion || alignment == Alignment::map; };
   const auto is_ifc = [&](std::size_t i) { return files[i].source.facts != nullptr; };
   std::vector<Posting> postings;
   std::size_t copies = 0;

@@ -1,11 +1,17 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <unordered_map>
 
 #include "ifc/geometry/product_mesher.h"
 #include "ifc/semantics/ifc_facts.h"
+#include "ifc/semantics/map_conversion.h"
 #include "ifc/semantics/products.h"
 #include "ifc/semantics/relation_index.h"
 #include "ifc/semantics/structure.h"
 #include "ifc/semantics/units.h"
+#include "impinge/solid/booleans.h"
 #include "load/reader.h"
 #include "text/characters.h"
 #include "text/dates.h"
@@ -28,7 +34,7 @@ Result<ifc::Schema> schema_of(const spf::File& file, std::vector<std::string>& w
   return ifc::Schema::ifc4;
 }
 
-/// One task for each element.
+/// One task for each element, and then for each space.
 class IfcReader final : public Reader {
  public:
   IfcReader(std::unique_ptr<const spf::File> file, ifc::Schema schema, const ifc::GeometryUnits& units,
@@ -38,13 +44,23 @@ class IfcReader final : public Reader {
         mesher_(*file_, units),
         structure_(*file_, schema),
         products_(ifc::find_elements(*file_, schema)),
-        shapes_(products_.size(), std::optional<ifc::ProductShape>()),
+        spaces_(file_->all_of(spf::type_id("IfcSpace"))),
+        shapes_(products_.size() + spaces_.size(), std::optional<ifc::ProductShape>()),
+        clearances_(products_.size(), std::optional<ifc::ProductShape>()),
         seats_(products_.size()),
-        content_(std::move(content)) {}
+        content_(std::move(content)) {
+    read_storeys(units.metres);
+    read_grids();
+  }
 
-  std::size_t tasks() const override { return products_.size(); }
+  std::size_t tasks() const override { return shapes_.size(); }
 
   void run(std::size_t task) override {
+    if (task >= products_.size()) {
+      shapes_[task] = mesher_.mesh(spaces_[task - products_.size()].id());
+      return;
+    }
+    clearances_[task] = mesher_.clearance(products_[task]);
     const Result<std::optional<ifc::ProductShape>>& shape = shapes_[task] = mesher_.mesh(products_[task].id());
     if (shape && *shape) seats_[task] = seats_of(products_[task], (**shape).pose);
   }
@@ -57,19 +73,97 @@ class IfcReader final : public Reader {
       if (!shapes_[i]) {
         content_.unchecked.push_back({std::move(label), shapes_[i].error().message});
       } else if (std::optional<ifc::ProductShape>& shape = *shapes_[i]) {
-        const double floor = precision_floor(shape->largest_coordinate, StoredPrecision::double_precision);
-        content_.add({std::move(label), std::move(shape->mesh), shape->pose, floor, std::move(shape->notes),
-                      std::move(shape->uncut), std::move(seats_[i])});
+        content_.add(element_of(std::move(label), std::move(*shape), std::move(seats_[i])));
       } else if (ifc::should_have_body(products_[i]) && !has_element(parts.of(products_[i]))) {
         content_.unchecked.push_back({std::move(label), ifc::explain_missing_body(products_[i])});
       }
     }
+    add_clearances(parts);
+    add_spaces();
     content_.source.format = format_name(schema_);
     content_.source.facts = ifc::make_facts(*file_, schema_);
     return std::move(content_);
   }
 
  private:
+  static Element element_of(ElementLabel label, ifc::ProductShape shape, std::vector<Seat> seats = {}) {
+    const double floor = precision_floor(shape.largest_coordinate, StoredPrecision::double_precision);
+    Element element{std::move(label),       std::move(shape.mesh),  shape.pose,      floor,
+                    std::move(shape.notes), std::move(shape.uncut), std::move(seats)};
+    element.gross = std::move(shape.gross);
+    return element;
+  }
+
+  void add_clearances(const ifc::RelationIndex& parts) {
+    std::unordered_map<std::uint64_t, Element*> built;
+    for (std::size_t i = 0; i < products_.size(); ++i) {
+      if (clearances_[i] && !*clearances_[i]) continue;
+      for (std::size_t k = built.size(); k < content_.elements.size(); ++k)
+        built.emplace(content_.elements[k].record, &content_.elements[k]);
+      // That of a whole with no body goes to its first part.
+      spf::Entity owner = products_[i];
+      for (int level = 0; level < 8 && owner && !built.contains(owner.id()); ++level) owner = parts.first(owner);
+      if (!owner || !built.contains(owner.id())) continue;
+      Element& element = *built[owner.id()];
+      const auto in_its_frame = [&](const ifc::ProductShape& shape) {
+        const Pose pose = relative(element.pose, shape.pose);
+        const Result<Mesh> mesh = transformed(shape.mesh, to_matrix(pose.rotation), pose.position);
+        return mesh && element.clearance ? unite(std::array{*mesh, *element.clearance}) : mesh;
+      };
+      if (const Result<Mesh> mesh = clearances_[i] ? in_its_frame(**clearances_[i]) : clearances_[i].error()) {
+        element.clearance = *mesh;
+      } else {
+        element.notes.push_back("its Clearance shape is not checked: " + mesh.error().message);
+      }
+    }
+  }
+
+  void add_spaces() {
+    FileContent rooms;
+    for (std::size_t i = 0; i < spaces_.size(); ++i) {
+      Result<std::optional<ifc::ProductShape>>& shape = shapes_[products_.size() + i];
+      ElementLabel label = ifc::label_of(spaces_[i]);
+      if (shape && *shape) {
+        rooms.add(element_of(std::move(label), std::move(**shape)));
+      } else {
+        rooms.unchecked.push_back(
+            {std::move(label), shape ? ifc::explain_missing_body(spaces_[i]) : shape.error().message});
+      }
+    }
+    content_.spaces = std::move(rooms.elements);
+    content_.unbuilt_spaces = std::move(rooms.unchecked);
+  }
+
+  void read_storeys(double metres) {
+    std::vector<double> elevations;
+    auto& storeys = content_.storeys;
+    for (const spf::Entity& storey : file_->all_of(spf::type_id("IfcBuildingStorey"))) {
+      const double elevation = storey[9].number().value_or(0) * metres;
+      const std::optional<Pose> pose = storey[5].is_null() ? std::nullopt : mesher_.placement(storey);
+      if (!std::isfinite(elevation) || (!pose && !storey[9].number())) continue;
+      storeys.emplace_back(storey[storey[2].text().empty() ? 7 : 2].text(),
+                           pose ? pose->position : Vec3{0, 0, elevation});
+      elevations.push_back(elevation);
+    }
+    // Some exporters place every storey at the building's origin, and give only its elevation.
+    const auto is_level_with_first = [&](const auto& storey) { return storey.second.z == storeys[0].second.z; };
+    if (std::all_of(storeys.begin(), storeys.end(), is_level_with_first) &&
+        std::adjacent_find(elevations.begin(), elevations.end(), std::not_equal_to()) != elevations.end()) {
+      for (std::size_t i = 0; i < storeys.size(); ++i) storeys[i].second.z += elevations[i];
+    }
+  }
+
+  void read_grids() {
+    for (const spf::Entity& grid : file_->all_of(spf::type_id("IfcGrid"))) {
+      for (std::size_t family = 0; family < 3; ++family) {
+        for (const spf::Entity& axis : ifc::entities_in(grid[7 + family])) {
+          GridLine line{axis[0].text(), mesher_.grid_axis(grid, axis), family, grid.index()};
+          if (line.points.size() >= 2 && !line.tag.empty()) content_.grid_lines.push_back(std::move(line));
+        }
+      }
+    }
+  }
+
   std::vector<Seat> seats_of(const spf::Entity& product, const Pose& pose) const {
     std::vector<Seat> seats;
     for (const ifc::ProductStructure::Joint& joint : structure_.joints(product)) {
@@ -92,7 +186,9 @@ class IfcReader final : public Reader {
   ifc::ProductMesher mesher_;
   ifc::ProductStructure structure_;
   std::vector<spf::Entity> products_;
+  std::vector<spf::Entity> spaces_;
   std::vector<Result<std::optional<ifc::ProductShape>>> shapes_;
+  std::vector<Result<std::optional<ifc::ProductShape>>> clearances_;
   std::vector<std::vector<Seat>> seats_;
   FileContent content_;
 };
@@ -107,13 +203,13 @@ Result<std::unique_ptr<Reader>> open_ifc(std::string text, std::optional<double>
   if (!schema) return schema.error();
   const Result<ifc::GeometryUnits> units = ifc::read_units(**file, content.warnings, own_unit);
   if (!units) return units.error();
-  content.world_origin = ifc::read_world_origin(**file, units->metres);
+  content.source.world_origin = ifc::read_world_origin(**file, units->metres);
   if (const auto time = parse_time((*file)->time_stamp())) content.source.exported = utc_text(*time);
   for (const spf::Entity& project : (*file)->all_of(spf::type_id("IfcProject"))) {
     content.source.project_id = project[0].text();
     content.source.project_name = project[2].text();
   }
-  content.map_conversion = ifc::read_map_conversion(**file, units->metres, content.warnings);
+  content.source.map_conversion = ifc::read_map_conversion(**file, units->metres, content.warnings);
   return std::unique_ptr<Reader>(std::make_unique<IfcReader>(std::move(*file), *schema, *units, std::move(content)));
 }
 

@@ -10,6 +10,7 @@
 
 #include "files/files.h"
 #include "load/alignment.h"
+#include "load/landmarks.h"
 #include "load/reader.h"
 #include "text/characters.h"
 
@@ -184,12 +185,16 @@ void warn_of_repeated_ids(Model& model) {
 
 /// The files from `originals` on are copies, whose ids repeat by our own doing.
 void assemble(Model& model, std::vector<FileContent>& files, std::size_t originals) {
+  model.storeys = storeys_of(files);
+  model.grid_lines = grid_lines_of(files);
   for (FileContent& file : files) {
     if (file.elements.empty() && file.unchecked.empty()) file.warnings.emplace_back("it holds no physical element");
     for (const std::string& warning : file.warnings) model.warnings.push_back(file.source.name + ": " + warning);
     model.sources.push_back(std::move(file.source));
     move_into_model(file.elements, model.elements, model);
     move_into_model(file.unchecked, model.unchecked, model);
+    move_into_model(file.spaces, model.spaces, model);
+    move_into_model(file.unbuilt_spaces, model.unbuilt_spaces, model);
     if (model.sources.size() != originals) continue;
     model.assign_keys();
     warn_of_repeated_ids(model);

@@ -6,9 +6,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "ifc/semantics/map_conversion.h"
 #include "impinge/base/result.h"
 #include "impinge/model/model.h"
 
@@ -24,9 +24,13 @@ struct FileContent {
   std::vector<Element> elements;
   std::vector<UncheckedElement> unchecked;
   std::vector<std::string> warnings;  ///< without the file's name
-  std::optional<ifc::MapConversion> map_conversion;
-  Pose world_origin;  ///< as `ifc::read_world_origin` gives it
-  Pose placement;     ///< the user's
+  Pose placement;                     ///< the user's
+  std::vector<Element> spaces;
+  std::vector<UncheckedElement> unbuilt_spaces;
+
+  // These stay in the file's own coordinates, wherever `source.pose` puts it.
+  std::vector<std::pair<std::string, Vec3>> storeys;  ///< each one's name and origin
+  std::vector<GridLine> grid_lines;
 
   /// Adds `element`, or lists it as unchecked if it reaches past the limit of coordinates.
   void add(Element element);

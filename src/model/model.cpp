@@ -35,26 +35,27 @@ std::optional<Link> Model::link(const ElementLabel& a, const ElementLabel& b) co
 }
 
 void Model::assign_keys() {
-  std::vector<ElementLabel*> labels;
-  labels.reserve(elements.size() + unchecked.size());
-  for (Element& element : elements) labels.push_back(&element);
-  for (UncheckedElement& element : unchecked) labels.push_back(&element);
-
-  std::unordered_map<std::string_view, std::size_t> uses(labels.size());
-  for (const ElementLabel* label : labels) ++uses[label->id];
-  for (ElementLabel* label : labels) label->key = label->id;
-  std::erase_if(labels, [&](const ElementLabel* label) { return uses[label->id] == 1; });
-
-  // In file order, so that a key does not change when its namesake can no longer be built.
-  std::stable_sort(labels.begin(), labels.end(), [](const ElementLabel* a, const ElementLabel* b) {
-    return std::pair(a->source, a->record) < std::pair(b->source, b->record);
-  });
+  std::unordered_map<std::string_view, std::size_t> uses(elements.size());
   std::unordered_map<std::string, std::size_t> ordinals;
-  for (ElementLabel* label : labels) {
-    const std::string stem = label->id + '@' + label->file + '#';
-    do {
-      label->key = stem + std::to_string(++ordinals[stem]);
-    } while (uses.contains(label->key));
+  // The spaces come second, so that none changes the key of an element.
+  for (const auto& [built, unbuilt] : {std::pair(&elements, &unchecked), std::pair(&spaces, &unbuilt_spaces)}) {
+    std::vector<ElementLabel*> labels;
+    for (Element& element : *built) labels.push_back(&element);
+    for (UncheckedElement& element : *unbuilt) labels.push_back(&element);
+    for (const ElementLabel* label : labels) ++uses[label->id];
+    for (ElementLabel* label : labels) label->key = label->id;
+    std::erase_if(labels, [&](const ElementLabel* label) { return uses[label->id] == 1; });
+
+    // In file order, so that a key does not change when its namesake can no longer be built.
+    std::stable_sort(labels.begin(), labels.end(), [](const ElementLabel* a, const ElementLabel* b) {
+      return std::pair(a->source, a->record) < std::pair(b->source, b->record);
+    });
+    for (ElementLabel* label : labels) {
+      const std::string stem = label->id + '@' + label->file + '#';
+      do {
+        label->key = stem + std::to_string(++ordinals[stem]);
+      } while (uses.contains(label->key));
+    }
   }
 }
 

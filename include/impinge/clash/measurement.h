@@ -29,6 +29,7 @@ enum class Relation {
   skin,       ///< a tight fit: the overlap is nowhere thicker than the tolerance, and neither is driven into the other
   partial,    ///< any other overlap
   enclosed,   ///< a service lies in the bore of a hollow element; the figures are those of that element taken as full
+  zone,       ///< one stands in the other's `Clearance` shape, or in a space's zone; the distance is minus how deep
 };
 
 /// How a distance was obtained. The kinds are not interchangeable.

@@ -34,7 +34,7 @@ struct ReportedElement {
   /// What identifies it in its run: `id`, followed by its file's name and an ordinal if the id occurs twice.
   std::string key;
 
-  /// Its place among the elements of the model that was checked. Empty in what was read from a file.
+  /// Its place in the model that was checked, for `Model::element_or_space`. Empty in what was read from a file.
   std::optional<std::size_t> index;
 
   std::optional<Discipline> discipline;  ///< its trade; empty if the report's file does not say

@@ -39,6 +39,7 @@ enum class RuleMode {
   hard,       ///< lists overlaps deeper than the tolerance
   clearance,  ///< lists those, and every other pair that is closer than the clearance
   duplicate,  ///< lists only pairs that share at least 99% of each volume
+  zone,       ///< lists what of the second side stands in the spaces of the first
 };
 
 /// How much a rule's results matter, the most first.
@@ -53,13 +54,15 @@ enum class Severity {
 struct Rule {
   std::string name = "default";          ///< unique among the rules of a check
   Selection a = {Subset{}};              ///< the first side
-  std::optional<Selection> b;            ///< without it, `a` is checked against itself
+  std::optional<Selection> b;            ///< without it, `a` is checked against itself, or a zone against everything
   RuleMode mode = RuleMode::hard;        ///< what it lists
   double tolerance = 0.002;              ///< an overlap no deeper than this only touches
   double clearance = 0;                  ///< for `RuleMode::clearance`, where it must be positive
   bool touch = false;                    ///< also lists pairs that only touch
   Severity severity = Severity::medium;  ///< of each of its results
   bool warn_if_empty = true;             ///< off for a rule that is meant for any model, whatever it holds
+  std::optional<double> height;          ///< for `RuleMode::zone`: how far above its floor a space must be free
+  bool zones = true;                     ///< also lists a pair of which one stands in the other's `Clearance` shape
 
   /// Whether every field is equal.
   friend bool operator==(const Rule&, const Rule&) = default;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -50,6 +51,9 @@ struct Element : ElementLabel {
 
   /// The floor along each axis of the mesh's frame, where that is finer than `precision_floor`; otherwise 0.
   Vec3 floor_by_axis;
+
+  std::optional<Mesh> clearance;  ///< the room that must stay free around it, in the mesh's frame
+  std::optional<Mesh> gross;      ///< the mesh before its openings were cut, if it has any
 };
 
 /// An element that could not be built, and so must never look free of clashes.

@@ -300,6 +300,15 @@ Shape read_extent(const Record& product) {
   return body ? *body : read_together(representations_named(product, "Reference"));
 }
 
+Shape read_clearance(const Record& product) {
+  std::vector<Record> named = representations_of(product);
+  std::erase_if(named, [](const Record& one) {
+    const std::string identifier = one[1].text();
+    return !is_one_of(identifier.empty() ? one[0].entity()[0].text() : identifier, {"Clearance"});
+  });
+  return named.empty() ? Shape{} : read_together(named);
+}
+
 Shape read_item(const Record& item) {
   if (item.type() == type_id("IfcMappedItem")) return item.visit([&] { return read_mapped_item(item); });
   if (is_drawn(item.type())) return {.is_drawing = true};

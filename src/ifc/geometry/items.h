@@ -14,6 +14,9 @@ std::vector<Record> representations_named(const Record& product, std::string_vie
 /// The body, or else the shape that is given for reference, as for an opening that the exporter has cut.
 Shape read_extent(const Record& product);
 
+/// The room that must stay free around the product. It has no mesh if the file gives none.
+Shape read_clearance(const Record& product);
+
 /// Any IfcRepresentationItem.
 Shape read_item(const Record& item);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ifc/geometry/curves.h"
 #include "ifc/geometry/items.h"
 #include "ifc/geometry/revit_sweeps.h"
 #include "ifc/geometry/shared.h"
@@ -30,12 +31,14 @@ class ProductBuilder {
     place_ = read_placement(product_, 5) * body->frame;
     Shape shape = with_projections({body->mesh, {}, false, body->uncut});
     const std::vector<Cutter> cutters = openings(shape);
+    std::optional<Mesh> gross = cutters.empty() ? std::nullopt : shape.mesh;
     cut(context_, shape, cutters);
     if (!shape.mesh) meshing::fail("its openings leave nothing of it");
     const Pose pose = pose_of(place_ * shape.frame);
     Usage& usage = context_.usage();
-    return ProductShape{std::move(*shape.mesh), pose, usage.largest_coordinate, std::move(usage.notes),
-                        std::move(shape.uncut)};
+    return ProductShape{std::move(*shape.mesh),   pose,
+                        usage.largest_coordinate, std::move(usage.notes),
+                        std::move(shape.uncut),   std::move(gross)};
   }
 
  private:
@@ -168,6 +171,48 @@ Result<std::optional<ProductShape>> ProductMesher::mesh(std::uint64_t id) const 
     return geometry::ProductBuilder(*shared_, product).build();
   } catch (const Failure& failure) {
     return failure.error;
+  }
+}
+
+Result<std::optional<ProductShape>> ProductMesher::clearance(const spf::Entity& product) const {
+  geometry::Context context(*shared_, shared_->units);
+  const geometry::Record record(context, product);
+  try {
+    const geometry::Shape shape = geometry::read_clearance(record);
+    if (!shape.mesh) return std::optional<ProductShape>();
+    return std::optional(
+        ProductShape{*shape.mesh, geometry::pose_of(geometry::read_placement(record, 5) * shape.frame)});
+  } catch (const Failure& failure) {
+    return failure.error;
+  }
+}
+
+std::optional<Pose> ProductMesher::placement(const spf::Entity& product) const {
+  geometry::Context context(*shared_, shared_->units);
+  try {
+    return geometry::pose_of(geometry::read_placement({context, product}, 5));
+  } catch (const Failure&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<Vec3> ProductMesher::grid_axis(const spf::Entity& grid, const spf::Entity& axis) const {
+  geometry::Context context(*shared_, shared_->units);
+  try {
+    const Pose pose = geometry::pose_of(geometry::read_placement({context, grid}, 5));
+    const meshing::CurvePtr curve = geometry::read_curve(geometry::Record(context, axis).child(1));
+    std::vector<Vec3> points;
+    if (const meshing::Range range = curve->range(); range.is_bounded()) {
+      for (const double t : divisions(*curve, range.first, range.last, meshing::Fineness{}.times(20)))
+        points.push_back(curve->at(t));
+    } else {
+      constexpr double reach = 250;  // of an endless line, in metres: more than most buildings
+      for (const double way : {-reach, reach}) points.push_back(curve->at(0) + normalized(curve->tangent(0)) * way);
+    }
+    for (Vec3& point : points) point = to_world(pose, point);
+    return points;
+  } catch (const Failure&) {
+    return {};
   }
 }
 

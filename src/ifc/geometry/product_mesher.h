@@ -34,7 +34,8 @@ struct ProductShape {
   /// Where the mesh is larger than the product, such as an opening that could not be cut. One line each.
   std::vector<std::string> notes;
 
-  std::vector<Aabb> uncut;  ///< a box around each opening that could not be cut, in the mesh's frame
+  std::vector<Aabb> uncut;    ///< a box around each opening that could not be cut, in the mesh's frame
+  std::optional<Mesh> gross;  ///< before its openings were cut, if any was
 };
 
 /// Meshes the products of one file, which must outlive it. Any number of threads may call it at once, and the answers
@@ -50,6 +51,15 @@ class ProductMesher {
 
   /// Where an opening or a port is, in the file's own coordinates; nothing if the file does not tell.
   std::optional<Seat> seat(const spf::Entity& feature) const;
+
+  /// The product's `Clearance` shape, nothing if it has none, or why it cannot be built.
+  Result<std::optional<ProductShape>> clearance(const spf::Entity& product) const;
+
+  /// Where a product is placed, in the file's own coordinates; nothing if that cannot be read.
+  std::optional<Pose> placement(const spf::Entity& product) const;
+
+  /// Points along an axis of a grid, in the file's own coordinates; none if it cannot be read.
+  std::vector<Vec3> grid_axis(const spf::Entity& grid, const spf::Entity& axis) const;
 
  private:
   std::unique_ptr<geometry::Shared> shared_;

@@ -5,18 +5,9 @@
 #include <vector>
 
 #include "ifc/step/file.h"
-#include "impinge/base/pose.h"
+#include "impinge/model/model.h"
 
 namespace impinge::detail::ifc {
-
-/// Where a file's coordinates lie on the map. With everything in metres, the point `p` is at
-/// `to_world(pose, multiply(scale, to_local(world_origin, p)))`.
-struct MapConversion {
-  Pose pose;
-  Vec3 scale{1, 1, 1};
-  Pose world_origin;  ///< the context's WorldCoordinateSystem
-  std::string map;    ///< the name of the reference system, such as `EPSG:25832`, or empty
-};
 
 /// The model context's WorldCoordinateSystem, in metres. With no map conversion, it is where the file's coordinates
 /// stand in a frame that the project's files share.
