@@ -157,6 +157,14 @@ void print_counts(const Report& report) {
   if (tally.estimates > 0) {
     print_line(counted(tally.estimates, "distance is an estimate", "distances are estimates") + ", not measured.");
   }
+  const auto has_caveat = [](const Clash& clash) {
+    return !clash.measurement.note.empty() && clash.measurement.distance_kind != DistanceKind::estimate;
+  };
+  if (const auto capped =
+          static_cast<std::size_t>(std::count_if(report.clashes.begin(), report.clashes.end(), has_caveat));
+      capped > 0) {
+    print_line(counted(capped, "result exists", "results exist") + " only because an open mesh was capped.");
+  }
   if (report.compared) {
     print_line("Since the earlier report: " + with_thousands(tally.added) + " new, " +
                with_thousands(tally.total - tally.added) + " active, " + with_thousands(report.resolved.size()) +

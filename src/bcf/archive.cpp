@@ -148,7 +148,7 @@ class ArchiveWriter {
 
   /// Version 3.0 keeps documents apart from the topics, under a GUID.
   std::string shelve(const std::string& file) {
-    const std::string guid = stable_guid("document", folder_ + file);
+    std::string guid = stable_guid("document", folder_ + file);
     if (!entries_.try_emplace("documents/" + guid, *files_[file]).second) return guid;
     if (entries_.try_emplace("documents/").second) documents_.append_child("DocumentInfo").append_child("Documents");
     add_text(add_with_guid(documents_.first_child().first_child(), "Document", guid), "Filename",

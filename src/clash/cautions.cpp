@@ -96,6 +96,13 @@ void say_what_is_left_out(const std::vector<ElementRole>& roles, const std::vect
     sentences.push_back(counted(provisions, "provision for a void is", "provisions for voids are") +
                         " no matter, and so not checked.");
   }
+  const auto unknown = static_cast<std::size_t>(std::count_if(roles.begin(), roles.end(), [](const ElementRole& role) {
+    return role.discipline == Discipline::unknown && !role.is_provision;
+  }));
+  if (!sentences.empty() && by_disciplines && unknown > 0) {
+    sentences.push_back("What has no known discipline, " + counted(unknown, "element") +
+                        ", was checked against everything; a rule file can set a model's discipline.");
+  }
   report.left_out = joined(sentences, " ");
 }
 

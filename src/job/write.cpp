@@ -43,7 +43,7 @@ class ReportFiles {
     const Result<ReportFormat> format = report_format(file.path);
     if (!format) return format.error();
     Result<std::string> bytes = std::string();
-    const Result<> written = update_file(file.path, [&]() -> Result<std::string_view> {
+    Result<> written = update_file(file.path, [&]() -> Result<std::string_view> {
       bytes = next_content(*format, file);
       return bytes ? Result<std::string_view>(*bytes) : bytes.error();
     });

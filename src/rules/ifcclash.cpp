@@ -145,6 +145,7 @@ nlohmann::ordered_json ifcclash_result(const Clash& clash, SetMode mode) {
   result["distance"] = distance + 0.0;
   result["distance_kind"] =
       name_of(mode == SetMode::clearance && is_hard ? DistanceKind::mesh : measured.distance_kind);
+  if (!measured.note.empty()) result["note"] = measured.note;
   return result;
 }
 

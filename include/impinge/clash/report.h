@@ -150,7 +150,7 @@ struct Group {
   std::vector<AddedKey> added;           ///< what scripts added to it
   IssueKind issue = IssueKind::move;     ///< the gravest of its members'
   Location location;                     ///< of its worst clash
-  std::optional<Fix> fix;                ///< empty if it has no service to move, or was regrouped since the check
+  std::optional<Fix> fix;                ///< empty if it has no service to move
 };
 
 /// A rule as it ran.

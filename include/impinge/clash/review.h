@@ -28,7 +28,7 @@ enum class Regrouping {
 
 /// Arranges the present clashes that `ids` name, and returns the id of their group, which `change.title` names if it is
 /// set. It is recorded in their histories with the time and the author of `change`, so it lasts and merges as any
-/// decision does. A group whose members change loses its fix until the next check.
+/// decision does.
 Result<std::string> regroup(Report& report, const std::vector<std::string>& ids, Regrouping how,
                             const DecisionChange& change);
 

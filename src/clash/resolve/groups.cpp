@@ -211,13 +211,28 @@ void follow_chosen_groups(Report& report) {
   }
   if (!has_choices) return;
   std::unordered_map<std::string, Group> earlier;
-  for (Group& group : report.groups) earlier.emplace(group.id, std::move(group));
+  std::vector<const Group*> was_in(report.clashes.size());
+  for (Group& group : report.groups) {
+    const std::string id = group.id;
+    const Group& kept = earlier.emplace(id, std::move(group)).first->second;
+    for (const std::size_t i : kept.clashes) was_in[i] = &kept;
+  }
   report.groups = gather_groups(report.clashes);
   for (Group& group : report.groups) {
-    Group& was = earlier[group.id];
+    const Group& was = earlier[group.id];
     group.added = was.added;
     const bool is_unchanged = was.clashes == group.clashes;
-    if (is_unchanged) group = std::move(was);
+    if (is_unchanged) group = was;
+    // A fix holds for its run in whatever group that is.
+    for (std::size_t k = 0; k < group.clashes.size() && !group.fix; ++k) {
+      const Group* from = was_in[group.clashes[k]];
+      const auto is_in_clash = [&](const NamedElement& one) {
+        return involves(report.clashes[group.clashes[k]], one.key);
+      };
+      if (from != nullptr && from->fix &&
+          std::any_of(from->fix->elements.begin(), from->fix->elements.end(), is_in_clash))
+        group.fix = from->fix;
+    }
     // A title that somebody gave may have been taken away again.
     if (!is_unchanged || (group.kind != GroupKind::run && !chosen_group(report.clashes[group.clashes[0]]).empty())) {
       name_group(group, report.clashes, [](const ReportedElement&) { return false; });

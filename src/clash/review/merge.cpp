@@ -38,7 +38,8 @@ struct TwoReports {
 };
 
 /// Gives the clashes and groups of a fresh report the ids that they have in `replaced`, which BCF topics go by.
-void keep_ids(Report& report, const Report& replaced) {
+/// Returns whether the two have any clash in common.
+bool keep_ids(Report& report, const Report& replaced) {
   const TwoReports both(report, replaced);
   std::vector<const Clash*> was(both.ours.size());
   IdRegister ids;
@@ -58,6 +59,7 @@ void keep_ids(Report& report, const Report& replaced) {
     if (worst != nullptr && !worst->group.empty() && used.insert(worst->group).second) group.id = worst->group;
     for (const std::size_t i : group.clashes) report.clashes[i].group = group.id;
   }
+  return std::any_of(was.begin(), was.end(), [](const Clash* clash) { return clash != nullptr; });
 }
 
 }  // namespace
@@ -105,8 +107,7 @@ std::size_t take_over(Report& report, const Report& replaced) {
   const std::vector<const Clash*> ours = all_clashes(std::as_const(report));
   const bool is_fresh = !report.compared && report.runs.empty() && report.replies.empty() &&
                         std::none_of(ours.begin(), ours.end(), [](const Clash* clash) { return is_worked_on(*clash); });
-  if (is_fresh) {
-    keep_ids(report, replaced);
+  if (is_fresh && (keep_ids(report, replaced) || report.project.id == replaced.project.id)) {
     report.runs = replaced.runs;
     if (!replaced.project.id.empty()) report.project.id = replaced.project.id;
   }

@@ -194,6 +194,7 @@ struct Standing {
   double reduction = 1;      ///< it is meant for a scale of 1 to this
   std::string view_name;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison with 0 that the compiler writes.
   friend auto operator<=>(const Standing&, const Standing&) = default;
 };
 
