@@ -38,7 +38,7 @@ Result<std::vector<std::string>> change_report(const ReviewArguments& arguments,
     std::string line = "Took " + counted(merged->decisions, "decision");
     if (merged->archived > 0) line += " (" + with_thousands(merged->archived) + " into the archive)";
     if (merged->topics > 0) line += " and " + counted(merged->topics, "topic") + " about no clash";
-    done.push_back(line + " from " + path + '.');
+    done.push_back(line.append(" from ").append(path).append("."));
     if (merged->claimed == 0) continue;
     done.push_back(counted(merged->claimed, "clash is", "clashes are") +
                    " said to be closed: the next check will tell.");

@@ -60,7 +60,7 @@ class IfcSite {
   void connect(const std::string& a, const std::string& b, const Vec3& at) {
     const auto port = [&](const std::string& owner) {
       const std::string place = add("LOCALPLACEMENT({},{})", origin_, frame(at, {0, 0, 1}, {1, 0, 0}));
-      const std::string made = add("DISTRIBUTIONPORT('p{}',$,$,$,$,{},$,$,$,$)", count_, place);
+      std::string made = add("DISTRIBUTIONPORT('p{}',$,$,$,$,{},$,$,$,$)", count_, place);
       relate("NESTS", owner, '(' + made + ')');
       return made;
     };
