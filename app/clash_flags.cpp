@@ -6,6 +6,7 @@
 #include "common.h"
 #include "ifcclash_command.h"
 #include "impinge/clash/names.h"
+#include "openings_command.h"
 #include "review_command.h"
 
 // The flags of the three commands for coordinators. They share a file because CLI11 is slow to compile.
@@ -88,7 +89,7 @@ void add_only_flag(CLI::App& command, std::vector<std::string>& filters) {
                     filters);
 }
 
-void add_run_flags(CLI::App& command, RunOptions& options, const std::string& output_help) {
+void add_file_flags(CLI::App& command, RunOptions& options, const std::string& output_help) {
   add_repeated_flag(command, "-o,--output", "FILE", output_help, options.outputs);
   add_text_flag(command, "--bcf-version", "2.1|3.0", "Version of BCF files (default: 2.1)",
                 [&options](const std::string& text) {
@@ -97,12 +98,16 @@ void add_run_flags(CLI::App& command, RunOptions& options, const std::string& ou
                   }
                   options.write.bcf.version = text == "2.1" ? BcfVersion::v2_1 : BcfVersion::v3_0;
                 });
-  command.add_flag("--whole-model", options.write.html.whole_model,
-                   "Put every element's shape in the page, not only those near a clash");
-  add_only_flag(command, options.write.only);
   add_units_flag(command, options.mesh_unit);
   add_align_flag(command, options.alignment);
   add_threads_flag(command, options.threads);
+}
+
+void add_run_flags(CLI::App& command, RunOptions& options, const std::string& output_help) {
+  add_file_flags(command, options, output_help);
+  command.add_flag("--whole-model", options.write.html.whole_model,
+                   "Put every element's shape in the page, not only those near a clash");
+  add_only_flag(command, options.write.only);
 }
 
 void add_gate_flag(CLI::App& command, std::vector<Gate>& gates) {
@@ -146,6 +151,21 @@ void add_clash_command(CLI::App& app, int& exit_status) {
   add_run_flags(command, *arguments, "Write .json, .html, .bcf, .csv or .xlsx; may be repeated");
   command.footer(clash_examples);
   command.callback([arguments, &exit_status] { exit_status = run_clash(*arguments); });
+}
+
+void add_openings_command(CLI::App& app, int& exit_status) {
+  const auto arguments = std::make_shared<OpeningsArguments>();
+  CLI::App& command =
+      *app.add_subcommand("openings", "List the holes that services need in walls, slabs, roofs and beams");
+  add_list(command, "FILE", "", "Models with the services, their hosts and any provisions for voids", arguments->files)
+      ->required();
+  add_list(command, "--against", "FILE", "Take the hosts only from these, and the services from the others",
+           arguments->against);
+  add_length_flag(command, "--margin", arguments->margin, "Room around services and their insulation (default: 25mm)");
+  add_rows_flag(command, arguments->rows, "Rows in each list of the summary (default: 10)");
+  add_file_flags(command, *arguments,
+                 "Write .json, .csv, .xlsx, .bcf, .html, or provisions for voids as .ifc; may be repeated");
+  command.callback([arguments, &exit_status] { exit_status = run_openings(*arguments); });
 }
 
 void add_review_command(CLI::App& app, int& exit_status) {

@@ -11,6 +11,7 @@
 #include "ifcclash_command.h"
 #include "impinge/spatial/vector_target.h"
 #include "inspect_command.h"
+#include "openings_command.h"
 #include "query_command.h"
 #include "review_command.h"
 #include "simulate_command.h"
@@ -21,6 +22,7 @@ namespace {
 constexpr const char* main_examples = R"(Examples:
   impinge clash structure.ifc services.ifc -o report.html
   impinge clash services.ifc --against structure.ifc --clearance 50mm -o week2.json --previous week1.json
+  impinge openings services.ifc --against structure.ifc -o openings.xlsx -o voids.ifc
   impinge inspect structure.ifc
   impinge clash --help
 
@@ -73,6 +75,7 @@ int run_program(int argc, char** argv) {
   int exit_status = exit_done;
   add_clash_command(app, exit_status);
   add_review_command(app, exit_status);
+  add_openings_command(app, exit_status);
   add_ifcclash_command(app, exit_status);
   add_inspect_command(app, exit_status);
   add_query_command(app, exit_status);

@@ -6,6 +6,7 @@ read or written OSError.
 
 from . import _native, batch, vehicle
 from .check import Element, UncheckedWarning, clash
+from .models import InspectedElement, Inspection, Label, Opening, OpeningSchedule, inspect, openings
 from .pose import Motion, Pose, PoseLike
 from .queries import (
     cast_ray,
@@ -48,9 +49,10 @@ vector_target = _native.vector_target
 __all__ = [
     "Body", "BodyContacts", "BodyId", "BodyOptions", "Box", "Capsule", "CastHit", "Change", "Clash", "ClashReport",
     "Collision", "Compound", "Cone", "Contact", "ContactConstraint", "ContactEvent", "ConvexHull", "Cylinder",
-    "Element", "Ellipsoid", "Feature", "Fix", "Group", "HalfSpace", "HeightField", "MassProperties", "Mesh", "Motion",
-    "Note", "PointOnShape", "Pose", "PoseLike", "QueryOptions", "Ray", "RayHit", "Shape", "ShapeLike", "Solution",
-    "Sphere", "Triangle", "Unchecked", "UncheckedWarning", "World", "batch", "cast_ray", "cast_ray_all", "cast_shape",
-    "clash", "closest_point", "closest_points", "contact_tangents", "contacts", "intersects", "solve_contacts",
+    "Element", "Ellipsoid", "Feature", "Fix", "Group", "HalfSpace", "HeightField", "InspectedElement", "Inspection",
+    "Label", "MassProperties", "Mesh", "Motion", "Note", "Opening", "OpeningSchedule", "PointOnShape", "Pose",
+    "PoseLike", "QueryOptions", "Ray", "RayHit", "Shape", "ShapeLike", "Solution", "Sphere", "Triangle", "Unchecked",
+    "UncheckedWarning", "World", "batch", "cast_ray", "cast_ray_all", "cast_shape", "clash", "closest_point",
+    "closest_points", "contact_tangents", "contacts", "inspect", "intersects", "openings", "solve_contacts",
     "time_of_impact", "vector_target", "vehicle",
 ]  # fmt: skip

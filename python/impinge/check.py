@@ -68,11 +68,7 @@ def clash(
 
     Elements that could not be checked, and the run's warnings, are in the report and raise an `UncheckedWarning`.
     """
-    meshes: dict[int, tuple[MeshLike, Mesh]] = {}
-    first = _inputs(models, "meshes", meshes)
-    second = [] if against is None else _inputs(against, "other meshes", meshes)
-    if (models and not first) or (against is not None and not second):
-        raise ValueError("there is no model to check" if not first else "there is no model to check against")
+    first, second = sides_of(models, against)
     earlier = previous._held if isinstance(previous, ClashReport) else previous
     options = {"a": a, "b": b, "rules": rules, "tolerance": tolerance, "clearance": clearance, "touch": touch}
     more = {"exclusions": exclusions, "previous": earlier, "units": units, "align": align, "threads": threads}
@@ -83,6 +79,16 @@ def clash(
     for line in missed + report.warnings:
         warnings.warn(line, UncheckedWarning, stacklevel=2)
     return report
+
+
+def sides_of(models: tuple[Model, ...], against: Model | None) -> tuple[list[object], list[object]]:
+    """Both sides, as the compiled part takes them."""
+    meshes: dict[int, tuple[MeshLike, Mesh]] = {}
+    first = _inputs(models, "meshes", meshes)
+    second = [] if against is None else _inputs(against, "other meshes", meshes)
+    if (models and not first) or (against is not None and not second):
+        raise ValueError("there is no model to check" if not first else "there is no model to check against")
+    return first, second
 
 
 def _flatten(model: object) -> Iterator[object]:

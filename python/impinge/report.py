@@ -36,7 +36,7 @@ class Clash:
 
     id: str
     status: Literal["hard", "clearance", "touch"]
-    relation: Literal["duplicate", "flush", "gap", "contained", "through", "skin", "partial", "enclosed"]
+    relation: Literal["duplicate", "flush", "gap", "contained", "through", "skin", "partial", "enclosed", "zone"]
     distance: float
     """Negative for an overlap."""
     distance_kind: Literal["mesh", "crossed", "estimate"]
@@ -258,8 +258,8 @@ class ClashReport(Sequence[Clash]):
         return self._clashes[index]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        sources, meshes, elements = self._held.model_parts()
-        return _restore, (self._held.json(), sources, [wrap(mesh) for mesh in meshes], elements)
+        sources, meshes, elements, plan = self._held.model_parts()
+        return _restore, (self._held.json(), sources, [wrap(mesh) for mesh in meshes], elements, plan)
 
     def __repr__(self) -> str:
         return (
@@ -267,8 +267,10 @@ class ClashReport(Sequence[Clash]):
         )
 
 
-def _restore(content: bytes, sources: list[Any], meshes: list[Mesh], elements: list[Any]) -> ClashReport:
-    return ClashReport(_native.restore_report(content, sources, [held(mesh) for mesh in meshes], elements))
+def _restore(
+    content: bytes, sources: list[Any], meshes: list[Mesh], elements: list[Any], plan: Any = ((), (), ())
+) -> ClashReport:
+    return ClashReport(_native.restore_report(content, sources, [held(mesh) for mesh in meshes], elements, plan))
 
 
 def _now() -> str:

@@ -2,9 +2,12 @@
 #include "bindings.h"
 #include "held_report.h"
 #include "impinge/clash/names.h"
+#include "impinge/load/inspect.h"
 #include "impinge/load/load.h"
 #include "impinge/report/json.h"
+#include "impinge/report/openings.h"
 #include "impinge/report/request.h"
+#include "impinge/report/write.h"
 #include "interruptible.h"
 
 namespace impinge::python {
@@ -38,6 +41,10 @@ Alignment to_alignment(Object value) {
   return name == "local" ? Alignment::local : Alignment::map;
 }
 
+std::optional<double> to_unit(Object name) {
+  return name.is_none() ? std::nullopt : std::optional(checked(parse_unit(to_text(name, "units"))));
+}
+
 /// Takes paths, and tuples of a name, a mesh, a pose and a file's name.
 ModelInputs to_inputs(Object side) {
   ModelInputs inputs;
@@ -57,7 +64,6 @@ CheckRequest to_request(Object models, Object against, const py::dict& given) {
   const auto text = [&](const char* name) {
     return given[name].is_none() ? std::nullopt : std::optional(to_text(given[name], name));
   };
-  const std::optional<std::string> units = text("units");
   return {to_inputs(models),
           to_inputs(against),
           given["rules"].is_none() ? std::nullopt : std::optional(to_path(given["rules"]).string()),
@@ -69,7 +75,7 @@ CheckRequest to_request(Object models, Object against, const py::dict& given) {
           !to_flag(given["exclusions"]),
           to_excluded(given["exclude_types"], "exclude_types"),
           to_excluded(given["exclude_elements"], "exclude_elements"),
-          units ? std::optional(checked(parse_unit(*units))) : std::nullopt,
+          to_unit(given["units"]),
           to_alignment(given["align"])};
 }
 
@@ -94,8 +100,69 @@ HeldReport check_models(Object models, Object against, const py::dict& given) {
   return {checked(pool.run([&] { return check(*model, plan.options, pool); })), model};
 }
 
+/// Something that was found of a model, and the files that no output may replace.
+template <typename Found>
+struct HeldWithModel {
+  std::vector<std::filesystem::path> inputs;
+  std::shared_ptr<const Model> model;
+  Found found;
+};
+using HeldSchedule = HeldWithModel<OpeningSchedule>;
+using HeldInspection = HeldWithModel<std::vector<ElementFigures>>;
+
+CheckPlan plan_to_read(Object models, Object against, const py::dict& given) {
+  return checked(plan_check({.models = to_inputs(models),
+                             .against = to_inputs(against),
+                             .mesh_unit = to_unit(given["units"]),
+                             .alignment = to_alignment(given["align"])}));
+}
+
+HeldSchedule schedule_openings(Object models, Object against, const py::dict& given) {
+  const CheckPlan plan = plan_to_read(models, against, given);
+  const OpeningOptions options = opening_options(plan, to_length(given["margin"], "margin"));
+  const Interruptible pool(given["threads"]);
+  const auto model = std::make_shared<const Model>(checked(pool.run([&] { return plan.load(pool); })));
+  return {plan.inputs.files, model, checked(pool.run([&] { return find_openings(*model, options, pool); }))};
+}
+
+void write_schedule(const HeldSchedule& held, Object paths, Object bcf_version, Object threads) {
+  const BcfOptions bcf = to_bcf_options(bcf_version);
+  const Interruptible pool(threads);
+  for (const py::handle given : paths) {
+    const std::filesystem::path path = to_path(given);
+    checked(check_openings_path(path, held.inputs));
+    checked(pool.run([&] { return write_openings(path, held.found, *held.model, bcf, pool); }));
+  }
+}
+
+HeldInspection inspect_models(Object models, const py::dict& given) {
+  const CheckPlan plan = plan_to_read(models, py::list(), given);
+  const Interruptible pool(given["threads"]);
+  const auto model = std::make_shared<const Model>(checked(pool.run([&] { return plan.load(pool); })));
+  return {plan.inputs.files, model, pool.run([&] { return inspect(*model, pool); })};
+}
+
+void write_figures(const HeldInspection& held, Object paths) {
+  for (const py::handle given : paths) {
+    const std::filesystem::path path = to_path(given);
+    checked(check_inspection_path(path, held.inputs));
+    checked(without_gil([&] { return write_inspection(path, *held.model, held.found); }));
+  }
+}
+
 }  // namespace
 
-void bind_check(py::module_& module) { module.def("check", check_models); }
+void bind_check(py::module_& module) {
+  py::class_<HeldSchedule>(module, "Schedule")
+      .def("json", [](const HeldSchedule& held) { return py::bytes(to_json(held.found)); })
+      .def("write", write_schedule);
+  py::class_<HeldInspection>(module, "Inspection")
+      .def("json", [](const HeldInspection& held) { return py::bytes(inspection_json(*held.model, held.found)); })
+      .def("summary", [](const HeldInspection& held) { return from_text(inspection_summary(*held.model, held.found)); })
+      .def("write", write_figures);
+  module.def("check", check_models);
+  module.def("openings", schedule_openings);
+  module.def("inspect", inspect_models);
+}
 
 }  // namespace impinge::python

@@ -28,10 +28,7 @@ void write_to(const HeldReport& held, Object paths, Object bcf_version, Object o
               Object threads) {
   std::vector<std::filesystem::path> files;
   for (const py::handle path : paths) files.push_back(to_path(path));
-  const std::string version = to_text(bcf_version, "bcf_version");
-  if (version != "2.1" && version != "3.0") raise({R"(bcf_version must be "2.1" or "3.0")"});
-  const WriteOptions options{
-      {version == "2.1" ? BcfVersion::v2_1 : BcfVersion::v3_0}, {to_flag(whole_model)}, to_texts(only, "only")};
+  const WriteOptions options{to_bcf_options(bcf_version), {to_flag(whole_model)}, to_texts(only, "only")};
   checked(narrowed({}, options.only));
   const Interruptible pool(threads);
   checked(pool.run([&]() -> Result<> {
@@ -77,46 +74,77 @@ HeldReport merged_with(const HeldReport& held, Object other) {
   return changed;
 }
 
-/// The model's paths and names, its distinct meshes, and its elements: all that writing a report needs of it.
+/// The model's paths and names, its distinct meshes, its elements, and its spaces, storeys and grid lines: all that
+/// writing a report needs of it.
 py::tuple model_parts(const HeldReport& held) {
+  const Model& model = *held.model;
   py::list sources;
-  for (const Source& source : held.model->sources) {
+  for (const Source& source : model.sources)
     sources.append(py::make_tuple(py::bytes(source.path), from_text(source.name)));
-  }
   py::list meshes;
-  py::list elements;
   std::unordered_map<const void*, std::size_t> places;
-  for (const Element& e : held.model->elements) {
-    const auto [place, is_new] = places.try_emplace(&e.mesh.data(), places.size());
-    if (is_new) meshes.append(HeldShape{e.mesh});
-    elements.append(py::make_tuple(e.id, e.type, e.name, e.file, e.key, e.source, place->second, from_pose(e.pose),
-                                   e.precision_floor));
-  }
-  return py::make_tuple(sources, meshes, elements);
+  const auto place_of = [&](const Mesh& mesh) {
+    const auto [place, is_new] = places.try_emplace(&mesh.data(), places.size());
+    if (is_new) meshes.append(HeldShape{mesh});
+    return py::int_(place->second);
+  };
+  const auto parts_of = [&](const std::vector<Element>& elements) {
+    py::list parts;
+    for (const Element& e : elements) {
+      const py::object clearance = e.clearance ? py::object(place_of(*e.clearance)) : py::object(py::none());
+      parts.append(py::make_tuple(e.id, e.type, e.name, e.file, e.key, e.source, place_of(e.mesh), from_pose(e.pose),
+                                  e.precision_floor, clearance));
+    }
+    return parts;
+  };
+  const py::list elements = parts_of(model.elements);
+  py::list storeys;
+  for (const Storey& storey : model.storeys) storeys.append(py::make_tuple(from_text(storey.name), storey.height));
+  py::list lines;
+  for (const GridLine& line : model.grid_lines)
+    lines.append(py::make_tuple(from_text(line.tag), from_points(line.points), line.family, line.grid));
+  return py::make_tuple(sources, meshes, elements, py::make_tuple(parts_of(model.spaces), storeys, lines));
 }
 
-Model model_from_parts(Object sources, const py::list& meshes, Object elements) {
+Model model_from_parts(Object sources, const py::list& meshes, Object elements, const py::tuple& plan) {
   Model model;
   for (const py::handle item : sources) {
     const auto source = item.cast<py::tuple>();
     model.sources.push_back({to_path(source[0]), to_text(source[1], "a source")});
   }
-  for (const py::handle item : elements) {
-    const auto e = item.cast<py::tuple>();
-    const auto text = [&](std::size_t k) { return to_text(e[k], "a label"); };
-    model.elements.push_back({{text(0), text(1), text(2), text(3), text(4), to_count(e[5], "a source")},
-                              std::get<Mesh>(to_shape(meshes[to_count(e[6], "a mesh")])),
-                              to_pose(e[7], "pose"),
-                              to_number(e[8], "a precision floor")});
+  const auto add_elements = [&](Object parts, std::vector<Element>& list) {
+    for (const py::handle item : parts) {
+      const auto e = item.cast<py::tuple>();
+      const auto text = [&](std::size_t k) { return to_text(e[k], "a label"); };
+      const auto mesh = [&](std::size_t k) { return std::get<Mesh>(to_shape(meshes[to_count(e[k], "a mesh")])); };
+      list.push_back({{text(0), text(1), text(2), text(3), text(4), to_count(e[5], "a source")},
+                      mesh(6),
+                      to_pose(e[7], "pose"),
+                      to_number(e[8], "a precision floor")});
+      if (e.size() > 9 && !e[9].is_none()) list.back().clearance = mesh(9);
+    }
+  };
+  add_elements(elements, model.elements);
+  add_elements(plan[0], model.spaces);
+  for (const py::handle item : py::object(plan[1])) {
+    const auto storey = item.cast<py::tuple>();
+    model.storeys.push_back({to_text(storey[0], "a storey"), to_number(storey[1], "a height")});
+  }
+  for (const py::handle item : py::object(plan[2])) {
+    const auto line = item.cast<py::tuple>();
+    model.grid_lines.push_back({to_text(line[0], "a tag"), to_points(line[1], "a grid line"),
+                                to_count(line[2], "a family"), to_count(line[3], "a grid")});
   }
   return model;
 }
 
-HeldReport restore_report(const std::string& json, Object sources, const py::list& meshes, Object elements) {
+HeldReport restore_report(const std::string& json, Object sources, const py::list& meshes, Object elements,
+                          const py::tuple& plan) {
   HeldReport held{checked(report_from_json(json)),
-                  std::make_shared<Model>(model_from_parts(sources, meshes, elements))};
+                  std::make_shared<Model>(model_from_parts(sources, meshes, elements, plan))};
   std::unordered_map<std::string_view, std::size_t> places;
-  for (const Element& element : held.model->elements) places.emplace(element.key, places.size());
+  for (std::size_t i = 0; i < held.model->elements.size() + held.model->spaces.size(); ++i)
+    places.emplace(held.model->element_or_space(i).key, i);
   for (Clash& clash : held.report.clashes) {
     for (ReportedElement* side : {&clash.a, &clash.b}) {
       const auto found = places.find(side->key);

@@ -22,7 +22,8 @@ namespace {
 
 bool was_made_from(const Report& report, const Model& model) {
   const auto is_there = [&](const ReportedElement& element) {
-    return element.index && *element.index < model.elements.size() && model.elements[*element.index].key == element.key;
+    return element.index && *element.index < model.elements.size() + model.spaces.size() &&
+           model.element_or_space(*element.index).key == element.key;
   };
   return std::ranges::all_of(report.clashes,
                              [&](const Clash& clash) { return is_there(clash.a) && is_there(clash.b); });
@@ -31,9 +32,10 @@ bool was_made_from(const Report& report, const Model& model) {
 /// The report's groups, then those that are resolved, for the painter. These hold only the clashes whose elements are
 /// still there, and so may be empty.
 Report groups_to_send(const Report& report, const Model& model, const std::map<std::string, Members>& groups) {
-  Report sent{.clashes = report.clashes, .groups = report.groups};
+  Report sent{.rules = report.rules, .clashes = report.clashes, .groups = report.groups};
   std::unordered_map<std::string_view, std::size_t> places;
-  for (std::size_t i = 0; i < model.elements.size(); ++i) places.emplace(model.elements[i].key, i);
+  for (std::size_t i = 0; i < model.elements.size() + model.spaces.size(); ++i)
+    places.emplace(model.element_or_space(i).key, i);
   for (const auto& [id, members] : groups) {
     if (!members.present.empty() || !members.not_retested.empty() || members.resolved.empty()) continue;
     const Clash& worst = *members.resolved.front();
@@ -56,7 +58,7 @@ Viewpoint viewpoint_of(const Model& model, const Report& report, const Group& gr
   const auto components = [&](const std::vector<std::size_t>& elements) {
     std::vector<Component> named;
     for (const std::size_t i : elements) {
-      const Element& element = model.elements[i];
+      const Element& element = model.element_or_space(i);
       const bool is_ifc = element.type != "Mesh" && is_global_id(element.id);
       named.push_back(is_ifc ? Component{element.id} : Component{"", element.file, element.id});
     }

@@ -26,12 +26,14 @@ void warn_of_empty_selections(Report& report) {
   for (const RuleOutcome& outcome : report.rules) {
     const Rule& rule = outcome.rule;
     compares = compares || (outcome.elements_a > 0 && outcome.elements_b > 0);
-    const auto warn = [&](const char* side, const Selection& selection) {
+    const auto warn = [&](const char* side, const Selection& selection, const char* what) {
       report.warnings.push_back("rule " + in_quotes(rule.name) + ": selection " + side + " (" +
-                                cut_to(describe(selection), 200) + ") matches no element, so the rule checks nothing");
+                                cut_to(describe(selection), 200) + ") matches no " + what +
+                                ", so the rule checks nothing");
     };
-    if (rule.warn_if_empty && outcome.elements_a == 0) warn("a", rule.a);
-    if (rule.warn_if_empty && rule.b && outcome.elements_b == 0) warn("b", *rule.b);
+    if (rule.warn_if_empty && outcome.elements_a == 0)
+      warn("a", rule.a, rule.mode == RuleMode::zone ? "space" : "element");
+    if (rule.warn_if_empty && rule.b && outcome.elements_b == 0) warn("b", *rule.b, "element");
   }
   if (!compares && report.warnings.size() == warned_before) {
     report.warnings.emplace_back("no rule has elements on both of its sides, so nothing was checked");
@@ -75,7 +77,7 @@ void say_what_is_left_out(const std::vector<ElementRole>& roles, const std::vect
     fabric[i] = is_fabric(roles[i].discipline) && !roles[i].is_provision ? 1 : 0;
   const auto count = static_cast<std::size_t>(std::ranges::count(fabric, 1));
   const auto fabric_in = [&](const ElementMask& mask) {
-    return std::inner_product(mask.begin(), mask.end(), fabric.begin(), std::size_t{0});
+    return std::inner_product(fabric.begin(), fabric.end(), mask.begin(), std::size_t{0});
   };
   bool by_disciplines = false;
   std::size_t most_compared = 0;

@@ -8,6 +8,7 @@
 
 #include "clash/cautions.h"
 #include "clash/findings.h"
+#include "clash/reported.h"
 #include "clash/resolve/fixes.h"
 #include "clash/review/run.h"
 #include "clash/review/stable_id.h"
@@ -20,30 +21,23 @@ using namespace detail;
 
 namespace {
 
-Result<SelectedRule> select_for(const Rule& rule, ElementPicker& picker) {
+Result<SelectedRule> select_for(const Rule& rule, std::size_t elements, ElementPicker& picker) {
   const auto refuse = [&](const std::string& cause) { return Error{"rule " + in_quotes(rule.name) + ": " + cause}; };
   if (!std::isfinite(rule.tolerance) || rule.tolerance < 0)
     return refuse("the tolerance must be finite, and 0 or more");
   if (rule.mode == RuleMode::clearance && !(std::isfinite(rule.clearance) && rule.clearance > 0)) {
     return refuse("the clearance must be finite, and more than 0");
   }
-  Result<MaskPair> picked = picker.pick(rule.a, rule.b ? *rule.b : rule.a);
+  const bool is_zone = rule.mode == RuleMode::zone;
+  if (rule.height && !(is_zone && std::isfinite(*rule.height) && *rule.height > 0))
+    return refuse("a height is only for a zone, and must be finite, and more than 0");
+  Result<MaskPair> picked = picker.pick(rule.a, rule.b.value_or(is_zone ? Selection{Subset{}} : rule.a), is_zone);
   if (!picked) return refuse(picked.error().message);
-  return SelectedRule{*std::move(picked), &rule};
-}
-
-ElementRemark remark_on(const ElementLabel& element, const std::string& text) {
-  return {element.id, element.type, element.name, element.file, text};
-}
-
-/// To a tenth of a millimetre, which keeps reports short.
-Aabb rounded_outward(const Aabb& box) {
-  Aabb rounded = box;
-  for (std::size_t k = 0; k < 3 && !box.is_empty(); ++k) {
-    rounded.min[k] = std::floor(box.min[k] * 1e4 + 1e-3) / 1e4;
-    rounded.max[k] = std::ceil(box.max[k] * 1e4 - 1e-3) / 1e4;
+  if (is_zone) {
+    std::fill_n(picked->a.begin(), elements, 0);
+    picked->b.resize(elements);
   }
-  return rounded;
+  return SelectedRule{*std::move(picked), &rule};
 }
 
 /// One run, from the selections to the report.
@@ -65,7 +59,7 @@ class CheckRun {
     if (!excluder) return excluder.error();
     describe_model();
 
-    const PairJudge judge(model_, roles_, options_.budget);
+    const PairJudge judge(model_, roles_, options_.budget, Zones(model_, rules_, report_.unchecked));
     Result<Findings> findings = find_all(model_, rules_, element_boxes(model_, selected_, executor_), judge, executor_);
     if (!findings) return findings.error();
     report_.skins = findings->skins;
@@ -92,7 +86,8 @@ class CheckRun {
 
   Result<> select_scope() {
     if (!options_.scope) return {};
-    Result<MaskPair> picked = picker_.pick(options_.scope->a, options_.scope->b);
+    const bool has_zones = std::ranges::count(options_.rules, RuleMode::zone, &Rule::mode) > 0;
+    Result<MaskPair> picked = picker_.pick(options_.scope->a, options_.scope->b, has_zones);
     if (!picked) return picked.error();
     scope_ = *std::move(picked);
     if (scope_.is_empty()) {
@@ -108,14 +103,11 @@ class CheckRun {
     std::set<std::string_view> names;
     for (const Rule& rule : options_.rules) {
       if (!names.insert(rule.name).second) return Error{"two rules are named " + in_quotes(rule.name)};
-      Result<SelectedRule> selected = select_for(rule, picker_);
+      Result<SelectedRule> selected = select_for(rule, model_.elements.size(), picker_);
       if (!selected) return selected.error();
       if (options_.scope) selected->scope = &scope_;
-      RuleOutcome outcome{rule};
-      for (std::size_t i = 0; i < selected_.size(); ++i) {
-        outcome.elements_a += selected->a[i];
-        outcome.elements_b += selected->b[i];
-      }
+      const auto count = [](const ElementMask& mask) { return static_cast<std::size_t>(std::ranges::count(mask, 1)); };
+      RuleOutcome outcome{rule, count(selected->a), count(selected->b)};
       // A rule with an empty side checks nothing, not even the elements of its other side.
       for (std::size_t i = 0; i < selected_.size() && outcome.elements_a > 0 && outcome.elements_b > 0; ++i) {
         const bool in_scope = !options_.scope || (scope_.a[i] | scope_.b[i]) != 0;
@@ -143,22 +135,6 @@ class CheckRun {
     say_what_is_left_out(roles_, rules_, report_);
   }
 
-  ReportedElement reported(std::size_t index) const {
-    const Element& element = model_.elements[index];
-    const Facts& facts = model_.facts(element);
-    return {element.id,
-            element.type,
-            element.name,
-            element.file,
-            facts.storey(element),
-            facts.type_name(element),
-            element.notes,
-            element.key,
-            index,
-            roles_[index].discipline,
-            rounded_outward(element.mesh.bounds(element.pose))};
-  }
-
   void list_clashes(std::vector<Finding> findings, const Excluder& excluder, const Places& places) {
     report_.exclusions = excluder.outcomes();
     std::vector<std::pair<Finding*, std::string>> listed;
@@ -170,8 +146,9 @@ class CheckRun {
         continue;
       }
       ++report_.rules[finding.rule].results;
-      listed.emplace_back(&finding, clash_id(options_.rules[finding.rule].name, model_.elements[finding.pair.a].key,
-                                             model_.elements[finding.pair.b].key));
+      listed.emplace_back(&finding,
+                          clash_id(options_.rules[finding.rule].name, model_.element_or_space(finding.pair.a).key,
+                                   model_.element_or_space(finding.pair.b).key));
     }
     const auto rank = [&](const std::pair<Finding*, std::string>& entry) {
       const Finding& found = *entry.first;
@@ -189,8 +166,8 @@ class CheckRun {
                             rule.name,
                             rule.severity,
                             {},
-                            reported(finding.pair.a),
-                            reported(finding.pair.b),
+                            reported(model_, roles_, finding.pair.a),
+                            reported(model_, roles_, finding.pair.b),
                             std::move(finding.measurement)};
       report_.clashes[i].harm = finding.harm;
       report_.clashes[i].location = places.locate(report_.clashes[i].measurement.point);

@@ -1,9 +1,13 @@
 #include "clash/findings.h"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <memory>
 #include <set>
 #include <tuple>
+
+#include "base/tolerances.h"
 
 namespace impinge::detail {
 namespace {
@@ -27,6 +31,69 @@ std::uint32_t first_rule_like(const std::vector<SelectedRule>& rules, const Rule
 void swap_sides(Measurement& measurement) {
   measurement.separation = Vec3{} - measurement.separation;
   std::swap(measurement.point_a, measurement.point_b);
+}
+
+/// An overlap with a zone, as the result that is listed.
+Measurement as_intrusion(const Measurement& overlap) {
+  const bool is_proven = overlap.depth_upper - overlap.depth_lower <= tolerance::proven_depth;
+  return {.status = ClashStatus::clearance,
+          .relation = Relation::zone,
+          .distance = -overlap.depth_upper,
+          .distance_kind = is_proven ? DistanceKind::mesh : DistanceKind::estimate,
+          .point = overlap.point,
+          .note = overlap.note,
+          .point_a = overlap.point,
+          .point_b = overlap.point,
+          .box = overlap.box};
+}
+
+/// Each zone that the element stands in, once for each rule that asks.
+std::vector<Finding> intrusions_of(std::uint32_t element, const Aabb& box, const std::vector<SelectedRule>& rules,
+                                   const PairJudge& judge) {
+  std::vector<Finding> found;
+  for (const std::size_t z : judge.zones().near(box)) {
+    const Zone& zone = judge.zones().all()[z];
+    const auto owner = static_cast<std::uint32_t>(zone.owner);
+    for (const SelectedRule& rule : rules) {
+      const bool asks =
+          zone.rule != nullptr ? zone.rule == &rule : rule.rule->zones && rule.rule->mode != RuleMode::duplicate;
+      if (!asks || !rule.covers(owner, element) || !judge.zones().bars(zone, element)) continue;
+      const PairVerdict verdict = judge.judge(judge.party(judge.first_zone() + z), judge.party(element),
+                                              {.name = {}, .a = {}, .tolerance = rule.rule->tolerance});
+      if (!verdict.measurement) continue;
+      const bool is_first = (rule.scope != nullptr ? *rule.scope : rule).holds(owner, element);
+      const Measurement measured = as_intrusion(*verdict.measurement);
+      found.push_back({.rule = static_cast<std::size_t>(&rule - rules.data()),
+                       .pair = is_first ? CandidatePair{owner, element} : CandidatePair{element, owner},
+                       .measurement = measured,
+                       .harm = {.rank = std::round(-measured.distance * 1e5) / 1e5}});
+    }
+  }
+  return found;
+}
+
+/// A rule lists a pair once: as an overlap if it is one, or else by its deepest intrusion.
+void add_intrusions(const std::vector<SelectedRule>& rules, const std::vector<Aabb>& boxes, const PairJudge& judge,
+                    const Executor& executor, std::vector<Finding>& findings) {
+  if (judge.zones().all().empty()) return;
+  std::vector<std::vector<Finding>> found(boxes.size());
+  executor.for_each(boxes.size(), [&](std::size_t i) {
+    if (!boxes[i].is_empty() && !executor.stop_requested()) found[i] = intrusions_of(i, boxes[i], rules, judge);
+  });
+  const auto subject = [](const Finding& one) {
+    return std::tuple(one.rule, std::min(one.pair.a, one.pair.b), std::max(one.pair.a, one.pair.b));
+  };
+  std::map<std::tuple<std::size_t, std::uint32_t, std::uint32_t>, std::size_t> places;
+  for (std::size_t i = 0; i < findings.size(); ++i) places.emplace(subject(findings[i]), i);
+  for (const std::vector<Finding>& own : found) {
+    for (const Finding& intrusion : own) {
+      const auto [place, is_new] = places.emplace(subject(intrusion), findings.size());
+      if (is_new) findings.push_back(intrusion);
+      const Measurement& other = findings[place->second].measurement;
+      if (other.status != ClashStatus::hard && intrusion.measurement.distance < other.distance)
+        findings[place->second] = intrusion;
+    }
+  }
 }
 
 }  // namespace
@@ -70,6 +137,7 @@ Result<Findings> find_all(const Model& model, const std::vector<SelectedRule>& r
         {tasks[i].rule, tasks[i].pair, *answer->measurement, answer->link, answer->is_in_provision, answer->harm});
     if (is_reversed(tasks[i].pair)) swap_sides(findings.back().measurement);
   }
+  add_intrusions(rules, boxes, judge, executor, findings);
   for (const Finding& finding : findings) skins.erase(std::minmax(finding.pair.a, finding.pair.b));
   return Findings{std::move(findings), skins.size()};
 }

@@ -18,6 +18,8 @@ std::string describe(const ReportedElement& element) {
 
 std::string describe_distance(const Measurement& measurement) {
   const std::string size = millimetres(std::abs(measurement.distance));
+  if (measurement.relation == Relation::zone)
+    return (measurement.distance_kind == DistanceKind::estimate ? "estimated, up to " : "") + size + " into the zone";
   if (measurement.distance_kind == DistanceKind::crossed) {
     // A pipe through a thin web crosses little, and still makes a large hole.
     return "crosses " + size + ", " + millimetres(measurement.overlap.extents[1]) + " wide";

@@ -26,7 +26,7 @@ Result<RuleFile> rules_for(const CheckRequest& request) {
   for (Rule& rule : file->rules) {
     rule.tolerance = request.tolerance.value_or(rule.tolerance);
     rule.touch = rule.touch || request.touch;
-    if (!request.clearance || rule.mode == RuleMode::duplicate) continue;
+    if (!request.clearance || rule.mode == RuleMode::duplicate || rule.mode == RuleMode::zone) continue;
     rule.clearance = *request.clearance;
     rule.mode = rule.clearance != 0 ? RuleMode::clearance : RuleMode::hard;
   }

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <functional>
+#include <map>
 #include <unordered_map>
 
 #include "ifc/geometry/product_mesher.h"
@@ -48,10 +48,8 @@ class IfcReader final : public Reader {
         shapes_(products_.size() + spaces_.size(), std::optional<ifc::ProductShape>()),
         clearances_(products_.size(), std::optional<ifc::ProductShape>()),
         seats_(products_.size()),
-        content_(std::move(content)) {
-    read_storeys(units.metres);
-    read_grids();
-  }
+        metres_(units.metres),
+        content_(std::move(content)) {}
 
   std::size_t tasks() const override { return shapes_.size(); }
 
@@ -80,6 +78,8 @@ class IfcReader final : public Reader {
     }
     add_clearances(parts);
     add_spaces();
+    read_storeys();
+    read_grids();
     content_.source.format = format_name(schema_);
     content_.source.facts = ifc::make_facts(*file_, schema_);
     return std::move(content_);
@@ -134,23 +134,43 @@ class IfcReader final : public Reader {
     content_.unbuilt_spaces = std::move(rooms.unchecked);
   }
 
-  void read_storeys(double metres) {
-    std::vector<double> elevations;
-    auto& storeys = content_.storeys;
-    for (const spf::Entity& storey : file_->all_of(spf::type_id("IfcBuildingStorey"))) {
-      const double elevation = storey[9].number().value_or(0) * metres;
-      const std::optional<Pose> pose = storey[5].is_null() ? std::nullopt : mesher_.placement(storey);
-      if (!std::isfinite(elevation) || (!pose && !storey[9].number())) continue;
-      storeys.emplace_back(storey[storey[2].text().empty() ? 7 : 2].text(),
-                           pose ? pose->position : Vec3{0, 0, elevation});
-      elevations.push_back(elevation);
+  /// By their placements; or else by their elevations, if those tell them apart; or else by what they hold.
+  void read_storeys() {
+    const std::vector<spf::Entity> storeys = file_->all_of(spf::type_id("IfcBuildingStorey"));
+    std::vector<Vec3> origins;
+    const auto are_level = [&] {
+      return std::ranges::adjacent_find(origins, std::not_equal_to(), &Vec3::z) == origins.end();
+    };
+    const auto elevation = [&](std::size_t i) { return storeys[i][9].number().value_or(0) * metres_; };
+    for (std::size_t i = 0; i < storeys.size(); ++i) {
+      const std::optional<Pose> pose = storeys[i][5].is_null() ? std::nullopt : mesher_.placement(storeys[i]);
+      origins.push_back(pose ? pose->position : Vec3{0, 0, elevation(i)});
     }
-    // Some exporters place every storey at the building's origin, and give only its elevation.
-    const auto is_level_with_first = [&](const auto& storey) { return storey.second.z == storeys[0].second.z; };
-    if (std::all_of(storeys.begin(), storeys.end(), is_level_with_first) &&
-        std::adjacent_find(elevations.begin(), elevations.end(), std::not_equal_to()) != elevations.end()) {
-      for (std::size_t i = 0; i < storeys.size(); ++i) storeys[i].second.z += elevations[i];
+    const bool are_unplaced = storeys.size() > 1 && are_level();
+    for (std::size_t i = 0; i < storeys.size() && are_unplaced; ++i) origins[i].z += elevation(i);
+    const auto floors = are_unplaced && are_level() ? floors_by_content() : std::map<std::uint64_t, double>();
+    for (std::size_t i = 0; i < storeys.size(); ++i) {
+      if (!floors.empty() && !floors.contains(storeys[i].id())) continue;
+      if (!floors.empty()) origins[i].z = floors.at(storeys[i].id());
+      if (is_finite(origins[i]))
+        content_.storeys.emplace_back(storeys[i][storeys[i][2].text().empty() ? 7 : 2].text(), origins[i]);
     }
+  }
+
+  /// For each place, the median height at which its walls start, or its other elements if it has no wall.
+  std::map<std::uint64_t, double> floors_by_content() const {
+    std::map<std::uint64_t, std::array<std::vector<double>, 2>> bottoms;
+    for (const Element& element : content_.elements) {
+      for (const spf::Entity& place : structure_.places(file_->find(element.record)))
+        bottoms[place.id()][is_wall(element) ? 0 : 1].push_back(element.mesh.bounds(element.pose).min.z);
+    }
+    std::map<std::uint64_t, double> floors;
+    for (auto& [place, lists] : bottoms) {
+      std::vector<double>& heights = lists[lists[0].empty() ? 1 : 0];
+      std::ranges::sort(heights);
+      floors[place] = heights[(heights.size() - 1) / 2];
+    }
+    return floors;
   }
 
   void read_grids() {
@@ -190,6 +210,7 @@ class IfcReader final : public Reader {
   std::vector<Result<std::optional<ifc::ProductShape>>> shapes_;
   std::vector<Result<std::optional<ifc::ProductShape>>> clearances_;
   std::vector<std::vector<Seat>> seats_;
+  double metres_;
   FileContent content_;
 };
 

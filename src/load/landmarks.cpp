@@ -20,14 +20,14 @@ Vec3 in_model(const FileContent& file, const Vec3& point) {
   return to_world(file.source.pose, file.source.stretch * point);
 }
 
-/// The files with the most of something first. Of equals, the one with rooms is the architect's.
+/// The files with the most of something first. Of equals, the one with rooms or walls is the architect's.
 template <typename List>
 std::vector<const FileContent*> richest_first(const std::vector<FileContent>& files, List FileContent::*list) {
   std::vector<const FileContent*> order;
   order.reserve(files.size());
   for (const FileContent& file : files) order.push_back(&file);
   const auto wealth = [&](const FileContent* file) {
-    return std::tuple((file->*list).size(), file->spaces.size(), file->elements.size(),
+    return std::tuple((file->*list).size(), file->spaces.size(), std::ranges::count_if(file->elements, is_wall),
                       std::string_view(file->source.name));
   };
   std::stable_sort(order.begin(), order.end(), [&](const auto* a, const auto* b) { return wealth(a) > wealth(b); });

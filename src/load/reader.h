@@ -60,6 +60,8 @@ Result<std::unique_ptr<Reader>> open_reader(std::string bytes, const std::filesy
 Result<std::unique_ptr<Reader>> open_ifc(std::string text, std::optional<double> own_unit = {});
 Result<std::unique_ptr<Reader>> open_mesh_file(std::string_view bytes, const std::filesystem::path& path, double unit);
 
+inline bool is_wall(const Element& element) { return element.type.starts_with("IfcWall"); }
+
 /// The largest magnitude of any coordinate in `box`.
 double reach_of(const Aabb& box);
 

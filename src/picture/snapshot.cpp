@@ -285,7 +285,7 @@ Result<Snapshot> SnapshotPainter::paint(const Group& group) const {
   const GroupSides sides = sides_of(report_, group);
   canvas.draw(SurroundingsTracer{{camera, surroundings(sides, camera), camera.distance - camera.radius}, style});
   const auto bulk = [&](std::size_t element) {
-    const Vec3 size = model_.elements[element].mesh.bounds().size();
+    const Vec3 size = model_.element_or_space(element).mesh.bounds().size();
     return size.x * size.y + size.y * size.z + size.z * size.x;
   };
   canvas.draw(ClashTracer{scene, camera, style, bulk(sides.first[0]) > bulk(sides.second[0])});

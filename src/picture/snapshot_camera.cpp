@@ -12,10 +12,11 @@ namespace {
 /// The radius around a clash's point that shows the clash, and enough of its elements to know them by.
 double radius_to_show(const Model& model, const Clash& clash) {
   const auto half_size = [&](const ReportedElement& element) {
-    return length(model.elements[element.index.value_or(0)].mesh.bounds().size()) / 2;
+    return length(model.element_or_space(element.index.value_or(0)).mesh.bounds().size()) / 2;
   };
   const double smaller = std::min(half_size(clash.a), half_size(clash.b));
   const double larger = std::max(half_size(clash.a), half_size(clash.b));
+  if (clash.measurement.relation == Relation::zone) return std::clamp(length(clash.measurement.box.size()), 1.2, 3.0);
   const std::array<double, 3>& extents = clash.measurement.overlap.extents;
   // Seen whole, a long thin overlap would be a hair.
   const double overlap = std::min(length({extents[0], extents[1], extents[2]}) / 2, std::max(4 * extents[1], 0.8));
@@ -67,7 +68,7 @@ SnapshotCamera choose_camera(const Model& model, const Report& report, const Gro
   const double radius = std::hypot(own_radius, 0.5 * length(points.size()));
 
   // Oblique to the axes of the worst clash's second element, which in a building are mostly the building's.
-  const Vec3 axis = rotate(model.elements[worst.b.index.value_or(0)].pose.rotation, {1, 0, 0});
+  const Vec3 axis = rotate(model.element_or_space(worst.b.index.value_or(0)).pose.rotation, {1, 0, 0});
   const double turn = std::atan2(axis.y, axis.x);
   SnapshotCamera best;
   double best_merit = -1;

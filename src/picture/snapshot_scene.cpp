@@ -1,9 +1,12 @@
 #include "picture/snapshot_scene.h"
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "clash/judge/zones.h"
+#include "impinge/solid/booleans.h"
 #include "solid/mesh_data.h"
 
 namespace impinge::detail {
@@ -62,7 +65,7 @@ ClashScene::ClashScene(const Model& model, const Report& report, const Group& gr
   std::unordered_map<std::size_t, std::uint32_t> body_of;
   std::vector<Aabb> boxes;
   for (const std::size_t i : sides.both()) {
-    const Element& element = model.elements[i];
+    const Element& element = with_its_zone(model.element_or_space(i), report, group);
     body_of[i] = static_cast<std::uint32_t>(elements_.size());
     elements_.push_back(&element);
     boxes.push_back(transformed(element.mesh.bounds(), element.pose));
@@ -76,8 +79,22 @@ ClashScene::ClashScene(const Model& model, const Report& report, const Group& gr
     const std::uint32_t b = body_of[clash.b.index.value_or(0)];
     const bool solids =
         elements_[a]->mesh.kind() != MeshKind::surface && elements_[b]->mesh.kind() != MeshKind::surface;
-    if (solids && clash.measurement.status == ClashStatus::hard) clashing_.emplace(std::min(a, b), std::max(a, b));
+    if (solids && (clash.measurement.status == ClashStatus::hard || clash.measurement.relation == Relation::zone))
+      clashing_.emplace(std::min(a, b), std::max(a, b));
   }
+}
+
+/// A space is drawn only as far up as its zone goes, and an element together with its `Clearance` shape.
+const Element& ClashScene::with_its_zone(const Element& element, const Report& report, const Group& group) {
+  for (const std::size_t i : group.clashes) {
+    const Clash& clash = report.clashes[i];
+    if (clash.a.key != element.key && clash.b.key != element.key) continue;
+    std::optional<Element> zone = zone_of(element, clash, report);
+    if (!zone) continue;
+    if (element.clearance) zone->mesh = *unite(std::array{element.mesh, zone->mesh});
+    return zones_.emplace_back(*std::move(zone));
+  }
+  return element;
 }
 
 /// A ray leaves each of them more often than it enters.

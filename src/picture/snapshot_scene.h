@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <optional>
 #include <set>
 #include <utility>
@@ -84,11 +85,13 @@ class ClashScene {
 
   template <typename FaceOf>
   SeenClash seen_among_crossings(FaceOf face_of);
+  const Element& with_its_zone(const Element& element, const Report& report, const Group& group);
   void find_bodies_around_camera();
   const Crossing* first_in_overlap();
 
   std::vector<const Element*> elements_;
   std::size_t first_side_size_ = 0;
+  std::list<Element> zones_;
   BoxTree tree_;
   std::set<std::pair<std::uint32_t, std::uint32_t>> clashing_;
   double thinnest_overlap_ = 0;

@@ -49,8 +49,9 @@ void append_csv_row(std::string& out, const std::vector<TableCell>& cells) {
 
 }  // namespace
 
-std::string to_csv(const Report& report) {
-  const Table table = clash_table(report);
+std::string to_csv(const Report& report) { return csv_of(clash_table(report)); }
+
+std::string detail::csv_of(const Table& table) {
   // Without the mark, Excel reads the file in the local code page.
   std::string out = "\ufeff";
   for (const TableColumn& column : table.columns) {

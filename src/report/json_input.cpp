@@ -220,7 +220,7 @@ void keep_added_to_report(const JsonPlace& root, std::vector<AddedKey>& added) {
   constexpr std::pair<std::string_view, std::string_view> lists[] = {
       {"unchecked", " id type name file reason "},
       {"notes", " id type name file note "},
-      {"rules", " name mode tolerance clearance touch severity a b elements_a elements_b results "},
+      {"rules", " name mode tolerance clearance height zones touch severity a b elements_a elements_b results "},
       {"exclusions", " kind description hidden "},
       {"runs", " date new active resolved approved "}};
   for (const auto& [name, known] : lists) {
@@ -243,6 +243,8 @@ RuleOutcome read_rule_outcome(const JsonPlace& place) {
   rule.mode = place["mode"].word<RuleMode>();
   rule.tolerance = place["tolerance"].number();
   rule.clearance = place["clearance"].number_or(0);
+  if (place["height"]) rule.height = place["height"].number();
+  rule.zones = place["zones"].flag_or(true);
   rule.touch = place["touch"].flag_or(false);
   rule.severity = place["severity"].word_or(Severity::medium);
   return {rule, place["elements_a"].count_or(0), place["elements_b"].count_or(0), place["results"].count_or(0)};

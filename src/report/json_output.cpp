@@ -1,6 +1,6 @@
 #include "impinge/clash/names.h"
 #include "impinge/report/json.h"
-#include "json/json_writer.h"
+#include "report/json_parts.h"
 #include "report/topic_fields.h"
 #include "text/base64.h"
 #include "text/phrases.h"
@@ -68,11 +68,6 @@ class ReportWriter {
     });
   }
 
-  void box(const Aabb& around) {
-    if (!around.is_empty())
-      out_.key("box").list(std::array{around.min, around.max}, [&](const Vec3& p) { out_.point(p); });
-  }
-
   void project(const Project& about) {
     out_.key("project").open('{');
     out_.key("id").text(about.id);
@@ -107,24 +102,14 @@ class ReportWriter {
     }
   }
 
-  void text_if_any(std::string_view key, const std::string& text) {
-    if (!text.empty()) out_.key(key).text(text);
-  }
+  void text_if_any(std::string_view key, const std::string& text) { write_text_if_any(out_, key, text); }
 
   void texts(std::string_view key, const std::vector<std::string>& list) {
     out_.key(key).list(list, [&](const std::string& text) { out_.text(text); });
   }
 
-  template <typename Labelled>
-  void label(const Labelled& element) {
-    out_.key("id").text(element.id);
-    out_.key("type").text(element.type);
-    out_.key("name").text(element.name);
-    out_.key("file").text(element.file);
-  }
-
   void remark(const ElementRemark& one, std::string_view text_key) {
-    label(one);
+    write_label(out_, one);
     out_.key(text_key).text(one.text);
   }
 
@@ -147,6 +132,8 @@ class ReportWriter {
     out_.key("mode").text(name_of(outcome.rule.mode));
     out_.key("tolerance").number(outcome.rule.tolerance);
     if (outcome.rule.mode == RuleMode::clearance) out_.key("clearance").number(outcome.rule.clearance);
+    if (outcome.rule.height) out_.key("height").number(*outcome.rule.height);
+    if (!outcome.rule.zones) out_.key("zones").flag(false);
     out_.key("touch").flag(outcome.rule.touch);
     out_.key("severity").text(name_of(outcome.rule.severity));
     selection("a", outcome.rule.a);
@@ -160,14 +147,6 @@ class ReportWriter {
     out_.key("kind").text(outcome.kind);
     out_.key("description").text(outcome.description);
     out_.key("hidden").count(outcome.hidden);
-  }
-
-  void location(const Location& where) {
-    out_.key("location").open('{');
-    text_if_any("storey", where.storey);
-    text_if_any("grid", where.grid);
-    text_if_any("space", where.space);
-    out_.close('}');
   }
 
   void named(std::string_view key, const std::vector<NamedElement>& elements) {
@@ -204,7 +183,7 @@ class ReportWriter {
     out_.key("severity").text(name_of(members.severity));
     out_.key("issue").text(name_of(members.issue));
     out_.key("volume").number(members.volume);
-    location(members.location);
+    write_location(out_, members.location);
     if (members.fix) fix(*members.fix);
     out_.key("clashes").list(members.clashes, [&](std::size_t i) { out_.text(report_.clashes[i].id); });
     close(members.added);
@@ -212,13 +191,7 @@ class ReportWriter {
 
   void side(std::string_view path, const ReportedElement& element, const std::vector<AddedKey>& added) {
     out_.key(path.substr(1)).open('{');
-    label(element);
-    text_if_any("storey", element.storey);
-    text_if_any("type_name", element.type_name);
-    if (element.discipline) out_.key("discipline").text(name_of(*element.discipline));
-    if (element.key != element.id) out_.key("key").text(element.key);
-    if (!element.notes.empty()) texts("notes", element.notes);
-    box(element.box);
+    write_element(out_, element);
     close(added, path);
   }
 
@@ -229,7 +202,7 @@ class ReportWriter {
     out_.key("distance_kind").text(name_of(measured.distance_kind));
     text_if_any("note", measured.note);
     out_.key("point").point(measured.point);
-    box(measured.box);
+    write_box(out_, measured.box);
     if (measured.status != ClashStatus::hard) {
       out_.key("point_a").point(measured.point_a);
       out_.key("point_b").point(measured.point_b);
@@ -254,7 +227,7 @@ class ReportWriter {
     out_.key("volume").number(then.volume);
     out_.key("thickness").number(then.thickness);
     out_.key("point").point(then.point);
-    box(then.box);
+    write_box(out_, then.box);
     out_.close('}');
   }
 
@@ -302,7 +275,7 @@ class ReportWriter {
       out_.key("issue").text(name_of(clash.harm.issue));
       out_.key("harm").number(clash.harm.rank);
       if (clash.harm.section_taken > 0) out_.key("section_taken").number(clash.harm.section_taken);
-      location(clash.location);
+      write_location(out_, clash.location);
       text_if_any("group", clash.group);
       if (clash.state) out_.key("state").text(name_of(*clash.state));
       if (clash.previous_status) out_.key("previous_status").text(name_of(*clash.previous_status));

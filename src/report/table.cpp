@@ -156,13 +156,6 @@ Table group_table(const Report& report) {
           row};
 }
 
-Table remark_table(std::string_view name, const std::vector<ElementRemark>& remarks, std::string_view heading) {
-  const auto row = [&remarks](std::size_t i) {
-    return TableRow{remarks[i].type, remarks[i].name, remarks[i].id, remarks[i].file, remarks[i].text};
-  };
-  return {name, {{"Type", 22}, {"Name", 34}, {"Id", 27}, {"File", 22}, {heading, 80}}, remarks.size(), row};
-}
-
 Table trend_table(const Report& report) {
   const auto row = [&report](std::size_t i) {
     const RunCounts run = i < report.runs.size() ? report.runs[i] : counts_of(report);
@@ -223,6 +216,13 @@ Table summary_table(const Report& report) {
 }
 
 }  // namespace
+
+Table remark_table(std::string_view name, const std::vector<ElementRemark>& remarks, std::string_view heading) {
+  const auto row = [&remarks](std::size_t i) {
+    return TableRow{remarks[i].type, remarks[i].name, remarks[i].id, remarks[i].file, remarks[i].text};
+  };
+  return {name, {{"Type", 22}, {"Name", 34}, {"Id", 27}, {"File", 22}, {heading, 80}}, remarks.size(), row};
+}
 
 Table clash_table(const Report& report) {
   std::vector<std::string> fixes(report.clashes.size());

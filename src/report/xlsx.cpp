@@ -53,7 +53,7 @@ lxw_error write_sheet(lxw_workbook* workbook, const Table& table, lxw_format* he
   return LXW_NO_ERROR;
 }
 
-lxw_error write_workbook(const Report& report, const std::string& path, std::string scratch_folder) {
+lxw_error write_workbook(const std::vector<Table>& tables, const std::string& path, std::string scratch_folder) {
   // Each row goes to disk as it is written.
   lxw_workbook_options options{};
   options.constant_memory = LXW_TRUE;
@@ -68,7 +68,7 @@ lxw_error write_workbook(const Report& report, const std::string& path, std::str
   lxw_format* as_text = workbook_add_format(workbook);
   format_set_num_format(as_text, "@");
   lxw_error error = LXW_NO_ERROR;
-  for (const Table& table : all_tables(report)) {
+  for (const Table& table : tables) {
     if (error == LXW_NO_ERROR) error = write_sheet(workbook, table, heading, as_text);
   }
   const lxw_error closing = workbook_close(workbook);
@@ -77,13 +77,15 @@ lxw_error write_workbook(const Report& report, const std::string& path, std::str
 
 }  // namespace
 
-Result<std::string> to_xlsx(const Report& report) {
+Result<std::string> to_xlsx(const Report& report) { return workbook_of(all_tables(report)); }
+
+Result<std::string> detail::workbook_of(const std::vector<Table>& tables) {
   std::error_code ignored;
   const std::filesystem::path folder = std::filesystem::temp_directory_path(ignored);
   if (folder.empty()) return Error{"a workbook needs a folder for temporary files: check TMPDIR", ErrorCode::io};
   // This version of the library writes only to a path. A file in memory cannot be left behind.
   const int descriptor = memfd_create("workbook", MFD_CLOEXEC);
-  const lxw_error error = write_workbook(report, path_of_descriptor(descriptor), folder.string());
+  const lxw_error error = write_workbook(tables, path_of_descriptor(descriptor), folder.string());
   Result<std::string> bytes = read_file(path_of_descriptor(descriptor));
   close(descriptor);
   if (error == LXW_ERROR_WORKSHEET_INDEX_OUT_OF_RANGE) {

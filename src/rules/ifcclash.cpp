@@ -103,6 +103,7 @@ class ClashSetReader {
     warn_of_near_keys(set, {"name", "a", "b", "mode", "tolerance", "clearance", "allow_touching", "check_all"});
     if (!set["a"]) set["a"].refuse("is missing; it must be an array of sources");
     Rule rule{name_, read_sources(set["a"])};
+    rule.zones = false;  // IfcClash knows none
     if (Selection b = read_sources(set["b"]); !b.empty()) rule.b = std::move(b);
     const SetMode mode = mode_of_set(set);
     if (mode == SetMode::intersection) rule.tolerance = set_length(set["tolerance"], 0.002);

@@ -192,8 +192,8 @@ class RuleFileReader {
   }
 
   void read_rule(const toml::node& node) {
-    const toml::table& table =
-        table_of(node, "a rule", {"name", "a", "b", "mode", "tolerance", "clearance", "touch", "severity"});
+    const toml::table& table = table_of(
+        node, "a rule", {"name", "a", "b", "mode", "tolerance", "clearance", "height", "touch", "zones", "severity"});
     Rule rule{std::string(trimmed(table.contains("name") ? exact_text_of(*table.get("name"), "name") : ""))};
     if (rule.name.empty()) refuse(node, "a rule needs a name, by which its clashes are known from run to run");
     if (std::any_of(file_.rules.begin(), file_.rules.end(),
@@ -206,6 +206,8 @@ class RuleFileReader {
     rule.mode = word_at<RuleMode>(table, "mode").value_or(has_clearance ? RuleMode::clearance : RuleMode::hard);
     rule.tolerance = length_at(table, "tolerance").value_or(tolerance_);
     rule.clearance = length_at(table, "clearance").value_or(0);
+    rule.height = length_at(table, "height");
+    rule.zones = flag_at(table, "zones").value_or(true);
     rule.touch = flag_at(table, "touch").value_or(false);
     rule.severity = word_at<Severity>(table, "severity").value_or(rule.severity);
     if (rule.mode == RuleMode::clearance && rule.clearance == 0) {
@@ -213,6 +215,9 @@ class RuleFileReader {
     }
     if (rule.mode != RuleMode::clearance && has_clearance) {
       refuse(*table.get("clearance"), R"(a clearance has a meaning only with mode = "clearance")");
+    }
+    if (rule.height && (rule.mode != RuleMode::zone || *rule.height == 0)) {
+      refuse(*table.get("height"), R"(a height must be above 0, and has a meaning only with mode = "zone")");
     }
     file_.rules.push_back(std::move(rule));
   }

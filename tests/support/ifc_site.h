@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <string>
 
 #include "support/sites.h"
@@ -37,6 +38,15 @@ class IfcSite {
                     from, to);
   }
 
+  std::string extruded(const std::string& profile, const Vec3& from, const Vec3& to) {
+    const Vec3 along = normalized(to - from);
+    const std::string place = frame(from, along, along.x == 0 ? Vec3{1, 0, 0} : Vec3{0, 0, 1});
+    const std::string solid =
+        add("EXTRUDEDAREASOLID({},{},{},{:f})", profile, place, add("DIRECTION((0.,0.,1.))"), length(to - from));
+    const std::string body = add("SHAPEREPRESENTATION({},'Body','SweptSolid',({}))", context_, solid);
+    return solids_.emplace(add("PRODUCTDEFINITIONSHAPE($,$,({}))", body), solid).first->first;
+  }
+
   /// `type` is a class without its "Ifc", in capitals.
   std::string element(std::string_view type, std::string_view name, const std::string& shape = "$",
                       std::string_view predefined = "$") {
@@ -68,10 +78,52 @@ class IfcSite {
     relate("CONNECTSPORTS", first, port(b) + ",$");
   }
 
-  Model model() const {
-    return load_site("site.ifc",
-                     "ISO-10303-21;HEADER;FILE_SCHEMA(('IFC4'));ENDSEC;DATA;\n" + text_ + "ENDSEC;END-ISO-10303-21;");
+  /// A shape with the body of one that `box` or `tube` made, and another as its `Clearance`.
+  std::string with_clearance(const std::string& body, const std::string& zone) {
+    const std::string first = add("SHAPEREPRESENTATION({},'Body','SweptSolid',({}))", context_, solids_.at(body));
+    return add("PRODUCTDEFINITIONSHAPE($,$,({},{}))", first,
+               add("SHAPEREPRESENTATION({},'Clearance','SweptSolid',({}))", context_, solids_.at(zone)));
   }
+
+  /// One shape with the bodies of both.
+  std::string both(const std::string& one, const std::string& other) {
+    return add("PRODUCTDEFINITIONSHAPE($,$,({}))", add("SHAPEREPRESENTATION({},'Body','SweptSolid',({},{}))", context_,
+                                                       solids_.at(one), solids_.at(other)));
+  }
+
+  std::string storey(std::string_view name, double z) {
+    return add("BUILDINGSTOREY('{}',$,'{}',$,$,{},$,$,$,$)", name, name,
+               add("LOCALPLACEMENT({},{})", origin_, frame({0, 0, z}, {0, 0, 1}, {1, 0, 0})));
+  }
+
+  /// Its U axes A, B… are at each of `xs`, and its V axes 1, 2… at each of `ys`.
+  void grid(const std::vector<double>& xs, const std::vector<double>& ys) {
+    std::vector<std::string> axes[2];
+    const auto axis = [&](const std::string& tag, const Vec3& from, const Vec3& to) {
+      const std::string start = add("CARTESIANPOINT(({:f},{:f}))", from.x, from.y);
+      return add("GRIDAXIS('{}',{},.T.)", tag,
+                 add("POLYLINE(({},{}))", start, add("CARTESIANPOINT(({:f},{:f}))", to.x, to.y)));
+    };
+    for (const double x : xs)
+      axes[0].push_back(axis(std::string(1, static_cast<char>('A' + axes[0].size())), {x, -30, 0}, {x, 30, 0}));
+    for (const double y : ys) axes[1].push_back(axis(std::to_string(axes[1].size() + 1), {-30, y, 0}, {30, y, 0}));
+    add("GRID('g{}',$,$,$,$,{},$,({}),({}),$,$)", count_, origin_, fmt::join(axes[0], ","), fmt::join(axes[1], ","));
+  }
+
+  /// `figures` follow the map: eastings, northings, height, the x axis and the scale.
+  void put_on_map(std::string_view figures, std::string_view kind = "MAPCONVERSION") {
+    add("{}({},{},{})", kind, context_, add("PROJECTEDCRS('EPSG:25832',$,$,$,$,$,$)"), figures);
+  }
+
+  /// Where a point that is given to this class is in the file's coordinates.
+  static Vec3 placed(const Vec3& p) {
+    return Vec3{40, -70, 3} + Vec3{0.8 * p.x - 0.6 * p.y, 0.6 * p.x + 0.8 * p.y, p.z};
+  }
+
+  std::string text() const {
+    return "ISO-10303-21;HEADER;FILE_SCHEMA(('IFC4'));ENDSEC;DATA;\n" + text_ + "ENDSEC;END-ISO-10303-21;";
+  }
+  Model model() const { return load_site("site.ifc", text()); }
 
  private:
   std::string frame(const Vec3& at, const Vec3& z, const Vec3& x) {
@@ -82,19 +134,19 @@ class IfcSite {
     return add("AXIS2PLACEMENT3D({},{},{})", parts[0], parts[1], parts[2]);
   }
 
-  std::string extruded(const std::string& profile, const Vec3& from, const Vec3& to) {
-    const Vec3 along = normalized(to - from);
-    const std::string place = frame(from, along, along.x == 0 ? Vec3{1, 0, 0} : Vec3{0, 0, 1});
-    const std::string solid =
-        add("EXTRUDEDAREASOLID({},{},{},{:f})", profile, place, add("DIRECTION((0.,0.,1.))"), length(to - from));
-    return add("PRODUCTDEFINITIONSHAPE($,$,({}))",
-               add("SHAPEREPRESENTATION({},'Body','SweptSolid',({}))", context_, solid));
-  }
-
   std::string text_;
   int count_ = 0;
   std::string context_;
   std::string origin_;
+  std::map<std::string, std::string> solids_;  ///< of each shape
 };
+
+inline Model model_of_files(const std::vector<std::string>& texts) {
+  const ScratchFolder folder;
+  std::vector<std::filesystem::path> paths;
+  paths.reserve(texts.size());
+  for (const std::string& text : texts) paths.push_back(folder.write(std::to_string(paths.size()) + ".ifc", text));
+  return *load_model(paths);
+}
 
 }  // namespace impinge::testing

@@ -1,19 +1,11 @@
 #pragma once
 
-#include <filesystem>
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "impinge/clash/openings.h"
-#include "impinge/report/request.h"
-#include "impinge/report/write.h"
 
 // A schedule of openings as files. `model` is always the one that the schedule was made from.
 namespace impinge {
-
-/// The options for a plan whose request had only models, and perhaps others to take the hosts from.
-OpeningOptions opening_options(const CheckPlan& plan, std::optional<double> margin = {});
 
 /// The format "impinge-openings", version 1, which docs/openings.md describes.
 std::string to_json(const OpeningSchedule& schedule);
@@ -29,13 +21,6 @@ Result<std::string> to_xlsx(const OpeningSchedule& schedule);
 std::string to_ifc(const OpeningSchedule& schedule, const Model& model);
 
 /// A report with a group for each opening, for `to_bcf` and `to_html`. Those that are provided count as approved.
-Report to_report(const OpeningSchedule& schedule, const Model& model);
-
-/// Whether `write_openings` can write a file of this name, and would not replace one of `inputs`.
-Result<> check_openings_path(const std::filesystem::path& path, const std::vector<std::filesystem::path>& inputs = {});
-
-/// Writes `.json`, `.csv`, `.xlsx`, `.bcf`, `.html` or `.ifc`, whole or not at all. It never replaces decisions.
-Result<> write_openings(const std::filesystem::path& path, const OpeningSchedule& schedule, const Model& model,
-                        const BcfOptions& bcf = {}, const Executor& executor = {});
+Report to_report(const OpeningSchedule& schedule, const Model& model, const Executor& executor = {});
 
 }  // namespace impinge

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "impinge/clash/check.h"
+#include "impinge/clash/openings.h"
 #include "impinge/load/load.h"
 
 namespace impinge {
@@ -48,5 +49,8 @@ struct CheckPlan {
 
 /// Reads the rule file, if the request names one. Fails on that, or if there is no model.
 Result<CheckPlan> plan_check(const CheckRequest& request);
+
+/// The options for a plan whose request had only models, and perhaps others to take the hosts from.
+OpeningOptions opening_options(const CheckPlan& plan, std::optional<double> margin = {});
 
 }  // namespace impinge

@@ -9,6 +9,7 @@
 #include "impinge/base/executor.h"
 #include "impinge/base/function_ref.h"
 #include "impinge/base/result.h"
+#include "impinge/clash/openings.h"
 #include "impinge/clash/report.h"
 #include "impinge/model/model.h"
 #include "impinge/report/bcf.h"
@@ -87,5 +88,12 @@ Result<> check_output_path(const std::filesystem::path& path, const std::vector<
 
 /// Likewise for `write_reports`. A JSON report may take the place of one that is among the `inputs`.
 Result<> check_report_path(const std::filesystem::path& path, const std::vector<std::filesystem::path>& inputs = {});
+
+/// Whether `write_openings` can write a file of this name, and would not replace one of `inputs`.
+Result<> check_openings_path(const std::filesystem::path& path, const std::vector<std::filesystem::path>& inputs = {});
+
+/// Writes `.json`, `.csv`, `.xlsx`, `.bcf`, `.html` or `.ifc`, whole or not at all. It never replaces decisions.
+Result<> write_openings(const std::filesystem::path& path, const OpeningSchedule& schedule, const Model& model,
+                        const BcfOptions& bcf = {}, const Executor& executor = {});
 
 }  // namespace impinge

@@ -28,13 +28,17 @@ bool meets_uncut_opening(const Element& element, const Measurement& measured, co
 
 }  // namespace
 
-PairJudge::PairJudge(const Model& model, const std::vector<ElementRole>& roles, std::uint64_t budget)
-    : model_(model), roles_(roles), budget_(budget), provisions_(model, roles) {
+PairJudge::PairJudge(const Model& model, const std::vector<ElementRole>& roles, std::uint64_t budget, Zones zones)
+    : model_(model), roles_(roles), budget_(budget), provisions_(model, roles), zones_(std::move(zones)) {
   for (const Element& element : model.elements) studies_.try_emplace(&element.mesh.data(), element.mesh);
+  for (const Element& space : model.spaces) studies_.try_emplace(&space.mesh.data(), space.mesh);
+  for (const Zone& zone : zones_.all()) studies_.try_emplace(&zone.shape.mesh.data(), zone.shape.mesh);
 }
 
 Party PairJudge::party(std::size_t element) const {
-  return {model_.elements[element], roles_[element], studies_.at(&model_.elements[element].mesh.data())};
+  const Element& one =
+      element < first_zone() ? model_.element_or_space(element) : zones_.all()[element - first_zone()].shape;
+  return {one, element < roles_.size() ? roles_[element] : role_of_a_space, studies_.at(&one.mesh.data())};
 }
 
 PairVerdict PairJudge::judge(const Party& one, const Party& other, const Rule& rule) const {

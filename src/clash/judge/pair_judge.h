@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "clash/judge/provisions.h"
+#include "clash/judge/zones.h"
 #include "impinge/clash/issue.h"
 #include "impinge/clash/rule.h"
 
@@ -21,10 +22,14 @@ struct PairVerdict {
 /// model and the roles, and any thread may ask.
 class PairJudge {
  public:
-  PairJudge(const Model& model, const std::vector<ElementRole>& roles, std::uint64_t budget);
+  PairJudge(const Model& model, const std::vector<ElementRole>& roles, std::uint64_t budget, Zones zones = {});
 
   const Model& model() const { return model_; }
+  const Zones& zones() const { return zones_; }
+
+  /// Parties are numbered as for `Model::element_or_space`, and the zones follow, each as if it were matter.
   Party party(std::size_t element) const;
+  std::size_t first_zone() const { return model_.elements.size() + model_.spaces.size(); }
   PairVerdict judge(const Party& one, const Party& other, const Rule& rule) const;
 
  private:
@@ -32,6 +37,7 @@ class PairJudge {
   const std::vector<ElementRole>& roles_;
   std::uint64_t budget_;
   Provisions provisions_;
+  Zones zones_;
   std::unordered_map<const MeshData*, MeshStudy> studies_;
 };
 

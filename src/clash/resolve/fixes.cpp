@@ -81,8 +81,10 @@ Fix fix_for(const PairJudge& judge, const Runs& runs, const Run& run, const std:
   const auto named = [&](const std::vector<std::size_t>& indices) {
     std::vector<NamedElement> elements;
     for (const std::size_t i : indices) {
-      const Element& element = judge.model().elements[i];
-      elements.push_back({element.id, element.type, element.name, element.key});
+      const Element& element = judge.party(i).element;
+      // An element and its zone go by one name.
+      if (i < judge.first_zone() || std::ranges::count(elements, element.key, &NamedElement::key) == 0)
+        elements.push_back({element.id, element.type, element.name, element.key});
     }
     return elements;
   };

@@ -46,6 +46,8 @@ Runs::Runs(const PairJudge& judge, const std::vector<Clash>& clashes) : judge_(j
     boxes_.push_back(is_matter ? inflated(transformed(one.mesh.bounds(), one.pose), one.precision_floor) : Aabb{});
   }
   tree_ = BoxTree(boxes_);
+  boxes_.resize(judge.first_zone());
+  for (std::size_t z = 0; z < judge.zones().all().size(); ++z) boxes_.push_back(judge.zones().box(z));
   for (std::size_t& seed : seeds) seed = covered_by(seed).value_or(seed);
   // Segments come first, so that a fitting between two of them joins their run.
   std::stable_partition(seeds.begin(), seeds.end(), [&](std::size_t seed) { return judge.party(seed).is_run(); });

@@ -29,7 +29,7 @@ class Runs {
   /// The elements of any model whose boxes may overlap `region`, in the order of their keys.
   std::vector<std::size_t> near(const Aabb& region) const;
 
-  /// The box that `near` goes by.
+  /// The box that `near` goes by, or that of a zone by its number as a party.
   const Aabb& box(std::size_t element) const { return boxes_[element]; }
 
   /// Whether the model joins the two by ports, or joins what they cover.

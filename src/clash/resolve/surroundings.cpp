@@ -75,6 +75,28 @@ Surroundings::Surroundings(const PairJudge& judge, const Runs& runs, const Run& 
         encounters_.push_back({mover, other, strictest_rule(rules, mover, other)});
       }
     }
+    add_zones(mover, exempt, rules);
+  }
+}
+
+/// The mover must keep out of others' zones, and others out of its own.
+void Surroundings::add_zones(std::size_t mover, const std::vector<std::size_t>& exempt,
+                             const std::vector<SelectedRule>& rules) {
+  const Zones& zones = judge_.zones();
+  const auto add = [&](std::size_t z, std::size_t intruder) {
+    const Zone& zone = zones.all()[z];
+    const std::size_t other = intruder == mover ? zone.owner : intruder;
+    if (std::binary_search(exempt.begin(), exempt.end(), other) || !zones.bars(zone, intruder)) return;
+    const std::size_t party = judge_.first_zone() + z;
+    encounters_.push_back({intruder == mover ? mover : party,
+                           intruder == mover ? party : intruder,
+                           {.name = {}, .a = {}, .tolerance = strictest_rule(rules, mover, other).tolerance}});
+  };
+  for (const std::size_t z : zones.near(inflated(runs_.box(mover), longest_move))) add(z, mover);
+  if (const std::optional<std::size_t> own = zones.of(mover)) {
+    for (const std::size_t other : runs_.near(inflated(zones.box(*own), longest_move))) {
+      if (other != mover) add(*own, other);
+    }
   }
 }
 
@@ -83,8 +105,8 @@ bool Surroundings::may_meet(const Encounter& encounter, const Vec3& move) const 
   if (!overlaps(inflated({box.min + move, box.max + move}, encounter.rule.clearance), runs_.box(encounter.obstacle)))
     return false;
   // In a building that stands askew, the mover's own box is far tighter.
-  const Element& mover = judge_.model().elements[encounter.mover];
-  const Element& obstacle = judge_.model().elements[encounter.obstacle];
+  const Element& mover = judge_.party(encounter.mover).element;
+  const Element& obstacle = judge_.party(encounter.obstacle).element;
   const Pose apart = relative({mover.pose.position + move, mover.pose.rotation}, obstacle.pose);
   return overlaps(inflated(mover.mesh.bounds(), encounter.rule.clearance), transformed(obstacle.mesh.bounds(), apart));
 }
@@ -142,7 +164,7 @@ Surroundings::Outcome Surroundings::shortest_move(const Vec3& axis, const std::v
   const auto blocks = [&](Encounter* encounter) {
     if (!may_meet(*encounter, outcome.move)) return false;
     if (!encounter->cells) prepare(*encounter);
-    const Quat& turn = judge_.model().elements[encounter->mover].pose.rotation;
+    const Quat& turn = judge_.party(encounter->mover).element.pose.rotation;
     const std::uint64_t before = encounter->cells->work();
     const CellPair* overlap = encounter->cells->deepest(rotate(inverse(turn), outcome.move));
     work += encounter->cells->work() - before;
@@ -187,7 +209,8 @@ std::vector<std::size_t> Surroundings::joined() const {
     const Party mover = judge_.party(encounter.mover);
     const Party other = judge_.party(encounter.obstacle);
     // With no ports to go by, a fitting or a terminal that only touches the run is taken to be joined to it.
-    const bool may_be_joined = mover.element.seats.empty() && other.role.is_own_service && !other.role.is_covering &&
+    const bool may_be_joined = encounter.mover < judge_.first_zone() && mover.element.seats.empty() &&
+                               other.role.is_own_service && !other.role.is_covering &&
                                !(encounter.present && encounter.present->measurement) &&
                                overlaps(inflated(runs_.box(encounter.mover), 0.001), runs_.box(encounter.obstacle));
     if (may_be_joined && gap_between(mover.element.mesh.data(), other.element.mesh.data(),

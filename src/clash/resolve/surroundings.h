@@ -32,7 +32,7 @@ class Surroundings {
   std::vector<std::size_t> joined() const;
 
  private:
-  /// One element of the run and one that is not.
+  /// One element of the run and one that is not, or the zone of either. They are numbered as parties.
   struct Encounter {
     std::size_t mover = 0;
     std::size_t obstacle = 0;
@@ -45,6 +45,7 @@ class Surroundings {
     double tolerated = 0;  ///< how deep they overlap now, without clashing
   };
 
+  void add_zones(std::size_t mover, const std::vector<std::size_t>& exempt, const std::vector<SelectedRule>& rules);
   bool may_meet(const Encounter& encounter, const Vec3& move) const;
   const PairVerdict& present_verdict(Encounter& encounter) const;
   void prepare(Encounter& encounter) const;

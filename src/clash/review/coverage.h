@@ -10,6 +10,11 @@
 
 namespace impinge::detail {
 
+/// Whether the first rule's zones end lower than the second's.
+inline bool is_lower(const Rule& rule, const Rule& other) {
+  return rule.height.value_or(Aabb::unbounded) < other.height.value_or(Aabb::unbounded);
+}
+
 /// Tells an earlier clash that is gone from one that this run did not look for.
 class Coverage {
  public:

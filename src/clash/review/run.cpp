@@ -36,9 +36,13 @@ void warn_of_looser_rules(const Report& previous, Report& report) {
   for (const RuleOutcome& now : report.rules) {
     for (const RuleOutcome& then : previous.rules) {
       const bool narrower = now.rule.mode == RuleMode::clearance && now.rule.clearance < then.rule.clearance;
-      if (then.rule.name != now.rule.name || (now.rule.tolerance <= then.rule.tolerance && !narrower)) continue;
+      const bool lower = is_lower(now.rule, then.rule);
+      if (then.rule.name != now.rule.name || (now.rule.tolerance <= then.rule.tolerance && !narrower && !lower))
+        continue;
       report.warnings.push_back("rule " + in_quotes(now.rule.name) + " has a " +
-                                (narrower ? "smaller clearance" : "larger tolerance") +
+                                (narrower ? "smaller clearance"
+                                 : lower  ? "smaller height"
+                                          : "larger tolerance") +
                                 " than in the earlier report, so a clash may be resolved though nothing moved");
     }
   }

@@ -29,7 +29,7 @@ Result<Excluder> Excluder::create(const Model& model, const Exclusions& exclusio
   for (const ExcludedPair& pair : exclusions.types) {
     const std::string name = "the exclusion of " + in_quotes(pair.a) + " and " + in_quotes(pair.b);
     if (trimmed(pair.a).empty() || trimmed(pair.b).empty()) return Error{name + " needs a selector on each side"};
-    Result<MaskPair> picked = picker.pick({Subset{pair.a}}, {Subset{pair.b}});
+    Result<MaskPair> picked = picker.pick({Subset{pair.a}}, {Subset{pair.b}}, true);
     if (!picked) return Error{name + ": " + picked.error().message};
     if (picked->is_empty()) warnings.push_back(name + " matches nothing");
     excluder.types_.push_back({*std::move(picked), excluder.add_outcome("types", describe_excluded(pair))});
@@ -47,6 +47,7 @@ void Excluder::add_element_pairs(const std::vector<ExcludedPair>& pairs, std::ve
   if (pairs.empty()) return;
   std::unordered_set<std::string_view> known;
   for (const Element& element : model_->elements) known.insert({element.id, element.key});
+  for (const Element& space : model_->spaces) known.insert({space.id, space.key});
   for (const UncheckedElement& element : model_->unchecked) known.insert({element.id, element.key});
   for (const ExcludedPair& pair : pairs) {
     const std::size_t outcome = add_outcome("elements", describe_excluded(pair));
@@ -60,8 +61,8 @@ void Excluder::add_element_pairs(const std::vector<ExcludedPair>& pairs, std::ve
 
 std::optional<std::size_t> Excluder::hides(std::size_t a, std::size_t b, std::optional<Link> link,
                                            bool is_in_provision) const {
-  const Element& first = model_->elements[a];
-  const Element& second = model_->elements[b];
+  const Element& first = model_->element_or_space(a);
+  const Element& second = model_->element_or_space(b);
   if (link && links_.contains(*link)) return links_.at(*link);
   if (is_in_provision && provisions_) return provisions_;
   for (const TypePair& pair : types_) {

@@ -23,6 +23,8 @@ struct ElementRole {
       false;  ///< a service by its class or system or by what it covers, and not just by its whole or file
 };
 
+inline constexpr ElementRole role_of_a_space{Discipline::architecture};
+
 /// The role of each element of `model`. docs/listing.md says how each gets its discipline.
 std::vector<ElementRole> roles_in(const Model& model, const Executor& executor);
 

@@ -11,6 +11,14 @@ namespace impinge {
 
 using namespace detail;
 
+namespace {
+
+std::size_t mask_size(const Model& model, bool with_spaces) {
+  return model.elements.size() + (with_spaces ? model.spaces.size() + model.unbuilt_spaces.size() : 0);
+}
+
+}  // namespace
+
 Result<> check_selector(std::string_view text) {
   const Result<Selector> selector = Selector::parse(text);
   return selector ? Result<>() : selector.error();
@@ -20,47 +28,53 @@ bool MaskPair::is_empty() const {
   return std::find(a.begin(), a.end(), 1) == a.end() || std::find(b.begin(), b.end(), 1) == b.end();
 }
 
-Result<MaskPair> ElementPicker::pick(const Selection& a, const Selection& b) {
-  Result<ElementMask> first = pick(a);
+Result<MaskPair> ElementPicker::pick(const Selection& a, const Selection& b, bool with_spaces) {
+  Result<ElementMask> first = pick(a, with_spaces);
   if (!first) return first.error();
-  Result<ElementMask> second = pick(b);
+  Result<ElementMask> second = pick(b, with_spaces);
   if (!second) return second.error();
   return MaskPair{*std::move(first), *std::move(second)};
 }
 
-Result<ElementMask> ElementPicker::pick(const Selection& selection) {
-  ElementMask united(model_.elements.size());
+Result<ElementMask> ElementPicker::pick(const Selection& selection, bool with_spaces) {
+  ElementMask united(mask_size(model_, with_spaces));
   for (const Subset& subset : selection) {
-    const Result<ElementMask> mask = pick(subset);
+    const Result<ElementMask> mask = pick(subset, with_spaces);
     if (!mask) return mask.error();
     for (std::size_t i = 0; i < united.size(); ++i) united[i] |= (*mask)[i];
   }
   return united;
 }
 
-Result<ElementMask> ElementPicker::pick(const Subset& subset) {
+Result<ElementMask> ElementPicker::pick(const Subset& subset, bool with_spaces) {
+  const std::size_t size = mask_size(model_, with_spaces);
   for (const auto& entry : known_) {
-    if (entry.first == subset) return entry.second;
+    if (entry.first == subset && entry.second.size() == size) return entry.second;
   }
   const Result<Selector> selector = Selector::parse(subset.selector);
   if (!selector) return selector.error();
   const Result<std::vector<bool>> sources = sources_named(subset.files);
   if (!sources) return sources.error();
 
-  ElementMask mask(model_.elements.size());
+  const auto label = [&, built = model_.elements.size() + model_.spaces.size()](std::size_t i) -> const ElementLabel& {
+    if (i < built) return model_.element_or_space(i);
+    return model_.unbuilt_spaces[i - built];
+  };
+  ElementMask mask(size);
   constexpr std::size_t none = SIZE_MAX;
   std::atomic<std::size_t> failed = none;
   executor_.for_each(mask.size(), [&](std::size_t i) {
-    const Element& element = model_.elements[i];
+    const ElementLabel& element = label(i);
+    const ElementRole& role = i < roles_.size() ? roles_[i] : role_of_a_space;
     const bool in_files = subset.files.empty() || (element.source < sources->size() && (*sources)[element.source]);
     const bool in_disciplines =
-        subset.disciplines.empty() || std::ranges::count(subset.disciplines, roles_[i].discipline) > 0;
-    if (!in_files || !in_disciplines || roles_[i].is_provision || failed != none) return;
+        subset.disciplines.empty() || std::ranges::count(subset.disciplines, role.discipline) > 0;
+    if (!in_files || !in_disciplines || role.is_provision || failed != none) return;
     const Result<bool> matched = selector->matches(model_, element);
     if (!matched) failed = i;
     mask[i] = matched && *matched != subset.invert ? 1 : 0;
   });
-  if (failed != none) return selector->matches(model_, model_.elements[failed]).error();
+  if (failed != none) return selector->matches(model_, label(failed)).error();
   known_.emplace_back(subset, mask);
   return mask;
 }

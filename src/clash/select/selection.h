@@ -11,7 +11,8 @@
 
 namespace impinge::detail {
 
-/// For each element of a model, 1 if it is selected and otherwise 0.
+/// For each element of a model, 1 if it is selected and otherwise 0. The model's spaces and then its unbuilt spaces
+/// follow, if they were asked for.
 using ElementMask = std::vector<std::uint8_t>;
 
 /// The pairs with one element in `a` and the other in `b`.
@@ -19,7 +20,9 @@ struct MaskPair {
   ElementMask a;
   ElementMask b;
 
-  bool holds(std::size_t first, std::size_t second) const { return a[first] != 0 && b[second] != 0; }
+  bool holds(std::size_t first, std::size_t second) const {
+    return first < a.size() && second < b.size() && a[first] != 0 && b[second] != 0;
+  }
   bool holds_either_way(std::size_t first, std::size_t second) const {
     return holds(first, second) || holds(second, first);
   }
@@ -33,11 +36,11 @@ class ElementPicker {
   ElementPicker(const Model& model, const std::vector<ElementRole>& roles, const Executor& executor)
       : model_(model), roles_(roles), executor_(executor) {}
 
-  Result<ElementMask> pick(const Selection& selection);
-  Result<MaskPair> pick(const Selection& a, const Selection& b);
+  Result<ElementMask> pick(const Selection& selection, bool with_spaces = false);
+  Result<MaskPair> pick(const Selection& a, const Selection& b, bool with_spaces = false);
 
  private:
-  Result<ElementMask> pick(const Subset& subset);
+  Result<ElementMask> pick(const Subset& subset, bool with_spaces);
   Result<std::vector<bool>> sources_named(const std::vector<std::string>& files) const;
 
   const Model& model_;
