@@ -99,7 +99,7 @@ Cell Hole::cell() const {
     const auto [sine, cosine] = sin_cos(2 * k * std::numbers::pi / sides);
     corners.push_back(centre + (axes.x * cosine + axes.y * sine) * (size.x / 2));
   }
-  for (Vec3& corner : corners) corner -= axes.z * (size.z / 2);
+  for (Vec3& corner : corners) corner += axes.z * (size.z / 2);
   return prism_cell(corners, axes.z, axes.z * size.z);
 }
 
