@@ -36,6 +36,15 @@ class ClashCommand : public ::testing::Test {
   ScratchFolder folder;
 };
 
+TEST_F(ClashCommand, OpeningsAreListedAndThenProvided) {
+  folder.write("ducts.obj", obj_of({box_element("duct", {0, -2, 1}, {0.6, 2, 1.3})}));
+  const Outcome done = run("openings ducts.obj --against walls.obj --margin 5cm -o voids.ifc");
+  EXPECT_EQ(done.status, 0) << done.err;
+  EXPECT_NE(done.out.find("700 × 400 mm"), std::string::npos) << done.out;
+  EXPECT_NE(run("openings ducts.obj voids.ifc --against walls.obj").out.find("1 provided"), std::string::npos);
+  EXPECT_EQ(run("openings ducts.obj voids.ifc --against walls.obj -o voids.ifc").status, 2);
+}
+
 TEST_F(ClashCommand, PrintsASummaryAndWritesEveryOutput) {
   const Outcome done =
       run("clash -o r.json walls.obj beams.obj --clearance 50mm -o r.csv -o r.xlsx -o r.bcf -o r.html");

@@ -131,6 +131,33 @@ TEST(Openings, AHoleInABeamIsAsDeepAsItsWeb) {
   EXPECT_NEAR(openings_in(model)[0].diameter.value(), 0.15, 1e-5);
 }
 
+TEST(Openings, BentServicesLaddersAndCurvedWalls) {
+  IfcSite site;
+  const std::string wall = site.element("WALL", "wall", site.box({0, 0, 0}, {16, 0.2, 3}));
+  site.element("PIPESEGMENT", "bent",
+               site.both(site.tube({1, -0.3, 1}, {9, -0.3, 1}, 0.03), site.tube({1, -0.3, 1}, {1, 0.5, 1}, 0.03)));
+  site.element("CABLECARRIERSEGMENT", "ladder",
+               site.both(site.box({3, -2, 2}, {3.02, 2, 2.1}), site.box({3.38, -2, 2}, {3.4, 2, 2.1})));
+  site.element("DUCTSEGMENT", "in a notch", site.box({12, -2, 2.7}, {12.5, 2, 3}));
+  site.relate("VOIDSELEMENT", wall, site.element("OPENINGELEMENT", "notch", site.box({11.9, -1, 2.6}, {12.6, 1, 3.1})));
+  site.element("DUCTSEGMENT", "beside", site.box({5, -0.2, 2}, {10, 0.4, 2.3}));
+  site.element("SLAB", "strip", site.box({0, 5, 0}, {6, 5.2, 0.3}));
+  site.element("PIPESEGMENT", "riser", site.tube({2, 5.1, -1}, {2, 5.1, 1}, 0.03));
+  const Model model = site.model();
+  EXPECT_EQ(statuses_in(model), (Names{"missing: bent", "missing: ladder", "provided: in a notch", "missing: riser"}));
+
+  IfcSite tower;
+  tower.element("WALL", "tower", tower.tube({0, 0, 0}, {0, 0, 9}, 3, 0.25));
+  tower.element("PIPESEGMENT", "across", tower.tube({-4, -3, 2}, {4, 3, 2}, 0.05));
+  tower.element("PIPESEGMENT", "inside", tower.tube({1, -1, -1}, {1, -1, 10}, 0.05));
+  const std::vector<Opening> found = openings_in(tower.model());
+  ASSERT_EQ(found.size(), 2U);
+  for (const Opening& hole : found) {
+    EXPECT_NEAR(hole.diameter.value(), 0.15, 0.005);
+    EXPECT_NEAR(hole.depth, 0.25, 0.003);
+  }
+}
+
 TEST(Openings, AHoleThatIsPartOfTheShapeCounts) {
   const Element wall = site_wall();
   const std::array holes{box_element("", {0, -1, 1}, {1, 1, 2}).mesh, box_element("", {5, -1, 1}, {6, 1, 2}).mesh,
@@ -161,6 +188,7 @@ IfcSite wall_with_every_status() {
                  ".PROVISIONFORVOID.");
   site.element("DUCTSEGMENT", "Zuluft ''ü''", site.box({12, -2, 2}, {12.6, 2, 2.3}));
   site.element("PIPESEGMENT", "along", site.tube({1, 0.1, 0.5}, {17, 0.1, 0.5}, 0.02));
+  site.element("BUILDINGELEMENTPROXY", "recessed panel", site.box({10, -0.01, 1}, {10.5, 0.21, 2}));
   site.element("PIPESEGMENT", "ends in it", site.tube({14, -1, 2}, {14, 0.1, 2}, 0.02));
   return site;
 }

@@ -16,6 +16,9 @@ namespace {
 /// Layers with up to this many metres between them are one wall or slab.
 constexpr double widest_cavity = 0.3;
 
+/// A strip of a slab may be up to this many metres thick, though it is narrower than that.
+constexpr double thickest_strip = 0.6;
+
 /// A void with material on three sides within this many metres is a hole, and not the room beside the host.
 constexpr double widest_hole = 5;
 
@@ -145,7 +148,8 @@ std::optional<Range> HostBody::span_at(const Hole& place) const {
     span = {std::min(span.low, layer.low), std::max(span.high, layer.high)};
   }
   const bool is_lengthwise = kind_ == Kind::beam ? std::abs(dot(axis, run_)) > 0.7
-                                                 : span.length() > 1.05 * thinnest_ + 0.01 ||
+                                                 : span.length() > std::max(1.05 * thinnest_ + 0.01,
+                                                                            kind_ == Kind::wall ? 0 : thickest_strip) ||
                                                        (kind_ == Kind::wall && std::abs(dot(axis, up_)) > 0.9);
   if (!(span.high > own.low && span.low < own.high) || is_lengthwise) return std::nullopt;
   return span;

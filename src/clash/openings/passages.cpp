@@ -16,8 +16,13 @@ constexpr double least_web = 0.05;
 /// A service that ends this many metres short of the far face still goes through.
 constexpr double flush_end = 0.005;
 
-/// A service that is turned more than 75° from a face's normal runs along it.
+/// A thing that is this many metres longer than its host is thick passes through it, and is not set into it.
+constexpr double least_lead = 0.3;
+
+/// A service that is turned more than 75° from a face's normal runs along it, if it does so for half its length
+/// or for these metres.
 constexpr double least_crossing_cosine = 0.25;
+constexpr double longest_chase = 1;
 
 /// How much of a service's outline must be in the host. The rest may be in the next plank, but a duct that only cuts
 /// into the underside of a beam must move.
@@ -78,7 +83,7 @@ std::vector<std::vector<Item>> neighbours_among(std::vector<Item> items, double 
   return groups;
 }
 
-/// In the mesh's frame. A short piece has none, unless its ports tell; nor has one that bends.
+/// In the mesh's frame. A short piece has none, unless its ports tell.
 std::optional<Vec3> direction_of(const Party& service) {
   if (service.role.is_fitting) return std::nullopt;
   const RunAxes& own = service.study.axes();
@@ -108,9 +113,14 @@ std::vector<Traverse> traverses_of(HostBody& host, const Party& service, std::si
       const Hole place = box_around(piece, frame->axes);
       if (std::min(place.size.x, place.size.y) < 1e-3 || place.size.z < 1e-5) continue;
       const std::optional<Range> span = host.span_at(place);
-      if (!span || (along && std::abs(dot(*along, frame->axes.z)) < least_crossing_cosine)) continue;
+      if (!span) continue;
       const Cell slab = place.grown(length(mesh.bounds().size())).over(*span).cell();
       for (std::vector<Vec3>& points : clusters_of(cells_within(mesh, pose, slab), frame->axes, gap)) {
+        // One that mostly runs beside the host may still have a leg that goes through.
+        if (along && std::abs(dot(*along, frame->axes.z)) < least_crossing_cosine &&
+            extent_along(points, *along).length() > std::min(service.study.axes().box.size().x / 2, longest_chase)) {
+          continue;
+        }
         const Hole hole = hole_around(points, *frame);
         if (are_within(hole, place, 0)) found.push_back({index, *frame, *span, std::move(points), hole});
       }
@@ -131,14 +141,18 @@ std::optional<Passage> passage_of(const std::vector<Traverse>& parts, const Host
     passage.services.push_back(part.service);
     points.insert(points.end(), part.points.begin(), part.points.end());
   }
-  // A covering of no known trade is insulation only if it has something to insulate.
-  const auto is_bare_covering = [&](std::size_t i) {
-    return judge.party(i).role.is_covering && !is_service(judge.party(i).role.discipline);
+  // What is a service only by its file, such as a panel that is set into a wall, must also lead somewhere.
+  const auto leads_on = [&](std::size_t i) {
+    const Party party = judge.party(i);
+    if (party.role.is_own_service || party.element.type == "Mesh") return true;
+    const Vec3 axis = rotate(relative(party.element.pose, host.pose()).rotation, main.frame.axes.z);
+    return is_service(party.role.discipline) &&
+           extent_along(party.element.mesh.triangles().vertices, axis).length() > main.span.length() + least_lead;
   };
   const Range reach = extent_along(points, main.frame.axes.z);
   const double slack = std::min(flush_end, main.span.length() / 4);
   if (reach.low > main.span.low + slack || reach.high < main.span.high - slack ||
-      std::ranges::all_of(passage.services, is_bare_covering)) {
+      std::ranges::none_of(passage.services, leads_on)) {
     return std::nullopt;
   }
   passage.outlines = {hole_around(points, main.frame).over(main.span)};
