@@ -132,10 +132,11 @@ std::vector<Traverse> traverses_of(HostBody& host, const Party& service, std::si
 }
 
 /// The passage of elements that follow or enclose each other, if together they go right through.
-std::optional<Passage> passage_of(const std::vector<Traverse>& parts, const HostBody& host, const PairJudge& judge) {
+std::optional<ServicePassage> passage_of(const std::vector<Traverse>& parts, const HostBody& host,
+                                         const PairJudge& judge) {
   const Traverse& main = *std::ranges::max_element(
       parts, {}, [](const Traverse& part) { return part.hole.size.x * part.hole.size.y * part.hole.size.z; });
-  Passage passage{.frame = main.frame};
+  ServicePassage passage{.frame = main.frame};
   std::vector<Vec3> points;
   for (const Traverse& part : parts) {
     passage.services.push_back(part.service);
@@ -163,10 +164,10 @@ std::optional<Passage> passage_of(const std::vector<Traverse>& parts, const Host
   return passage;
 }
 
-Passage merged_passage(const std::vector<Passage>& group, double margin) {
+ServicePassage merged_passage(const std::vector<ServicePassage>& group, double margin) {
   if (group.size() == 1) return group[0];
-  Passage all{.frame = group[0].frame};
-  for (const Passage& one : group) {
+  ServicePassage all{.frame = group[0].frame};
+  for (const ServicePassage& one : group) {
     all.services.insert(all.services.end(), one.services.begin(), one.services.end());
     all.outlines.insert(all.outlines.end(), one.outlines.begin(), one.outlines.end());
     all.has_hole = all.has_hole || one.has_hole;
@@ -177,15 +178,15 @@ Passage merged_passage(const std::vector<Passage>& group, double margin) {
 
 }  // namespace
 
-std::vector<Passage> passages_through(HostBody& host, const PairJudge& judge, const std::vector<std::size_t>& services,
-                                      double margin) {
+std::vector<ServicePassage> passages_through(HostBody& host, const PairJudge& judge,
+                                             const std::vector<std::size_t>& services, double margin) {
   std::vector<Traverse> traverses;
   for (const std::size_t i : services) {
     for (Traverse& one : traverses_of(host, judge.party(i), i)) traverses.push_back(std::move(one));
   }
-  std::vector<Passage> passages;
+  std::vector<ServicePassage> passages;
   for (const std::vector<Traverse>& parts : neighbours_among(std::move(traverses), -1e-3)) {
-    std::optional<Passage> passage = passage_of(parts, host, judge);
+    std::optional<ServicePassage> passage = passage_of(parts, host, judge);
     if (!passage) continue;
     passage->hole = passage->outlines[0].grown(margin);
     passages.push_back(*std::move(passage));
@@ -193,8 +194,9 @@ std::vector<Passage> passages_through(HostBody& host, const PairJudge& judge, co
   // A rectangle may reach a hole that none of its own did. Exactly 50 mm stays apart, whatever the rounding.
   for (std::size_t before = 0; passages.size() != before;) {
     before = passages.size();
-    const std::vector<std::vector<Passage>> groups = neighbours_among(std::exchange(passages, {}), least_web - 1e-6);
-    for (const std::vector<Passage>& group : groups) passages.push_back(merged_passage(group, margin));
+    const std::vector<std::vector<ServicePassage>> groups =
+        neighbours_among(std::exchange(passages, {}), least_web - 1e-6);
+    for (const std::vector<ServicePassage>& group : groups) passages.push_back(merged_passage(group, margin));
   }
   return passages;
 }

@@ -8,7 +8,7 @@
 namespace impinge::detail {
 
 /// Services that go through a host in one place. It is in the host's frame.
-struct Passage {
+struct ServicePassage {
   std::vector<std::size_t> services;
   HoleFrame frame;
   Hole hole;                   ///< what they need
@@ -17,7 +17,7 @@ struct Passage {
 };
 
 /// Where `services` go right through the host. Holes that would come within 50 mm of each other are one.
-std::vector<Passage> passages_through(HostBody& host, const PairJudge& judge, const std::vector<std::size_t>& services,
-                                      double margin);
+std::vector<ServicePassage> passages_through(HostBody& host, const PairJudge& judge,
+                                             const std::vector<std::size_t>& services, double margin);
 
 }  // namespace impinge::detail

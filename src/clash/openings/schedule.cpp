@@ -171,9 +171,18 @@ class Scheduler {
     if (services.empty() && provisions.empty()) return {};
     using enum HostBody::Kind;
     HostBody body(model_, host.parts, is_a(host.label, "IfcWall") ? wall : is_a(host.label, "IfcBeam") ? beam : other);
+    std::vector<Aabb> boxes;
+    boxes.reserve(provisions.size());
+    for (const std::size_t i : provisions)
+      boxes.push_back(model_.elements[i].mesh.bounds(relative(body.pose(), model_.elements[i].pose)));
+    const BoxTree provision_tree(boxes);
     HostFindings found;
-    for (Passage& passage : passages_through(body, judge_, services, options_.margin)) {
-      Opening& opening = found.openings.emplace_back(judged(passage, body, provisions, found.used));
+    for (ServicePassage& passage : passages_through(body, judge_, services, options_.margin)) {
+      std::vector<std::size_t> at_it;
+      provision_tree.for_each_overlap(bounds_of(passage.hole.cell().vertices),
+                                      [&](std::uint32_t k) { return at_it.push_back(provisions[k]), true; });
+      sort_by_key(at_it);
+      Opening& opening = found.openings.emplace_back(judged(passage, body, at_it, found.used));
       opening.host = reported_host(host, opening);
       sort_by_key(passage.services);
       for (const std::size_t i : passage.services) opening.services.push_back(reported(model_, roles_, i));
@@ -195,7 +204,7 @@ class Scheduler {
   }
 
   /// A hole is provided if none of the host is left in it, once the provisions are taken away.
-  Opening judged(const Passage& passage, const HostBody& body, const std::vector<std::size_t>& provisions,
+  Opening judged(const ServicePassage& passage, const HostBody& body, const std::vector<std::size_t>& provisions,
                  std::vector<std::size_t>& used) const {
     const auto inside = [](const Hole& hole) { return hole.grown(-hole_tolerance, -hole_tolerance).cell(); };
     std::vector<Cell> ways;
