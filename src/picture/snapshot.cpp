@@ -288,7 +288,7 @@ Result<Snapshot> SnapshotPainter::paint(const Group& group) const {
     const Vec3 size = model_.element_or_space(element).mesh.bounds().size();
     return size.x * size.y + size.y * size.z + size.z * size.x;
   };
-  canvas.draw(ClashTracer{scene, camera, style, bulk(sides.first[0]) > bulk(sides.second[0])});
+  canvas.draw(ClashTracer{scene, camera, style, !sides.second.empty() && bulk(sides.first[0]) > bulk(sides.second[0])});
   for (const std::size_t i : group.clashes) {
     const Measurement& measured = report_.clashes[i].measurement;
     const std::array<double, 3>& extents = measured.overlap.extents;

@@ -228,13 +228,15 @@ TEST(Openings, TheProvisionsStandInTheirHostsCoordinates) {
 }
 
 TEST(Openings, EveryFormatIsWrittenTwiceButNotOverDecisions) {
-  const Model model = wall_with_every_status().model();
+  IfcSite site = wall_with_every_status();
+  site.element("BUILDINGELEMENTPROXY", "in no host", site.box({0, 5, 0}, {1, 6, 1}), ".PROVISIONFORVOID.");
+  const Model model = site.model();
   const OpeningSchedule schedule = *find_openings(model);
   const ScratchFolder folder;
   for (const std::string extension : {"json", "csv", "xlsx", "bcf", "html", "ifc", "bcf", "json"})
     EXPECT_TRUE(write_openings(folder / ("holes." + extension), schedule, model)) << extension;
   EXPECT_EQ(topics_from_bcf(*read_file(folder / "holes.bcf"))->size(), schedule.openings.size());
-  EXPECT_EQ(std::ranges::count(*read_file(folder / "holes.csv"), '\n'), 8);
+  EXPECT_EQ(std::ranges::count(*read_file(folder / "holes.csv"), '\n'), 9);
   Report report = checked(model);
   report.clashes.at(0).decision = {.comment = "Core it on site"};
   ASSERT_TRUE(write_report(folder / "report.json", report));
