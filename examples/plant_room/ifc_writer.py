@@ -56,6 +56,9 @@ class Model:
         self.body = self.add(
             "GeometricRepresentationSubContext", "'Body'", "'Model'", *"****", context, "$", ".MODEL_VIEW.", "$"
         )
+        self.footprint = self.add(
+            "GeometricRepresentationSubContext", "'FootPrint'", "'Model'", *"****", context, "$", ".PLAN_VIEW.", "$"
+        )
         units = self.add("UnitAssignment", listed([length, angle]))
         project = self.named("Project", "Plant room", *"$$$", listed([context]), units)
         building = self.named("Building", "Energy centre", "$", self.placement(), *"$$", ".ELEMENT.", *"$$$")
@@ -161,6 +164,26 @@ class Model:
             if kind == "storey":
                 members[:] = [member for member in members if member not in parts]
         self.relate("Aggregates", self.element("ElementAssembly", name), listed(parts))
+
+    def room(self, name: str, solid: Solid) -> None:
+        space = self.product("Space", name, [solid], "$", ".ELEMENT.", "$", "$")
+        self.relate("Aggregates", next(iter(self.storeys.values())), listed([space]))
+
+    def grid(self, xs: dict[str, float], ys: dict[str, float], overhang: float) -> None:
+        """A line across the others at each of `xs` and `ys`, by its tag."""
+
+        def line(*ends: Span) -> str:
+            return self.add("Polyline", listed([self.point(end) for end in ends]))
+
+        (west, east), (south, north) = ((min(at.values()) - overhang, max(at.values()) + overhang) for at in (xs, ys))
+        us = {tag: line((x, south), (x, north)) for tag, x in xs.items()}
+        vs = {tag: line((west, y), (east, y)) for tag, y in ys.items()}
+        axes = [listed([self.add("GridAxis", f"'{tag}'", way[tag], ".T.") for tag in way]) for way in (us, vs)]
+        curves = listed([self.add("GeometricCurveSet", listed([*us.values(), *vs.values()]))])
+        drawn = self.add("ShapeRepresentation", self.footprint, "'FootPrint'", "'GeometricCurveSet'", curves)
+        shape = self.add("ProductDefinitionShape", "$", "$", listed([drawn]))
+        grid = self.named("Grid", "Grid", "$", self.placement(), shape, *axes, "$", ".RECTANGULAR.")
+        self.members["storey", next(iter(self.storeys))].append(grid)
 
     def opening(self, host: str, name: str, solid: Solid, filler: str = "") -> None:
         opening = self.product("OpeningElement", name, [solid], "$", ".OPENING.")

@@ -82,9 +82,10 @@ def add_ventilation(model: Model) -> None:
     grille = part("AirTerminal", "Supply grille", model.box((6900, 6940), (4670, 5330), (2620, 3080)), *louvres)
 
     # Clash: the north wall has no opening for the intake.
-    route: list[Vector] = [(1200, 6500, 2600), (1200, 5000, 2600), (1200, 5000, 1750)]
-    intake = part("DuctSegment", "Outside air duct", model.tube(400, route, 400), system="Outside air")
-    model.connect(intake, unit, riser, bend, duct, grille)
+    route: list[Vector] = [(1200, 6500, 2600), (1200, 5500, 2600), (1200, 5000, 2600), (1200, 5000, 1750)]
+    intake = part("DuctSegment", "Outside air duct", model.tube(400, route[:2]), system="Outside air")
+    elbow = part("DuctFitting", "Outside air bend", model.tube(400, route[1:], 400), system="Outside air")
+    model.connect(intake, elbow, unit, riser, bend, duct, grille)
 
 
 def add_pump(model: Model, name: str, x: float) -> str:
@@ -110,14 +111,15 @@ def add_heating_main(model: Model, name: str, x: float, y: float) -> tuple[str, 
     pump = add_pump(model, f"{name} pump", x)
     # Intended: both pipes reach 20 mm into the valve that their ports connect them to.
     riser = pipe("riser", (x, 3550, 450), (x, y, 450), (x, y, 1220))
-    main = pipe("main", (x, y, 1380), (x, y, MAINS_HEIGHT), (8600, y, MAINS_HEIGHT))
+    bend = pipe("bend", (x, y, 1380), (x, y, MAINS_HEIGHT), (x + 200, y, MAINS_HEIGHT))
+    main = pipe("main", (x + 200, y, MAINS_HEIGHT), (8600, y, MAINS_HEIGHT))
     solids = [
         model.cylinder(190, (x, y, 1200), (x, y, 1400)),
         model.cylinder(30, (x, y - 80, 1300), (x, y - 220, 1300)),
         model.cylinder(200, (x, y - 220, 1300), (x, y - 240, 1300)),
     ]
     valve = model.element("Valve", f"{name} valve", *solids, material="Cast iron", system="Heating")
-    model.connect(connection, pump, riser, valve, main)
+    model.connect(connection, pump, riser, valve, bend, main)
     return connection, main
 
 
@@ -187,6 +189,8 @@ def main() -> None:
     structure = Model("structure", STOREYS)
     add_shell(structure)
     add_steel_frame(structure)
+    structure.room("Plant room", structure.box((0, 8000), (0, 6000), (0, CEILING)))
+    structure.grid({"A": 0, "B": 4000, "C": 8000}, {"1": 0, "2": 2000, "3": 4000, "4": 6000}, overhang=1000)
     structure.write(folder)
 
     services = Model("services", STOREYS)

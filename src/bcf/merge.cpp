@@ -100,7 +100,7 @@ class Matcher {
     if (own != stems_.end()) found.group = own->second;
     Clashes left = found.clashes;
     std::erase_if(left, [&](const Clash* clash) { return !unresolved_.contains(clash); });
-    found.status = own_status(left);
+    found.status = found.group != nullptr && groups_.at(*found.group).has_joined ? "Closed" : own_status(left);
     return found;
   }
 
@@ -116,7 +116,13 @@ class Matcher {
     }
     std::erase_if(all,
                   [&](const Clash* clash) { return !shown.contains(clash->a.id) || !shown.contains(clash->b.id); });
-    return all.empty() && !is_known ? part_with_guid(topic.guid, members) : all;
+    if (all.size() < most_clashes_in_view) return all.empty() && !is_known ? part_with_guid(topic.guid, members) : all;
+    // The viewpoint had no room for the rest of the part.
+    const std::set<const Clash*> in_view(all.begin(), all.end());
+    for (const Clash* clash : part_with_guid(topic.guid, members)) {
+      if (!in_view.contains(clash)) all.push_back(clash);
+    }
+    return all;
   }
 
   /// The clashes among the elements, if most of those take part: a view of a whole storey is about something else.

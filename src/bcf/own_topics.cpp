@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <set>
 #include <tuple>
 
@@ -18,6 +19,7 @@ namespace impinge::detail::bcf {
 namespace {
 
 constexpr std::string_view sending_lead = "When sent: assignee ";
+constexpr std::size_t most_named = 20;  ///< of the clashes, notes or elements in a description
 
 /// What a report can be narrowed by. A part that one of these marks out keeps its GUID as its members come and go.
 std::array<std::string, 6> traits_of(const Clash& clash) {
@@ -49,6 +51,7 @@ std::string on_one_line(std::string_view text) {
 std::string member_line(const Clash& clash) {
   const Measurement& measured = clash.measurement;
   std::vector<std::string> facts{describe_distance(measured)};
+  if (std::string harm = describe_harm(clash); !harm.empty()) facts.push_back(std::move(harm));
   if (measured.relation == Relation::duplicate) facts.emplace_back("a duplicate");
   if (measured.relation == Relation::contained) facts.emplace_back("one wholly in the other");
   if (measured.relation == Relation::enclosed) facts.emplace_back("one enclosed in the bore of the other");
@@ -59,22 +62,60 @@ std::string member_line(const Clash& clash) {
   if (clash.state == ClashState::added) facts.emplace_back("new");
   if (describe_decision(clash) != "open") facts.push_back(describe_decision(clash));
   for (std::string& line : reservations(clash)) facts.push_back(std::move(line));
+  if (std::string place = describe(clash.location); !place.empty()) facts.push_back("at " + place);
   return describe(clash.a) + " and " + describe(clash.b) + ": " + joined(facts, "; ") + " [" + clash.id + ']';
 }
 
+std::string with_capital(std::string_view words) {
+  std::string text(words);
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
+  return text;
+}
+
+/// What to do and where, which is what the reader of a topic wants first.
+std::vector<std::string> issue_lines(const std::optional<Fix>& fix, const Clash& worst) {
+  std::vector<std::string> lines;
+  const auto add_elements = [&](std::string lead, const std::vector<NamedElement>& elements) {
+    std::vector<std::string> names;
+    for (const NamedElement& element : elements) {
+      if (names.size() == most_named) break;
+      names.push_back((trimmed(element.name).empty() ? element.type : element.name) + " [" + element.id + ']');
+    }
+    if (elements.size() > most_named) names.push_back("and " + with_thousands(elements.size() - most_named) + " more");
+    if (!names.empty()) lines.push_back(lead.append(joined(names, ", ")));
+  };
+  if (fix) {
+    lines.push_back("Fix: " + fix->words + '.');
+    add_elements("The run: ", fix->elements);
+    add_elements("Must follow: ", fix->follows);
+    add_elements("Needs an opening in: ", fix->hosts);
+    add_elements("Blocked by: ", fix->blocked_by);
+  }
+  lines.push_back("Kind of issue: " + std::string(describe(worst.harm.issue)) + '.');
+  if (const std::string place = describe(worst.location); !place.empty()) lines.push_back("Location: " + place);
+  return lines;
+}
+
 std::vector<std::string> member_lines(const std::vector<const Clash*>& clashes) {
-  constexpr std::size_t most = 20;
   std::vector<std::string> lines;
   std::map<std::string_view, std::size_t> notes;
   for (const Clash* clash : clashes) {
-    if (lines.size() < most) {
+    if (lines.size() < most_named) {
       lines.push_back(member_line(*clash));
     } else if (!clash->measurement.note.empty()) {
       ++notes[clash->measurement.note];
     }
   }
-  if (clashes.size() > most) lines.push_back("and " + with_thousands(clashes.size() - most) + " more");
-  for (const auto& [note, count] : notes) lines.push_back(with_thousands(count) + " of those: " + std::string(note));
+  if (clashes.size() > most_named) lines.push_back("and " + with_thousands(clashes.size() - most_named) + " more");
+  std::size_t unsaid = 0;
+  for (const auto& [note, count] : notes) {
+    if (lines.size() > 2 * most_named) {
+      unsaid += count;
+    } else {
+      lines.push_back(with_thousands(count) + " of those: " + std::string(note));
+    }
+  }
+  if (unsaid > 0) lines.push_back(with_thousands(unsaid) + " of those have other notes, which are in the report");
   return lines;
 }
 
@@ -119,6 +160,16 @@ std::map<std::string, Members> members_by_group(const Report& report) {
   for (const Clash& clash : report.resolved) groups[clash.group].resolved.push_back(&clash);
   for (const Clash& clash : report.archived) groups[clash.group].archived.push_back(&clash);
   groups.erase("");
+  std::map<std::string_view, const Clash*> present;
+  for (const Clash& clash : report.clashes) present.emplace(clash.id, &clash);
+  for (const JoinedGroup& group : report.joined) {
+    Members& members = groups[group.id];
+    for (const std::string& id : group.clashes) {
+      if (present.contains(id)) members.present.push_back(present[id]);
+    }
+    members.has_joined = !members.present.empty();
+    if (members.listed().empty() && members.archived.empty()) groups.erase(group.id);
+  }
   return groups;
 }
 
@@ -187,24 +238,27 @@ bool has_status_as_sent(const Topic& topic) {
   return lower_ascii(sending_line(topic)).find("; status " + lower_ascii(topic.status) + '.') != std::string::npos;
 }
 
-Topic own_topic(const std::string& id, const std::string& title, std::string guid, const Members& members,
-                Topic reply) {
+Topic own_topic(const Group& group, std::string guid, const Members& members, Topic reply) {
+  const std::string& id = group.id;
   const bool is_resolved = members.present.empty();
   const std::vector<const Clash*>& clashes = is_resolved ? members.resolved : members.present;
   IMPINGE_ASSERT(!clashes.empty());
   const bool is_claimed = says_closed(reply.status) && !has_status_as_sent(reply);
   Topic topic = std::move(reply);
   topic.guid = std::move(guid);
-  topic.title = cut_to(title, 200);
+  topic.title = cut_to(group.title, 200);
   topic.type = "Clash";
   // A reply that called it closed is settled here: the check has found it again.
-  const std::string status = own_status(members.present);
+  const std::string status = members.has_joined ? "Closed" : own_status(members.present);
   const bool is_refuted = is_claimed && status != "Closed";
   topic.status = is_refuted ? "Reopened" : status;
-  topic.priority = name_of(clashes.front()->severity);
-  topic.priority.front() = static_cast<char>(topic.priority.front() - 'a' + 'A');
+  topic.priority = with_capital(name_of(clashes.front()->severity));
 
   std::erase(topic.labels, "New");
+  for (const IssueKind kind : {IssueKind::move, IssueKind::opening, IssueKind::usual}) {
+    std::erase(topic.labels, with_capital(describe(kind)));
+  }
+  topic.labels.push_back(with_capital(describe(clashes.front()->harm.issue)));
   topic.due.clear();
   std::vector<std::string> assignees;
   std::vector<std::string> files;
@@ -223,9 +277,13 @@ Topic own_topic(const std::string& id, const std::string& title, std::string gui
   topic.models.clear();
   for (std::string& file : files) topic.models.push_back({std::move(file)});
 
-  std::vector<std::string> lines = member_lines(clashes);
-  if (is_resolved) lines.insert(lines.begin(), "Resolved: the latest check no longer finds this. As last measured:");
-  if (is_refuted) lines.insert(lines.begin(), "A reply called this closed, but the latest check still finds it.");
+  std::vector<std::string> lines;
+  if (is_refuted) lines.emplace_back("A reply called this closed, but the latest check still finds it.");
+  if (is_resolved) lines.emplace_back("Resolved: the latest check no longer finds this. As last measured:");
+  if (members.has_joined) lines.emplace_back("Not resolved: these clashes go on in the related topics.");
+  for (const auto& part : {issue_lines(group.fix, *clashes.front()), member_lines(clashes)}) {
+    lines.insert(lines.end(), part.begin(), part.end());
+  }
   lines.push_back("Impinge group " + id + ", " + counted(clashes.size(), "clash", "clashes"));
   if (assignees.size() > 1) lines.push_back("Assigned to " + joined(assignees, ", "));
   lines.push_back(std::string(sending_lead) + (assignees.empty() ? "none" : topic.assignee) + "; due " +

@@ -18,12 +18,16 @@ struct Members {
   std::vector<const Clash*> not_retested;
   std::vector<const Clash*> resolved;
   std::vector<const Clash*> archived;
+  bool has_joined = false;  ///< the group is no more, and `present` are in others now
 
   /// All but the archived.
   std::vector<const Clash*> listed() const;
 };
 
-/// By the id of their group.
+/// A viewpoint shows no more of a group's clashes than this, the worst first.
+inline constexpr std::size_t most_clashes_in_view = 50;
+
+/// By the id of their group, which may be one that has joined others.
 std::map<std::string, Members> members_by_group(const Report& report);
 
 /// The GUIDs of a group's topic and of its parts' topics have the same stem, and so have those of its viewpoints.
@@ -53,8 +57,8 @@ bool was_sent_with_due(std::string_view line, std::string_view due);
 /// Whether `topic` is one of ours that comes back with the status that it was sent with.
 bool has_status_as_sent(const Topic& topic);
 
-/// The topic for `members` of the group `id`, without its viewpoint, its authors and its date of change. It has what
+/// The topic for `members` of `group`, without its viewpoint, its authors and its date of change. It has what
 /// `reply`, which came in under the same GUID, added to it.
-Topic own_topic(const std::string& id, const std::string& title, std::string guid, const Members& members, Topic reply);
+Topic own_topic(const Group& group, std::string guid, const Members& members, Topic reply);
 
 }  // namespace impinge::detail::bcf

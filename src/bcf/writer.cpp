@@ -29,10 +29,17 @@ bool was_made_from(const Report& report, const Model& model) {
                              [&](const Clash& clash) { return is_there(clash.a) && is_there(clash.b); });
 }
 
-/// The report's groups, then those that are resolved, for the painter. These hold only the clashes whose elements are
-/// still there, and so may be empty.
+/// The report's groups, then those that have joined others or are resolved. Each holds the clashes that its viewpoint
+/// shows: none if it has joined others, and of the resolved only those whose elements are still there.
 Report groups_to_send(const Report& report, const Model& model, const std::map<std::string, Members>& groups) {
   Report sent{.rules = report.rules, .clashes = report.clashes, .groups = report.groups};
+  for (Group& group : sent.groups) group.clashes.resize(std::min(group.clashes.size(), most_clashes_in_view));
+  for (const JoinedGroup& group : report.joined) {
+    const auto found = groups.find(group.id);
+    if (found != groups.end() && found->second.has_joined && found->second.not_retested.empty()) {
+      sent.groups.push_back({group.id, group.title});
+    }
+  }
   std::unordered_map<std::string_view, std::size_t> places;
   for (std::size_t i = 0; i < model.elements.size() + model.spaces.size(); ++i)
     places.emplace(model.element_or_space(i).key, i);
@@ -42,6 +49,7 @@ Report groups_to_send(const Report& report, const Model& model, const std::map<s
     Group group{id, describe(worst.a) + " and " + describe(worst.b)};
     if (members.resolved.size() > 1) group.title += ", and " + with_thousands(members.resolved.size() - 1) + " more";
     for (const Clash* clash : members.resolved) {
+      if (group.clashes.size() == most_clashes_in_view) break;
       if (!places.contains(clash->a.key) || !places.contains(clash->b.key)) continue;
       group.clashes.push_back(sent.clashes.size());
       Clash& drawn = sent.clashes.emplace_back(*clash);
@@ -117,6 +125,7 @@ std::vector<Topic> settled_replies(const Report& report, const Report& whole) {
     const bool is_closed = own_status(left) == "Closed";
     const auto is_shown = [&](const std::string& id) { return shown.contains(id); };
     if (is_closed == says_closed(reply.status) || std::ranges::none_of(reply.clashes, is_shown)) continue;
+    if (!is_closed && has_status_as_sent(reply)) continue;  // we closed it, when its group joined another
     settled.emplace_back(reply).status = is_closed ? "Closed" : "Reopened";
   }
   return settled;
@@ -134,6 +143,11 @@ Result<std::vector<Topic>> own_topics(const Report& report, const Report& whole,
       for (const std::string& id : reply.clashes) replies_by_clash.emplace(id, &reply);
     }
   }
+  std::map<std::string_view, std::string> guids;
+  for (const auto& [id, members] : shown) {
+    if (members.listed().empty()) continue;
+    guids.emplace(id, own_topic_guid(id, members, all.contains(id) ? all.at(id) : members));
+  }
   const Report sent = groups_to_send(report, model, shown);
   const SnapshotPainter painter(model, sent);
   std::vector<Result<Topic>> made(sent.groups.size(), Error{"the export was stopped", ErrorCode::stopped});
@@ -141,11 +155,12 @@ Result<std::vector<Topic>> own_topics(const Report& report, const Report& whole,
     if (executor.stop_requested()) return;
     const Group& group = sent.groups[i];
     const Members& members = shown.at(group.id);
-    const std::string guid = own_topic_guid(group.id, members, all.contains(group.id) ? all.at(group.id) : members);
-    Topic topic = own_topic(group.id, group.title, guid, members, replies.contains(guid) ? *replies.at(guid) : Topic{});
+    const std::string& guid = guids.at(group.id);
+    Topic topic = own_topic(group, guid, members, replies.contains(guid) ? *replies.at(guid) : Topic{});
     if (topic.created.empty()) topic.created = whole.date;
     std::set<std::string> related(topic.related.begin(), topic.related.end());
     for (const Clash* clash : members.listed()) {
+      if (clash->group != group.id && guids.contains(clash->group)) related.insert(guids.at(clash->group));
       for (auto [reply, end] = replies_by_clash.equal_range(clash->id); reply != end; ++reply) {
         if (reply->second->guid != guid) related.insert(reply->second->guid);
       }

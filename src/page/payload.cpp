@@ -80,6 +80,11 @@ void PageBytes::add_double(double value) {
   for (int shift = 0; shift < 64; shift += 8) bytes_ += static_cast<char>(bits >> shift);
 }
 
+void PageBytes::add_text(std::string_view text) {
+  add_count(text.size());
+  bytes_ += text;
+}
+
 void PageBytes::add_point(const Vec3& point) {
   for (const double value : {point.x, point.y, point.z}) add_double(value);
 }

@@ -17,6 +17,7 @@ class PageBytes {
   void add_count(std::uint64_t value);
   void add_integer(std::int64_t value);
   void add_double(double value);
+  void add_text(std::string_view text);
   void add_point(const Vec3& point);
   void add_pose(const Pose& pose);
 

@@ -1,13 +1,17 @@
 #include "impinge/report/html.h"
 
 #include <algorithm>
+#include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "base/assertion.h"
+#include "impinge/clash/wording.h"
 #include "impinge/query/overlap.h"
 #include "impinge/report/json.h"
 #include "page/payload.h"
+#include "page/properties.h"
 #include "page/report_shapes.h"
 
 // viewer/src/report/model.ts reads what this writes.
@@ -76,16 +80,52 @@ void add_clashes(PageBytes& bytes, const std::vector<ShownClash>& shown, std::si
   });
 }
 
+void add_named(PageBytes& bytes, const std::vector<const Element*>& named, const std::vector<const Element*>& whole,
+               const Model& model, const Executor& executor) {
+  std::vector<PageBytes> properties(named.size());
+  executor.for_each(named.size(), [&](std::size_t i) {
+    if (!executor.stop_requested()) add_properties(properties[i], *named[i], model.facts(*named[i]));
+  });
+  bytes.add_count(named.size());
+  for (std::size_t i = 0; i < named.size(); ++i) {
+    bytes.add_text(named[i]->key);
+    bytes.add_count(static_cast<std::size_t>(std::ranges::lower_bound(whole, named[i]) - whole.begin()));
+    bytes.add_text(properties[i].view());
+  }
+}
+
+/// What a plan needs: the storeys that the clashes are on, and the grid.
+void add_plan(PageBytes& bytes, const std::vector<ShownClash>& shown, const Model& model) {
+  std::unordered_set<std::string_view> names;
+  for (const ShownClash& one : shown) names.insert(storey_of(*one.clash));
+  std::vector<Storey> storeys = model.storeys;
+  std::erase_if(storeys, [&](const Storey& storey) { return !names.contains(storey.name); });
+  bytes.add_count(storeys.size());
+  for (const auto& [name, height] : storeys) {
+    bytes.add_text(name);
+    bytes.add_double(height);
+  }
+  bytes.add_count(model.grid_lines.size());
+  for (const GridLine& line : model.grid_lines) {
+    bytes.add_text(line.tag);
+    bytes.add_count(line.points.size());
+    for (const Vec3& point : line.points) bytes.add_point(point);
+  }
+}
+
 }  // namespace
 
 Result<std::string> to_html(const Report& report, const Model& model, const Executor& executor,
                             const HtmlOptions& options) {
   if (report.elements != model.elements.size()) return Error{"the report does not come from this model"};
   const std::vector<ShownClash> shown = shown_clashes(report, model);
-  const ReportShapes shapes = shapes_for(shown, model, options.whole_model, executor);
+  const std::vector<const Element*> named = named_elements(shown, report, model);
+  const ReportShapes shapes = shapes_for(shown, named, model, options.whole_model, executor);
   PageBytes bytes;
   add_shapes(bytes, shapes, executor);
   add_clashes(bytes, shown, report.clashes.size(), shapes.whole, executor);
+  add_named(bytes, named, shapes.whole, model, executor);
+  add_plan(bytes, shown, model);
   if (executor.stop_requested()) return Error{"stopped while writing the page", ErrorCode::stopped};
   return make_page("report", "Clash report", to_json(report), bytes);
 }

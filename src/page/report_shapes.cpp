@@ -21,14 +21,28 @@ std::vector<ShownClash> shown_clashes(const Report& report, const Model& model) 
   return shown;
 }
 
-ReportShapes shapes_for(const std::vector<ShownClash>& clashes, const Model& model, bool whole_model,
-                        const Executor& executor) {
+std::vector<const Element*> named_elements(const std::vector<ShownClash>& clashes, const Report& report,
+                                           const Model& model) {
+  std::unordered_set<std::string_view> keys;
+  for (const ShownClash& shown : clashes) keys.insert({shown.clash->a.key, shown.clash->b.key});
+  for (const Group& group : report.groups) {
+    if (!group.fix) continue;
+    for (const NamedElement& element : group.fix->elements) keys.insert(element.key);
+  }
+  std::vector<const Element*> named;
+  for (const Element& element : model.elements) {
+    if (keys.contains(element.key)) named.push_back(&element);
+  }
+  return named;
+}
+
+ReportShapes shapes_for(const std::vector<ShownClash>& clashes, const std::vector<const Element*>& named,
+                        const Model& model, bool whole_model, const Executor& executor) {
   ReportShapes shapes{.bulk = bulk_of(model.elements)};
   const double reach = std::min(1.5, length(shapes.bulk.size()) / 8);
-  std::unordered_set<const Element*> involved;
+  const std::unordered_set<const Element*> involved(named.begin(), named.end());
   std::vector<Aabb> places;
   for (const auto& [clash, a, b] : clashes) {
-    involved.insert({a, b});
     places.push_back(inflated({clash->measurement.point, clash->measurement.point}, reach));
   }
   const Cutout near(std::move(places));

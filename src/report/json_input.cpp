@@ -214,7 +214,7 @@ void keep_added_to_report(const JsonPlace& root, std::vector<AddedKey>& added) {
   keep_added(
       root,
       " format version project date files elements unselected precision_floor too_coarse skins left_out warnings "
-      "unchecked notes rules exclusions groups clashes resolved not_retested archived runs topics replies ",
+      "unchecked notes rules exclusions groups joined clashes resolved not_retested archived runs topics replies ",
       "", added);
   keep_added(root["project"], " id name guids ", "/project", added);
   constexpr std::pair<std::string_view, std::string_view> lists[] = {
@@ -304,6 +304,10 @@ Report read_whole_report(const JsonPlace& root) {
   report.notes = read_remarks(root["notes"], "note");
   report.clashes = read_each(root["clashes"], read_clash);
   report.groups = read_groups(root["groups"], report.clashes);
+  report.joined = read_each(root["joined"], [](const JsonPlace& place) {
+    return JoinedGroup{place["id"].text(), place["title"].text_or(""), place["clashes"].texts(),
+                       place["since_check"].flag_or(false)};
+  });
   follow_chosen_groups(report);
   report.compared = root["resolved"] || root["not_retested"];
   report.resolved = read_each(root["resolved"], read_clash);

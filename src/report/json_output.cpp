@@ -38,6 +38,7 @@ class ReportWriter {
     objects("exclusions", report.exclusions, [&](const ExclusionOutcome& outcome) { exclusion(outcome); });
     if (!report.runs.empty()) objects("runs", report.runs, [&](const RunCounts& counts) { run(counts); });
     out_.key("groups").list(report.groups, [&](const Group& members) { group(members); });
+    if (!report.joined.empty()) objects("joined", report.joined, [&](const JoinedGroup& gone) { joined_group(gone); });
     clashes("clashes", report.clashes);
     if (report.compared) {
       clashes("resolved", report.resolved);
@@ -187,6 +188,13 @@ class ReportWriter {
     if (members.fix) fix(*members.fix);
     out_.key("clashes").list(members.clashes, [&](std::size_t i) { out_.text(report_.clashes[i].id); });
     close(members.added);
+  }
+
+  void joined_group(const JoinedGroup& gone) {
+    out_.key("id").text(gone.id);
+    out_.key("title").text(gone.title);
+    texts("clashes", gone.clashes);
+    if (gone.since_check) out_.key("since_check").flag(true);
   }
 
   void side(std::string_view path, const ReportedElement& element, const std::vector<AddedKey>& added) {

@@ -130,10 +130,11 @@ Result<Report> narrowed(const Report& report, const std::vector<std::string>& fi
   for (const std::vector<Clash>* list : {&part.clashes, &part.resolved, &part.not_retested}) {
     for (const Clash& clash : *list) ids.insert(clash.id);
   }
-  std::erase_if(part.replies, [&](const Topic& reply) {
-    return std::none_of(reply.clashes.begin(), reply.clashes.end(),
-                        [&](const std::string& id) { return ids.contains(id); });
-  });
+  const auto is_about_others = [&](const auto& about) {
+    return std::ranges::none_of(about.clashes, [&](const std::string& id) { return ids.contains(id); });
+  };
+  std::erase_if(part.replies, is_about_others);
+  std::erase_if(part.joined, is_about_others);
   std::map<std::string_view, std::size_t> results;
   for (const Clash& clash : part.clashes) ++results[clash.rule];
   for (RuleOutcome& outcome : part.rules) outcome.results = results[outcome.rule.name];

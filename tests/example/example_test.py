@@ -66,7 +66,7 @@ class PlantRoom(unittest.TestCase):
     def test_the_intended_overlaps_are_hidden_by_their_relations(self) -> None:
         intended = {("Plant room door", "South wall"), ("Flow main", "Flow main insulation")}
         intended |= {("Girder G1", "Joist J1"), ("Girder G1", "Joist J2")}
-        intended |= {(f"{run} {pipe}", f"{run} valve") for run in ("Flow", "Return") for pipe in ("main", "riser")}
+        intended |= {(f"{run} {pipe}", f"{run} valve") for run in ("Flow", "Return") for pipe in ("bend", "riser")}
         self.assertEqual(self.clashes("--no-exclusions").keys() - PLANTED.keys(), intended)
 
     def test_inspect_describes_each_element_and_exports_it(self) -> None:
@@ -87,7 +87,7 @@ class PlantRoom(unittest.TestCase):
         before = kept.read_bytes()
         for arguments, cause in (
             (("absent.ifc",), "absent.ifc: cannot read"),
-            (("kept.obj",), "would replace an input"),
+            (("kept.obj",), "is an input"),
             (("structure.ifc", "-o", "out.txt"), "must end in .json, .glb or .obj"),
             (("structure.ifc", "--align", "sideways"), "auto, local or map"),
         ):

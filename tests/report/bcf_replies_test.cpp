@@ -156,6 +156,90 @@ TEST_F(BcfRoundTrip, AReplyToOneTradesTopicStaysWithItsClashes) {
   EXPECT_EQ(closed.guid + closed.status, part.guid + "Closed");
 }
 
+TEST_F(BcfRoundTrip, TheTopicOfAGroupThatJoinedAnotherIsClosedOnce) {
+  const std::string right = clash_of(report.clashes, "right").id;
+  ASSERT_TRUE(regroup(report, {right}, Regrouping::split, {.time = on_day(0), .title = "Apart"}));
+  recheck(0.04, 0.03, 1);
+  const std::vector<Topic> apart = sent(1);
+  ASSERT_EQ(apart.size(), 2U);
+  const std::size_t split_off = apart[0].title == "Apart" ? 0 : 1;
+
+  ASSERT_TRUE(regroup(report, {clash_of(report.clashes, "left").id, right}, Regrouping::merge, {.time = on_day(2)}));
+  recheck(0.04, 0.03, 3);
+  const std::vector<Topic> together = sent(3);
+  ASSERT_EQ(together.size(), 2U);
+  for (const Topic& topic : together) {
+    const bool has_joined = topic.guid == apart[split_off].guid;
+    EXPECT_EQ(topic.status, has_joined ? "Closed" : "Open");
+    if (has_joined) {
+      EXPECT_EQ(topic.title, "Apart");
+      EXPECT_EQ(topic.related, std::vector{apart[1 - split_off].guid});
+    }
+  }
+  const std::string before = to_json(report);
+  EXPECT_EQ(take(together).claimed, 0U);
+  EXPECT_EQ(to_json(report), before);
+
+  // A reply that was late still finds its clash, and does not bring the closed topic back.
+  Topic late = together[together[0].status == "Closed" ? 0 : 1];
+  late.comments.push_back({"0a1b2c3d-0000-4000-8000-0000000000c1", on_day(4), "ben", "Seen"});
+  take({late});
+  EXPECT_EQ(decision("right").comment + '/' + decision("left").comment, "Seen/");
+  recheck(0.04, 0.03, 5);
+  EXPECT_EQ(sent(5).size(), 1U);
+}
+
+TEST_F(BcfRoundTrip, TheTopicOfAGroupThatTheCheckJoinedToAnotherIsClosed) {
+  Group other = report.groups.at(0);
+  other.id = report.clashes[1].group = "gearlier";
+  other.clashes = {1};
+  report.groups[0].clashes = {0};
+  report.groups.push_back(other);
+  std::set<std::string> guids;
+  for (const Topic& topic : sent(0)) guids.insert(topic.guid);
+  recheck(0.04, 0.03, 1);
+  std::multiset<std::string> statuses;
+  for (const Topic& topic : sent(1)) {
+    if (guids.contains(topic.guid)) statuses.insert(topic.status);
+  }
+  EXPECT_EQ(statuses, (std::multiset<std::string>{"Closed", "Open"}));
+}
+
+TEST_F(BcfRoundTrip, ATopicSaysWhatToDoAndWhere) {
+  report.clashes[0].location = {"First floor", "B/3", "Plant room"};
+  report.clashes[0].harm.section_taken = 0.25;
+  report.groups[0].fix = Fix{.kind = FixKind::move,
+                             .words = "lower it 60 mm",
+                             .follows = {{"id1", "IfcDuctFitting", "Bend"}, {"id2", "IfcValve"}}};
+  const Topic topic = sent(1).at(0);
+  EXPECT_TRUE(
+      topic.description.starts_with("Fix: lower it 60 mm.\nMust follow: Bend [id1], IfcValve [id2]\n"
+                                    "Kind of issue: must move.\nLocation: First floor, B/3, Plant room\n"));
+  EXPECT_TRUE(mentions(topic.description, "cuts 25% of the section"));
+  EXPECT_EQ(topic.labels, (std::vector<std::string>{"Must move", "First floor"}));
+}
+
+TEST_F(BcfRoundTrip, AVastGroupMakesASmallTopicWhoseReplyReachesAllOfIt) {
+  std::vector<Element> elements{site_wall()};
+  for (int i = 0; i < 150; ++i) elements.push_back(site_beam(std::to_string(i), 0.25 * i - 19));
+  model = make_model(std::move(elements));
+  report = checked(model);
+  std::vector<std::string> ids;
+  for (Clash& clash : report.clashes) {
+    ids.push_back(clash.id);
+    clash.measurement.note = "a note on " + clash.id;
+  }
+  ASSERT_TRUE(regroup(report, ids, Regrouping::merge, {.time = on_day(0)}));
+  report.joined.clear();
+  ids.resize(120);
+  ASSERT_TRUE(decide(report, ids, {.assignee = "Heating", .time = on_day(0)}));
+  Topic part = sent(1, {"assignee=Heating"}).at(0);
+  EXPECT_LT(std::ranges::count(part.description, '\n'), 50);
+  EXPECT_EQ(bcf::parse_viewpoint(part.viewpoints.at(0).xml)->selection.size(), 51U);
+  part.comments.push_back({"0a1b2c3d-0000-4000-8000-0000000000c1", on_day(2), "ben", "Fine"});
+  EXPECT_EQ(take({part}).changed, 120U);
+}
+
 TEST_F(BcfRoundTrip, OthersTopicsAreMatchedByTheirElementsOrElseHandedOn) {
   const Topic on_pair = raised_on({"wall", "left"});
   const TopicsMerged merged = take({raised_on({"left"}), on_pair, raised_on({"wall", "right", "a", "b", "c"})});

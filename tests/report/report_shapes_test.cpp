@@ -20,7 +20,8 @@ Model site_with_a_safe(double shift) {
 TEST(ReportShapes, HoldTheClashesElementsAndOnlyTheNearPartsOfOthers) {
   const Model model = site_with_a_safe(0);
   const Report report = checked(model);
-  const ReportShapes shapes = shapes_for(shown_clashes(report, model), model, false, {});
+  const std::vector<ShownClash> shown = shown_clashes(report, model);
+  const ReportShapes shapes = shapes_for(shown, named_elements(shown, report, model), model, false, {});
   EXPECT_EQ(shapes.whole, (std::vector{&model.elements[0], &model.elements[1]}));
   ASSERT_EQ(shapes.parts.size(), 1U);
   for (const Vec3& vertex : shapes.parts[0].faces.vertices) {
@@ -28,9 +29,18 @@ TEST(ReportShapes, HoldTheClashesElementsAndOnlyTheNearPartsOfOthers) {
   }
   EXPECT_FALSE(shapes.outline.triangles.empty());
 
-  const ReportShapes all = shapes_for(shown_clashes(report, model), model, true, {});
+  const ReportShapes all = shapes_for(shown, {}, model, true, {});
   EXPECT_EQ(all.whole.size(), 4U);
   EXPECT_TRUE(all.parts.empty() && all.outline.triangles.empty());
+}
+
+TEST(ReportShapes, NameTheRunOfAFixButNotWhatFollowsOrBlocksIt) {
+  const Model model = site_with_a_safe(0);
+  Report report = checked(model);
+  report.groups[0].fix =
+      Fix{.elements = {{.key = "pipe"}}, .follows = {{.key = "safe"}}, .blocked_by = {{.key = "safe"}}};
+  EXPECT_EQ(named_elements(shown_clashes(report, model), report, model),
+            (std::vector{&model.elements[0], &model.elements[1], &model.elements[2]}));
 }
 
 TEST(ReportShapes, APageDoesNotTellWhereAFarElementIsExactly) {

@@ -39,17 +39,42 @@ export function choose(name: string, choices: Choice[], change: (value: string) 
   return select;
 }
 
-/** Runs the action named by a key, unless the key is meant for a field, a button, a dialog or the browser. */
-export function onKeys(actions: Record<string, (() => void) | undefined>): void {
+/** Whether a key belongs to the control that has the focus. A closed menu has only Enter, Space and Alt+↓. */
+function isMeantFor(target: Element, key: string): boolean {
+  if (target.matches("dialog, dialog *, option")) return true;
+  if (target.matches("select")) return CSS.supports("selector(:open)") && target.matches(":open");
+  if (target.matches("input[type=range]")) return /^(Arrow|Page|Home|End)/.test(key);
+  return target.matches("input, textarea");
+}
+
+/** Runs the action named by a key, in either case. Esc leaves a field. The focus then goes to `home`. */
+export function onKeys(actions: Record<string, (() => void) | undefined>, home?: HTMLElement): void {
   addEventListener("keydown", (event) => {
-    const target = event.target instanceof Element ? event.target : document.body;
-    const presses = (event.key === " " || event.key === "Enter") && target.matches("button");
-    const types = target.matches("input:not([type=range]), textarea, select, dialog, dialog *");
-    const action = actions[event.key];
-    if (!action || presses || types || event.ctrlKey || event.metaKey || event.altKey) return;
+    const { key, ctrlKey, metaKey, altKey, isComposing } = event;
+    const target = event.target instanceof HTMLElement ? event.target : document.body;
+    const leaves = key === "Escape" && target.matches(":is(input, textarea):not(dialog *)");
+    const action = isMeantFor(target, key) ? undefined : actions[/^[A-Z]$/.test(key) ? key.toLowerCase() : key];
+    if (!(action ?? leaves) || ctrlKey || metaKey || altKey || isComposing) return;
     event.preventDefault();
-    action();
+    if (leaves || target.matches("select")) {
+      target.blur();
+      home?.focus({ preventScroll: true });
+    }
+    action?.();
   });
+}
+
+/** Sets the address's fragment, as a new step of the browser's history or in place of the present one. */
+export function setFragment(fragment: string, how: "pushState" | "replaceState"): void {
+  try {
+    if (location.hash.slice(1) !== fragment) history[how](null, "", `#${fragment}`);
+  } catch {
+    // A browser refuses changes that come too fast, and the next one mends that.
+  }
+}
+
+export function prefersStillness(): boolean {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
 
 /** The bar at the top of every page. */
@@ -58,12 +83,13 @@ export function masthead(title: string, subtitle: string, ...tools: Child[]): HT
   return el("header", "masthead", el("span", { className: "logo", title: "Impinge" }), heading, ...tools);
 }
 
-export function showDialog(title: string, ...content: Child[]): void {
+export function showDialog(title: string, ...content: Child[]): HTMLDialogElement {
   const close = button("Close", "Close (Esc)", () => dialog.close());
   const head = el("header", {}, el("h2", {}, title), close);
   const dialog = el("dialog", { onclose: () => dialog.remove() }, head, el("div", "content", ...content));
   document.body.append(dialog);
   dialog.showModal();
+  return dialog;
 }
 
 export function table(headings: string[], rows: string[][]): HTMLTableElement {

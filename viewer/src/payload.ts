@@ -20,6 +20,8 @@ export async function unpack(id: string): Promise<ArrayBuffer> {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
 }
 
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
 export class ByteReader {
   private readonly view: DataView;
 
@@ -47,6 +49,12 @@ export class ByteReader {
   double(): number {
     this.place += 8;
     return this.view.getFloat64(this.place - 8, true);
+  }
+
+  text(): string {
+    const size = this.count();
+    this.place += size;
+    return decoder.decode(new Uint8Array(this.view.buffer, this.place - size, size));
   }
 
   point(): Vector3 {

@@ -1,6 +1,6 @@
 import { PerspectiveCamera, Scene, Vector2, Vector3, WebGLRenderer } from "three";
 import { OrbitControls } from "three/examples/jsm/controls/OrbitControls.js";
-import { el } from "./dom";
+import { el, prefersStillness } from "./dom";
 
 const flightTime = 350;
 
@@ -51,7 +51,7 @@ export class Stage {
     const fromTarget = this.target.clone();
     const fromOffset = this.camera.position.clone().sub(this.target);
     const offset = (direction ?? fromOffset).clone().setLength(radius / Math.sin(halfAngle));
-    const still = atOnce || !this.element.dataset.target || matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const still = atOnce || !this.element.dataset.target || prefersStillness();
     const start = performance.now();
     const goal = centre.clone();
     this.flight = (now) => {
@@ -94,6 +94,7 @@ export class Stage {
     this.flight?.(now);
     this.controls.update();
     this.asked = false;
+    this.element.ariaBusy = "false";
     const { clientWidth: width, clientHeight: height } = this.element;
     const distance = this.camera.position.distanceTo(this.target);
     this.camera.aspect = width / height || 1;
@@ -107,7 +108,6 @@ export class Stage {
     this.renderer?.render(this.scene, this.camera);
     this.element.dataset.target = this.target.toArray().join(" ");
     this.element.dataset.distance = String(distance);
-    this.element.ariaBusy = "false";
     if (this.flight) this.redraw();
   }
 

@@ -13,7 +13,7 @@ const listed = async (page) => parseInt((await page.locator(".tally").textConten
 
 async function aClickFramesTheClash(page, report) {
   const overview = await settled(page);
-  await page.locator(".row.clash").first().click();
+  await page.locator(".row.clash", { hasText: "Buffer tank" }).first().click();
   const id = await chosenId(page);
   const clash = report.clashes.find((one) => one.id === id);
   const { target, distance } = await settled(page);
@@ -42,7 +42,8 @@ async function theFiltersWork(page, { clashes }) {
 async function theKeysWalkASortedList(page, { clashes }) {
   await page.keyboard.press("g");
   await page.getByLabel("Order").selectOption("By distance");
-  const expected = [...clashes].sort((p, q) => p.distance - q.distance).map(({ id }) => id);
+  const usual = ({ issue }) => Number(issue === "usual");
+  const expected = [...clashes].sort((p, q) => usual(p) - usual(q) || p.distance - q.distance).map(({ id }) => id);
   for (const [key, place] of [["ArrowDown", 0], ["j", 1], ["ArrowUp", 0], ["End", -1]]) {
     await page.keyboard.press(key);
     assert.equal(await chosenId(page), expected.at(place));
@@ -56,7 +57,7 @@ async function aDecisionSurvives({ clashes }) {
   const fragment = `#clash=${id}`;
   const comment = 'Sleeve & "seal" </textarea>';
   const decide = async (page) => {
-    assert.match(await page.locator(".details h2").textContent(), /^Crosses [\d.,]+ mm$/);
+    assert.match(await page.locator(".details h2").textContent(), /^Crosses [\d.,]+ mm, [\d.,]+ mm wide/);
     await page.keyboard.press("a");
     await page.getByRole("textbox", { name: "Assignee" }).fill("Services");
     await page.getByLabel("Comment").fill(comment);

@@ -153,6 +153,14 @@ struct Group {
   std::optional<Fix> fix;                ///< empty if it has no service to move
 };
 
+/// A group that is no more, since its clashes are now in others. Its BCF topic is closed.
+struct JoinedGroup {
+  std::string id;                    ///< the `Group::id` that it had
+  std::string title;                 ///< and its title
+  std::vector<std::string> clashes;  ///< the ids of its clashes that are still there
+  bool since_check = false;          ///< somebody merged it after the check, so the next check lists it too
+};
+
 /// A rule as it ran.
 struct RuleOutcome {
   Rule rule;                   ///< as it was given
@@ -225,6 +233,8 @@ struct Report {
   std::vector<Topic> topics;    ///< BCF topics that are about no clash, in the order of their GUIDs
   std::vector<Topic> replies;   ///< likewise, those that came in about clashes
   std::vector<AddedKey> added;  ///< what scripts added to it, outside its clashes and groups
+
+  std::vector<JoinedGroup> joined;  ///< the groups that have joined others since the earlier report
 };
 
 }  // namespace impinge

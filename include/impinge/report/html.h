@@ -11,8 +11,8 @@ namespace impinge {
 
 /// How much of the model a page gives away.
 struct HtmlOptions {
-  /// Puts in the exact shape of every element. Otherwise the page holds the elements of the report's clashes and what
-  /// lies close around each clash, and of the rest only a coarse outline with no names.
+  /// Puts in the exact shape of every element. Otherwise the page holds the elements of the report's clashes and fixes,
+  /// and what lies close around each clash, and of the rest only a coarse outline with no names.
   bool whole_model = false;
 };
 

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "clash/resolve/causes.h"
+#include "clash/resolve/joined_groups.h"
 #include "clash/review/history.h"
 #include "clash/review/stable_id.h"
 #include "impinge/clash/wording.h"
@@ -204,12 +205,11 @@ void form_groups(const Runs& runs, const Report* previous, Report& report) {
 }
 
 void follow_chosen_groups(Report& report) {
-  bool has_choices = false;
+  if (std::ranges::all_of(report.clashes, [](const Clash& clash) { return chosen_group(clash).empty(); })) return;
+  std::vector<JoinedGroup> before = groups_so_far(report, report.groups, true);
   for (Clash& clash : report.clashes) {
-    has_choices |= !chosen_group(clash).empty();
     if (!chosen_group(clash).empty()) clash.group = chosen_group(clash);
   }
-  if (!has_choices) return;
   std::unordered_map<std::string, Group> earlier;
   std::vector<const Group*> was_in(report.clashes.size());
   for (Group& group : report.groups) {
@@ -218,6 +218,7 @@ void follow_chosen_groups(Report& report) {
     for (const std::size_t i : kept.clashes) was_in[i] = &kept;
   }
   report.groups = gather_groups(report.clashes);
+  record_joined(std::move(before), report);
   for (Group& group : report.groups) {
     const Group& was = earlier[group.id];
     group.added = was.added;

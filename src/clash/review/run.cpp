@@ -4,6 +4,7 @@
 #include <map>
 
 #include "clash/resolve/groups.h"
+#include "clash/resolve/joined_groups.h"
 #include "clash/review/coverage.h"
 #include "clash/review/history.h"
 #include "clash/review/pairing.h"
@@ -169,8 +170,14 @@ void finish_report(const CheckedRun& run, Report& report) {
       previous = nullptr;
     }
   }
+  std::vector<JoinedGroup> before;
+  if (previous != nullptr) before = groups_so_far(report, previous->groups, false);
   form_groups(run.runs, previous, report);
   if (previous == nullptr) return;
+  for (const JoinedGroup& group : previous->joined) {
+    if (group.since_check) before.push_back({group.id, group.title, group.clashes});
+  }
+  record_joined(std::move(before), report);
   take_report_keys(report, *previous);
   keep_group_dates(*previous, report);
 }

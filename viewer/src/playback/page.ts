@@ -1,4 +1,4 @@
-import { button, choose, type Choice, el, masthead, onKeys, toggle } from "../dom";
+import { button, choose, type Choice, el, masthead, onKeys, setFragment, toggle } from "../dom";
 import { counted, decimal, length } from "../numbers";
 import type { ByteReader } from "../payload";
 import { type Frame, moves, readRecording, type Recording, type Run } from "./recording";
@@ -107,6 +107,8 @@ export function showPlayback(run: Run, reader: ByteReader): void {
   const back = button("‹", "One frame back (←)", () => player.seek(player.index - 1));
   const forth = button("›", "One frame on (→)", () => player.seek(player.index + 1));
 
+  let linking: ReturnType<typeof setTimeout> | undefined;
+
   function update(): void {
     const frame = frames[player.index];
     view.show(frame);
@@ -114,6 +116,11 @@ export function showPlayback(run: Run, reader: ByteReader): void {
     play.textContent = player.playing ? "Pause" : "Play";
     clock.value = `${(frame.step * run.dt).toFixed(3)} s · step ${decimal(frame.step)}`;
     readout.textContent = describeContacts(frame);
+    // Browsers allow only a few changes of the address each second.
+    linking ??= setTimeout(() => {
+      linking = undefined;
+      setFragment(`step=${frames[player.index].step}`, "replaceState");
+    }, 350);
   }
 
   function followLink(): void {

@@ -1,8 +1,9 @@
 import { Box3, ConeGeometry, CylinderGeometry, Mesh, MeshBasicMaterial, Sphere, SphereGeometry, Vector3 } from "three";
 import { length } from "../numbers";
 import { Drawing, within } from "./drawing";
+import { fixFor } from "./groups";
 import type { ClashShapes, Element, Model } from "./model";
-import type { Clash, Item } from "./report";
+import { type Clash, type Fix, type Item, keyOf } from "./report";
 
 // The same as in report.css.
 const colours = { a: 0x2f7fea, b: 0xf5a623, overlap: 0xf0204c, move: 0x0f172a, around: 0x8b99ad };
@@ -34,10 +35,10 @@ function regionOf(clash: Clash, { a, b, overlap }: ClashShapes): Box3 {
 }
 
 /** Of some views from above and aslant, the one that shows the most of the overlap and of the move. */
-function bestDirection(clash: Clash, { a, overlap }: ClashShapes, middle: Vector3): Vector3 {
+function bestDirection(clash: Clash, { a, overlap }: ClashShapes, middle: Vector3, way: Vector3): Vector3 {
   const size = overlap?.mesh.box.getSize(new Vector3()) ?? new Vector3(1, 1, 1);
   const faces = new Vector3(size.y * size.z, size.x * size.z, size.x * size.y).normalize();
-  const move = new Vector3(...(clash.separation ?? [0, 0, 0])).normalize();
+  const move = way.clone().normalize();
   const inward = middle.clone().sub(new Vector3(...clash.point)).clampLength(0, 1);
   const toLocal = a?.pose.clone().invert();
   const heading = a ? Math.atan2(a.pose.elements[1], a.pose.elements[0]) : 0;
@@ -64,25 +65,53 @@ export class Closeup {
   /** What is not drawn as it is. */
   remark: string | undefined;
 
-  private readonly first: Drawing;
-  private readonly shared: Drawing;
-  private readonly move = new Vector3();
+  /** The checked fix that the move belongs to. Without one, the move only parts the pair. */
+  readonly fix: Fix | undefined;
+  /** Whether what moves is drawn in the first colour or in the second. */
+  readonly mover: "a" | "b";
+
+  private readonly moving: Drawing;
+  /** What moves, where it stands now. */
+  private readonly ghost: Drawing;
+  /** The overlaps that the move ends. */
+  private readonly mended: Drawing;
+  private readonly move: Vector3;
 
   constructor(model: Model, items: Item[], middle: Vector3) {
     const shown = items.slice(0, mostClashes);
     const shapes = shown.map(({ index }) => model.shapesOf(index));
     const region = shown.reduce((all, { clash }, i) => all.union(regionOf(clash, shapes[i])), new Box3());
     this.ball = region.getBoundingSphere(new Sphere());
-    this.direction = bestDirection(shown[0].clash, shapes[0], middle);
+    const [{ clash: worst, present }] = shown;
+    const fix = (this.fix = fixFor(items));
+    const parts = !fix && items.length === 1 && present && worst.issue !== "usual";
+    this.move = new Vector3(...((parts ? worst.separation : fix?.move) ?? [0, 0, 0]));
+    this.direction = bestDirection(worst, shapes[0], middle, this.move);
     const { center, radius } = this.ball;
-    [this.drawing, this.surroundings, this.first, this.shared] = [0, 1, 2, 3].map(() => new Drawing(center));
+    const drawings = Array.from({ length: 5 }, () => new Drawing(center));
+    [this.drawing, this.surroundings, this.moving, this.ghost, this.mended] = drawings;
 
-    const [firsts, seconds] = sidesOf(shapes);
+    const run = fix?.elements?.flatMap((one) => model.named.get(keyOf(one))?.element ?? []);
+    const moves = new Set<Element | undefined>(run ?? (parts && shapes[0].a ? [shapes[0].a] : []));
+    this.mover = shapes.length === 1 && !moves.has(shapes[0].a) ? "b" : "a";
+    const [firsts, seconds] = sidesOf(shapes, run ?? [], this.mover);
     const firstIsLarger = bulkOf(firsts) > bulkOf(seconds);
-    this.first.addSolids(firsts, { ...(firstIsLarger ? behind : inFront), colour: colours.a });
-    this.drawing.addSolids(seconds, { ...(firstIsLarger ? inFront : behind), colour: colours.b });
-    const overlaps = shapes.flatMap(({ overlap }) => overlap ?? []);
-    this.shared.addSolids(overlaps, { colour: colours.overlap, faces: 1, creases: 1, layer: 3 });
+    for (const [side, elements] of [["a", firsts], ["b", seconds]] as const) {
+      const look = { ...(firstIsLarger === (side === "a") ? behind : inFront), colour: colours[side] };
+      this.moving.addSolids(elements.filter((element) => moves.has(element)), look);
+      this.drawing.addSolids(elements.filter((element) => !moves.has(element)), look);
+      this.ghost.addCreases(elements.filter((element) => moves.has(element)), { ...look, creases: 0.2 });
+    }
+    // Where the run passes through what is to get an opening, the overlap goes along with it.
+    const hosts = new Set(fix?.hosts?.map(keyOf));
+    const homeOf = ({ a, b }: ClashShapes, i: number) => {
+      if (!moves.has(a) && !moves.has(b)) return this.drawing;
+      return [shown[i].clash.a, shown[i].clash.b].some((side) => hosts.has(keyOf(side))) ? this.moving : this.mended;
+    };
+    for (const home of [this.drawing, this.moving, this.mended]) {
+      const overlaps = shapes.flatMap((one, i) => (homeOf(one, i) === home ? (one.overlap ?? []) : []));
+      home.addSolids(overlaps, { colour: colours.overlap, faces: 1, creases: 1, layer: 3 });
+    }
 
     const reach = 2.2 * radius + Math.min(1.5, 4 * radius);
     const involved = new Set([...firsts, ...seconds]);
@@ -98,33 +127,33 @@ export class Closeup {
     shown.forEach(({ clash }, i) => {
       if (shapes[i].overlap) return;
       const size = radius / (shown.length > 20 ? 130 : 60);
-      this.addMark(new SphereGeometry(size, 16, 10), new Vector3(...clash.point), colours.overlap);
+      const mark = this.addMark(new SphereGeometry(size, 16, 10), new Vector3(...clash.point), colours.overlap);
+      homeOf(shapes[i], i).add(mark);
     });
-    if (items.length === 1) this.annotate(items[0]);
-    else if (shown.length < items.length) this.remark = `The first ${shown.length} clashes are drawn.`;
+    if (this.canMove) this.addArrow(new Vector3(...worst.point));
+    else if (items.length === 1) this.annotate(items[0]);
+    if (shown.length < items.length) this.remark = `The first ${shown.length} clashes are drawn.`;
   }
 
   get parts(): Drawing[] {
-    return [this.drawing, this.surroundings, this.first, this.shared];
+    return [this.drawing, this.surroundings, this.moving, this.ghost, this.mended];
   }
 
   get canMove(): boolean {
     return this.move.lengthSq() > 0;
   }
 
-  /** Shows the first element where it is, or where the separating move takes it. */
-  showMoved(moved: boolean): void {
-    this.first.position.copy(this.ball.center).addScaledVector(this.move, Number(moved));
-    this.shared.visible = !(moved && this.canMove);
+  /** Shows the move, from 0 where things stand to 1 where it takes them. */
+  showMoved(share: number): void {
+    this.moving.position.copy(this.ball.center).addScaledVector(this.move, share);
+    this.ghost.visible = share > 0 && this.canMove;
+    this.mended.visible = !this.ghost.visible;
   }
 
   private annotate({ clash, present }: Item): void {
     const point = new Vector3(...clash.point);
     if (!present) {
       this.remark = "The dot is where the clash was. The elements are drawn as they are now.";
-    } else if (clash.separation) {
-      this.move.set(...clash.separation);
-      this.addArrow(point);
     } else if (clash.point_a && clash.point_b && clash.distance > 0) {
       this.addRod(new Vector3(...clash.point_a), new Vector3(...clash.point_b));
       this.label = { text: `gap ${length(clash.distance)}`, from: point, place: point };
@@ -134,9 +163,9 @@ export class Closeup {
   private addArrow(from: Vector3): void {
     const { radius } = this.ball;
     const size = this.move.length();
-    if (size === 0) return;
     const drawn = Math.min(Math.max(size, radius / 5), 0.75 * radius);
-    if (drawn !== size) this.remark = "The arrow is not to scale.";
+    const remarks = [!this.fix && "This move parts only this pair.", drawn !== size && "The arrow is not to scale."];
+    this.remark = remarks.filter(Boolean).join(" ");
     const along = (distance: number) => from.clone().addScaledVector(this.move, distance / size);
     const head = radius / 13;
     this.addRod(from, along(drawn - head));
@@ -150,20 +179,23 @@ export class Closeup {
     this.addMark(rod, from.clone().lerp(to, 0.5), colours.move, to.clone().sub(from));
   }
 
-  private addMark(geometry: Mesh["geometry"], place: Vector3, color: number, axis?: Vector3): void {
+  private addMark(geometry: Mesh["geometry"], place: Vector3, color: number, axis?: Vector3): Mesh {
     const mark = new Mesh(geometry, new MeshBasicMaterial({ color, transparent: true, depthTest: false }));
     mark.position.subVectors(place, this.ball.center);
     if (axis) mark.quaternion.setFromUnitVectors(new Vector3(0, 1, 0), axis.clone().normalize());
     this.drawing.addLayer(mark, 10);
+    return mark;
   }
 }
 
-/** The elements to draw in each colour. In a group, the one that most clashes share gets the first colour to itself. */
-function sidesOf(shapes: ClashShapes[]): [Element[], Element[]] {
-  const [{ a: first, b: second }] = shapes;
-  if (shapes.length === 1) return [first ? [first] : [], second ? [second] : []];
+/** The elements to draw in each colour. In a group the first is for the run, or else for what most clashes share. */
+function sidesOf(shapes: ClashShapes[], run: Element[], mover: "a" | "b"): Element[][] {
+  if (shapes.length === 1) {
+    const own = (side: "a" | "b") => [shapes[0][side] ?? [], side === mover ? run : []].flat();
+    return [[...new Set(own("a"))], [...new Set(own("b"))]];
+  }
   const uses = new Map<Element, number>();
   for (const side of shapes.flatMap(({ a, b }) => [a ?? [], b ?? []].flat())) uses.set(side, (uses.get(side) ?? 0) + 1);
   const all = [...uses.keys()].sort((p, q) => (uses.get(q) ?? 0) - (uses.get(p) ?? 0));
-  return [all.slice(0, 1), all.slice(1)];
+  return run.length > 0 ? [run, all.filter((element) => !run.includes(element))] : [all.slice(0, 1), all.slice(1)];
 }

@@ -83,6 +83,15 @@ export class Decisions {
     this.update();
   }
 
+  /** Puts the clashes in the group with the id `group`, which `title` names if it is given. */
+  regroup(clashes: Clash[], group: string, title?: string): void {
+    const change: Entry = { time: utcText(new Date()), author: this.author.trim(), group, title };
+    const places = clashes.map((clash) => [clash.id, placeAfter(historyOf(clash), change.time)] as const);
+    this.store.put(freshName(), { change, clashes: Object.fromEntries(places), shared: true, made: Date.now() });
+    for (const clash of clashes.slice(0, 1000)) this.store.keepCopy(clash);
+    this.update();
+  }
+
   /** Those of a group's clashes whose field was set for them alone, which a decision on the group leaves as it is. */
   withOwn(clashes: Clash[], field: Field): Clash[] {
     if (field === "comment" || new Set(clashes.map((clash) => valueOf(clash, field))).size === 1) return [];

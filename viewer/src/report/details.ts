@@ -2,26 +2,40 @@
 import { button, el, facts, fill, section } from "../dom";
 import { decimal, inMillimetres, length, volume } from "../numbers";
 import type { Decisions } from "./decisions";
+import { fixCard } from "./fix";
 import { DecisionForm } from "./form";
-import { historyTags, type Row, tag, totalVolume } from "./list";
-import type { Item, Report, Side } from "./report";
+import type { Row } from "./list";
+import type { Model } from "./model";
+import { sideCard } from "./properties";
+import { regrouping } from "./regrouping";
+import { type Clash, type Item, keyOf, type Report } from "./report";
+import { historyTags, tag, totalVolume } from "./rows";
 import { topicCard } from "./topics";
-import { capitalised, depthOf, distanceOf, meaningOf, nameOf, relations, storeyOf } from "./words";
+import { capitalised, depthOf, distanceOf, harmOf, issueWords, meaningOf, placeOf, relations, storeyOf } from "./words";
 
-function sideCard(which: string, side: Side, report: Report): HTMLElement {
-  const notes = report.notes.filter(({ id, file }) => id === side.id && file === side.file);
-  return el(
-    "div",
-    `side ${which}`,
-    el("strong", {}, nameOf(side)),
-    side.type_name !== nameOf(side) && side.type_name && el("p", {}, side.type_name),
-    el("p", {}, [side.type, side.discipline, side.storey, side.file].filter(Boolean).join(" · ")),
-    el("code", {}, side.id),
-    ...notes.map(({ note }) => el("p", "caution", note)),
-  );
+/** What the panel draws on, and what it can ask of the page. */
+export interface Context {
+  report: Report;
+  model: Model;
+  items: Item[];
+  decisions: Decisions;
+  play: () => void;
+  chooseGroupOf: (item: Item) => void;
 }
 
-function clashDetails(item: Item, report: Report): (HTMLElement | false)[] {
+function headlineOf(clash: Clash): string {
+  return capitalised([distanceOf(clash), harmOf(clash)].filter(Boolean).join("; "));
+}
+
+function issueOf({ issue }: Clash): HTMLElement {
+  return tag(`issue-${issue}`, capitalised(issueWords[issue]));
+}
+
+function whereIs(clash: Clash): HTMLElement | false {
+  return placeOf(clash) !== "" && el("p", "place", placeOf(clash));
+}
+
+function clashDetails(item: Item, { report, model, play }: Context): (HTMLElement | false)[] {
   const { clash } = item;
   const { overlap, separation, decision } = clash;
   const cautions = [
@@ -37,23 +51,26 @@ function clashDetails(item: Item, report: Report): (HTMLElement | false)[] {
     ["Thickness", overlap && length(overlap.thickness)],
     ["Volume", overlap && volume(overlap.volume)],
     ["Size", overlap && `${overlap.extents.map((side) => inMillimetres(side)).join(" × ")} mm`],
-    ["Move x, y, z", separation && `${separation.map((part) => inMillimetres(part)).join("; ")} mm`],
+    ["Parts the pair", separation && `${separation.map((part) => inMillimetres(part)).join("; ")} mm`],
     ["At x, y, z", `${clash.point.map((part) => decimal(part, 3)).join("; ")} m`],
     ["Rule", report.rules.length > 1 && clash.rule],
   ]);
   return [
-    el("div", "tags", tag(clash.status), tag(clash.severity), ...historyTags(item)),
-    el("h2", clash.distance_kind, capitalised(distanceOf(clash))),
+    el("div", "tags", issueOf(clash), tag(clash.status), tag(clash.severity), ...historyTags([item])),
+    item.group?.named === true && el("p", "given", item.group.title),
+    el("h2", clash.distance_kind, headlineOf(clash)),
+    whereIs(clash),
     el("p", "quiet", `${relations[clash.relation]}. ${meaningOf(clash)}`),
+    fixCard([item], model, play),
     ...cautions.map((text) => text !== false && el("p", "caution", text)),
-    section("Elements", sideCard("a", clash.a, report), sideCard("b", clash.b, report)),
+    section("Elements", sideCard("a", clash.a, report, model), sideCard("b", clash.b, report, model)),
     section("Measurements", measures),
   ];
 }
 
-function groupDetails({ group, items }: Row, report: Report): (HTMLElement | false)[] {
+function groupDetails({ group, items }: Row, { report, model, play }: Context): (HTMLElement | false)[] {
   if (!group) return [];
-  const elements = new Set(items.flatMap(({ clash }) => [clash.a, clash.b].map(({ id, file }) => `${id} ${file}`)));
+  const elements = new Set(items.flatMap(({ clash }) => [clash.a, clash.b].map(keyOf)));
   const hidden = group.clashes.length - items.length;
   const thickest = items.reduce((most, { clash }) => Math.max(most, clash.overlap?.thickness ?? 0), 0);
   const measures = facts([
@@ -64,13 +81,15 @@ function groupDetails({ group, items }: Row, report: Report): (HTMLElement | fal
     ["Storey", [...new Set(items.map(({ clash }) => storeyOf(clash)))].filter(Boolean).join(", ")],
   ]);
   const [{ clash: first }] = items;
-  const sides = [sideCard("", first.a, report), sideCard("", first.b, report)];
+  const sides = [sideCard("", first.a, report, model), sideCard("", first.b, report, model)];
   return [
-    el("div", "tags", tag("group"), tag(group.severity)),
+    el("div", "tags", issueOf(first), tag("group"), tag(group.severity), ...historyTags(items)),
     el("h2", {}, group.title),
+    whereIs(first),
+    fixCard(items, model, play),
     hidden > 0 && el("p", "caution", `The filters hide ${decimal(hidden)} more, which a decision leaves out.`),
     section("Measurements", measures),
-    section("First clash", ...sides, el("p", first.distance_kind, capitalised(distanceOf(first)))),
+    section("First clash", ...sides, el("p", first.distance_kind, headlineOf(first))),
   ];
 }
 
@@ -105,13 +124,16 @@ export interface Details {
   update: () => void;
 }
 
-export function detailsOf(row: Row, report: Report, decisions: Decisions): Details {
+export function detailsOf(row: Row, context: Context): Details {
+  const { report, items, decisions } = context;
+  const regroupers = regrouping(row, items, decisions, context.chooseGroupOf);
+  const grouping = regroupers.length > 0 && section("Group", el("div", "regroupers", ...regroupers));
   const form = new DecisionForm(row.items.map(({ clash }) => clash), decisions);
   const description = el("div");
   const update = () => {
-    fill(description, ...(row.group ? groupDetails(row, report) : clashDetails(row.items[0], report)));
+    fill(description, ...(row.group ? groupDetails(row, context) : clashDetails(row.items[0], context)));
     form.update();
   };
   update();
-  return { content: [description, form.element, replies(row, report), linkLine(row)], form, update };
+  return { content: [description, form.element, grouping, replies(row, report), linkLine(row)], form, update };
 }

@@ -18,6 +18,7 @@ export interface Look {
 }
 
 const vertexShader = `
+  #include <clipping_planes_pars_vertex>
   varying vec3 place, seen;
   void main() {
     vec4 point = vec4(position, 1.0);
@@ -25,12 +26,15 @@ const vertexShader = `
       point = instanceMatrix * point;
     #endif
     place = point.xyz;
-    seen = (modelViewMatrix * point).xyz;
-    gl_Position = projectionMatrix * vec4(seen, 1.0);
+    vec4 mvPosition = modelViewMatrix * point;
+    seen = mvPosition.xyz;
+    gl_Position = projectionMatrix * mvPosition;
+    #include <clipping_planes_vertex>
   }`;
 
 // Faces are lit from the camera, by the normal that the pixels themselves give, so meshes need carry none.
 const fragmentShader = `
+  #include <clipping_planes_pars_fragment>
   uniform vec3 colour;
   uniform vec2 fade;
   uniform float strength, lit;
@@ -42,6 +46,7 @@ const fragmentShader = `
       // Translucent faces pile up, and dark ones would turn to mud.
       light = mix(strength < 1.0 ? 0.68 : 0.42, 1.1, max(dot(normal, vec3(-0.36, 0.72, 0.6)), 0.0));
     }
+    #include <clipping_planes_fragment>
     gl_FragColor = vec4(colour * light, strength * (1.0 - smoothstep(fade.x, fade.y, length(place))));
     #include <colorspace_fragment>
   }`;
@@ -55,7 +60,7 @@ function material({ colour, faces, creases, fade = [1e17, 1e18] }: Look, lit: bo
   };
   const blending = { transparent: true, depthWrite: lit && faces === 1, side: DoubleSide, forceSinglePass: true };
   const behindCreases = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 };
-  return new ShaderMaterial({ uniforms, vertexShader, fragmentShader, ...blending, ...behindCreases });
+  return new ShaderMaterial({ uniforms, vertexShader, fragmentShader, clipping: true, ...blending, ...behindCreases });
 }
 
 /**

@@ -8,12 +8,14 @@ import { byline, capitalised } from "./words";
 
 const statuses = ["open", "reviewed", "approved"] as const;
 
-function deedsOf({ status, assignee, due, comment }: Entry): string {
+function deedsOf({ status, assignee, due, comment, group, title }: Entry): string {
   const deeds = [
     status && { open: "set to open", reviewed: "reviewed", approved: "approved" }[status],
     assignee !== undefined && (assignee ? `assigned to ${assignee}` : "unassigned"),
     due !== undefined && (due ? `due ${due}` : "no longer due"),
     comment === "" && "comment cleared",
+    title !== undefined && (title ? `named the group “${title}”` : "took the group's name away"),
+    title === undefined && group !== undefined && (group ? "regrouped" : "left its grouping to the check"),
   ];
   return capitalised(deeds.filter(Boolean).join(", "));
 }
@@ -60,6 +62,11 @@ export class DecisionForm {
 
   judge(status: DecisionStatus): void {
     this.set("status", status, this.decisions.withOwn(this.clashes, "status"));
+  }
+
+  startComment(): void {
+    this.fields.comment.focus();
+    this.fields.comment.select();
   }
 
   undo(): void {

@@ -53,16 +53,16 @@ export function placeAfter(history: Entry[], time: string): Pick<Entry, "after" 
 }
 
 export function isSame(p: Entry, q: Entry): boolean {
-  const keys = [...fieldNames, "time", "author"] as const;
+  const keys = [...fieldNames, "group", "title", "time", "author"] as const;
   return keys.every((key) => p[key] === q[key]) && (p.turn ?? 0) === (q.turn ?? 0);
 }
 
 /** A decision that a program set directly has no history, and becomes its own first entry. */
 export function historyOf({ decision }: Clash): Entry[] {
   if (!decision || decision.history.length > 0) return decision?.history ?? [];
-  const { comment, assignee, due, basis, time = "" } = decision;
+  const { comment, assignee, due, group, basis, time = "" } = decision;
   const status = decision.reopened ? "approved" : decision.status;
-  const fields = { comment: comment || undefined, assignee: assignee || undefined, due };
+  const fields = { comment: comment || undefined, assignee: assignee || undefined, due, group };
   return [{ ...fields, status: status === "open" ? undefined : status, basis, time, author: "", whole: true }];
 }
 
@@ -71,13 +71,14 @@ export function settled(clash: Clash, history: Entry[]): Decision {
   const now = basisOf(clash);
   let { status, assignee, due, comment } = undecided;
   let basis = now;
+  let group: string | undefined;
   for (const entry of history) {
     if (entry.whole && !entry.status && entry.comment === comment) status = "open";
     if (entry.status) [status, basis] = [entry.status, entry.basis ?? now];
-    ({ assignee = assignee, due = due, comment = comment } = entry);
+    ({ assignee = assignee, due = due, comment = comment, group = group } = entry);
   }
   if (status !== "approved") basis = now;
   const reopened = status === "approved" && (hasGrown(basis, now) || hasMovedAway(basis, now));
   const { time } = history[history.length - 1];
-  return { status: reopened ? "open" : status, comment, assignee, due, time, reopened, basis, history };
+  return { status: reopened ? "open" : status, comment, assignee, due, group, time, reopened, basis, history };
 }

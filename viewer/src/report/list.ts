@@ -1,7 +1,8 @@
 import { el, fill } from "../dom";
-import { counted, length, volume } from "../numbers";
+import { clashKey, groupKey } from "./address";
 import type { Group, Item } from "./report";
-import { capitalised, distanceOf, nameOf, storeyOf } from "./words";
+import { clashContent, groupContent } from "./rows";
+import { capitalised } from "./words";
 
 /** A line of the list: one clash, or a group with those of its clashes that pass the filters. */
 export interface Row {
@@ -12,58 +13,7 @@ export interface Row {
   parent?: Row;
 }
 
-const rowHeight = 68; // as in report.css
-
-export function clashKey({ clash }: Item): string {
-  return `clash=${encodeURIComponent(clash.id)}`;
-}
-
-export function groupKey({ id }: Group): string {
-  return `group=${encodeURIComponent(id)}`;
-}
-
-export function tag(term: string): HTMLElement {
-  return el("span", `tag ${term}`, capitalised(term));
-}
-
-/** What is remarkable about a clash's history. */
-export function historyTags({ clash: { decision }, state, unsaved }: Item): HTMLElement[] {
-  const decided = decision?.reopened ? "reopened" : decision?.status;
-  const terms = [state, decided, unsaved && "unsaved"];
-  return terms.flatMap((term) => (term && term !== "active" && term !== "open" ? tag(term) : []));
-}
-
-export function totalVolume(items: Item[]): number {
-  return items.reduce((sum, { clash }) => sum + (clash.overlap?.volume ?? 0), 0);
-}
-
-function clashContent(item: Item): HTMLElement[] {
-  const { clash } = item;
-  const side = (which: "a" | "b") =>
-    el("span", { className: `name ${which}`, title: nameOf(clash[which]) }, nameOf(clash[which]));
-  const thickness = clash.overlap && clash.overlap.thickness > 0 ? ` · ${length(clash.overlap.thickness)} thick` : "";
-  return [
-    el("div", "line", side("a"), ...historyTags(item)),
-    el("div", "line", side("b"), tag(clash.status)),
-    el("div", "line", el("span", `figure ${clash.distance_kind}`, distanceOf(clash) + thickness)),
-  ];
-}
-
-function groupContent({ title }: Group, items: Item[]): HTMLElement[] {
-  const count = (test: (item: Item) => boolean) => items.filter(test).length;
-  const approved = count(({ clash }) => clash.decision?.status === "approved");
-  const fresh = count(({ state }) => state === "new");
-  const unsaved = count((item) => item.unsaved === true);
-  const facts = [
-    counted(items.length, "result"),
-    unsaved > 0 && `${unsaved} unsaved`,
-    totalVolume(items) > 0 && `${volume(totalVolume(items))} of overlap`,
-    fresh > 0 && `${fresh} new`,
-    approved > 0 && `${approved} approved`,
-    storeyOf(items[0].clash),
-  ];
-  return [el("div", { className: "title", title }, title), el("div", "figure", facts.filter(Boolean).join(" · "))];
-}
+const rowHeight = 86; // as in report.css
 
 /** The list of clashes. Only the rows in sight exist, so its length costs nothing. */
 export class ClashList {
@@ -71,7 +21,7 @@ export class ClashList {
   selected: Row | undefined;
 
   private readonly sheet = el("div", "sheet");
-  private readonly flipped = new Set<string>();
+  private readonly opened = new Map<string, boolean>();
   private heads: Row[] = [];
   private rows: Row[] = [];
 
@@ -84,19 +34,19 @@ export class ClashList {
     new ResizeObserver(() => this.draw()).observe(this.element);
   }
 
-  /** Groups come in the order of `ranks` if that is given, and else where their first clash does. */
-  show(items: Item[], grouped: boolean, ranks?: Map<string, number>): void {
+  /** Groups come in the report's order if `ranked`, and else where their first clash does. */
+  show(items: Item[], grouped: boolean, ranked: boolean): void {
     const heads = new Map<string, Row>();
     for (const item of items) {
-      const group = grouped ? item.group : undefined;
-      const key = group ? groupKey(group) : clashKey(item);
+      const group = grouped && item.group && item.group.clashes.length > 1 ? item.group : undefined;
+      const key = group ? groupKey(group.id) : clashKey(item);
       const head = heads.get(key) ?? { key, items: [], group };
       heads.set(key, head);
       head.items.push(item);
     }
     this.heads = [...heads.values()];
-    const rank = ({ items: [{ clash, present }] }: Row) => (present ? (ranks?.get(clash.group) ?? 0) : 0);
-    if (grouped) this.heads.sort((p, q) => rank(p) - rank(q));
+    const rank = ({ items: [{ group }] }: Row) => group?.rank ?? 0;
+    if (grouped && ranked) this.heads.sort((p, q) => rank(p) - rank(q));
     this.element.scrollTop = 0;
     this.layOut();
   }
@@ -143,17 +93,21 @@ export class ClashList {
     this.element.setAttribute("aria-activedescendant", lines.find((line) => line.ariaSelected === "true")?.id ?? "");
   }
 
+  /** Where the chosen row stands, counted from 1, and how many rows there are. */
+  get position(): [number, number] {
+    return [this.place() + 1, this.rows.length];
+  }
+
   private place(): number {
     return this.rows.findIndex(({ key }) => key === this.selected?.key);
   }
 
-  private isOpen({ key }: Row): boolean {
-    return this.openAtFirst !== this.flipped.has(key);
+  private isOpen({ key, items }: Row): boolean {
+    return this.opened.get(key) ?? (this.openAtFirst && items[0].clash.issue !== "usual");
   }
 
   private setOpen(head: Row, open: boolean): void {
-    if (open === this.openAtFirst) this.flipped.delete(head.key);
-    else this.flipped.add(head.key);
+    this.opened.set(head.key, open);
     this.layOut();
   }
 

@@ -1,5 +1,5 @@
 // Reads what src/page/report_page.cpp writes.
-import { Box3, Matrix4 } from "three";
+import { Box3, Matrix4, type Vector3 } from "three";
 import type { ByteReader, CentredMesh } from "../payload";
 
 export interface Placed {
@@ -20,6 +20,22 @@ export interface ClashShapes {
   overlap: Placed | undefined;
 }
 
+export interface Properties {
+  sets: Map<string, [name: string, value: string][]>;
+  /** How many more the element has. */
+  omitted: number;
+}
+
+function readProperties(reader: ByteReader): Properties {
+  const [total, held] = [reader.count(), reader.count()];
+  const sets: Properties["sets"] = new Map();
+  for (let i = 0; i < held; i++) {
+    const set = reader.text();
+    sets.set(set, [...(sets.get(set) ?? []), [reader.text(), reader.text()]]);
+  }
+  return { sets, omitted: total - held };
+}
+
 function place(mesh: CentredMesh, pose: Matrix4): Placed {
   const matrix = new Matrix4().setPosition(mesh.centre).premultiply(pose);
   return { mesh, matrix, box: mesh.box.clone().applyMatrix4(matrix) };
@@ -32,24 +48,35 @@ export class Model {
   readonly outline: Placed;
   /** Whole elements, and the parts of others that lie near a clash. */
   readonly elements: Element[];
+  /** By key: the elements of the clashes and the fixes. */
+  readonly named = new Map<string, { element: Element; properties: () => Properties }>();
+  /** By name: the height of each storey that a clash is on. */
+  readonly storeys: Map<string, number>;
+  readonly grid: { tag: string; points: Vector3[] }[];
   private readonly clashes: (() => ByteReader)[];
 
   constructor(reader: ByteReader) {
+    const each = <Thing>(read: () => Thing) => Array.from({ length: reader.count() }, read);
     this.bulk = new Box3(reader.point(), reader.point());
     this.outline = place(reader.mesh(), new Matrix4());
-    const meshes = Array.from({ length: reader.count() }, () => reader.defer()().mesh());
-    this.elements = Array.from({ length: reader.count() }, () => {
+    const meshes = each(() => reader.defer()().mesh());
+    this.elements = each(() => {
       const [mesh, source, pose] = [meshes[reader.count()], reader.count(), reader.pose()];
       return { ...place(mesh, pose), pose, source };
     });
-    this.clashes = Array.from({ length: reader.count() }, () => reader.defer());
+    this.clashes = each(() => reader.defer());
+    for (const [key, index, part] of each(() => [reader.text(), reader.count(), reader.defer()] as const)) {
+      this.named.set(key, { element: this.elements[index], properties: () => readProperties(part()) });
+    }
+    this.storeys = new Map(each(() => [reader.text(), reader.double()]));
+    this.grid = each(() => ({ tag: reader.text(), points: each(() => reader.point()) }));
   }
 
   get isWhole(): boolean {
     return this.outline.mesh.corners.length === 0;
   }
 
-  /** An element is missing only from a clash of an earlier report. */
+  /** An element is missing if it is a space, or gone since an earlier report. */
   shapesOf(clash: number): ClashShapes {
     const reader = this.clashes[clash]();
     const [a, b] = [reader.integer(), reader.integer()].map((index) => (index < 0 ? undefined : this.elements[index]));

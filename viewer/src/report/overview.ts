@@ -9,7 +9,16 @@ export const sourceColours = [0x7d8da6, 0x2f9e8f, 0x8b6fd6, 0x3d8fe0, 0xb08a4a, 
 
 // The same as in report.css.
 const outlineColour = 0xa9b4c4;
-const markColours = { hard: 0xe11d48, clearance: 0xd97706, touch: 0x64748b, settled: 0x16a34a };
+const markColours = {
+  hard: 0xe11d48, clearance: 0xd97706, touch: 0x64748b, approved: 0x16a34a,
+  "issue-opening": 0x0891b2, "issue-usual": 0x94a3b8,
+};
+
+/** The term whose colour a clash's dot has. */
+export function markOf({ clash, state }: Item): keyof typeof markColours {
+  if (state === "resolved" || clash.decision?.status === "approved") return "approved";
+  return clash.issue === "move" ? clash.status : `issue-${clash.issue}`;
+}
 
 /** Walls and slabs are drawn fainter than the rest, which they would hide. */
 function isSheet({ mesh: { box, positions, corners } }: Element): boolean {
@@ -29,7 +38,7 @@ function isSheet({ mesh: { box, positions, corners } }: Element): boolean {
 export function marked(items: Item[]): Item[] {
   if (items.length <= 600) return items;
   const seen = new Set<string>();
-  return items.filter(({ clash }) => !seen.has(clash.group) && seen.add(clash.group));
+  return items.filter(({ clash, group: { id } = { id: clash.group } }) => !seen.has(id) && seen.add(id));
 }
 
 /** All that the page holds, faintly and coloured by file, with a dot at each listed clash. */
@@ -61,10 +70,9 @@ export class Overview {
   mark(items: Item[]): void {
     const [positions, colours] = [new Float32Array(3 * items.length), new Float32Array(3 * items.length)];
     // The first are drawn last, and so on top.
-    [...items].reverse().forEach(({ clash, state }, i) => {
-      const settled = state === "resolved" || clash.decision?.status === "approved";
-      new Vector3(...clash.point).sub(this.drawing.position).toArray(positions, 3 * i);
-      new Color(markColours[settled ? "settled" : clash.status]).toArray(colours, 3 * i);
+    [...items].reverse().forEach((item, i) => {
+      new Vector3(...item.clash.point).sub(this.drawing.position).toArray(positions, 3 * i);
+      new Color(markColours[markOf(item)]).toArray(colours, 3 * i);
     });
     this.marks.geometry.dispose();
     this.marks.geometry = toGeometry(positions).setAttribute("color", new BufferAttribute(colours, 3));

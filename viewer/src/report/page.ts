@@ -1,20 +1,22 @@
-import { button, el, fill, masthead, onKeys } from "../dom";
+import { button, el, fill, masthead, onKeys, setFragment } from "../dom";
 import { counted, decimal } from "../numbers";
 import type { ByteReader } from "../payload";
+import { clashKey, groupKey, linkedItem } from "./address";
 import { Decisions } from "./decisions";
 import { type Details, detailsOf } from "./details";
 import { Filters } from "./filters";
-import { ClashList, clashKey, groupKey, type Row } from "./list";
+import { arrange } from "./groups";
+import { showHelp } from "./help";
+import { ClashList, type Row } from "./list";
 import { Model } from "./model";
 import { type DecisionStatus, type Item, itemsOf, type Report } from "./report";
-import { notices, showHelp, summaryOf, tiles } from "./summary";
+import { notices, summaryOf, tiles } from "./summary";
 import { ReportView } from "./view";
 
 const refusal = "This browser refuses to store decisions. Download them before you close or reload the page.";
 
 class ReportPage {
   private readonly items: Item[];
-  private readonly ranks: Map<string, number>;
   private readonly decisions: Decisions;
   private readonly filters: Filters;
   private readonly list: ClashList;
@@ -26,13 +28,16 @@ class ReportPage {
   private readonly strays = el("p", "notice");
   private details: Details | undefined;
   private listed: Item[] = [];
+  /** Which clash is in which group, under what title. */
+  private arrangement = "";
+  /** A choice is a step in the browser's history, unless the page itself makes it. */
+  private linking: "pushState" | "replaceState" = "pushState";
 
   constructor(
     private readonly report: Report,
-    model: Model,
+    private readonly model: Model,
   ) {
     this.items = itemsOf(report);
-    this.ranks = new Map(report.groups.map(({ id }, rank) => [id, rank]));
     this.decisions = new Decisions(report, () => this.showDecisions());
     this.filters = new Filters(this.items, () => this.filter());
     this.list = new ClashList(this.items.length <= 40, (row) => this.show(row));
@@ -43,40 +48,62 @@ class ReportPage {
     const help = button("?", "How to read this report (?)", showHelp);
     const head = masthead("Clash report", subtitle, this.counts, this.saver, help);
     const left = el("nav", {}, this.filters.element, this.list.element);
-    const warnings = notices(report, (facet, value) => this.filters.only(facet, value));
+    const warnings = notices(report, this.filters);
     warnings.prepend(this.alarm, this.strays);
     document.body.append(el("main", "report", head, warnings, left, this.view.stage.element, this.panel));
 
     this.bindKeys();
     this.showDecisions();
-    this.filter();
     this.followLink();
     addEventListener("hashchange", () => this.followLink());
   }
 
   private filter(): void {
     const { filters, list } = this;
+    const chosen = list.selected;
     this.listed = filters.apply();
-    list.show(this.listed, filters.grouped, filters.ranked ? this.ranks : undefined);
-    this.view.list(this.listed);
+    list.show(this.listed, filters.grouped, filters.ranked);
+    this.showCounts();
     // What the filters hide must not stay chosen, or a key would decide on it unseen.
-    if (list.selected && !list.reveal(list.selected.key)) list.select(undefined);
+    if (!chosen || list.reveal(chosen.key)) return;
+    const wasRegrouped = chosen.group && chosen.group !== chosen.items[0].group;
+    if (!wasRegrouped || !this.revealGroupOf(chosen.items[0])) list.select(undefined);
+  }
+
+  private revealGroupOf(item: Item): boolean {
+    return this.list.reveal(groupKey(item.group?.id ?? "")) || this.list.reveal(clashKey(item));
   }
 
   private show(row: Row | undefined): void {
+    const { report, model, items, decisions, list } = this;
     // The panel is about to be replaced, and the keys must go on working.
-    if (document.activeElement instanceof HTMLElement && this.panel.contains(document.activeElement)) {
-      this.list.element.focus();
-    }
-    history.replaceState(null, "", `#${row?.key ?? ""}`);
-    this.details = row && detailsOf(row, this.report, this.decisions);
-    const back = button("‹ Overview", "Back to the overview (Esc)", () => this.list.select(undefined), "link back");
-    fill(this.panel, row && back, ...(this.details?.content ?? summaryOf(this.report, this.items)));
+    if (this.panel.contains(document.activeElement)) list.element.focus({ preventScroll: true });
+    setFragment(row?.key ?? "", this.linking);
+    const [play, chooseGroupOf] = [() => this.view.play(), (item: Item) => this.revealGroupOf(item)];
+    this.details = row && detailsOf(row, { report, model, items, decisions, play, chooseGroupOf });
+    fill(this.panel, row && this.stepper(), ...(this.details?.content ?? summaryOf(report, this.listed, this.filters)));
+    this.panel.parentElement?.classList.toggle("choosing", row !== undefined);
     this.panel.scrollTop = 0;
     this.view.show(row?.items ?? []);
   }
 
-  /** The list keeps its rows, so that one does not vanish under the hand that decides on it. */
+  private stepper(): HTMLElement {
+    const { list } = this;
+    const [place, count] = list.position;
+    const back = button("‹ Overview", "Back to the overview (Esc)", () => list.select(undefined), "link");
+    const previous = button("Previous", "Previous row (↑)", () => list.step(-1));
+    const next = button("Next", "Next row (↓)", () => list.step(1));
+    [previous.disabled, next.disabled] = [place === 1, place === count];
+    return el("div", "stepper", back, previous, next);
+  }
+
+  private showCounts(): void {
+    fill(this.counts, ...tiles(this.report, this.filters));
+    if (!this.details) fill(this.panel, ...summaryOf(this.report, this.listed, this.filters));
+    this.view.list(this.listed);
+  }
+
+  /** Unless the groups change, the list keeps its rows, so that none vanishes under the hand that decides on it. */
   private showDecisions(): void {
     const { decisions } = this;
     for (const item of this.items) item.unsaved = decisions.unsaved.has(item.clash.id);
@@ -87,31 +114,42 @@ class ReportPage {
     this.alarm.hidden = !decisions.refused;
     this.saver.textContent = `Download decisions${unsaved > 0 ? ` (${decimal(unsaved)})` : ""}`;
     this.saver.classList.toggle("primary", unsaved > 0);
-    fill(this.counts, ...tiles(this.report, this.items, (facet, value) => this.filters.only(facet, value)));
+    const before = this.arrangement;
+    arrange(this.report, this.items);
+    this.arrangement = this.items.map(({ group }) => `${group?.id ?? ""} ${group?.title ?? ""}`).join("\n");
     this.filters.recount();
+    if (this.arrangement !== before) this.withoutStep(() => this.filter());
+    else this.showCounts();
     this.details?.update();
-    if (!this.details && this.panel.hasChildNodes()) fill(this.panel, ...summaryOf(this.report, this.items));
     this.list.draw();
-    this.view.list(this.listed);
+  }
+
+  private withoutStep(choose: () => void): void {
+    this.linking = "replaceState";
+    choose();
+    this.linking = "pushState";
   }
 
   private followLink(): void {
     const key = location.hash.slice(1);
-    const item = this.items.find((one) => clashKey(one) === key || (one.group && groupKey(one.group) === key));
-    if (!item) {
-      this.list.select(undefined);
-      if (key) this.panel.prepend(el("p", "caution", "The link names nothing that is in this report."));
-    } else if (!this.list.reveal(key)) {
-      this.filters.only(item.present ? undefined : "State", item.state);
-      if (!this.list.reveal(key)) this.list.reveal(clashKey(item));
-    }
+    const item = linkedItem(key, this.items, this.report.joined);
+    const reveal = (one: Item) => (key === clashKey(one) ? this.list.reveal(key) : this.revealGroupOf(one));
+    this.withoutStep(() => {
+      if (!item) {
+        this.list.select(undefined);
+        if (key) this.panel.prepend(el("p", "caution", "The link names nothing that is in this report."));
+      } else if (!reveal(item)) {
+        this.filters.only(item.present ? "" : "State", item.state);
+        reveal(item);
+      }
+    });
   }
 
   private bindKeys(): void {
     const { list, view, filters } = this;
     const decide = (status: DecisionStatus) => () => this.details?.form.judge(status);
     const step = (by: number) => () => list.step(by);
-    onKeys({
+    const actions = {
       ArrowDown: step(1),
       ArrowUp: step(-1),
       j: step(1),
@@ -126,17 +164,22 @@ class ReportPage {
       a: decide("approved"),
       r: decide("reviewed"),
       o: decide("open"),
+      c: () => this.details?.form.startComment(),
       u: () => this.details?.form.undo(),
       m: () => view.moved.click(),
       s: () => view.around.click(),
       w: () => view.whole.click(),
+      b: () => view.boxed.click(),
+      p: () => view.planned.click(),
       f: () => view.fit(),
       g: () => filters.grouping.click(),
       "/": () => filters.search.focus(),
       "?": showHelp,
-    });
-    filters.search.onkeydown = ({ key }) => {
-      if (key !== "Enter" && key !== "ArrowDown") return;
+    };
+    onKeys(actions, list.element);
+    filters.search.onkeydown = (event) => {
+      if (event.key !== "Enter" && event.key !== "ArrowDown") return;
+      event.preventDefault();
       list.element.focus();
       list.step(-Infinity);
     };

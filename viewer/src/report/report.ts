@@ -6,13 +6,23 @@ export type Severity = (typeof severities)[number];
 export type Status = "hard" | "clearance" | "touch";
 export type DecisionStatus = "open" | "reviewed" | "approved";
 
-export interface Side {
+export const issueKinds = ["move", "opening", "usual"] as const;
+
+export interface Named {
   id: string;
   type: string;
   name: string;
+  key?: string;
+  type_name?: string;
+}
+
+export function keyOf({ key, id }: Named): string {
+  return key ?? id;
+}
+
+export interface Side extends Named {
   file: string;
   storey?: string;
-  type_name?: string;
   discipline?: string;
 }
 
@@ -39,6 +49,8 @@ export interface Fields {
 export interface Entry extends Partial<Fields> {
   time: string;
   author: string;
+  group?: string;
+  title?: string;
   basis?: Basis;
   after?: string;
   turn?: number;
@@ -47,6 +59,7 @@ export interface Entry extends Partial<Fields> {
 
 export interface Decision extends Fields {
   time?: string;
+  group?: string;
   reopened?: boolean;
   basis?: Basis;
   history: Entry[];
@@ -82,7 +95,10 @@ export interface Clash {
   a: Side;
   b: Side;
   status: Status;
-  relation: "duplicate" | "flush" | "gap" | "contained" | "through" | "skin" | "partial" | "enclosed";
+  relation: "duplicate" | "flush" | "gap" | "contained" | "through" | "skin" | "partial" | "enclosed" | "zone";
+  issue: (typeof issueKinds)[number];
+  section_taken?: number;
+  location: Texts<"storey" | "grid" | "space">;
   distance: number;
   distance_kind: "mesh" | "crossed" | "estimate";
   point: Triple;
@@ -99,16 +115,32 @@ export interface Clash {
   reason?: string;
 }
 
-export interface Group {
+export interface Fix extends Partial<Record<"elements" | "follows" | "hosts" | "blocked_by", Named[]>> {
+  kind: "move" | "opening" | "none" | "unknown";
+  words: string;
+  move?: Triple;
+}
+
+interface ReportedGroup {
   id: string;
   title: string;
   severity: Severity;
   clashes: string[];
+  fix?: Fix;
+}
+
+/** A group as it stands in the page. */
+export interface Group extends ReportedGroup {
+  rank: number;
+  /** Somebody gave it its title. */
+  named: boolean;
+  /** Its members are not those of the report. */
+  regrouped: boolean;
 }
 
 export interface Rule {
   name: string;
-  mode: "hard" | "clearance" | "duplicate";
+  mode: "hard" | "clearance" | "duplicate" | "zone";
   tolerance: number;
   clearance?: number;
   elements_a: number;
@@ -131,7 +163,8 @@ export interface Report {
   notes: (Side & { note: string })[];
   rules: Rule[];
   exclusions: { description: string; hidden: number }[];
-  groups: Group[];
+  groups: ReportedGroup[];
+  joined?: { id: string; clashes: string[] }[];
   clashes: Clash[];
   resolved?: Clash[];
   not_retested?: Clash[];
@@ -148,17 +181,16 @@ export interface Item {
   index: number;
   state: "new" | "active" | "resolved" | "not_retested" | undefined;
   present: boolean;
-  group: Group | undefined;
+  group?: Group;
   /** Its decision has a change that no file has yet. */
   unsaved?: boolean;
 }
 
 export function itemsOf(report: Report): Item[] {
-  const groups = new Map(report.groups.filter(({ clashes }) => clashes.length > 1).map((group) => [group.id, group]));
   const earlier = (state: "resolved" | "not_retested") =>
-    (report[state] ?? []).map((clash) => ({ clash, state, present: false, group: undefined }));
+    (report[state] ?? []).map((clash) => ({ clash, state, present: false }));
   return [
-    ...report.clashes.map((clash) => ({ clash, state: clash.state, present: true, group: groups.get(clash.group) })),
+    ...report.clashes.map((clash) => ({ clash, state: clash.state, present: true })),
     ...earlier("resolved"),
     ...earlier("not_retested"),
   ].map((item, index) => ({ ...item, index }));

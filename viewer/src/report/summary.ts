@@ -1,11 +1,11 @@
 // What the run as a whole found, and what it did not check.
 import { button, el, facts, section, showDialog, table } from "../dom";
 import { counted, decimal, length } from "../numbers";
+import { wordingOf } from "./facets";
+import type { Filters } from "./filters";
 import type { Item, Report, Rule, Run, Side } from "./report";
 import { topicCard } from "./topics";
-import { capitalised, storeyOf } from "./words";
-
-type Filter = (facet: string, value: string) => void;
+import { capitalised } from "./words";
 
 function showRemarks(title: string, lead: string, remarks: [Side, string][]): void {
   const rows = remarks.map(([{ name, type, file, id }, text]) => [name, type, file, id, text]);
@@ -13,7 +13,7 @@ function showRemarks(title: string, lead: string, remarks: [Side, string][]): vo
 }
 
 /** Everything that could hide a clash. These stay in sight whatever is chosen. */
-export function notices(report: Report, filter: Filter): HTMLElement {
+export function notices(report: Report, filters: Filters): HTMLElement {
   const { unchecked, warnings, notes, not_retested, too_coarse = 0, topics = [] } = report;
   const notice = (kind: string, text: string, open: () => void) => button(text, text, open, `notice ${kind}`);
   const hiding = "These could not be built, so clashes with them are not in this report.";
@@ -33,7 +33,7 @@ export function notices(report: Report, filter: Filter): HTMLElement {
     too_coarse > 0 && notice("grave", coarse, () => showDialog(coarse, el("p", {}, rounding))),
     skipped > 0 &&
       notice("", `${counted(skipped, "earlier clash", "earlier clashes")} not retested`, () =>
-        filter("State", "not_retested"),
+        filters.only("State", "not_retested"),
       ),
     notes.length > 0 &&
       notice("", `${counted(notes.length, "note")} on elements`, () =>
@@ -50,35 +50,37 @@ export function notices(report: Report, filter: Filter): HTMLElement {
   );
 }
 
-/** The counts at the top of the page. Each is also a filter. */
-export function tiles(report: Report, items: Item[], filter: Filter): HTMLElement[] {
-  const tile = (facet: string, term: string, count: number, always = false) => {
-    if (count === 0 && !always) return [];
-    const made = button("", "List only these", () => filter(facet, term), `tile ${count > 0 ? term : ""}`);
-    made.disabled = count === 0;
-    made.append(el("b", {}, decimal(count)), capitalised(term));
-    return made;
-  };
-  const count = (test: (item: Item) => boolean) => items.filter(test).length;
-  const withStatus = (status: string) => count(({ clash, present }) => present && clash.status === status);
-  const compared = report.resolved !== undefined;
+/** A button that filters by one value, beside the other filters, and lists as many results as it says. */
+function filterButton(filters: Filters, facet: string, value: string, className: string): HTMLButtonElement {
+  const count = filters.countsOf(facet).get(value) ?? 0;
+  const made = button("", wordingOf(facet, value), () => filters.flip(facet, value), className);
+  made.ariaPressed = String(filters.chosen(facet) === value);
+  made.disabled = count === 0 && filters.chosen(facet) !== value;
+  made.append(el("b", {}, decimal(count)), el("span", {}, wordingOf(facet, value)));
+  return made;
+}
+
+/** The counts at the top of the page. */
+export function tiles(report: Report, filters: Filters): HTMLElement[] {
+  const tile = (facet: string, term: string, always = false) =>
+    always || filters.countsOf(facet).has(term) ? filterButton(filters, facet, term, `tile ${term}`) : [];
   return [
-    ["hard", "clearance", "touch"].map((status) => tile("Status", status, withStatus(status), status === "hard")),
-    ["new", "resolved"].map((term) => tile("State", term, count(({ state }) => state === term), compared)),
-    tile("Decision", "approved", count(({ clash, present }) => present && clash.decision?.status === "approved")),
+    ["hard", "clearance", "touch"].map((status) => tile("Status", status, status === "hard")),
+    ["new", "resolved"].map((term) => tile("State", term, report.resolved !== undefined)),
+    tile("Decision", "approved"),
   ].flat(2);
 }
 
-function bars(items: Item[], labelOf: (item: Item) => string): HTMLElement {
-  const counts = new Map<string, number>();
-  for (const label of items.map(labelOf)) counts.set(label, (counts.get(label) ?? 0) + 1);
-  const ranked = [...counts].sort((p, q) => q[1] - p[1]);
-  const lines = ranked.slice(0, 7).map(([label, count]) => {
-    const line = el("div", "bar", el("span", { title: label }, label), el("b", {}, decimal(count)));
-    line.style.setProperty("--share", `${(100 * count) / ranked[0][1]}%`);
+function bars(heading: string, filters: Filters, facet: string, fewest = 2): HTMLElement | false {
+  const most = 7;
+  const ranked = [...filters.countsOf(facet)].sort((p, q) => q[1] - p[1]);
+  const lines = ranked.slice(0, most).map(([value, count]) => {
+    const line = filterButton(filters, facet, value, "bar");
+    line.style.setProperty("--share", `${(100 * count) / Math.max(ranked[0][1], 1)}%`);
     return line;
   });
-  return el("div", {}, ...lines, ranked.length > 7 && el("p", "quiet", `and ${decimal(ranked.length - 7)} more`));
+  const rest = ranked.length > most && el("p", "quiet", `and ${decimal(ranked.length - most)} more, under ${facet}`);
+  return (ranked.length >= fewest || filters.chosen(facet) !== "") && section(heading, ...lines, rest);
 }
 
 /** The counts of the last runs, each with a bar as tall as its new, active and resolved clashes together. */
@@ -102,26 +104,23 @@ function trend({ runs = [], date, resolved = [], clashes }: Report): HTMLElement
   return el("div", "trend", el("div", "chart", ...columns), counts);
 }
 
-function typePair({ clash }: Item): string {
-  return [clash.a, clash.b].map(({ type }) => type.replace(/^Ifc|StandardCase$/g, "")).sort().join(" × ");
-}
-
 function limitOf({ mode, tolerance, clearance }: Rule): string {
   if (mode === "duplicate") return "duplicates";
+  if (mode === "zone") return "in a zone";
   return clearance ? `gap < ${length(clearance)}` : `depth > ${length(tolerance)}`;
 }
 
-export function summaryOf(report: Report, items: Item[]): HTMLElement[] {
-  const present = items.filter((item) => item.present);
-  const estimates = present.filter(({ clash }) => clash.distance_kind === "estimate").length;
+export function summaryOf(report: Report, listed: Item[], filters: Filters): HTMLElement[] {
+  const estimates = report.clashes.filter((clash) => clash.distance_kind === "estimate").length;
   const hiding = report.exclusions.filter(({ hidden }) => hidden > 0);
-  const found = `${counted(present.length, "result")} in ${counted(report.groups.length, "group")}`;
+  const groups = new Set(listed.map(({ group, index }) => group?.id ?? index)).size;
+  const found = `${counted(listed.length, "result")} in ${counted(groups, "group")}`;
+  const unfiltered = listed.length > 0 ? found : "No clashes among the elements checked";
+  const headline = filters.narrows ? `Filtered: ${found}` : unfiltered;
   const doubt = report.too_coarse ? ", but coarse coordinates may hide some" : "";
   const ran = report.rules.filter(({ elements_a, elements_b }) => elements_a > 0 && elements_b > 0);
   const rules = ran.map((rule) => [rule.name, limitOf(rule), decimal(rule.results)]);
   const idle = report.rules.length - ran.length;
-  const byStorey = present.filter(({ clash }) => storeyOf(clash));
-  const storeys = new Set(byStorey.map(({ clash }) => storeyOf(clash)));
   const checked = facts([
     ["Elements checked", decimal(report.elements - report.unselected)],
     ["Selected by no rule", report.unselected > 0 && decimal(report.unselected)],
@@ -131,47 +130,22 @@ export function summaryOf(report: Report, items: Item[]): HTMLElement[] {
     ["Precision", length(report.precision_floor)],
   ]);
   return [
-    el("h2", {}, (present.length > 0 ? found : "No clashes among the elements checked") + doubt),
-    present.length > 0 && el("p", "quiet", "Choose one in the list or in the model, or press ↓."),
+    el("h2", {}, headline + doubt),
+    listed.length > 0 && el("p", "quiet", "Choose one in the list or in the model, or press ↓."),
     report.runs !== undefined && section("Trend", trend(report)),
-    present.length > 0 && section("By type", bars(present, typePair)),
-    storeys.size > 1 && section("By storey", bars(byStorey, ({ clash }) => storeyOf(clash))),
+    bars("By kind of issue", filters, "Issue", 1),
+    bars("By type", filters, "Type pair", 1),
+    bars("By storey", filters, "Storey"),
+    bars("By discipline", filters, "Discipline"),
+    bars("By assignee", filters, "Assignee"),
     section("The check", checked, report.left_out !== undefined && el("p", "caution", report.left_out)),
     section(
       "Rules",
-      table(["Name", "Lists", "Results"], rules),
+      table(["Name", "Lists", "In all"], rules),
       idle > 0 && el("p", "quiet", `${counted(idle, "other rule")} had no elements to check.`),
     ),
     hiding.length > 0 &&
       section("Excluded", table(["Pairs", "Hidden"], hiding.map((one) => [one.description, decimal(one.hidden)]))),
     section("Files", el("ul", {}, ...report.files.map((file) => el("li", {}, file)))),
   ].filter((part) => part !== false);
-}
-
-export function showHelp(): void {
-  const keys = [
-    ["↓ ↑ or J K", "Next and previous row"],
-    ["→ ←", "Open and close a group"],
-    ["A, R, O", "Approve, mark as reviewed, open again"],
-    ["U", "Undo the last change to what is chosen"],
-    ["M", "Apply the move that clears the clash"],
-    ["S, W, F", "Surroundings, whole model, frame again"],
-    ["G", "Group or ungroup the list"],
-    ["/", "Search"],
-    ["Esc", "Back to the overview"],
-  ];
-  const distances = [
-    ["measured", "The exact gap, or the shortest move that separates the two meshes, proven to 0.1 mm."],
-    ["crosses", "One element passes through the other; this is the thickness of the material crossed."],
-    ["estimated", "Not proven to 0.1 mm. The true depth lies between the two figures."],
-  ];
-  const handBack =
-    "The browser keeps them, but only a file hands them on. Download them, then run " +
-    "impinge review REPORT.json --merge FILE, or give the file to the next check with --previous.";
-  showDialog(
-    "How to read this report",
-    section("Distances", table(["Word", "Meaning"], distances)),
-    section("Decisions", el("p", {}, handBack)),
-    section("Keys", table(["Key", "Action"], keys)),
-  );
 }

@@ -1,17 +1,28 @@
 // What the report's terms and numbers mean, in plain words.
 import { inMillimetres, length } from "../numbers";
-import type { Clash, Side } from "./report";
+import type { Clash, Named } from "./report";
 
 export function capitalised(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1).replace(/^(\w+)_(\w+)$/, "$1 $2");
 }
 
-export function nameOf({ name, type_name = "", type, id }: Side): string {
+export function nameOf({ name, type_name = "", type, id }: Named): string {
   return name.trim() || type_name.trim() || `${type} ${id}`;
 }
 
-export function storeyOf({ a, b }: Clash): string {
-  return a.storey ?? b.storey ?? "";
+export function storeyOf({ location, a, b }: Clash): string {
+  return location.storey ?? a.storey ?? b.storey ?? "";
+}
+
+export function placeOf(clash: Clash): string {
+  return [storeyOf(clash), clash.location.grid, clash.location.space].filter(Boolean).join(", ");
+}
+
+export const issueWords = { move: "must move", opening: "needs an opening", usual: "usual" };
+
+export function harmOf({ section_taken = 0 }: Clash): string {
+  const percent = Math.round(100 * section_taken);
+  return percent > 0 ? `cuts ${percent}% of the section` : "";
 }
 
 export const relations: Record<Clash["relation"], string> = {
@@ -23,6 +34,7 @@ export const relations: Record<Clash["relation"], string> = {
   skin: "They overlap only at the skin",
   partial: "The two overlap",
   enclosed: "One lies in the bore of the other",
+  zone: "One stands in a zone that must be kept free",
 };
 
 function between({ lower, upper }: { lower: number; upper: number }): string {
@@ -32,7 +44,9 @@ function between({ lower, upper }: { lower: number; upper: number }): string {
 /** The distance, and how it was obtained. */
 export function distanceOf(clash: Clash): string {
   const { distance, relation, depth } = clash;
-  if (clash.distance_kind === "crossed") return `crosses ${length(-distance)}`;
+  // A pipe through a thin web crosses little, and still makes a large hole.
+  const width = length(clash.overlap?.extents[1] ?? 0);
+  if (clash.distance_kind === "crossed") return `crosses ${length(-distance)}, ${width} wide`;
   if (clash.distance_kind === "estimate") {
     return depth ? `estimated, ${between(depth)}` : `estimated, about ${length(Math.abs(distance))}`;
   }
@@ -40,13 +54,15 @@ export function distanceOf(clash: Clash): string {
   if (relation === "flush") return "flush";
   if (relation === "skin") return "skin overlap";
   if (relation === "enclosed") return `enclosed, ${length(-distance)} deep`;
+  if (relation === "zone") return `${length(Math.abs(distance))} into the zone`;
   return distance < 0 ? `${length(-distance)} deep, measured` : `${length(distance)} apart, measured`;
 }
 
 export function meaningOf(clash: Clash): string {
-  if (clash.distance_kind === "crossed") return "That is the thickness of the material crossed.";
+  if (clash.distance_kind === "crossed") return "That is the thickness of the material crossed, and the hole's width.";
   if (clash.distance_kind === "estimate") return `Not proven: ${clash.note ?? "it shows the scale only"}.`;
   if (clash.relation === "enclosed") return "The figures are those of the hollow one taken as full.";
+  if (clash.relation === "zone") return "The figures are those of the zone taken as solid.";
   if (clash.relation === "flush") return "Any gap or overlap is finer than the files can store.";
   if (clash.relation === "skin") return "It is nowhere thicker than the tolerance.";
   return clash.distance < 0 ? "No shorter move separates them." : "That is the exact gap between the meshes.";
