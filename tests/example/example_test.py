@@ -63,6 +63,14 @@ class PlantRoom(unittest.TestCase):
         self.assertEqual(found["South wall", "Switchboard"]["relation"], "partial")
         self.assertEqual(found["Floor slab", "North wall"]["relation"], "flush")
 
+    def test_it_shows_a_fix_an_opening_and_where_they_are(self) -> None:
+        groups = self.report("clash", *FILES)["groups"]
+        by_run = {group["fix"]["elements"][0]["name"]: group for group in groups if "fix" in group}
+        duct, main = by_run["Supply duct"], by_run["Return main"]
+        self.assertRegex(duct["fix"]["words"], "^lower it 50 mm and move it 150 mm toward grid 3")
+        self.assertEqual(duct["location"], {"storey": "Ground floor", "grid": "B/4", "space": "Plant room"})
+        self.assertEqual((main["fix"]["kind"], main["fix"]["hosts"][0]["name"]), ("opening", "East wall"))
+
     def test_the_intended_overlaps_are_hidden_by_their_relations(self) -> None:
         intended = {("Plant room door", "South wall"), ("Flow main", "Flow main insulation")}
         intended |= {("Girder G1", "Joist J1"), ("Girder G1", "Joist J2")}

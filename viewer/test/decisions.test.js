@@ -6,7 +6,7 @@ import { boxes, settled, Workshop } from "./support.js";
 
 /** A wall with three beams in it, which make a group, and two posts in slabs of their own. */
 function site({ depth = 0.04, posts = ["left", "right"] } = {}) {
-  const beams = ["one", "two", "three"].map((name, i) => [name, [2 + 4 * i, 0.16, 2], [0.2, 2, 0.4]]);
+  const beams = ["one", "two", "three"].map((name, i) => [name, [2 + 0.3 * i, 0.16, 2], [0.2, 2, 0.4]]);
   const post = (name, x) => [
     [`${name}-slab`, [x, 9, 0], [2, 2, 0.3]],
     [name, [x + 1, 10, 0.3 - (name === "left" ? depth : 0.04)], [0.2, 0.2, 2]],

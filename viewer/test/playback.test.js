@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { apart, colours, settled, Workshop } from "./support.js";
+import { apart, colours, phone, settled, Workshop } from "./support.js";
 
 const shop = new Workshop();
 const corners = [[0, 0, 0], [0.8, 0, 0], [0, 0.8, 0], [0, 0, 0.8]];
@@ -67,10 +67,30 @@ async function carsCollide() {
   await shop.open("run.html", follow, { fragment: "#step=89" });
 }
 
+async function theControlsWorkOnAPhone() {
+  const use = async (page) => {
+    const slider = page.getByLabel("Time");
+    const { width, height } = await slider.boundingBox();
+    assert.ok(width > 300 && height >= 40);
+    await slider.click();
+    const step = /step (\d+)/.exec(await page.locator(".clock").textContent())[1];
+    assert.ok(Math.abs(step - 45) < 2);
+    await page.waitForURL(new RegExp(`#step=${step}$`));
+    // Space must not press the button that has the focus.
+    await page.getByRole("button", { name: "Contacts" }).click();
+    await page.keyboard.press("Space");
+    await page.waitForURL(/#step=90$/);
+    assert.equal(await page.getByRole("button", { name: "Contacts" }).getAttribute("aria-pressed"), "false");
+  };
+  simulate({ bodies: [{ name: "ball", shape: ball }] }, 90);
+  await shop.open("run.html", use, { viewport: phone });
+}
+
 test("the playback page", async (t) => {
   try {
     await t.test("every shape falls, with its contacts marked", everyShapeFalls);
     await t.test("the camera keeps up with cars", carsCollide);
+    await t.test("on a phone, Space plays and the address follows", theControlsWorkOnAPhone);
   } finally {
     await shop.close();
   }

@@ -1,15 +1,12 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
-import { apart, boxes, colours, root, settled, Workshop } from "./support.js";
+import { apart, boxes, chosenId, colours, listed, settled, Workshop } from "./support.js";
 
 const shop = new Workshop();
 const example = ["structure.ifc", "services.ifc", "--clearance", "50mm"];
 const cube = [1, 1, 1];
-const chosenId = (page) => page.locator(".identity code").textContent();
-const listed = async (page) => parseInt((await page.locator(".tally").textContent()).replaceAll(",", ""));
 
 async function aClickFramesTheClash(page, report) {
   const overview = await settled(page);
@@ -162,7 +159,7 @@ async function theListNeedsNoWebGL(page) {
 
 test("the report page", async (t) => {
   try {
-    execFileSync("python3", [join(root, "examples/plant_room/make.py"), shop.folder]);
+    shop.writePlantRoom();
     shop.impinge("clash", ...example, "-o", "example.html", "-o", "example.json");
     const report = shop.json("example.json");
     const onExample = (use, options) => () => shop.open("example.html", (page) => use(page, report), options);

@@ -8,7 +8,7 @@ import { env } from "node:process";
 import { fileURLToPath, pathToFileURL, URL } from "node:url";
 import playwright, { chromium } from "playwright-core";
 
-export const root = fileURLToPath(new URL("../..", import.meta.url));
+const root = fileURLToPath(new URL("../..", import.meta.url));
 const program = resolve(root, env.IMPINGE ?? "build/release/bin/impinge");
 const onPath = (name) => env.PATH.split(delimiter).map((folder) => join(folder, name)).find(existsSync);
 
@@ -32,6 +32,10 @@ export class Workshop {
     execFileSync(program, args, { cwd: this.folder, stdio: "pipe" });
   }
 
+  writePlantRoom() {
+    execFileSync("python3", [join(root, "examples/plant_room/make.py"), this.folder]);
+  }
+
   write(name, text) {
     writeFileSync(join(this.folder, name), text);
   }
@@ -44,17 +48,17 @@ export class Workshop {
    * Runs `use` on the page in a fresh profile, and fails on any console error and any request. Its second argument
    * opens a page in another tab. `before` runs in each page before the page's own script.
    */
-  async open(name, use, { fragment = "", args = [], before } = {}) {
+  async open(name, use, { fragment = "", args = [], before, viewport = { width: 1100, height: 700 } } = {}) {
     const { browserName } = this;
     const browser = args.length > 0 ? await launch(browserName, args) : (this.browser ??= await launch(browserName));
-    const context = await browser.newContext({ viewport: { width: 1100, height: 700 }, reducedMotion: "reduce" });
+    const context = await browser.newContext({ viewport, reducedMotion: "reduce" });
     const faults = [];
     // Firefox has no WebGL without a display, and the page says so.
     const draws = args.length === 0 && browserName === "chromium";
     const tab = async (file, hash = "") => {
       const page = await context.newPage();
       const address = pathToFileURL(join(this.folder, file)).href;
-      page.setDefaultTimeout(120_000);
+      page.setDefaultTimeout(Number(env.PAGE_TIMEOUT ?? 120_000));
       page.on("console", (message) => message.type() === "error" && draws && faults.push(message.text()));
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("dialog", (dialog) => dialog.accept());
@@ -86,6 +90,11 @@ export async function settled(page) {
   const target = (await stage.getAttribute("data-target")).split(" ").map(Number);
   return { target, distance: Number(await stage.getAttribute("data-distance")) };
 }
+
+export const chosenId = (page) => page.locator(".identity code").textContent();
+export const listed = async (page) => parseInt((await page.locator(".tally").textContent()).replaceAll(",", ""));
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const phone = { width: 390, height: 760 };
 
 export function apart(p, q) {
   return Math.hypot(...p.map((value, k) => value - q[k]));

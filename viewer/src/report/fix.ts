@@ -9,7 +9,7 @@ import { capitalised, nameOf } from "./words";
 
 export function fixCard(items: Item[], model: Model, play: () => void): HTMLElement | false {
   const fix = fixFor(items);
-  if (!fix) return items[0].group?.regrouped === true && el("p", "quiet", "The next check looks for this group's fix.");
+  if (!fix) return false;
   const line = (one: Named) => el("li", { title: one.id }, propertiesButton(one, model, nameOf(one)) ?? nameOf(one));
   const list = (heading: string, elements: Named[] = [], open = true) => {
     const lines = elements.map(line);

@@ -12,15 +12,23 @@ function madeTitle(clashes: Clash[]): string {
   return `${counted(clashes.length, "clash", "clashes")} around ${nameOf(a)}`;
 }
 
+function isAbout(fix: Fix | undefined, { a, b }: Clash): boolean {
+  return fix?.elements?.some((one) => keyOf(one) === keyOf(a) || keyOf(one) === keyOf(b)) ?? false;
+}
+
 /** The name that somebody gave the group last. It is empty if they took it away. */
-export function givenTitle(id: string, clashes: Clash[]): string | undefined {
+function givenTitle(id: string, clashes: Clash[]): string | undefined {
   const namings = clashes.flatMap(historyOf).filter(({ group, title }) => group === id && title !== undefined);
   return inOrder(namings).at(-1)?.title;
 }
 
-/** Puts each present item in its group. A group whose members have changed has no fix until the next check. */
+/** Puts each present item in its group. A fix holds for its run in whatever group that is. */
 export function arrange(report: Report, items: Item[]): void {
   const reported = new Map(report.groups.map((group, rank) => [group.id, { ...group, rank }]));
+  const fixOf = (clash: Clash) => {
+    const fix = reported.get(clash.group)?.fix;
+    return isAbout(fix, clash) ? fix : undefined;
+  };
   const members = new Map<string, Item[]>();
   for (const item of items.filter(({ present }) => present)) {
     const id = (item.clash.decision?.group ?? "") || item.clash.group;
@@ -37,8 +45,7 @@ export function arrange(report: Report, items: Item[]): void {
       named: Boolean(given),
       severity: severities.find((one) => clashes.some(({ severity }) => severity === one)) ?? "medium",
       clashes: clashes.map((clash) => clash.id),
-      fix: isUnchanged ? was.fix : undefined,
-      regrouped: !isUnchanged,
+      fix: isUnchanged ? was.fix : clashes.map(fixOf).find(Boolean),
       rank: reported.get(clashes[0].group)?.rank ?? 0,
     };
     for (const item of own) item.group = group;
@@ -48,6 +55,5 @@ export function arrange(report: Report, items: Item[]): void {
 /** The fix of the items' group, if it moves an element of theirs. */
 export function fixFor(items: Item[]): Fix | undefined {
   const fix = items.at(0)?.group?.fix;
-  const run = new Set(fix?.elements?.map(keyOf));
-  return items.some(({ clash }) => run.has(keyOf(clash.a)) || run.has(keyOf(clash.b))) ? fix : undefined;
+  return items.some(({ clash }) => isAbout(fix, clash)) ? fix : undefined;
 }

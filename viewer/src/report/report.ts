@@ -134,8 +134,6 @@ export interface Group extends ReportedGroup {
   rank: number;
   /** Somebody gave it its title. */
   named: boolean;
-  /** Its members are not those of the report. */
-  regrouped: boolean;
 }
 
 export interface Rule {
