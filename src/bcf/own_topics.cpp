@@ -73,7 +73,8 @@ std::string with_capital(std::string_view words) {
 }
 
 /// What to do and where, which is what the reader of a topic wants first.
-std::vector<std::string> issue_lines(const std::optional<Fix>& fix, const Clash& worst) {
+std::vector<std::string> issue_lines(const std::optional<Fix>& fix, const std::vector<const Clash*>& clashes) {
+  const Clash& worst = *clashes.front();
   std::vector<std::string> lines;
   const auto add_elements = [&](std::string lead, const std::vector<NamedElement>& elements) {
     std::vector<std::string> names;
@@ -86,6 +87,11 @@ std::vector<std::string> issue_lines(const std::optional<Fix>& fix, const Clash&
   };
   if (fix) {
     lines.push_back("Fix: " + fix->words + '.');
+    std::set<std::string_view> run;
+    for (const NamedElement& element : fix->elements) run.insert(element.key);
+    const auto left = static_cast<std::size_t>(std::ranges::count_if(
+        clashes, [&](const Clash* clash) { return !run.contains(clash->a.key) && !run.contains(clash->b.key); }));
+    if (left > 0) lines.push_back("It leaves " + counted(left, "clash", "clashes") + " between other elements.");
     add_elements("The run: ", fix->elements);
     add_elements("Must follow: ", fix->follows);
     add_elements("Needs an opening in: ", fix->hosts);
@@ -281,7 +287,7 @@ Topic own_topic(const Group& group, std::string guid, const Members& members, To
   if (is_refuted) lines.emplace_back("A reply called this closed, but the latest check still finds it.");
   if (is_resolved) lines.emplace_back("Resolved: the latest check no longer finds this. As last measured:");
   if (members.has_joined) lines.emplace_back("Not resolved: these clashes go on in the related topics.");
-  for (const auto& part : {issue_lines(group.fix, *clashes.front()), member_lines(clashes)}) {
+  for (const auto& part : {issue_lines(group.fix, clashes), member_lines(clashes)}) {
     lines.insert(lines.end(), part.begin(), part.end());
   }
   lines.push_back("Impinge group " + id + ", " + counted(clashes.size(), "clash", "clashes"));

@@ -1,12 +1,15 @@
 #include "impinge/report/html.h"
 
 #include <algorithm>
+#include <array>
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
 #include "base/assertion.h"
+#include "clash/judge/zones.h"
 #include "impinge/clash/wording.h"
 #include "impinge/query/overlap.h"
 #include "impinge/report/json.h"
@@ -66,17 +69,31 @@ TriangleMesh drawn_overlap(const Element& a, const Element& b) {
   return surface ? *std::move(surface) : TriangleMesh{};
 }
 
-/// The first `present` of `shown` are clashes of this run.
-void add_clashes(PageBytes& bytes, const std::vector<ShownClash>& shown, std::size_t present,
+/// Its triangles and, if it has any, where they stand.
+void add_placed_mesh(PageBytes& bytes, const TriangleMesh& mesh, const Element* frame) {
+  bytes.add_mesh(mesh);
+  if (!mesh.triangles.empty()) bytes.add_pose(frame->pose);
+}
+
+/// For each side its element and its zone, and then the overlap.
+void add_clashes(PageBytes& bytes, const std::vector<ShownClash>& shown, const Report& report,
                  const std::vector<const Element*>& whole, const Executor& executor) {
-  IMPINGE_ASSERT(std::is_sorted(whole.begin(), whole.end()));
+  IMPINGE_ASSERT(std::ranges::is_sorted(whole));
   add_deferred_parts(bytes, shown.size(), executor, [&](PageBytes& part, std::size_t index) {
-    const auto& [clash, a, b] = shown[index];
-    for (const Element* side : {a, b}) {
-      part.add_integer(side ? std::lower_bound(whole.begin(), whole.end(), side) - whole.begin() : -1);
+    const Clash& clash = *shown[index].clash;
+    std::array sides{shown[index].a, shown[index].b};
+    std::array<std::optional<Element>, 2> zones;
+    for (std::size_t k = 0; k < 2; ++k) {
+      const auto place = std::ranges::lower_bound(whole, sides[k]);
+      part.add_integer(place != whole.end() && *place == sides[k] ? place - whole.begin() : -1);
+      std::optional<Element>& zone = zones[k];
+      if (sides[k] != nullptr) zone = zone_of(*sides[k], clash, report);
+      if (zone) sides[k] = &*zone;
+      add_placed_mesh(part, zone ? zone->mesh.triangles() : TriangleMesh{}, sides[k]);
     }
-    const bool overlapping = index < present && clash->measurement.status == ClashStatus::hard;
-    part.add_mesh(overlapping && a && b ? drawn_overlap(*a, *b) : TriangleMesh{});
+    const bool overlaps = index < report.clashes.size() && sides[0] != nullptr && sides[1] != nullptr &&
+                          (clash.measurement.status == ClashStatus::hard || zones[0] || zones[1]);
+    add_placed_mesh(part, overlaps ? drawn_overlap(*sides[0], *sides[1]) : TriangleMesh{}, sides[0]);
   });
 }
 
@@ -123,7 +140,7 @@ Result<std::string> to_html(const Report& report, const Model& model, const Exec
   const ReportShapes shapes = shapes_for(shown, named, model, options.whole_model, executor);
   PageBytes bytes;
   add_shapes(bytes, shapes, executor);
-  add_clashes(bytes, shown, report.clashes.size(), shapes.whole, executor);
+  add_clashes(bytes, shown, report, shapes.whole, executor);
   add_named(bytes, named, shapes.whole, model, executor);
   add_plan(bytes, shown, model);
   if (executor.stop_requested()) return Error{"stopped while writing the page", ErrorCode::stopped};

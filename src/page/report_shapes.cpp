@@ -14,6 +14,7 @@ std::vector<ShownClash> shown_clashes(const Report& report, const Model& model) 
   // By key, since a clash that is gone has no index, though its elements may still be there to see.
   std::unordered_map<std::string_view, const Element*> by_key;
   for (const Element& element : model.elements) by_key.emplace(element.key, &element);
+  for (const Element& space : model.spaces) by_key.emplace(space.key, &space);
   std::vector<ShownClash> shown;
   for (const auto* list : {&report.clashes, &report.resolved, &report.not_retested}) {
     for (const Clash& clash : *list) shown.push_back({&clash, by_key[clash.a.key], by_key[clash.b.key]});

@@ -8,7 +8,7 @@
 
 namespace impinge::detail {
 
-/// A clash that a page lists, with those of its elements that the model still has.
+/// A clash that a page lists, with those of its elements or spaces that the model still has.
 struct ShownClash {
   const Clash* clash = nullptr;
   const Element* a = nullptr;

@@ -210,10 +210,12 @@ TEST_F(BcfRoundTrip, ATopicSaysWhatToDoAndWhere) {
   report.clashes[0].harm.section_taken = 0.25;
   report.groups[0].fix = Fix{.kind = FixKind::move,
                              .words = "lower it 60 mm",
+                             .elements = {{"left", "Mesh", "left", "left"}},
                              .follows = {{"id1", "IfcDuctFitting", "Bend"}, {"id2", "IfcValve"}}};
   const Topic topic = sent(1).at(0);
   EXPECT_TRUE(
-      topic.description.starts_with("Fix: lower it 60 mm.\nMust follow: Bend [id1], IfcValve [id2]\n"
+      topic.description.starts_with("Fix: lower it 60 mm.\nIt leaves 1 clash between other elements.\n"
+                                    "The run: left [left]\nMust follow: Bend [id1], IfcValve [id2]\n"
                                     "Kind of issue: must move.\nLocation: First floor, B/3, Plant room\n"));
   EXPECT_TRUE(mentions(topic.description, "cuts 25% of the section"));
   EXPECT_EQ(topic.labels, (std::vector<std::string>{"Must move", "First floor"}));

@@ -98,6 +98,25 @@ async function anEnclosedServiceShows() {
   await shop.open("site.html", says, { fragment: `#group=${report.groups[0].id}` });
 }
 
+async function aZoneIsDrawn() {
+  const rule = ['name = "Headroom"', 'mode = "zone"', 'a = "IfcSpace"', 'b = "IfcValve"', 'height = "1.3m"'];
+  shop.write("zone.toml", ["[[rule]]", ...rule].join("\n"));
+  shop.impinge("clash", "structure.ifc", "services.ifc", "--rules", "zone.toml", "-o", "zone.html");
+  await shop.open("zone.html", async (page) => {
+    await page.locator(".row.clash").first().click();
+    assert.match(await panel(page), /into the zone.*Plant room.*IfcSpace/);
+    assert.ok((await colours(page)).red > 200);
+  });
+}
+
+async function openingsHaveAPage() {
+  shop.impinge("openings", "structure.ifc", "services.ifc", "-o", "holes.html");
+  await shop.open("holes.html", async (page) => {
+    await choose(page, "Return main");
+    assert.match(await page.locator('.row[aria-selected="true"]').textContent(), /^Missing opening.*opening of/);
+  });
+}
+
 test("issues in the page", async (t) => {
   try {
     shop.writePlantRoom();
@@ -107,6 +126,8 @@ test("issues in the page", async (t) => {
     }
     await t.test("disciplines, and what their matrix left out", whatWasLeftOutShows);
     await t.test("an enclosed service, by a link to its resolved group", anEnclosedServiceShows);
+    await t.test("a room's zone is drawn", aZoneIsDrawn);
+    await t.test("a schedule of openings shows its verdicts", openingsHaveAPage);
   } finally {
     await shop.close();
   }

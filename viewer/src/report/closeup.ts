@@ -6,7 +6,7 @@ import type { ClashShapes, Element, Model } from "./model";
 import { type Clash, type Fix, type Item, keyOf } from "./report";
 
 // The same as in report.css.
-const colours = { a: 0x2f7fea, b: 0xf5a623, overlap: 0xf0204c, move: 0x0f172a, around: 0x8b99ad };
+const colours = { a: 0x2f7fea, b: 0xf5a623, overlap: 0xf0204c, move: 0x0f172a, around: 0x8b99ad, zone: 0x7c3aed };
 const mostClashes = 400;
 
 // A wall fills the view, and must not drown the colour of the pipe in it.
@@ -100,6 +100,9 @@ export class Closeup {
       const look = { ...(firstIsLarger === (side === "a") ? behind : inFront), colour: colours[side] };
       this.moving.addSolids(elements.filter((element) => moves.has(element)), look);
       this.drawing.addSolids(elements.filter((element) => !moves.has(element)), look);
+      // Many clashes may be about one zone, which must not darken with each.
+      const zones = new Map(shapes.map(({ zones }, i) => [keyOf(shown[i].clash[side]), zones[side]]));
+      this.drawing.addSolids([...zones.values()].flatMap((zone) => zone ?? []), { ...behind, colour: colours.zone });
       this.ghost.addCreases(elements.filter((element) => moves.has(element)), { ...look, creases: 0.2 });
     }
     // Where the run passes through what is to get an opening, the overlap goes along with it.

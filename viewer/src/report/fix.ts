@@ -1,7 +1,7 @@
 // What to do about a group, in the panel.
 import { button, el } from "../dom";
-import { decimal } from "../numbers";
-import { fixFor } from "./groups";
+import { counted, decimal } from "../numbers";
+import { fixFor, isAbout } from "./groups";
 import type { Model } from "./model";
 import { propertiesButton } from "./properties";
 import type { Item, Named } from "./report";
@@ -17,6 +17,7 @@ export function fixCard(items: Item[], model: Model, play: () => void): HTMLElem
     return lines.length > 0 && el("details", { open: open && lines.length < 5 }, summary, el("ul", {}, ...lines));
   };
   const [subject, more] = [fix.elements?.at(0), (fix.elements?.length ?? 0) - 1];
+  const left = items.filter(({ clash }) => !isAbout(fix, clash)).length;
   const checked = fix.kind === "move" && "Checked against every element of the models. ";
   return el(
     "div",
@@ -24,6 +25,7 @@ export function fixCard(items: Item[], model: Model, play: () => void): HTMLElem
     subject && el("p", "quiet", nameOf(subject), more > 0 && ` and ${decimal(more)} more`),
     el("strong", {}, `${capitalised(fix.words)}.`),
     fix.move && el("p", "quiet", checked, button("Play the move", "Play the move (M)", play, "link")),
+    left > 0 && el("p", "caution", `It leaves ${counted(left, "result")} of this group, between other elements.`),
     more > 0 && list("The run", fix.elements, false),
     list("Must follow", fix.follows),
     list("Needs an opening in", fix.hosts, false),

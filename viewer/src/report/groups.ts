@@ -12,7 +12,8 @@ function madeTitle(clashes: Clash[]): string {
   return `${counted(clashes.length, "clash", "clashes")} around ${nameOf(a)}`;
 }
 
-function isAbout(fix: Fix | undefined, { a, b }: Clash): boolean {
+/** Whether the fix's run takes part in the clash. */
+export function isAbout(fix: Fix | undefined, { a, b }: Clash): boolean {
   return fix?.elements?.some((one) => keyOf(one) === keyOf(a) || keyOf(one) === keyOf(b)) ?? false;
 }
 
@@ -42,7 +43,8 @@ export function arrange(report: Report, items: Item[]): void {
     const group: Group = {
       id,
       title: (given ?? (isUnchanged ? was.title : "")) || madeTitle(clashes),
-      named: Boolean(given),
+      // A schedule of openings begins each title with its verdict, which stands in for a rule.
+      named: Boolean(given) || (isUnchanged && was.title.startsWith(`${clashes[0].rule}, `)),
       severity: severities.find((one) => clashes.some(({ severity }) => severity === one)) ?? "medium",
       clashes: clashes.map((clash) => clash.id),
       fix: isUnchanged ? was.fix : clashes.map(fixOf).find(Boolean),

@@ -17,6 +17,8 @@ export interface Element extends Placed {
 export interface ClashShapes {
   a: Element | undefined;
   b: Element | undefined;
+  /** The room that a side needs kept free, if the clash is about that. */
+  zones: Record<"a" | "b", Placed | undefined>;
   overlap: Placed | undefined;
 }
 
@@ -79,8 +81,12 @@ export class Model {
   /** An element is missing if it is a space, or gone since an earlier report. */
   shapesOf(clash: number): ClashShapes {
     const reader = this.clashes[clash]();
-    const [a, b] = [reader.integer(), reader.integer()].map((index) => (index < 0 ? undefined : this.elements[index]));
-    const mesh = reader.mesh();
-    return { a, b, overlap: a && mesh.corners.length > 0 ? place(mesh, a.pose) : undefined };
+    const placed = () => {
+      const mesh = reader.mesh();
+      return mesh.corners.length > 0 ? place(mesh, reader.pose()) : undefined;
+    };
+    const side = () => [this.elements[reader.integer()] as Element | undefined, placed()] as const;
+    const [[a, zoneOfA], [b, zoneOfB]] = [side(), side()];
+    return { a, b, zones: { a: zoneOfA, b: zoneOfB }, overlap: placed() };
   }
 }

@@ -132,7 +132,7 @@ interface ReportedGroup {
 /** A group as it stands in the page. */
 export interface Group extends ReportedGroup {
   rank: number;
-  /** Somebody gave it its title. */
+  /** Its title says more than its elements' names do. */
   named: boolean;
 }
 

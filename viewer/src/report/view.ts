@@ -141,8 +141,9 @@ export class ReportView {
     if (items.length > 1) return [key("a", first), key("b", "Others"), key("overlap", "Overlaps")];
     if (items.length === 1) {
       const [{ clash, present }] = items;
-      const overlap = present && clash.status === "hard" ? [key("overlap", "Overlap")] : [];
-      return [key("a", nameOf(clash.a)), key("b", nameOf(clash.b)), ...overlap];
+      const zone = clash.relation === "zone" ? [key("zone", "Zone")] : [];
+      const overlap = present && (clash.status === "hard" || zone.length > 0) ? [key("overlap", "Overlap")] : [];
+      return [key("a", nameOf(clash.a)), key("b", nameOf(clash.b)), ...zone, ...overlap];
     }
     const files = this.files.length > sourceColours.length ? [] : this.files;
     const keys = files.map((file, k) => {

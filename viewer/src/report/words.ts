@@ -44,6 +44,8 @@ function between({ lower, upper }: { lower: number; upper: number }): string {
 /** The distance, and how it was obtained. */
 export function distanceOf(clash: Clash): string {
   const { distance, relation, depth } = clash;
+  const doubt = clash.distance_kind === "estimate" ? "estimated, up to " : "";
+  if (relation === "zone") return `${doubt}${length(Math.abs(distance))} into the zone`;
   // A pipe through a thin web crosses little, and still makes a large hole.
   const width = length(clash.overlap?.extents[1] ?? 0);
   if (clash.distance_kind === "crossed") return `crosses ${length(-distance)}, ${width} wide`;
@@ -54,7 +56,6 @@ export function distanceOf(clash: Clash): string {
   if (relation === "flush") return "flush";
   if (relation === "skin") return "skin overlap";
   if (relation === "enclosed") return `enclosed, ${length(-distance)} deep`;
-  if (relation === "zone") return `${length(Math.abs(distance))} into the zone`;
   return distance < 0 ? `${length(-distance)} deep, measured` : `${length(distance)} apart, measured`;
 }
 
