@@ -41,8 +41,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     return 0;
   }
   const std::string pair = "<V><Components><Component IfcGuid='wall'/><Component IfcGuid='beam'/></Components></V>";
-  fuzzing::check_archive(*to_zip({{"a/markup.bcf", input}, {"a/viewpoint.bcfv", pair}, {"Spec.pdf", "text"}}));
+  fuzzing::check_archive(*detail::to_zip({{"a/markup.bcf", input}, {"a/viewpoint.bcfv", pair}, {"Spec.pdf", "text"}}));
   fuzzing::check_archive(
-      *to_zip({{"a/markup.bcf", "<M><Topic/></M>"}, {"a/viewpoint.bcfv", input}, {"a/logo.png", "png"}}));
+      *detail::to_zip({{"a/markup.bcf", "<M><Topic/></M>"}, {"a/viewpoint.bcfv", input}, {"a/logo.png", "png"}}));
   return 0;
 }

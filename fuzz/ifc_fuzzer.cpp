@@ -37,8 +37,9 @@ void read_model(std::string bytes) {
   auto reader = load::open_reader(std::move(bytes), "model.ifc", 1);
   if (!reader) return check_refusal(reader.error());
   for (std::size_t task = 0; task < (*reader)->tasks(); ++task) (*reader)->run(task);
-  std::array<load::FileContent, 2> files = {load::FileContent{}, (*reader)->finish()};
-  load::align(files, Alignment::map);
+  std::vector<load::FileContent> files = {load::FileContent{}, (*reader)->finish()};
+  std::vector<std::size_t> together[] = {{0, 1}};
+  load::align(files, together, Alignment::map);
 
   const load::FileContent& file = files[1];
   for (const Element& element : file.elements) {

@@ -1,6 +1,12 @@
 #include "text/dates.h"
 
+// g++ 12 takes a value that the library's parser always sets for one that it may not.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <date/date.h>
+#pragma GCC diagnostic pop
 
 #include <algorithm>
 #include <locale>

@@ -24,7 +24,7 @@ const std::string& chosen_group(const Clash& clash) {
   return clash.decision ? clash.decision->group : none;
 }
 
-/// Gives causes the ids of the earlier groups that they continue, each id to one cause.
+/// Gives causes the ids of the earlier groups that they continue.
 class Inheritance {
  public:
   Inheritance(const std::vector<Cause>& causes, const std::vector<Clash>& clashes)
@@ -51,6 +51,10 @@ class Inheritance {
     return true;
   }
 
+  bool is_plain(std::size_t cause) const {
+    return causes_[cause].run == nullptr && clashes_[causes_[cause].clashes[0]].harm.issue == IssueKind::move;
+  }
+
   void by_members() {
     std::vector<std::tuple<bool, std::size_t, bool, std::size_t, std::string_view>> claims;
     for (std::size_t c = 0; c < causes_.size(); ++c) {
@@ -65,7 +69,17 @@ class Inheritance {
       }
     }
     std::sort(claims.rbegin(), claims.rend());
-    for (const auto& claim : claims) give(causes_.size() - std::get<3>(claim), std::string(std::get<4>(claim)), true);
+    std::map<std::string_view, std::size_t> heirs;
+    for (const auto& [is_free, count, is_its_own, from_end, id] : claims) {
+      const std::size_t c = causes_.size() - from_end;
+      if (give(c, std::string(id), true)) heirs.emplace(id, c);
+      // A group that shrinks does not fall apart, unless it holds services or usual results, which have rules of their
+      // own.
+      const auto heir = heirs.find(id);
+      if (ids_[c].empty() && heir != heirs.end() && is_plain(heir->second) && is_plain(c) &&
+          2 * count > causes_[c].clashes.size())
+        ids_[c] = id;
+    }
   }
 
   /// For a cause whose members are all new: the group of its element, or one that was in its place.
