@@ -14,6 +14,7 @@ struct SimulateRequest {
   std::uint64_t steps = 0;
   std::vector<std::string> outputs;
   std::size_t threads = 0;
+  bool events = false;
 };
 
 void add_simulate_command(CLI::App& app, int& exit_status);

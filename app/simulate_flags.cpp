@@ -28,6 +28,7 @@ void add_simulate_command(CLI::App& app, int& exit_status) {
                    "Write the final scene as .json, or a page that plays the run as .html (default: print the JSON)")
       ->allow_extra_args(false)
       ->type_name("FILE");
+  command->add_flag("--events", request->events, "List each begin and end of a contact in the JSON");
   add_threads_flag(*command, request->threads);
   command->callback([request, &exit_status] { exit_status = run_simulate(*request); });
 }

@@ -263,7 +263,12 @@ class World:
 
 
 def _events(raw: list[Any]) -> list[ContactEvent]:
-    return [ContactEvent(change, BodyId(*a), BodyId(*b), sensor) for change, a, b, sensor in raw]
+    events = []
+    for change, a, b, sensor, *hit in raw:
+        event = ContactEvent(change, BodyId(*a), BodyId(*b), sensor)
+        event.point, event.normal, event.speed, event.impulse = hit
+        events.append(event)
+    return events
 
 
 def _collisions(raw: list[Any]) -> list[Collision]:

@@ -75,14 +75,28 @@ class Body:
     user_data: int
 
 
-class ContactEvent(NamedTuple):
-    """Two bodies began or ceased to touch. In an end event, either may have been removed."""
-
+class _Change(NamedTuple):
     change: Literal["begin", "end"]
     a: BodyId
     b: BodyId
     sensor: bool
     """`b` is a sensor or a ray."""
+
+
+class ContactEvent(_Change):
+    """Two bodies began or ceased to touch. In an end event, either may have been removed.
+
+    It is the tuple `(change, a, b, sensor)`. The attributes below tell of a begin, and are zero in an end.
+    """
+
+    point: Floats
+    """Where they met, in the world frame."""
+    normal: Floats
+    """Unit, from `a` to `b`."""
+    speed: float
+    """At which they closed along the normal, in m/s."""
+    impulse: float
+    """Along the normal in that step, with any bounce, in N s."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,11 +2,15 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "base/ranges.h"
+#include "dynamics/contacts/hits.h"
+#include "dynamics/contacts/seams.h"
 #include "dynamics/solver/crew.h"
 #include "dynamics/solver/islands.h"
 #include "dynamics/solver/solver.h"
+#include "dynamics/solver/tiers.h"
 
 namespace impinge {
 
@@ -19,8 +23,13 @@ constexpr std::size_t work_per_thread = 128;
 
 struct StepBuffers {
   Islands islands;
+  Seams seams;
+  Hits hits;
+  Tiers tiers;
   Movers movers;
   Solver solver;
+  Paths paths;
+  std::vector<std::uint32_t> awake;
 };
 
 StepBuffers& buffers_of(WorldData& world) {
@@ -28,21 +37,41 @@ StepBuffers& buffers_of(WorldData& world) {
   return *static_cast<StepBuffers*>(world.step_scratch.get());
 }
 
+void solve_tiers(WorldData& world, const StepSettings& settings, const Executor& executor) {
+  StepBuffers& buffers = buffers_of(world);
+  buffers.paths.make_room(world);
+  buffers.solver.forget(world);
+  // Tier 0 comes last, so that a kinematic body's path does not depend on which others are in use.
+  for (std::size_t tier = Tiers::count; tier-- > 0;) {
+    const auto [bodies, constraints] = buffers.tiers.gather(tier);
+    if (bodies.empty()) continue;
+    StepSettings finer = settings;
+    finer.substeps <<= tier;
+    buffers.movers.load(world, bodies, finer, executor);
+    buffers.solver.solve(world, constraints, buffers.movers, finer, 1U << tier, executor);
+    buffers.movers.store(world, buffers.paths, finer, executor);
+  }
+  world.impulse_duration = settings.dt;
+}
+
 /// With a `solver_crew` of 2 or more, the solver gathers a crew of its own from `executor`.
 MoveOutcome take_step(World& world, const StepSettings& settings, const Executor& executor, std::size_t solver_crew) {
   world.update(executor);
   WorldData& data = world.data();
-  StepBuffers& buffers = buffers_of(data);
-  Movers& movers = buffers.movers;
-  const std::span<const Constraint> constraints = buffers.islands.wake_and_list(data, executor);
+  auto& [islands, seams, hits, tiers, movers, solver, paths, awake] = buffers_of(data);
+  const std::span<Constraint> constraints = islands.wake_and_list(data, executor);
   if (data.awake.empty()) return {};
 
-  movers.load(data, settings, executor);
-  with_crew(executor, solver_crew,
-            [&](const Executor& crew) { buffers.solver.solve(data, constraints, movers, settings, crew); });
-  const MoveOutcome outcome = movers.store(data, settings, executor);
-  note_moved(data, movers.bodies(), settings.dt, executor);
-  if (outcome.some_rested) buffers.islands.put_to_sleep(data, movers.bodies(), settings);
+  awake.reserve(data.proxies.capacity());
+  data.awake.list_into(awake);
+  seams.smooth(data, constraints);
+  hits.begin(data, constraints, settings, executor);
+  tiers.assign(data, awake, constraints, settings);
+  with_crew(executor, solver_crew, [&](const Executor& crew) { solve_tiers(data, settings, crew); });
+  hits.finish(data, solver.pushed());
+  const MoveOutcome outcome = paths.follow(data, awake, settings, executor);
+  note_moved(data, awake, settings.dt, executor);
+  if (outcome.some_rested) islands.put_to_sleep(data, awake, paths, settings);
   return outcome;
 }
 

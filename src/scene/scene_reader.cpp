@@ -96,6 +96,7 @@ Result<Scene> scene_at(const JsonPlace& root, const std::filesystem::path& folde
   Fields fields(root, reading, false);
   describe_scene(fields, scene, given);
   fields.ignore("touching");
+  fields.ignore("events");
   fields.object("state", [&](Fields& inner) { describe_state(inner, state.emplace()); });
   fields.warn_of_unknown_keys();
 

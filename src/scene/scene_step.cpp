@@ -6,10 +6,9 @@ Result<vehicle::FieldResult> step(Scene& scene, const Executor& executor) {
   if (const Result<> valid = validate(scene.settings); !valid) return valid.error();
   // The world finishes its step even if it has to stop a body, and the rest of the scene must keep up.
   const Result<> stepped = step(scene.world, scene.settings, executor);
-  for (vehicle::Body& car : scene.vehicles) vehicle::coast(car, scene.settings.dt);
   ++scene.steps_done;
   Result<vehicle::FieldResult> knocks =
-      vehicle::resolve_all(scene.vehicles, scene.vehicle_shape, scene.vehicle_options);
+      vehicle::advance(scene.vehicles, scene.vehicle_shape, scene.settings.dt, scene.vehicle_options);
   if (!stepped) return stepped.error();
   return knocks;
 }

@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <set>
 
 #include "impinge/scene/scene.h"
@@ -71,9 +72,26 @@ void write_touching(Fields& fields, World world, const NamesByIndex& names) {
   });
 }
 
-}  // namespace
+void write_events(Fields& fields, std::span<const SceneEvent> events, const World& world, const NamesByIndex& names) {
+  fields.objects("events", events.size(), [&](Fields& inner, std::size_t i) {
+    auto [step, event] = events[i];
+    std::string change = event.change == ContactChange::begin ? "begin" : "end";
+    std::string a = world.contains(event.a) ? names.at(event.a.index) : "";
+    std::string b = world.contains(event.b) ? names.at(event.b.index) : "";
+    inner("step", step);
+    inner("change", change);
+    inner("a", a);
+    inner("b", b);
+    inner("sensor", event.sensor);
+    if (event.change == ContactChange::end) return;
+    inner("point", event.point);
+    inner("normal", event.normal);
+    inner("speed", event.speed);
+    inner("impulse", event.impulse);
+  });
+}
 
-Result<std::string> to_json(const Scene& scene) {
+Result<std::string> scene_text(const Scene& scene, const std::optional<std::span<const SceneEvent>>& events) {
   if (const Result<> writable = check_writable(scene); !writable) return writable.error();
   SceneState state{.world = scene.world.state()};
   if (state.world.has_pair_filter) return Error{"a scene cannot hold a pair filter", ErrorCode::unsupported};
@@ -85,10 +103,17 @@ Result<std::string> to_json(const Scene& scene) {
   Fields fields(document);
   describe_scene(fields, copy, shown);
   write_touching(fields, std::move(copy.world), names);
+  if (events) write_events(fields, *events, scene.world, names);
   state.bodies_digest = bodies_digest_of(document);
   fields.object("state", [&](Fields& inner) { describe_state(inner, state); });
   seal(document["state"]);
   return to_lines(document);
 }
+
+}  // namespace
+
+Result<std::string> to_json(const Scene& scene) { return scene_text(scene, std::nullopt); }
+
+Result<std::string> to_json(const Scene& scene, std::span<const SceneEvent> events) { return scene_text(scene, events); }
 
 }  // namespace impinge

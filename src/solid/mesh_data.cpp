@@ -122,6 +122,24 @@ double MeshData::volume() const {
   return volume_.get([&] { return volume_of(solid()); });
 }
 
+const std::optional<Mesh>& MeshData::hollow() const {
+  return hollow_.get([&]() -> std::optional<Mesh> {
+    if (source_ == Source::cells || options_.surface_only || kind() == MeshKind::surface) return std::nullopt;
+    const auto enclosed = [&](const TriangleMesh& mesh) {
+      double sum = 0;
+      for (const TriangleIndices& t : mesh.triangles) {
+        const auto corner = [&](std::size_t i) { return mesh.vertices[t[i]] - bounds_.centre(); };
+        sum += dot(corner(0), cross(corner(1), corner(2)));
+      }
+      return sum;
+    };
+    // A solid with mixed windings encloses less than its whole volume either way.
+    const bool faces_inward = enclosed(triangles()) < -0.9 * enclosed(boundary());
+    if (!faces_inward && boundary().triangles.size() == triangles().triangles.size()) return std::nullopt;
+    return Mesh(std::make_shared<const MeshData>(triangles(), MeshOptions{true, options_.precision}));
+  });
+}
+
 const SolidSize& MeshData::size() const {
   return size_.get([&] {
     std::vector<Cell> cells = disjoint_cells(solid());

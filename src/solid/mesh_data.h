@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "base/lazy.h"
@@ -49,6 +50,9 @@ class MeshData {
   /// Whether every triangle of `boundary()` has the solid behind it and nothing in front.
   bool is_simple() const { return body().is_simple; }
 
+  /// The given triangles as a bare surface, if they face inward or need caps to enclose anything.
+  const std::optional<Mesh>& hollow() const;
+
   /// Of its parts that have volume, of which there must be some.
   const SolidSize& size() const;
 
@@ -83,6 +87,7 @@ class MeshData {
   Lazy<Body> body_;
   Lazy<double> volume_;
   Lazy<SolidSize> size_;
+  Lazy<std::optional<Mesh>> hollow_;
 };
 
 }  // namespace impinge::detail

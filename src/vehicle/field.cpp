@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "base/ranges.h"
 #include "base/tolerances.h"
 #include "impinge/vehicle/vehicle.h"
 #include "vehicle/car.h"
@@ -92,6 +93,33 @@ Result<FieldResult> resolve_all(std::span<Body> field, const Shape& shape, const
   });
   for (const Entrant& entrant : entrants) field[entrant.index] = entrant.car.body;
   return result;
+}
+
+Result<FieldResult> advance(std::span<Body> field, const Shape& shape, double dt, const FieldOptions& options) {
+  if (const Result<> valid = validate_field(field, shape, options); !valid) return valid.error();
+  if (const Result<> valid = validate_ranges({{"dt", dt, Allowed::not_negative}}); !valid) return valid.error();
+  Vec2 low = field.empty() ? Vec2{} : velocity(field.front());
+  Vec2 high = low;
+  for (const Body& body : field) {
+    const Vec2 v = velocity(body);
+    low = {std::min(low.x, v.x), std::min(low.y, v.y)};
+    high = {std::max(high.x, v.x), std::max(high.y, v.y)};
+  }
+  // Discs that close by less than a radius cannot get past each other's centres.
+  const int stages = static_cast<int>(std::min(length(high - low) * dt / shape.radius, 999.0)) + 1;
+  FieldResult all;
+  for (int stage = 0; stage < stages; ++stage) {
+    for (Body& body : field) coast(body, dt / stages);
+    const Result<FieldResult> one = resolve_all(field, shape, options);
+    if (!one) return one.error();
+    all.contacts.insert(all.contacts.end(), one->contacts.begin(), one->contacts.end());
+    all.remaining_depth = one->remaining_depth;
+  }
+  const auto cars_of = [](const FieldContact& knock) { return std::pair{knock.a, knock.b}; };
+  std::ranges::stable_sort(all.contacts, {}, cars_of);
+  const auto same_cars = [&](const FieldContact& x, const FieldContact& y) { return cars_of(x) == cars_of(y); };
+  all.contacts.erase(std::unique(all.contacts.begin(), all.contacts.end(), same_cars), all.contacts.end());
+  return all;
 }
 
 }  // namespace impinge::vehicle

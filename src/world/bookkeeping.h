@@ -69,8 +69,6 @@ void close_pair(WorldData& world, std::uint32_t record);
 
 void close_pairs_of(WorldData& world, std::uint32_t body);
 
-ContactEvent event_of(const WorldData& world, std::uint32_t record, ContactChange change);
-
 /// The broad phase. Consumes the move set: closes the pairs that have parted or are no longer allowed, and opens the
 /// new ones.
 void discover_pairs(WorldData& world, const Executor& executor);

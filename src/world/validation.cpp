@@ -127,8 +127,8 @@ Result<> validate_record(const WorldData& world, std::uint32_t record) {
     if (checked) checked = validate_patch(world.patches[patch], of_ray);
   }
   if (!checked) return checked;
-  // A ray may hold a hit that a nearer one hides.
-  const bool agrees = touching == world.patches.touches(head) || (of_ray && !touching);
+  // A ray may hold a hit that a nearer one hides, and a step may have had two bodies meet that were only near.
+  const bool agrees = touching == world.patches.touches(head) || (of_ray ? !touching : touching && head != no_patch);
   return require({{agrees, "whether it is touching disagrees with its depths"}});
 }
 

@@ -118,6 +118,21 @@ struct WorldData {
 
   /// Points this far apart are kept, so that none can come to touch unseen while a pair's points are reused.
   double kept_gap() const { return std::max(settings.contact_margin, settings.reuse_distance); }
+
+  /// The size that a body's margins go by. A point has none, and a body that is not dynamic leaves it to its partner.
+  double scale_of(std::uint32_t body) const {
+    return masses[body].mass > 0 && masses[body].radius > 0 ? masses[body].radius : Aabb::unbounded;
+  }
+  double scale_of(std::uint32_t a, std::uint32_t b) const { return std::min(scale_of(a), scale_of(b)); }
+
+  /// `kept_gap` for bodies of this scale. Across a wider gap, a normal tells too little of where they will touch.
+  double kept_gap(double scale) const { return std::min(kept_gap(), 0.03 * scale); }
+  double reuse_distance(double scale) const { return std::min(settings.reuse_distance, 0.0025 * scale); }
+
+  /// Of the point of a body that is at the world's `point`.
+  Vec3 velocity_at(std::uint32_t body, const Vec3& point) const {
+    return movements[body].velocity + cross(movements[body].angular_velocity, lever_to(body, point));
+  }
 };
 
 /// The sets that hold only living bodies.
@@ -137,6 +152,13 @@ void sleep_body(WorldData& world, std::uint32_t body);
 /// Call it after writing poses in place. A body that left its fat box gets one that leans toward where its velocity
 /// takes it in the next few steps of `dt` seconds.
 void note_moved(WorldData& world, std::span<const std::uint32_t> bodies, double dt, const Executor& executor);
+
+/// Sees to it that `emitted` will have a pair for all that lies in `box` beside a body, once `find_swept_pairs` has run.
+void widen_fat_box(WorldData& world, std::uint32_t body, const Aabb& box, double dt);
+void find_swept_pairs(WorldData& world, const Executor& executor);
+
+/// A begin tells of the point that closes fastest, among those that touch or are nearest to it.
+ContactEvent event_of(const WorldData& world, std::uint32_t record, ContactChange change);
 
 /// Whether kinds, layers, masks and ignored pairs let two bodies be tested. Any thread may ask.
 bool rules_allow(const WorldData& world, std::uint32_t a, std::uint32_t b);

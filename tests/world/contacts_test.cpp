@@ -7,6 +7,8 @@ using namespace detail;
 
 namespace {
 
+ContactEvent without_hit(const ContactEvent& event) { return {event.change, event.a, event.b, event.sensor}; }
+
 class CubeOnFloor : public ::testing::Test {
  protected:
   World world;
@@ -33,7 +35,8 @@ TEST_F(CubeOnFloor, IsReportedInTheOrderAsked) {
   EXPECT_NEAR(up.local_b.z, -0.5, 1e-12);
   EXPECT_EQ(down.normal, -up.normal);
   EXPECT_EQ(down.point_a, up.point_b);
-  EXPECT_EQ(world.events()[0], (ContactEvent{ContactChange::begin, floor, cube}));
+  EXPECT_EQ(without_hit(world.events()[0]), (ContactEvent{ContactChange::begin, floor, cube}));
+  EXPECT_EQ(world.events()[0].normal, (Vec3{0, 0, 1}));
 }
 
 TEST_F(CubeOnFloor, ASmallMoveRefreshesDepthsWithoutTheNarrowPhase) {
@@ -157,7 +160,7 @@ TEST(WorldContacts, ARayReportsAllItsHitsOrOnlyTheNearest) {
   ASSERT_TRUE(succeeds(world.remove(near)));
   world.update();
   ASSERT_EQ(world.events().size(), 2U);
-  EXPECT_EQ(world.events()[1], (ContactEvent{ContactChange::begin, far, ray, true}));
+  EXPECT_EQ(without_hit(world.events()[1]), (ContactEvent{ContactChange::begin, far, ray, true}));
 }
 
 }  // namespace

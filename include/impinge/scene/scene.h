@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,12 @@ struct Scene {
   std::vector<std::string> warnings;
 };
 
+/// An event of a scene's world.
+struct SceneEvent {
+  std::uint64_t step = 0;  ///< `Scene::steps_done` after the step that raised it
+  ContactEvent event;      ///< as the world gave it
+};
+
 /// A mesh's `file` is taken relative to `folder`. An error names the place and the cause.
 Result<Scene> scene_from_json(std::string_view text, const std::filesystem::path& folder = {});
 
@@ -41,6 +48,9 @@ Result<Scene> read_scene(const std::filesystem::path& path);
 /// Every key and all hidden state, so that reading it back continues the run bit for bit. Fails if a setting, a vehicle
 /// or a name is not valid, or if the world has a pair filter, which a scene cannot hold.
 Result<std::string> to_json(const Scene& scene);
+
+/// The same with a list `events`, which reading ignores. A body that has been removed has an empty name there.
+Result<std::string> to_json(const Scene& scene, std::span<const SceneEvent> events);
 
 /// Steps the world, then lets the vehicles coast and resolves their contacts, which it returns. Settings that are not
 /// valid change nothing. After any other error, such as for a body that had to be stopped, the step has been taken.

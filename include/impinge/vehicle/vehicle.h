@@ -113,4 +113,8 @@ struct FieldResult {
 /// clear. The order of the cars in `field` changes no result. If the input is refused, nothing is written.
 Result<FieldResult> resolve_all(std::span<Body> field, const Shape& shape, const FieldOptions& options = {});
 
+/// `coast` for `dt` seconds and then `resolve_all`, in as many stages as keep any two cars from passing through each
+/// other, up to 1000. A pair's contact is its first. If the input is refused, nothing is written.
+Result<FieldResult> advance(std::span<Body> field, const Shape& shape, double dt, const FieldOptions& options = {});
+
 }  // namespace impinge::vehicle

@@ -34,6 +34,12 @@ struct ContactEvent {
   BodyId b;                                     ///< they are in the order of `BodyPair`
   bool sensor = false;                          ///< `b` is a sensor or a ray
 
+  /// Where they met, in the world frame. Like all that follows, it is zero in an end event.
+  Vec3 point;
+  Vec3 normal;         ///< unit, from `a` to `b`
+  double speed = 0;    ///< m/s at which they closed along the normal, there; negative if they were parting
+  double impulse = 0;  ///< N s along the normal in this step, with any bounce; 0 for a sensor, or without a step
+
   /// Equal in every field.
   friend constexpr bool operator==(const ContactEvent&, const ContactEvent&) = default;
 };

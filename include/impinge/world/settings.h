@@ -2,7 +2,7 @@
 
 namespace impinge {
 
-/// All in metres, and none negative. The defaults suit bodies from about 0.1 m across.
+/// All in metres, and none negative. The last two are upper limits: a small dynamic body takes less, by its size.
 struct WorldSettings {
   /// How far a body may move before its neighbours are looked up again. More means fewer look-ups and more pairs.
   double box_margin = 0.04;

@@ -31,16 +31,16 @@ struct WideFriction {
   std::array<Wide, 2> slide_impulses;
   Wide slide_mobility;  ///< the speed that a unit of impulse gives, in the direction where that is most
   Wide coefficient;
+  Wide pushed;  ///< the sum of the normal impulses of the sub-steps so far
   WideRow twist_row;
   Wide twist_impulse;
   Wide twist_mobility;
   Wide cross_mobility;  ///< the slip that a unit of twist gives
 };
 
-struct WideBounce {
-  Wide restitution;
-  std::array<Wide, 4> start_speeds;  ///< of each point along the normal; negative when closing
-  std::array<Wide, 4> pushed;        ///< the sum of each point's impulses so far
+/// A point of contact travels over a kinematic body that turns, and so the velocity of the ground under it changes.
+struct WideCarry {
+  std::array<Wide, 2> rates;  ///< along each tangent, per second
 };
 
 /// Manifolds that share no dynamic body. Its parts lie in arrays of their own, so that a pass reads only what it needs.
@@ -49,7 +49,7 @@ struct Batch {
   WideVec3 normal;
   std::span<WidePoint> points;  ///< as many as the lane with the most
   WideFriction* friction;
-  WideBounce* bounce;  ///< null unless some lane has restitution
+  WideCarry* carry;  ///< null unless some lane needs it
 };
 
 /// A contact as a damped spring, integrated implicitly over one sub-step.
@@ -64,7 +64,7 @@ struct BatchContext {
   const SpinFactor* factors = nullptr;
   double inverse_substep = 0;
   double max_push_speed = 0;
-  double bounce_speed = 0;
+  double time = 0;  ///< from the start of the step to the middle of this sub-step
   double settled_speed = 0;  ///< a manifold is swept again if a point's speed changed by more than this
   Softness softness;
 };

@@ -101,9 +101,6 @@ HWY_INLINE void prepare(Batch& batch, Lanes at, const Pair& pair, const BatchCon
     const Row row = offsets_to_row(point.row, normal, a, b, at);
     at.store(ratio_or_zero(at.load(point.mass), pair.inverse_mass() + pair.coupling(row, row)), point.mass);
     at.store(at.load(point.start_gap), point.gap);
-    if (batch.bounce == nullptr) continue;
-    at.store(dot(normal, pair.relative()) + pair.spin_along(row), batch.bounce->start_speeds[k]);
-    at.store(splat(0), batch.bounce->pushed[k]);
   }
 
   // One mobility for both directions: two would turn the friction away from the direction of slip.
@@ -165,12 +162,7 @@ HWY_INLINE Aim aim_of(const Batch& batch, std::size_t point, Lanes at, const Bat
     return {hn::IfThenElse(apart, closing, pushing),
             hn::IfThenElse(apart, splat(1), splat(context.softness.stiffness))};
   }
-  if (Pass != BatchPass::bounce || batch.bounce == nullptr) return {closing, splat(1)};
-  const Real start_speed = at.load(batch.bounce->start_speeds[point]);
-  const Real restitution = at.load(batch.bounce->restitution);
-  const auto was_fast = start_speed < splat(-context.bounce_speed);
-  const auto was_hit = smaller(at.load(batch.bounce->pushed[point]), restitution) > splat(0);
-  return {hn::IfThenElse(hn::And(was_fast, was_hit), start_speed * restitution, closing), splat(1)};
+  return {closing, splat(1)};
 }
 
 /// One sweep over the points keeps a manifold at rest, but would set a box spinning that lands flat. So each lane goes
@@ -201,15 +193,11 @@ HWY_INLINE void solve_normals(Batch& batch, Lanes at, Pair& pair, const BatchCon
     if (batch.points.size() == 1 || hn::AllFalse(Tag{}, unsettled)) break;
   }
   pair.push(scale(normal, total));
-  if (Pass == BatchPass::bounce || batch.bounce == nullptr) return;
-  for (std::size_t k = 0; k < batch.points.size(); ++k) {
-    at.store(at.load(batch.bounce->pushed[k]) + at.load(batch.points[k].impulse), batch.bounce->pushed[k]);
-  }
 }
 
 /// The twist counts as a third force, at the load's mean distance from the centre, and the three share one round limit.
 /// So a body that spins is easy to push, as a real one is.
-HWY_INLINE void solve_friction(Batch& batch, Lanes at, Pair& pair) {
+HWY_INLINE void solve_friction(Batch& batch, Lanes at, Pair& pair, const BatchContext& context) {
   Real load = splat(0);
   Real moment = splat(0);
   for (const WidePoint& point : batch.points) {
@@ -218,12 +206,14 @@ HWY_INLINE void solve_friction(Batch& batch, Lanes at, Pair& pair) {
     moment = moment + impulse * at.load(point.lever);
   }
   WideFriction& friction = *batch.friction;
+  at.store(at.load(friction.pushed) + load, friction.pushed);
   const bool twists = batch.points.size() > 1;
   Real slip[3] = {splat(0), splat(0), splat(0)};
   Real before[3] = {splat(0), splat(0), splat(0)};
   for (std::size_t k = 0; k < 2; ++k) {
     slip[k] =
         dot(at.load(friction.tangents[k]), pair.relative()) + pair.spin_along(load_row(friction.slide_rows[k], at));
+    if (batch.carry != nullptr) slip[k] = slip[k] - at.load(batch.carry->rates[k]) * splat(context.time);
     before[k] = at.load(friction.slide_impulses[k]);
   }
   Real mobility = at.load(friction.slide_mobility);
@@ -281,7 +271,7 @@ void run_pass(std::span<Batch> batches, const BatchContext& context) {
         warm_start(batch, at, pair);
       } else {
         solve_normals<Pass>(batch, at, pair, context);
-        if constexpr (Pass == BatchPass::relax) solve_friction(batch, at, pair);
+        if constexpr (Pass == BatchPass::relax) solve_friction(batch, at, pair, context);
       }
       scatter_side(pair.a, context.velocities, &batch.body_a[at.first], discarded);
       scatter_side(pair.b, context.velocities, &batch.body_b[at.first], discarded);
@@ -301,8 +291,6 @@ void run_on_target(BatchPass pass, std::span<Batch> batches, const BatchContext&
       return run_pass<BatchPass::push>(batches, context);
     case BatchPass::relax:
       return run_pass<BatchPass::relax>(batches, context);
-    case BatchPass::bounce:
-      return run_pass<BatchPass::bounce>(batches, context);
   }
 }
 

@@ -1,6 +1,5 @@
 #include "dynamics/contacts/contact_solver.h"
 
-#include <atomic>
 #include <numbers>
 
 #include "dynamics/contacts/rolling.h"
@@ -93,6 +92,7 @@ void fill_lane(Batch& batch, std::size_t lane, const ContactPatch& patch, const 
     friction.slide_impulses[k][lane] = dot(patch.friction_impulse, tangents[k]) * carried;
   }
   batch.normal.set(lane, normal);
+  friction.pushed[lane] = 0;
   friction.coefficient[lane] = a.root_friction * b.root_friction;
   if (batch.points.size() > 1) friction.twist_impulse[lane] = patch.count > 1 ? patch.twist_impulse * carried : 0;
 }
@@ -112,22 +112,13 @@ void store_lane(const Batch& batch, std::size_t lane, ContactPatch& patch, doubl
   patch.twist_impulse = patch.count > 1 ? kept(friction.twist_impulse[lane]) : 0;
 }
 
-bool closes_to_bounce(const Batch& batch, double bounce_speed) {
-  for (std::size_t lane = 0; lane < batch_width && batch.bounce != nullptr; ++lane) {
-    for (std::size_t k = 0; k < batch.points.size() && batch.bounce->restitution[lane] > 0; ++k) {
-      if (batch.points[k].mass[lane] > 0 && batch.bounce->start_speeds[k][lane] < -bounce_speed) return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
 void ContactSolver::lay_out_batches() {
   const std::size_t count = colouring_->batch_count();
   grow_to(batches_, count);
   grow_to(frictions_, count);
-  grow_to(bounces_, count);
+  grow_to(carries_, count);
   grow_to(first_points_, count + 1);
   for (std::size_t i = 0; i < count; ++i) {
     std::uint8_t most = 0;
@@ -146,7 +137,7 @@ void ContactSolver::fill_batch(std::size_t index, const WorldData& world, const 
   Batch& batch = batches_[index];
   batch.points = std::span(points_).subspan(first_points_[index], first_points_[index + 1] - first_points_[index]);
   batch.friction = &frictions_[index];
-  Wide restitution{};
+  batch.carry = nullptr;
   for (std::size_t lane = 0; lane < batch_width; ++lane) {
     const Constraint& contact = colouring_->batch(index)[lane];
     if (contact.source == no_patch) {
@@ -155,37 +146,38 @@ void ContactSolver::fill_batch(std::size_t index, const WorldData& world, const 
     }
     const std::uint32_t a = batch.body_a[lane] = movers.slot_of(world, contact.a);
     const std::uint32_t b = batch.body_b[lane] = movers.slot_of(world, contact.b);
+    const double margin = world.kept_gap(movers.frame(b).scale);
     const auto fill = [&](const BodyFrame& frame_a) {
-      fill_lane(batch, lane, world.patches[contact.source], frame_a, movers.frame(b), carried, world.kept_gap());
-      restitution[lane] = std::max(frame_a.restitution, movers.frame(b).restitution);
+      fill_lane(batch, lane, world.patches[contact.source], frame_a, movers.frame(b), carried, margin);
     };
     if (a == Movers::still_slot) {
       fill(BodyFrame(world, contact.a));
       const double gap = resting_gap(world.colliders[contact.b].shape, world.masses[contact.b].radius,
-                                     world.colliders[contact.a].shape, world.kept_gap());
+                                     world.colliders[contact.a].shape, margin);
       for (WidePoint& point : batch.points) point.start_gap[lane] -= gap * point.mass[lane];
     } else {
       fill(movers.frame(a));
+      if (contact.two_sided) continue;
+      const Movement& ground = world.movements[contact.a];
+      const Vec3 rate = cross(ground.angular_velocity, world.movements[contact.b].velocity - ground.velocity);
+      if (batch.carry == nullptr) *(batch.carry = &carries_[index]) = {};
+      for (std::size_t k = 0; k < 2; ++k) batch.carry->rates[k][lane] = dot(rate, batch.friction->tangents[k].get(lane));
     }
   }
-  batch.bounce = restitution != Wide{} ? &bounces_[index] : nullptr;
-  if (batch.bounce != nullptr) batch.bounce->restitution = restitution;
 }
 
 void ContactSolver::load(const WorldData& world, const Colouring& colouring, Movers& movers,
-                         const StepSettings& settings, const Executor& executor) {
+                         const StepSettings& settings, double refinement, const Executor& executor) {
   const double substep = settings.dt / settings.substeps;
   context_ = movers.batch_context();
   context_.inverse_substep = 1 / substep;
   context_.max_push_speed = settings.max_push_speed;
-  context_.bounce_speed = settings.bounce_speed;
-  context_.settled_speed = settled_share * world.kept_gap() / substep;
+  context_.settled_speed = settled_share * world.kept_gap() / (substep * refinement * refinement);
   context_.softness = softness_for(substep);
 
   colouring_ = &colouring;
   lay_out_batches();
   const double carried = world.impulse_duration > 0 ? substep / world.impulse_duration : 0;
-  std::atomic<bool> bounces = false;
   for_each_range(executor, colouring_->batch_count(), batches_per_task, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       prefetch_patches(world, i + 2);
@@ -196,20 +188,19 @@ void ContactSolver::load(const WorldData& world, const Colouring& colouring, Mov
       }
       fill_batch(i, world, movers, carried);
       run_batches(BatchPass::prepare, {&batches_[i], 1}, context_);
-      if (closes_to_bounce(batches_[i], settings.bounce_speed)) bounces.store(true, std::memory_order_relaxed);
     }
   });
-  may_bounce_ = bounces;
 }
 
-void ContactSolver::store(WorldData& world, const StepSettings& settings, const Executor& executor) const {
-  world.impulse_duration = settings.dt;
+void ContactSolver::store(WorldData& world, std::span<double> pushed, const StepSettings& settings, const Executor& executor) const {
   for_each_range(executor, colouring_->batch_count(), batches_per_task, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       prefetch_patches(world, i + 4);
       for (std::size_t lane = 0; lane < batch_width; ++lane) {
         const std::uint32_t patch = colouring_->batch(i)[lane].source;
-        if (patch != no_patch) store_lane(batches_[i], lane, world.patches[patch], settings.substeps);
+        if (patch == no_patch) continue;
+        store_lane(batches_[i], lane, world.patches[patch], settings.substeps);
+        pushed[patch] = batches_[i].friction->pushed[lane];
       }
     }
   });

@@ -13,8 +13,9 @@ namespace impinge::detail {
 /// buffers.
 class ContactSolver {
  public:
-  /// `colouring` must last until `store`.
+  /// `colouring` must last until `store`. `refinement` is how many times the usual sub-steps `settings` has.
   void load(const WorldData& world, const Colouring& colouring, Movers& movers, const StepSettings& settings,
+            double refinement,
             const Executor& executor);
 
   /// Runs `count` batches in order, from `first` on.
@@ -22,11 +23,11 @@ class ContactSolver {
     run_batches(pass, {&batches_[first], count}, context_);
   }
 
-  /// Leaves the impulses in the patches, for the next step to start from.
-  void store(WorldData& world, const StepSettings& settings, const Executor& executor) const;
+  /// Leaves the impulses in the patches, for the next step to start from, and the normal impulse of the whole step in
+  /// `pushed`, by patch.
+  void store(WorldData& world, std::span<double> pushed, const StepSettings& settings, const Executor& executor) const;
 
-  /// Whether some contact with restitution closes fast enough to bounce.
-  bool may_bounce() const { return may_bounce_; }
+  void set_time(double time) { context_.time = time; }
 
  private:
   void lay_out_batches();
@@ -37,10 +38,9 @@ class ContactSolver {
   std::vector<Batch> batches_;
   std::vector<WidePoint> points_;
   std::vector<WideFriction> frictions_;
-  std::vector<WideBounce> bounces_;
+  std::vector<WideCarry> carries_;
   std::vector<std::size_t> first_points_;  // by batch, and then the end of the last
   BatchContext context_;
-  bool may_bounce_ = false;
 };
 
 }  // namespace impinge::detail

@@ -5,8 +5,7 @@
 #include "query/manifold.h"
 #include "shape/compound_data.h"
 #include "shape/convex.h"
-#include "shape/height_field_data.h"
-#include "solid/mesh_data.h"
+#include "shape/surface.h"
 
 // Continuous collision, by conservative advancement (Mirtich, "Impulse-based Dynamic Simulation of Rigid Body Systems",
 // 1996) on the depth instead of the gap. To pass through even a bare triangle, a convex shape must sink in by half its
@@ -21,6 +20,10 @@ constexpr int max_halvings = 24;
 
 /// How far clear of each other two shapes without thickness rest.
 constexpr double resting_share_of_margin = 0.1;
+
+/// How deep a first touch may go. A body that slides onto the next tile of a floor is less deep, and goes on.
+constexpr double landing_share_of_margin = 0.25;
+constexpr double least_landing = 1e-4;  // of the half thickness, however small the margin
 
 // Depths, as shares of the half thickness. A mover is through once it has sunk by 1, and `deepest_share` with
 // `unseen_share` on top stays short of that.
@@ -53,14 +56,6 @@ struct HalfThickness {
   double operator()(const OneOf<Triangle, Ray, HeightField> auto&) const { return 0; }
 };
 
-/// The part of `turn` that changes which points the shape covers, about its own origin.
-double visible_turn(const Shape& shape, const Quat& rotation, const Vec3& turn) {
-  if (std::holds_alternative<Sphere>(shape)) return 0;
-  const bool round = std::holds_alternative<Capsule>(shape) || std::holds_alternative<Cylinder>(shape) ||
-                     std::holds_alternative<Cone>(shape);
-  return length(round ? cross(turn, rotate(rotation, {0, 0, 1})) : turn);
-}
-
 /// A depth that the true one does not exceed, and how fast that bound can grow.
 struct Look {
   double depth = 0;
@@ -70,24 +65,24 @@ struct Look {
 /// One mover that is not a compound, in the frame of one obstacle.
 class Sweeper {
  public:
-  Sweeper(const Shape& shape, const Motion& motion, double margin, double limit)
+  Sweeper(const Shape& shape, const Motion& motion, const Sight& sight, double limit)
       : shape_(shape),
         motion_(motion),
         radius_(bounding_radius(shape, motion.pivot)),
         half_thickness_(std::visit(HalfThickness{}, shape)),
-        margin_(margin),
+        own_half_thickness_(half_thickness_),
+        margin_(sight.margin),
+        is_seen_(sight.is_seen),
         limit_(limit) {
-    const double spin = visible_turn(shape, motion.start.rotation, motion.rotation) * bounding_radius(shape);
+    const double spin = length(visible_turn(shape, motion)) * bounding_radius(shape);
     swing_ = spin + length(cross(motion.rotation, rotate(motion.start.rotation, motion.pivot)));
   }
 
   double against(const Shape& obstacle) {
     // To get through, the mover must pass the obstacle's middle too.
     if (!is_composite(obstacle)) half_thickness_ += std::min(std::visit(HalfThickness{}, obstacle), radius_);
-    if (is_convex(shape_) && std::holds_alternative<Mesh>(obstacle)) {
-      against_triangles(std::get_if<Mesh>(&obstacle)->data().tree());
-    } else if (is_convex(shape_) && std::holds_alternative<HeightField>(obstacle)) {
-      against_triangles(std::get_if<HeightField>(&obstacle)->data().boundary().tree);
+    if (const std::optional<Surface> surface = Surface::of(obstacle); surface && is_convex(shape_)) {
+      against_triangles(*surface);
     } else {
       advance(obstacle, 0);
     }
@@ -103,9 +98,11 @@ class Sweeper {
   /// How much deeper than `depth` the mover may go. It shrinks on the way in, or one hit after another would hammer the
   /// mover through. One that is buried already has nothing to lose.
   double give(double depth) const {
-    const double most = std::clamp(2 * margin_, usual_give * half_thickness_, most_give * half_thickness_);
+    const double usual = is_seen_ ? std::max(2 * margin_, usual_give * own_half_thickness_)
+                                  : std::max(landing_share_of_margin * margin_, least_landing * own_half_thickness_);
+    const double most = std::min(usual, most_give * half_thickness_);
     if (depth >= half_thickness_) return most;
-    return std::clamp((deepest_share * half_thickness_ - depth) / 2, least_give * half_thickness_, most);
+    return std::min(std::max((deepest_share * half_thickness_ - depth) / 2, least_give * half_thickness_), most);
   }
 
   bool is_flat() const { return half_thickness_ <= tolerance::flat_mover * radius_; }
@@ -141,32 +138,39 @@ class Sweeper {
     for (int looks = 0; looks < max_looks; ++looks) {
       if (!(now.depth + now.rate * (limit_ - time) > base + allowed) || now.rate <= 0) return;
       const double safe = time;
+      const double aim = time + (base + allowed / 4 - now.depth) / now.rate;
       time = std::min(limit_, time + (base + allowed + unseen - now.depth) / now.rate);
       now = look(obstacle, time);
-      if (now.depth > base + allowed) return stop_between(obstacle, safe, time, base, allowed);
+      if (now.depth > base + allowed) return stop_between(obstacle, safe, aim, time, base, allowed);
     }
     limit_ = time;
   }
 
-  /// Stops the mover just deeper than `base`, where the next step is sure to find what it hit.
-  void stop_between(const Shape& obstacle, double early, double late, double base, double allowed) {
+  /// Stops the mover just deeper than `base`, where the next step is sure to find what it hit. `aim` is a guess.
+  void stop_between(const Shape& obstacle, double early, double aim, double late, double base, double allowed) {
     for (int looks = 0; looks < max_halvings; ++looks) {
-      const double middle = (early + late) / 2;
-      const double past = look(obstacle, middle).depth - base;
+      const double middle = looks < 3 && aim > early && aim < late ? aim : (early + late) / 2;
+      const Look now = look(obstacle, middle);
+      const double past = now.depth - base;
+      aim = middle + (allowed / 4 - past) / now.rate;
       (past > allowed / 2 ? late : early) = middle;
       if (past > allowed / 16 && past <= allowed / 2) break;
     }
     limit_ = early;
   }
 
-  void against_triangles(const TriangleTree& tree) {
+  void against_triangles(const Surface& surface) {
+    const TriangleTree& tree = surface.tree();
     const Convex convex = convex_of(shape_);
     const Vec3 centre = to_world(motion_.start, convex.centre);
-    tree.for_each_in_box(swept_bounds(shape_, motion_, radius_), [&](std::uint32_t index) {
+    tree.for_each_in_box(swept_bounds(bounds(shape_, motion_.start), motion_, radius_), [&](std::uint32_t index) {
       const TriangleCorners& corners = tree.corners(index);
       // Most triangles are ground that the mover slides on, which their plane alone shows.
       Vec3 normal = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
-      if (dot(normal, corners[0] - centre) < 0) normal = -normal;
+      const bool is_in_front = dot(normal, corners[0] - centre) < 0;
+      // From behind a solid's face, the way leads out.
+      if (!is_in_front && surface.is_simple() && !is_flat()) return true;
+      if (is_in_front) normal = -normal;
       const Vec3 foremost = to_world(motion_.start, convex.support(rotate(inverse(motion_.start.rotation), normal)));
       const double past_plane = dot(normal, foremost - corners[0]);
       const double sunk = std::clamp(past_plane, 0.0, most_give * half_thickness_);
@@ -181,7 +185,9 @@ class Sweeper {
   const Motion& motion_;
   double radius_;
   double half_thickness_;  // of the two together
+  double own_half_thickness_;
   double margin_;
+  bool is_seen_;
   double limit_;
   double swing_ = 0;  // how far the turn can move the shape's outline
 };
@@ -200,34 +206,80 @@ double resting_gap(const Shape& mover, double radius, const Shape& obstacle, dou
   return is_flat(mover) && (is_composite(obstacle) || is_flat(obstacle)) ? resting_share_of_margin * margin : 0;
 }
 
-Aabb swept_bounds(const Shape& mover, const Motion& motion, double radius) {
+Aabb swept_bounds(const Aabb& at_start, const Motion& motion, double radius) {
   const Vec3 pivot = to_world(motion.start, motion.pivot);
-  Aabb box = intersection(inflated(bounds(mover, motion.start), length(motion.rotation) * radius),
+  Aabb box = intersection(inflated(at_start, length(motion.rotation) * radius),
                           inflated({pivot, pivot}, radius));
   box.add(Aabb{box.min + motion.translation, box.max + motion.translation});
   return box;
 }
 
 double free_share(const Shape& mover, const Motion& motion, const Shape& obstacle, const Pose& obstacle_pose,
-                  double margin, double limit) {
+                  const Sight& sight, double limit) {
   if (const auto* compound = std::get_if<Compound>(&mover)) {
     for (const CompoundPart& part : compound->parts()) {
       const Motion own{motion.start * part.pose, motion.translation, motion.rotation,
                        to_local(part.pose, motion.pivot)};
-      limit = free_share(part.shape, own, obstacle, obstacle_pose, margin, limit);
+      limit = free_share(part.shape, own, obstacle, obstacle_pose, sight, limit);
     }
     return limit;
   }
   const Motion local = seen_from(obstacle_pose, motion);
   const auto* compound = std::get_if<Compound>(&obstacle);
-  if (compound == nullptr) return Sweeper(mover, local, margin, limit).against(obstacle);
-  const Aabb box = swept_bounds(mover, local, bounding_radius(mover, local.pivot));
+  if (compound == nullptr) return Sweeper(mover, local, sight, limit).against(obstacle);
+  const Aabb box = swept_bounds(bounds(mover, local.start), local, bounding_radius(mover, local.pivot));
   compound->data().tree.for_each_overlap(box, [&](std::uint32_t index) {
     const CompoundPart& part = compound->parts()[index];
-    limit = free_share(mover, local, part.shape, part.pose, margin, limit);
+    limit = free_share(mover, local, part.shape, part.pose, sight, limit);
     return true;
   });
   return limit;
+}
+
+Vec3 visible_turn(const Shape& shape, const Motion& motion) {
+  if (std::holds_alternative<Sphere>(shape)) return {};
+  const bool round = std::holds_alternative<Capsule>(shape) || std::holds_alternative<Cylinder>(shape) ||
+                     std::holds_alternative<Cone>(shape);
+  const auto* half_space = std::get_if<HalfSpace>(&shape);
+  if (!round && half_space == nullptr) return motion.rotation;
+  const Vec3 axis = rotate(motion.start.rotation, round ? Vec3{0, 0, 1} : normalized(half_space->normal));
+  return motion.rotation - axis * dot(motion.rotation, axis);
+}
+
+double outline_travel(const Shape& shape, const Motion& motion, double radius) {
+  const double turn = length(visible_turn(shape, motion));
+  return length(motion.translation) + (turn > 0 ? turn * radius : 0);
+}
+
+double harmless_depth(const Shape& shape) { return most_give * std::visit(HalfThickness{}, shape); }
+
+double free_share(const MovingShape& mover, const MovingShape& obstacle, const Sight& sight) {
+  Motion frame = obstacle.motion;
+  frame.rotation = visible_turn(obstacle.shape, frame);
+  const Vec3 centre = to_world(mover.motion.start, mover.motion.pivot);
+  const Vec3 offset = centre - to_world(frame.start, frame.pivot);
+  const Vec3 shift = mover.motion.translation - frame.translation;
+  const double turn = length(frame.rotation);
+  const double travel = length(shift) + length(visible_turn(mover.shape, mover.motion)) * mover.radius +
+                        turn * std::min(obstacle.radius, length(offset) + length(shift) + mover.radius);
+  if (travel <= sight.margin + (sight.is_seen ? harmless_depth(mover.shape) : 0)) return 1;
+  const double nearest = shift == Vec3{} ? 0 : std::clamp(-dot(offset, shift) / length_squared(shift), 0.0, 1.0);
+  if (length(offset + shift * nearest) > mover.radius + obstacle.radius) return 1;
+
+  // Seen from an obstacle that turns, the path is a curve, which is followed in straight stretches.
+  constexpr double turn_per_stretch = 0.1;
+  const int stretches = static_cast<int>(std::min(turn / turn_per_stretch, 63.0)) + 1;
+  for (int i = 0; i < stretches; ++i) {
+    const double from = static_cast<double>(i) / stretches;
+    const double to = static_cast<double>(i + 1) / stretches;
+    const Pose start = frame.at(from);
+    const Vec3 end = to_world(start, to_local(frame.at(to), centre + mover.motion.translation * to));
+    const Motion seen{mover.motion.at(from), end - (centre + mover.motion.translation * from),
+                      (mover.motion.rotation - frame.rotation) / stretches, mover.motion.pivot};
+    const double share = free_share(mover.shape, seen, obstacle.shape, start, sight, 1);
+    if (share < 1) return (i + share) / stretches;
+  }
+  return 1;
 }
 
 }  // namespace impinge::detail

@@ -4,19 +4,44 @@
 
 namespace impinge::detail {
 
+/// What the solver knows of a pair.
+struct Sight {
+  double margin = 0;     ///< how far apart it sees contacts
+  bool is_seen = false;  ///< it has some
+};
+
+/// No point of it is farther than `radius` from the pivot.
+struct MovingShape {
+  const Shape& shape;
+  Motion motion;
+  double radius = 0;
+};
+
 /// The share of `motion`, at most `limit`, after which `mover` would sink well into `obstacle`, which stands still.
 /// At that share the two overlap a little, so that the next step finds a contact.
 ///
-/// Unlike a cast, this lets a shape slide along what it rests on and over the seams in it. `margin` is how far apart
-/// the solver sees contacts. It allocates nothing for a convex mover.
+/// Unlike a cast, this lets a shape slide along what it rests on and over the seams in it.
+/// It allocates nothing for a convex mover.
 double free_share(const Shape& mover, const Motion& motion, const Shape& obstacle, const Pose& obstacle_pose,
-                  double margin, double limit);
+                  const Sight& sight, double limit);
+
+/// The same while both move. `mover` is bounded.
+double free_share(const MovingShape& mover, const MovingShape& obstacle, const Sight& sight);
+
+/// The part of the turn that changes which points the shape covers.
+Vec3 visible_turn(const Shape& shape, const Motion& motion);
+
+/// No point of the shape's outline moves farther than this.
+double outline_travel(const Shape& shape, const Motion& motion, double radius);
+
+/// How far a shape can sink into another with no doubt about the way out.
+double harmless_depth(const Shape& shape);
 
 /// The gap that the solver keeps between a body and a static one. It is zero unless neither has any thickness: then no
 /// overlap would tell on which side the body belongs. `radius` is the body's.
 double resting_gap(const Shape& mover, double radius, const Shape& obstacle, double margin);
 
 /// A box that holds a shape throughout `motion`, if no point of it is farther than `radius` from the pivot.
-Aabb swept_bounds(const Shape& mover, const Motion& motion, double radius);
+Aabb swept_bounds(const Aabb& at_start, const Motion& motion, double radius);
 
 }  // namespace impinge::detail

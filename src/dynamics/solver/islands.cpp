@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "dynamics/solver/movers.h"
 #include "world/buffers/grow_to.h"
 
 namespace impinge::detail {
@@ -10,6 +9,9 @@ namespace {
 
 /// A body that nothing holds up would drift for ever, so it sleeps only below this share of the sleep speed.
 constexpr double drift_share = 1e-4;
+
+/// An island whose speed grows by this share in a second is starting to fall.
+constexpr double least_growth = 0.05;
 
 constexpr std::size_t pairs_per_draft = 1024;
 
@@ -90,7 +92,7 @@ void Islands::wake_islands(WorldData& world) {
   records_.clear();
 }
 
-std::span<const Constraint> Islands::wake_and_list(WorldData& world, const Executor& executor) {
+std::span<Constraint> Islands::wake_and_list(WorldData& world, const Executor& executor) {
   const std::span<const BodyPair> pairs = world.emitted;
   constraints_.clear();
   constraints_.reserve(world.patches.slot_count());
@@ -116,7 +118,7 @@ std::span<const Constraint> Islands::wake_and_list(WorldData& world, const Execu
   return constraints_;
 }
 
-void Islands::put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const StepSettings& settings) {
+void Islands::put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const Paths& paths, const StepSettings& settings) {
   for (const std::uint32_t body : awake) {
     members_.reset(body);
     islands_[body] = {};
@@ -134,10 +136,13 @@ void Islands::put_to_sleep(WorldData& world, std::span<const std::uint32_t> awak
     Island& island = islands_[members_.find(body)];
     island.restless |= !has_rested(world.movements[body], settings);
     island.drifting |= fastest_point(world, body) > drift_share * settings.sleep_speed;
+    island.speed += fastest_point(world, body);
+    island.speed_gain += paths[body].speed_gain;
   }
   for (const std::uint32_t body : awake) {
     const Island& island = islands_[members_.find(body)];
-    if (!island.restless && (island.held_up || !island.drifting)) sleep_body(world, body);
+    const bool speeds_up = island.drifting && island.speed_gain > least_growth * settings.dt * island.speed;
+    if (!island.restless && !speeds_up && (island.held_up || !island.drifting)) sleep_body(world, body);
   }
 }
 

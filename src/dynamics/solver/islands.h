@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/disjoint_sets.h"
+#include "dynamics/continuous/paths.h"
 #include "dynamics/solver/constraint.h"
 #include "impinge/dynamics/step.h"
 #include "world/world_data.h"
@@ -16,16 +17,18 @@ class Islands {
  public:
   /// Wakes all that an awake body leans on, however indirectly, and lists the constraints of awake bodies: by kind, and
   /// contacts by rising record.
-  std::span<const Constraint> wake_and_list(WorldData& world, const Executor& executor);
+  std::span<Constraint> wake_and_list(WorldData& world, const Executor& executor);
 
   /// `awake` is the bodies that this step has moved.
-  void put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const StepSettings& settings);
+  void put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const Paths& paths, const StepSettings& settings);
 
  private:
   struct Island {
     bool restless = false;  ///< a body of it has not rested, or it leans on a kinematic one that moves
     bool drifting = false;  ///< a body of it has some speed, however little
     bool held_up = false;   ///< it leans on a body that is not dynamic
+    double speed = 0;       ///< the sum over its bodies
+    double speed_gain = 0;  ///< in this step
   };
 
   /// A constraint of no size stands for a pair that needs more care: it has several patches, or a body asleep.

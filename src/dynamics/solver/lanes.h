@@ -50,7 +50,6 @@ enum class BatchPass {
   warm_start,  ///< applies the impulses that the last step ended with
   push,        ///< solves along the normals, pushing overlaps apart
   relax,       ///< measures the gaps anew, takes back the speed that the pushing added, and applies friction
-  bounce,      ///< gives the contacts that were hit their speed of parting
 };
 
 }  // namespace impinge::detail

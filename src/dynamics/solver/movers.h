@@ -1,30 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "dynamics/contacts/batch.h"
+#include "dynamics/continuous/paths.h"
 #include "impinge/dynamics/step.h"
 #include "world/world_data.h"
 
 namespace impinge::detail {
-
-/// No point within `radius` of the centre of mass would be faster than this.
-inline double fastest_point(double radius, const Vec3& velocity, const Vec3& angular_velocity) {
-  const double spin = length(angular_velocity);
-  return length(velocity) + (spin > 0 ? spin * radius : 0);
-}
-
-inline double fastest_point(const WorldData& world, std::uint32_t body) {
-  return fastest_point(world.masses[body].radius, world.movements[body].velocity,
-                       world.movements[body].angular_velocity);
-}
-
-inline bool has_rested(const Movement& body, const StepSettings& settings) {
-  return body.rest_time > 0 && body.rest_time >= settings.sleep_time;
-}
 
 /// What setting up a contact needs of each of its bodies, close together.
 struct BodyFrame {
@@ -35,24 +20,20 @@ struct BodyFrame {
   Vec3 local_centre;
   Vec3 centre;
   double root_friction = 0;
-  double restitution = 0;
+  double scale = 0;
   const Shape* rolling_shape = nullptr;  ///< null unless it is dynamic and may be round
   Quat midway;                           ///< then, its rotation at the mean time of the sub-steps' starts
 };
 
-struct MoveOutcome {
-  bool some_rested = false;
-  std::optional<std::uint32_t> runaway;  ///< the lowest index of a body that had to be stopped
-};
-
-/// The movers are the awake bodies during one step, each in a slot. It holds nothing from one step to the next but
+/// The movers are awake bodies during one step, each in a slot. It holds nothing from one step to the next but
 /// buffers.
 class Movers {
  public:
   /// Stands for every body that is not awake.
   static constexpr std::uint32_t still_slot = 0;
 
-  void load(const WorldData& world, const StepSettings& settings, const Executor& executor);
+  /// `bodies` are awake, and must last until `store`.
+  void load(const WorldData& world, std::span<const std::uint32_t> bodies, const StepSettings& settings, const Executor& executor);
 
   /// Begins a sub-step: adds the forces and, after the first, what the contacts did in the one before. The rows stay
   /// the same throughout a step, so that is their warm start, at the cost of a pass over the bodies alone.
@@ -60,8 +41,8 @@ class Movers {
 
   void travel(double substep, const Executor& executor);
 
-  /// Writes poses and velocities back, stopping each fast body at the first static one in its way.
-  MoveOutcome store(WorldData& world, const StepSettings& settings, const Executor& executor);
+  /// Tells `paths` where the bodies would go.
+  void store(const WorldData& world, Paths& paths, const StepSettings& settings, const Executor& executor);
 
   std::span<const std::uint32_t> bodies() const { return bodies_; }
   std::uint32_t slot_of(const WorldData& world, std::uint32_t body) const {
@@ -81,6 +62,7 @@ class Movers {
     Vec3 linear_gain, angular_gain;            ///< in one sub-step
     double linear_kept = 1, angular_kept = 1;  ///< by damping
     Vec3 linear_before, angular_before;        ///< the velocity before this sub-step's contacts
+    bool was_pushed = false;
   };
 
   struct Spin {
@@ -91,9 +73,9 @@ class Movers {
   template <typename Visit>
   void for_each_slot(const Executor& executor, std::size_t chunk, Visit visit);
   void load_slot(std::size_t slot, const WorldData& world, const StepSettings& settings);
-  bool store_slot(std::size_t slot, WorldData& world, const StepSettings& settings);
+  void store_slot(std::size_t slot, const WorldData& world, Paths& paths, const StepSettings& settings);
 
-  std::vector<std::uint32_t> bodies_;  // of the slots from 1 on
+  std::span<const std::uint32_t> bodies_;  // of the slots from 1 on
   std::vector<std::uint32_t> slots_;   // by body index
 
   // By slot.
@@ -103,7 +85,6 @@ class Movers {
   std::vector<BodyFrame> frames_;
   std::vector<Drive> drives_;
   std::vector<Spin> spins_;
-  std::vector<std::uint8_t> endings_;
 };
 
 }  // namespace impinge::detail

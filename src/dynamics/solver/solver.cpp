@@ -5,11 +5,10 @@
 
 #include <algorithm>
 
+#include "world/buffers/grow_to.h"
+
 namespace impinge::detail {
 namespace {
-
-/// More than one, for a body that hits several others at once.
-constexpr int bounce_passes = 4;
 
 /// Fewer batches than this are not worth handing to another thread.
 constexpr std::size_t least_batches = 12;
@@ -17,7 +16,7 @@ constexpr std::size_t least_batches = 12;
 }  // namespace
 
 void Solver::solve(WorldData& world, std::span<const Constraint> constraints, Movers& movers,
-                   const StepSettings& settings, const Executor& executor) {
+                   const StepSettings& settings, double refinement, const Executor& executor) {
   for (std::size_t kind = 0; kind < constraint_kinds; ++kind) {
     const auto is_own = [&](const Constraint& constraint) { return constraint.kind == ConstraintKind(kind); };
     const auto count =
@@ -26,17 +25,21 @@ void Solver::solve(WorldData& world, std::span<const Constraint> constraints, Mo
     constraints = constraints.subspan(count);
   }
   IMPINGE_ASSERT(constraints.empty());
-  contacts_.load(world, colourings_[std::size_t(ConstraintKind::contact)], movers, settings, executor);
+  contacts_.load(world, colourings_[std::size_t(ConstraintKind::contact)], movers, settings, refinement, executor);
   for (std::uint32_t substep = 0; substep < settings.substeps; ++substep) {
     movers.accelerate(substep == 0, executor);
     if (substep == 0) run(BatchPass::warm_start, executor);
     run(BatchPass::push, executor);
     movers.travel(settings.dt / settings.substeps, executor);
+    contacts_.set_time((substep + 0.5) * settings.dt / settings.substeps);
     run(BatchPass::relax, executor);
   }
-  // A bounce is over at once, so the next step must not start from its impulse.
-  contacts_.store(world, settings, executor);
-  for (int pass = 0; pass < bounce_passes && contacts_.may_bounce(); ++pass) run(BatchPass::bounce, executor);
+  contacts_.store(world, pushed_, settings, executor);
+}
+
+void Solver::forget(const WorldData& world) {
+  grow_to(pushed_, world.patches.slot_count());
+  if (!world.awake.empty()) std::ranges::fill(pushed_, 0);
 }
 
 void Solver::run(BatchPass pass, const Executor& executor) {

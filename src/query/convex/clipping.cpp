@@ -87,6 +87,27 @@ class Outline {
   FixedList<Side, HullFaces::max_corners> sides_;
 };
 
+/// A finely faceted hull rests on more than its nearest facet. Of its vertices that `is_near`, this visits the
+/// outermost in eight directions across `facing`. All is in the hull's frame.
+void for_each_outer_vertex(const Convex& shape, const Vec3& facing, double margin, auto is_near, auto visit) {
+  constexpr std::size_t least_vertices = 33;
+  if (shape.hull == nullptr || shape.points.size() < least_vertices || margin < tolerance::level_triangle * shape.size) return;
+  const Vec3 u = perpendicular(facing);
+  const Vec3 v = cross(facing, u);
+  const std::array<Vec3, 8> directions{u, u + v, v, v - u, -u, -u - v, -v, u - v};
+  std::array<std::optional<std::uint32_t>, 8> outermost;
+  const double lowest = dot(shape.core_support(facing), facing) - margin;
+  for (std::uint32_t i = 0; i < shape.points.size(); ++i) {
+    if (dot(shape.points[i], facing) < lowest || !is_near(shape.points[i])) continue;
+    for (std::size_t k = 0; k < directions.size(); ++k) {
+      if (!outermost[k] || dot(shape.points[i] - shape.points[*outermost[k]], directions[k]) > 0) outermost[k] = i;
+    }
+  }
+  for (const std::optional<std::uint32_t>& i : outermost) {
+    if (i) visit(Patch::Corner{shape.points[*i], *i});
+  }
+}
+
 /// Takes points between the cores, and keeps them as points between the whole shapes.
 class PointCollector {
  public:
@@ -103,6 +124,25 @@ class PointCollector {
     face_is_a_ = face_is_a;
     add_over_face(face, other);
     if (other.is_face()) add_corners_of_face(face, other);
+  }
+
+  /// Adds the other shape's vertices over `face`, if it is a finely faceted hull.
+  void face_against_vertices(const Patch& face, bool face_is_a, double margin) {
+    const Convex& other = face_is_a ? pair_.b : pair_.a;
+    if (other.hull == nullptr || !face.is_face()) return;
+    face_is_a_ = face_is_a;
+    const Frame frame = face_is_a ? pair_.b_in_a : Frame::of({});
+    const Vec3 toward = face_to_other();
+    const Vec3 gauge = face.normal * (1 / dot(face.normal, toward));
+    const auto depth_of = [&](const Vec3& vertex) { return dot(face.corners[0].point - frame.to_outer(vertex), gauge); };
+    const auto shadow_of = [&](const Vec3& vertex) { return frame.to_outer(vertex) + toward * depth_of(vertex); };
+    std::optional<Outline> outline;
+    for_each_outer_vertex(
+        other, -transposed_times(frame.rotation, toward), margin,
+        [&](const Vec3& vertex) { return (outline ? *outline : outline.emplace(face, slack_)).holds(shadow_of(vertex)); },
+        [&](const Patch::Corner& corner) {
+          add(shadow_of(corner.point), depth_of(corner.point), inside_code, corner_code(corner.id));
+        });
   }
 
   /// Two edges give more than their deepest point only if they lie along each other.
@@ -216,6 +256,8 @@ void add_patch_points(const ConvexPair& pair, const Vec3& normal, double margin,
   } else if (a.corners.size() == 2 && b.corners.size() == 2) {
     collector.edge_against_edge(a, b);
   }
+  collector.face_against_vertices(a, true, margin);
+  collector.face_against_vertices(b, false, margin);
 }
 
 void add_plane_points(const Plane& plane, const Convex& b, const Frame& b_in_a, double margin, ContactPoints& points) {
@@ -239,6 +281,7 @@ void add_plane_points(const Plane& plane, const Convex& b, const Frame& b_in_a, 
   for (const Patch::Corner& corner : patch.corners) add(corner);
   // A face with very many corners lists only some of them.
   if (b.hull != nullptr) add({b.core_support(down), b.hull->farthest(down)});
+  for_each_outer_vertex(b, down, margin, [](const Vec3&) { return true; }, add);
 }
 
 }  // namespace impinge::detail::narrow

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "world/bodies/body_checks.h"
+#include "world/bodies/contact_shape.h"
 #include "world/bookkeeping.h"
 
 namespace impinge {
@@ -125,8 +126,8 @@ void detail::grow_bodies(WorldData& world, std::size_t count) {
 }
 
 BodyDef detail::read_body(const WorldData& world, std::uint32_t body) {
-  const auto& [mass, density, user_data, sensor, nearest_hit_only, ignored] = world.definitions[body];
-  const auto& [shape, friction, restitution] = world.colliders[body];
+  const auto& [shape, mass, density, user_data, sensor, nearest_hit_only, ignored] = world.definitions[body];
+  const auto& [touched_shape, friction, restitution] = world.colliders[body];
   const Movement& m = world.movements[body];
   const BodyProxy& proxy = world.proxies[body];
   // clang-format off
@@ -141,8 +142,10 @@ void detail::write_body(WorldData& world, std::uint32_t body, const BodyDef& def
   const auto& [pose, shape, motion, sensor, nearest_hit_only, layers, mask, awake, can_sleep, velocity, spin, mass,
                density, friction, restitution, linear_damping, angular_damping, gravity_scale, user_data] = def;
   ColdDefinition& cold = world.definitions[body];
-  cold = {mass, density, user_data, sensor, nearest_hit_only, std::move(cold.ignored)};
-  world.colliders[body] = {shape, friction, restitution};
+  const bool is_same = world.proxies[body].alive && is_same_shape(cold.shape, shape) && cold.sensor == sensor &&
+                       world.movements[body].motion == motion;
+  cold = {shape, mass, density, user_data, sensor, nearest_hit_only, std::move(cold.ignored)};
+  world.colliders[body] = {is_same ? world.colliders[body].shape : contact_shape(def), friction, restitution};
   world.poses[body] = pose;
   Movement& m = world.movements[body];
   m = {velocity,        spin,          motion,  can_sleep, linear_damping,

@@ -12,6 +12,7 @@ namespace impinge::detail {
 
 /// What is read only when a body is edited, saved or filtered.
 struct ColdDefinition {
+  Shape shape;  ///< as given
   std::optional<double> mass;
   double density = 0;
   std::uint64_t user_data = 0;
@@ -22,7 +23,7 @@ struct ColdDefinition {
 
 /// What a body touches others with.
 struct Collider {
-  Shape shape;
+  Shape shape;  ///< as `contact_shape` gives it
   double friction = 0;
   double restitution = 0;
 };

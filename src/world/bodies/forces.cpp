@@ -29,7 +29,7 @@ Result<Vec3> moment_of_push(const WorldData& world, BodyId id, const Vec3& push,
 Result<MassProperties> World::mass_properties(BodyId id) const {
   if (auto checked = check_dynamic(*data_, id); !checked) return checked.error();
   const BodyMass& mass = data_->masses[id.index];
-  const Result<MassProperties> solid = impinge::mass_properties(data_->colliders[id.index].shape);
+  const Result<MassProperties> solid = impinge::mass_properties(data_->definitions[id.index].shape);
   return MassProperties{solid ? solid->volume : 0, mass.mass, mass.centre, mass.inertia};
 }
 

@@ -10,17 +10,19 @@ namespace {
 constexpr double moves_ahead = 12;
 constexpr double longest_lean = 0.4;
 
-Aabb fat_box_for(const WorldData& world, std::uint32_t body, const Vec3& move) {
+Aabb fat_box_for(const WorldData& world, std::uint32_t body, const Vec3& move, const Aabb& also = {}) {
   if (world.proxies[body].half_space) return all_of_space;
   const double size = max_coordinate(world.boxes[body].size());
   const double pace = max_coordinate(abs(move));
   const Vec3 lean = pace > 0 && pace < size ? move * std::min(moves_ahead, longest_lean * size / pace) : Vec3{};
-  const Aabb box = inflated(watched_box(world, body), world.settings.box_margin);
+  Aabb box = watched_box(world, body);
+  box.add(also);
+  box = inflated(box, std::min(world.settings.box_margin, world.scale_of(body)));
   return {box.min + min(lean, {}), box.max + max(lean, {})};
 }
 
-void renew_fat_box(WorldData& world, std::uint32_t body, const Vec3& move) {
-  world.proxies[body].fat_box = fat_box_for(world, body, move);
+void renew_fat_box(WorldData& world, std::uint32_t body, const Vec3& move, const Aabb& also = {}) {
+  world.proxies[body].fat_box = fat_box_for(world, body, move, also);
   IMPINGE_ASSERT(world.proxies[body].fat_box.contains(watched_box(world, body)));
   world.index_of(body).move(body, world.proxies[body].fat_box);
   enter_move_set(world, body);
@@ -68,13 +70,28 @@ void note_moved(WorldData& world, std::span<const std::uint32_t> bodies, double 
   for_each_range(executor, bodies.size(), bodies_per_task, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       prefetch(world.colliders[bodies[std::min(i + bodies_ahead, end - 1)]].shape);
-      escaped[i] = remeasure_body(world, bodies[i]) ? 1 : 0;
+      const bool is_out = remeasure_body(world, bodies[i]);
+      // One that was widened for a long sweep would otherwise stay so.
+      const double fitting = 3 * (max_coordinate(world.boxes[bodies[i]].size()) + world.settings.box_margin + world.kept_gap());
+      escaped[i] = is_out || max_coordinate(world.proxies[bodies[i]].fat_box.size()) > fitting ? 1 : 0;
     }
   });
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     world.changed.insert(bodies[i]);
     if (escaped[i] != 0) renew_fat_box(world, bodies[i], world.movements[bodies[i]].velocity * dt);
   }
+}
+
+void widen_fat_box(WorldData& world, std::uint32_t body, const Aabb& box, double dt) {
+  const Aabb watched = inflated(box, world.kept_gap() / 2);
+  if (world.proxies[body].half_space || world.proxies[body].fat_box.contains(watched)) return;
+  renew_fat_box(world, body, world.movements[body].velocity * dt, watched);
+}
+
+void find_swept_pairs(WorldData& world, const Executor& executor) {
+  if (world.move_set.empty()) return;
+  discover_pairs(world, executor);
+  list_pairs_of(world, world.awake, world.emitted);
 }
 
 void mark_awake(WorldData& world, std::uint32_t body, bool awake) {

@@ -72,7 +72,23 @@ std::uint32_t open_pair(WorldData& world, std::uint32_t a, std::uint32_t b) {
 
 ContactEvent event_of(const WorldData& world, std::uint32_t record, ContactChange change) {
   const auto [a, b] = world.pairs[record].bodies;
-  return {change, world.id_of(a), world.id_of(b), world.is_probe(b)};
+  ContactEvent event{change, world.id_of(a), world.id_of(b), world.is_probe(b)};
+  if (change == ContactChange::end) return event;
+  std::pair best{-Aabb::unbounded, 0.0};
+  for (const std::uint32_t patch : world.patches_of(record)) {
+    const Vec3 normal = rotate(world.poses[a].rotation, world.patches[patch].normal);
+    for (const PatchPoint& point : points_of(world.patches[patch])) {
+      const Vec3 place = to_world(world.poses[a], point.local_a) - normal * (point.depth / 2);
+      const std::pair rank{std::min(point.depth, 0.0),
+                           dot(world.velocity_at(a, place) - world.velocity_at(b, place), normal)};
+      if (rank <= best) continue;
+      best = rank;
+      event.point = place;
+      event.normal = normal;
+      event.speed = rank.second;
+    }
+  }
+  return event;
 }
 
 void close_pair(WorldData& world, std::uint32_t record) {

@@ -38,6 +38,11 @@ Contact seen_from_b(Contact contact) {
   return contact;
 }
 
+// Two that met within a step are touching, though its points, which are from its start, may not be.
+bool has_contacts(const WorldData& world, std::uint32_t record) {
+  return world.pair_contacts[record].touching && world.patches.touches(world.pair_contacts[record].first_patch);
+}
+
 // `record` is that of the two bodies, or `no_record`.
 BodyContacts contacts_between(const WorldData& world, std::uint32_t first, std::uint32_t second, std::uint32_t record) {
   BodyContacts found{world.id_of(first), world.id_of(second), world.is_probe(first) || world.is_probe(second)};
@@ -61,7 +66,7 @@ std::vector<BodyContacts> World::contacts() const {
   std::vector<BodyContacts> all;
   for (std::uint32_t record = 0; record < data_->pair_contacts.size(); ++record) {
     const auto [a, b] = data_->pairs[record].bodies;
-    if (data_->pair_contacts[record].touching) all.push_back(contacts_between(*data_, a, b, record));
+    if (has_contacts(*data_, record)) all.push_back(contacts_between(*data_, a, b, record));
   }
   return all;
 }
@@ -70,7 +75,7 @@ Result<std::vector<BodyContacts>> World::contacts(BodyId id) const {
   if (!contains(id)) return unknown_body(id);
   std::vector<std::pair<std::uint32_t, std::uint32_t>> partners;
   data_->pairs.for_each_of(id.index, [&](std::uint32_t record, std::uint32_t other) {
-    if (data_->pair_contacts[record].touching) partners.emplace_back(other, record);
+    if (has_contacts(*data_, record)) partners.emplace_back(other, record);
   });
   std::sort(partners.begin(), partners.end());
   std::vector<BodyContacts> all;

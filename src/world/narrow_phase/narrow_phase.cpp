@@ -87,7 +87,7 @@ class PairTester {
     PoseCache& cache = world_.pose_caches[pair.record];
     PairOutcome outcome;
     const Ray* ray = nullptr;
-    if (contacts.cache_valid && drift_since(cache, now, b.radius) < world_.settings.reuse_distance) {
+    if (contacts.cache_valid && drift_since(cache, now, b.radius) < world_.reuse_distance(world_.scale_of(pair.a, pair.b))) {
       carry_along(contacts.first_patch, b_in_a);
     } else {
       ray = std::get_if<Ray>(&world_.colliders[pair.b].shape);
@@ -113,8 +113,8 @@ class PairTester {
     for (const std::uint32_t body : {later.a, later.b}) {
       prefetch(world_.boxes[body]);
       prefetch(world_.poses[body]);
+      prefetch(world_.masses[body].radius);
     }
-    prefetch(world_.masses[later.b].radius);
     world_.patches.prefetch_patch(world_.pair_contacts[later.record].first_patch, 1);
     const std::uint32_t patch = world_.pair_contacts[sooner.record].first_patch;
     if (patch != no_patch && world_.patches[patch].count > 1) world_.patches.prefetch_patch(patch, 4);
@@ -127,7 +127,8 @@ class PairTester {
     if (ray != nullptr) {
       find_hit(a, *ray, b_in_a);
     } else {
-      find_manifolds(a, world_.colliders[pair.b].shape, b_in_a, world_.kept_gap(), [&](const Manifold& manifold) {
+      const double gap = world_.kept_gap(world_.scale_of(pair.a, pair.b));
+      find_manifolds(a, world_.colliders[pair.b].shape, b_in_a, gap, [&](const Manifold& manifold) {
         if (manifold.count > 0) fill_patch(found_.append(), manifold, b_in_a);
       });
     }

@@ -1,0 +1,242 @@
+// Bounces by Poisson's rule, passed on from one contact to the next (Smith and others, "Reflections on Simultaneous
+// Impact", 2012). Each round stops the contacts that are closing, and then gives back a share of the impulse that this
+// took. That is a reflection of the velocities, so it adds no energy.
+
+#include "dynamics/contacts/hits.h"
+
+#include <algorithm>
+
+#include "dynamics/continuous/paths.h"
+#include "world/buffers/grow_to.h"
+
+namespace impinge::detail {
+namespace {
+
+enum HitKind : std::uint8_t { no_hit, about_to_meet, about_to_bounce, takes_part };
+
+constexpr std::size_t hits_per_task = 1024;
+
+/// A bounce is followed outward from body to body, until this many contacts take part.
+constexpr std::size_t most_contacts_reached = 256;
+
+// Rounds, and passes in each, are cut down in a large heap. The solver stops what is then still closing.
+constexpr std::size_t most_rounds = 64;
+constexpr std::size_t most_passes = 64;
+constexpr std::size_t affordable_rows = 16384;
+
+double restitution_of(const WorldData& world, const Constraint& contact) {
+  return std::max(world.colliders[contact.a].restitution, world.colliders[contact.b].restitution);
+}
+
+/// The closing speed past which a point will touch within the step, and faster than `least`.
+double hit_speed(const PatchPoint& point, double least, const StepSettings& settings) {
+  return std::max(least, -point.depth / settings.dt - length(settings.gravity) * settings.dt);
+}
+
+/// Calls `visit(point, place, normal)`, the last two in the world frame.
+void for_each_point(const WorldData& world, const Constraint& contact, auto visit) {
+  const Pose& pose = world.poses[contact.a];
+  const Vec3 normal = rotate(pose.rotation, world.patches[contact.source].normal);
+  for (const PatchPoint& point : points_of(world.patches[contact.source])) {
+    visit(point, to_world(pose, point.local_a) - normal * (point.depth / 2), normal);
+  }
+}
+
+HitKind kind_of(const WorldData& world, const Constraint& contact, const StepSettings& settings) {
+  if (contact.size == 0) return no_hit;
+  const bool is_bouncy = restitution_of(world, contact) > 0;
+  if (!is_bouncy && world.patches.touches(contact.source)) return no_hit;
+  const double pace = pace_of(world.scale_of(contact.a, contact.b));
+  HitKind kind = no_hit;
+  for_each_point(world, contact, [&](const PatchPoint& point, const Vec3& place, const Vec3& normal) {
+    const double speed = dot(world.velocity_at(contact.a, place) - world.velocity_at(contact.b, place), normal);
+    if (is_bouncy && speed > hit_speed(point, settings.bounce_speed * pace, settings)) kind = about_to_bounce;
+    if (kind == no_hit && speed > hit_speed(point, StepSettings{}.sleep_speed * pace, settings)) kind = about_to_meet;
+  });
+  return kind;
+}
+
+Vec3 spin_from(const WorldData& world, std::uint32_t body, const Vec3& angular_impulse) {
+  const Quat& rotation = world.poses[body].rotation;
+  return rotate(rotation, world.masses[body].inverse_inertia * rotate(inverse(rotation), angular_impulse));
+}
+
+/// Gives B the impulse, and A its opposite.
+void exchange(WorldData& world, const Constraint& contact, const Vec3& impulse, const Vec3& spin_a, const Vec3& spin_b) {
+  world.movements[contact.b].velocity += impulse * world.masses[contact.b].inverse_mass;
+  world.movements[contact.b].angular_velocity += spin_b;
+  if (!contact.two_sided) return;
+  world.movements[contact.a].velocity -= impulse * world.masses[contact.a].inverse_mass;
+  world.movements[contact.a].angular_velocity -= spin_a;
+}
+
+void raise_begin(WorldData& world, std::uint32_t record, const ContactEvent& event) {
+  if (!std::exchange(world.pair_contacts[record].touching, true)) world.events.push_back(event);
+}
+
+}  // namespace
+
+void Hits::list_rows(const WorldData& world, std::span<const Constraint> constraints, const StepSettings& settings) {
+  const auto reach = [&](const Constraint& contact, double restitution) {
+    restitutions_[contact.b] = std::max(restitutions_[contact.b], restitution);
+    if (contact.two_sided) restitutions_[contact.a] = std::max(restitutions_[contact.a], restitution);
+  };
+  const auto reached = [&](const Constraint& contact) {
+    return std::max(restitutions_[contact.a], restitutions_[contact.b]);
+  };
+  for (std::size_t i = 0; i < constraints.size(); ++i) {
+    if (kinds_[i] == about_to_bounce) reach(constraints[i], restitution_of(world, constraints[i]));
+  }
+  for (std::size_t count = 0, before = 1; count != before && count < most_contacts_reached;) {
+    before = count;
+    for (std::size_t i = 0; i < constraints.size(); ++i) {
+      if (kinds_[i] == takes_part || constraints[i].size == 0 || reached(constraints[i]) == 0) continue;
+      kinds_[i] = takes_part;
+      ++count;
+    }
+    for (std::size_t i = 0; i < constraints.size(); ++i) {
+      if (kinds_[i] == takes_part) reach(constraints[i], reached(constraints[i]));
+    }
+  }
+  rows_.clear();
+  for (std::uint32_t i = 0; i < constraints.size(); ++i) {
+    if (kinds_[i] != takes_part) continue;
+    const Constraint& contact = constraints[i];
+    const double scale = world.scale_of(contact.a, contact.b);
+    for_each_point(world, contact, [&](const PatchPoint& point, const Vec3& place, const Vec3& normal) {
+      Row row{i, place, normal, cross(world.lever_to(contact.a, place), normal),
+              cross(world.lever_to(contact.b, place), normal)};
+      row.spin_a = spin_from(world, contact.a, row.turn_a);
+      row.spin_b = spin_from(world, contact.b, row.turn_b);
+      row.mass = 1 / (world.masses[contact.a].inverse_mass + world.masses[contact.b].inverse_mass +
+                      dot(row.turn_a, row.spin_a) + dot(row.turn_b, row.spin_b));
+      row.least_speed = hit_speed(point, settings.bounce_speed * pace_of(scale), settings);
+      row.restitution = restitution_of(world, contact);
+      row.is_touching = point.depth >= -world.reuse_distance(scale);
+      rows_.push_back(row);
+    });
+  }
+}
+
+/// Friction at the middle of the load on one patch. It never does more than stop the slip.
+void Hits::rub(WorldData& world, const Constraint& contact, std::span<const Row> rows) {
+  double load = 0;
+  Vec3 middle;
+  for (const Row& row : rows) {
+    load += row.impulse;
+    middle += (row.point - rows[0].point) * row.impulse;
+  }
+  if (load == 0) return;
+  bounced_[world.pairs.find(contact.a, contact.b)] += load;
+  middle = rows[0].point + middle / load;
+  const Vec3 velocity = world.velocity_at(contact.a, middle) - world.velocity_at(contact.b, middle);
+  const Vec3 slip = velocity - rows[0].normal * dot(velocity, rows[0].normal);
+  const Vec3 along = normalized(slip, {});
+  const Vec3 turn_a = cross(world.lever_to(contact.a, middle), along);
+  const Vec3 turn_b = cross(world.lever_to(contact.b, middle), along);
+  const Vec3 spin_a = spin_from(world, contact.a, turn_a);
+  const Vec3 spin_b = spin_from(world, contact.b, turn_b);
+  const double mobility = world.masses[contact.a].inverse_mass + world.masses[contact.b].inverse_mass +
+                          dot(turn_a, spin_a) + dot(turn_b, spin_b);
+  const double friction = std::sqrt(world.colliders[contact.a].friction * world.colliders[contact.b].friction);
+  const double impulse = std::min(length(slip) / mobility, friction * load);
+  exchange(world, contact, along * impulse, spin_a * impulse, spin_b * impulse);
+}
+
+/// Returns whether anything was hit.
+bool Hits::bounce_once(WorldData& world, std::span<const Constraint> constraints, int passes) {
+  const auto closing = [&](const Row& row) {
+    const Movement& a = world.movements[constraints[row.constraint].a];
+    const Movement& b = world.movements[constraints[row.constraint].b];
+    return dot(a.velocity - b.velocity, row.normal) + dot(a.angular_velocity, row.turn_a) -
+           dot(b.angular_velocity, row.turn_b);
+  };
+  const auto push = [&](Row& row, double impulse) {
+    exchange(world, constraints[row.constraint], row.normal * impulse, row.spin_a * impulse, row.spin_b * impulse);
+    row.impulse += impulse;
+  };
+  double fastest = 0;
+  for (Row& row : rows_) {
+    const double speed = closing(row);
+    const bool is_hit = speed > row.least_speed;
+    // What lies still and does not bounce is as one with the body that is hit: a ball bounces off a crate on the floor.
+    row.is_active = row.restitution > 0 ? is_hit : row.is_touching && !is_hit;
+    row.impulse = 0;
+    if (!is_hit || !row.is_active) continue;
+    fastest = std::max(fastest, speed);
+    const std::uint32_t record = world.pairs.find(constraints[row.constraint].a, constraints[row.constraint].b);
+    if (!world.pair_contacts[record].touching) raise_begin(world, record, event_of(world, record, ContactChange::begin));
+  }
+  if (fastest == 0) return false;
+
+  for (double change = fastest; passes > 0 && change > 1e-6 * fastest; --passes) {
+    change = 0;
+    for (Row& row : rows_) {
+      if (!row.is_active) continue;
+      const double impulse = std::max(closing(row) * row.mass, -row.impulse);
+      push(row, impulse);
+      change = std::max(change, std::abs(impulse) / row.mass);
+    }
+  }
+  for (Row& row : rows_) {
+    const Constraint& contact = constraints[row.constraint];
+    const double passed_on = std::max(restitutions_[contact.a], restitutions_[contact.b]);
+    if (row.impulse > 0) push(row, row.impulse * (row.restitution > 0 ? row.restitution : passed_on));
+  }
+  for (std::size_t first = 0; first < rows_.size();) {
+    const Constraint& contact = constraints[rows_[first].constraint];
+    rub(world, contact, std::span(rows_).subspan(first, contact.size));
+    first += contact.size;
+  }
+  return true;
+}
+
+void Hits::begin(WorldData& world, std::span<const Constraint> constraints, const StepSettings& settings,
+                 const Executor& executor) {
+  grow_to(kinds_, world.patches.slot_count());
+  grow_to(restitutions_, world.body_slots());
+  grow_to(bounced_, world.pairs.slot_count());
+  meetings_.reserve(world.patches.slot_count());
+  rows_.reserve(std::min(Constraint::largest_size * world.patches.slot_count(), affordable_rows));
+  for_each_range(executor, constraints.size(), hits_per_task, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      world.patches.prefetch_patch(constraints[std::min(i + 8, end - 1)].source, 1);
+      kinds_[i] = kind_of(world, constraints[i], settings);
+    }
+  });
+  meetings_.clear();
+  bool bounces = false;
+  for (std::size_t i = 0; i < constraints.size(); ++i) {
+    if (kinds_[i] == no_hit) continue;
+    bounces |= kinds_[i] == about_to_bounce;
+    const std::uint32_t record = world.pairs.find(constraints[i].a, constraints[i].b);
+    if (!world.pair_contacts[record].touching) meetings_.push_back({event_of(world, record, ContactChange::begin), record});
+  }
+  if (!bounces) return;
+
+  list_rows(world, constraints, settings);
+  const std::size_t effort = affordable_rows / rows_.size();
+  const auto passes = static_cast<int>(std::clamp<std::size_t>(effort, 8, most_passes));
+  std::size_t rounds = std::clamp<std::size_t>(effort / 4, 1, most_rounds);
+  while (rounds > 0 && bounce_once(world, constraints, passes)) --rounds;
+  for (const Row& row : rows_) restitutions_[constraints[row.constraint].a] = restitutions_[constraints[row.constraint].b] = 0;
+  has_bounced_ = true;
+}
+
+void Hits::finish(WorldData& world, std::span<const double> pushed) {
+  const auto impulse_of = [&](std::uint32_t record) {
+    double sum = bounced_[record];
+    for (const std::uint32_t patch : world.patches_of(record)) sum += pushed[patch];
+    return sum;
+  };
+  for (const auto& [event, record] : meetings_) {
+    if (impulse_of(record) > 0) raise_begin(world, record, event);
+  }
+  for (ContactEvent& event : world.events) {
+    if (event.change != ContactChange::begin || !world.is_pushed(event.b.index)) continue;
+    event.impulse = impulse_of(world.pairs.find(event.a.index, event.b.index));
+  }
+  if (std::exchange(has_bounced_, false)) std::ranges::fill(bounced_, 0);
+}
+
+}  // namespace impinge::detail

@@ -1,0 +1,291 @@
+#include "dynamics/continuous/paths.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "dynamics/continuous/sweep.h"
+#include "impinge/query/pair.h"
+#include "shape/category.h"
+#include "shape/checks.h"
+#include "world/buffers/grow_to.h"
+
+namespace impinge::detail {
+namespace {
+
+enum Ending : std::uint8_t { ended_moving, ended_rested, ended_stopped };
+
+constexpr std::size_t sweeps_per_task = 128;
+
+/// A body does not wait for one that is this many times lighter, if it can push it along.
+constexpr double sweeping_mass_ratio = 16;
+
+/// How many others a body may give way to in one step.
+constexpr int most_leaders = 4;
+
+bool has_patches(const WorldData& world, std::uint32_t record) {
+  return record != no_record && world.pair_contacts[record].first_patch != no_patch;
+}
+
+/// The velocity of a body in flight whose path was cut: it has the energy of the place that it did reach.
+Vec3 velocity_in_flight(const Vec3& before, const Path& path, double dt) {
+  const Vec3 down = normalized(path.velocity - before, {});
+  const double first = dot(before, down);
+  const double last = dot(path.velocity, down);
+  const double squared = first * first + 2 * (last - first) / dt * dot(path.translation, down);
+  const double size = std::sqrt(std::clamp(squared, 0.0, std::max(first * first, last * last)));
+  return before + down * (std::copysign(size, squared > first * first ? last : first) - first);
+}
+
+}  // namespace
+
+void Paths::make_room(const WorldData& world) {
+  grow_to(paths_, world.body_slots());
+  grow_to(travels_, world.body_slots());
+  grow_to(endings_, world.body_slots());
+  queue_.reserve(paths_.capacity());
+  queued_.grow(world.body_slots());
+}
+
+double Paths::travel_of(const WorldData& world, std::uint32_t body) const {
+  return world.awake.contains(body) ? travels_[body] : 0;
+}
+
+Paths::Turn Paths::turn_of(const WorldData& world, std::uint32_t body) const {
+  return {world.is_pushed(body) ? travel_of(world, body) : -1, body};
+}
+
+Motion Paths::motion_of(const WorldData& world, std::uint32_t body) const {
+  if (!world.awake.contains(body)) return {world.poses[body], {}, {}, world.masses[body].centre};
+  return {world.poses[body], paths_[body].translation, paths_[body].rotation, world.masses[body].centre};
+}
+
+/// Returns whether one was in the way.
+bool Paths::stop_at_static_bodies(const WorldData& world, std::uint32_t body) {
+  const Shape& shape = world.colliders[body].shape;
+  const Motion motion = motion_of(world, body);
+  const double margin = world.kept_gap(world.scale_of(body));
+  const double travel = outline_travel(shape, motion, world.masses[body].radius);
+  // The solver has seen everything this close.
+  if (travel <= margin) return false;
+  const Aabb box = swept_bounds(world.boxes[body], motion, world.masses[body].radius);
+  double share = 1;
+  world.fixed_bodies.for_each_overlap(box, [&](std::uint32_t other) {
+    if (world.is_probe(other) || !overlaps(box, world.boxes[other]) || !may_collide(world, other, body)) return true;
+    const bool is_seen = has_patches(world, world.pairs.find(other, body));
+    if (is_seen && travel <= margin + harmless_depth(shape)) return true;
+    // Each sweep runs to the end, or the bits would depend on the order of the tree.
+    share = std::min(share,
+                     free_share(shape, motion, world.colliders[other].shape, world.poses[other], {margin, is_seen}, 1));
+    return true;
+  });
+  if (share == 1) return false;
+  paths_[body].translation *= share;
+  paths_[body].rotation *= share;
+  return paths_[body].is_cut = true;
+}
+
+/// Of two bodies that are neither static nor probes.
+double Paths::free_share_of(const WorldData& world, std::uint32_t record) const {
+  auto [a, b] = world.pairs[record].bodies;
+  // The one that is swept should be convex, and otherwise the smaller.
+  const auto cost = [&](std::uint32_t body) {
+    const Shape& shape = world.colliders[body].shape;
+    return std::pair{std::holds_alternative<Mesh>(shape) ? 1 : is_convex(shape) ? 0 : world.is_pushed(body) ? 1 : 2,
+                     world.masses[body].radius};
+  };
+  if (cost(a) < cost(b)) std::swap(a, b);
+  const auto moving = [&](std::uint32_t body) {
+    return MovingShape{world.colliders[body].shape, motion_of(world, body), world.masses[body].radius};
+  };
+  return free_share(moving(b), moving(a), {world.kept_gap(world.scale_of(a, b)), has_patches(world, record)});
+}
+
+/// From `share` of the step on, `body` keeps its place beside `leader`.
+void Paths::carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share) {
+  if (!world.awake.contains(body)) {
+    wake_body(world, body);
+    paths_[body] = {};
+    travels_[body] = 0;
+    endings_[body] = ended_moving;
+  }
+  Motion lead = motion_of(world, leader);
+  lead.rotation = visible_turn(world.colliders[leader].shape, lead);
+  Path& path = paths_[body];
+  const Vec3 met = to_world(world.poses[body], world.masses[body].centre) + path.translation * share;
+  path.translation = path.translation * share + (to_world(lead.at(1), to_local(lead.at(share), met)) - met);
+  path.rotation = lerp(lead.rotation, path.rotation, share);
+  path.is_cut = true;
+}
+
+/// Has `light` carried by `heavy`, unless anything would be in its way.
+bool Paths::is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t heavy, double share) {
+  if (!world.is_pushed(light) || world.masses[heavy].mass < sweeping_mass_ratio * world.masses[light].mass) return false;
+  const Path before = world.awake.contains(light) ? paths_[light] : Path{};
+  carry(world, light, heavy, share);
+  bool is_free = !stop_at_static_bodies(world, light);
+  world.pairs.for_each_of(light, [&](std::uint32_t record, std::uint32_t other) {
+    if (!is_free || other == heavy || world.proxies[other].fixed || world.is_probe(other)) return;
+    is_free = free_share_of(world, record) == 1;
+  });
+  if (!is_free) paths_[light] = before;
+  return is_free;
+}
+
+void Paths::queue(const WorldData& world, std::uint32_t body) {
+  if (queued_.contains(body)) return;
+  queued_.insert(body);
+  queue_.push_back(turn_of(world, body));
+  std::ranges::push_heap(queue_, std::greater<>());
+}
+
+void Paths::give_way(WorldData& world, std::uint32_t body) {
+  const Turn turn = turn_of(world, body);
+  bool is_carried = false;
+  std::uint32_t last = body;
+  for (int leaders = 0; leaders < most_leaders;) {
+    std::pair first{1.0, body};
+    world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+      if (other == last || world.proxies[other].fixed || world.is_probe(other) || turn < turn_of(world, other)) return;
+      if (const double share = free_share_of(world, record); share < 1) first = std::min(first, {share, other});
+    });
+    if (first.first == 1) break;
+    last = first.second;
+    const bool was_cut = world.awake.contains(last) && paths_[last].is_cut;
+    if (!was_cut && is_swept_aside(world, last, body, first.first)) continue;
+    carry(world, body, last, first.first);
+    stop_at_static_bodies(world, body);
+    is_carried = true;
+    ++leaders;
+  }
+  if (!is_carried) return;
+  world.pairs.for_each_of(body, [&](std::uint32_t, std::uint32_t other) {
+    if (world.is_pushed(other) && turn < turn_of(world, other)) queue(world, other);
+  });
+}
+
+/// A sensor that was entered and left within the step would be seen by no update.
+void Paths::report_crossing(WorldData& world, const BodyPair& pair) const {
+  const Shape& a = world.colliders[pair.a].shape;
+  const Shape& b = world.colliders[pair.b].shape;
+  const Motion of_a = motion_of(world, pair.a);
+  const Motion of_b = motion_of(world, pair.b);
+  const Result<CastHit> hit = time_of_impact(a, of_a, b, of_b);
+  if (!hit || hit->outcome != CastOutcome::hit || !hit->converged || intersects(a, of_a.at(1), b, of_b.at(1))) return;
+  const ContactEvent end = event_of(world, pair.record, ContactChange::end);
+  const Vec3 point = hit->contact.position();
+  const Vec3 closing = world.velocity_at(pair.a, point) - world.velocity_at(pair.b, point);
+  world.events.push_back(
+      {ContactChange::begin, end.a, end.b, true, point, hit->contact.normal, dot(closing, hit->contact.normal)});
+  world.events.push_back(end);
+}
+
+void Paths::sweep_moving_pairs(WorldData& world, const Executor& executor) {
+  const std::span<const BodyPair> pairs = world.emitted;
+  grow_to(meets_, world.pairs.slot_count());
+  for_each_range(executor, pairs.size(), 4 * sweeps_per_task, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      const auto [a, b, record] = pairs[i];
+      const double travel = travel_of(world, a) + travel_of(world, b);
+      meets_[i] = 0;
+      if (travel == 0 || travel <= world.kept_gap(world.scale_of(a, b))) continue;
+      const bool meets = world.is_probe(b) ? !world.proxies[b].ray && !world.pair_contacts[record].touching
+                                           : world.is_pushed(b) && !world.proxies[a].fixed && free_share_of(world, record) < 1;
+      meets_[i] = meets ? 1 : 0;
+    }
+  });
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (meets_[i] == 0 || world.is_probe(pairs[i].b)) continue;
+    queue(world, std::max(turn_of(world, pairs[i].a), turn_of(world, pairs[i].b)).second);
+  }
+  while (!queue_.empty()) {
+    std::ranges::pop_heap(queue_, std::greater<>());
+    const std::uint32_t body = queue_.back().second;
+    queue_.pop_back();
+    queued_.erase(body);
+    give_way(world, body);
+  }
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (meets_[i] != 0 && world.is_probe(pairs[i].b)) report_crossing(world, pairs[i]);
+  }
+}
+
+/// Returns false, and writes nothing, if a number has left its range.
+bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& settings) {
+  Movement& body = world.movements[index];
+  Path& path = paths_[index];
+  const Pose pose = with_unit_rotation(motion_of(world, index).at(1));
+  const Vec3 velocity =
+      path.is_cut && path.is_in_flight ? velocity_in_flight(body.velocity, path, settings.dt) : path.velocity;
+  const Vec3 angular_velocity = path.angular_velocity + rotate(pose.rotation, path.half_drift);
+  if (!is_usable(pose) || !is_usable(velocity) || !is_usable(angular_velocity)) return false;
+
+  const double speed_before = fastest_point(world, index);
+  world.poses[index] = pose;
+  body.velocity = velocity;
+  body.angular_velocity = angular_velocity;
+  path.speed_gain = fastest_point(world, index) - speed_before;
+  // A body that is being pushed out of an overlap moves without having a speed.
+  const double speed = std::max(speed_before + path.speed_gain,
+                                fastest_point(world.masses[index].radius, path.translation, path.rotation) / settings.dt);
+  const bool is_slow =
+      body.motion == BodyMotion::dynamic ? speed < settings.sleep_speed * pace_of(world.scale_of(index)) : speed == 0;
+  body.rest_time = body.can_sleep && is_slow ? std::min(body.rest_time + settings.dt, tolerance::largest_length) : 0;
+  return true;
+}
+
+MoveOutcome Paths::follow(WorldData& world, std::vector<std::uint32_t>& awake, const StepSettings& settings,
+                          const Executor& executor) {
+  const auto for_each_body = [&](const Executor& on, auto visit) {
+    for_each_range(on, awake.size(), sweeps_per_task, [&](std::size_t first, std::size_t end) {
+      for (std::size_t i = first; i < end; ++i) visit(awake[i]);
+    });
+  };
+  // These sweeps ask the pair filter, which belongs to the caller's thread.
+  const Executor serial;
+  for_each_body(world.pair_filter ? serial : executor, [&](std::uint32_t body) {
+    Path& path = paths_[body];
+    const bool is_sound = is_usable(path.translation) && is_usable(path.rotation) && is_usable(world.poses[body].position + path.translation);
+    endings_[body] = is_sound ? ended_moving : ended_stopped;
+    if (!is_sound) path = {};
+    path.is_cut = false;
+    if (world.is_pushed(body)) stop_at_static_bodies(world, body);
+    travels_[body] = outline_travel(world.colliders[body].shape, motion_of(world, body), world.masses[body].radius);
+  });
+  for (const std::uint32_t body : awake) {
+    if (travels_[body] <= world.kept_gap() / 2) continue;
+    widen_fat_box(world, body, swept_bounds(world.boxes[body], motion_of(world, body), world.masses[body].radius),
+                  settings.dt);
+  }
+  // Closing a pair can wake a body, which has no path yet.
+  const std::size_t count = world.awake.size();
+  find_swept_pairs(world, executor);
+  if (world.awake.size() != count) {
+    world.awake.for_each([&](std::uint32_t body) {
+      if (std::ranges::binary_search(awake, body)) return;
+      paths_[body] = {};
+      travels_[body] = 0;
+      endings_[body] = ended_moving;
+    });
+  }
+  sweep_moving_pairs(world, executor);
+  if (world.awake.size() != count) world.awake.list_into(awake);
+
+  for_each_body(executor, [&](std::uint32_t index) {
+    Movement& body = world.movements[index];
+    if (endings_[index] == ended_stopped || !arrive(world, index, settings)) {
+      endings_[index] = ended_stopped;
+      body.velocity = body.angular_velocity = {};
+    } else if (has_rested(body, settings)) {
+      endings_[index] = ended_rested;
+    }
+    body.force = body.torque = {};
+  });
+  MoveOutcome outcome;
+  for (const std::uint32_t body : awake) {
+    outcome.some_rested |= endings_[body] == ended_rested;
+    if (endings_[body] == ended_stopped && !outcome.runaway) outcome.runaway = body;
+  }
+  return outcome;
+}
+
+}  // namespace impinge::detail

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "impinge/dynamics/step.h"
+#include "impinge/query/cast.h"
+#include "world/world_data.h"
+
+namespace impinge::detail {
+
+/// No point within `radius` of the centre of mass would be faster than this.
+inline double fastest_point(double radius, const Vec3& velocity, const Vec3& angular_velocity) {
+  const double spin = length(angular_velocity);
+  return length(velocity) + (spin > 0 ? spin * radius : 0);
+}
+
+inline double fastest_point(const WorldData& world, std::uint32_t body) {
+  return fastest_point(world.masses[body].radius, world.movements[body].velocity,
+                       world.movements[body].angular_velocity);
+}
+
+/// What a speed of the settings is multiplied by for bodies of this scale. Small things fall for a shorter time.
+inline double pace_of(double scale) { return scale < 0.5 ? std::sqrt(scale / 0.5) : 1; }
+
+inline bool has_rested(const Movement& body, const StepSettings& settings) {
+  return body.rest_time > 0 && body.rest_time >= settings.sleep_time;
+}
+
+/// Where a body goes in this step, and how it ends.
+struct Path {
+  Vec3 translation, rotation;
+  Vec3 velocity, angular_velocity;
+  Vec3 half_drift;            ///< in the body's frame: it is yet to be added to the angular velocity
+  double speed_gain = 0;      ///< of its fastest point, once it has moved
+  bool is_in_flight = false;  ///< no contact pushed it
+  bool is_cut = false;        ///< something was in its way
+};
+
+struct MoveOutcome {
+  bool some_rested = false;
+  std::optional<std::uint32_t> runaway;  ///< the lowest index of a body that had to be stopped
+};
+
+/// Moves the bodies, so that none passes through another. A body waits at a static one in its way for the rest of the
+/// step, and goes along with a moving one; the next step then finds their contact. It holds only buffers.
+class Paths {
+ public:
+  void make_room(const WorldData& world);
+  Path& operator[](std::uint32_t body) { return paths_[body]; }
+  const Path& operator[](std::uint32_t body) const { return paths_[body]; }
+
+  /// `awake` lists the bodies whose paths are set. Sleepers that get carried along are woken and appended.
+  MoveOutcome follow(WorldData& world, std::vector<std::uint32_t>& awake, const StepSettings& settings,
+                     const Executor& executor);
+
+ private:
+  /// Of two that meet, the later in this order gives way: by how far they would go, and kinematic ones first.
+  using Turn = std::pair<double, std::uint32_t>;
+
+  Turn turn_of(const WorldData& world, std::uint32_t body) const;
+  double travel_of(const WorldData& world, std::uint32_t body) const;
+  Motion motion_of(const WorldData& world, std::uint32_t body) const;
+  bool stop_at_static_bodies(const WorldData& world, std::uint32_t body);
+  double free_share_of(const WorldData& world, std::uint32_t record) const;
+  void carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share);
+  bool is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t heavy, double share);
+  void give_way(WorldData& world, std::uint32_t body);
+  void queue(const WorldData& world, std::uint32_t body);
+  void sweep_moving_pairs(WorldData& world, const Executor& executor);
+  void report_crossing(WorldData& world, const BodyPair& pair) const;
+  bool arrive(WorldData& world, std::uint32_t body, const StepSettings& settings);
+
+  std::vector<Path> paths_;            // by body index
+  std::vector<double> travels_;        // likewise: how far the outline of each would go, by the solver
+  std::vector<std::uint8_t> endings_;  // likewise
+  std::vector<std::uint8_t> meets_;    // by emitted pair
+  std::vector<Turn> queue_;            // a heap
+  IndexSet queued_;
+};
+
+}  // namespace impinge::detail

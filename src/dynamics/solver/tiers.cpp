@@ -1,0 +1,109 @@
+#include "dynamics/solver/tiers.h"
+
+#include <algorithm>
+
+#include "world/buffers/grow_to.h"
+
+namespace impinge::detail {
+namespace {
+
+/// A body's own weight presses it in by about this share of gravity times the square of a sub-step.
+constexpr double sag_share = 0.8;
+
+// How far the lowest contact of an island should give: in metres, as a share of its smallest body's radius, and for a
+// column, which buckles, that share times the square of its layers.
+constexpr double tight_sag = 5e-4;
+constexpr double tight_sag_share = 1e-3;
+constexpr double column_sag_share = 0.05;
+
+/// An island gets that for as long as its constraints times its sub-steps stay below this.
+constexpr double affordable_work = 4096;
+
+// What any island gets, whatever the cost, for one body on another.
+constexpr double loose_sag = 1.5e-3;
+constexpr double loose_sag_share = 0.02;
+
+}  // namespace
+
+/// `sag` is for a body's own weight, in tier 0.
+std::uint8_t Tiers::tier_for(const Load& island, double sag, const StepSettings& settings) {
+  const double layers = (island.high - island.low) / (2 * island.scale) + 1;
+  const double weights = std::max(island.steepest, island.mass / (island.lightest_bearer * std::max(island.feet, 1U)));
+  const double tight = std::min(tight_sag, island.scale * std::min(tight_sag_share, column_sag_share / (layers * layers)));
+  const double loose = std::min(loose_sag, island.scale * loose_sag_share);
+  double work = static_cast<double>(island.constraints) * settings.substeps;
+  std::uint8_t tier = 0;
+  for (; work > 0 && tier + 1U < count; ++tier, sag /= 4, work *= 2) {
+    if (sag * island.steepest <= loose && (sag * weights <= tight || 2 * work > affordable_work)) break;
+  }
+  return tier;
+}
+
+void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
+                   std::span<const Constraint> constraints, const StepSettings& settings) {
+  all_bodies_ = awake;
+  all_constraints_ = constraints;
+  grow_to(loads_, world.body_slots());
+  grow_to(tiers_, world.body_slots());
+  bodies_.reserve(tiers_.capacity());
+  constraints_.reserve(world.patches.slot_count());
+  members_.reset(static_cast<std::uint32_t>(world.body_slots()));
+  const Vec3 up = normalized(-settings.gravity, {});
+  for (const std::uint32_t body : awake) {
+    members_.reset(body);
+    const double height = dot(to_world(world.poses[body], world.masses[body].centre), up);
+    loads_[body] = {.mass = world.masses[body].mass, .scale = world.scale_of(body), .low = height, .high = height};
+  }
+  for (const Constraint& constraint : constraints) {
+    Load& b = loads_[constraint.b];
+    ++b.constraints;
+    if (!constraint.two_sided) {
+      b.feet = 1;
+      continue;
+    }
+    members_.join(constraint.a, constraint.b);
+    Load& a = loads_[constraint.a];
+    if (a.low == b.low) continue;
+    Load& lower = a.low < b.low ? a : b;
+    lower.lightest_bearer = lower.mass;
+    lower.steepest = std::max(lower.steepest, (a.low < b.low ? b : a).mass / lower.mass);
+  }
+  for (const std::uint32_t body : awake) {
+    const Load& own = loads_[body];
+    Load& sum = loads_[members_.find(body)];
+    if (&sum == &own) continue;
+    sum = {sum.mass + own.mass,
+           std::min(sum.lightest_bearer, own.lightest_bearer),
+           std::max(sum.steepest, own.steepest),
+           std::min(sum.scale, own.scale),
+           std::min(sum.low, own.low),
+           std::max(sum.high, own.high),
+           sum.constraints + own.constraints,
+           sum.feet + own.feet};
+  }
+  const double substep = settings.dt / settings.substeps;
+  const double sag = sag_share * length(settings.gravity) * substep * substep;
+  is_used_ = {true};
+  for (const std::uint32_t body : awake) {
+    // An island is named by its lowest member, which has come already.
+    const std::uint32_t island = members_.find(body);
+    tiers_[body] = island == body ? tier_for(loads_[body], sag, settings) : tiers_[island];
+    is_used_[tiers_[body]] = true;
+    if (world.movements[body].motion != BodyMotion::dynamic) tiers_[body] = count;
+  }
+}
+
+Tiers::Tier Tiers::gather(std::size_t tier) {
+  if (!is_used_[tier]) return {};
+  bodies_.clear();
+  constraints_.clear();
+  for (const std::uint32_t body : all_bodies_) {
+    if (tiers_[body] == tier || tiers_[body] == count) bodies_.push_back(body);
+  }
+  for (const Constraint& constraint : all_constraints_) {
+    if (constraint.size > 0 && tiers_[constraint.b] == tier) constraints_.push_back(constraint);
+  }
+  return {bodies_, constraints_};
+}
+
+}  // namespace impinge::detail

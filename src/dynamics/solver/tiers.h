@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/disjoint_sets.h"
+#include "dynamics/solver/constraint.h"
+#include "impinge/dynamics/step.h"
+#include "world/world_data.h"
+
+namespace impinge::detail {
+
+/// Gives each island the sub-steps that it needs. Those of tier k take 2^k times the settings', which makes their
+/// contacts 4^k times as stiff: for small bodies, tall stacks, and heavy loads on light bodies. It holds only buffers.
+class Tiers {
+ public:
+  static constexpr std::size_t count = 6;
+
+  struct Tier {
+    std::span<const std::uint32_t> bodies;  ///< every tier that is in use has all the kinematic ones
+    std::span<const Constraint> constraints;
+  };
+
+  /// A constraint of no size is left out. The others keep their order.
+  void assign(const WorldData& world, std::span<const std::uint32_t> awake, std::span<const Constraint> constraints,
+              const StepSettings& settings);
+
+  /// It lasts until the next call.
+  Tier gather(std::size_t tier);
+
+ private:
+  /// Of one body, and then of the island that it names.
+  struct Load {
+    double mass = 0;
+    double lightest_bearer = Aabb::unbounded;  ///< the least mass that has another on it
+    double steepest = 1;                       ///< the greatest ratio of a mass to one that it lies on
+    double scale = 0;                          ///< the least
+    double low = 0, high = 0;                  ///< of its centres, against gravity
+    std::uint32_t constraints = 0;
+    std::uint32_t feet = 0;  ///< bodies that lean on one that is not dynamic
+  };
+
+  static std::uint8_t tier_for(const Load& island, double sag, const StepSettings& settings);
+
+  std::span<const std::uint32_t> all_bodies_;
+  std::span<const Constraint> all_constraints_;
+  std::array<bool, count> is_used_{};
+  DisjointSets members_;
+  std::vector<Load> loads_;          // by body index
+  std::vector<std::uint8_t> tiers_;  // likewise; `count` for a body that is not dynamic
+  std::vector<std::uint32_t> bodies_;
+  std::vector<Constraint> constraints_;
+};
+
+}  // namespace impinge::detail
