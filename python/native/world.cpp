@@ -74,7 +74,8 @@ py::list from_bodies(const std::vector<BodyId>& ids) {
 py::list from_events(const std::vector<ContactEvent>& events) {
   py::list list;
   for (const auto& [change, a, b, sensor, point, normal, speed, impulse] : events) {
-    list.append(py::make_tuple(change == ContactChange::begin ? "begin" : "end", from_body(a), from_body(b), sensor, from_vec(point), from_vec(normal), speed, impulse));
+    list.append(py::make_tuple(change == ContactChange::begin ? "begin" : "end", from_body(a), from_body(b), sensor,
+                               from_vec(point), from_vec(normal), speed, impulse));
   }
   return list;
 }

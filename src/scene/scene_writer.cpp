@@ -114,6 +114,8 @@ Result<std::string> scene_text(const Scene& scene, const std::optional<std::span
 
 Result<std::string> to_json(const Scene& scene) { return scene_text(scene, std::nullopt); }
 
-Result<std::string> to_json(const Scene& scene, std::span<const SceneEvent> events) { return scene_text(scene, events); }
+Result<std::string> to_json(const Scene& scene, std::span<const SceneEvent> events) {
+  return scene_text(scene, events);
+}
 
 }  // namespace impinge

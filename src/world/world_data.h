@@ -153,11 +153,12 @@ void sleep_body(WorldData& world, std::uint32_t body);
 /// takes it in the next few steps of `dt` seconds.
 void note_moved(WorldData& world, std::span<const std::uint32_t> bodies, double dt, const Executor& executor);
 
-/// Sees to it that `emitted` will have a pair for all that lies in `box` beside a body, once `find_swept_pairs` has run.
+/// Sees to it that `emitted` will have a pair for all that lies in `box` beside a body, once `find_swept_pairs` has
+/// run.
 void widen_fat_box(WorldData& world, std::uint32_t body, const Aabb& box, double dt);
 void find_swept_pairs(WorldData& world, const Executor& executor);
 
-/// A begin tells of the point that closes fastest, among those that touch or are nearest to it.
+/// A begin tells of the middle of the deepest points.
 ContactEvent event_of(const WorldData& world, std::uint32_t record, ContactChange change);
 
 /// Whether kinds, layers, masks and ignored pairs let two bodies be tested. Any thread may ask.

@@ -13,7 +13,8 @@ struct StepSettings {
   double dt = 1.0 / 60;       ///< seconds
   Vec3 gravity{0, 0, -9.81};  ///< m/s². Changing it wakes no body
 
-  /// From 1 to 1000. Contacts are stiff springs, and twice the sub-steps make them four times as stiff.
+  /// From 1 to 1000. Contacts are stiff springs, and twice the sub-steps make them four times as stiff. An island
+  /// of small bodies, or with a heavy load, takes up to 32 times as many.
   std::uint32_t substeps = 4;
 
   double max_push_speed = 3;  ///< m/s; an overlap is undone no faster than this
@@ -34,7 +35,7 @@ Result<> validate(const StepSettings& settings);
 /// Updates the world's contacts and events, then moves its bodies on by `dt`.
 ///
 /// A pair's friction is the geometric mean of its bodies', the same in every direction, and its restitution is the
-/// larger. No dynamic body passes through a static one, however fast: it stops there for the rest of the step.
+/// larger. No dynamic body passes through another body, however fast: it waits there for the rest of the step.
 ///
 /// The result has the same bits on every processor and with every executor. A step allocates only when the world
 /// outgrows its buffers, and sleeping bodies cost nothing. A large world gives the executor one task for each thread,

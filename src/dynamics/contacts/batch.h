@@ -64,7 +64,7 @@ struct BatchContext {
   const SpinFactor* factors = nullptr;
   double inverse_substep = 0;
   double max_push_speed = 0;
-  double time = 0;  ///< from the start of the step to the middle of this sub-step
+  double time = 0;           ///< from the start of the step to the middle of this sub-step
   double settled_speed = 0;  ///< a manifold is swept again if a point's speed changed by more than this
   Softness softness;
 };

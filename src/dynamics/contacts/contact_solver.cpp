@@ -161,7 +161,8 @@ void ContactSolver::fill_batch(std::size_t index, const WorldData& world, const 
       const Movement& ground = world.movements[contact.a];
       const Vec3 rate = cross(ground.angular_velocity, world.movements[contact.b].velocity - ground.velocity);
       if (batch.carry == nullptr) *(batch.carry = &carries_[index]) = {};
-      for (std::size_t k = 0; k < 2; ++k) batch.carry->rates[k][lane] = dot(rate, batch.friction->tangents[k].get(lane));
+      for (std::size_t k = 0; k < 2; ++k)
+        batch.carry->rates[k][lane] = dot(rate, batch.friction->tangents[k].get(lane));
     }
   }
 }
@@ -192,7 +193,8 @@ void ContactSolver::load(const WorldData& world, const Colouring& colouring, Mov
   });
 }
 
-void ContactSolver::store(WorldData& world, std::span<double> pushed, const StepSettings& settings, const Executor& executor) const {
+void ContactSolver::store(WorldData& world, std::span<double> pushed, const StepSettings& settings,
+                          const Executor& executor) const {
   for_each_range(executor, colouring_->batch_count(), batches_per_task, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       prefetch_patches(world, i + 4);

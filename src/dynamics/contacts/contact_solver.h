@@ -15,8 +15,7 @@ class ContactSolver {
  public:
   /// `colouring` must last until `store`. `refinement` is how many times the usual sub-steps `settings` has.
   void load(const WorldData& world, const Colouring& colouring, Movers& movers, const StepSettings& settings,
-            double refinement,
-            const Executor& executor);
+            double refinement, const Executor& executor);
 
   /// Runs `count` batches in order, from `first` on.
   void run(BatchPass pass, std::size_t first, std::size_t count) {

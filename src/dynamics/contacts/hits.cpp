@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "dynamics/contacts/seams.h"
 #include "dynamics/continuous/paths.h"
 #include "world/buffers/grow_to.h"
 
@@ -62,12 +63,32 @@ Vec3 spin_from(const WorldData& world, std::uint32_t body, const Vec3& angular_i
 }
 
 /// Gives B the impulse, and A its opposite.
-void exchange(WorldData& world, const Constraint& contact, const Vec3& impulse, const Vec3& spin_a, const Vec3& spin_b) {
+void exchange(WorldData& world, const Constraint& contact, const Vec3& impulse, const Vec3& spin_a,
+              const Vec3& spin_b) {
   world.movements[contact.b].velocity += impulse * world.masses[contact.b].inverse_mass;
   world.movements[contact.b].angular_velocity += spin_b;
   if (!contact.two_sided) return;
   world.movements[contact.a].velocity -= impulse * world.masses[contact.a].inverse_mass;
   world.movements[contact.a].angular_velocity -= spin_a;
+}
+
+/// A point that is only near acts as a whole plane, which would also stop what passes by, like a peg over its hole.
+bool flies_past(const WorldData& world, const Constraint& contact, const StepSettings& settings) {
+  bool is_free = !contact.two_sided && !world.proxies[contact.a].half_space;
+  world.pairs.for_each_of(contact.b, [&](std::uint32_t record, std::uint32_t other) {
+    is_free &= !world.pair_contacts[record].touching || world.is_probe(other);
+  });
+  if (!is_free) return false;
+  const auto flight = [&](std::uint32_t body) {
+    const Movement& m = world.movements[body];
+    const Vec3 pull =
+        world.is_pushed(body) ? settings.gravity * m.gravity_scale + m.force / world.masses[body].mass : Vec3{};
+    return Motion{world.poses[body], (m.velocity + pull * (settings.dt / 2)) * settings.dt,
+                  m.angular_velocity * settings.dt, world.masses[body].centre};
+  };
+  const Result<CastHit> hit = time_of_impact(world.colliders[contact.a].shape, flight(contact.a),
+                                             world.colliders[contact.b].shape, flight(contact.b));
+  return hit && hit->outcome == CastOutcome::miss;
 }
 
 void raise_begin(WorldData& world, std::uint32_t record, const ContactEvent& event) {
@@ -165,7 +186,8 @@ bool Hits::bounce_once(WorldData& world, std::span<const Constraint> constraints
     if (!is_hit || !row.is_active) continue;
     fastest = std::max(fastest, speed);
     const std::uint32_t record = world.pairs.find(constraints[row.constraint].a, constraints[row.constraint].b);
-    if (!world.pair_contacts[record].touching) raise_begin(world, record, event_of(world, record, ContactChange::begin));
+    if (!world.pair_contacts[record].touching)
+      raise_begin(world, record, event_of(world, record, ContactChange::begin));
   }
   if (fastest == 0) return false;
 
@@ -191,7 +213,19 @@ bool Hits::bounce_once(WorldData& world, std::span<const Constraint> constraints
   return true;
 }
 
-void Hits::begin(WorldData& world, std::span<const Constraint> constraints, const StepSettings& settings,
+/// Returns false if they will not meet after all.
+bool Hits::note_meeting(WorldData& world, std::span<Constraint> of_pair, const StepSettings& settings) {
+  const std::uint32_t record = world.pairs.find(of_pair[0].a, of_pair[0].b);
+  if (world.pair_contacts[record].touching) return true;
+  if (flies_past(world, of_pair[0], settings)) {
+    for (Constraint& contact : of_pair) leave_out(world, contact);
+    return false;
+  }
+  meetings_.push_back({event_of(world, record, ContactChange::begin), record});
+  return true;
+}
+
+void Hits::begin(WorldData& world, std::span<Constraint> constraints, const StepSettings& settings,
                  const Executor& executor) {
   grow_to(kinds_, world.patches.slot_count());
   grow_to(restitutions_, world.body_slots());
@@ -206,11 +240,18 @@ void Hits::begin(WorldData& world, std::span<const Constraint> constraints, cons
   });
   meetings_.clear();
   bool bounces = false;
-  for (std::size_t i = 0; i < constraints.size(); ++i) {
-    if (kinds_[i] == no_hit) continue;
-    bounces |= kinds_[i] == about_to_bounce;
-    const std::uint32_t record = world.pairs.find(constraints[i].a, constraints[i].b);
-    if (!world.pair_contacts[record].touching) meetings_.push_back({event_of(world, record, ContactChange::begin), record});
+  for (std::size_t first = 0, end = 0; first < constraints.size(); first = end) {
+    const Constraint& contact = constraints[first];
+    std::uint8_t kind = no_hit;
+    for (; end < constraints.size() && constraints[end].a == contact.a && constraints[end].b == contact.b; ++end) {
+      kind = std::max(kind, kinds_[end]);
+    }
+    if (kind == no_hit) continue;
+    if (note_meeting(world, constraints.subspan(first, end - first), settings)) {
+      bounces |= kind == about_to_bounce;
+    } else {
+      std::ranges::fill(std::span(kinds_).subspan(first, end - first), no_hit);
+    }
   }
   if (!bounces) return;
 
@@ -219,7 +260,8 @@ void Hits::begin(WorldData& world, std::span<const Constraint> constraints, cons
   const auto passes = static_cast<int>(std::clamp<std::size_t>(effort, 8, most_passes));
   std::size_t rounds = std::clamp<std::size_t>(effort / 4, 1, most_rounds);
   while (rounds > 0 && bounce_once(world, constraints, passes)) --rounds;
-  for (const Row& row : rows_) restitutions_[constraints[row.constraint].a] = restitutions_[constraints[row.constraint].b] = 0;
+  for (const Row& row : rows_)
+    restitutions_[constraints[row.constraint].a] = restitutions_[constraints[row.constraint].b] = 0;
   has_bounced_ = true;
 }
 

@@ -13,8 +13,9 @@ namespace impinge::detail {
 /// The hits of one step: their bounces, which come before the solver, and their events. It holds only buffers.
 class Hits {
  public:
-  /// Notes the pairs that are about to meet, and changes the velocities of the bodies that bounce.
-  void begin(WorldData& world, std::span<const Constraint> constraints, const StepSettings& settings,
+  /// Notes the pairs that are about to meet, and changes the velocities of the bodies that bounce. It leaves out the
+  /// contacts of a body in flight with ground that it will only pass close by.
+  void begin(WorldData& world, std::span<Constraint> constraints, const StepSettings& settings,
              const Executor& executor);
 
   /// After the solver: raises an event for each pair that did meet, and gives this step's begin events their impulses.
@@ -26,12 +27,12 @@ class Hits {
   struct Row {
     std::uint32_t constraint = 0;
     Vec3 point, normal;
-    Vec3 turn_a, turn_b;      ///< lever × normal
-    Vec3 spin_a, spin_b;      ///< the angular velocity that a unit of impulse gives
-    double mass = 0;          ///< along the normal
-    double least_speed = 0;   ///< closing faster than this, it is a hit
-    double restitution = 0;   ///< its own
-    double impulse = 0;       ///< in this round
+    Vec3 turn_a, turn_b;     ///< lever × normal
+    Vec3 spin_a, spin_b;     ///< the angular velocity that a unit of impulse gives
+    double mass = 0;         ///< along the normal
+    double least_speed = 0;  ///< closing faster than this, it is a hit
+    double restitution = 0;  ///< its own
+    double impulse = 0;      ///< in this round
     bool is_touching = false;
     bool is_active = false;  ///< in this round
   };
@@ -41,6 +42,7 @@ class Hits {
     std::uint32_t record = 0;
   };
 
+  bool note_meeting(WorldData& world, std::span<Constraint> of_pair, const StepSettings& settings);
   void list_rows(const WorldData& world, std::span<const Constraint> constraints, const StepSettings& settings);
   bool bounce_once(WorldData& world, std::span<const Constraint> constraints, int passes);
   void rub(WorldData& world, const Constraint& contact, std::span<const Row> rows);

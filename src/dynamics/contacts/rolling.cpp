@@ -18,7 +18,8 @@ std::optional<Vec3> bearing_point(const Shape& shape, const Vec3& point, const V
   if (!std::holds_alternative<Cylinder>(shape) && !std::holds_alternative<Cone>(shape)) return std::nullopt;
   // On a flat end, the normal tells nothing of where the point is, unless the end is tilted and bears on its rim.
   const Vec3 sideways{outward.x, outward.y, 0};
-  const bool is_on_rim = length(sideways) > 0.02 && dot(sideways, point) > 0.99 * length(sideways) * convex_of(shape).half.x;
+  const bool is_on_rim =
+      length(sideways) > 0.02 && dot(sideways, point) > 0.99 * length(sideways) * convex_of(shape).half.x;
   if (length(sideways) < 0.5 && !is_on_rim) return std::nullopt;
   return Vec3{0, 0, point.z} + sideways * (length({point.x, point.y, 0}) / length(sideways));
 }

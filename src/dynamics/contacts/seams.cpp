@@ -24,7 +24,8 @@ double reach_of_piece(const Shape& shape, const Feature& feature, const Vec3& di
     const TriangleMesh& given = mesh->triangles();
     for (std::size_t i = 0; i < 3; ++i) corners[i] = given.vertices[given.triangles[feature.triangle][i]];
   } else if (const auto* field = std::get_if<HeightField>(&shape);
-             field && feature.triangle < std::size_t{2} * (field->data().grid().columns - 1) * (field->data().grid().rows - 1)) {
+             field &&
+             feature.triangle < std::size_t{2} * (field->data().grid().columns - 1) * (field->data().grid().rows - 1)) {
     corners = field->data().corners(feature.triangle);
   } else {
     return Aabb::unbounded;
@@ -57,6 +58,14 @@ bool is_flush_with(const WorldData& world, const Constraint& edge, const Constra
 
 }  // namespace
 
+void leave_out(WorldData& world, Constraint& contact) {
+  contact.size = 0;
+  ContactPatch& patch = world.patches[contact.source];
+  patch.friction_impulse = {};
+  patch.twist_impulse = 0;
+  for (PatchPoint& point : points_of(patch)) point.normal_impulse = 0;
+}
+
 void Seams::smooth(WorldData& world, std::span<Constraint> constraints) {
   grounded_.clear();
   grounded_.reserve(world.patches.slot_count());
@@ -77,12 +86,7 @@ void Seams::smooth(WorldData& world, std::span<Constraint> constraints) {
       const auto hides_it = [&](std::uint64_t other) {
         return constraint_of(other).size > 0 && is_flush_with(world, edge, constraint_of(other));
       };
-      if (std::none_of(first, end, hides_it)) continue;
-      edge.size = 0;
-      ContactPatch& patch = world.patches[edge.source];
-      patch.friction_impulse = {};
-      patch.twist_impulse = 0;
-      for (PatchPoint& point : points_of(patch)) point.normal_impulse = 0;
+      if (std::any_of(first, end, hides_it)) leave_out(world, edge);
     }
   }
 }

@@ -9,11 +9,14 @@
 
 namespace impinge::detail {
 
+/// Keeps a contact from the solver for this step: its size becomes 0, and its impulses are forgotten.
+void leave_out(WorldData& world, Constraint& contact);
+
 /// Finds the contacts with an edge that lies flush in the ground that a body is on, where one tile of a floor meets the
 /// next. The tile has that edge, but the floor has not. It holds only buffers.
 class Seams {
  public:
-  /// Sets their size to 0, and forgets their impulses.
+  /// Leaves them out.
   void smooth(WorldData& world, std::span<Constraint> constraints);
 
  private:

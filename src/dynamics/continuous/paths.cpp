@@ -21,6 +21,7 @@ constexpr double sweeping_mass_ratio = 16;
 
 /// How many others a body may give way to in one step.
 constexpr int most_leaders = 4;
+constexpr int sweeping_rounds = 2;
 
 bool has_patches(const WorldData& world, std::uint32_t record) {
   return record != no_record && world.pair_contacts[record].first_patch != no_patch;
@@ -65,14 +66,16 @@ bool Paths::stop_at_static_bodies(const WorldData& world, std::uint32_t body) {
   const Motion motion = motion_of(world, body);
   const double margin = world.kept_gap(world.scale_of(body));
   const double travel = outline_travel(shape, motion, world.masses[body].radius);
-  // The solver has seen everything this close.
-  if (travel <= margin) return false;
+  // The solver has seen everything this close. But it lets a body sink in a little, which a flat one cannot afford.
+  if (travel <= margin / 20) return false;
+  const double harmless = harmless_depth(shape);
+  if (travel <= std::min(margin, harmless)) return false;
   const Aabb box = swept_bounds(world.boxes[body], motion, world.masses[body].radius);
   double share = 1;
   world.fixed_bodies.for_each_overlap(box, [&](std::uint32_t other) {
     if (world.is_probe(other) || !overlaps(box, world.boxes[other]) || !may_collide(world, other, body)) return true;
     const bool is_seen = has_patches(world, world.pairs.find(other, body));
-    if (is_seen && travel <= margin + harmless_depth(shape)) return true;
+    if (is_seen && travel <= std::min(margin, harmless) + harmless) return true;
     // Each sweep runs to the end, or the bits would depend on the order of the tree.
     share = std::min(share,
                      free_share(shape, motion, world.colliders[other].shape, world.poses[other], {margin, is_seen}, 1));
@@ -90,7 +93,10 @@ double Paths::free_share_of(const WorldData& world, std::uint32_t record) const 
   // The one that is swept should be convex, and otherwise the smaller.
   const auto cost = [&](std::uint32_t body) {
     const Shape& shape = world.colliders[body].shape;
-    return std::pair{std::holds_alternative<Mesh>(shape) ? 1 : is_convex(shape) ? 0 : world.is_pushed(body) ? 1 : 2,
+    return std::pair{std::holds_alternative<Mesh>(shape) ? 1
+                     : is_convex(shape)                  ? 0
+                     : world.is_pushed(body)             ? 1
+                                                         : 2,
                      world.masses[body].radius};
   };
   if (cost(a) < cost(b)) std::swap(a, b);
@@ -100,13 +106,17 @@ double Paths::free_share_of(const WorldData& world, std::uint32_t record) const 
   return free_share(moving(b), moving(a), {world.kept_gap(world.scale_of(a, b)), has_patches(world, record)});
 }
 
+void Paths::start_at_rest(std::uint32_t body) {
+  paths_[body] = {};
+  travels_[body] = 0;
+  endings_[body] = ended_moving;
+}
+
 /// From `share` of the step on, `body` keeps its place beside `leader`.
 void Paths::carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share) {
   if (!world.awake.contains(body)) {
     wake_body(world, body);
-    paths_[body] = {};
-    travels_[body] = 0;
-    endings_[body] = ended_moving;
+    start_at_rest(body);
   }
   Motion lead = motion_of(world, leader);
   lead.rotation = visible_turn(world.colliders[leader].shape, lead);
@@ -114,12 +124,13 @@ void Paths::carry(WorldData& world, std::uint32_t body, std::uint32_t leader, do
   const Vec3 met = to_world(world.poses[body], world.masses[body].centre) + path.translation * share;
   path.translation = path.translation * share + (to_world(lead.at(1), to_local(lead.at(share), met)) - met);
   path.rotation = lerp(lead.rotation, path.rotation, share);
-  path.is_cut = true;
+  path.is_cut = is_carried_ = true;
 }
 
 /// Has `light` carried by `heavy`, unless anything would be in its way.
 bool Paths::is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t heavy, double share) {
-  if (!world.is_pushed(light) || world.masses[heavy].mass < sweeping_mass_ratio * world.masses[light].mass) return false;
+  if (!world.is_pushed(light) || world.masses[heavy].mass < sweeping_mass_ratio * world.masses[light].mass)
+    return false;
   const Path before = world.awake.contains(light) ? paths_[light] : Path{};
   carry(world, light, heavy, share);
   bool is_free = !stop_at_static_bodies(world, light);
@@ -179,7 +190,26 @@ void Paths::report_crossing(WorldData& world, const BodyPair& pair) const {
   world.events.push_back(end);
 }
 
-void Paths::sweep_moving_pairs(WorldData& world, const Executor& executor) {
+/// Widens the fat boxes over the paths, and finds the pairs that this makes.
+void Paths::find_pairs(WorldData& world, std::vector<std::uint32_t>& awake, bool only_cut, double dt,
+                       const Executor& executor) {
+  for (const std::uint32_t body : awake) {
+    if (only_cut ? !paths_[body].is_cut : travels_[body] <= world.kept_gap() / 2) continue;
+    const Motion motion = motion_of(world, body);
+    if (only_cut) travels_[body] = outline_travel(world.colliders[body].shape, motion, world.masses[body].radius);
+    widen_fat_box(world, body, swept_bounds(world.boxes[body], motion, world.masses[body].radius), dt);
+  }
+  find_swept_pairs(world, executor);
+  if (world.awake.size() == awake.size()) return;
+  // Closing a pair has woken a body.
+  world.awake.for_each([&](std::uint32_t body) {
+    if (!std::ranges::binary_search(awake, body)) start_at_rest(body);
+  });
+  world.awake.list_into(awake);
+}
+
+void Paths::sweep_moving_pairs(WorldData& world, bool only_cut, const Executor& executor) {
+  const auto is_cut = [&](std::uint32_t body) { return world.awake.contains(body) && paths_[body].is_cut; };
   const std::span<const BodyPair> pairs = world.emitted;
   grow_to(meets_, world.pairs.slot_count());
   for_each_range(executor, pairs.size(), 4 * sweeps_per_task, [&](std::size_t first, std::size_t end) {
@@ -187,9 +217,11 @@ void Paths::sweep_moving_pairs(WorldData& world, const Executor& executor) {
       const auto [a, b, record] = pairs[i];
       const double travel = travel_of(world, a) + travel_of(world, b);
       meets_[i] = 0;
+      if (only_cut && !is_cut(a) && !is_cut(b) && !world.is_probe(b)) continue;
       if (travel == 0 || travel <= world.kept_gap(world.scale_of(a, b))) continue;
-      const bool meets = world.is_probe(b) ? !world.proxies[b].ray && !world.pair_contacts[record].touching
-                                           : world.is_pushed(b) && !world.proxies[a].fixed && free_share_of(world, record) < 1;
+      const bool meets = world.is_probe(b)
+                             ? !world.proxies[b].ray && !world.pair_contacts[record].touching
+                             : world.is_pushed(b) && !world.proxies[a].fixed && free_share_of(world, record) < 1;
       meets_[i] = meets ? 1 : 0;
     }
   });
@@ -203,9 +235,6 @@ void Paths::sweep_moving_pairs(WorldData& world, const Executor& executor) {
     queue_.pop_back();
     queued_.erase(body);
     give_way(world, body);
-  }
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    if (meets_[i] != 0 && world.is_probe(pairs[i].b)) report_crossing(world, pairs[i]);
   }
 }
 
@@ -225,8 +254,9 @@ bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& se
   body.angular_velocity = angular_velocity;
   path.speed_gain = fastest_point(world, index) - speed_before;
   // A body that is being pushed out of an overlap moves without having a speed.
-  const double speed = std::max(speed_before + path.speed_gain,
-                                fastest_point(world.masses[index].radius, path.translation, path.rotation) / settings.dt);
+  const double speed =
+      std::max(speed_before + path.speed_gain,
+               fastest_point(world.masses[index].radius, path.translation, path.rotation) / settings.dt);
   const bool is_slow =
       body.motion == BodyMotion::dynamic ? speed < settings.sleep_speed * pace_of(world.scale_of(index)) : speed == 0;
   body.rest_time = body.can_sleep && is_slow ? std::min(body.rest_time + settings.dt, tolerance::largest_length) : 0;
@@ -244,31 +274,25 @@ MoveOutcome Paths::follow(WorldData& world, std::vector<std::uint32_t>& awake, c
   const Executor serial;
   for_each_body(world.pair_filter ? serial : executor, [&](std::uint32_t body) {
     Path& path = paths_[body];
-    const bool is_sound = is_usable(path.translation) && is_usable(path.rotation) && is_usable(world.poses[body].position + path.translation);
+    const bool is_sound = is_usable(path.translation) && is_usable(path.rotation) &&
+                          is_usable(world.poses[body].position + path.translation);
     endings_[body] = is_sound ? ended_moving : ended_stopped;
     if (!is_sound) path = {};
     path.is_cut = false;
     if (world.is_pushed(body)) stop_at_static_bodies(world, body);
     travels_[body] = outline_travel(world.colliders[body].shape, motion_of(world, body), world.masses[body].radius);
   });
-  for (const std::uint32_t body : awake) {
-    if (travels_[body] <= world.kept_gap() / 2) continue;
-    widen_fat_box(world, body, swept_bounds(world.boxes[body], motion_of(world, body), world.masses[body].radius),
-                  settings.dt);
+  // A body that is carried along takes a new path, on which it may meet more.
+  for (int round = 0; round < sweeping_rounds; ++round) {
+    find_pairs(world, awake, round > 0, settings.dt, executor);
+    is_carried_ = false;
+    sweep_moving_pairs(world, round > 0, executor);
+    if (world.awake.size() != awake.size()) world.awake.list_into(awake);
+    if (!is_carried_) break;
   }
-  // Closing a pair can wake a body, which has no path yet.
-  const std::size_t count = world.awake.size();
-  find_swept_pairs(world, executor);
-  if (world.awake.size() != count) {
-    world.awake.for_each([&](std::uint32_t body) {
-      if (std::ranges::binary_search(awake, body)) return;
-      paths_[body] = {};
-      travels_[body] = 0;
-      endings_[body] = ended_moving;
-    });
+  for (std::size_t i = 0; i < world.emitted.size(); ++i) {
+    if (meets_[i] != 0 && world.is_probe(world.emitted[i].b)) report_crossing(world, world.emitted[i]);
   }
-  sweep_moving_pairs(world, executor);
-  if (world.awake.size() != count) world.awake.list_into(awake);
 
   for_each_body(executor, [&](std::uint32_t index) {
     Movement& body = world.movements[index];

@@ -67,11 +67,14 @@ class Paths {
   Motion motion_of(const WorldData& world, std::uint32_t body) const;
   bool stop_at_static_bodies(const WorldData& world, std::uint32_t body);
   double free_share_of(const WorldData& world, std::uint32_t record) const;
+  void start_at_rest(std::uint32_t body);
   void carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share);
   bool is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t heavy, double share);
   void give_way(WorldData& world, std::uint32_t body);
   void queue(const WorldData& world, std::uint32_t body);
-  void sweep_moving_pairs(WorldData& world, const Executor& executor);
+  void find_pairs(WorldData& world, std::vector<std::uint32_t>& awake, bool only_cut, double dt,
+                  const Executor& executor);
+  void sweep_moving_pairs(WorldData& world, bool only_cut, const Executor& executor);
   void report_crossing(WorldData& world, const BodyPair& pair) const;
   bool arrive(WorldData& world, std::uint32_t body, const StepSettings& settings);
 
@@ -81,6 +84,7 @@ class Paths {
   std::vector<std::uint8_t> meets_;    // by emitted pair
   std::vector<Turn> queue_;            // a heap
   IndexSet queued_;
+  bool is_carried_ = false;  // some body, in this round
 };
 
 }  // namespace impinge::detail

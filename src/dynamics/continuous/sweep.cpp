@@ -208,8 +208,7 @@ double resting_gap(const Shape& mover, double radius, const Shape& obstacle, dou
 
 Aabb swept_bounds(const Aabb& at_start, const Motion& motion, double radius) {
   const Vec3 pivot = to_world(motion.start, motion.pivot);
-  Aabb box = intersection(inflated(at_start, length(motion.rotation) * radius),
-                          inflated({pivot, pivot}, radius));
+  Aabb box = intersection(inflated(at_start, length(motion.rotation) * radius), inflated({pivot, pivot}, radius));
   box.add(Aabb{box.min + motion.translation, box.max + motion.translation});
   return box;
 }

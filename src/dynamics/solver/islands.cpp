@@ -118,7 +118,8 @@ std::span<Constraint> Islands::wake_and_list(WorldData& world, const Executor& e
   return constraints_;
 }
 
-void Islands::put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const Paths& paths, const StepSettings& settings) {
+void Islands::put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const Paths& paths,
+                           const StepSettings& settings) {
   for (const std::uint32_t body : awake) {
     members_.reset(body);
     islands_[body] = {};

@@ -20,7 +20,8 @@ class Islands {
   std::span<Constraint> wake_and_list(WorldData& world, const Executor& executor);
 
   /// `awake` is the bodies that this step has moved.
-  void put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const Paths& paths, const StepSettings& settings);
+  void put_to_sleep(WorldData& world, std::span<const std::uint32_t> awake, const Paths& paths,
+                    const StepSettings& settings);
 
  private:
   struct Island {

@@ -29,7 +29,8 @@ void Movers::for_each_slot(const Executor& executor, std::size_t chunk, Visit vi
   });
 }
 
-void Movers::load(const WorldData& world, std::span<const std::uint32_t> bodies, const StepSettings& settings, const Executor& executor) {
+void Movers::load(const WorldData& world, std::span<const std::uint32_t> bodies, const StepSettings& settings,
+                  const Executor& executor) {
   bodies_ = bodies;
   slots_.resize(world.body_slots());
   const auto make_room = [&](auto&... arrays) { (arrays.resize(world.body_slots() + 1), ...); };

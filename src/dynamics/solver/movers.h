@@ -33,7 +33,8 @@ class Movers {
   static constexpr std::uint32_t still_slot = 0;
 
   /// `bodies` are awake, and must last until `store`.
-  void load(const WorldData& world, std::span<const std::uint32_t> bodies, const StepSettings& settings, const Executor& executor);
+  void load(const WorldData& world, std::span<const std::uint32_t> bodies, const StepSettings& settings,
+            const Executor& executor);
 
   /// Begins a sub-step: adds the forces and, after the first, what the contacts did in the one before. The rows stay
   /// the same throughout a step, so that is their warm start, at the cost of a pass over the bodies alone.
@@ -76,7 +77,7 @@ class Movers {
   void store_slot(std::size_t slot, const WorldData& world, Paths& paths, const StepSettings& settings);
 
   std::span<const std::uint32_t> bodies_;  // of the slots from 1 on
-  std::vector<std::uint32_t> slots_;   // by body index
+  std::vector<std::uint32_t> slots_;       // by body index
 
   // By slot.
   std::vector<Twist> velocities_;

@@ -14,8 +14,7 @@ class Solver {
   /// `constraints` are sorted by kind. It leaves the new velocities and travels in `movers`. `settings` has
   /// `refinement` times the usual sub-steps.
   void solve(WorldData& world, std::span<const Constraint> constraints, Movers& movers, const StepSettings& settings,
-             double refinement,
-             const Executor& executor);
+             double refinement, const Executor& executor);
 
   /// The normal impulse on each patch since `forget`.
   std::span<const double> pushed() const { return pushed_; }

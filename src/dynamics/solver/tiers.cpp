@@ -29,7 +29,8 @@ constexpr double loose_sag_share = 0.02;
 std::uint8_t Tiers::tier_for(const Load& island, double sag, const StepSettings& settings) {
   const double layers = (island.high - island.low) / (2 * island.scale) + 1;
   const double weights = std::max(island.steepest, island.mass / (island.lightest_bearer * std::max(island.feet, 1U)));
-  const double tight = std::min(tight_sag, island.scale * std::min(tight_sag_share, column_sag_share / (layers * layers)));
+  const double tight =
+      std::min(tight_sag, island.scale * std::min(tight_sag_share, column_sag_share / (layers * layers)));
   const double loose = std::min(loose_sag, island.scale * loose_sag_share);
   double work = static_cast<double>(island.constraints) * settings.substeps;
   std::uint8_t tier = 0;

@@ -91,7 +91,8 @@ class Outline {
 /// outermost in eight directions across `facing`. All is in the hull's frame.
 void for_each_outer_vertex(const Convex& shape, const Vec3& facing, double margin, auto is_near, auto visit) {
   constexpr std::size_t least_vertices = 33;
-  if (shape.hull == nullptr || shape.points.size() < least_vertices || margin < tolerance::level_triangle * shape.size) return;
+  if (shape.hull == nullptr || shape.points.size() < least_vertices || margin < tolerance::level_triangle * shape.size)
+    return;
   const Vec3 u = perpendicular(facing);
   const Vec3 v = cross(facing, u);
   const std::array<Vec3, 8> directions{u, u + v, v, v - u, -u, -u - v, -v, u - v};
@@ -134,12 +135,16 @@ class PointCollector {
     const Frame frame = face_is_a ? pair_.b_in_a : Frame::of({});
     const Vec3 toward = face_to_other();
     const Vec3 gauge = face.normal * (1 / dot(face.normal, toward));
-    const auto depth_of = [&](const Vec3& vertex) { return dot(face.corners[0].point - frame.to_outer(vertex), gauge); };
+    const auto depth_of = [&](const Vec3& vertex) {
+      return dot(face.corners[0].point - frame.to_outer(vertex), gauge);
+    };
     const auto shadow_of = [&](const Vec3& vertex) { return frame.to_outer(vertex) + toward * depth_of(vertex); };
     std::optional<Outline> outline;
     for_each_outer_vertex(
         other, -transposed_times(frame.rotation, toward), margin,
-        [&](const Vec3& vertex) { return (outline ? *outline : outline.emplace(face, slack_)).holds(shadow_of(vertex)); },
+        [&](const Vec3& vertex) {
+          return (outline ? *outline : outline.emplace(face, slack_)).holds(shadow_of(vertex));
+        },
         [&](const Patch::Corner& corner) {
           add(shadow_of(corner.point), depth_of(corner.point), inside_code, corner_code(corner.id));
         });
@@ -281,7 +286,8 @@ void add_plane_points(const Plane& plane, const Convex& b, const Frame& b_in_a, 
   for (const Patch::Corner& corner : patch.corners) add(corner);
   // A face with very many corners lists only some of them.
   if (b.hull != nullptr) add({b.core_support(down), b.hull->farthest(down)});
-  for_each_outer_vertex(b, down, margin, [](const Vec3&) { return true; }, add);
+  for_each_outer_vertex(
+      b, down, margin, [](const Vec3&) { return true; }, add);
 }
 
 }  // namespace impinge::detail::narrow

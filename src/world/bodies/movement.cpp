@@ -72,7 +72,8 @@ void note_moved(WorldData& world, std::span<const std::uint32_t> bodies, double 
       prefetch(world.colliders[bodies[std::min(i + bodies_ahead, end - 1)]].shape);
       const bool is_out = remeasure_body(world, bodies[i]);
       // One that was widened for a long sweep would otherwise stay so.
-      const double fitting = 3 * (max_coordinate(world.boxes[bodies[i]].size()) + world.settings.box_margin + world.kept_gap());
+      const double fitting =
+          3 * (max_coordinate(world.boxes[bodies[i]].size()) + world.settings.box_margin + world.kept_gap());
       escaped[i] = is_out || max_coordinate(world.proxies[bodies[i]].fat_box.size()) > fitting ? 1 : 0;
     }
   });

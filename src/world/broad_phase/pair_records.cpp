@@ -74,20 +74,23 @@ ContactEvent event_of(const WorldData& world, std::uint32_t record, ContactChang
   const auto [a, b] = world.pairs[record].bodies;
   ContactEvent event{change, world.id_of(a), world.id_of(b), world.is_probe(b)};
   if (change == ContactChange::end) return event;
-  std::pair best{-Aabb::unbounded, 0.0};
-  for (const std::uint32_t patch : world.patches_of(record)) {
-    const Vec3 normal = rotate(world.poses[a].rotation, world.patches[patch].normal);
-    for (const PatchPoint& point : points_of(world.patches[patch])) {
-      const Vec3 place = to_world(world.poses[a], point.local_a) - normal * (point.depth / 2);
-      const std::pair rank{std::min(point.depth, 0.0),
-                           dot(world.velocity_at(a, place) - world.velocity_at(b, place), normal)};
-      if (rank <= best) continue;
-      best = rank;
-      event.point = place;
-      event.normal = normal;
-      event.speed = rank.second;
+  double deepest = -Aabb::unbounded;
+  for (const std::uint32_t index : world.patches_of(record)) {
+    const ContactPatch& patch = world.patches[index];
+    const double depth = std::ranges::max_element(points_of(patch), {}, &PatchPoint::depth)->depth;
+    if (depth <= deepest) continue;
+    deepest = depth;
+    Vec3 sum;
+    double count = 0;
+    for (const PatchPoint& point : points_of(patch)) {
+      if (point.depth < depth - world.reuse_distance(world.scale_of(a, b))) continue;
+      sum += point.local_a - patch.normal * (point.depth / 2);
+      ++count;
     }
+    event.point = to_world(world.poses[a], sum / count);
+    event.normal = rotate(world.poses[a].rotation, patch.normal);
   }
+  event.speed = dot(world.velocity_at(a, event.point) - world.velocity_at(b, event.point), event.normal);
   return event;
 }
 

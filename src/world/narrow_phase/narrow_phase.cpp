@@ -87,7 +87,8 @@ class PairTester {
     PoseCache& cache = world_.pose_caches[pair.record];
     PairOutcome outcome;
     const Ray* ray = nullptr;
-    if (contacts.cache_valid && drift_since(cache, now, b.radius) < world_.reuse_distance(world_.scale_of(pair.a, pair.b))) {
+    if (contacts.cache_valid &&
+        drift_since(cache, now, b.radius) < world_.reuse_distance(world_.scale_of(pair.a, pair.b))) {
       carry_along(contacts.first_patch, b_in_a);
     } else {
       ray = std::get_if<Ray>(&world_.colliders[pair.b].shape);
