@@ -65,11 +65,11 @@ MoveOutcome take_step(World& world, const StepSettings& settings, const Executor
   awake.reserve(data.proxies.capacity());
   data.awake.list_into(awake);
   seams.smooth(data, constraints);
-  hits.begin(data, constraints, settings, executor);
+  hits.begin(data, awake, constraints, settings, executor);
   tiers.assign(data, awake, constraints, settings);
   with_crew(executor, solver_crew, [&](const Executor& crew) { solve_tiers(data, settings, crew); });
   hits.finish(data, solver.pushed());
-  const MoveOutcome outcome = paths.follow(data, awake, settings, executor);
+  const MoveOutcome outcome = paths.follow(data, awake, tiers.crowded(), settings, executor);
   note_moved(data, awake, settings.dt, executor);
   if (outcome.some_rested) islands.put_to_sleep(data, awake, paths, settings);
   return outcome;

@@ -75,6 +75,7 @@ class ConvexOnSurface {
     if (off_face.depth < -reach) return;
 
     const bool is_over = face_normal != Vec3{} && !is_behind && face_decides(triangle, off_face);
+    if (!is_over && is_beside(corners, reach)) return;
     Separation own = is_over ? off_face : separate(pair, {.margin = margin_, .hint = face_normal});
     if (own.depth < -reach) return;
     deepest_ = std::max(deepest_, own.lower);
@@ -87,6 +88,14 @@ class ConvexOnSurface {
       const bool overlaps = own.depth > pair.rounding;
       pushes_.push_back({off_face, overlaps ? off_face.depth : own.depth + pair.rounding, triangle, false});
     }
+  }
+
+  /// Most triangles under the body's box are beyond `reach` along the line from their nearest point to its centre.
+  bool is_beside(const TriangleCorners& corners, double reach) const {
+    const Vec3 centre = frame_.to_outer(body_.centre);
+    const Vec3 axis = normalized(centre - nearest_on_triangle(corners, centre));
+    const Plane top = Plane::through(corners[farthest_index(corners, axis)], axis);
+    return separate(top, body_, frame_).depth < -reach;
   }
 
   /// Most often the body's lowest point is well over the triangle, and there is nothing to search for. The line from

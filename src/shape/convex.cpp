@@ -84,6 +84,16 @@ Aabb bounds_of(const Convex& convex, const Mat3& rotation, const Vec3& shift) {
     const Vec3 reach = abs(rotation) * convex.half;
     return {shift - reach, shift + reach};
   }
+  // One pass over a few corners is sooner done than six searches.
+  constexpr std::size_t few_corners = 32;
+  if (!convex.is_curved() && convex.points.size() <= few_corners) {
+    const std::array<Vec3, 2> ends{convex.centre - convex.half, convex.centre + convex.half};
+    Aabb core;
+    for (const Vec3& point : convex.points.empty() ? std::span<const Vec3>(ends) : convex.points)
+      core.add(rotation * point);
+    core = inflated(core, convex.radius);
+    return {shift + core.min, shift + core.max};
+  }
   const Mat3 world_axes = transposed(rotation);
   const auto reach = [&](const Vec3& axis) { return dot(convex.core_support(axis), axis) + convex.radius; };
   Aabb box;

@@ -8,6 +8,7 @@
 
 #include "dynamics/contacts/seams.h"
 #include "dynamics/continuous/paths.h"
+#include "impinge/query/pair.h"
 #include "world/buffers/grow_to.h"
 
 namespace impinge::detail {
@@ -16,6 +17,9 @@ namespace {
 enum HitKind : std::uint8_t { no_hit, about_to_meet, about_to_bounce, takes_part };
 
 constexpr std::size_t hits_per_task = 1024;
+
+/// In m/s. A slower touch is left for the next update to report.
+constexpr double least_meeting_speed = 0.1;
 
 /// A bounce is followed outward from body to body, until this many contacts take part.
 constexpr std::size_t most_contacts_reached = 256;
@@ -52,7 +56,7 @@ HitKind kind_of(const WorldData& world, const Constraint& contact, const StepSet
   for_each_point(world, contact, [&](const PatchPoint& point, const Vec3& place, const Vec3& normal) {
     const double speed = dot(world.velocity_at(contact.a, place) - world.velocity_at(contact.b, place), normal);
     if (is_bouncy && speed > hit_speed(point, settings.bounce_speed * pace, settings)) kind = about_to_bounce;
-    if (kind == no_hit && speed > hit_speed(point, StepSettings{}.sleep_speed * pace, settings)) kind = about_to_meet;
+    if (kind == no_hit && speed > hit_speed(point, least_meeting_speed * pace, settings)) kind = about_to_meet;
   });
   return kind;
 }
@@ -75,6 +79,7 @@ void exchange(WorldData& world, const Constraint& contact, const Vec3& impulse, 
 /// A point that is only near acts as a whole plane, which would also stop what passes by, like a peg over its hole.
 bool flies_past(const WorldData& world, const Constraint& contact, const StepSettings& settings) {
   bool is_free = !contact.two_sided && !world.proxies[contact.a].half_space;
+  if (!is_free) return false;
   world.pairs.for_each_of(contact.b, [&](std::uint32_t record, std::uint32_t other) {
     is_free &= !world.pair_contacts[record].touching || world.is_probe(other);
   });
@@ -86,8 +91,10 @@ bool flies_past(const WorldData& world, const Constraint& contact, const StepSet
     return Motion{world.poses[body], (m.velocity + pull * (settings.dt / 2)) * settings.dt,
                   m.angular_velocity * settings.dt, world.masses[body].centre};
   };
-  const Result<CastHit> hit = time_of_impact(world.colliders[contact.a].shape, flight(contact.a),
-                                             world.colliders[contact.b].shape, flight(contact.b));
+  const Shape& a = world.colliders[contact.a].shape;
+  const Shape& b = world.colliders[contact.b].shape;
+  if (intersects(a, flight(contact.a).at(1), b, flight(contact.b).at(1))) return false;
+  const Result<CastHit> hit = time_of_impact(a, flight(contact.a), b, flight(contact.b));
   return hit && hit->outcome == CastOutcome::miss;
 }
 
@@ -225,19 +232,28 @@ bool Hits::note_meeting(WorldData& world, std::span<Constraint> of_pair, const S
   return true;
 }
 
-void Hits::begin(WorldData& world, std::span<Constraint> constraints, const StepSettings& settings,
-                 const Executor& executor) {
+void Hits::begin(WorldData& world, std::span<const std::uint32_t> awake, std::span<Constraint> constraints,
+                 const StepSettings& settings, const Executor& executor) {
   grow_to(kinds_, world.patches.slot_count());
   grow_to(restitutions_, world.body_slots());
   grow_to(bounced_, world.pairs.slot_count());
   meetings_.reserve(world.patches.slot_count());
   rows_.reserve(std::min(Constraint::largest_size * world.patches.slot_count(), affordable_rows));
-  for_each_range(executor, constraints.size(), hits_per_task, [&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) {
-      world.patches.prefetch_patch(constraints[std::min(i + 8, end - 1)].source, 1);
-      kinds_[i] = kind_of(world, constraints[i], settings);
+  grow_to(is_stirring_, world.body_slots());
+  const double least = std::min(settings.bounce_speed, least_meeting_speed) / 2;
+  for_each_range(executor, awake.size(), hits_per_task, [&](std::size_t first, std::size_t end) {
+    for (const std::uint32_t body : awake.subspan(first, end - first)) {
+      const double pace = world.is_pushed(body) ? pace_of(world.scale_of(body)) : 0;
+      is_stirring_[body] = fastest_point(world, body) > least * pace ? 1 : 0;
     }
   });
+  for_each_range(executor, constraints.size(), hits_per_task, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      const bool is_calm = is_stirring_[constraints[i].a] == 0 && is_stirring_[constraints[i].b] == 0;
+      kinds_[i] = is_calm ? no_hit : kind_of(world, constraints[i], settings);
+    }
+  });
+  for (const std::uint32_t body : awake) is_stirring_[body] = 0;
   meetings_.clear();
   bool bounces = false;
   for (std::size_t first = 0, end = 0; first < constraints.size(); first = end) {

@@ -15,8 +15,8 @@ class Hits {
  public:
   /// Notes the pairs that are about to meet, and changes the velocities of the bodies that bounce. It leaves out the
   /// contacts of a body in flight with ground that it will only pass close by.
-  void begin(WorldData& world, std::span<Constraint> constraints, const StepSettings& settings,
-             const Executor& executor);
+  void begin(WorldData& world, std::span<const std::uint32_t> awake, std::span<Constraint> constraints,
+             const StepSettings& settings, const Executor& executor);
 
   /// After the solver: raises an event for each pair that did meet, and gives this step's begin events their impulses.
   /// `pushed` is by patch.
@@ -47,7 +47,8 @@ class Hits {
   bool bounce_once(WorldData& world, std::span<const Constraint> constraints, int passes);
   void rub(WorldData& world, const Constraint& contact, std::span<const Row> rows);
 
-  std::vector<std::uint8_t> kinds_;  // by constraint
+  std::vector<std::uint8_t> kinds_;        // by constraint
+  std::vector<std::uint8_t> is_stirring_;  // by body index; 0 between steps
   std::vector<Row> rows_;
   std::vector<double> restitutions_;  // by body index, the most of a hit that reaches it; otherwise 0
   std::vector<double> bounced_;       // by record, the impulse so far; 0 between steps

@@ -19,6 +19,9 @@ constexpr std::size_t sweeps_per_task = 128;
 /// A body does not wait for one that is this many times lighter, if it can push it along.
 constexpr double sweeping_mass_ratio = 16;
 
+/// A move of less than this share of the margin is swept for no shape.
+constexpr double unswept_share = 0.05;
+
 /// How many others a body may give way to in one step.
 constexpr int most_leaders = 4;
 constexpr int sweeping_rounds = 2;
@@ -41,14 +44,15 @@ Vec3 velocity_in_flight(const Vec3& before, const Path& path, double dt) {
 
 void Paths::make_room(const WorldData& world) {
   grow_to(paths_, world.body_slots());
-  grow_to(travels_, world.body_slots());
+  grow_to(reaches_, world.body_slots());
+  grow_to(calm_, world.body_slots());
   grow_to(endings_, world.body_slots());
   queue_.reserve(paths_.capacity());
   queued_.grow(world.body_slots());
 }
 
 double Paths::travel_of(const WorldData& world, std::uint32_t body) const {
-  return world.awake.contains(body) ? travels_[body] : 0;
+  return world.awake.contains(body) ? reaches_[body].travel : 0;
 }
 
 Paths::Turn Paths::turn_of(const WorldData& world, std::uint32_t body) const {
@@ -67,7 +71,6 @@ bool Paths::stop_at_static_bodies(const WorldData& world, std::uint32_t body) {
   const double margin = world.kept_gap(world.scale_of(body));
   const double travel = outline_travel(shape, motion, world.masses[body].radius);
   // The solver has seen everything this close. But it lets a body sink in a little, which a flat one cannot afford.
-  if (travel <= margin / 20) return false;
   const double harmless = harmless_depth(shape);
   if (travel <= std::min(margin, harmless)) return false;
   const Aabb box = swept_bounds(world.boxes[body], motion, world.masses[body].radius);
@@ -85,6 +88,34 @@ bool Paths::stop_at_static_bodies(const WorldData& world, std::uint32_t body) {
   paths_[body].translation *= share;
   paths_[body].rotation *= share;
   return paths_[body].is_cut = true;
+}
+
+void Paths::measure(const WorldData& world, std::uint32_t body) {
+  Reach& reach = reaches_[body];
+  const Shape& shape = world.colliders[body].shape;
+  reach.translation = paths_[body].translation;
+  reach.travel = outline_travel(shape, motion_of(world, body), world.masses[body].radius);
+  reach.swing = reach.travel - length(reach.translation);
+  reach.margin = world.kept_gap(world.scale_of(body));
+  reach.harmless = reach.travel > reach.margin / 4 && world.is_pushed(body) ? harmless_depth(shape) : 0;
+  calm_[body] = reach.is_crowded && reach.travel <= reach.harmless + reach.margin / 4 ? 1 : 0;
+}
+
+/// It goes by the paths as they were measured.
+bool Paths::needs_sweep(const WorldData& world, std::uint32_t a, std::uint32_t b, std::uint32_t record) const {
+  const auto reach_of = [&](std::uint32_t body) {
+    return world.awake.contains(body) ? reaches_[body] : Reach{.margin = world.kept_gap(world.scale_of(body))};
+  };
+  const Reach of_a = reach_of(a);
+  const Reach of_b = reach_of(b);
+  const double margin = std::min(of_a.margin, of_b.margin);
+  if (of_a.travel + of_b.travel <= margin) return false;
+  const double travel = length(of_a.translation - of_b.translation) + of_a.swing + of_b.swing;
+  if (travel <= margin) return false;
+  if (world.is_probe(b)) return true;
+  const double harmless = of_a.harmless + of_b.harmless;
+  if (of_a.is_crowded || of_b.is_crowded) return travel > margin + 2 * harmless;
+  return travel > margin + harmless / 2 || !has_patches(world, record);
 }
 
 /// Of two bodies that are neither static nor probes.
@@ -108,7 +139,7 @@ double Paths::free_share_of(const WorldData& world, std::uint32_t record) const 
 
 void Paths::start_at_rest(std::uint32_t body) {
   paths_[body] = {};
-  travels_[body] = 0;
+  reaches_[body] = {};
   endings_[body] = ended_moving;
 }
 
@@ -157,6 +188,9 @@ void Paths::give_way(WorldData& world, std::uint32_t body) {
     std::pair first{1.0, body};
     world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
       if (other == last || world.proxies[other].fixed || world.is_probe(other) || turn < turn_of(world, other)) return;
+      if (!is_carried && !(world.awake.contains(other) && paths_[other].is_cut) &&
+          !needs_sweep(world, other, body, record))
+        return;
       if (const double share = free_share_of(world, record); share < 1) first = std::min(first, {share, other});
     });
     if (first.first == 1) break;
@@ -194,9 +228,11 @@ void Paths::report_crossing(WorldData& world, const BodyPair& pair) const {
 void Paths::find_pairs(WorldData& world, std::vector<std::uint32_t>& awake, bool only_cut, double dt,
                        const Executor& executor) {
   for (const std::uint32_t body : awake) {
-    if (only_cut ? !paths_[body].is_cut : travels_[body] <= world.kept_gap() / 2) continue;
+    if (only_cut && !paths_[body].is_cut) continue;
+    if (only_cut) measure(world, body);
+    const Reach& reach = reaches_[body];
+    if (reach.travel <= world.kept_gap() / 2 + (reach.is_crowded ? reach.harmless : 0)) continue;
     const Motion motion = motion_of(world, body);
-    if (only_cut) travels_[body] = outline_travel(world.colliders[body].shape, motion, world.masses[body].radius);
     widen_fat_box(world, body, swept_bounds(world.boxes[body], motion, world.masses[body].radius), dt);
   }
   find_swept_pairs(world, executor);
@@ -215,10 +251,10 @@ void Paths::sweep_moving_pairs(WorldData& world, bool only_cut, const Executor& 
   for_each_range(executor, pairs.size(), 4 * sweeps_per_task, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       const auto [a, b, record] = pairs[i];
-      const double travel = travel_of(world, a) + travel_of(world, b);
       meets_[i] = 0;
+      if ((calm_[a] & calm_[b]) != 0) continue;
       if (only_cut && !is_cut(a) && !is_cut(b) && !world.is_probe(b)) continue;
-      if (travel == 0 || travel <= world.kept_gap(world.scale_of(a, b))) continue;
+      if (!needs_sweep(world, a, b, record)) continue;
       const bool meets = world.is_probe(b)
                              ? !world.proxies[b].ray && !world.pair_contacts[record].touching
                              : world.is_pushed(b) && !world.proxies[a].fixed && free_share_of(world, record) < 1;
@@ -263,8 +299,8 @@ bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& se
   return true;
 }
 
-MoveOutcome Paths::follow(WorldData& world, std::vector<std::uint32_t>& awake, const StepSettings& settings,
-                          const Executor& executor) {
+MoveOutcome Paths::follow(WorldData& world, std::vector<std::uint32_t>& awake, std::span<const std::uint8_t> crowded,
+                          const StepSettings& settings, const Executor& executor) {
   const auto for_each_body = [&](const Executor& on, auto visit) {
     for_each_range(on, awake.size(), sweeps_per_task, [&](std::size_t first, std::size_t end) {
       for (std::size_t i = first; i < end; ++i) visit(awake[i]);
@@ -279,8 +315,11 @@ MoveOutcome Paths::follow(WorldData& world, std::vector<std::uint32_t>& awake, c
     endings_[body] = is_sound ? ended_moving : ended_stopped;
     if (!is_sound) path = {};
     path.is_cut = false;
-    if (world.is_pushed(body)) stop_at_static_bodies(world, body);
-    travels_[body] = outline_travel(world.colliders[body].shape, motion_of(world, body), world.masses[body].radius);
+    reaches_[body].is_crowded = crowded[body] != 0;
+    measure(world, body);
+    if (world.is_pushed(body) && reaches_[body].travel > unswept_share * reaches_[body].margin &&
+        stop_at_static_bodies(world, body))
+      measure(world, body);
   });
   // A body that is carried along takes a new path, on which it may meet more.
   for (int round = 0; round < sweeping_rounds; ++round) {
@@ -306,6 +345,7 @@ MoveOutcome Paths::follow(WorldData& world, std::vector<std::uint32_t>& awake, c
   });
   MoveOutcome outcome;
   for (const std::uint32_t body : awake) {
+    calm_[body] = 0;
     outcome.some_rested |= endings_[body] == ended_rested;
     if (endings_[body] == ended_stopped && !outcome.runaway) outcome.runaway = body;
   }

@@ -54,14 +54,27 @@ class Paths {
   Path& operator[](std::uint32_t body) { return paths_[body]; }
   const Path& operator[](std::uint32_t body) const { return paths_[body]; }
 
-  /// `awake` lists the bodies whose paths are set. Sleepers that get carried along are woken and appended.
-  MoveOutcome follow(WorldData& world, std::vector<std::uint32_t>& awake, const StepSettings& settings,
-                     const Executor& executor);
+  /// `awake` lists the bodies whose paths are set. Sleepers that get carried along are woken and added.
+  /// Bodies that are `crowded` may land deep in one another, as long as they cannot pass through.
+  MoveOutcome follow(WorldData& world, std::vector<std::uint32_t>& awake, std::span<const std::uint8_t> crowded,
+                     const StepSettings& settings, const Executor& executor);
 
  private:
   /// Of two that meet, the later in this order gives way: by how far they would go, and kinematic ones first.
   using Turn = std::pair<double, std::uint32_t>;
 
+  /// What tells most pairs that they need no sweep, close together.
+  struct Reach {
+    Vec3 translation;
+    double swing = 0;     ///< how far its turn moves its outline
+    double travel = 0;    ///< the two together
+    double margin = 0;    ///< of its own
+    double harmless = 0;  ///< a depth; 0 if it is too slow for that to matter
+    bool is_crowded = false;
+  };
+
+  void measure(const WorldData& world, std::uint32_t body);
+  bool needs_sweep(const WorldData& world, std::uint32_t a, std::uint32_t b, std::uint32_t record) const;
   Turn turn_of(const WorldData& world, std::uint32_t body) const;
   double travel_of(const WorldData& world, std::uint32_t body) const;
   Motion motion_of(const WorldData& world, std::uint32_t body) const;
@@ -79,8 +92,9 @@ class Paths {
   bool arrive(WorldData& world, std::uint32_t body, const StepSettings& settings);
 
   std::vector<Path> paths_;            // by body index
-  std::vector<double> travels_;        // likewise: how far the outline of each would go, by the solver
+  std::vector<Reach> reaches_;         // likewise
   std::vector<std::uint8_t> endings_;  // likewise
+  std::vector<std::uint8_t> calm_;     // likewise: crowded and slow, so two such need no sweep. 0 between steps
   std::vector<std::uint8_t> meets_;    // by emitted pair
   std::vector<Turn> queue_;            // a heap
   IndexSet queued_;

@@ -171,12 +171,19 @@ class Sweeper {
       // From behind a solid's face, the way leads out.
       if (!is_in_front && surface.is_simple() && !is_flat()) return true;
       if (is_in_front) normal = -normal;
-      const Vec3 foremost = to_world(motion_.start, convex.support(rotate(inverse(motion_.start.rotation), normal)));
-      const double past_plane = dot(normal, foremost - corners[0]);
+      const auto past = [&](const Vec3& axis, const Vec3& on_plane) {
+        return dot(axis,
+                   to_world(motion_.start, convex.support(rotate(inverse(motion_.start.rotation), axis))) - on_plane);
+      };
+      const double past_plane = past(normal, corners[0]);
       const double sunk = std::clamp(past_plane, 0.0, most_give * half_thickness_);
-      if (past_plane + std::max(0.0, rate_along(normal)) * limit_ > sunk + give(sunk)) {
-        advance(Triangle{{corners[0], corners[1], corners[2]}}, sunk);
-      }
+      if (past_plane + std::max(0.0, rate_along(normal)) * limit_ <= sunk + give(sunk)) return true;
+      // Most others lie beside its path.
+      const Vec3 axis = normalized(nearest_on_triangle(corners, centre) - centre);
+      if (past(axis, corners[farthest_index(corners, -axis)]) + std::max(0.0, rate_along(axis)) * limit_ <
+          -resting_share_of_margin * margin_)
+        return true;
+      advance(Triangle{{corners[0], corners[1], corners[2]}}, sunk);
       return true;
     });
   }

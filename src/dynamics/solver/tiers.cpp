@@ -19,6 +19,8 @@ constexpr double column_sag_share = 0.05;
 /// An island gets that for as long as its constraints times its sub-steps stay below this.
 constexpr double affordable_work = 4096;
 
+constexpr std::uint32_t crowd_size = 512;  // constraints
+
 // What any island gets, whatever the cost, for one body on another.
 constexpr double loose_sag = 1.5e-3;
 constexpr double loose_sag_share = 0.02;
@@ -46,6 +48,8 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
   all_constraints_ = constraints;
   grow_to(loads_, world.body_slots());
   grow_to(tiers_, world.body_slots());
+  grow_to(crowded_, world.body_slots());
+  has_left_out_ = false;
   bodies_.reserve(tiers_.capacity());
   constraints_.reserve(world.patches.slot_count());
   members_.reset(static_cast<std::uint32_t>(world.body_slots()));
@@ -58,6 +62,7 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
   for (const Constraint& constraint : constraints) {
     Load& b = loads_[constraint.b];
     ++b.constraints;
+    has_left_out_ |= constraint.size == 0;
     if (!constraint.two_sided) {
       b.feet = 1;
       continue;
@@ -90,12 +95,14 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
     const std::uint32_t island = members_.find(body);
     tiers_[body] = island == body ? tier_for(loads_[body], sag, settings) : tiers_[island];
     is_used_[tiers_[body]] = true;
+    crowded_[body] = loads_[island].constraints > crowd_size ? 1 : 0;
     if (world.movements[body].motion != BodyMotion::dynamic) tiers_[body] = count;
   }
 }
 
 Tiers::Tier Tiers::gather(std::size_t tier) {
   if (!is_used_[tier]) return {};
+  if (!has_left_out_ && std::ranges::count(is_used_, true) == 1) return {all_bodies_, all_constraints_};
   bodies_.clear();
   constraints_.clear();
   for (const std::uint32_t body : all_bodies_) {

@@ -30,6 +30,9 @@ class Tiers {
   /// It lasts until the next call.
   Tier gather(std::size_t tier);
 
+  /// By body index, for the awake ones: whether its island is so large that it gets only the care that it must have.
+  std::span<const std::uint8_t> crowded() const { return crowded_; }
+
  private:
   /// Of one body, and then of the island that it names.
   struct Load {
@@ -47,9 +50,11 @@ class Tiers {
   std::span<const std::uint32_t> all_bodies_;
   std::span<const Constraint> all_constraints_;
   std::array<bool, count> is_used_{};
+  bool has_left_out_ = false;
   DisjointSets members_;
   std::vector<Load> loads_;          // by body index
   std::vector<std::uint8_t> tiers_;  // likewise; `count` for a body that is not dynamic
+  std::vector<std::uint8_t> crowded_;
   std::vector<std::uint32_t> bodies_;
   std::vector<Constraint> constraints_;
 };
