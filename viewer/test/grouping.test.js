@@ -59,7 +59,7 @@ test("groups in the page", async (t) => {
     const apart = [["slab", [0, 9, 0], [2, 2, 0.3]], ["post", [1, 10, 0.26], [0.2, 0.2, 2]]];
     shop.write("site.obj", boxes([["wall", [0, 0, 0], [12, 0.2, 3]], ...beams, ...apart]));
     shop.impinge("clash", "site.obj", "-o", "week1.json", "-o", "site.html");
-    await t.test("they last through storage, review and the next check", () => shop.open("site.html", arrangementsLast));
+    await t.test("they last through storage, review and a check", () => shop.open("site.html", arrangementsLast));
   } finally {
     await shop.close();
   }

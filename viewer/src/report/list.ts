@@ -93,11 +93,6 @@ export class ClashList {
     this.element.setAttribute("aria-activedescendant", lines.find((line) => line.ariaSelected === "true")?.id ?? "");
   }
 
-  /** Where the chosen row stands, counted from 1, and how many rows there are. */
-  get position(): [number, number] {
-    return [this.place() + 1, this.rows.length];
-  }
-
   private place(): number {
     return this.rows.findIndex(({ key }) => key === this.selected?.key);
   }

@@ -29,7 +29,7 @@ class ReportPage {
   private details: Details | undefined;
   private listed: Item[] = [];
   /** Which clash is in which group, under what title. */
-  private arrangement = "";
+  private arrangement: string | undefined;
   /** A choice is a step in the browser's history, unless the page itself makes it. */
   private linking: "pushState" | "replaceState" = "pushState";
 
@@ -89,11 +89,9 @@ class ReportPage {
 
   private stepper(): HTMLElement {
     const { list } = this;
-    const [place, count] = list.position;
     const back = button("‹ Overview", "Back to the overview (Esc)", () => list.select(undefined), "link");
     const previous = button("Previous", "Previous row (↑)", () => list.step(-1));
     const next = button("Next", "Next row (↓)", () => list.step(1));
-    [previous.disabled, next.disabled] = [place === 1, place === count];
     return el("div", "stepper", back, previous, next);
   }
 

@@ -124,6 +124,7 @@ export class Plan {
     };
     // The first are drawn last, and so on top.
     const dots = [...marked(here)].reverse().map((item) => dot(item, "dot"));
+    layers.dots.classList.toggle("crowded", dots.length > 200);
     fill(layers.dots, ...dots, ...marked(chosen).flatMap((item) => [dot(item, "ring"), dot(item, "chosen")]));
     this.frame();
   }

@@ -31,7 +31,7 @@ export class ReportView {
   private readonly section = new SectionBox(this.stage, () => this.refresh());
   private readonly legend = el("div", "overlay legend");
   private readonly label = el("div", "measure");
-  private readonly hint = el("em");
+  private readonly hint = el("em", "hint");
   private closeup: Closeup | undefined;
   private listed: Item[] = [];
   private chosen: Item[] = [];
