@@ -156,28 +156,37 @@ std::optional<std::pair<std::size_t, Vec3>> Runs::next_in_line(std::size_t last,
 void Runs::extend(std::size_t seed, const Segment& line, double sign, Run& run) {
   const Vec3 way = line.axis * sign;
   Vec3 end = sign > 0 ? line.to : line.from;
-  for (std::size_t last = seed;;) {
-    std::optional<std::pair<std::size_t, Vec3>> next = next_in_line(last, line, end, way);
-    const Vec3 beyond = end + way * 0.001;
-    for (const std::size_t insert : next ? std::vector<std::size_t>() : near({beyond, beyond})) {
-      const Party party = judge_.party(insert);
-      if (run_of_.contains(insert) || !party.role.is_own_service || party.role.is_segment || party.role.is_covering)
-        continue;
-      const Range stretch =
-          extent_along(party.element.mesh.triangles().vertices, rotate(inverse(party.element.pose.rotation), way));
-      const double ahead = stretch.high + dot(party.element.pose.position - end, way);
-      if (ahead <= 0 || stretch.length() > longest_insert + 2 * line.section) continue;
-      next = next_in_line(last, line, end + way * ahead, way);
-      if (!next) continue;
-      run.elements.push_back(insert);
-      run_of_[insert] = &run;
-      break;
-    }
-    if (!next) return;
-    std::tie(last, end) = *next;
-    run.elements.push_back(last);
-    run_of_[last] = &run;
+  std::size_t last = seed;
+  const auto take = [&](std::size_t member) {
+    run.elements.push_back(member);
+    run_of_[member] = &run;
+  };
+  const auto go_on_from = [&](const Vec3& start) {
+    const auto next = next_in_line(last, line, start, way);
+    if (!next) return false;
+    last = next->first;
+    end = next->second;
+    take(last);
     if (element(last).key < element(run.lead).key) run.lead = last;
+    return true;
+  };
+  const auto go_on_through = [&](std::size_t insert) {
+    const Party party = judge_.party(insert);
+    if (run_of_.contains(insert) || !party.role.is_own_service || party.role.is_segment || party.role.is_covering)
+      return false;
+    const Range stretch =
+        extent_along(party.element.mesh.triangles().vertices, rotate(inverse(party.element.pose.rotation), way));
+    const double ahead = stretch.high + dot(party.element.pose.position - end, way);
+    if (ahead <= 0 || stretch.length() > longest_insert + 2 * line.section || !go_on_from(end + way * ahead))
+      return false;
+    take(insert);
+    return true;
+  };
+  for (;;) {
+    if (go_on_from(Vec3(end))) continue;
+    const Vec3 beyond = end + way * 0.001;
+    const std::vector<std::size_t> inserts = near({beyond, beyond});
+    if (std::none_of(inserts.begin(), inserts.end(), go_on_through)) return;
   }
 }
 

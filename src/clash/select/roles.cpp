@@ -184,10 +184,11 @@ class RoleFinder {
     const Facts& facts = model_.facts(element);
     ElementRole role = traits;
     role.is_provision = traits.may_be_provision && is_provision(element);
-    const std::optional<Discipline> given =
-        element.source < model_.sources.size() ? model_.sources[element.source].discipline : std::nullopt;
+    const Discipline given = element.source < model_.sources.size()
+                                 ? model_.sources[element.source].discipline.value_or(Discipline::unknown)
+                                 : Discipline::unknown;
     if (role.is_own_service) {
-      if (role.discipline == Discipline::other_services && given && is_service(*given)) role.discipline = *given;
+      if (role.discipline == Discipline::other_services && is_service(given)) role.discipline = given;
       if (role.discipline != Discipline::other_services) return role;
     }
     const auto take_from = [&](const std::vector<ElementLabel>& others, bool is_covered) {
@@ -209,8 +210,8 @@ class RoleFinder {
       role.is_host |= std::any_of(wholes.begin(), wholes.end(),
                                   [&](const ElementLabel& whole) { return traits_of(whole).is_host; });
     }
-    if (given) {
-      role.discipline = *given;
+    if (given != Discipline::unknown) {
+      role.discipline = given;
     } else if ((traits.is_wall || is_part) && role.discipline == Discipline::architecture && bears_load(element)) {
       role.discipline = Discipline::structure;
     } else if (!is_part && traits.is_covering && has_word(finishes, facts.attribute(element, "PredefinedType"))) {
