@@ -8,6 +8,7 @@
 #include "dynamics/contacts/hits.h"
 #include "dynamics/contacts/seams.h"
 #include "dynamics/solver/crew.h"
+#include "dynamics/solver/energy_guard.h"
 #include "dynamics/solver/islands.h"
 #include "dynamics/solver/solver.h"
 #include "dynamics/solver/tiers.h"
@@ -26,6 +27,7 @@ struct StepBuffers {
   Seams seams;
   Hits hits;
   Tiers tiers;
+  EnergyGuard guard;
   Movers movers;
   Solver solver;
   Paths paths;
@@ -58,18 +60,20 @@ void solve_tiers(WorldData& world, const StepSettings& settings, const Executor&
 MoveOutcome take_step(World& world, const StepSettings& settings, const Executor& executor, std::size_t solver_crew) {
   world.update(executor);
   WorldData& data = world.data();
-  auto& [islands, seams, hits, tiers, movers, solver, paths, awake] = buffers_of(data);
+  auto& [islands, seams, hits, tiers, guard, movers, solver, paths, awake] = buffers_of(data);
   const std::span<Constraint> constraints = islands.wake_and_list(data, executor);
   if (data.awake.empty()) return {};
 
   awake.reserve(data.proxies.capacity());
   data.awake.list_into(awake);
   seams.smooth(data, constraints);
-  hits.begin(data, awake, constraints, settings, executor);
   tiers.assign(data, awake, constraints, settings);
+  guard.begin(data, awake, tiers, settings);
+  hits.begin(data, awake, constraints, settings, executor);
   with_crew(executor, solver_crew, [&](const Executor& crew) { solve_tiers(data, settings, crew); });
   hits.finish(data, solver.pushed());
   const MoveOutcome outcome = paths.follow(data, awake, tiers.crowded(), settings, executor);
+  guard.finish(data, paths);
   note_moved(data, awake, settings.dt, executor);
   if (outcome.some_rested) islands.put_to_sleep(data, awake, paths, settings);
   return outcome;

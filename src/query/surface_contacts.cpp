@@ -32,6 +32,7 @@ struct Push {
   double deepest_point = 0;    ///< no point of it can be deeper
   std::uint32_t triangle = 0;  ///< in the tree
   bool has_point = false;
+  Axis shortest;  ///< unless `has_point`: the way off this triangle alone, which the surface does not have
 };
 
 class ConvexOnSurface {
@@ -43,7 +44,8 @@ class ConvexOnSurface {
         margin_(margin),
         patches_(patches),
         pushes_(patches.memory()),
-        walls_(patches.memory()) {}
+        walls_(patches.memory()),
+        made_(patches.memory()) {}
 
   double run() {
     const Aabb near = inflated(bounds_of(body_, frame_.rotation, frame_.position), margin_);
@@ -56,7 +58,7 @@ class ConvexOnSurface {
       return a.way.depth != b.way.depth ? a.way.depth < b.way.depth : a.triangle < b.triangle;
     });
     for (const Push& push : pushes_) {
-      if (!is_cleared(push)) add_points(push);
+      if (!is_cleared(push) && !is_sidestepped(push)) add_points(push);
     }
     return deepest_;
   }
@@ -86,7 +88,8 @@ class ConvexOnSurface {
       pushes_.push_back({own, own.depth, triangle, true});
     } else if (face_normal != Vec3{}) {
       const bool overlaps = own.depth > pair.rounding;
-      pushes_.push_back({off_face, overlaps ? off_face.depth : own.depth + pair.rounding, triangle, false});
+      pushes_.push_back(
+          {off_face, overlaps ? off_face.depth : own.depth + pair.rounding, triangle, false, {own.normal, own.depth}});
     }
   }
 
@@ -124,6 +127,16 @@ class ConvexOnSurface {
     });
   }
 
+  /// Whether far shorter pushes lead off this triangle's edge, as the wall of a hole does for the face around it.
+  bool is_sidestepped(const Push& push) const {
+    constexpr double alike = 0.9;
+    if (push.has_point || push.shortest.depth <= 0 || dot(push.shortest.normal, push.way.normal) > alike) return false;
+    return std::any_of(made_.begin(), made_.end(), [&](const Axis& made) {
+      return 2 * made.depth * dot(made.normal, push.shortest.normal) >= push.shortest.depth &&
+             2 * made.depth < push.way.depth;
+    });
+  }
+
   void add_points(const Push& push) {
     const Convex piece = convex_of_points(surface_.tree().corners(push.triangle));
     const ConvexPair pair(piece, body_, frame_);
@@ -133,6 +146,7 @@ class ConvexOnSurface {
     // The normal may have been levelled, and a long body then reaches farther along it than the triangle says.
     const double full_depth = pair.core_depth_along(push.way.normal) + pair.radii();
     bool pushes_fully = false;
+    bool pushes = false;
     for (ManifoldPoint& point : points) {
       if (point.depth > push.deepest_point + pair.rounding) continue;
       if (is_level_with(push.way.normal, surface_.normal(push.triangle)) &&
@@ -140,9 +154,11 @@ class ConvexOnSurface {
         continue;
       }
       pushes_fully |= point.depth >= full_depth - 4 * pair.goal();
+      pushes |= point.depth > 0;
       point.feature_a.triangle = surface_.given_number(push.triangle);
       patches_.add(push.way.normal, point);
     }
+    if (pushes) made_.push_back({push.way.normal, push.way.depth});
     const Plane wall = Plane::through(push.way.on_a, push.way.normal);
     if (pushes_fully && (walls_.empty() || !is_level_with(walls_.back().normal, wall.normal))) walls_.push_back(wall);
   }
@@ -154,6 +170,7 @@ class ConvexOnSurface {
   PatchSet& patches_;
   std::pmr::vector<Push> pushes_;
   std::pmr::vector<Plane> walls_;  ///< the body is in front of each once the pushes so far are made
+  std::pmr::vector<Axis> made_;    ///< the pushes so far that undo an overlap
   double deepest_ = -Aabb::unbounded;
 };
 

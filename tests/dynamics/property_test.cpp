@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include "dynamics/worlds.h"
+#include "impinge/query/pair.h"
 #include "support/meshes.h"
 
 namespace impinge::testing {
@@ -52,7 +53,7 @@ constexpr std::array sizes{0.005, 0.1, 1.0, 50.0};
 
 TEST(Property, NothingLeavesARoomAndEnergyNeverGrows) {
   for (const double size : sizes) {
-    for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+    for (std::uint64_t seed = 1; seed <= 20; ++seed) {
       World world;
       const double half = 4 * size;
       add_fixed(world, room_of(half));
@@ -204,6 +205,23 @@ TEST(Levels, ABodyKeepsTheShapeThatWasGiven) {
   ASSERT_TRUE(world.set_body(id, def));
   world.update();
   EXPECT_EQ(world.contacts().size(), 1U) << "a dynamic body is a solid";
+}
+
+TEST(Levels, APegThatLeansIntoTheWallOfItsHoleIsShallow) {
+  TriangleMesh bush;
+  constexpr std::uint32_t sides = 64;
+  for (std::uint32_t i = 0; i < sides; ++i) {
+    const Quat turn = Quat::from_axis_angle({0, 0, 1}, 2 * std::numbers::pi * i / sides);
+    for (const Vec3& corner : {Vec3{4.05, 0, 0}, {12, 0, 0}, {12, 0, 9}, {4.05, 0, 9}})
+      bush.vertices.push_back(rotate(turn, corner / 1000));
+    const std::uint32_t next = 4 * ((i + 1) % sides);
+    for (std::uint32_t k = 0; k < 4; ++k) add_quad(bush, 4 * i + k, next + k, next + (k + 1) % 4, 4 * i + (k + 1) % 4);
+  }
+  for (const double height : {0.027, 0.01}) {
+    const ContactSet found = *contacts(*Mesh::create(bush), {}, Cylinder{0.004, 0.025}, {{0.0003, 0, height}});
+    ASSERT_FALSE(found.empty());
+    EXPECT_NEAR(found.deepest()->depth, 0.000255, 5e-6);
+  }
 }
 
 TEST(Levels, APegDropsIntoItsHole) {

@@ -67,7 +67,7 @@ TEST_F(Sleep, AStaticBodyPutIntoASleeperWakesIt) {
 
 TEST_F(Sleep, ABodyThatIsPressedInStaysAsleep) {
   const BodyId light = *world.add({.pose = {{-5, 0, 0.5}}, .shape = cube, .mass = 1});
-  ASSERT_TRUE(world.add({.pose = {{-5, 0, 1.5}}, .shape = cube, .mass = 70000}));
+  ASSERT_TRUE(world.add({.pose = {{-5, 0, 1.5}}, .shape = cube, .mass = 1, .gravity_scale = 100}));
   run(world, 300);
   ASSERT_GT(world.contacts(ground, light)->contacts.deepest()->depth, 0.005);
   run(world, 2);

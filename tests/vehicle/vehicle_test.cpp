@@ -212,5 +212,16 @@ TEST(VehicleField, RefusesBadInputAndWritesNothing) {
   EXPECT_TRUE(resolve_all({}, saloon)->contacts.empty());
 }
 
+TEST(Advance, CarsThatMeetHeadOnNeverPass) {
+  for (int i = 0; i < 20; ++i) {
+    std::vector<Body> cars{{.forward_speed = 90},
+                           {.position = {20 + 0.3 * i, 0}, .heading = 3.141592653589793, .forward_speed = 90}};
+    std::size_t knocks = 0;
+    for (int frame = 0; frame < 10; ++frame) knocks = advance(cars, {}, 1.0 / 30)->contacts.size();
+    EXPECT_EQ(knocks, 1U);
+    EXPECT_LT(cars[0].position.x, cars[1].position.x);
+  }
+}
+
 }  // namespace
 }  // namespace impinge::vehicle

@@ -166,8 +166,14 @@ bool Paths::is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t 
   carry(world, light, heavy, share);
   bool is_free = !stop_at_static_bodies(world, light);
   world.pairs.for_each_of(light, [&](std::uint32_t record, std::uint32_t other) {
-    if (!is_free || other == heavy || world.proxies[other].fixed || world.is_probe(other)) return;
-    is_free = free_share_of(world, record) == 1;
+    if (!is_free || other == heavy || world.is_probe(other)) return;
+    const std::uint32_t a = world.pairs[record].bodies[0];
+    const Vec3 shift = rotate(inverse(world.poses[a].rotation), paths_[light].translation - before.translation);
+    for (const std::uint32_t patch : world.patches_of(record)) {
+      is_free &=
+          dot(a == light ? shift : -shift, world.patches[patch].normal) <= world.reuse_distance(world.scale_of(light));
+    }
+    is_free = is_free && (world.proxies[other].fixed || free_share_of(world, record) == 1);
   });
   if (!is_free) paths_[light] = before;
   return is_free;

@@ -49,7 +49,6 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
   grow_to(loads_, world.body_slots());
   grow_to(tiers_, world.body_slots());
   grow_to(crowded_, world.body_slots());
-  has_left_out_ = false;
   bodies_.reserve(tiers_.capacity());
   constraints_.reserve(world.patches.slot_count());
   members_.reset(static_cast<std::uint32_t>(world.body_slots()));
@@ -62,9 +61,9 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
   for (const Constraint& constraint : constraints) {
     Load& b = loads_[constraint.b];
     ++b.constraints;
-    has_left_out_ |= constraint.size == 0;
     if (!constraint.two_sided) {
       b.feet = 1;
+      b.is_driven |= world.awake.contains(constraint.a);
       continue;
     }
     members_.join(constraint.a, constraint.b);
@@ -85,7 +84,8 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
            std::min(sum.low, own.low),
            std::max(sum.high, own.high),
            sum.constraints + own.constraints,
-           sum.feet + own.feet};
+           sum.feet + own.feet,
+           sum.is_driven || own.is_driven};
   }
   const double substep = settings.dt / settings.substeps;
   const double sag = sag_share * length(settings.gravity) * substep * substep;
@@ -100,9 +100,15 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
   }
 }
 
+Tiers::Island Tiers::island_of(std::uint32_t body) {
+  const std::uint32_t name = members_.find(body);
+  return {name, loads_[name].feet > 0, loads_[name].is_driven};
+}
+
 Tiers::Tier Tiers::gather(std::size_t tier) {
   if (!is_used_[tier]) return {};
-  if (!has_left_out_ && std::ranges::count(is_used_, true) == 1) return {all_bodies_, all_constraints_};
+  if (std::ranges::count(is_used_, true) == 1 && std::ranges::count(all_constraints_, 0, &Constraint::size) == 0)
+    return {all_bodies_, all_constraints_};
   bodies_.clear();
   constraints_.clear();
   for (const std::uint32_t body : all_bodies_) {

@@ -23,11 +23,18 @@ class Tiers {
     std::span<const Constraint> constraints;
   };
 
-  /// A constraint of no size is left out. The others keep their order.
+  struct Island {
+    std::uint32_t name = 0;    ///< its lowest member
+    bool is_grounded = false;  ///< it leans on a body that is not dynamic
+    bool is_driven = false;    ///< and that moves
+  };
+
   void assign(const WorldData& world, std::span<const std::uint32_t> awake, std::span<const Constraint> constraints,
               const StepSettings& settings);
 
-  /// It lasts until the next call.
+  Island island_of(std::uint32_t body);
+
+  /// It lasts until the next call. A constraint of no size is left out, and the others keep their order.
   Tier gather(std::size_t tier);
 
   /// By body index, for the awake ones: whether its island is so large that it gets only the care that it must have.
@@ -43,6 +50,7 @@ class Tiers {
     double low = 0, high = 0;                  ///< of its centres, against gravity
     std::uint32_t constraints = 0;
     std::uint32_t feet = 0;  ///< bodies that lean on one that is not dynamic
+    bool is_driven = false;
   };
 
   static std::uint8_t tier_for(const Load& island, double sag, const StepSettings& settings);
@@ -50,7 +58,6 @@ class Tiers {
   std::span<const std::uint32_t> all_bodies_;
   std::span<const Constraint> all_constraints_;
   std::array<bool, count> is_used_{};
-  bool has_left_out_ = false;
   DisjointSets members_;
   std::vector<Load> loads_;          // by body index
   std::vector<std::uint8_t> tiers_;  // likewise; `count` for a body that is not dynamic

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "dynamics/continuous/paths.h"
+#include "dynamics/solver/tiers.h"
+
+namespace impinge::detail {
+
+/// Sees to it that no island ends a step with more kinetic energy than it had, plus the work of the forces on it.
+///
+/// The solver holds each lever still for a step, and a body that waits at an obstacle has still felt a whole step of
+/// gravity. Both can add energy when a body turns or falls far for its size. It holds only buffers.
+class EnergyGuard {
+ public:
+  /// Before any velocity changes. It leaves alone the islands that are crowded, or that a kinematic body drives.
+  void begin(const WorldData& world, std::span<const std::uint32_t> awake, Tiers& tiers, const StepSettings& settings);
+
+  /// After the bodies have moved. An island that leans on nothing keeps its momentum.
+  void finish(WorldData& world, const Paths& paths);
+
+ private:
+  struct Member {
+    std::uint32_t body = 0;
+    std::uint32_t island = 0;
+    Vec3 force, torque;
+  };
+
+  struct Account {
+    double allowed = 0;
+    double work = 0;
+    double energy = 0;
+    double mass = 0;
+    Vec3 momentum;
+    bool is_grounded = false;
+  };
+
+  std::vector<Member> members_;
+  std::vector<Account> accounts_;  // by the body that names the island
+};
+
+}  // namespace impinge::detail
