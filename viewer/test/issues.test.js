@@ -100,7 +100,7 @@ async function anEnclosedServiceShows() {
 
 async function aZoneIsDrawn() {
   const rule = ['name = "Headroom"', 'mode = "zone"', 'a = "IfcSpace"', 'b = "IfcValve"', 'height = "1.3m"'];
-  shop.write("zone.toml", ["[[rule]]", ...rule].join("\n"));
+  shop.write("zone.toml", ["version = 1", "[[rule]]", ...rule].join("\n"));
   shop.impinge("clash", "structure.ifc", "services.ifc", "--rules", "zone.toml", "-o", "zone.html");
   await shop.open("zone.html", async (page) => {
     await page.locator(".row.clash").first().click();

@@ -10,7 +10,7 @@ const cube = [1, 1, 1];
 
 async function aClickFramesTheClash(page, report) {
   const overview = await settled(page);
-  await page.getByLabel("Search").fill("Buffer tank");
+  await page.getByLabel("Search").fill("Junction box");
   await page.locator(".row.clash").first().click();
   const id = await chosenId(page);
   const clash = report.clashes.find((one) => one.id === id);
