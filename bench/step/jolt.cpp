@@ -9,7 +9,9 @@
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 
 #include <cstdio>
@@ -67,6 +69,21 @@ class JoltEngine : public Engine {
     if (const auto* capsule = std::get_if<Capsule>(&shape)) {
       return new JPH::CapsuleShape(capsule->half_length, capsule->radius);
     }
+    if (const auto* mesh = std::get_if<Mesh>(&shape)) {
+      JPH::TriangleList triangles;
+      const std::vector<Vec3>& at = mesh->triangles().vertices;
+      for (const auto& [a, b, c] : mesh->triangles().triangles)
+        triangles.emplace_back(to_jolt(at[a]), to_jolt(at[b]), to_jolt(at[c]));
+      return JPH::MeshShapeSettings(triangles).Create().Get();
+    }
+    if (const auto* compound = std::get_if<Compound>(&shape)) {
+      JPH::StaticCompoundShapeSettings whole;
+      for (const CompoundPart& part : compound->parts()) {
+        whole.AddShape(to_jolt(part.pose.position), to_jolt(part.pose.rotation * jolt_frame(part.shape)),
+                       convert(part.shape));
+      }
+      return whole.Create().Get();
+    }
     const auto& hull = *std::get_if<ConvexHull>(&shape);
     JPH::ShapeRefC& shared = hulls_[&hull.data()];
     if (shared == nullptr) {
@@ -82,6 +99,7 @@ class JoltEngine : public Engine {
     JPH::BodyCreationSettings body(
         convert(piece.shape), to_jolt(piece.pose.position), to_jolt(piece.pose.rotation * frame),
         piece.fixed ? JPH::EMotionType::Static : JPH::EMotionType::Dynamic, piece.fixed ? fixed_layer : moving_layer);
+    body.mAngularVelocity = to_jolt(piece.spin);
     body.mFriction = 0.5F;
     body.mLinearDamping = 0;
     body.mAngularDamping = 0;
@@ -95,7 +113,7 @@ class JoltEngine : public Engine {
   JPH::TempAllocatorImplWithMallocFallback memory_{256U << 20};
   JPH::JobSystemSingleThreaded jobs_{JPH::cMaxPhysicsJobs};
   JPH::PhysicsSystem system_;
-  std::map<const HullData*, JPH::ShapeRefC> hulls_;
+  std::map<const void*, JPH::ShapeRefC> hulls_;
   std::vector<std::pair<JPH::BodyID, Quat>> bodies_;
 };
 

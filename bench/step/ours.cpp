@@ -15,7 +15,11 @@ class OurEngine : public Engine {
   void add(const std::vector<Piece>& pieces) override {
     for (const Piece& piece : pieces) {
       const BodyMotion motion = piece.fixed ? BodyMotion::fixed : BodyMotion::dynamic;
-      bodies_.push_back(*world_.add({.pose = piece.pose, .shape = piece.shape, .motion = motion, .can_sleep = false}));
+      bodies_.push_back(*world_.add({.pose = piece.pose,
+                                     .shape = piece.shape,
+                                     .motion = motion,
+                                     .can_sleep = false,
+                                     .angular_velocity = piece.spin}));
     }
   }
 

@@ -23,6 +23,16 @@ std::vector<Piece> pyramid(int layers) {
   return pieces;
 }
 
+std::vector<Shape> random_hulls(Random& random) {
+  std::vector<Shape> hulls;
+  while (hulls.size() < 32) {
+    std::vector<Vec3> points(16);
+    for (Vec3& point : points) point = random.direction() * 0.6;
+    hulls.emplace_back(*ConvexHull::create(points));
+  }
+  return hulls;
+}
+
 /// Each fits in a ball of 0.7 m radius.
 Shape random_shape(Random& random, const std::vector<Shape>& hulls) {
   switch (random.integer(0, 3)) {
@@ -47,17 +57,49 @@ std::vector<Piece> pile(int count, Random random) {
     pieces.push_back(fixed_box({1, half + 2, 20}, {sign * (half + 1), 0, 20}));
     pieces.push_back(fixed_box({half + 2, 1, 20}, {0, sign * (half + 1), 20}));
   }
-  std::vector<Shape> hulls;
-  while (hulls.size() < 32) {
-    std::vector<Vec3> points(16);
-    for (Vec3& point : points) point = random.direction() * 0.6;
-    hulls.emplace_back(*ConvexHull::create(points));
-  }
+  const std::vector<Shape> hulls = random_hulls(random);
   for (int i = 0; i < count; ++i) {
     const int row = i / side % side;
     const int layer = i / (side * side);
     const Vec3 place = Vec3{i % side + 0.5, row + 0.5, layer + 0.5} * pitch - Vec3{half, half, 0};
     pieces.push_back({random_shape(random, hulls), {place + random.point(0.02), random.rotation()}});
+  }
+  return pieces;
+}
+
+/// A square about the origin in cells that are `cell` wide. Well past `half` it rises, so that nothing rolls off.
+Piece wavy_ground(double half, double cell) {
+  const auto cells = static_cast<std::uint32_t>(2 * (half + 15) / cell);
+  TriangleMesh mesh;
+  for (std::uint32_t row = 0; row <= cells; ++row) {
+    for (std::uint32_t column = 0; column <= cells; ++column) {
+      const double x = (column - cells / 2.0) * cell;
+      const double y = (row - cells / 2.0) * cell;
+      const std::uint32_t here = row * (cells + 1) + column;
+      const double rim = std::max({std::abs(x), std::abs(y), half + 5}) - (half + 5);
+      mesh.vertices.push_back({x, y, std::sin(0.4 * x) * std::cos(0.4 * y) + rim * rim / 8});
+      if (row == cells || column == cells) continue;
+      mesh.triangles.push_back({here, here + 1, here + cells + 2});
+      mesh.triangles.push_back({here, here + cells + 2, here + cells + 1});
+    }
+  }
+  return {*Mesh::create(std::move(mesh), {.surface_only = true}), {}, true};
+}
+
+/// Bodies on a grid above wavy ground: those of the pile, or spinning logs of twenty hulls each.
+std::vector<Piece> terrain(int count, bool logs, Random random) {
+  const double pitch = logs ? 11 : 2.5;
+  const int side = static_cast<int>(std::ceil(std::sqrt(count)));
+  std::vector<Piece> pieces{wavy_ground(side * pitch / 2, logs ? 0.5 : 1)};
+  const std::vector<Shape> hulls = random_hulls(random);
+  for (int i = 0; i < count; ++i) {
+    const int row = i / side;
+    const Vec3 place{(i % side - (side - 1) / 2.0) * pitch, (row - (side - 1) / 2.0) * pitch, random.uniform(7, 10)};
+    std::vector<CompoundChild> parts;
+    for (int k = 0; logs && k < 20; ++k)
+      parts.push_back({hulls[random.bits() % hulls.size()], {{(k - 9.5) / 2, 0, 0}}});
+    const Shape shape = logs ? *Compound::create(std::move(parts)) : random_shape(random, hulls);
+    pieces.push_back({shape, {place, random.rotation()}, false, logs ? random.direction() * 3 : Vec3{}});
   }
   return pieces;
 }
@@ -92,10 +134,12 @@ void judge_pyramid(const std::vector<Piece>& pieces, const Pose& top_at_start, R
   report.notes = {{"top_drift_mm", drift * 1000}, {"deepest_overlap_mm", deepest * 1000}};
 }
 
-void judge_pile(const std::vector<Piece>& pieces, Report& report) {
+void judge_heap(const std::vector<Piece>& pieces, Report& report) {
   const std::vector<double> depths = overlap_depths(pieces);
-  const double half = std::get<Box>(pieces.front().shape).half_extents.x - 2;
-  const Aabb bin{{-half, -half, 0}, {half, half, 40}};
+  const auto* floor = std::get_if<Box>(&pieces.front().shape);
+  const Aabb ground = bounds(pieces.front().shape);
+  const double half = ground.max.x - 2;
+  const Aabb bin{{-half, -half, floor != nullptr ? 0 : ground.min.z}, {half, half, 40}};
   const auto escaped = std::count_if(pieces.begin(), pieces.end(), [&](const Piece& piece) {
     return !piece.fixed && !inflated(bin, 0.3).contains(piece.pose.position);
   });
@@ -111,10 +155,14 @@ void judge_pile(const std::vector<Piece>& pieces, Report& report) {
 
 int run_steps(const Options& options, Engine& engine) {
   const bool is_pyramid = options.workload == "step-pyramid";
-  if (!is_pyramid && options.workload != "step-pile") return unknown_workload(options);
   const double size = options.smoke ? 0.02 : options.size;
-  std::vector<Piece> pieces = is_pyramid ? pyramid(static_cast<int>(std::ceil(15 * std::cbrt(size))))
-                                         : pile(static_cast<int>(std::ceil(5000 * size)), Random(options.seed));
+  const auto scaled = [&](int count) { return static_cast<int>(std::ceil(count * size)); };
+  std::vector<Piece> pieces;
+  if (is_pyramid) pieces = pyramid(static_cast<int>(std::ceil(15 * std::cbrt(size))));
+  if (options.workload == "step-pile") pieces = pile(scaled(5000), Random(options.seed));
+  if (options.workload == "step-terrain") pieces = terrain(scaled(400), false, Random(options.seed));
+  if (options.workload == "step-logs") pieces = terrain(scaled(50), true, Random(options.seed));
+  if (pieces.empty()) return unknown_workload(options);
   const Pose top_at_start = pieces.back().pose;
   engine.add(pieces);
 
@@ -128,7 +176,7 @@ int run_steps(const Options& options, Engine& engine) {
   if (is_pyramid) {
     judge_pyramid(pieces, top_at_start, report);
   } else {
-    judge_pile(pieces, report);
+    judge_heap(pieces, report);
   }
   report.print();
   return 0;

@@ -12,6 +12,7 @@ struct Piece {
   Shape shape;
   Pose pose;
   bool fixed = false;
+  Vec3 spin;  ///< rad/s at the start
 };
 
 inline constexpr double step_dt = 1.0 / 60;

@@ -224,8 +224,14 @@ double free_share(const Shape& mover, const Motion& motion, const Shape& obstacl
                   const Sight& sight, double limit) {
   if (const auto* compound = std::get_if<Compound>(&mover)) {
     for (const CompoundPart& part : compound->parts()) {
-      const Motion own{motion.start * part.pose, motion.translation, motion.rotation,
-                       to_local(part.pose, motion.pivot)};
+      Motion own{motion.start * part.pose, motion.translation, motion.rotation, to_local(part.pose, motion.pivot)};
+      // If the part's path is all but straight, it may as well turn about itself, which gives far tighter bounds.
+      if (length_squared(own.rotation) * length(own.pivot) < sight.margin) {
+        own = {own.start, own.at(1).position - own.start.position, own.rotation};
+        const double harmless = harmless_depth(part.shape);
+        const double travel = outline_travel(part.shape, own, bounding_radius(part.shape));
+        if (sight.is_seen && travel <= std::min(sight.margin, harmless) + harmless) continue;
+      }
       limit = free_share(part.shape, own, obstacle, obstacle_pose, sight, limit);
     }
     return limit;
