@@ -35,8 +35,8 @@ Result<> run_scene(Scene& scene, const SimulateRequest& request, std::optional<P
 
 /// The events of an earlier run are not read back. They are written just before the state.
 std::string without_events(std::string text) {
-  const std::size_t start = text.rfind("\n  \"events\": ");
-  const std::size_t end = text.rfind("\n  \"state\": ");
+  const std::size_t start = text.rfind("\n \"events\": ");
+  const std::size_t end = text.rfind("\n \"state\": ");
   return start < end && end != std::string::npos ? text.erase(start, end - start) : text;
 }
 

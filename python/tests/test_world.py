@@ -27,7 +27,9 @@ def test_the_typed_fields_of_a_body_are_those_of_the_library() -> None:
 def test_a_box_falls_and_rests() -> None:
     world = World()
     ground, box = world.add(HalfSpace(), motion="static"), world.add(CUBE, (0, 0, 1), friction=0.8)
-    assert world.step(steps=120) == [("begin", ground, box, False)]
+    (hit,) = world.step(steps=120)
+    assert hit == ("begin", ground, box, False) and hit.normal == pytest.approx([0, 0, 1])
+    assert hit.speed == pytest.approx(3.1, abs=0.1) and hit.impulse > 0
     assert world.pose(box).position == pytest.approx([0, 0, 0.5], abs=2e-3)
     (pair,) = world.contacts(box)
     assert (pair.a, pair.b, len(pair.contacts)) == (box, ground, 4) and sum(pair.normal_impulses) > 0

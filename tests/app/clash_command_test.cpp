@@ -101,9 +101,9 @@ TEST_F(ClashCommand, NoCommandWritesOverADecision) {
     EXPECT_TRUE(mentions(run(other + std::string(" -o r.json")).err, "would lose 1 decision")) << other;
   }
   EXPECT_TRUE(mentions(run("simulate --steps 1 scene.json -o scene.json").err, "as it was typed"));
-  EXPECT_EQ(
-      run("simulate --steps 1 scene.json -o ran.json").status + run("simulate --steps 1 ran.json -o ran.json").status,
-      0);
+  EXPECT_EQ(run("simulate --steps 1 --events scene.json -o ran.json").status +
+                run("simulate --steps 1 ran.json -o ran.json").status,
+            0);
   EXPECT_EQ(run("clash walls.obj beams.obj --fail-on hard -o r.csv -o r.json").status, 0);
   EXPECT_EQ(*read_file(folder / "r.json"), decided);
   EXPECT_TRUE(mentions(*read_file(folder / "r.csv"), "Heating: by design"));

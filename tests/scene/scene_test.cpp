@@ -193,5 +193,20 @@ TEST(SavedWorld, AStoredFileOfVersionOneIsReadAndAnyDamageToItRefused) {
   for (std::size_t size = 0; size + 2 < text.size(); size += 97) EXPECT_FALSE(world_from_json(text.substr(0, size)));
 }
 
+TEST(SceneEvents, AreWrittenByNameAndNotReadBack) {
+  Scene scene = *scene_from_json(R"({"bodies": [
+      {"name": "floor", "motion": "static", "shape": {"type": "halfspace", "normal": [0, 0, 1], "offset": 0}},
+      {"name": "ball", "position": [0, 0, 1], "velocity": [0, 0, -2], "shape": {"type": "sphere", "radius": 1}}]})");
+  ASSERT_TRUE(step(scene));
+  ASSERT_EQ(scene.world.events().size(), 1U);
+  const std::vector<SceneEvent> events{{scene.steps_done, scene.world.events()[0]}};
+  const std::string text = *to_json(scene, events);
+  for (const char* part : {"\"begin\"", "\"speed\"", "\"impulse\""})
+    EXPECT_NE(text.find(part), std::string::npos) << part;
+  const Scene again = *scene_from_json(text);
+  EXPECT_TRUE(again.warnings.empty());
+  EXPECT_EQ(*to_json(again), *to_json(scene));
+}
+
 }  // namespace
 }  // namespace impinge::testing
