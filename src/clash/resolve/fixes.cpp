@@ -9,26 +9,25 @@
 namespace impinge::detail {
 namespace {
 
-/// The run that mends the most of the group's gravest clashes. Of equals it is a straight one, and then the thinner.
+/// A service of the group's worst clash that a move can mend: a straight one if there is a choice, then the one with
+/// more of the group's clashes, then the thinner.
 const Run* run_to_move(const Runs& runs, const Report& report, const Group& group) {
-  std::vector<std::pair<const Run*, std::size_t>> counts;
+  const auto merit = [&](const Run* run) {
+    const auto is_its = [&](std::size_t i) {
+      return runs.of(report.clashes[i].a) == run || runs.of(report.clashes[i].b) == run;
+    };
+    return std::tuple(run->axis.has_value(), std::count_if(group.clashes.begin(), group.clashes.end(), is_its),
+                      -run->section);
+  };
   for (const std::size_t i : group.clashes) {
     const Clash& clash = report.clashes[i];
-    for (const Run* run : {runs.of(clash.a), runs.of(clash.b)}) {
-      if (run == nullptr || clash.harm.issue != group.issue || clash.measurement.status == ClashStatus::touch ||
-          clash.measurement.relation == Relation::duplicate)
-        continue;
-      const auto known =
-          std::find_if(counts.begin(), counts.end(), [&](const auto& entry) { return entry.first == run; });
-      ++(known != counts.end() ? *known : counts.emplace_back(run, 0)).second;
-    }
+    if (clash.measurement.status == ClashStatus::touch || clash.measurement.relation == Relation::duplicate) continue;
+    const Run* a = runs.of(clash.a);
+    const Run* b = runs.of(clash.b);
+    if (a != nullptr && b != nullptr) return merit(a) >= merit(b) ? a : b;
+    if (a != nullptr || b != nullptr) return a != nullptr ? a : b;
   }
-  const auto merit = [](const auto& entry) {
-    return std::tuple(entry.first->axis.has_value(), entry.second, -entry.first->section);
-  };
-  const auto best =
-      std::max_element(counts.begin(), counts.end(), [&](const auto& a, const auto& b) { return merit(a) < merit(b); });
-  return best != counts.end() ? best->first : nullptr;
+  return nullptr;
 }
 
 /// Rounded up, since a shorter move would not do.
@@ -106,7 +105,9 @@ Fix fix_for(const PairJudge& judge, const Runs& runs, const Run& run, const std:
     }
     return best;
   };
-  Surroundings::Outcome found = search({});
+  // A bent pipe could slide out of its wall along its own leg, which mends nothing.
+  const bool is_held = !run.axis && lead.role.is_segment && !surroundings.hosts().empty();
+  Surroundings::Outcome found = is_held ? Surroundings::Outcome{FixKind::none} : search({});
   fix.kind = found.kind;
   if (const std::vector<std::size_t> hosts =
           found.kind == FixKind::none ? surroundings.hosts() : std::vector<std::size_t>();
@@ -134,6 +135,13 @@ void add_fixes(const PairJudge& judge, const Runs& runs, const std::vector<Selec
     // It clashes only with itself or with what it is connected to, which no move of it mends.
     if (fix.kind == FixKind::move && fix.move == Vec3{}) return;
     fix.words = words_for(fix, report.clashes[group.clashes.front()].measurement.point, places);
+    const auto is_of_others = [&](std::size_t k) {
+      return runs.of(report.clashes[k].a) != run && runs.of(report.clashes[k].b) != run;
+    };
+    const auto others =
+        static_cast<std::size_t>(std::count_if(group.clashes.begin(), group.clashes.end(), is_of_others));
+    if (others > 0 && fix.move != Vec3{})
+      fix.words += "; " + counted(others, "clash", "clashes") + " of other elements to check again";
     group.fix = std::move(fix);
   });
 }
