@@ -43,6 +43,9 @@ class MeshData {
   /// The tree of `boundary()`.
   const TriangleTree& tree() const;
 
+  /// Its shells, if it starts from triangles.
+  const std::shared_ptr<const MendedMesh>& mended() const;
+
   const Solid& solid() const { return body().solid; }
   MeshKind kind() const { return body().kind; }
   double volume() const;
@@ -70,7 +73,6 @@ class MeshData {
 
   const Body& body() const;
   Body body_of_parts() const;
-  const std::shared_ptr<const MendedMesh>& mended() const;
 
   Source source_;
   MeshOptions options_;

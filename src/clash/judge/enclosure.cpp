@@ -54,7 +54,8 @@ PairMeasure measure_enclosure(const Model& model, const Party& a, const Party& b
     const Party& inner = a_is_outer ? b : a;
     if (!may_enclose(outer, inner, criteria.tolerance) || model.link(a.element, b.element) == Link::port) continue;
     if (!has_bore(outer)) continue;
-    const MeshStudy full(outer.study.full());
+    const std::optional<Bore>& bore = outer.study.bore();
+    const MeshStudy full(bore ? bore->filled : outer.element.mesh);
     const PlacedMesh filled = Party{outer.element, outer.role, full}.placed();
     PairMeasure found = measure_pair(a_is_outer ? filled : a.placed(), a_is_outer ? b.placed() : filled,
                                      {.tolerance = criteria.tolerance, .budget = criteria.budget});

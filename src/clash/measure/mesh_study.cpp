@@ -2,31 +2,44 @@
 
 #include <algorithm>
 
-#include "clash/measure/skin.h"
 #include "impinge/shape/convex_hull.h"
 #include "solid/cells/solid_of_mesh.h"
 
 namespace impinge::detail {
 namespace {
 
-/// Adds the mesh's solids without their caps, and returns whether it had any.
-bool add_uncapped(const MeshData& mesh, std::vector<Solid>& solids) {
-  bool has_caps = false;
-  for (const Mesh& part : mesh.parts()) has_caps |= add_uncapped(part.data(), solids);
-  if (!mesh.parts().empty()) return has_caps;
-  if (mesh.starts_from_cells() || mesh.boundary().triangles.size() == mesh.triangles().triangles.size()) {
-    solids.push_back(mesh.solid());
-    return false;
+bool is_capped(const MeshData& mesh, const Shell& shell) {
+  const std::size_t given = mesh.triangles().triangles.size();
+  return std::any_of(shell.triangles.begin(), shell.triangles.end(), [&](std::uint32_t t) { return t >= given; });
+}
+
+bool has_own_caps(const MeshData& mesh) {
+  return mesh.parts().empty() && !mesh.starts_from_cells() && mesh.kind() == MeshKind::mended &&
+         mesh.boundary().triangles.size() > mesh.triangles().triangles.size();
+}
+
+void add_capped_boxes(const MeshData& mesh, std::vector<Aabb>& boxes) {
+  for (const Mesh& part : mesh.parts()) add_capped_boxes(part.data(), boxes);
+  if (!has_own_caps(mesh)) return;
+  for (const Shell& shell : mesh.mended()->shells) {
+    if (is_capped(mesh, shell)) boxes.push_back(shell.bounds);
+  }
+}
+
+void add_uncapped(const MeshData& mesh, std::vector<Solid>& solids) {
+  for (const Mesh& part : mesh.parts()) add_uncapped(part.data(), solids);
+  if (!has_own_caps(mesh)) {
+    if (mesh.parts().empty()) solids.push_back(mesh.solid());
+    return;
   }
   const auto is_given = [&](std::uint32_t triangle) { return triangle < mesh.triangles().triangles.size(); };
-  const auto mended = std::make_shared<MendedMesh>(mend(mesh.triangles(), mesh.resolution()));
+  const auto mended = std::make_shared<MendedMesh>(*mesh.mended());
   std::erase_if(mended->shells, [&](const Shell& shell) {
-    if (std::all_of(shell.triangles.begin(), shell.triangles.end(), is_given)) return false;
+    if (!is_capped(mesh, shell)) return false;
     std::copy_if(shell.triangles.begin(), shell.triangles.end(), std::back_inserter(mended->loose), is_given);
     return true;
   });
   solids.push_back(solid_of(mended, mesh.resolution()));
-  return true;
 }
 
 }  // namespace
@@ -41,15 +54,25 @@ const Mesh& MeshStudy::full() const {
   return full_.get([&] {
     const std::optional<Bore>& hollow = bore();
     if (!hollow) return mesh_;
-    return is_convex(hollow->filled.data()) ? hull_mesh(mesh_.triangles().vertices).value_or(hollow->filled)
-                                            : hollow->filled;
+    // Rounded coordinates leave a straight duct a little short of its hull.
+    const std::optional<Mesh> hull = hull_mesh(mesh_.triangles().vertices);
+    return hull && hollow->filled.data().volume() >= 0.999 * hull->data().volume() ? *hull : hollow->filled;
   });
 }
 
-const std::optional<Solid>& MeshStudy::uncapped() const {
-  return uncapped_.get([&]() -> std::optional<Solid> {
+const std::vector<Aabb>& MeshStudy::capped_boxes() const {
+  return capped_boxes_.get([&] {
+    std::vector<Aabb> boxes;
+    add_capped_boxes(mesh_.data(), boxes);
+    return boxes;
+  });
+}
+
+const Solid& MeshStudy::uncapped() const {
+  if (capped_boxes().empty()) return mesh_.data().solid();
+  return uncapped_.get([&] {
     std::vector<Solid> solids;
-    if (mesh_.kind() != MeshKind::mended || !add_uncapped(mesh_.data(), solids)) return std::nullopt;
+    add_uncapped(mesh_.data(), solids);
     std::vector<const Solid*> parts;
     parts.reserve(solids.size());
     for (const Solid& solid : solids) parts.push_back(&solid);

@@ -15,8 +15,11 @@ class MeshStudy {
 
   const Mesh& mesh() const { return mesh_; }
 
-  /// The solid as its author gave it: a shell that mending closed with a cap is only a surface. Empty if none was.
-  const std::optional<Solid>& uncapped() const;
+  /// The solid as its author gave it: a shell that mending closed with a cap is only a surface.
+  const Solid& uncapped() const;
+
+  /// The box around each such shell.
+  const std::vector<Aabb>& capped_boxes() const;
 
   const std::optional<Bore>& bore() const {
     return bore_.get([&] { return find_bore(mesh_); });
@@ -31,7 +34,8 @@ class MeshStudy {
 
  private:
   Mesh mesh_;
-  Lazy<std::optional<Solid>> uncapped_;
+  Lazy<Solid> uncapped_;
+  Lazy<std::vector<Aabb>> capped_boxes_;
   Lazy<std::optional<Bore>> bore_;
   Lazy<Mesh> full_;
   Lazy<RunAxes> axes_;

@@ -151,12 +151,16 @@ class PairClassifier {
 
   /// Whether the meshes as they were given, with no caps, would not be listed so.
   bool rests_on_a_cap(const Measurement& measured) const {
-    if (measured.relation == Relation::duplicate || (!study_a_.uncapped() && !study_b_.uncapped())) return false;
-    const auto as_given = [](const MeshStudy& study) -> const Solid& {
-      const std::optional<Solid>& uncapped = study.uncapped();
-      return uncapped ? *uncapped : study.mesh().data().solid();
+    const auto has_cap_there = [&](const MeshStudy& study, const Pose& pose) {
+      const std::vector<Aabb>& boxes = study.capped_boxes();
+      if (boxes.empty() || found_.shared.cells.empty()) return !boxes.empty();
+      const Aabb place = found_.shared.box_in(pose);
+      return std::any_of(boxes.begin(), boxes.end(), [&](const Aabb& box) { return overlaps(box, place); });
     };
-    SolidPair pair(as_given(study_a_), as_given(study_b_), b_in_a_, floor_);
+    if (measured.relation == Relation::duplicate ||
+        (!has_cap_there(study_a_, pose_a_) && !has_cap_there(study_b_, pose_b_)))
+      return false;
+    SolidPair pair(study_a_.uncapped(), study_b_.uncapped(), b_in_a_, floor_);
     if (measured.status != ClashStatus::hard) {
       return !pair.overlaps() && !gap_between_cells(pair.a(), pair.b(), b_in_a_, reach() + floor_);
     }

@@ -52,7 +52,12 @@ class Inheritance {
   }
 
   bool is_plain(std::size_t cause) const {
-    return causes_[cause].run == nullptr && clashes_[causes_[cause].clashes[0]].harm.issue == IssueKind::move;
+    // What somebody has ungrouped falls apart.
+    const std::optional<Decision>& made = clashes_[causes_[cause].clashes[0]].decision;
+    const bool was_chosen = made && std::any_of(made->history.begin(), made->history.end(),
+                                                [](const DecisionChange& change) { return change.group.has_value(); });
+    return !was_chosen && causes_[cause].run == nullptr &&
+           clashes_[causes_[cause].clashes[0]].harm.issue == IssueKind::move;
   }
 
   void by_members() {

@@ -41,6 +41,10 @@ Runs::Runs(const PairJudge& judge, const std::vector<Clash>& clashes) : judge_(j
     }
   }
   if (seeds.empty()) return;
+  for (const Clash& clash : clashes) {
+    if (clash.measurement.status != ClashStatus::hard || !clash.a.index || !clash.b.index) continue;
+    hard_.emplace(std::minmax(*clash.a.index, *clash.b.index), &clash);
+  }
   for (const Element& one : judge.model().elements) {
     const bool is_matter = !judge.party(boxes_.size()).role.is_provision;
     boxes_.push_back(is_matter ? inflated(transformed(one.mesh.bounds(), one.pose), one.precision_floor) : Aabb{});
@@ -69,6 +73,11 @@ std::vector<std::size_t> Runs::near(const Aabb& region) const {
   });
   std::sort(found.begin(), found.end(), [&](std::size_t a, std::size_t b) { return element(a).key < element(b).key; });
   return found;
+}
+
+const Clash* Runs::hard_clash(std::size_t a, std::size_t b) const {
+  const auto found = hard_.find(std::minmax(a, b));
+  return found != hard_.end() ? found->second : nullptr;
 }
 
 bool Runs::are_connected(std::size_t a, std::size_t b) const {

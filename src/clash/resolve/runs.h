@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <unordered_map>
 
 #include "clash/judge/pair_judge.h"
@@ -18,7 +19,8 @@ struct Run {
   std::string_view key;  ///< the lead's
 };
 
-/// The runs of the services in some clashes. Ports say what is joined where a file has them, and shapes elsewhere.
+/// The runs of the services in some clashes, which it borrows. Ports say what is joined where a file has them, and
+/// shapes elsewhere.
 class Runs {
  public:
   Runs(const PairJudge& judge, const std::vector<Clash>& clashes);
@@ -31,6 +33,9 @@ class Runs {
 
   /// The box that `near` goes by, or that of a zone by its number as a party.
   const Aabb& box(std::size_t element) const { return boxes_[element]; }
+
+  /// The hard clash of two elements, if one is listed; or null.
+  const Clash* hard_clash(std::size_t a, std::size_t b) const;
 
   /// Whether the model joins the two by ports, or joins what they cover.
   bool are_connected(std::size_t a, std::size_t b) const;
@@ -54,6 +59,7 @@ class Runs {
   const PairJudge& judge_;
   std::vector<Aabb> boxes_;
   BoxTree tree_;
+  std::map<std::pair<std::size_t, std::size_t>, const Clash*> hard_;
   std::deque<Run> runs_;
   std::unordered_map<std::size_t, const Run*> run_of_;
 };

@@ -113,6 +113,9 @@ bool Surroundings::may_meet(const Encounter& encounter, const Vec3& move) const 
 
 const PairVerdict& Surroundings::present_verdict(Encounter& encounter) const {
   if (encounter.present) return *encounter.present;
+  if (const Clash* listed = runs_.hard_clash(encounter.mover, encounter.obstacle)) {
+    return encounter.present.emplace(PairVerdict{.measurement = listed->measurement, .harm = listed->harm});
+  }
   if (!may_meet(encounter, {})) return encounter.present.emplace();
   return encounter.present.emplace(
       judge_.judge(judge_.party(encounter.mover), judge_.party(encounter.obstacle), encounter.rule));
