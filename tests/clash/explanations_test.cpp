@@ -64,6 +64,20 @@ TEST(Exclusions, AnAssemblyExplainsOnlyFabrication) {
   EXPECT_EQ(listing_of(twice), "partial");
 }
 
+TEST(Exclusions, StopShortOfALongLapANotchAndStrayInsulation) {
+  IfcSite site;
+  const std::string wide = site.element("DUCTSEGMENT", "wide", site.box({0, 0, 2}, {4, 0.8, 2.5}));
+  site.connect(wide, site.element("DUCTSEGMENT", "runs back", site.box({3.3, 0, 2}, {8, 0.8, 2.5})), {4, 0.4, 2.25});
+  const std::string beam = site.element("BEAM", "beam", site.box({0, 5, 0}, {3, 5.2, 0.3}));
+  site.assemble("ELEMENTASSEMBLY", beam, site.element("DUCTSEGMENT", "notch", site.box({1, 4, 0.25}, {1.5, 6, 0.55})));
+  const std::string pipe = site.element("PIPESEGMENT", "pipe", site.tube({0, 9, 2}, {4.2, 9, 2}, 0.02));
+  site.connect(pipe, site.element("BOILER", "boiler", site.box({4, 8.5, 1}, {5, 9.5, 2.5})), {4.2, 9, 2});
+  const std::string lagging = site.element("COVERING", "lagging", site.tube({0, 9, 2}, {3, 9, 2}, 0.05));
+  const std::string stray = site.element("COVERING", "stray", site.tube({3.5, 8, 2}, {3.5, 10, 2}, 0.05));
+  site.relate("COVERSBLDGELEMENTS", pipe, '(' + lagging + ',' + stray + ')');
+  EXPECT_EQ(pairs_in(checked(site.model()).clashes), (Names{"wide/runs back", "beam/notch", "pipe/stray"}));
+}
+
 TEST(Exclusions, ProvisionsAreNoMatterAndExplainWhatIsWhollyInThem) {
   const auto crossing = [](std::string_view type, double x, double gap = 0) {
     IfcSite site;

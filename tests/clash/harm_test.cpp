@@ -49,6 +49,20 @@ TEST_F(Issues, ATakeOffOnItsDuctIsUsualButAGrazeIsNot) {
   EXPECT_EQ(issue_of("take-off") + issue_of("passer-by"), "usualmove");
 }
 
+TEST_F(Issues, WhatAnotherFileModelsAgainIsUsual) {
+  site.element("BUILDINGELEMENTPROXY", "stud", site.box({1, 0.03, 0}, {1.038, 0.17, 3}));
+  site.element("BUILDINGELEMENTPROXY", "heat pump", site.box({5, 0, 0}, {6, 0.3, 1}));
+  site.element("BUILDINGELEMENTPART", "block", site.box({9, 0, 0}, {9.9, 0.2, 0.6}));
+  EXPECT_EQ(issue_of("stud") + issue_of("block"), "movemove");
+  Model model = site.model();
+  model.sources.push_back(model.sources[0]);
+  for (Element& element : model.elements) element.source = element.id == "wall" ? 0 : 1;
+  const Report found = checked(model);
+  for (const std::string name : {"stud", "block", "heat pump"}) {
+    EXPECT_EQ(clash_of(found.clashes, name).harm.issue == IssueKind::usual, name != "heat pump") << name;
+  }
+}
+
 TEST_F(Issues, PipesSideBySideAreOneGroupAndThoseApartAreSeveral) {
   site.element("WALL", "second", site.box({0, 4, 0}, {40, 4.2, 3}));
   for (int i = 0; i < 9; ++i) {

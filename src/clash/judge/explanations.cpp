@@ -11,6 +11,12 @@ constexpr double most_lap = 0.1;
 /// A joint reaches from its port by the smaller element's section, and this many metres more.
 constexpr double joint_beyond_section = 0.1;
 
+/// The same for a boiler or a fan, whose ports are often well inside its casing.
+constexpr double port_in_equipment = 0.3;
+
+/// A service may sink this many metres into a support of its own assembly.
+constexpr double most_seating = 0.025;
+
 bool has_record(const std::vector<ElementLabel>& labels, std::uint64_t record) {
   return std::any_of(labels.begin(), labels.end(), [&](const ElementLabel& label) { return label.record == record; });
 }
@@ -24,6 +30,15 @@ class Overlap {
   bool is_of_a_covering() const {
     return has_record(facts_.covered(a_.element), b_.element.record) ||
            has_record(facts_.covered(b_.element), a_.element.record);
+  }
+
+  /// A straight covering that crosses a run is not on it.
+  bool are_crosswise() const {
+    const auto is_long = [](const Party& party) {
+      return party.study.axes().box.size().x >= 3 * party.study.axes().section();
+    };
+    const auto axis = [](const Party& party) { return rotate(party.element.pose.rotation, party.study.axes().axes.x); };
+    return (a_.is_run() || b_.is_run()) && is_long(a_) && is_long(b_) && std::abs(dot(axis(a_), axis(b_))) < 0.9;
   }
 
   /// One thing given twice, though perhaps a little shifted.
@@ -46,7 +61,15 @@ class Overlap {
 
   bool is_at_the_joint() const {
     if (passes_through(a_, b_) || passes_through(b_, a_)) return false;
-    const double reach = std::min(a_.study.axes().section(), b_.study.axes().section()) + joint_beyond_section;
+    const auto is_conduit = [](const Party& party) { return party.role.is_segment || party.role.is_fitting; };
+    const double beyond = is_conduit(a_) && is_conduit(b_) ? joint_beyond_section : port_in_equipment;
+    const double section = std::min(a_.study.axes().section(), b_.study.axes().section());
+    const double reach = section + beyond;
+    // A wide duct's joint is wide, but hardly longer than a thin pipe's.
+    for (const Party* party : {&a_, &b_}) {
+      const bool ends_there = party->is_run() && stretch(*party).ends_reached == 1;
+      if (ends_there && stretch(*party).length() > section / 2 + beyond + tolerance_) return false;
+    }
     std::vector<Seat> ports = seats();
     // Some exporters leave every port at the origin.
     std::erase_if(ports, [&](const Seat& port) { return !is_beside(a_, port, reach) || !is_beside(b_, port, reach); });
@@ -66,7 +89,9 @@ class Overlap {
   bool passes_through(const Party& run, const Party& other) const {
     if (!run.is_run()) return false;
     const Stretch own = stretch(run);
-    if (!own.is_across()) return false;
+    const bool notches =
+        own.ends_reached == 0 && (other.role.is_member || other.role.is_host) && measured_.depth_upper > most_seating;
+    if (!own.is_across()) return notches;
     if (own.ends_reached > 0)
       return own.length() > own.whole.size().x / 2 && own.length() > run.study.axes().section() + joint_beyond_section;
     // A branch ends in its main, which goes on at both sides.
@@ -118,7 +143,7 @@ std::optional<Link> explaining_link(const Model& model, const Party& a, const Pa
   if (!link || measured.status != ClashStatus::hard) return link;
   if (measured.relation == Relation::duplicate) return std::nullopt;
   const Overlap overlap(model, a, b, measured, shared, tolerance);
-  if (*link == Link::covering || overlap.is_of_a_covering()) return link;
+  if (*link == Link::covering || overlap.is_of_a_covering()) return overlap.are_crosswise() ? std::nullopt : link;
   const bool is_explained = !overlap.is_most_of_both() && (*link == Link::filling ? overlap.is_at_the_opening()
                                                            : *link == Link::port  ? overlap.is_at_the_joint()
                                                                                   : overlap.is_fabrication());

@@ -21,6 +21,12 @@ bool is_finish(const ElementRole& role) { return role.is_covering && is_fabric(r
 
 bool is_conduit(const ElementRole& role) { return role.is_segment || role.is_fitting; }
 
+/// Whether it heads for the host's face, and does not lie along it.
+bool runs_into(const Party& run, const Party& host) {
+  const Vec3 along = rotate(run.element.pose.rotation, run.study.axes().axes.x);
+  return std::abs(dot(along, rotate(host.element.pose.rotation, host.study.axes().axes.z))) > 0.5;
+}
+
 /// Whether the overlap spans `host` from face to face.
 bool pierces(const Party& host, const Measurement& measured, const SharedSpace& shared, double tolerance) {
   const Stretch across(host, shared, tolerance);
@@ -35,7 +41,7 @@ bool is_joint(const Party& one, const Party& other, const Measurement& measured,
     return false;
   }
   const auto [thinnest, middle, widest] = measured.overlap.extents;
-  const Stretch own(one, shared, tolerance);
+  const Stretch own(one, shared, joint_lap);
   const Vec3 size = own.whole.size();
   const bool is_shallow = measured.depth_upper <= joint_lap && thinnest <= joint_lap;
   if (!one.role.is_fitting) {
@@ -56,13 +62,37 @@ bool is_modelled_twice(const Party& piece, const Party& whole, const Measurement
          is_share_of(measured.overlap.volume, piece.element.type == whole.element.type ? 0.5 : 0.1, piece.element.mesh);
 }
 
+/// A supplier's stud, joist or batten, given as a proxy, that lies along in the architect's wall, slab or roof.
+bool is_framing(const Party& piece, const Party& whole) {
+  constexpr std::size_t most_triangles = 44;  // a plank with mitred or notched ends
+  constexpr double thickest = 0.1;
+  constexpr double widest = 0.3;
+  if (piece.role.discipline != Discipline::unknown || !whole.role.is_host ||
+      piece.element.source == whole.element.source || piece.element.type != "IfcBuildingElementProxy" ||
+      piece.element.mesh.triangles().triangles.size() > most_triangles) {
+    return false;
+  }
+  const Vec3 size = piece.study.axes().box.size();
+  return std::min(size.y, size.z) <= thickest && piece.study.axes().section() <= widest && !runs_into(piece, whole);
+}
+
+/// Each file of a project often has a marker at the origin, to show that they line up.
+bool are_origin_markers(const Party& a, const Party& b) {
+  const auto is_marker = [](const Element& element) {
+    return element.type == "IfcBuildingElementProxy" &&
+           inflated(element.mesh.bounds(element.pose), 0.01).contains(Vec3{});
+  };
+  return a.element.source != b.element.source && a.element.name == b.element.name && is_marker(a.element) &&
+         is_marker(b.element);
+}
+
 bool is_usual(const Party& guest, const Party& host, const Measurement& measured, const SharedSpace& shared,
               double tolerance) {
   const ElementRole& role = guest.role;
-  if (measured.relation == Relation::duplicate) return false;
+  if (measured.relation == Relation::duplicate) return are_origin_markers(guest, host);
   if (!is_fabric(host.role.discipline)) return is_joint(guest, host, measured, shared, tolerance);
   if (role.is_embedded) return !host.role.is_embedded && host.role.discipline == Discipline::structure;
-  if (is_modelled_twice(guest, host, measured)) return true;
+  if (is_modelled_twice(guest, host, measured) || is_framing(guest, host)) return true;
   if (is_conduit(role)) {
     const bool is_thin = guest.study.axes().section() <= (role.is_fitting ? 2 * thin_run : thin_run);
     // A pipe that comes out at the far side still needs its hole.
@@ -86,10 +116,8 @@ bool needs_only_an_opening(const Party& service, const Party& host, const Measur
   if (measured.relation == Relation::contained) return false;
   if (!service.is_run()) return pierces(host, measured, shared, tolerance) && measured.relation == Relation::through;
   // It may end in the host, at a fitting, but it may not run along in it or only graze its edge.
-  const Vec3 along = rotate(service.element.pose.rotation, service.study.axes().axes.x);
-  const Vec3 normal = rotate(host.element.pose.rotation, host.study.axes().axes.z);
   return Stretch(service, shared, tolerance).is_across() &&
-         (std::abs(dot(along, normal)) > 0.5 || measured.relation == Relation::through);
+         (runs_into(service, host) || measured.relation == Relation::through);
 }
 
 /// Of the box around the member's cross-section, since a web or a flange is cut as a whole.
