@@ -23,10 +23,17 @@ def test_the_manuals_python_runs(project: Path, page: str) -> None:
 
 @pytest.mark.usefixtures("plant_room")
 def test_the_manuals_rule_file_runs(project: Path) -> None:
-    (text,) = re.findall(r"^```toml\n(.*?)^```", (project / "docs/rules.md").read_text(), re.DOTALL | re.MULTILINE)
-    Path("rules.toml").write_text(text)
+    page = (project / "docs/rules.md").read_text()
+    whole, placed, headroom = re.findall(r"^```toml\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    Path("rules.toml").write_text(whole)
     report = impinge.clash(rules="rules.toml")
     assert {clash.rule for clash in report} == {"Services through steel", "Room around pumps", "Duplicates"}
+
+    Path("plant.obj").write_text("o sheet\nv 0 0 0\nv 1000 0 0\nv 0 0 1000\nf 1 2 3\n")
+    Path("more.toml").write_text(f"version = 1\n{placed}{headroom}")
+    with pytest.warns(impinge.UncheckedWarning) as warned:
+        assert impinge.clash(rules="more.toml").to_dict()["rules"][0]["mode"] == "zone"
+    assert any("do not overlap at all" in str(warning.message) for warning in warned)
 
 
 def public_functions() -> list[FunctionType]:
