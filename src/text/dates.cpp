@@ -1,6 +1,6 @@
 #include "text/dates.h"
 
-// g++ 12 takes a value that the library's parser always sets for one that it may not.
+// The library's parser uses unset seconds if a text lacks them. `clock_reading` gives it no such text.
 #pragma GCC diagnostic push
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
@@ -19,22 +19,26 @@ namespace {
 
 using std::chrono::sys_seconds;
 
-/// The parts that `text` has, if all of it is in one of the formats.
-std::optional<date::fields<std::chrono::seconds>> parts_of(std::string_view text,
-                                                           std::initializer_list<const char*> formats) {
-  for (const char* format : formats) {
-    std::istringstream in{std::string(text)};
-    in.imbue(std::locale::classic());
-    date::fields<std::chrono::seconds> parts;
-    if (date::from_stream(in, format, parts) && in.peek() == std::istringstream::traits_type::eof()) return parts;
-  }
+/// The parts that `text` has, if all of it is in the format.
+std::optional<date::fields<std::chrono::seconds>> parts_of(std::string_view text, const char* format) {
+  std::istringstream in{std::string(text)};
+  in.imbue(std::locale::classic());
+  date::fields<std::chrono::seconds> parts;
+  if (date::from_stream(in, format, parts) && in.peek() == std::istringstream::traits_type::eof()) return parts;
   return std::nullopt;
 }
 
 /// The time since midnight, from "09:30:00", "093000", "09:30" or the like. ISO 8601 lets a day end at 24:00.
 std::optional<std::chrono::seconds> clock_reading(std::string_view text) {
-  const auto parts = parts_of(text, {"%T", "%R", "%H%M%S", "%H%M", "%H"});
-  if (!parts || text.size() < 2) return std::nullopt;
+  std::string digits(text);
+  for (const std::size_t colon : {5U, 2U}) {
+    if (digits.size() > colon + 1 && digits[colon] == ':' && text[2] == ':') digits.erase(colon, 1);
+  }
+  const bool is_in_pairs = !digits.empty() && digits.size() <= 6 && digits.size() % 2 == 0;
+  if (!is_in_pairs || digits.find_first_not_of("0123456789") != std::string::npos) return std::nullopt;
+  digits.resize(6, '0');
+  const auto parts = parts_of(digits, "%H%M%S");
+  if (!parts) return std::nullopt;
   if (!parts->tod.in_conventional_range() && !text.starts_with("24")) return std::nullopt;
   if (parts->tod.to_duration() > std::chrono::hours(24)) return std::nullopt;
   return parts->tod.to_duration();
@@ -55,7 +59,7 @@ std::optional<sys_seconds> parse_time(std::string_view text) {
   };
   const std::string_view day_text = take_until("Tt ");
   // The library would also take "26-3-1", for a day in the year 26.
-  const auto day = parts_of(day_text, {day_text.size() == 8 ? "%Y%m%d" : "%F"});
+  const auto day = parts_of(day_text, day_text.size() == 8 ? "%Y%m%d" : "%F");
   if (!day || !day->ymd.ok() || (day_text.size() != 8 && day_text.size() != 10)) return std::nullopt;
   sys_seconds time = date::sys_days(day->ymd);
 
