@@ -21,7 +21,7 @@ void print_schedule(const OpeningSchedule& schedule, std::size_t most) {
     for (const Opening& one : schedule.openings) {
       if (one.status != status || ++count > most) continue;
       std::string subject = describe(one.services.empty() ? *one.provision : one.services[0]);
-      if (one.services.size() > 1) subject = with_thousands(one.services.size()) + ": " + subject + ", …";
+      if (one.services.size() > 1) subject.insert(0, with_thousands(one.services.size()) + ": ").append(", …");
       rows.push_back({describe_size(one), millimetres(one.depth), describe(one.location),
                       one.host ? describe(*one.host) : "", subject});
     }

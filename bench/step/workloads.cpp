@@ -143,7 +143,7 @@ void judge_heap(const std::vector<Piece>& pieces, Report& report) {
   const auto escaped = std::count_if(pieces.begin(), pieces.end(), [&](const Piece& piece) {
     return !piece.fixed && !inflated(bin, 0.3).contains(piece.pose.position);
   });
-  report.check(quantile(depths, 0.99) < 0.040);
+  report.check(quantile(depths, 0.99) < 0.010);
   report.check(escaped == 0);
   report.notes = {{"overlaps", depths.size()},
                   {"overlap_99_percent_mm", quantile(depths, 0.99) * 1000},

@@ -43,6 +43,7 @@ ReportShapes shapes_for(const std::vector<ShownClash>& clashes, const std::vecto
   const double reach = std::min(1.5, length(shapes.bulk.size()) / 8);
   const std::unordered_set<const Element*> involved(named.begin(), named.end());
   std::vector<Aabb> places;
+  places.reserve(clashes.size());
   for (const auto& [clash, a, b] : clashes) {
     places.push_back(inflated({clash->measurement.point, clash->measurement.point}, reach));
   }

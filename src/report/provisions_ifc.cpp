@@ -174,13 +174,13 @@ class ProvisionWriter {
         add("PRODUCTDEFINITIONSHAPE($,$,({}))", add("SHAPEREPRESENTATION({},'Body','SweptSolid',({}))", body_, solid));
     std::vector<std::string> names;
     for (const ReportedElement& service : opening.services) names.push_back(describe(service));
-    const std::string provision = add("{}({},$,{},{},'ProvisionForVoid',{},{},'{}',.PROVISIONFORVOID.)",
-                                      std::string_view(is_4x3_ ? "VIRTUALELEMENT" : "BUILDINGELEMENTPROXY"),
-                                      step_guid("provision", opening.id), step_text(describe_size(opening)),
-                                      step_text("In " + describe(*opening.host) + ", for " + joined(names, ", ")),
-                                      placement(in_file(opening.centre - opening.axis * (opening.depth / 2)),
-                                                {normalized(x), normalized(y), normalized(z)}),
-                                      shape, opening.id);
+    std::string provision = add("{}({},$,{},{},'ProvisionForVoid',{},{},'{}',.PROVISIONFORVOID.)",
+                                std::string_view(is_4x3_ ? "VIRTUALELEMENT" : "BUILDINGELEMENTPROXY"),
+                                step_guid("provision", opening.id), step_text(describe_size(opening)),
+                                step_text("In " + describe(*opening.host) + ", for " + joined(names, ", ")),
+                                placement(in_file(opening.centre - opening.axis * (opening.depth / 2)),
+                                          {normalized(x), normalized(y), normalized(z)}),
+                                shape, opening.id);
 
     std::vector<std::string> properties;
     const auto property = [&](std::string_view name, std::string_view type, const std::string& value) {

@@ -67,7 +67,7 @@ double distance_to_crossing(const GridLine& u, const GridLine& v, const Vec3& po
 /// "1.04 Plant room": a space's name is mostly its number.
 std::string room_name(const Model& model, const Element& room) {
   const std::string number(trimmed(room.name));
-  const std::string use(trimmed(model.facts(room).attribute(room, "LongName").value_or("")));
+  std::string use(trimmed(model.facts(room).attribute(room, "LongName").value_or("")));
   if (number.empty() || use.find(number) != std::string::npos) return use;
   return number.find(use) != std::string::npos ? number : number + ' ' + use;
 }

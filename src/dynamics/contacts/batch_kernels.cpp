@@ -96,8 +96,7 @@ HWY_INLINE void prepare(Batch& batch, Lanes at, const Pair& pair, const BatchCon
   const Factor a = gather_factor(context.factors, &batch.body_a[at.first]);
   const Factor b = gather_factor(context.factors, &batch.body_b[at.first]);
   const Real3 normal = at.load(batch.normal);
-  for (std::size_t k = 0; k < batch.points.size(); ++k) {
-    WidePoint& point = batch.points[k];
+  for (WidePoint& point : batch.points) {
     const Row row = offsets_to_row(point.row, normal, a, b, at);
     at.store(ratio_or_zero(at.load(point.mass), pair.inverse_mass() + pair.coupling(row, row)), point.mass);
     at.store(at.load(point.start_gap), point.gap);
