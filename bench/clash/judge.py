@@ -63,7 +63,9 @@ def judge(ours: list[dict[str, Any]], theirs: set[frozenset[Key]], meshes: dict[
         if first is None or second is None:
             continue
         checked += 1
-        wrong += min(first, second) < -MESHING_ERROR
+        # An enclosed service's point is in that service, and in the other one's bore.
+        inside = [depth >= -MESHING_ERROR for depth in (first, second)]
+        wrong += sum(inside) != (1 if clash["relation"] == "enclosed" else 2)
         if min(first, second) > TOLERANCE:
             certain += 1
             missed += pair not in theirs
