@@ -62,18 +62,20 @@ bool is_modelled_twice(const Party& piece, const Party& whole, const Measurement
          is_share_of(measured.overlap.volume, piece.element.type == whole.element.type ? 0.5 : 0.1, piece.element.mesh);
 }
 
-/// A supplier's stud, joist or batten, given as a proxy, that lies along in the architect's wall, slab or roof.
+/// A supplier's stud, joist or board, given as a proxy, that lies along in the architect's wall, slab or roof.
 bool is_framing(const Party& piece, const Party& whole) {
-  constexpr std::size_t most_triangles = 44;  // a plank with mitred or notched ends
-  constexpr double thickest = 0.1;
-  constexpr double widest = 0.3;
-  if (piece.role.discipline != Discipline::unknown || !whole.role.is_host ||
-      piece.element.source == whole.element.source || piece.element.type != "IfcBuildingElementProxy" ||
-      piece.element.mesh.triangles().triangles.size() > most_triangles) {
+  constexpr double thickest_board = 0.025;
+  constexpr double thickest_bar = 0.1;
+  constexpr double widest_bar = 0.3;
+  if (is_service(piece.role.discipline) || !whole.role.is_host || piece.element.source == whole.element.source ||
+      piece.element.type != "IfcBuildingElementProxy") {
     return false;
   }
   const Vec3 size = piece.study.axes().box.size();
-  return std::min(size.y, size.z) <= thickest && piece.study.axes().section() <= widest && !runs_into(piece, whole);
+  const double thickness = std::min(size.y, size.z);
+  const double width = std::max(size.y, size.z);
+  const bool is_board = thickness <= thickest_board && width >= 4 * thickness;
+  return is_board || (thickness <= thickest_bar && width <= widest_bar && !runs_into(piece, whole));
 }
 
 /// Each file of a project often has a marker at the origin, to show that they line up.

@@ -1,6 +1,7 @@
 #include "clash/measure/mesh_study.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "impinge/shape/convex_hull.h"
 #include "solid/cells/solid_of_mesh.h"
@@ -42,6 +43,42 @@ void add_uncapped(const MeshData& mesh, std::vector<Solid>& solids) {
   solids.push_back(solid_of(mended, mesh.resolution()));
 }
 
+/// The convex outline of the mesh across its run, drawn out along it. Andrew's monotone chain finds the outline.
+std::optional<Mesh> prism_around(const Mesh& mesh, const RunAxes& run) {
+  std::vector<Vec3> points;
+  points.reserve(mesh.triangles().vertices.size());
+  for (const Vec3& vertex : mesh.triangles().vertices)
+    points.push_back({0, dot(vertex, run.axes.y), dot(vertex, run.axes.z)});
+  std::sort(points.begin(), points.end(),
+            [](const Vec3& a, const Vec3& b) { return std::tie(a.y, a.z) < std::tie(b.y, b.z); });
+  std::vector<Vec3> outline;
+  for (int half = 0; half < 2; ++half, outline.pop_back(), std::reverse(points.begin(), points.end())) {
+    const std::size_t start = outline.size();
+    for (const Vec3& point : points) {
+      while (outline.size() >= start + 2 &&
+             cross(outline.back() - outline[outline.size() - 2], point - outline.back()).x <= 0)
+        outline.pop_back();
+      outline.push_back(point);
+    }
+  }
+  // The two ends give each corner twice, a rounding error apart.
+  const auto is_repeat = [&](const Vec3& a, const Vec3& b) { return length(a - b) <= mesh.data().resolution().seam; };
+  outline.erase(std::unique(outline.begin(), outline.end(), is_repeat), outline.end());
+  if (outline.size() > 1 && is_repeat(outline.front(), outline.back())) outline.pop_back();
+  const auto count = static_cast<std::uint32_t>(outline.size());
+  TriangleMesh prism;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    for (const double end : {run.box.min.x, run.box.max.x})
+      prism.vertices.push_back(run.axes * Vec3{end, outline[i].y, outline[i].z});
+    const std::uint32_t own = 2 * i;
+    const std::uint32_t next = 2 * ((i + 1) % count);
+    prism.triangles.insert(prism.triangles.end(), {{own, next, next + 1}, {own, next + 1, own + 1}});
+    if (i > 0 && next > 0) prism.triangles.insert(prism.triangles.end(), {{0, next, own}, {1, own + 1, next + 1}});
+  }
+  const Result<Mesh> made = Mesh::create(std::move(prism));
+  return made && made->kind() == MeshKind::closed ? std::optional(*made) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Mesh> hull_mesh(std::vector<Vec3> points) {
@@ -54,9 +91,9 @@ const Mesh& MeshStudy::full() const {
   return full_.get([&] {
     const std::optional<Bore>& hollow = bore();
     if (!hollow) return mesh_;
-    // Rounded coordinates leave a straight duct a little short of its hull.
-    const std::optional<Mesh> hull = hull_mesh(mesh_.triangles().vertices);
-    return hull && hollow->filled.data().volume() >= 0.999 * hull->data().volume() ? *hull : hollow->filled;
+    // Rounded coordinates leave a straight duct a little short of its prism.
+    const std::optional<Mesh> prism = prism_around(mesh_, axes());
+    return prism && hollow->filled.data().volume() >= 0.999 * prism->data().volume() ? *prism : hollow->filled;
   });
 }
 

@@ -25,7 +25,7 @@ class MeshStudy {
     return bore_.get([&] { return find_bore(mesh_); });
   }
 
-  /// The mesh with its bore filled, as one convex cell if it is convex then.
+  /// The mesh with its bore filled, as one convex cell if it is a convex prism then.
   const Mesh& full() const;
 
   const RunAxes& axes() const {
