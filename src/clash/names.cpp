@@ -30,7 +30,7 @@ constexpr auto words_for(Severity /*unused*/) { return word_list("critical", "hi
 constexpr auto words_for(DecisionStatus /*unused*/) { return word_list("open", "reviewed", "approved"); }
 constexpr auto words_for(ClashState /*unused*/) { return word_list("new", "active"); }
 constexpr auto words_for(GroupKind /*unused*/) {
-  return word_list("single", "element", "place", "run", "type", "chosen");
+  return word_list("single", "element", "place", "run", "type", "chosen", "repeated");
 }
 constexpr auto words_for(IssueKind /*unused*/) { return word_list("move", "opening", "usual"); }
 constexpr auto words_for(FixKind /*unused*/) { return word_list("move", "opening", "none", "unknown"); }

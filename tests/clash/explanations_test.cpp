@@ -33,6 +33,16 @@ TEST(Exclusions, AFillerIsExplainedOnlyAtItsOpening) {
   EXPECT_EQ(listing_of(site), "partial");
 }
 
+TEST(Exclusions, AnOpeningWithNoShapeExplainsOnlyAFillerThatStandsFlatInItsHost) {
+  for (const bool is_flat : {true, false}) {
+    IfcSite site;
+    const std::string wall = site.element("WALL", "wall", site.box({0, 0, 0}, {6, 0.2, 3}));
+    const std::string door = site.box({1, 0.05, 0}, is_flat ? Vec3{2, 0.1, 2} : Vec3{1.05, 1.05, 2});
+    site.fill(wall, "$", site.element("DOOR", "door", door));
+    EXPECT_EQ(listing_of(site), is_flat ? "hosts" : "partial");
+  }
+}
+
 TEST(Exclusions, PortsExplainOnlyTheirJoint) {
   const auto lapped = [](double lap, const Vec3& port) {
     IfcSite site;

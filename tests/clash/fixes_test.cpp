@@ -54,6 +54,15 @@ TEST_F(Fixes, AvoidWhatNoRuleSelectsAndKeepARulesClearance) {
   EXPECT_NEAR(fix({{rule}}).move.z, -0.11, 1e-4);
 }
 
+TEST_F(Fixes, TakeTheirTakeOffsAlongWhereNoPortsJoinThem) {
+  site.element("DUCTFITTING", "let in", site.tube({1, 0, 2.766}, {1, 0, 2.6}, 0.075));
+  site.element("DUCTFITTING", "flush", site.tube({4, 0, 2.76}, {4, 0, 2.6}, 0.075));
+  const Fix found = checked(site.model()).groups.at(0).fix.value_or(Fix{});
+  EXPECT_EQ(found.words, "lower it 60 mm; 2 joined elements must follow");
+  site.element("DUCTFITTING", "stranger", site.tube({3, 0, 2.75}, {3, 0, 2.6}, 0.075));
+  EXPECT_GT(length(checked(site.model()).groups.at(0).fix.value_or(Fix{}).move), 0.2);
+}
+
 TEST_F(Fixes, DoNotEndInABore) {
   site.element("DUCTSEGMENT", "large", site.tube({-2, 0, 2.25}, {7, 0, 2.25}, 0.5, 0.001));
   const Fix found = fix();

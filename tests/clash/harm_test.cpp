@@ -12,6 +12,16 @@ class Issues : public ::testing::Test {
     return std::string(name_of(clash_of(report().clashes, name).harm.issue));
   }
 
+  /// As if all but `first` had come from a supplier.
+  Report report_of_two_files(const Names& first) const {
+    Model model = site.model();
+    model.sources.push_back(model.sources[0]);
+    for (Element& element : model.elements) {
+      if (!first.contains(element.id)) element.source = 1, element.file = "supplier.ifc";
+    }
+    return checked(model);
+  }
+
   IfcSite site;
   std::string wall = site.element("WALL", "wall", site.box({0, 0, 0}, {40, 0.2, 3}));
 };
@@ -54,13 +64,49 @@ TEST_F(Issues, WhatAnotherFileModelsAgainIsUsual) {
   site.element("BUILDINGELEMENTPROXY", "heat pump", site.box({5, 0, 0}, {6, 0.3, 1}));
   site.element("BUILDINGELEMENTPART", "block", site.box({9, 0, 0}, {9.9, 0.2, 0.6}));
   EXPECT_EQ(issue_of("stud") + issue_of("block"), "movemove");
-  Model model = site.model();
-  model.sources.push_back(model.sources[0]);
-  for (Element& element : model.elements) element.source = element.id == "wall" ? 0 : 1;
-  const Report found = checked(model);
+  const Report found = report_of_two_files({"wall"});
   for (const std::string name : {"stud", "block", "heat pump"}) {
     EXPECT_EQ(clash_of(found.clashes, name).harm.issue == IssueKind::usual, name != "heat pump") << name;
   }
+}
+
+TEST_F(Issues, BearingsInsertsAndJoineryAreUsualButWhatCutsThroughIsNot) {
+  site.element("BEAM", "girder", site.box({0, 10, 2.7}, {20, 10.3, 3}));
+  site.element("SLAB", "floor", site.box({0, 20, 3}, {20, 30, 3.3}));
+  site.element("WINDOW", "window", site.box({0, 40, 1}, {2, 40.024, 2.5}));
+  site.element("BEAM", "usual joist", site.box({1, 10.2, 2.75}, {1.1, 15, 2.95}));
+  site.element("BEAM", "crossing joist", site.box({3, 8, 2.75}, {3.1, 15, 2.95}));
+  site.element("PLATE", "usual stiffener", site.box({6, 10, 2.7}, {6.01, 10.3, 3}));
+  site.element("BEAM", "usual lintel", site.box({5, 0, 2.1}, {7, 0.2, 2.3}));
+  site.element("COLUMN", "proud column", site.box({9, 0.1, 0}, {9.3, 0.4, 3}));
+  site.element("MEMBER", "usual anchor", site.tube({2, 22, 3.1}, {2, 22, 3.5}, 0.01));
+  site.element("PLATE", "balustrade", site.box({4, 22, 2.8}, {6, 22.01, 4}));
+  site.element("PLATE", "usual pane", site.box({0.1, 40, 1.1}, {0.9, 40.03, 2.4}));
+  site.element("COLUMN", "post", site.box({1.4, 39.97, 0.9}, {1.48, 40.05, 2.6}));
+  const Report found = report_of_two_files({"wall", "girder", "floor", "window"});
+  ASSERT_EQ(found.clashes.size(), 9U);
+  for (const Clash& clash : found.clashes) {
+    EXPECT_EQ(clash.harm.issue == IssueKind::usual, mentions(clash.a.id + clash.b.id, "usual")) << clash.b.id;
+  }
+}
+
+TEST_F(Issues, ADetailThatRepeatsIsOneGroupWithItsFeedsButRunsStayApart) {
+  for (int i = 0; i < 4; ++i) {
+    const Vec3 at{5.0 * i, 5, 2.5};
+    const std::string id = std::to_string(i);
+    site.element("LIGHTFIXTURE", "Troffer:" + id, site.box(at, at + Vec3{1.2, 0.6, 0.14}));
+    site.element("AIRTERMINAL", "Grille:" + id, site.box(at, at + Vec3{0.6, 0.6, 0.1}));
+    site.element("DUCTSEGMENT", "Drop:" + id, site.box(at + Vec3{0.1, 0.1, 0.1}, at + Vec3{0.4, 0.4, 1.5}));
+    site.element("BEAM", "Joist:" + id, site.box(at + Vec3{0, 3, 0.2}, at + Vec3{0.1, 7, 0.5}));
+    site.element("DUCTSEGMENT", "Branch:" + id, site.box(at + Vec3{-1, 5, 0}, at + Vec3{2, 5.3, 0.3}));
+  }
+  const Report found = report();
+  ASSERT_EQ(found.groups.size(), 5U);
+  const auto detail = std::ranges::find(found.groups, GroupKind::repeated, &Group::kind);
+  ASSERT_NE(detail, found.groups.end());
+  EXPECT_EQ(detail->title, "4 × Grille (IfcAirTerminal) and Troffer (IfcLightFixture)");
+  EXPECT_EQ(detail->clashes.size(), 8U);
+  EXPECT_TRUE(mentions(detail->fix.value_or(Fix{}).words, "at the worst place"));
 }
 
 TEST_F(Issues, PipesSideBySideAreOneGroupAndThoseApartAreSeveral) {

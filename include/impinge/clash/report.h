@@ -130,12 +130,13 @@ struct Clash {
 
 /// What the members of a group have in common.
 enum class GroupKind {
-  single,   ///< one clash
-  element,  ///< one element clashes with several
-  place,    ///< several clashes lie close together
-  run,      ///< one straight run of a service, of several elements
-  type,     ///< usual results of one type of element
-  chosen,   ///< somebody put them together
+  single,    ///< one clash
+  element,   ///< one element clashes with several
+  place,     ///< several clashes lie close together
+  run,       ///< one straight run of a service, of several elements
+  type,      ///< usual results of one type of element
+  chosen,    ///< somebody put them together
+  repeated,  ///< one detail, such as a grille in a light, that goes wrong in the same way in several places
 };
 
 /// One thing to do. Every clash is in exactly one group.

@@ -32,10 +32,6 @@ enum class Regrouping {
 Result<std::string> regroup(Report& report, const std::vector<std::string>& ids, Regrouping how,
                             const DecisionChange& change);
 
-/// Adds a change that was made elsewhere to the history of `clash`, in the place of its time. Returns false, and does
-/// nothing, if the history has it already.
-bool add_to_history(Clash& clash, DecisionChange change);
-
 /// Adds the histories, topics and scripts' keys of `other` to those of `report`. Clashes are paired as from week to
 /// week; one with a decision that `report` lacks goes to its archive. Neither the order of merges nor repeating one
 /// changes the decisions. Returns how many decisions changed or came in.

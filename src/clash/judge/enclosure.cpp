@@ -15,7 +15,7 @@ constexpr double spigot_beyond_section = 0.1;
 constexpr double most_openness_of_a_member = 0.25;
 
 bool may_be_hollow(const ElementRole& role) {
-  return role.is_member || ((role.is_segment || role.is_fitting) && role.discipline != Discipline::electrical);
+  return role.is_member || (role.is_conduit() && role.discipline != Discipline::electrical);
 }
 
 bool may_enclose(const Party& outer, const Party& inner, double tolerance) {
@@ -54,8 +54,7 @@ PairMeasure measure_enclosure(const Model& model, const Party& a, const Party& b
     const Party& inner = a_is_outer ? b : a;
     if (!may_enclose(outer, inner, criteria.tolerance) || model.link(a.element, b.element) == Link::port) continue;
     if (!has_bore(outer)) continue;
-    const std::optional<Bore>& bore = outer.study.bore();
-    const MeshStudy full(bore ? bore->filled : outer.element.mesh);
+    const MeshStudy full(outer.study.bore()->filled);
     const PlacedMesh filled = Party{outer.element, outer.role, full}.placed();
     PairMeasure found = measure_pair(a_is_outer ? filled : a.placed(), a_is_outer ? b.placed() : filled,
                                      {.tolerance = criteria.tolerance, .budget = criteria.budget});

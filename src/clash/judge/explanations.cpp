@@ -21,6 +21,11 @@ bool has_record(const std::vector<ElementLabel>& labels, std::uint64_t record) {
   return std::any_of(labels.begin(), labels.end(), [&](const ElementLabel& label) { return label.record == record; });
 }
 
+Vec3 thinnest_way(const Party& party) {
+  const Vec3 size = party.study.axes().box.size();
+  return party.direction(size.x < std::min(size.y, size.z) ? 0 : size.y < size.z ? 1 : 2);
+}
+
 class Overlap {
  public:
   Overlap(const Model& model, const Party& a, const Party& b, const Measurement& measured, const SharedSpace& shared,
@@ -34,11 +39,8 @@ class Overlap {
 
   /// A straight covering that crosses a run is not on it.
   bool are_crosswise() const {
-    const auto is_long = [](const Party& party) {
-      return party.study.axes().box.size().x >= 3 * party.study.axes().section();
-    };
-    const auto axis = [](const Party& party) { return rotate(party.element.pose.rotation, party.study.axes().axes.x); };
-    return (a_.is_run() || b_.is_run()) && is_long(a_) && is_long(b_) && std::abs(dot(axis(a_), axis(b_))) < 0.9;
+    return (a_.is_run() || b_.is_run()) && a_.study.axes().is_long() && b_.study.axes().is_long() &&
+           std::abs(dot(a_.direction(0), b_.direction(0))) < 0.9;
   }
 
   /// One thing given twice, though perhaps a little shifted.
@@ -53,16 +55,16 @@ class Overlap {
       if (party->is_run() && stretch(*party).ends_reached == 0) return false;
     }
     const std::vector<Seat> openings = seats();
-    // An opening with no shape was not cut, so its filler overlaps the host wherever it is.
-    return openings.empty() || is_all_near(openings, [](const Seat& seat, const Vec3& point) {
-             return !seat.box.is_empty() && inflated(seat.box, most_lap).contains(point);
-           });
+    // An opening with no shape was not cut and could be anywhere, but its filler still stands flat in the host.
+    if (openings.empty()) return std::abs(dot(thinnest_way(a_), thinnest_way(b_))) > 0.9;
+    return is_all_near(openings, [](const Seat& seat, const Vec3& point) {
+      return !seat.box.is_empty() && inflated(seat.box, most_lap).contains(point);
+    });
   }
 
   bool is_at_the_joint() const {
     if (passes_through(a_, b_) || passes_through(b_, a_)) return false;
-    const auto is_conduit = [](const Party& party) { return party.role.is_segment || party.role.is_fitting; };
-    const double beyond = is_conduit(a_) && is_conduit(b_) ? joint_beyond_section : port_in_equipment;
+    const double beyond = a_.role.is_conduit() && b_.role.is_conduit() ? joint_beyond_section : port_in_equipment;
     const double section = std::min(a_.study.axes().section(), b_.study.axes().section());
     const double reach = section + beyond;
     // A wide duct's joint is wide, but hardly longer than a thin pipe's.

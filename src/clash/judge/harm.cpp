@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "clash/judge/fabric.h"
+
 namespace impinge::detail {
 namespace {
 
@@ -19,14 +21,6 @@ constexpr double weight_of_section = 4;
 
 bool is_finish(const ElementRole& role) { return role.is_covering && is_fabric(role.discipline); }
 
-bool is_conduit(const ElementRole& role) { return role.is_segment || role.is_fitting; }
-
-/// Whether it heads for the host's face, and does not lie along it.
-bool runs_into(const Party& run, const Party& host) {
-  const Vec3 along = rotate(run.element.pose.rotation, run.study.axes().axes.x);
-  return std::abs(dot(along, rotate(host.element.pose.rotation, host.study.axes().axes.z))) > 0.5;
-}
-
 /// Whether the overlap spans `host` from face to face.
 bool pierces(const Party& host, const Measurement& measured, const SharedSpace& shared, double tolerance) {
   const Stretch across(host, shared, tolerance);
@@ -36,7 +30,7 @@ bool pierces(const Party& host, const Measurement& measured, const SharedSpace& 
 /// A take-off on its duct, a pipe at its radiator, or two ends that meet a little askew.
 bool is_joint(const Party& one, const Party& other, const Measurement& measured, const SharedSpace& shared,
               double tolerance) {
-  if (!is_conduit(one.role) || !other.role.is_own_service || other.role.is_covering ||
+  if (!one.role.is_conduit() || !other.role.is_own_service || other.role.is_covering ||
       one.role.discipline != other.role.discipline || measured.relation != Relation::partial) {
     return false;
   }
@@ -48,44 +42,9 @@ bool is_joint(const Party& one, const Party& other, const Measurement& measured,
     const bool spans_its_end = own.ends_reached == 1 && widest >= 0.9 * std::min(size.y, size.z);
     return is_shallow && spans_its_end && !other.role.is_fitting && (!other.role.is_segment || middle < 0.75 * widest);
   }
-  if (!is_conduit(other.role) || widest > max_coordinate(size) + tolerance) return false;
+  if (!other.role.is_conduit() || widest > max_coordinate(size) + tolerance) return false;
   // It takes the whole outlet, or on a bent neighbour half of it, and a graze does neither.
   return is_shallow ? middle >= 0.45 * widest : middle >= 0.95 * widest && thinnest <= widest / 2;
-}
-
-/// The architect's wall, and the supplier's blocks of it, which also bond into the next wall.
-bool is_modelled_twice(const Party& piece, const Party& whole, const Measurement& measured) {
-  const bool is_alike =
-      piece.element.type == whole.element.type || piece.element.type == "IfcBuildingElementPart" ||
-      (piece.role.is_host && whole.role.is_host && piece.element.type.substr(0, 7) == whole.element.type.substr(0, 7));
-  return is_alike && piece.element.source != whole.element.source && !is_service(piece.role.discipline) &&
-         is_share_of(measured.overlap.volume, piece.element.type == whole.element.type ? 0.5 : 0.1, piece.element.mesh);
-}
-
-/// A supplier's stud, joist or board, given as a proxy, that lies along in the architect's wall, slab or roof.
-bool is_framing(const Party& piece, const Party& whole) {
-  constexpr double thickest_board = 0.025;
-  constexpr double thickest_bar = 0.1;
-  constexpr double widest_bar = 0.3;
-  if (is_service(piece.role.discipline) || !whole.role.is_host || piece.element.source == whole.element.source ||
-      piece.element.type != "IfcBuildingElementProxy") {
-    return false;
-  }
-  const Vec3 size = piece.study.axes().box.size();
-  const double thickness = std::min(size.y, size.z);
-  const double width = std::max(size.y, size.z);
-  const bool is_board = thickness <= thickest_board && width >= 4 * thickness;
-  return is_board || (thickness <= thickest_bar && width <= widest_bar && !runs_into(piece, whole));
-}
-
-/// Each file of a project often has a marker at the origin, to show that they line up.
-bool are_origin_markers(const Party& a, const Party& b) {
-  const auto is_marker = [](const Element& element) {
-    return element.type == "IfcBuildingElementProxy" &&
-           inflated(element.mesh.bounds(element.pose), 0.01).contains(Vec3{});
-  };
-  return a.element.source != b.element.source && a.element.name == b.element.name && is_marker(a.element) &&
-         is_marker(b.element);
 }
 
 bool is_usual(const Party& guest, const Party& host, const Measurement& measured, const SharedSpace& shared,
@@ -93,9 +52,9 @@ bool is_usual(const Party& guest, const Party& host, const Measurement& measured
   const ElementRole& role = guest.role;
   if (measured.relation == Relation::duplicate) return are_origin_markers(guest, host);
   if (!is_fabric(host.role.discipline)) return is_joint(guest, host, measured, shared, tolerance);
-  if (role.is_embedded) return !host.role.is_embedded && host.role.discipline == Discipline::structure;
-  if (is_modelled_twice(guest, host, measured) || is_framing(guest, host)) return true;
-  if (is_conduit(role)) {
+  if (role.is_embedded || !is_service(role.discipline))
+    return is_usual_in_fabric(guest, host, measured, shared, tolerance);
+  if (role.is_conduit()) {
     const bool is_thin = guest.study.axes().section() <= (role.is_fitting ? 2 * thin_run : thin_run);
     // A pipe that comes out at the far side still needs its hole.
     return is_thin && (host.role.is_host || is_finish(host.role)) &&
@@ -119,7 +78,7 @@ bool needs_only_an_opening(const Party& service, const Party& host, const Measur
   if (!service.is_run()) return pierces(host, measured, shared, tolerance) && measured.relation == Relation::through;
   // It may end in the host, at a fitting, but it may not run along in it or only graze its edge.
   return Stretch(service, shared, tolerance).is_across() &&
-         (runs_into(service, host) || measured.relation == Relation::through);
+         (service.runs_into(host) || measured.relation == Relation::through);
 }
 
 /// Of the box around the member's cross-section, since a web or a flange is cut as a whole.

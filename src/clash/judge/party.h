@@ -13,9 +13,14 @@ struct Party {
 
   /// Whether it is a length of a service, by its class or by its shape.
   bool is_run() const {
-    return role.is_own_service && !role.is_fitting &&
-           (role.is_segment || (!role.is_device && study.axes().box.size().x >= 3 * study.axes().section()));
+    return role.is_own_service && !role.is_fitting && (role.is_segment || (!role.is_device && study.axes().is_long()));
   }
+
+  /// One of its `RunAxes`, in the world: 0 is along it, and 2 is square to its largest face.
+  Vec3 direction(std::size_t axis) const { return rotate(element.pose.rotation, study.axes().axes[axis]); }
+
+  /// Whether it heads for the host's face, and does not lie along it.
+  bool runs_into(const Party& host) const { return std::abs(dot(direction(0), host.direction(2))) > 0.5; }
 
   PlacedMesh placed() const { return {study, element.pose, {element.precision_floor, element.floor_by_axis}}; }
 };

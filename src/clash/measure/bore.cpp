@@ -49,7 +49,7 @@ std::optional<Bore> find_bore(const Mesh& mesh) {
   }
   const Result<Mesh> solid = Mesh::create(std::move(hollow), mesh.options());
   if (!solid) return std::nullopt;
-  return Bore{*unite(std::array{mesh, *solid}), solid->bounds(), end_area / wall_area};
+  return Bore{*unite(std::array{mesh, *solid}), end_area / wall_area};
 }
 
 }  // namespace impinge::detail

@@ -9,7 +9,6 @@ namespace impinge::detail {
 /// The hollow that runs through a duct, a pipe or a hollow section, straight or bent.
 struct Bore {
   Mesh filled;      ///< the element taken as full
-  Aabb bounds;      ///< of the hollow alone, in the mesh's frame
   double openness;  ///< the area of its open ends over that of its walls
 };
 

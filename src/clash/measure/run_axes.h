@@ -14,6 +14,9 @@ struct RunAxes {
 
   /// The larger side of its cross-section.
   double section() const { return std::max(box.size().y, box.size().z); }
+
+  /// Whether its shape alone says which way it runs.
+  bool is_long() const { return box.size().x >= 3 * section(); }
 };
 
 /// The run is the direction that the least of the surface faces.

@@ -87,7 +87,7 @@ std::vector<std::vector<Item>> neighbours_among(std::vector<Item> items, double 
 std::optional<Vec3> direction_of(const Party& service) {
   if (service.role.is_fitting) return std::nullopt;
   const RunAxes& own = service.study.axes();
-  if (own.box.size().x >= 3 * own.section()) return own.axes.x;
+  if (own.is_long()) return own.axes.x;
   const std::vector<Seat>& ports = service.element.seats;
   if (ports.size() != 2 || !service.role.is_segment) return std::nullopt;
   const Vec3 between = normalized(ports[1].pose.position - ports[0].pose.position, {});

@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 
+#include "clash/resolve/details.h"
 #include "clash/review/stable_id.h"
 #include "spatial/box_tree.h"
 
@@ -23,6 +24,10 @@ class CauseFinder {
 
   std::vector<Cause> find() {
     take_usual();
+    for (Detail& detail : find_details(runs_, clashes_)) {
+      for (const std::size_t i : detail.clashes) taken_[i] = true;
+      causes_.push_back({cause_id("detail", detail.kinds), {}, std::move(detail.clashes), nullptr, true});
+    }
     take_hubs(list_runs());
     // A slab that meets both walls and stairs has two faults, so like partners are tried first.
     take_hubs(list_hubs(true));
@@ -54,7 +59,10 @@ class CauseFinder {
       const Clash& clash = clashes_[i];
       if (clash.harm.issue != IssueKind::usual) continue;
       const ReportedElement& guest = guest_of(clash);
-      by_type[cause_id("usual", guest.type + '\n' + guest.type_name, &guest == &clash.a ? clash.b.type : clash.a.type)]
+      // A supplier has a type for each size of piece.
+      const bool is_product = is_service(guest.discipline.value_or(Discipline::unknown));
+      by_type[is_product ? cause_id("usual", guest.type + '\n' + guest.type_name, host_of(clash).type)
+                         : cause_id("usual", guest.file, host_of(clash).file)]
           .push_back(i);
       taken_[i] = true;
     }
@@ -128,6 +136,7 @@ class CauseFinder {
       return cause.run != nullptr && cause.run->axis && issue_of(cause) == IssueKind::move;
     };
     if (issue_of(lead) == IssueKind::usual || issue_of(other) == IssueKind::usual) return false;
+    if (lead.is_repeated || other.is_repeated) return false;
     if (lead.run != nullptr && other.run != nullptr && !other.run->axis) return true;
     return issue_of(lead) == issue_of(other) && !(must_move(lead) && must_move(other));
   }
@@ -218,5 +227,7 @@ const ReportedElement& guest_of(const Clash& clash) {
   };
   return bulk(clash.a) <= bulk(clash.b) ? clash.a : clash.b;
 }
+
+const ReportedElement& host_of(const Clash& clash) { return &guest_of(clash) == &clash.a ? clash.b : clash.a; }
 
 }  // namespace impinge::detail

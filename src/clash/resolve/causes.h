@@ -17,12 +17,15 @@ struct Cause {
   std::string element;               ///< that element's key, or empty
   std::vector<std::size_t> clashes;  ///< ascending
   const Run* run = nullptr;          ///< the service behind it, if there is one
+  bool is_repeated = false;          ///< it is one detail in several places
 };
 
-/// Puts each clash in one cause: the usual ones by type, then by the run or the element that they share, then by place.
+/// Puts each clash in one cause: the usual ones by type, then by a detail that they repeat, then by the run or the
+/// element that they share, then by place.
 std::vector<Cause> find_causes(const Runs& runs, const std::vector<Clash>& clashes);
 
-/// Of a usual clash, the element that is set in the other.
+/// Of a usual or a repeated clash, the element that is set in the other.
 const ReportedElement& guest_of(const Clash& clash);
+const ReportedElement& host_of(const Clash& clash);
 
 }  // namespace impinge::detail

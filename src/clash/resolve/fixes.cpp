@@ -140,8 +140,11 @@ void add_fixes(const PairJudge& judge, const Runs& runs, const std::vector<Selec
     };
     const auto others =
         static_cast<std::size_t>(std::count_if(group.clashes.begin(), group.clashes.end(), is_of_others));
-    if (others > 0 && fix.move != Vec3{})
+    if (group.kind == GroupKind::repeated) {
+      fix.words = "at the worst place, " + fix.words;
+    } else if (others > 0 && fix.move != Vec3{}) {
       fix.words += "; " + counted(others, "clash", "clashes") + " of other elements to check again";
+    }
     group.fix = std::move(fix);
   });
 }

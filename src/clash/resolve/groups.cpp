@@ -1,12 +1,14 @@
 #include "clash/resolve/groups.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 #include <tuple>
 #include <unordered_map>
 
 #include "clash/resolve/causes.h"
+#include "clash/resolve/details.h"
 #include "clash/resolve/joined_groups.h"
 #include "clash/review/history.h"
 #include "clash/review/stable_id.h"
@@ -137,7 +139,21 @@ std::string describe_all(const std::vector<const ReportedElement*>& elements) {
   return with_thousands(keys.size()) + ' ' + std::string(*types.begin());
 }
 
-/// `is_of_run` tells the elements of the run that is behind the group, if one is.
+/// "Duplex socket in IfcWall", or by their files where the types or classes differ.
+std::string describe_usual(const std::vector<Clash>& clashes, const std::vector<std::size_t>& members) {
+  const auto name = [&](const auto& side_of, bool by_type) {
+    const ReportedElement& first = side_of(clashes[members.front()]);
+    const auto all_share = [&](const auto& label) {
+      return std::ranges::all_of(members, [&](std::size_t i) { return label(side_of(clashes[i])) == label(first); });
+    };
+    if (by_type && !first.type_name.empty() && all_share(std::mem_fn(&ReportedElement::type_name)))
+      return first.type_name;
+    return all_share(class_of) ? class_of(first) : "elements of " + first.file;
+  };
+  return name(guest_of, true) + " in " + name(host_of, false);
+}
+
+/// `is_of_run` tells the elements of the run that is behind the group, if one is. A repeated group comes with its kind.
 void name_group(Group& group, const std::vector<Clash>& clashes, FunctionRef<bool(const ReportedElement&)> is_of_run) {
   const Clash& worst = clashes[group.clashes[0]];
   const auto partners_of = [&](const auto& is_it) {
@@ -154,12 +170,11 @@ void name_group(Group& group, const std::vector<Clash>& clashes, FunctionRef<boo
   if (!of_a.empty() && !of_b.empty()) {
     group.kind = GroupKind::single;
     group.title = describe(worst.a) + " and " + describe(worst.b);
+  } else if (group.kind == GroupKind::repeated) {
+    group.title = describe_detail(clashes, group.clashes);
   } else if (group.issue == IssueKind::usual) {
-    const ReportedElement& guest = guest_of(worst);
     group.kind = GroupKind::type;
-    group.title = with_thousands(group.clashes.size()) + " × " +
-                  (guest.type_name.empty() ? guest.type : guest.type_name) + " in " +
-                  (&guest == &worst.a ? worst.b : worst.a).type;
+    group.title = with_thousands(group.clashes.size()) + " × " + describe_usual(clashes, group.clashes);
   } else if (!of_a.empty() || !of_b.empty()) {
     const ReportedElement& shared = of_b.empty() ? worst.a : worst.b;
     group.kind = GroupKind::element;
@@ -206,9 +221,9 @@ void apply_choices(Group& group, const std::vector<Clash>& clashes) {
 void form_groups(const Runs& runs, const Report* previous, Report& report) {
   const std::vector<Cause> causes = find_causes(runs, report.clashes);
   const std::vector<std::string> ids = Inheritance(causes, report.clashes).ids(previous);
-  std::unordered_map<std::string_view, const Run*> run_behind;
+  std::unordered_map<std::string_view, const Cause*> cause_of;
   for (std::size_t c = 0; c < causes.size(); ++c) {
-    run_behind.emplace(ids[c], causes[c].run);
+    cause_of.emplace(ids[c], &causes[c]);
     for (const std::size_t i : causes[c].clashes) {
       Clash& clash = report.clashes[i];
       clash.group = chosen_group(clash).empty() ? ids[c] : chosen_group(clash);
@@ -216,7 +231,9 @@ void form_groups(const Runs& runs, const Report* previous, Report& report) {
   }
   report.groups = gather_groups(report.clashes);
   for (Group& group : report.groups) {
-    const Run* run = run_behind[group.id];
+    const Cause* cause = cause_of[group.id];
+    const Run* run = cause != nullptr ? cause->run : nullptr;
+    if (cause != nullptr && cause->is_repeated) group.kind = GroupKind::repeated;
     name_group(group, report.clashes,
                [&](const ReportedElement& element) { return run != nullptr && runs.of(element) == run; });
     apply_choices(group, report.clashes);
@@ -243,6 +260,7 @@ void follow_chosen_groups(Report& report) {
     group.added = was.added;
     const bool is_unchanged = was.clashes == group.clashes;
     if (is_unchanged) group = was;
+    if (was.kind == GroupKind::repeated && std::ranges::includes(was.clashes, group.clashes)) group.kind = was.kind;
     // A fix holds for its run in whatever group that is.
     for (std::size_t k = 0; k < group.clashes.size() && !group.fix; ++k) {
       const Group* from = was_in[group.clashes[k]];

@@ -25,6 +25,8 @@ class Runs {
  public:
   Runs(const PairJudge& judge, const std::vector<Clash>& clashes);
 
+  const ElementRole& role(std::size_t element) const { return judge_.party(element).role; }
+
   /// Null for what is no service, or is only in usual clashes.
   const Run* of(const ReportedElement& element) const;
 

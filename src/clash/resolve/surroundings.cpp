@@ -64,7 +64,8 @@ Surroundings::Surroundings(const PairJudge& judge, const Runs& runs, const Run& 
   for (const std::size_t mover : run.elements) {
     for (const std::size_t other : runs.near(inflated(runs.box(mover), 0.1))) {
       const bool is_joined = is_service(judge.party(other).role.discipline) &&
-                             std::count(exempt.begin(), exempt.end(), other) == 0 && runs.are_connected(mover, other);
+                             std::count(exempt.begin(), exempt.end(), other) == 0 &&
+                             (runs.are_connected(mover, other) || is_branch(mover, other) || is_branch(other, mover));
       if (is_joined) exempt.push_back(connected_.emplace_back(other));
     }
   }
@@ -77,6 +78,29 @@ Surroundings::Surroundings(const PairJudge& judge, const Runs& runs, const Run& 
     }
     add_zones(mover, exempt, rules);
   }
+}
+
+/// Whether `fitting` is a take-off on the side of `main` that no ports speak of: flush with it, or let in a little.
+bool Surroundings::is_branch(std::size_t main, std::size_t fitting) const {
+  constexpr double nudge = 0.005;
+  const Party duct = judge_.party(main);
+  const Party branch = judge_.party(fitting);
+  if (!duct.role.is_segment || !branch.role.is_fitting || branch.element.seats.size() >= 2 ||
+      duct.role.discipline != branch.role.discipline ||
+      !overlaps(inflated(runs_.box(main), 0.001), runs_.box(fitting))) {
+    return false;
+  }
+  if (const Clash* listed = runs_.hard_clash(main, fitting)) return listed->harm.issue == IssueKind::usual;
+  const RunAxes& own = duct.study.axes();
+  const Vec3 middle = to_local(duct.element.pose, to_world(branch.element.pose, branch.element.mesh.bounds().centre()));
+  const Vec3 aside = own.in_axes(middle) - own.box.centre();
+  if (std::abs(aside.x) > own.box.size().x / 2) return false;
+  const std::size_t side = std::abs(aside.y) * own.box.size().z > std::abs(aside.z) * own.box.size().y ? 1 : 2;
+  Element pressed = branch.element;
+  pressed.pose.position -= duct.direction(side) * std::copysign(nudge, aside[side]);
+  const PairVerdict verdict =
+      judge_.judge({pressed, branch.role, branch.study}, duct, {.name = {}, .a = {}, .tolerance = nudge - 0.002});
+  return verdict.measurement && verdict.harm.issue == IssueKind::usual;
 }
 
 /// The mover must keep out of others' zones, and others out of its own.

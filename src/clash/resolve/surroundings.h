@@ -45,6 +45,7 @@ class Surroundings {
     double tolerated = 0;  ///< how deep they overlap now, without clashing
   };
 
+  bool is_branch(std::size_t main, std::size_t fitting) const;
   void add_zones(std::size_t mover, const std::vector<std::size_t>& exempt, const std::vector<SelectedRule>& rules);
   bool may_meet(const Encounter& encounter, const Vec3& move) const;
   const PairVerdict& present_verdict(Encounter& encounter) const;

@@ -191,8 +191,6 @@ bool detail::add_changes(Clash& clash, std::vector<DecisionChange> changes) {
   return grew;
 }
 
-bool add_to_history(Clash& clash, DecisionChange change) { return add_changes(clash, {std::move(change)}); }
-
 bool detail::take_history(Clash& clash, Clash other) {
   take_keys(clash.added, other.added);
   record_edits(other);

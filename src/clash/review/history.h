@@ -17,7 +17,7 @@ void record_edits(Clash& clash);
 /// Adds `change` after all that the history has, whatever the clocks say.
 void append_change(Clash& clash, DecisionChange change);
 
-/// As `add_to_history` for each of `changes`, but it settles the decision only once.
+/// Adds changes that were made elsewhere, each in the place of its time. Returns whether any was new to the history.
 bool add_changes(Clash& clash, std::vector<DecisionChange> changes);
 
 /// Adds the history and the scripts' keys of `other` to `clash`. Returns whether the history grew.

@@ -153,6 +153,7 @@ class RoleFinder {
     traits.is_member = is_in(element, " IfcBeam IfcColumn IfcMember IfcPile ");
     traits.is_host = is_in(element, " IfcWall IfcSlab IfcRoof ");
     traits.is_device = is_in(element, devices) || (!typed.type.empty() && is_in(typed, devices));
+    traits.is_filler = is_in(element, " IfcDoor IfcWindow ");
     traits.is_furniture = is_in(element, " IfcFurnishingElement ");
     traits.is_embedded = is_in(element, " IfcReinforcingElement IfcFastener IfcMechanicalFastener ");
     traits.is_wall = is_in(element, " IfcWall ");

@@ -17,10 +17,13 @@ struct ElementRole {
   bool is_member = false;  ///< a beam, column, brace or pile
   bool is_host = false;    ///< a wall, slab or roof, or a part of one: a service may pass through a hole in it
   bool is_device = false;  ///< a socket, light, grille, basin or the like, which is set in what it serves
+  bool is_filler = false;  ///< a door or a window
   bool is_furniture = false;
   bool is_embedded = false;  ///< reinforcement or a fastener, whose place is in other fabric
   bool is_own_service =
       false;  ///< a service by its class or system or by what it covers, and not just by its whole or file
+
+  bool is_conduit() const { return is_segment || is_fitting; }
 };
 
 inline constexpr ElementRole role_of_a_space{Discipline::architecture};
