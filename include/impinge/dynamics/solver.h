@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "impinge/base/function_ref.h"
@@ -49,6 +51,23 @@ struct SolverReport {
   bool converged = false;      ///< the residual is within the tolerance
 };
 
+/// How the result of `solve_contacts` changes with some inputs. Each matrix is row after row, with a column an input.
+struct ResultDerivative {
+  std::vector<double> velocity;  ///< a row for each velocity
+
+  /// Three rows for each contact. Empty if the impulses are not unique, as under a box that rests on four corners.
+  std::vector<double> impulse;
+};
+
+/// The derivatives of a converged solution, by the implicit function theorem. One that does not exist at this point is
+/// absent: a contact may be about to open, slip or bounce, or share its load with others in more ways than one.
+struct ContactDerivatives {
+  std::optional<ResultDerivative> by_velocity;  ///< by each velocity as it came in
+  std::optional<ResultDerivative> by_depth;     ///< by each contact's `penetration_depth`
+  std::optional<ResultDerivative> by_friction;  ///< by each contact's `friction`; from above, where that is 0
+  std::string why_not;                          ///< why the first of them that is absent is so
+};
+
 /// Writes M⁻¹ · `impulse` to `velocity_change`, where M is the system's mass matrix.
 using InverseMass = FunctionRef<void(std::span<const double> impulse, std::span<double> velocity_change)>;
 
@@ -56,13 +75,15 @@ using InverseMass = FunctionRef<void(std::span<const double> impulse, std::span<
 /// the slip. `velocity` comes in with the effect of all other forces over `dt`. `inverse_mass` is called once a row.
 ///
 /// Fails, and writes nothing, if sizes disagree, a number is out of range or M⁻¹ is negative along a row. A contact
-/// whose normal row nothing can move gets no impulse.
+/// whose normal row nothing can move gets no impulse. If `derivatives` is given, it is filled in too.
 Result<SolverReport> solve_contacts(std::span<ContactConstraint> contacts, InverseMass inverse_mass,
-                                    std::span<double> velocity, const SolverSettings& settings = {});
+                                    std::span<double> velocity, const SolverSettings& settings = {},
+                                    ContactDerivatives* derivatives = nullptr);
 
 /// The same, with M⁻¹ as a symmetric matrix, row after row.
 Result<SolverReport> solve_contacts(std::span<ContactConstraint> contacts, std::span<const double> inverse_mass,
-                                    std::span<double> velocity, const SolverSettings& settings = {});
+                                    std::span<double> velocity, const SolverSettings& settings = {},
+                                    ContactDerivatives* derivatives = nullptr);
 
 /// Two directions for `ContactConstraint::tangents`. With the unit `normal` after them they are right-handed.
 inline std::array<Vec3, 2> contact_tangents(const Vec3& normal) {

@@ -2,44 +2,22 @@
 
 #include "impinge/dynamics/solver.h"
 
-#include <numeric>
+#include <algorithm>
 #include <string>
 
 #include "base/ranges.h"
+#include "dynamics/toolkit/solver_contact.h"
 
 namespace impinge {
 
 using namespace detail;
+using namespace detail::toolkit;
 
 namespace {
-
-using Numbers = std::span<const double>;
-
-/// An empty `row` counts as zeros.
-double row_times(Numbers row, Numbers v) { return std::inner_product(row.begin(), row.end(), v.begin(), 0.0); }
 
 bool all_finite(Numbers numbers) {
   return std::all_of(numbers.begin(), numbers.end(), [](double x) { return std::isfinite(x); });
 }
-
-/// A contact, with what stays the same from one iteration to the next.
-struct SolverContact {
-  std::array<Numbers, 3> rows;
-  std::array<std::vector<double>, 3> responses;  ///< M⁻¹ Jᵀ of each row
-  double normal_mobility = 0;                    ///< J M⁻¹ Jᵀ
-  double slide_mobility = 0;                     ///< the same, in the tangent direction where it is greatest
-  double least_speed = 0;
-  double friction = 0;
-  std::array<double, 3> impulse{};
-
-  /// Returns the size of the change.
-  double set_impulse(std::size_t row, double value, std::span<double> velocity) {
-    const double change = value - impulse[row];
-    impulse[row] = value;
-    for (std::size_t k = 0; k < responses[row].size(); ++k) velocity[k] += responses[row][k] * change;
-    return std::abs(change);
-  }
-};
 
 Result<> validate_constraint(const ContactConstraint& contact, std::size_t size) {
   for (const std::vector<double>* row : {&contact.normal, &contact.tangents[0], &contact.tangents[1]}) {
@@ -54,12 +32,22 @@ Result<> validate_constraint(const ContactConstraint& contact, std::size_t size)
                           {"restitution", contact.restitution, Allowed::share}});
 }
 
-double least_parting_speed(const ContactConstraint& contact, Numbers velocity, const SolverSettings& settings) {
+LeastSpeed least_parting_speed(const ContactConstraint& contact, Numbers velocity, const SolverSettings& settings) {
   const double depth = contact.penetration_depth;
   const double for_depth = (depth > 0 ? settings.recovery * depth : depth) / settings.dt;
   const double speed = row_times(contact.normal, velocity);
-  const bool bounces = contact.restitution > 0 && speed < -settings.bounce_speed && speed < for_depth;
-  return bounces ? std::max(for_depth, -contact.restitution * speed) : for_depth;
+  const double for_bounce = -contact.restitution * speed;
+  LeastSpeed least{.value = for_depth,
+                   .by_depth = (depth > 0 ? settings.recovery : 1) / settings.dt,
+                   .is_smooth_by_depth = depth != 0 || settings.recovery == 1};
+  if (contact.restitution == 0 || speed > -settings.bounce_speed || speed > for_depth || for_bounce < for_depth) {
+    return least;
+  }
+  const bool bounces = speed < -settings.bounce_speed && speed < for_depth;
+  if (bounces) least = {.value = for_bounce, .by_speed = -contact.restitution};
+  least.is_smooth_by_depth = least.is_smooth_by_depth && speed != for_depth && for_bounce != for_depth;
+  least.is_smooth_by_speed = bounces && for_bounce != for_depth;
+  return least;
 }
 
 Result<SolverContact> prepare_contact(const ContactConstraint& contact, InverseMass inverse_mass, Numbers velocity,
@@ -95,7 +83,7 @@ void start_from(const std::array<double, 3>& impulse, SolverContact& contact, st
 /// One projected Gauss-Seidel step. Returns the largest change of speed.
 double improve(SolverContact& contact, std::span<double> velocity) {
   if (contact.normal_mobility == 0) return 0;
-  const double shortfall = contact.least_speed - row_times(contact.rows[0], velocity);
+  const double shortfall = contact.least_speed.value - row_times(contact.rows[0], velocity);
   const double load = std::max(0.0, contact.impulse[0] + shortfall / contact.normal_mobility);
   const double normal_change = contact.set_impulse(0, load, velocity) * contact.normal_mobility;
   if (contact.slide_mobility == 0) return normal_change;
@@ -120,7 +108,8 @@ Result<> validate_solver_settings(const SolverSettings& settings) {
 }  // namespace
 
 Result<SolverReport> solve_contacts(std::span<ContactConstraint> contacts, InverseMass inverse_mass,
-                                    std::span<double> velocity, const SolverSettings& settings) {
+                                    std::span<double> velocity, const SolverSettings& settings,
+                                    ContactDerivatives* derivatives) {
   if (const Result<> valid = validate_solver_settings(settings); !valid) return valid.error();
   if (!all_finite(velocity)) return Error{"velocity: must be finite"};
 
@@ -141,13 +130,19 @@ Result<SolverReport> solve_contacts(std::span<ContactConstraint> contacts, Inver
   }
   if (!all_finite(solved)) return Error{"the velocities grew without bound: is the inverse mass positive definite?"};
 
+  if (derivatives != nullptr) {
+    // The last iteration's change understates how far the solution still is.
+    *derivatives = report.converged ? differentiate(prepared, solved, 100 * settings.tolerance)
+                                    : ContactDerivatives{.why_not = "the solver has not converged"};
+  }
   std::copy(solved.begin(), solved.end(), velocity.begin());
   for (std::size_t k = 0; k < contacts.size(); ++k) contacts[k].impulse = prepared[k].impulse;
   return report;
 }
 
 Result<SolverReport> solve_contacts(std::span<ContactConstraint> contacts, std::span<const double> inverse_mass,
-                                    std::span<double> velocity, const SolverSettings& settings) {
+                                    std::span<double> velocity, const SolverSettings& settings,
+                                    ContactDerivatives* derivatives) {
   const std::size_t size = velocity.size();
   if (inverse_mass.size() != size * size) {
     return Error{"the inverse mass has " + std::to_string(inverse_mass.size()) + " entries, not " +
@@ -156,7 +151,7 @@ Result<SolverReport> solve_contacts(std::span<ContactConstraint> contacts, std::
   const auto multiply_by_matrix = [&](Numbers impulse, std::span<double> change) {
     for (std::size_t k = 0; k < size; ++k) change[k] = row_times(inverse_mass.subspan(k * size, size), impulse);
   };
-  return solve_contacts(contacts, InverseMass(multiply_by_matrix), velocity, settings);
+  return solve_contacts(contacts, InverseMass(multiply_by_matrix), velocity, settings, derivatives);
 }
 
 }  // namespace impinge
