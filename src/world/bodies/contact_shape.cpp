@@ -7,9 +7,7 @@
 #include "solid/mesh_data.h"
 
 namespace impinge::detail {
-namespace {
 
-/// Empty if nothing in the shape is hollow.
 std::optional<Shape> hollowed(const Shape& shape) {
   if (const auto* mesh = std::get_if<Mesh>(&shape)) return mesh->data().hollow();
   const auto* compound = std::get_if<Compound>(&shape);
@@ -22,6 +20,8 @@ std::optional<Shape> hollowed(const Shape& shape) {
   for (CompoundChild& child : children) child.shape = hollowed(child.shape).value_or(child.shape);
   return *Compound::create(std::move(children));
 }
+
+namespace {
 
 void build_trees(const Shape& shape) {
   if (const auto* compound = std::get_if<Compound>(&shape)) {

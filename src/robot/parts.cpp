@@ -1,0 +1,118 @@
+#include "robot/parts.h"
+
+#include <map>
+
+#include "impinge/query/pair.h"
+#include "query/composite.h"
+#include "robot/tolerances.h"
+
+namespace impinge::detail::robotics {
+namespace {
+
+Part part_of(const Shape& shape, const Pose& pose, std::uint32_t owner) {
+  Part part{.shape = shape, .pose = pose, .owner = owner, .frame = Frame::of(pose)};
+  if (const auto* half_space = std::get_if<HalfSpace>(&shape)) {
+    const Plane plane = plane_of(*half_space);
+    const Vec3 along = perpendicular(plane.normal);
+    part.frame = part.frame * Frame{{along, cross(plane.normal, along), plane.normal}, plane.normal * plane.offset};
+    constexpr double far = Aabb::unbounded;
+    part.box = {{-far, -far, -far}, {far, far, 0}};
+    part.ball = {part.frame.position, far};
+    return part;
+  }
+  part.box = bounds(shape);
+  const Vec3 middle = part.box.centre();
+  const double radius = part.is_own_hull() ? bounding_radius(shape, middle) : length(part.box.size()) / 2;
+  part.ball = {to_world(pose, middle), radius};
+  if (!part.is_own_hull()) {
+    part.frame.position = part.ball.centre;
+    part.box = {part.box.size() * -0.5, part.box.size() * 0.5};
+  }
+  return part;
+}
+
+}  // namespace
+
+void add_parts(const Shape& shape, const Pose& pose, std::uint32_t owner, std::vector<Part>& parts) {
+  const auto* compound = std::get_if<Compound>(&shape);
+  if (compound == nullptr) return parts.push_back(part_of(shape, pose, owner));
+  for (const CompoundPart& part : compound->parts()) parts.push_back(part_of(part.shape, pose * part.pose, owner));
+}
+
+void wrap_meshes(std::vector<Part>& parts, std::span<const Part> known) {
+  std::map<const MeshData*, std::optional<ConvexHull>> wraps;
+  for (const Part& part : known) {
+    if (const auto* mesh = std::get_if<Mesh>(&part.shape)) wraps[&mesh->data()] = part.wrap;
+  }
+  for (Part& part : parts) {
+    const auto* mesh = std::get_if<Mesh>(&part.shape);
+    if (mesh == nullptr) continue;
+    const Vec3 middle = mesh->bounds().centre();
+    std::optional<ConvexHull>& wrap = wraps[&mesh->data()];
+    if (!wrap) {
+      const TriangleMesh& surface = mesh->triangles();
+      std::vector<bool> is_taken(surface.vertices.size());
+      std::vector<Vec3> corners;
+      for (const TriangleIndices& triangle : surface.triangles) {
+        for (const std::uint32_t corner : triangle) {
+          if (!is_taken[corner]) corners.push_back(surface.vertices[corner] - middle);
+          is_taken[corner] = true;
+        }
+      }
+      // The box serves for a mesh that Qhull cannot wrap.
+      if (Result<ConvexHull> hull = ConvexHull::create(std::move(corners))) wrap = *std::move(hull);
+    }
+    part.wrap = wrap;
+    if (wrap) part.ball.radius = wrap->data().reach;
+  }
+}
+
+void borrow_hulls(std::vector<Part>& parts) {
+  for (Part& part : parts) {
+    if (part.is_half_space()) continue;
+    part.hull = part.is_own_hull() ? convex_of(part.shape)
+                : part.wrap        ? convex_of(Shape(*part.wrap))
+                                   : convex_of(Box{part.box.max});
+  }
+}
+
+Vec3 PlacedParts::likely_normal() const {
+  const Vec3 middle = b_in_a_.to_outer(b_.box.centre());
+  if (a_.is_half_space()) return {0, 0, 1};
+  const Vec3 outward = middle - min(max(middle, a_.box.min), a_.box.max);
+  return normalized(outward == Vec3{} || a_.wrap ? middle - a_.box.centre() : outward);
+}
+
+double PlacedParts::hull_gap_along(const Vec3& normal) const {
+  const Vec3 back = -transposed_times(b_in_a_.rotation, normal);
+  const double start_of_b = dot(normal, b_in_a_.position) - dot(back, b_.hull.core_support(back)) - b_.hull.radius;
+  return a_.is_half_space() ? start_of_b : start_of_b - dot(normal, a_.hull.core_support(normal)) - a_.hull.radius;
+}
+
+narrow::Separation PlacedParts::separate_hulls(const narrow::Search& search) const {
+  if (a_.is_half_space()) return narrow::separate(Plane{{0, 0, 1}, 0}, b_.hull, b_in_a_);
+  return narrow::separate(narrow::ConvexPair(a_.hull, b_.hull, b_in_a_), search);
+}
+
+narrow::Meeting PlacedParts::nearest_surfaces(double cutoff) const {
+  return narrow::nearest_pieces(a_.shape, b_.shape, shape_b_in_a(), cutoff);
+}
+
+bool PlacedParts::are_within(double clearance) const {
+  const Pose b_in_a = shape_b_in_a();
+  if (narrow::shapes_meet(a_.shape, b_.shape, b_in_a)) return true;
+  return clearance > 0 && narrow::nearest_pieces(a_.shape, b_.shape, b_in_a, clearance).depth >= -clearance;
+}
+
+double PlacedParts::travel_to(const PlacedParts& other) const {
+  // The difference of two rotations has two equal singular values, and a third that is zero.
+  const Mat3 turn = other.carrier_.rotation - carrier_.rotation;
+  const double stretch = std::sqrt((length_squared(turn.x) + length_squared(turn.y) + length_squared(turn.z)) / 2);
+  return length(other.carrier_.to_outer(b_.ball.centre) - carrier_.to_outer(b_.ball.centre)) + stretch * b_.ball.radius;
+}
+
+double PlacedParts::rounding(double reach) const {
+  return kinematic_rounding * (reach + a_.hull.reach + max_coordinate(abs(b_in_a_.position)));
+}
+
+}  // namespace impinge::detail::robotics
