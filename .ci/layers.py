@@ -16,6 +16,7 @@ CORE = {
     "world": ["query"],
     "dynamics": ["world"],
     "vehicle": ["spatial"],
+    "robot": ["dynamics"],
 }
 USES = CORE | {
     "threads": ["base"],
@@ -24,6 +25,7 @@ USES = CORE | {
     "files": ["text"],
     "mesh_file": ["shape", "files", "json"],
     "scene": ["dynamics", "vehicle", "mesh_file"],
+    "robot_file": ["robot", "mesh_file"],
     "model": ["shape"],
     "meshing": ["base"],
     "ifc": ["meshing", "model", "files"],
@@ -35,6 +37,7 @@ USES = CORE | {
     "picture": ["clash"],
     "bcf": ["report", "picture", "archive"],
     "page": ["report", "scene"],
+    "robot_report": ["robot", "load", "page"],
     "job": ["load", "rules", "bcf", "page"],
 }
 # Public headers whose code stands in another folder than their path says.

@@ -9,4 +9,4 @@ target_compile_definitions(impinge PRIVATE IMPINGE_VERSION="${PROJECT_VERSION}")
 # The program only parses flags and prints; optimising CLI11 would be the slowest step of the build.
 target_compile_options(impinge PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
 target_link_libraries(impinge PRIVATE
-  impinge::clash impinge::scene impinge::threads CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  impinge::clash impinge::robot_file impinge::scene impinge::threads CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

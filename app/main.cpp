@@ -14,6 +14,7 @@
 #include "openings_command.h"
 #include "query_command.h"
 #include "review_command.h"
+#include "robot_command.h"
 #include "simulate_command.h"
 
 namespace impinge::app {
@@ -24,6 +25,7 @@ constexpr const char* main_examples = R"(Examples:
   impinge clash services.ifc --against structure.ifc --clearance 50mm -o week2.json --previous week1.json
   impinge openings services.ifc --against structure.ifc -o openings.xlsx -o voids.ifc
   impinge inspect structure.ifc
+  impinge robot arm.urdf --scene cell.json --path plan.csv -o plan.html
   impinge clash --help
 
 Exit status: 0 done; 1 a --fail-on condition holds; 2 bad usage or input.)";
@@ -79,6 +81,7 @@ int run_program(int argc, char** argv) {
   add_ifcclash_command(app, exit_status);
   add_inspect_command(app, exit_status);
   add_query_command(app, exit_status);
+  add_robot_command(app, exit_status);
   add_simulate_command(app, exit_status);
   // Set last, or every command would inherit it.
   app.footer(main_examples);

@@ -8,7 +8,7 @@ pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(utf8proc REQUIRED libutf8proc)
 pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET xlsxwriter)
 
-impinge_add_library(clash model meshing ifc archive load clash rules report picture bcf page job)
+impinge_add_library(clash model meshing ifc archive load clash rules report picture bcf page job robot_report)
 target_link_libraries(impinge_clash PUBLIC impinge::core
   PRIVATE impinge::scene FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml
           tomlplusplus::tomlplusplus utf8cpp PkgConfig::libzip PkgConfig::pcre2 PkgConfig::xlsxwriter

@@ -9,7 +9,7 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/impinge)
 
 # Each library has an export file of its own, so that a consumer needs only what its components need.
-foreach(name core threads scene clash)
+foreach(name core threads scene clash robot_file)
   if(TARGET impinge_${name})
     install(TARGETS impinge_${name} EXPORT impinge-${name} COMPONENT library)
     install(EXPORT impinge-${name} NAMESPACE impinge:: DESTINATION ${package_dir} COMPONENT library)

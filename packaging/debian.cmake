@@ -6,7 +6,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "clash detection for building models, with
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Impinge finds what overlaps in IFC, glTF, OBJ and STL models, measures how\n"
   "deeply, and writes reports as HTML, BCF, XLSX, CSV and JSON. It also answers\n"
-  "collision queries and simulates rigid bodies.")
+  "collision queries, proves the paths of robots free, and simulates rigid bodies.")
 string(CONCAT CPACK_DEBIAN_PACKAGE_DESCRIPTION ${CPACK_DEBIAN_PACKAGE_DESCRIPTION})
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

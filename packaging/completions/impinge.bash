@@ -8,7 +8,8 @@ _impinge() {
     words=$("$1" --help 2>/dev/null | sed -nE '/ommands:$/I,/^$/s/^  ([a-z]+).*/\1/p')
   else
     case ${COMP_WORDS[COMP_CWORD - 1]} in
-      --fail-on) words="hard clearance new unchecked" ;;
+      --fail-on) [[ ${COMP_WORDS[1]} == robot ]] && words=hit || words="hard clearance new unchecked" ;;
+      --base) words="fixed planar floating" ;;
       --bcf-version) words="2.1 3.0" ;;
       --align) words="auto local map" ;;
       --units) words="mm cm m in ft" ;;

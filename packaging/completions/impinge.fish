@@ -12,6 +12,8 @@ end
 complete -c impinge -n __fish_use_subcommand -f -a '(__impinge_commands)'
 complete -c impinge -n 'string match -q -- "-*" (commandline -ct)' -f -a '(__impinge_options)'
 complete -c impinge -n '__fish_seen_subcommand_from clash' -l fail-on -x -a 'hard clearance new unchecked'
+complete -c impinge -n '__fish_seen_subcommand_from robot' -l fail-on -x -a hit
+complete -c impinge -n '__fish_seen_subcommand_from robot' -l base -x -a 'fixed planar floating'
 complete -c impinge -n '__fish_seen_subcommand_from clash openings' -l bcf-version -x -a '2.1 3.0'
 complete -c impinge -n 'not __fish_use_subcommand' -l align -x -a 'auto local map'
 complete -c impinge -n 'not __fish_use_subcommand' -l units -x -a 'mm cm m in ft'

@@ -8,6 +8,10 @@ if [[ $PREFIX == -* ]]; then
   choices=($($words[1] $command --help 2>/dev/null | grep -oE '^ +-[^ ]*( +--[^ ]*)?' | grep -oE -- '--[a-z-]+'))
 elif (( CURRENT == 2 )); then
   choices=($($words[1] --help 2>/dev/null | sed -nE '/ommands:$/I,/^$/s/^  ([a-z]+).*/\1/p'))
+elif [[ $words[CURRENT-1] == --fail-on && $words[2] == robot ]]; then
+  choices=(hit)
+elif [[ $words[CURRENT-1] == --base ]]; then
+  choices=(fixed planar floating)
 elif [[ $words[CURRENT-1] == --fail-on ]]; then
   choices=(hard clearance new unchecked)
 elif [[ $words[CURRENT-1] == --bcf-version ]]; then

@@ -142,7 +142,7 @@ Result<std::string> Playback::to_html() const {
     if (frame.poses.size() != bodies_.size()) return Error{"a recorded frame lacks a pose for each body"};
   }
 
-  constexpr std::array roles{"static", "kinematic", "dynamic", "sensor", "vehicle"};
+  constexpr std::array roles{"static", "kinematic", "dynamic", "sensor", "vehicle", "backdrop"};
   DrawnShapes shapes;
   nlohmann::json bodies = nlohmann::json::array();
   for (const PlaybackBody& body : bodies_) {
@@ -150,8 +150,13 @@ Result<std::string> Playback::to_html() const {
     shapes.add(parts, body.shape, {});
     bodies.push_back({{"name", body.name}, {"role", roles[static_cast<std::size_t>(body.role)]}, {"parts", parts}});
   }
-  const nlohmann::json run = {{"title", title_},          {"dt", dt_},        {"stride", stride_},
-                              {"frames", frames_.size()}, {"bodies", bodies}, {"meshes", shapes.mesh_count()}};
+  nlohmann::json captions = nlohmann::json::array();
+  for (const auto& [step, text, marked] : captions_) {
+    captions.push_back({{"step", step}, {"text", text}, {"marked", marked}});
+  }
+  const nlohmann::json run = {
+      {"title", title_},   {"summary", summary_},      {"captions", captions}, {"dt", dt_},
+      {"stride", stride_}, {"frames", frames_.size()}, {"bodies", bodies},     {"meshes", shapes.mesh_count()}};
 
   PageBytes bytes = shapes.meshes();
   add_frames(bytes, frames_, bodies_.size());

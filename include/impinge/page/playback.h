@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "impinge/base/pose.h"
@@ -21,6 +22,7 @@ enum class PlaybackRole {
   dynamic,    ///< forces and contacts move it
   sensor,     ///< it only notices others, and is drawn translucent
   vehicle,    ///< given as a capsule, and drawn as a car of that plan which faces along local +x
+  backdrop,   ///< it never moves, and is drawn translucent so that it hides nothing
 };
 
 /// Something to draw in every frame.
@@ -44,6 +46,13 @@ struct PlaybackFrame {
   std::vector<PlaybackContact> contacts;  ///< those at these poses
 };
 
+/// What the page says from one step on, in place of its count of contacts.
+struct PlaybackCaption {
+  std::uint64_t step = 0;           ///< the first that it is for
+  std::string text;                 ///< one line
+  std::vector<std::size_t> marked;  ///< the bodies to draw in red
+};
+
 /// Records a run, for a page that plays it back. A run too long for a page keeps only every second frame, then every
 /// fourth and so on, and the page says so.
 class Playback {
@@ -64,11 +73,19 @@ class Playback {
   /// Recording does not change the run.
   void record(std::uint64_t step, const Scene& scene, const vehicle::FieldResult& knocks = {});
 
+  /// Adds a caption. Captions must come in the order of their steps.
+  void add_caption(PlaybackCaption caption) { captions_.push_back(std::move(caption)); }
+
+  /// Replaces the line below the title. It is for a run whose steps are no times, so the page then shows no clock.
+  void set_summary(std::string summary) { summary_ = std::move(summary); }
+
   /// One HTML file that works offline. Fails if there is no frame, or one has not a pose for each body.
   Result<std::string> to_html() const;
 
  private:
   std::string title_;
+  std::string summary_;
+  std::vector<PlaybackCaption> captions_;
   std::vector<PlaybackBody> bodies_;
   double dt_;
   std::uint64_t last_step_;

@@ -114,8 +114,12 @@ export function showPlayback(run: Run, reader: ByteReader): void {
     view.show(frame);
     slider.valueAsNumber = player.index;
     play.textContent = player.playing ? "Pause" : "Play";
-    clock.value = `${(frame.step * run.dt).toFixed(3)} s · step ${decimal(frame.step)}`;
-    readout.textContent = describeContacts(frame);
+    clock.value = run.summary
+      ? `${decimal(player.index + 1)} of ${decimal(frames.length)}`
+      : `${(frame.step * run.dt).toFixed(3)} s · step ${decimal(frame.step)}`;
+    const caption = run.captions.filter(({ step }) => step <= frame.step).at(-1);
+    readout.textContent = caption?.text ?? describeContacts(frame);
+    view.mark(caption?.marked ?? []);
     // Browsers allow only a few changes of the address each second.
     linking ??= setTimeout(() => {
       linking = undefined;
@@ -129,7 +133,7 @@ export function showPlayback(run: Run, reader: ByteReader): void {
   }
 
   view.stage.element.append(el("div", "overlay tools", contacts, clear, fit), readout);
-  const head = masthead(run.title, describeRun(recording), followMenu(view, recording));
+  const head = masthead(run.title, run.summary || describeRun(recording), followMenu(view, recording));
   const transport = el("footer", "transport", play, back, forth, slider, clock, speed);
   document.body.append(el("main", "playback", head, view.stage.element, transport));
   onKeys({

@@ -11,12 +11,21 @@ export type Part = { position: Triple; rotation: [number, number, number, number
 
 export interface Body {
   name: string;
-  role: "static" | "kinematic" | "dynamic" | "sensor" | "vehicle";
+  role: "static" | "kinematic" | "dynamic" | "sensor" | "vehicle" | "backdrop";
   parts: Part[];
+}
+
+export interface Caption {
+  step: number;
+  text: string;
+  marked: number[];
 }
 
 export interface Run {
   title: string;
+  /** Empty unless the steps are no times, as with a robot's states. */
+  summary: string;
+  captions: Caption[];
   dt: number;
   stride: number;
   frames: number;
@@ -64,7 +73,7 @@ export function positionOf(frame: Frame, body: number): Vector3 {
 
 /** Whether a body is one that a camera might follow. A sensor is if it ends elsewhere than it began. */
 export function moves({ bodies, frames }: Recording, body: number): boolean {
-  if (bodies[body].role !== "sensor") return bodies[body].role !== "static";
+  if (bodies[body].role !== "sensor") return !["static", "backdrop"].includes(bodies[body].role);
   return !positionOf(frames[0], body).equals(positionOf(frames[frames.length - 1], body));
 }
 

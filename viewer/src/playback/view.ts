@@ -14,12 +14,15 @@ export type Followed = "nothing" | "all" | number;
 interface Batch {
   mesh: InstancedMesh<BufferGeometry, MeshLambertMaterial>;
   members: (Piece & { body: number })[];
-  /** Bodies pass through sensors, so those are always translucent. */
+  /** Bodies pass through sensors, so those are always translucent, as backdrops are. */
   sensors: boolean;
 }
 
 const palette = [0x4f8fe8, 0xf2a93b, 0x3fb6a0, 0x9b7be0, 0xee7f66, 0x7bb661, 0x52b7d8, 0xd879b4];
-const roleColours: Record<string, number | undefined> = { static: 0xb9c3d0, kinematic: 0x6b7a90, sensor: 0x16a34a };
+const roleColours: Record<string, number | undefined> = {
+  static: 0xb9c3d0, backdrop: 0xb9c3d0, kinematic: 0x6b7a90, sensor: 0x16a34a,
+};
+const markColour = 0xdc2626;
 
 export class PlaybackView {
   readonly stage = new Stage();
@@ -33,6 +36,7 @@ export class PlaybackView {
   private readonly sun = new DirectionalLight(0xffffff, 1.5);
   private readonly size: number;
   private frame: Frame;
+  private marked: string | undefined;
 
   constructor(private readonly recording: Recording) {
     const { bodies, frames } = recording;
@@ -57,6 +61,7 @@ export class PlaybackView {
     this.addFloors();
     this.addLights();
     this.seeThrough(false);
+    this.mark([]);
     this.show(this.frame);
   }
 
@@ -75,6 +80,20 @@ export class PlaybackView {
       mesh.boundingSphere = null;
     }
     this.contacts.show(frame, origin);
+    this.stage.redraw();
+  }
+
+  /** Draws these bodies in red, and all others in their own colours. */
+  mark(bodies: number[]): void {
+    if (this.marked === bodies.join()) return;
+    this.marked = bodies.join();
+    for (const { mesh, members } of this.batches) {
+      members.forEach(({ body, colour }, i) => {
+        const own = colour ?? roleColours[this.recording.bodies[body].role] ?? palette[body % palette.length];
+        mesh.setColorAt(i, new Color(bodies.includes(body) ? markColour : own));
+      });
+      if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
+    }
     this.stage.redraw();
   }
 
@@ -129,7 +148,7 @@ export class PlaybackView {
   private batch(pieces: Piece[][], sensors: boolean): Batch[] {
     const byGeometry = new Map<BufferGeometry, Batch["members"]>();
     pieces.forEach((ofBody, body) => {
-      if ((this.recording.bodies[body].role === "sensor") !== sensors) return;
+      if (["sensor", "backdrop"].includes(this.recording.bodies[body].role) !== sensors) return;
       for (const piece of ofBody) {
         const members = byGeometry.get(piece.geometry) ?? [];
         byGeometry.set(piece.geometry, members);
@@ -140,10 +159,6 @@ export class PlaybackView {
       const flatShading = !geometry.hasAttribute("normal");
       const material = new MeshLambertMaterial({ side: DoubleSide, flatShading, fog: false });
       const mesh = new InstancedMesh(geometry, material, members.length);
-      members.forEach(({ body, colour }, i) => {
-        const own = roleColours[this.recording.bodies[body].role] ?? palette[body % palette.length];
-        mesh.setColorAt(i, new Color(colour ?? own));
-      });
       Object.assign(mesh, { castShadow: !sensors, receiveShadow: true, frustumCulled: false });
       return { mesh, members, sensors };
     });
