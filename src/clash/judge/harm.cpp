@@ -60,7 +60,11 @@ bool is_usual(const Party& guest, const Party& host, const Measurement& measured
     return is_thin && (host.role.is_host || is_finish(host.role)) &&
            (role.discipline == Discipline::electrical || !pierces(host, measured, shared, tolerance));
   }
-  if (!role.is_device) return false;
+  if (!role.is_device) {
+    // An earthing strip has no class of its own.
+    return role.discipline == Discipline::electrical && host.role.is_host && measured.relation == Relation::contained &&
+           min_coordinate(guest.study.axes().box.size()) <= thin_run;
+  }
   if (is_finish(host.role) || host.role.is_furniture) return true;
   if (!host.role.is_host) return false;
   if (max_coordinate(guest.study.axes().box.size()) <= small_device) return true;
