@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -9,6 +10,13 @@ struct SinCos {
   double sin = 0;
   double cos = 1;
 };
+
+/// Of each term of the two series to the one before, but for the sign and the square of the angle.
+inline constexpr std::array<double, 17> taylor_ratios = [] {
+  std::array<double, 17> ratios{};
+  for (int n = 1; n <= 16; ++n) ratios[n] = 1.0 / (n * (n + 1));
+  return ratios;
+}();
 
 /// The same bits on every processor, which `std::sin` and `std::cos` do not give. The error is a few units in the last
 /// place of 1, plus less than the rounding of `radians` itself.
@@ -20,9 +28,9 @@ inline SinCos sin_cos(double radians) {
   // Taylor's series, from the innermost term outward.
   double sine = 1;
   double cosine = 1;
-  for (int n = 16; n > 0; n -= 2) {
-    sine = 1 - sine * (x * x / (n * (n + 1)));
-    cosine = 1 - cosine * (x * x / (n * (n - 1)));
+  for (int n = std::abs(x) < 0.04 ? 8 : 16; n > 0; n -= 2) {
+    sine = 1 - sine * (x * x * taylor_ratios[n]);
+    cosine = 1 - cosine * (x * x * taylor_ratios[n - 1]);
   }
   sine *= x;
   switch (quarter_turns & 3) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/ranges.h"
+#include "dynamics/contacts/crushes.h"
 #include "dynamics/contacts/hits.h"
 #include "dynamics/contacts/seams.h"
 #include "dynamics/solver/crew.h"
@@ -26,6 +27,7 @@ struct StepBuffers {
   Islands islands;
   Seams seams;
   Hits hits;
+  Crushes crushes;
   Tiers tiers;
   EnergyGuard guard;
   Movers movers;
@@ -53,14 +55,13 @@ void solve_tiers(WorldData& world, const StepSettings& settings, const Executor&
     buffers.solver.solve(world, constraints, buffers.movers, finer, 1U << tier, executor);
     buffers.movers.store(world, buffers.paths, finer, executor);
   }
-  world.impulse_duration = settings.dt;
 }
 
 /// With a `solver_crew` of 2 or more, the solver gathers a crew of its own from `executor`.
 MoveOutcome take_step(World& world, const StepSettings& settings, const Executor& executor, std::size_t solver_crew) {
   world.update(executor);
   WorldData& data = world.data();
-  auto& [islands, seams, hits, tiers, guard, movers, solver, paths, awake] = buffers_of(data);
+  auto& [islands, seams, hits, crushes, tiers, guard, movers, solver, paths, awake] = buffers_of(data);
   const std::span<Constraint> constraints = islands.wake_and_list(data, executor);
   if (data.awake.empty()) return {};
 
@@ -69,11 +70,20 @@ MoveOutcome take_step(World& world, const StepSettings& settings, const Executor
   seams.smooth(data, constraints);
   tiers.assign(data, awake, constraints, settings);
   guard.begin(data, awake, tiers, settings);
+  crushes.begin(data, awake, constraints, tiers);
   hits.begin(data, awake, constraints, settings, executor);
-  with_crew(executor, solver_crew, [&](const Executor& crew) { solve_tiers(data, settings, crew); });
+  const auto solve = [&](const Executor& crew) { solve_tiers(data, settings, crew); };
+  with_crew(executor, solver_crew, solve);
+  if (crushes.stall(data, paths, solver.pushed())) {
+    with_crew(executor, solver_crew, solve);
+    crushes.release(data, paths);
+  }
+  data.impulse_duration = settings.dt;
   hits.finish(data, solver.pushed());
-  const MoveOutcome outcome = paths.follow(data, awake, tiers.crowded(), settings, executor);
-  guard.finish(data, paths);
+  paths.sweep(data, awake, tiers.crowded(), settings, executor);
+  guard.shorten(data, paths);
+  const MoveOutcome outcome = paths.follow(data, awake, settings, executor);
+  guard.finish(data);
   note_moved(data, awake, settings.dt, executor);
   if (outcome.some_rested) islands.put_to_sleep(data, awake, paths, settings);
   return outcome;

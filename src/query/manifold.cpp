@@ -1,3 +1,4 @@
+#include "query/cells/nearest_point.h"
 #include "query/composite.h"
 #include "query/part_manifolds.h"
 
@@ -9,6 +10,10 @@ namespace {
 int manifold_rank(const Shape& shape) {
   return std::holds_alternative<HalfSpace>(shape) ? 2 : is_composite(shape) ? 1 : 0;
 }
+
+/// An overlap of two surfaces that is shallower than this share of their size is measured from just outside.
+constexpr double shallow_share = 0.03;
+constexpr double outside_share = 0.01;  // how far outside, as a share of the depth
 
 /// One of the two is a mesh or a height field, and A's rank is not below B's.
 class SurfacePair {
@@ -29,9 +34,19 @@ class SurfacePair {
       const Meeting whole = meet_shapes(a_, b_, b_in_a, budget);
       if (whole.depth > whole.rounding + 2 * whole.goal) {
         PatchSet from_outside(tolerance::nearby_points * size, rounding);
+        const bool is_shallow = surface_b_ && whole.depth < shallow_share * size;
+        if (is_shallow &&
+            carry_back(whole.normal * (whole.depth * (1 + outside_share)), b_in_a, margin, from_outside, sink))
+          return;
         return push_out(whole, b_in_a, margin, from_outside, sink);
       }
       if (patches.deepest() == -Aabb::unbounded && whole.depth >= -margin - whole.rounding) sink(lone_point(whole));
+    }
+    if (surface_a_ && surface_b_ && patches.deepest() > rounding) {
+      if (const std::optional<Vec3> move = truer_move(b_in_a, patches, size, rounding)) {
+        PatchSet from_outside(tolerance::nearby_points * size, rounding);
+        if (carry_back(*move, b_in_a, margin, from_outside, sink)) return;
+      }
     }
     patches.emit(sink);
   }
@@ -49,6 +64,58 @@ class SurfacePair {
   /// Two like surfaces can coincide with no triangle going through another, and a flat body can slip between them.
   bool may_overlap(const Pose& b_in_a, double deepest_pieces, double rounding) const {
     return deepest_pieces > (is_full_convex(b_) ? 2 * rounding : -2 * rounding) || is_buried({{&a_}, {&b_}, b_in_a});
+  }
+
+  /// Two narrow triangles part sideways sooner than their surfaces do, so the patches of an overlap may be too shallow.
+  /// This goes on from where they lead until the surfaces are clear, by cutting planes (Kelley, 1960). Empty if the
+  /// patches were right, or if no small move frees the two.
+  std::optional<Vec3> truer_move(const Pose& b_in_a, PatchSet& patches, double size, double rounding) const {
+    const double least_width = tolerance::nearby_points * size;
+    const double longest = std::min(8 * patches.deepest(), shallow_share * size);
+    constexpr int most_rounds = 12;
+    FixedList<Plane, 256> walls;
+    const auto least_move_with = [&](PatchSet& found, const Vec3& move) -> std::optional<Vec3> {
+      found.emit([&](const Manifold& patch) {
+        const double depth = patch.points[0].depth;
+        if (depth > 0 && !walls.full()) walls.push_back({patch.normal, depth + dot(move, patch.normal)});
+      });
+      const std::optional<NearestPoint> nearest = nearest_in_front({walls.begin(), walls.end()}, rounding, longest);
+      return nearest ? std::optional(nearest->point) : std::nullopt;
+    };
+    std::optional<Vec3> least = least_move_with(patches, {});
+    for (int round = 0; round < most_rounds && least; ++round) {
+      const Vec3 move = *least * (1 + outside_share);
+      const Pose moved{b_in_a.position + move, b_in_a.rotation};
+      const double slack = outside_share * length(move) + rounding;
+      PatchSet left(least_width, rounding);
+      if (!surfaces_touch(surface_a_->tree(), surface_b_->tree(), moved, 0) || gather(moved, 0, left) <= slack)
+        return round > 0 ? std::optional(move) : std::nullopt;
+      if (left.deepest() > slack) {
+        least = least_move_with(left, move);
+        continue;
+      }
+      const Axis onward = crossing_axis(*surface_a_, *surface_b_, moved);
+      if (dot(onward.normal, move) <= 0) break;
+      *least += onward.normal * onward.depth;
+    }
+    return std::nullopt;
+  }
+
+  /// Gives the contacts that are near once B has made the free `move`, each deeper by its share of that. Returns
+  /// whether there were any.
+  bool carry_back(const Vec3& move, const Pose& b_in_a, double margin, PatchSet& patches, ManifoldSink sink) const {
+    gather({b_in_a.position + move, b_in_a.rotation}, margin + length(move) / 2, patches);
+    bool found = false;
+    patches.emit([&](const Manifold& near) {
+      Manifold kept{near.normal};
+      for (ManifoldPoint point : std::span(near.points).first(near.count)) {
+        point.depth += dot(move, near.normal);
+        if (point.depth >= -margin) kept.points[kept.count++] = point;
+      }
+      found |= kept.count > 0;
+      if (kept.count > 0) sink(kept);
+    });
+    return found;
   }
 
   static Manifold lone_point(const Meeting& whole) {

@@ -58,4 +58,8 @@ void add_plane_contacts(const Plane& plane, const Surface& b, const Frame& b_in_
 double add_convex_contacts(const Surface& a, const Convex& b, const Frame& b_in_a, double margin, PatchSet& patches);
 double add_surface_contacts(const Surface& a, const Surface& b, const Pose& b_in_a, double margin, PatchSet& patches);
 
+/// For surfaces that cross: the mean of the ways in which their solids' crossing triangles face, from A to B, and the
+/// depth of the deepest pair of them. No shorter move frees the two.
+Axis crossing_axis(const Surface& a, const Surface& b, const Pose& b_in_a);
+
 }  // namespace impinge::detail::narrow

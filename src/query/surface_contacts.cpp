@@ -131,7 +131,11 @@ class ConvexOnSurface {
   bool is_sidestepped(const Push& push) const {
     constexpr double alike = 0.9;
     if (push.has_point || push.shortest.depth <= 0 || dot(push.shortest.normal, push.way.normal) > alike) return false;
+    const TriangleCorners corners = surface_.tree().corners(push.triangle);
     return std::any_of(made_.begin(), made_.end(), [&](const Axis& made) {
+      // A crate whose corner just overhangs the table is not pushed off by the table's side.
+      const Plane top = Plane::through(corners[farthest_index(corners, made.normal)], made.normal);
+      if (separate(top, body_, frame_).depth < std::min(2 * made.depth, push.way.depth / 16)) return true;
       return 2 * made.depth * dot(made.normal, push.shortest.normal) >= push.shortest.depth &&
              2 * made.depth < push.way.depth;
     });
@@ -313,6 +317,23 @@ double add_convex_contacts(const Surface& a, const Convex& b, const Frame& b_in_
 
 double add_surface_contacts(const Surface& a, const Surface& b, const Pose& b_in_a, double margin, PatchSet& patches) {
   return SurfaceOnSurface(a, b, b_in_a, margin, patches).run();
+}
+
+Axis crossing_axis(const Surface& a, const Surface& b, const Pose& b_in_a) {
+  const Frame frame = Frame::of(b_in_a);
+  Axis sum;
+  a.tree().packs().for_each_nearest_pair(b.tree().packs(), b_in_a, 0, [&](std::uint32_t i, std::uint32_t j) {
+    const std::array corners{a.tree().corners(i), b.tree().corners(j)};
+    const Convex of_a = convex_of_points(corners[0]);
+    const Convex of_b = convex_of_points(corners[1]);
+    const double depth = separate(ConvexPair(of_a, of_b, frame), {.margin = 0}).depth;
+    if (depth <= 0) return 0.0;
+    if (a.has_solid_behind(i)) sum.normal += a.normal(i) * depth;
+    if (b.has_solid_behind(j)) sum.normal -= frame.rotation * b.normal(j) * depth;
+    sum.depth = std::max(sum.depth, depth);
+    return 0.0;
+  });
+  return {normalized(sum.normal, {}), sum.depth};
 }
 
 }  // namespace impinge::detail::narrow

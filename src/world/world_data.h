@@ -109,6 +109,16 @@ struct WorldData {
   }
 
   auto patches_of(std::uint32_t record) const { return patches.chain(pair_contacts[record].first_patch); }
+
+  /// The depth of a pair's deepest point at the last update, or 0 if that is more.
+  double overlap_of(std::uint32_t record) const {
+    double depth = 0;
+    for (const std::uint32_t patch : patches_of(record)) {
+      for (const PatchPoint& point : points_of(patches[patch])) depth = std::max(depth, point.depth);
+    }
+    return depth;
+  }
+
   BodyId id_of(std::uint32_t body) const { return {body, proxies[body].generation}; }
   BodyIndex& index_of(std::uint32_t body) { return proxies[body].fixed ? fixed_bodies : moving_bodies; }
 

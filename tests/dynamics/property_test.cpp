@@ -2,6 +2,7 @@
 
 #include "dynamics/worlds.h"
 #include "impinge/query/pair.h"
+#include "query/cells/nearest_point.h"
 #include "support/meshes.h"
 
 namespace impinge::testing {
@@ -51,24 +52,46 @@ void throw_bodies(World& world, double size, std::uint64_t seed) {
 
 constexpr std::array sizes{0.005, 0.1, 1.0, 50.0};
 
+void shake_room(double size, double dt, std::uint64_t seed) {
+  SCOPED_TRACE(::testing::Message() << "size " << size << ", seed " << seed);
+  World world;
+  const double half = 4 * size;
+  add_fixed(world, room_of(half));
+  throw_bodies(world, size, seed);
+  double least = totals_of(world, gravity, -half).energy;
+  for (int i = 0; i < 200; ++i) {
+    run(world, 1, {.dt = dt});
+    const double energy = totals_of(world, gravity, -half).energy;
+    ASSERT_LT(energy, 1.02 * least) << "step " << i;
+    least = std::min(least, energy);
+  }
+  for (const BodyId id : world.bodies()) EXPECT_LT(max_coordinate(abs(position_of(world, id))), half);
+  EXPECT_TRUE(world.validate());
+}
+
 TEST(Property, NothingLeavesARoomAndEnergyNeverGrows) {
   for (const double size : sizes) {
-    for (std::uint64_t seed = 1; seed <= 20; ++seed) {
-      World world;
-      const double half = 4 * size;
-      add_fixed(world, room_of(half));
-      throw_bodies(world, size, seed);
-      double least = totals_of(world, gravity, -half).energy;
-      for (int i = 0; i < 200; ++i) {
-        run(world, 1, {.dt = std::sqrt(size) / 60});
-        const double energy = totals_of(world, gravity, -half).energy;
-        ASSERT_LT(energy, 1.02 * least) << "size " << size << ", seed " << seed << ", step " << i;
-        least = std::min(least, energy);
-      }
-      for (const BodyId id : world.bodies())
-        EXPECT_LT(max_coordinate(abs(position_of(world, id))), half) << size << ' ' << seed;
-      EXPECT_TRUE(world.validate());
-    }
+    for (std::uint64_t seed = 1; seed <= 20; ++seed) shake_room(size, std::sqrt(size) / 60, seed);
+  }
+}
+
+TEST(Property, NorDoesItForSmallBodiesInLongSteps) {
+  for (std::uint64_t seed = 1; seed <= 30; ++seed) shake_room(0.005, 1.0 / 60, seed);
+}
+
+TEST(Property, NorInACrowd) {
+  World world = heap(6, 8, 4);
+  for (const BodyId id : world.bodies()) {
+    BodyDef def = *world.body(id);
+    def.restitution = 1;
+    def.friction = 0;
+    ASSERT_TRUE(world.set_body(id, def));
+  }
+  double least = totals_of(world, gravity).energy;
+  for (int i = 0; i < 150; ++i) {
+    run(world, 1);
+    ASSERT_LT(totals_of(world, gravity).energy, 1.005 * least) << i;
+    least = std::min(least, totals_of(world, gravity).energy);
   }
 }
 
@@ -207,18 +230,46 @@ TEST(Levels, ABodyKeepsTheShapeThatWasGiven) {
   EXPECT_EQ(world.contacts().size(), 1U) << "a dynamic body is a solid";
 }
 
-TEST(Levels, APegThatLeansIntoTheWallOfItsHoleIsShallow) {
+/// A mesh of 64 sides about the z axis, from the four corners of its section, in millimetres.
+Mesh turned_part(const std::array<Vec3, 4>& section) {
   TriangleMesh bush;
   constexpr std::uint32_t sides = 64;
   for (std::uint32_t i = 0; i < sides; ++i) {
     const Quat turn = Quat::from_axis_angle({0, 0, 1}, 2 * std::numbers::pi * i / sides);
-    for (const Vec3& corner : {Vec3{4.05, 0, 0}, {12, 0, 0}, {12, 0, 9}, {4.05, 0, 9}})
-      bush.vertices.push_back(rotate(turn, corner / 1000));
+    for (const Vec3& corner : section) bush.vertices.push_back(rotate(turn, corner / 1000));
     const std::uint32_t next = 4 * ((i + 1) % sides);
     for (std::uint32_t k = 0; k < 4; ++k) add_quad(bush, 4 * i + k, next + k, next + (k + 1) % 4, 4 * i + (k + 1) % 4);
   }
+  return *Mesh::create(bush);
+}
+
+Mesh bush_with_hole() { return turned_part({{{4.05, 0, 0}, {12, 0, 0}, {12, 0, 9}, {4.05, 0, 9}}}); }
+
+TEST(Levels, ATiltedMeshPegHasItsProvenDepth) {
+  const Mesh bush = bush_with_hole();
+  const Mesh peg = turned_part({{{1, 0, -25}, {4, 0, -25}, {4, 0, 25}, {1, 0, 25}}});
+  Random random(1);
+  for (int i = 0; i < 30; ++i) {
+    const Quat tilt =
+        Quat::from_axis_angle(normalized(Vec3{random.uniform(-1, 1), 1, 0}), random.uniform(-0.008, 0.008));
+    const Pose pose{{random.uniform(2e-4, 4e-4), random.uniform(-2e-4, 2e-4), i % 2 == 0 ? 0.01 : 0.027},
+                    tilt * Quat::from_axis_angle({0, 0, 1}, random.uniform(0, 1))};
+    const ContactSet found = *contacts(bush, {}, peg, pose);
+    ASSERT_FALSE(found.empty());
+    const double proven = closest_points(bush, {}, peg, pose).depth;
+    // The shortest way out may lead into the corner of two facets, and is then longer than that off either.
+    std::vector<Plane> walls;
+    for (const Contact& contact : found) walls.push_back({contact.normal, contact.depth});
+    const std::optional<detail::NearestPoint> way_out = detail::nearest_in_front(walls, 1e-9, 1);
+    ASSERT_TRUE(way_out) << i;
+    EXPECT_NEAR(length(way_out->point), proven, 0.02 * proven) << i;
+    EXPECT_NEAR(found.deepest()->depth, proven, 0.1 * proven) << i;
+  }
+}
+
+TEST(Levels, APegThatLeansIntoTheWallOfItsHoleIsShallow) {
   for (const double height : {0.027, 0.01}) {
-    const ContactSet found = *contacts(*Mesh::create(bush), {}, Cylinder{0.004, 0.025}, {{0.0003, 0, height}});
+    const ContactSet found = *contacts(bush_with_hole(), {}, Cylinder{0.004, 0.025}, {{0.0003, 0, height}});
     ASSERT_FALSE(found.empty());
     EXPECT_NEAR(found.deepest()->depth, 0.000255, 5e-6);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "dynamics/continuous/ground.h"
 #include "dynamics/continuous/sweep.h"
 #include "impinge/query/pair.h"
 #include "shape/category.h"
@@ -26,8 +27,22 @@ constexpr double unswept_share = 0.05;
 constexpr int most_leaders = 4;
 constexpr int sweeping_rounds = 2;
 
+/// A body is lifted out of this many faces at most, where it has sunk by more than this share of its margin.
+constexpr int most_lifts = 3;
+constexpr double resting_share = 0.05;
+
+void for_each_body(const Executor& executor, std::span<const std::uint32_t> bodies, auto visit) {
+  for_each_range(executor, bodies.size(), sweeps_per_task, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) visit(bodies[i]);
+  });
+}
+
 bool has_patches(const WorldData& world, std::uint32_t record) {
   return record != no_record && world.pair_contacts[record].first_patch != no_patch;
+}
+
+bool is_driver(const WorldData& world, std::uint32_t body) {
+  return world.proxies[body].rank == PairRank::kinematic && world.awake.contains(body);
 }
 
 /// The velocity of a body in flight whose path was cut: it has the energy of the place that it did reach.
@@ -48,6 +63,7 @@ void Paths::make_room(const WorldData& world) {
   grow_to(calm_, world.body_slots());
   grow_to(endings_, world.body_slots());
   queue_.reserve(paths_.capacity());
+  shoved_.reserve(most_shoved);
   queued_.grow(world.body_slots());
 }
 
@@ -194,6 +210,10 @@ void Paths::give_way(WorldData& world, std::uint32_t body) {
     std::pair first{1.0, body};
     world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
       if (other == last || world.proxies[other].fixed || world.is_probe(other) || turn < turn_of(world, other)) return;
+      if (is_driver(world, other)) {
+        if (const double share = meeting_share(world, record); share < 1) first = std::min(first, {share, other});
+        return;
+      }
       if (!is_carried && !(world.awake.contains(other) && paths_[other].is_cut) &&
           !needs_sweep(world, other, body, record))
         return;
@@ -203,8 +223,12 @@ void Paths::give_way(WorldData& world, std::uint32_t body) {
     last = first.second;
     const bool was_cut = world.awake.contains(last) && paths_[last].is_cut;
     if (!was_cut && is_swept_aside(world, last, body, first.first)) continue;
-    carry(world, body, last, first.first);
-    stop_at_static_bodies(world, body);
+    if (is_driver(world, last)) {
+      shove_or_wait(world, body, last, first.first);
+    } else {
+      carry(world, body, last, first.first);
+      stop_at_static_bodies(world, body);
+    }
     is_carried = true;
     ++leaders;
   }
@@ -260,6 +284,10 @@ void Paths::sweep_moving_pairs(WorldData& world, bool only_cut, const Executor& 
       meets_[i] = 0;
       if ((calm_[a] & calm_[b]) != 0) continue;
       if (only_cut && !is_cut(a) && !is_cut(b) && !world.is_probe(b)) continue;
+      if (is_cut(b) && is_driver(world, a) && world.is_pushed(b)) {
+        meets_[i] = meeting_share(world, record) < 1 ? 1 : 0;
+        continue;
+      }
       if (!needs_sweep(world, a, b, record)) continue;
       const bool meets = world.is_probe(b)
                              ? !world.proxies[b].ray && !world.pair_contacts[record].touching
@@ -277,6 +305,17 @@ void Paths::sweep_moving_pairs(WorldData& world, bool only_cut, const Executor& 
     queue_.pop_back();
     queued_.erase(body);
     give_way(world, body);
+  }
+}
+
+/// The solver holds each lever still, so a body that turns far in a step ends it in the ground. Were it left there, the
+/// springs would lift it at no cost in energy.
+void Paths::lift_out_of_ground(const WorldData& world, std::uint32_t body) {
+  for (int lifts = 0; lifts < most_lifts; ++lifts) {
+    const GroundTouch touch = deepest_ground_touch(world, body, motion_of(world, body).at(1));
+    if (touch.sinking <= resting_share * reaches_[body].margin) return;
+    if (touch.sinking > 2 * harmless_depth(world.colliders[body].shape)) return;
+    paths_[body].translation += touch.normal * touch.sinking;
   }
 }
 
@@ -305,16 +344,11 @@ bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& se
   return true;
 }
 
-MoveOutcome Paths::follow(WorldData& world, std::vector<std::uint32_t>& awake, std::span<const std::uint8_t> crowded,
-                          const StepSettings& settings, const Executor& executor) {
-  const auto for_each_body = [&](const Executor& on, auto visit) {
-    for_each_range(on, awake.size(), sweeps_per_task, [&](std::size_t first, std::size_t end) {
-      for (std::size_t i = first; i < end; ++i) visit(awake[i]);
-    });
-  };
+void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span<const std::uint8_t> crowded,
+                  const StepSettings& settings, const Executor& executor) {
   // These sweeps ask the pair filter, which belongs to the caller's thread.
   const Executor serial;
-  for_each_body(world.pair_filter ? serial : executor, [&](std::uint32_t body) {
+  for_each_body(world.pair_filter ? serial : executor, awake, [&](std::uint32_t body) {
     Path& path = paths_[body];
     const bool is_sound = is_usable(path.translation) && is_usable(path.rotation) &&
                           is_usable(world.poses[body].position + path.translation);
@@ -339,7 +373,15 @@ MoveOutcome Paths::follow(WorldData& world, std::vector<std::uint32_t>& awake, s
     if (meets_[i] != 0 && world.is_probe(world.emitted[i].b)) report_crossing(world, world.emitted[i]);
   }
 
-  for_each_body(executor, [&](std::uint32_t index) {
+  for_each_body(world.pair_filter ? serial : executor, awake, [&](std::uint32_t body) {
+    if (reaches_[body].travel > reaches_[body].margin && is_coarse(world.scale_of(body), settings))
+      lift_out_of_ground(world, body);
+  });
+}
+
+MoveOutcome Paths::follow(WorldData& world, std::span<const std::uint32_t> awake, const StepSettings& settings,
+                          const Executor& executor) {
+  for_each_body(executor, awake, [&](std::uint32_t index) {
     Movement& body = world.movements[index];
     if (endings_[index] == ended_stopped || !arrive(world, index, settings)) {
       endings_[index] = ended_stopped;

@@ -27,6 +27,13 @@ inline double fastest_point(const WorldData& world, std::uint32_t body) {
 /// What a speed of the settings is multiplied by for bodies of this scale. Small things fall for a shorter time.
 inline double pace_of(double scale) { return scale < 0.5 ? std::sqrt(scale / 0.5) : 1; }
 
+/// Whether a step is long for bodies of this scale: they fall, and so also rock and topple, by much of it within one.
+inline bool is_coarse(double scale, const StepSettings& settings) {
+  constexpr double coarse_fall = 0.01;
+  const double least = 2 * coarse_fall * scale / (settings.dt * settings.dt);
+  return length_squared(settings.gravity) > least * least;
+}
+
 inline bool has_rested(const Movement& body, const StepSettings& settings) {
   return body.rest_time > 0 && body.rest_time >= settings.sleep_time;
 }
@@ -54,14 +61,22 @@ class Paths {
   Path& operator[](std::uint32_t body) { return paths_[body]; }
   const Path& operator[](std::uint32_t body) const { return paths_[body]; }
 
-  /// `awake` lists the bodies whose paths are set. Sleepers that get carried along are woken and added.
-  /// Bodies that are `crowded` may land deep in one another, as long as they cannot pass through.
-  MoveOutcome follow(WorldData& world, std::vector<std::uint32_t>& awake, std::span<const std::uint8_t> crowded,
-                     const StepSettings& settings, const Executor& executor);
+  /// Cuts and bends the paths. `awake` lists the bodies whose paths are set. Sleepers that get carried along are woken
+  /// and added. Bodies that are `crowded` may land deep in one another, as long as they cannot pass through.
+  void sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span<const std::uint8_t> crowded,
+             const StepSettings& settings, const Executor& executor);
+
+  /// Moves the bodies to the ends of their paths.
+  MoveOutcome follow(WorldData& world, std::span<const std::uint32_t> awake, const StepSettings& settings,
+                     const Executor& executor);
 
  private:
   /// Of two that meet, the later in this order gives way: by how far they would go, and kinematic ones first.
   using Turn = std::pair<double, std::uint32_t>;
+
+  /// A body, and its path before.
+  using Shoved = std::pair<std::uint32_t, Path>;
+  static constexpr std::size_t most_shoved = 64;
 
   /// What tells most pairs that they need no sweep, close together.
   struct Reach {
@@ -83,12 +98,17 @@ class Paths {
   void start_at_rest(std::uint32_t body);
   void carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share);
   bool is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t heavy, double share);
+  double meeting_share(const WorldData& world, std::uint32_t record) const;
+  Vec3 way_out_of_ground(const WorldData& world, std::uint32_t body);
+  bool shove(WorldData& world, std::uint32_t body, std::uint32_t leader, double share);
+  void shove_or_wait(WorldData& world, std::uint32_t body, std::uint32_t kinematic, double share);
   void give_way(WorldData& world, std::uint32_t body);
   void queue(const WorldData& world, std::uint32_t body);
   void find_pairs(WorldData& world, std::vector<std::uint32_t>& awake, bool only_cut, double dt,
                   const Executor& executor);
   void sweep_moving_pairs(WorldData& world, bool only_cut, const Executor& executor);
   void report_crossing(WorldData& world, const BodyPair& pair) const;
+  void lift_out_of_ground(const WorldData& world, std::uint32_t body);
   bool arrive(WorldData& world, std::uint32_t body, const StepSettings& settings);
 
   std::vector<Path> paths_;            // by body index
@@ -98,7 +118,9 @@ class Paths {
   std::vector<std::uint8_t> meets_;    // by emitted pair
   std::vector<Turn> queue_;            // a heap
   IndexSet queued_;
-  bool is_carried_ = false;  // some body, in this round
+  std::vector<Shoved> shoved_;
+  std::uint32_t shover_ = 0;  // the kinematic body behind those
+  bool is_carried_ = false;   // some body, in this round
 };
 
 }  // namespace impinge::detail

@@ -20,6 +20,14 @@ double kinetic_energy(const WorldData& world, std::uint32_t body) {
          2;
 }
 
+double deepest_overlap(const WorldData& world, std::uint32_t body) {
+  double depth = 0;
+  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+    if (!world.is_probe(other)) depth = std::max(depth, world.overlap_of(record));
+  });
+  return depth;
+}
+
 }  // namespace
 
 void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> awake, Tiers& tiers,
@@ -28,31 +36,53 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
   members_.reserve(accounts_.capacity());
   members_.clear();
   for (const std::uint32_t body : awake) {
-    if (tiers.crowded()[body] != 0 || !world.is_pushed(body)) continue;
+    if (!world.is_pushed(body)) continue;
     const Tiers::Island island = tiers.island_of(body);
     if (island.is_driven) continue;
     if (island.name == body) accounts_[body] = {.is_grounded = island.is_grounded};
     const Movement& movement = world.movements[body];
     const double mass = world.masses[body].mass;
-    members_.push_back(
-        {body, island.name, movement.force + settings.gravity * (mass * movement.gravity_scale), movement.torque});
     const double noise = noise_speed * pace_of(world.scale_of(body));
-    accounts_[island.name].allowed += std::max(kinetic_energy(world, body), mass * noise * noise / 2);
+    const double energy = std::max(kinetic_energy(world, body), mass * noise * noise / 2);
+    members_.push_back({body, island.name, movement.force + settings.gravity * (mass * movement.gravity_scale),
+                        movement.torque, energy});
+    accounts_[island.name].allowed += energy;
+    accounts_[island.name].is_coarse |= is_coarse(world.scale_of(body), settings);
   }
 }
 
-void EnergyGuard::finish(WorldData& world, const Paths& paths) {
-  for (const auto& [body, island, force, torque] : members_) {
+void EnergyGuard::shorten(const WorldData& world, Paths& paths) {
+  bool is_any_coarse = false;
+  for (const auto& [body, island, force, torque, energy] : members_) {
     Account& account = accounts_[island];
-    account.work += dot(force, paths[body].translation) + dot(torque, paths[body].rotation);
+    const double work = dot(force, paths[body].translation) + dot(torque, paths[body].rotation);
+    account.work += work;
+    // A body that is lifted out of an overlap pays for that only as far as it can.
+    if (-work > energy) account.allowed += std::min(-work - energy, length(force) * deepest_overlap(world, body));
+    // It has felt a whole step of its force, and has gone only part of the way.
+    account.is_grounded |= account.is_coarse && paths[body].is_cut && force != Vec3{};
+    is_any_coarse |= account.is_coarse;
+  }
+  if (!is_any_coarse) return;
+  for (const Member& member : members_) {
+    const Account& account = accounts_[member.island];
+    if (!account.is_coarse || account.allowed + account.work >= 0) continue;
+    paths[member.body].translation *= account.allowed / -account.work;
+    paths[member.body].rotation *= account.allowed / -account.work;
+  }
+}
+
+void EnergyGuard::finish(WorldData& world) {
+  for (const Member& member : members_) {
+    const std::uint32_t body = member.body;
+    Account& account = accounts_[member.island];
     account.energy += kinetic_energy(world, body);
     account.mass += world.masses[body].mass;
     account.momentum += world.movements[body].velocity * world.masses[body].mass;
   }
   for (const Member& member : members_) {
     const Account& account = accounts_[member.island];
-    // A body that is lifted out of an overlap does not pay for that.
-    const double excess = account.energy - (account.allowed + std::max(account.work, 0.0)) * (1 + harmless_gain);
+    const double excess = account.energy - (account.allowed + account.work) * (1 + harmless_gain);
     if (!(excess > 0)) continue;
     const Vec3 common = account.is_grounded ? Vec3{} : account.momentum / account.mass;
     const double relative = account.energy - account.mass * length_squared(common) / 2;

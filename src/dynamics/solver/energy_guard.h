@@ -15,17 +15,21 @@ namespace impinge::detail {
 /// gravity. Both can add energy when a body turns or falls far for its size. It holds only buffers.
 class EnergyGuard {
  public:
-  /// Before any velocity changes. It leaves alone the islands that are crowded, or that a kinematic body drives.
+  /// Before any velocity changes. It leaves alone the islands that a kinematic body drives.
   void begin(const WorldData& world, std::span<const std::uint32_t> awake, Tiers& tiers, const StepSettings& settings);
 
+  /// Before the bodies move: cuts the paths of small bodies that would climb higher than their energy can take them.
+  void shorten(const WorldData& world, Paths& paths);
+
   /// After the bodies have moved. An island that leans on nothing keeps its momentum.
-  void finish(WorldData& world, const Paths& paths);
+  void finish(WorldData& world);
 
  private:
   struct Member {
     std::uint32_t body = 0;
     std::uint32_t island = 0;
     Vec3 force, torque;
+    double energy = 0;  ///< kinetic, at the start
   };
 
   struct Account {
@@ -35,6 +39,7 @@ class EnergyGuard {
     double mass = 0;
     Vec3 momentum;
     bool is_grounded = false;
+    bool is_coarse = false;  ///< some body of it is
   };
 
   std::vector<Member> members_;

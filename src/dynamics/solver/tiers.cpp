@@ -25,6 +25,12 @@ constexpr std::uint32_t crowd_size = 512;  // constraints
 constexpr double loose_sag = 1.5e-3;
 constexpr double loose_sag_share = 0.02;
 
+// And for the top of a heap, in metres. That is worked out where one body has this many times the mass of one that
+// bears a load, or where there are this many bodies to each that is on the ground.
+constexpr double loose_sinking = 2.5e-3;
+constexpr double uneven_masses = 8;
+constexpr std::uint32_t tall_heap = 16;
+
 }  // namespace
 
 /// `sag` is for a body's own weight, in tier 0.
@@ -37,9 +43,28 @@ std::uint8_t Tiers::tier_for(const Load& island, double sag, const StepSettings&
   double work = static_cast<double>(island.constraints) * settings.substeps;
   std::uint8_t tier = 0;
   for (; work > 0 && tier + 1U < count; ++tier, sag /= 4, work *= 2) {
-    if (sag * island.steepest <= loose && (sag * weights <= tight || 2 * work > affordable_work)) break;
+    if (sag * island.steepest <= loose && sag * island.sinking <= loose_sinking &&
+        (sag * weights <= tight || 2 * work > affordable_work))
+      break;
   }
   return tier;
+}
+
+void Tiers::weigh_heaps(const WorldData& world, const Vec3& up) {
+  const auto is_heap = [](const Load& island) {
+    return island.bodies > 2 && island.feet > 0 &&
+           (island.heaviest > uneven_masses * island.lightest_bearer || island.bodies > tall_heap * island.feet);
+  };
+  burdens_.clear(world);
+  if (std::ranges::none_of(all_bodies_, [&](std::uint32_t body) { return is_heap(loads_[body]); })) return;
+  for (const Constraint& constraint : all_constraints_) {
+    if (constraint.kind == ConstraintKind::contact && is_heap(loads_[members_.find(constraint.b)]))
+      burdens_.add(world, constraint, up);
+  }
+  burdens_.weigh([&](std::uint32_t body, double sinking) {
+    Load& island = loads_[members_.find(body)];
+    island.sinking = std::max(island.sinking, sinking);
+  });
 }
 
 void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
@@ -57,6 +82,7 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
     members_.reset(body);
     const double height = dot(to_world(world.poses[body], world.masses[body].centre), up);
     loads_[body] = {.mass = world.masses[body].mass, .scale = world.scale_of(body), .low = height, .high = height};
+    loads_[body].heaviest = loads_[body].mass;
   }
   for (const Constraint& constraint : constraints) {
     Load& b = loads_[constraint.b];
@@ -85,18 +111,24 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
            std::max(sum.high, own.high),
            sum.constraints + own.constraints,
            sum.feet + own.feet,
-           sum.is_driven || own.is_driven};
+           sum.is_driven || own.is_driven,
+           sum.bodies + 1,
+           std::max(sum.heaviest, own.heaviest)};
   }
+  weigh_heaps(world, up);
   const double substep = settings.dt / settings.substeps;
   const double sag = sag_share * length(settings.gravity) * substep * substep;
   is_used_ = {true};
+  has_kinematic_ = false;
   for (const std::uint32_t body : awake) {
     // An island is named by its lowest member, which has come already.
     const std::uint32_t island = members_.find(body);
     tiers_[body] = island == body ? tier_for(loads_[body], sag, settings) : tiers_[island];
     is_used_[tiers_[body]] = true;
     crowded_[body] = loads_[island].constraints > crowd_size ? 1 : 0;
-    if (world.movements[body].motion != BodyMotion::dynamic) tiers_[body] = count;
+    if (loads_[body].mass > 0) continue;
+    tiers_[body] = count;
+    has_kinematic_ = true;
   }
 }
 

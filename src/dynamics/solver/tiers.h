@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/disjoint_sets.h"
+#include "dynamics/solver/burdens.h"
 #include "dynamics/solver/constraint.h"
 #include "impinge/dynamics/step.h"
 #include "world/world_data.h"
@@ -33,6 +34,7 @@ class Tiers {
               const StepSettings& settings);
 
   Island island_of(std::uint32_t body);
+  bool has_kinematic() const { return has_kinematic_; }
 
   /// It lasts until the next call. A constraint of no size is left out, and the others keep their order.
   Tier gather(std::size_t tier);
@@ -51,14 +53,20 @@ class Tiers {
     std::uint32_t constraints = 0;
     std::uint32_t feet = 0;  ///< bodies that lean on one that is not dynamic
     bool is_driven = false;
+    std::uint32_t bodies = 1;
+    double heaviest = 0;
+    double sinking = 0;  ///< the most, as `Burdens` gives it; 0 unless that could matter
   };
 
+  void weigh_heaps(const WorldData& world, const Vec3& up);
   static std::uint8_t tier_for(const Load& island, double sag, const StepSettings& settings);
 
   std::span<const std::uint32_t> all_bodies_;
   std::span<const Constraint> all_constraints_;
   std::array<bool, count> is_used_{};
+  bool has_kinematic_ = false;
   DisjointSets members_;
+  Burdens burdens_;
   std::vector<Load> loads_;          // by body index
   std::vector<std::uint8_t> tiers_;  // likewise; `count` for a body that is not dynamic
   std::vector<std::uint8_t> crowded_;

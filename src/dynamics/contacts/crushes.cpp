@@ -1,0 +1,143 @@
+#include "dynamics/contacts/crushes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "dynamics/contacts/pressing.h"
+#include "world/buffers/grow_to.h"
+
+namespace impinge::detail {
+namespace {
+
+/// A contact passes a push on if its normal has at least this cosine with it.
+constexpr double least_alignment = 0.1;
+
+/// A row that takes up less than this share of the push in overlap is giving way, unless it is deep already and meets
+/// the ground within 60 degrees of squarely.
+constexpr double jammed_share = 0.5;
+constexpr double square_alignment = 0.5;
+
+}  // namespace
+
+void Crushes::begin(const WorldData& world, std::span<const std::uint32_t> awake,
+                    std::span<const Constraint> constraints, Tiers& tiers) {
+  members_.clear();
+  links_.clear();
+  if (!tiers.has_kinematic()) return;
+  grow_to(rows_, world.body_slots());
+  members_.reserve(rows_.capacity());
+  stalled_.reserve(rows_.capacity());
+  links_.reserve(world.patches.slot_count());
+  strained_.reserve(links_.capacity());
+  islands_.grow(world.body_slots());
+  drivers_.grow(world.body_slots());
+  for (const std::uint32_t body : awake) {
+    const Movement& movement = world.movements[body];
+    if (tiers.island_of(body).is_driven) members_.push_back({body, movement.velocity, movement.angular_velocity});
+  }
+  for (const Constraint& contact : constraints) {
+    if (contact.kind != ConstraintKind::contact || contact.size == 0) continue;
+    const Tiers::Island island = tiers.island_of(contact.b);
+    if (!island.is_driven) continue;
+    const ContactPatch& patch = world.patches[contact.source];
+    Link& link = links_.emplace_back(Link{contact, island.name, {}, patch.friction_impulse, patch.twist_impulse});
+    for (std::uint32_t k = 0; k < patch.count; ++k) link.normal_impulses[k] = patch.points[k].normal_impulse;
+  }
+}
+
+/// Follows the push outward from `driver`, body by body, to those that cannot give way.
+double Crushes::free_share_of(std::uint32_t driver) {
+  const auto extended = [](Row row, const Link& link) {
+    return Row{row.direction,
+               row.advance,
+               row.growth + link.growth,
+               row.gaps + std::max(-link.depth, 0.0),
+               std::min(row.room, link.room),
+               row.is_deep || link.is_deep};
+  };
+  for (const Link* link : strained_) rows_[link->contact.a] = rows_[link->contact.b] = {};
+  for (const Link* link : strained_) {
+    Row& row = rows_[link->contact.b];
+    if (link->contact.a == driver && link->advance > row.advance) row = extended({link->normal, link->advance}, *link);
+  }
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (const Link* link : strained_) {
+      Row& a = rows_[link->contact.a];
+      Row& b = rows_[link->contact.b];
+      if (!link->contact.two_sided || (a.advance > 0) == (b.advance > 0)) continue;
+      const bool is_from_a = a.advance > 0;
+      if (dot(link->normal, is_from_a ? a.direction : -b.direction) < least_alignment) continue;
+      (is_from_a ? b : a) = extended(is_from_a ? a : b, *link);
+      has_grown = true;
+    }
+  }
+  double share = 1;
+  for (const Link* link : strained_) {
+    if (link->contact.two_sided || link->contact.a == driver) continue;
+    const Row row = extended(rows_[link->contact.b], *link);
+    const double alignment = -dot(link->normal, row.direction);
+    if (row.is_deep && alignment > square_alignment) return 0;
+    if (alignment < least_alignment || row.growth <= std::lerp(row.gaps, row.advance, jammed_share * alignment))
+      continue;
+    if (row.growth > 0) share = std::min(share, std::max(row.gaps + row.room, 0.0) / row.growth);
+  }
+  return share;
+}
+
+bool Crushes::stall(WorldData& world, const Paths& paths, std::span<const double> pushed) {
+  for (Link& link : links_) {
+    const Constraint& contact = link.contact;
+    if (pushed[contact.source] <= 0) continue;
+    const Pressing pressing(world, paths, contact.a, contact.b, world.patches[contact.source]);
+    const double bearable = bearable_depth(world, contact.a, contact.b);
+    link.normal = pressing.normal;
+    link.depth = pressing.before;
+    link.growth = pressing.after - pressing.before;
+    link.advance = pressing.advance_a;
+    link.is_deep = pressing.before > 2 * bearable;
+    link.room = bearable - std::max(pressing.before, 0.0);
+    if (pressing.after > bearable && link.growth > 0) islands_.insert(link.island);
+  }
+  if (islands_.empty()) return false;
+  strained_.clear();
+  for (const Link& link : links_) {
+    if (pushed[link.contact.source] <= 0 || !islands_.contains(link.island)) continue;
+    strained_.push_back(&link);
+    if (!link.contact.two_sided && link.advance > 0) drivers_.insert(link.contact.a);
+  }
+  stalled_.clear();
+  drivers_.for_each([&](std::uint32_t driver) {
+    const double share = free_share_of(driver);
+    if (share == 1) return;
+    Movement& movement = world.movements[driver];
+    stalled_.push_back({driver, movement.velocity, movement.angular_velocity});
+    movement.velocity *= share;
+    movement.angular_velocity *= share;
+  });
+  islands_.clear();
+  drivers_.clear();
+  if (stalled_.empty()) return false;
+
+  // This also takes back the bounces, which gain speed at each turn between closing walls.
+  for (const auto& [body, velocity, angular_velocity] : members_) {
+    world.movements[body].velocity = velocity;
+    world.movements[body].angular_velocity = angular_velocity;
+  }
+  for (const Link& link : links_) {
+    ContactPatch& patch = world.patches[link.contact.source];
+    patch.friction_impulse = link.friction_impulse;
+    patch.twist_impulse = link.twist_impulse;
+    for (std::uint32_t k = 0; k < patch.count; ++k) patch.points[k].normal_impulse = link.normal_impulses[k];
+  }
+  return true;
+}
+
+void Crushes::release(WorldData& world, Paths& paths) {
+  for (const auto& [body, velocity, angular_velocity] : stalled_) {
+    paths[body].velocity = world.movements[body].velocity = velocity;
+    paths[body].angular_velocity = world.movements[body].angular_velocity = angular_velocity;
+  }
+}
+
+}  // namespace impinge::detail
