@@ -23,7 +23,10 @@ from ._arguments import as_floats, as_vectors
 from .pose import Floats, PoseLike
 from .shapes import ShapeLike, held
 
-__all__ = ["Contacts", "RayHits", "PointsOnShape", "cast_ray", "closest_point", "closest_points", "intersects"]
+__all__ = [
+    "Contacts", "RayHits", "PointsOnShape", "cast_ray", "closest_point", "closest_points", "intersects",
+    "pairs_closest_points", "pairs_intersect",
+]  # fmt: skip
 
 Shapes: TypeAlias = ShapeLike | Sequence[ShapeLike]
 Indices: TypeAlias = NDArray[np.int32]
@@ -74,20 +77,48 @@ class PointsOnShape:
 
 
 def intersects(
-    a: Shapes, poses_a: PoseLike, b: Shapes, poses_b: PoseLike, *, threads: int | None = None
+    a: Shapes, poses_a: PoseLike, b: Shapes, poses_b: PoseLike, *, margin: float = 0, threads: int | None = None
 ) -> NDArray[np.bool_]:
-    """Whether each pair shares a point."""
-    shape, (first, second) = _grids([_poses(poses_a, "poses_a"), _poses(poses_b, "poses_b")], a, b)
-    return _native.batch_intersects(_shapes(a), first, _shapes(b), second, threads).reshape(shape)
+    """Whether the gap of each pair is at most `margin`."""
+    size, sides = _two_sides(a, poses_a, b, poses_b)
+    return _native.batch_intersects(*sides, margin, threads).reshape(size)
 
 
 def closest_points(
-    a: Shapes, poses_a: PoseLike, b: Shapes, poses_b: PoseLike, *, budget: int = 0, threads: int | None = None
+    a: Shapes,
+    poses_a: PoseLike,
+    b: Shapes,
+    poses_b: PoseLike,
+    *,
+    budget: int = 0,
+    cutoff: float = math.inf,
+    threads: int | None = None,
 ) -> Contacts:
     """The contact of each pair, as `impinge.closest_points` gives it."""
-    shape, (first, second) = _grids([_poses(poses_a, "poses_a"), _poses(poses_b, "poses_b")], a, b)
-    records = _native.batch_closest_points(_shapes(a), first, _shapes(b), second, budget, threads).reshape(shape)
-    return Contacts(*[records[name] for name in Contacts.__match_args__])
+    size, sides = _two_sides(a, poses_a, b, poses_b)
+    return _contacts(_native.batch_closest_points(*sides, budget, cutoff, threads).reshape(size))
+
+
+def pairs_intersect(
+    shapes: Sequence[ShapeLike], poses: PoseLike, pairs: ArrayLike, *, margin: float = 0, threads: int | None = None
+) -> NDArray[np.bool_]:
+    """`intersects` for a list of pairs, each two indices into `shapes`. The pairs run along the result's last axis."""
+    size, sides = _listed_sides(shapes, poses, pairs)
+    return _native.batch_intersects(*sides, margin, threads).reshape(size)
+
+
+def pairs_closest_points(
+    shapes: Sequence[ShapeLike],
+    poses: PoseLike,
+    pairs: ArrayLike,
+    *,
+    budget: int = 0,
+    cutoff: float = math.inf,
+    threads: int | None = None,
+) -> Contacts:
+    """`closest_points` for a list of pairs, as in `pairs_intersect`."""
+    size, sides = _listed_sides(shapes, poses, pairs)
+    return _contacts(_native.batch_closest_points(*sides, budget, cutoff, threads).reshape(size))
 
 
 def cast_ray(
@@ -111,6 +142,32 @@ def closest_point(
     size, (given, places) = _grids([as_vectors(points, "points"), _poses(poses, "poses")], shape)
     records = _native.batch_closest_point(given, _shapes(shape), places, threads).reshape(size)
     return PointsOnShape(*[records[name] for name in PointsOnShape.__match_args__])
+
+
+_Sides: TypeAlias = tuple[tuple[int, ...], tuple[object, ...]]
+"""The shape of the results; and for A and then B, the shapes, the poses and which of their columns to take."""
+
+
+def _two_sides(a: Shapes, poses_a: PoseLike, b: Shapes, poses_b: PoseLike) -> _Sides:
+    size, (first, second) = _grids([_poses(poses_a, "poses_a"), _poses(poses_b, "poses_b")], a, b)
+    return size, (_shapes(a), first, None, _shapes(b), second, None)
+
+
+def _listed_sides(shapes: Sequence[ShapeLike], poses: PoseLike, pairs: ArrayLike) -> _Sides:
+    if not isinstance(shapes, Sequence):
+        raise ValueError("shapes must be a list")
+    listed = as_floats(pairs, "pairs")
+    listed = listed.reshape(0, 2) if listed.size == 0 else listed
+    if listed.shape[1:] != (2,) or not np.all((listed >= 0) & (listed < len(shapes)) & (listed == np.floor(listed))):
+        raise ValueError(f"pairs must have the shape (n, 2), and hold indices into the {len(shapes)} shapes")
+    size, (grid,) = _grids([_poses(poses, "poses")], shapes)
+    of_a, of_b = listed.astype(np.int64).T.tolist()
+    natives = _shapes(shapes)
+    return (*size[:-1], len(listed)), (natives, grid, of_a, natives, grid, of_b)
+
+
+def _contacts(records: NDArray[Any]) -> Contacts:
+    return Contacts(*[records[name] for name in Contacts.__match_args__])
 
 
 def _shapes(shapes: Shapes) -> list[_native.Shape]:

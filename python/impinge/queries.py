@@ -10,18 +10,21 @@ from .results import CastHit, Contact, Feature, PointOnShape, RayHit, to_cast_hi
 from .shapes import ShapeLike, held
 
 
-def intersects(a: ShapeLike, pose_a: PoseLike, b: ShapeLike, pose_b: PoseLike) -> bool:
-    """Whether the two share a point, touching included. It stops as soon as it knows."""
-    return _native.intersects(held(a), pose_a, held(b), pose_b)
+def intersects(a: ShapeLike, pose_a: PoseLike, b: ShapeLike, pose_b: PoseLike, *, margin: float = 0) -> bool:
+    """Whether the gap between the two is at most `margin`, so touching counts. It stops as soon as it knows."""
+    return _native.intersects(held(a), pose_a, held(b), pose_b, margin)
 
 
-def closest_points(a: ShapeLike, pose_a: PoseLike, b: ShapeLike, pose_b: PoseLike, *, budget: int = 0) -> Contact:
+def closest_points(
+    a: ShapeLike, pose_a: PoseLike, b: ShapeLike, pose_b: PoseLike, *, budget: int = 0, cutoff: float = math.inf
+) -> Contact:
     """One contact, whether the two are apart, touching or overlapping.
 
     For an overlap, `depth` is the length of the shortest translation that separates the whole shapes, convex or not.
     `budget` is the work allowed for a non-convex depth, and 0 the default; less gives wider bounds, never wrong ones.
+    A gap wider than `cutoff` is not measured, which is far quicker: `depth` is then minus infinity.
     """
-    return to_contact(_native.closest_points(held(a), pose_a, held(b), pose_b, budget))
+    return to_contact(_native.closest_points(held(a), pose_a, held(b), pose_b, budget, cutoff))
 
 
 def contacts(a: ShapeLike, pose_a: PoseLike, b: ShapeLike, pose_b: PoseLike, *, margin: float = 0) -> list[Contact]:

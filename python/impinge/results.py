@@ -14,7 +14,7 @@ class Feature(NamedTuple):
     child: int | None
     """In a compound, an index into its `paths`."""
     triangle: int | None
-    """In a mesh or a height field, the triangle as given."""
+    """In a mesh or a height field, the triangle as given; in a point cloud, the point."""
 
 
 @dataclass(eq=False, slots=True)

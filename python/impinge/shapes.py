@@ -5,13 +5,13 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterable
 from os import PathLike
-from typing import Any, ClassVar, Generic, Literal, Protocol, Self, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import as_number
+from ._arguments import as_floats, as_number
 from .pose import Floats, Pose, PoseLike
 from .results import MassProperties
 
@@ -64,6 +64,22 @@ class Shape:
         """For `density` in kg/m³. A shape whose volume is zero or infinite has none."""
         return MassProperties(*self._held.mass(density))
 
+    def scaled(self, scale: ArrayLike) -> Shape:
+        """The shape at one scale, or at one for each axis; a negative one mirrors it.
+
+        A mesh or a height field becomes a `Scaled`, which copies nothing. Any other becomes a plain shape of the new
+        size. An uneven scale is refused if it would leave a round shape out of round, or shear a compound's child.
+        """
+        result: Shape = wrap(_native.make_shape("scaled", (self._held, _per_axis(scale))))
+        if isinstance(result, Scaled):
+            # A pickle then holds the original once, however many scales it has.
+            result._original = self.shape if isinstance(self, Scaled) else self
+        return result
+
+    def triangles(self, segments: int = 32, plane_size: float = 100) -> tuple[Floats, NDArray[np.uint32]]:
+        """Vertices and faces, for drawing. A circle gets `segments` sides, and a half-space a square of `plane_size`."""
+        return self._held.triangles(segments, plane_size)
+
     def _arguments(self) -> tuple[Any, ...]:
         return self._held.arguments()
 
@@ -89,6 +105,11 @@ def held(shape: ShapeLike) -> _native.Shape:
     if hasattr(shape, "vertices") and hasattr(shape, "faces"):
         return Mesh(shape)._held
     raise ValueError(f"a shape, or something with vertices and faces, is needed, not {type(shape).__name__}")
+
+
+def _per_axis(scale: ArrayLike) -> Floats:
+    array = as_floats(scale, "scale")
+    return np.full(3, array) if array.ndim == 0 else array
 
 
 def wrap(native: _native.Shape) -> Any:
@@ -281,22 +302,72 @@ def as_mesh(mesh: Mesh | HasTriangles) -> Mesh:
     return mesh if isinstance(mesh, Mesh) else Mesh(mesh)
 
 
+class PointCloud(Shape, type_name="points"):
+    """A ball of `radius` about each of an (n, 3) array of points. `Feature.triangle` is the index of a point."""
+
+    __slots__ = ()
+    points = Argument[Floats](0)
+    radius = Argument[float](1)
+
+    def __init__(self, points: ArrayLike, radius: float) -> None:
+        super().__init__(points, radius)
+
+
+class Scaled(Shape, type_name="scaled"):
+    """A mesh or a height field at a scale, which shares the original's triangles and trees. `Shape.scaled` makes one."""
+
+    __slots__ = ("_original",)
+    scale = Argument[Floats](1)
+
+    def __init__(self) -> None:
+        raise ValueError("call `scaled` on a mesh or a height field")
+
+    @property
+    def shape(self) -> Shape:
+        """The original."""
+        if not hasattr(self, "_original"):
+            self._original: Shape = wrap(self._held.arguments()[0])
+        return self._original
+
+    def _arguments(self) -> tuple[Any, ...]:
+        return self.shape, self.scale
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Shape.scaled, self._arguments()
+
+
+class Material(NamedTuple):
+    """Of a compound's child. In a world, what is given replaces the body's own."""
+
+    friction: float | None = None
+    restitution: float | None = None
+
+
+def _material(given: Any = ()) -> Material:
+    return Material(*given)
+
+
 class Compound(Shape, type_name="compound"):
-    """Several shapes that move as one, each given with its pose. Its solid is their union."""
+    """Several shapes that move as one, each given with its pose, and perhaps a `Material`. Its solid is their union."""
 
     __slots__ = ()
 
-    def __init__(self, children: Iterable[tuple[ShapeLike, PoseLike]]) -> None:
+    def __init__(self, children: Iterable[tuple[ShapeLike, PoseLike] | tuple[ShapeLike, PoseLike, Material]]) -> None:
         try:
-            pairs = [(held(shape), pose) for shape, pose in children]
+            parts = [(held(shape), pose, *_material(*more)) for shape, pose, *more in children]
         except TypeError:
-            raise ValueError("children must be pairs of a shape and its pose") from None
-        super().__init__(pairs)
+            raise ValueError("each child must be a shape and its pose, and perhaps a Material") from None
+        super().__init__(parts)
 
     @property
     def children(self) -> list[tuple[Shape, Pose]]:
         """Each child with its pose, as they were given."""
-        return [(wrap(shape), Pose.of(pose)) for shape, pose in self._held.arguments()[0]]
+        return [(wrap(shape), Pose.of(pose)) for shape, pose, *_ in self._held.arguments()[0]]
+
+    @property
+    def materials(self) -> list[Material]:
+        """Of each child."""
+        return [Material(*child[2:]) for child in self._held.arguments()[0]]
 
     @property
     def paths(self) -> list[tuple[int, ...]]:
@@ -304,4 +375,5 @@ class Compound(Shape, type_name="compound"):
         return self._held.part_paths()
 
     def _arguments(self) -> tuple[Any, ...]:
-        return (self.children,)
+        given = zip(self.children, self.materials, strict=True)
+        return ([(*child, material) if material != Material() else child for child, material in given],)

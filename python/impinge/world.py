@@ -184,9 +184,16 @@ class World:
     def cast_shape(
         self, shape: ShapeLike, pose: PoseLike, translation: ArrayLike, **options: Unpack[QueryOptions]
     ) -> tuple[BodyId, CastHit] | None:
-        """The first body that `shape` meets as it moves by `translation`."""
+        """The first body that `shape` meets as it moves by `translation`. It slides over what it rests on."""
         body, hit = _native.world_cast(self._held, held(shape), pose, translation, options)
         return (BodyId(*body), to_cast_hit(hit)) if hit else None
+
+    def cast_shape_all(
+        self, shape: ShapeLike, pose: PoseLike, translation: ArrayLike, **options: Unpack[QueryOptions]
+    ) -> list[tuple[BodyId, CastHit]]:
+        """The first hit on each body, earliest first."""
+        hits = _native.world_cast_all(self._held, held(shape), pose, translation, options)
+        return [(BodyId(*body), to_cast_hit(hit)) for body, hit in hits if hit]
 
     def overlapping(self, shape: ShapeLike, pose: PoseLike = None, **options: Unpack[QueryOptions]) -> list[BodyId]:
         """The bodies that share a point with `shape`."""

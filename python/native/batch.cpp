@@ -80,13 +80,24 @@ py::dtype ray_record_dtype() {
                                           {"body", "i4", offsetof(RayRecord, body)}});
 }
 
-/// One shape for all columns, or one for each, at the poses of a grid.
+/// One shape for all columns, or one for each, at the poses of a grid. `chosen` may list the columns to take instead.
 class PlacedGrid {
  public:
-  PlacedGrid(const py::list& shapes, Object poses) : poses_(poses, {3, 7, 16}) {
+  PlacedGrid(const py::list& shapes, Object poses, Object chosen = py::none()) : poses_(poses, {3, 7, 16}) {
     for (const py::handle shape : shapes) shapes_.push_back(to_shape(shape));
     if (shapes_.size() != 1 && shapes_.size() != poses_.columns()) raise({"there must be one shape for each column"});
     step_ = shapes_.size() == 1 ? 0 : 1;
+    if (chosen.is_none()) return;
+    std::vector<std::size_t> columns;
+    std::vector<Shape> taken;
+    for (const py::handle column : chosen) {
+      columns.push_back(column.cast<std::size_t>());
+      if (columns.back() >= poses_.columns()) raise({"pairs: there is no shape " + std::to_string(columns.back())});
+      taken.push_back(shape(columns.back()));
+    }
+    poses_.take_columns(std::move(columns));
+    shapes_ = std::move(taken);
+    step_ = 1;
   }
 
   const Shape& shape(std::size_t column) const { return shapes_[column * step_]; }
@@ -95,7 +106,8 @@ class PlacedGrid {
   bool has_composites() const {
     return std::any_of(shapes_.begin(), shapes_.end(), [](const Shape& shape) {
       return std::holds_alternative<Mesh>(shape) || std::holds_alternative<HeightField>(shape) ||
-             std::holds_alternative<Compound>(shape);
+             std::holds_alternative<Compound>(shape) || std::holds_alternative<PointCloud>(shape) ||
+             std::holds_alternative<Scaled>(shape);
     });
   }
 
@@ -105,13 +117,16 @@ class PlacedGrid {
   Grid poses_;
 };
 
-py::array all_intersects(Object shapes_a, Object poses_a, Object shapes_b, Object poses_b, Object threads) {
-  const PlacedGrid a(shapes_a, poses_a);
-  const PlacedGrid b(shapes_b, poses_b);
+py::array all_intersects(Object shapes_a, Object poses_a, Object columns_a, Object shapes_b, Object poses_b,
+                         Object columns_b, Object margin, Object threads) {
+  const PlacedGrid a(shapes_a, poses_a, columns_a);
+  const PlacedGrid b(shapes_b, poses_b, columns_b);
+  const double gap = to_number(margin, "margin");
   b.poses().require_size_of(a.poses());
   const auto query = [&](std::size_t row, std::size_t column, bool& out, BatchScratch& scratch) {
-    const Intersects answer = intersects(a.shape(column), a.poses().pose(row, column, scratch.first, scratch.error),
-                                         b.shape(column), b.poses().pose(row, column, scratch.second, scratch.error));
+    const Intersects answer =
+        intersects(a.shape(column), a.poses().pose(row, column, scratch.first, scratch.error), b.shape(column),
+                   b.poses().pose(row, column, scratch.second, scratch.error), gap);
     if (!answer.ok()) scratch.error = answer.error();
     out = answer.ok() && answer;
   };
@@ -119,12 +134,12 @@ py::array all_intersects(Object shapes_a, Object poses_a, Object shapes_b, Objec
                          a.has_composites() || b.has_composites() ? slow_items : quick_items);
 }
 
-py::array all_closest_points(Object shapes_a, Object poses_a, Object shapes_b, Object poses_b, Object budget,
-                             Object threads) {
-  const PlacedGrid a(shapes_a, poses_a);
-  const PlacedGrid b(shapes_b, poses_b);
+py::array all_closest_points(Object shapes_a, Object poses_a, Object columns_a, Object shapes_b, Object poses_b,
+                             Object columns_b, Object budget, Object cutoff, Object threads) {
+  const PlacedGrid a(shapes_a, poses_a, columns_a);
+  const PlacedGrid b(shapes_b, poses_b, columns_b);
   b.poses().require_size_of(a.poses());
-  const ClosestOptions options{.budget = to_count(budget, "budget", UINT64_MAX)};
+  const ClosestOptions options{.budget = to_count(budget, "budget", UINT64_MAX), .cutoff = to_number(cutoff, "cutoff")};
   const auto query = [&](std::size_t row, std::size_t column, ContactRecord& out, BatchScratch& scratch) {
     const ClosestPoints c =
         closest_points(a.shape(column), a.poses().pose(row, column, scratch.first, scratch.error), b.shape(column),

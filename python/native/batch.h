@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <vector>
 
 #include "convert.h"
 #include "interruptible.h"
@@ -20,6 +21,7 @@ class Grid {
   std::size_t columns() const { return columns_; }
 
   const double* at(std::size_t row, std::size_t column) const {
+    if (!taken_.empty()) column = taken_[column];
     return data_ + static_cast<py::ssize_t>(row) * row_step_ + static_cast<py::ssize_t>(column) * column_step_;
   }
 
@@ -37,6 +39,12 @@ class Grid {
     return converted;
   }
 
+  /// From now on it has these columns of the array, in this order.
+  void take_columns(std::vector<std::size_t> columns) {
+    columns_ = columns.size();
+    taken_ = std::move(columns);
+  }
+
   void require_size_of(const Grid& other) const;
 
  private:
@@ -49,6 +57,7 @@ class Grid {
   std::size_t width_ = 0;
   py::ssize_t row_step_ = 0;
   py::ssize_t column_step_ = 0;
+  std::vector<std::size_t> taken_;
 };
 
 /// What a batch of rays gives for each.

@@ -18,16 +18,17 @@ struct PlacedPair {
   Pose pose_b;
 };
 
-bool one_intersects(Object a, Object pose_a, Object b, Object pose_b) {
+bool one_intersects(Object a, Object pose_a, Object b, Object pose_b, Object margin) {
   const PlacedPair pair(a, pose_a, b, pose_b);
-  const Intersects answer = without_gil([&] { return intersects(pair.a, pair.pose_a, pair.b, pair.pose_b); });
+  const double gap = to_number(margin, "margin");
+  const Intersects answer = without_gil([&] { return intersects(pair.a, pair.pose_a, pair.b, pair.pose_b, gap); });
   if (!answer.ok()) raise(answer.error());
   return static_cast<bool>(answer);
 }
 
-py::object one_closest_points(Object a, Object pose_a, Object b, Object pose_b, Object budget) {
+py::object one_closest_points(Object a, Object pose_a, Object b, Object pose_b, Object budget, Object cutoff) {
   const PlacedPair pair(a, pose_a, b, pose_b);
-  const ClosestOptions options{.budget = to_count(budget, "budget", UINT64_MAX)};
+  const ClosestOptions options{.budget = to_count(budget, "budget", UINT64_MAX), .cutoff = to_number(cutoff, "cutoff")};
   const ClosestPoints found =
       without_gil([&] { return closest_points(pair.a, pair.pose_a, pair.b, pair.pose_b, options); });
   if (!found.ok()) raise(found.error());

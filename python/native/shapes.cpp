@@ -4,6 +4,7 @@
 #include "bindings.h"
 #include "convert.h"
 #include "impinge/mesh_file/mesh_file.h"
+#include "impinge/shape/triangles.h"
 #include "impinge/solid/booleans.h"
 
 // A shape is made from, and gives back, the arguments of its class in python/impinge/shapes.py.
@@ -41,6 +42,18 @@ Shape make_hull(Arguments given) {
   return checked(without_gil([&] { return ConvexHull::create(std::move(points)); }));
 }
 
+Shape make_cloud(Arguments given) {
+  std::vector<Vec3> points = to_points(given[0], "points");
+  const double radius = to_number(given[1], "radius");
+  return checked(without_gil([&] { return PointCloud::create(std::move(points), radius); }));
+}
+
+Shape make_scaled(Arguments given) {
+  const Shape& shape = to_shape(given[0]);
+  const Vec3 scale = to_vec(given[1], "scale");
+  return checked(without_gil([&] { return scaled(shape, scale); }));
+}
+
 Shape make_height_field(Arguments given) {
   const Doubles heights = to_doubles(given[0], "heights");
   if (heights.ndim() != 2) raise({"heights must be an array of shape (rows, columns)"});
@@ -66,8 +79,12 @@ Shape make_mesh(Arguments given) {
 Shape make_compound(Arguments given) {
   std::vector<CompoundChild> children;
   for (const py::handle child : given[0]) {
-    const auto pair = child.cast<py::tuple>();
-    children.push_back({to_shape(pair[0]), to_pose(pair[1], "a child's pose")});
+    const auto fields = child.cast<py::tuple>();
+    const auto given_number = [&](std::size_t place, const char* name) {
+      return fields[place].is_none() ? std::nullopt : std::optional(to_number(fields[place], name));
+    };
+    children.push_back({to_shape(fields[0]), to_pose(fields[1], "a child's pose"), given_number(2, "friction"),
+                        given_number(3, "restitution")});
   }
   return checked(Compound::create(std::move(children)));
 }
@@ -89,6 +106,8 @@ HeldShape make_shape(const std::string& type, Arguments arguments) {
       {"convex", make_hull},
       {"heightfield", make_height_field},
       {"mesh", make_mesh},
+      {"points", make_cloud},
+      {"scaled", make_scaled},
       {"compound", make_compound}};
   HeldShape made{makers.at(type)(arguments)};
   checked(validate(made.shape));
@@ -109,6 +128,8 @@ py::tuple arguments_of(const Box& box) { return py::make_tuple(from_vec(box.half
 py::tuple arguments_of(const Ellipsoid& ellipsoid) { return py::make_tuple(from_vec(ellipsoid.radii)); }
 py::tuple arguments_of(const HalfSpace& half) { return py::make_tuple(from_vec(half.normal), half.offset); }
 py::tuple arguments_of(const ConvexHull& hull) { return py::make_tuple(from_points(hull.points())); }
+py::tuple arguments_of(const PointCloud& cloud) { return py::make_tuple(from_points(cloud.points()), cloud.radius()); }
+py::tuple arguments_of(const Scaled& s) { return py::make_tuple(HeldShape{s.shape()}, from_vec(s.scale())); }
 
 py::tuple arguments_of(const Ray& ray) {
   return py::make_tuple(from_vec(ray.origin), from_vec(ray.direction), ray.length);
@@ -133,8 +154,9 @@ py::tuple arguments_of(const Mesh& mesh) {
 
 py::tuple arguments_of(const Compound& compound) {
   py::list children;
-  for (const auto& [shape, pose] : compound.children()) {
-    children.append(py::make_tuple(HeldShape{shape}, from_pose(pose)));
+  const auto or_none = [](const std::optional<double>& value) { return value ? py::cast(*value) : py::none(); };
+  for (const auto& [shape, pose, friction, restitution] : compound.children()) {
+    children.append(py::make_tuple(HeldShape{shape}, from_pose(pose), or_none(friction), or_none(restitution)));
   }
   return py::make_tuple(children);
 }
@@ -147,6 +169,13 @@ py::list part_paths(const HeldShape& held) {
     paths.append(py::tuple(path));
   }
   return paths;
+}
+
+py::tuple shape_triangles(const HeldShape& held, Object segments, Object plane_size) {
+  const TriangleOptions options{static_cast<std::uint32_t>(to_count(segments, "segments", UINT32_MAX)),
+                                to_number(plane_size, "plane_size")};
+  const TriangleMesh mesh = checked(without_gil([&] { return triangles_of(held.shape, options); }));
+  return py::make_tuple(from_points(mesh.vertices), from_faces(mesh));
 }
 
 py::tuple solid_facts(const HeldShape& held) {
@@ -178,7 +207,10 @@ py::tuple read_mesh(Object path) {
 
 void bind_shapes(py::module_& module) {
   py::class_<HeldShape>(module, "Shape")
-      .def("type", [](const HeldShape& held) { return from_text(type_name(held.shape)); })
+      .def("type",
+           [](const HeldShape& held) {
+             return from_text(std::holds_alternative<Scaled>(held.shape) ? "scaled" : type_name(held.shape));
+           })
       .def("arguments",
            [](const HeldShape& held) {
              return std::visit([](const auto& one) { return arguments_of(one); }, held.shape);
@@ -190,6 +222,7 @@ void bind_shapes(py::module_& module) {
              const double value = to_number(density, "density");
              return from_mass(checked(without_gil([&] { return mass_properties(held.shape, value); })));
            })
+      .def("triangles", shape_triangles)
       .def("part_paths", part_paths)
       .def("solid_facts", solid_facts)
       .def("combine", combine);

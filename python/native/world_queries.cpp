@@ -66,6 +66,17 @@ py::object world_cast(HeldWorld& held, Object shape, Object pose, Object transla
   return py::make_tuple(from_body(found.body), from_hit(found.hit));
 }
 
+py::object world_cast_all(HeldWorld& held, Object shape, Object pose, Object translation, Object options) {
+  const Shape& moved = to_shape(shape);
+  const Pose start = to_pose(pose, "pose");
+  const Vec3 move = to_vec(translation, "translation");
+  const QueryFilter filter = to_filter(options);
+  const auto hits = ask(held, [&](const World& world) { return world.cast_shape_all(moved, start, move, filter); });
+  py::list list;
+  for (const auto& [body, hit] : hits) list.append(py::make_tuple(from_body(body), from_hit(hit)));
+  return list;
+}
+
 py::object world_overlapping(HeldWorld& held, Object shape, Object pose, Object options) {
   const Shape& probe = to_shape(shape);
   const Pose place = to_pose(pose, "pose");
@@ -93,6 +104,7 @@ void bind_world_queries(py::module_& module) {
   module.def("world_ray", world_ray);
   module.def("world_rays", world_rays);
   module.def("world_cast", world_cast);
+  module.def("world_cast_all", world_cast_all);
   module.def("world_overlapping", world_overlapping);
   module.def("world_nearest", world_nearest);
 }

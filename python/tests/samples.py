@@ -31,6 +31,8 @@ def every_shape() -> list[impinge.Shape]:
         impinge.Ray((0, 0, 0), (1, 0, 0), 2),
         impinge.HeightField([[0, 0.1, 0], [0.2, 0, 0.1]], 0.5, 0.7, holes=[1], thickness=1),
         impinge.Mesh(Cuboid((0, 0, 0), (0.5, 0.6, 0.7))),
+        impinge.Mesh(Cuboid((0, 0, 0), (1, 1, 1))).scaled((0.5, -0.6, 0.7)),
+        impinge.PointCloud(CORNERS, 0.2),
         impinge.Compound([(impinge.Sphere(0.2), (0, 0, 1)), (impinge.Compound([(impinge.Sphere(0.3), None)]), None)]),
     ]
 

@@ -107,6 +107,10 @@ inline constexpr double least_squared_direction = 1e-200;
 /// Normalising leaves a quaternion's squared length this close to 1, and doing so again would only change its bits.
 inline constexpr double unit_quaternion = 0x1p-50;
 
+/// A compound's child that is turned by no more than this many radians off the axes stands square to them: a quarter
+/// turn that went through single precision is about this far off.
+inline constexpr double square_child = 1e-6;
+
 /// A hull no thicker than this share of its largest coordinate is flat: its thickness is the rounding of its points.
 inline constexpr double flat_hull = 0x1p-50;
 

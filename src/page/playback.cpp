@@ -1,10 +1,14 @@
 #include "impinge/page/playback.h"
 
 #include <array>
+#include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <optional>
+#include <tuple>
 #include <utility>
 
+#include "impinge/shape/triangles.h"
 #include "page/payload.h"
 
 namespace impinge {
@@ -22,7 +26,7 @@ constexpr double playback_normal_step = 1.0 / 1024;
 
 std::size_t items_in(const PlaybackFrame& frame) { return 1 + frame.poses.size() + frame.contacts.size(); }
 
-/// Describes shapes for the page, and writes each distinct mesh once.
+/// Describes shapes for the page, and writes each distinct mesh once. Shapes that differ only in size share one.
 class DrawnShapes {
  public:
   void add(nlohmann::json& parts, const Shape& shape, const Pose& pose) {
@@ -31,7 +35,6 @@ class DrawnShapes {
       return;
     }
     nlohmann::json part = std::visit([this](const auto& held) { return this->describe(held); }, shape);
-    if (!part.contains("type")) part["type"] = type_name(shape);
     const Quat& turn = pose.rotation;
     part["position"] = list(pose.position);
     part["rotation"] = {turn.x, turn.y, turn.z, turn.w};
@@ -42,52 +45,69 @@ class DrawnShapes {
   const PageBytes& meshes() const { return meshes_; }
 
  private:
+  /// A shape's data, or else its kind and its slenderness.
+  using Key = std::tuple<const void*, std::size_t, double>;
+
+  static constexpr double thinnest = 0.004;  // so that points, segments and flat shapes can be seen
+
   static nlohmann::json list(const Vec3& v) { return {v.x, v.y, v.z}; }
-  static nlohmann::json sized(const Vec3& half) { return {{"size", list(half)}}; }
-  static nlohmann::json segment(const Vec3& from, const Vec3& to) {
-    return {{"type", "segment"}, {"from", list(from)}, {"to", list(to)}};
-  }
-  static nlohmann::json mesh_at(std::size_t index) { return {{"type", "mesh"}, {"mesh", index}}; }
-
-  std::size_t write(const TriangleMesh& mesh) {
-    meshes_.add_mesh(mesh);
-    return count_++;
+  static nlohmann::json segment(const TriangleMesh& ends) {
+    return {{"type", "segment"}, {"from", list(ends.vertices.front())}, {"to", list(ends.vertices.back())}};
   }
 
-  template <typename Shared>
-  nlohmann::json shared_mesh(const Shared& shape) {
-    const auto [place, is_new] = known_.try_emplace(&shape.data(), count_);
-    if (is_new) write(shape.triangles());
-    return mesh_at(place->second);
+  /// With no key, the mesh is not shared.
+  nlohmann::json mesh_of(const Shape& shape, const std::optional<Key>& key, const Vec3& size = {1, 1, 1}) {
+    const std::size_t index = key ? known_.try_emplace(*key, count_).first->second : count_;
+    if (index == count_) {
+      meshes_.add_mesh(*triangles_of(shape));
+      ++count_;
+    }
+    return {{"type", "mesh"}, {"mesh", index}, {"size", list(size)}};
   }
 
-  template <typename Round>
-  static nlohmann::json describe(const Round& shape) {
-    return sized({shape.radius, shape.radius, shape.half_length});
+  nlohmann::json sized(const Shape& unit, Vec3 size, double slenderness = 0) {
+    for (std::size_t axis = 0; axis < 3; ++axis) size[axis] = size[axis] > 0 ? size[axis] : thinnest;
+    nlohmann::json part = mesh_of(unit, Key{nullptr, unit.index(), slenderness}, size);
+    part["smooth"] = !std::holds_alternative<Box>(unit);
+    return part;
   }
-  static nlohmann::json describe(const Sphere& sphere) { return sized(Vec3{1, 1, 1} * sphere.radius); }
-  static nlohmann::json describe(const Box& box) { return sized(box.half_extents); }
-  static nlohmann::json describe(const Ellipsoid& ellipsoid) { return sized(ellipsoid.radii); }
+
+  nlohmann::json describe(const Sphere& s) { return sized(Sphere{1}, Vec3{1, 1, 1} * s.radius); }
+  nlohmann::json describe(const Ellipsoid& s) { return sized(Sphere{1}, s.radii); }
+  nlohmann::json describe(const Box& s) { return sized(Box{{1, 1, 1}}, s.half_extents); }
+  nlohmann::json describe(const Cylinder& s) { return sized(Cylinder{1, 1}, {s.radius, s.radius, s.half_length}); }
+  nlohmann::json describe(const Cone& s) { return sized(Cone{1, 1}, {s.radius, s.radius, s.half_length}); }
+  nlohmann::json describe(const Capsule& s) {
+    const double radius = std::max(s.radius > 0 ? s.radius : thinnest, 1e-6 * s.half_length);
+    // Capsules that are within a few thousandths of each other's proportions share a mesh.
+    int exponent = 0;
+    const double fraction = std::frexp(s.half_length / radius, &exponent);
+    const double slenderness = std::ldexp(std::round(fraction * 256), exponent - 8);
+    return sized(Capsule{1, slenderness}, {radius, radius, radius}, slenderness);
+  }
+  nlohmann::json describe(const Triangle& s) { return mesh_of(s, std::nullopt); }
+  nlohmann::json describe(const Mesh& s) { return mesh_of(s, Key{&s.data(), 0, 0}); }
+  nlohmann::json describe(const HeightField& s) { return mesh_of(s, Key{&s.data(), 0, 0}); }
+  nlohmann::json describe(const PointCloud& s) {
+    return mesh_of(s.radius() > 0 ? s : *PointCloud::create(s.points(), thinnest), Key{&s.data(), 0, 0});
+  }
+  nlohmann::json describe(const ConvexHull& s) {
+    const TriangleMesh surface = *triangles_of(s);
+    return surface.triangles.empty() ? segment(surface) : mesh_of(s, Key{&s.data(), 0, 0});
+  }
+  nlohmann::json describe(const Scaled& s) {
+    const auto* mesh = std::get_if<Mesh>(&s.shape());
+    nlohmann::json part = mesh != nullptr ? describe(*mesh) : describe(std::get<HeightField>(s.shape()));
+    part["size"] = list(s.scale());
+    return part;
+  }
   static nlohmann::json describe(const Compound&) { return {}; }
-  static nlohmann::json describe(const Ray& ray) {
-    return segment(ray.origin, ray.origin + normalized(ray.direction) * ray.length);
-  }
-  static nlohmann::json describe(const HalfSpace& half) {
-    return {{"normal", list(normalized(half.normal))}, {"offset", half.offset}};
-  }
-  nlohmann::json describe(const Triangle& triangle) {
-    return mesh_at(write({{triangle.points.begin(), triangle.points.end()}, {{0, 1, 2}}}));
-  }
-  nlohmann::json describe(const HeightField& field) { return shared_mesh(field); }
-  nlohmann::json describe(const Mesh& mesh) { return shared_mesh(mesh); }
-  nlohmann::json describe(const ConvexHull& hull) {
-    const TriangleMesh surface = hull.triangles();
-    if (!surface.triangles.empty()) return shared_mesh(hull);
-    const std::vector<Vec3>& ends = surface.vertices.empty() ? hull.points() : surface.vertices;
-    return segment(ends.front(), ends.back());
+  static nlohmann::json describe(const Ray& s) { return segment(*triangles_of(s)); }
+  static nlohmann::json describe(const HalfSpace& s) {
+    return {{"type", "halfspace"}, {"normal", list(normalized(s.normal))}, {"offset", s.offset}};
   }
 
-  std::map<const void*, std::size_t> known_;
+  std::map<Key, std::size_t> known_;
   std::size_t count_ = 0;
   PageBytes meshes_;
 };
@@ -147,7 +167,12 @@ Result<std::string> Playback::to_html() const {
   nlohmann::json bodies = nlohmann::json::array();
   for (const PlaybackBody& body : bodies_) {
     nlohmann::json parts = nlohmann::json::array();
-    shapes.add(parts, body.shape, {});
+    if (const Result<> valid = validate(body.shape); !valid) return Error{body.name + ": " + valid.error().message};
+    if (const auto* plan = std::get_if<Capsule>(&body.shape); plan != nullptr && body.role == PlaybackRole::vehicle) {
+      parts.push_back({{"type", "car"}, {"radius", plan->radius}, {"halfLength", plan->half_length}});
+    } else {
+      shapes.add(parts, body.shape, {});
+    }
     bodies.push_back({{"name", body.name}, {"role", roles[static_cast<std::size_t>(body.role)]}, {"parts", parts}});
   }
   nlohmann::json captions = nlohmann::json::array();

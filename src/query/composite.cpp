@@ -15,8 +15,9 @@ Meeting nearest_triangles(const Surface& a, const Surface& b, const PartPair& pa
   Meeting meeting{{.depth = -Aabb::unbounded}};
   const std::optional<SurfaceGap> gap = surface_gap(a.tree(), b.tree(), parts.b_in_a, distance);
   if (!gap) return meeting;
-  meeting = meet(triangle_piece(a, gap->triangle_a, parts.a.child), triangle_piece(b, gap->triangle_b, parts.b.child),
-                 Frame::of(parts.b_in_a), {.hint = normalized(gap->point_b - gap->point_a, {})});
+  meeting = meet(TrianglePiece(a, gap->triangle_a, parts.a.child).piece,
+                 TrianglePiece(b, gap->triangle_b, parts.b.child).piece, Frame::of(parts.b_in_a),
+                 {.hint = normalized(gap->point_b - gap->point_a, {})});
   meeting.rounding = rounding_between(a, b, parts.b_in_a);
   return meeting;
 }
@@ -26,7 +27,7 @@ bool holds_some_of(const Surface& solid, const Shape& other, const Pose& pose) {
   if (!solid.has_volume() || std::holds_alternative<HalfSpace>(other)) return false;
   const std::optional<Surface> surface = Surface::of(other);
   if (!surface) return solid.contains(to_world(pose, convex_of(other).centre));
-  const TriangleTree& tree = surface->tree();
+  const SurfaceTree& tree = surface->tree();
   if (!surface->is_simple()) {
     // Any triangle may be a piece by itself.
     return !tree.boxes().for_each_overlap(transformed(solid.tree().bounds(), inverse(pose)), [&](std::uint32_t i) {
@@ -44,18 +45,19 @@ bool holds_some_of(const Surface& solid, const Shape& other, const Pose& pose) {
   return solid.contains(to_world(pose, outermost));
 }
 
-bool surfaces_meet(const PartPair& parts) {
+bool surfaces_meet(const PartPair& parts, double margin) {
   const std::optional<Surface> a = Surface::of(*parts.a.shape);
   const std::optional<Surface> b = Surface::of(*parts.b.shape);
-  if (a && b) return surfaces_touch(a->tree(), b->tree(), parts.b_in_a, rounding_between(*a, *b, parts.b_in_a));
+  if (a && b)
+    return surfaces_touch(a->tree(), b->tree(), parts.b_in_a, margin + rounding_between(*a, *b, parts.b_in_a));
   const Frame frame = Frame::of(parts.b_in_a);
-  return for_each_piece_pair(parts, 0, [&](const Piece& of_a, const Piece& of_b) {
-           const Meeting meeting = meet(of_a, of_b, frame, {.margin = 0, .stop_on_contact = true});
-           return meeting.depth >= -meeting.rounding ? -1 : 0;
+  return for_each_piece_pair(parts, margin, [&](const Piece& of_a, const Piece& of_b) {
+           const Meeting meeting = meet(of_a, of_b, frame, {.margin = margin, .stop_on_contact = true});
+           return meeting.depth >= -margin - meeting.rounding ? -1 : margin;
          }) < 0;
 }
 
-bool any_part_pair(const Shape& a, const Shape& b, const Pose& b_in_a, bool (*test)(const PartPair&),
+bool any_part_pair(const Shape& a, const Shape& b, const Pose& b_in_a, FunctionRef<bool(const PartPair&)> test,
                    double distance = 0) {
   bool found = false;
   for_each_part_pair(a, b, b_in_a, distance, [&](const PartPair& parts) {
@@ -73,8 +75,7 @@ bool pieces_decide(const PartPair& parts) {
     return surface && surface->has_volume() && !surface->has_sheets();
   };
   const auto decides = [&](const Part& part, const Shape& other) {
-    return is_full_convex(*part.shape) &&
-           (part.child == Feature::none || is_full_convex(other) || is_full_surface(other));
+    return is_full_convex(*part.shape) && (part.is_whole() || is_full_convex(other) || is_full_surface(other));
   };
   return decides(parts.a, *parts.b.shape) || decides(parts.b, *parts.a.shape);
 }
@@ -108,8 +109,9 @@ bool is_buried(const PartPair& parts) {
          (b && holds_some_of(*b, *parts.a.shape, inverse(parts.b_in_a)));
 }
 
-bool shapes_meet(const Shape& a, const Shape& b, const Pose& b_in_a) {
-  return any_part_pair(a, b, b_in_a, [](const PartPair& parts) { return surfaces_meet(parts) || is_buried(parts); });
+bool shapes_meet(const Shape& a, const Shape& b, const Pose& b_in_a, double margin) {
+  const auto meets = [&](const PartPair& parts) { return surfaces_meet(parts, margin) || is_buried(parts); };
+  return any_part_pair(a, b, b_in_a, meets, margin);
 }
 
 Meeting nearest_pieces(const Shape& a, const Shape& b, const Pose& b_in_a, double distance) {
@@ -136,11 +138,11 @@ Meeting nearest_pieces(const Shape& a, const Shape& b, const Pose& b_in_a, doubl
   return best;
 }
 
-Meeting meet_shapes(const Shape& a, const Shape& b, const Pose& b_in_a, std::uint64_t budget) {
-  const Meeting deepest = nearest_pieces(a, b, b_in_a);
+Meeting meet_shapes(const Shape& a, const Shape& b, const Pose& b_in_a, std::uint64_t budget, double cutoff) {
+  const Meeting deepest = nearest_pieces(a, b, b_in_a, cutoff);
   if (std::holds_alternative<HalfSpace>(a) || std::holds_alternative<HalfSpace>(b)) return deepest;
   if (deepest.depth < -deepest.rounding) {
-    if (!any_part_pair(a, b, b_in_a, is_buried)) return deepest;
+    if (!any_part_pair(a, b, b_in_a, [](const PartPair& parts) { return is_buried(parts); })) return deepest;
   } else if (const std::optional<Meeting> freed = freed_with_deepest(a, b, b_in_a, deepest)) {
     return *freed;
   }

@@ -2,12 +2,13 @@
 
 #include "query/pieces.h"
 
-// Pairs in which a shape may be a mesh, a height field or a compound. The shapes are valid; a ray is its segment.
+// Pairs in which a shape may be a mesh, a height field, a point cloud or a compound. The shapes are valid; a ray is its
+// segment.
 
 namespace impinge::detail::narrow {
 
-/// Whether the shapes share a point.
-bool shapes_meet(const Shape& a, const Shape& b, const Pose& b_in_a);
+/// Whether the shapes are at most `margin` apart.
+bool shapes_meet(const Shape& a, const Shape& b, const Pose& b_in_a, double margin = 0);
 
 /// The nearest pair of pieces within `distance`, or the deepest if some overlap; its depth is -infinity if there is
 /// none. Of two surfaces that meet, it is any pair that does.
@@ -20,8 +21,9 @@ bool is_full_convex(const Shape& shape);
 /// For parts whose surfaces do not cross: whether some of one lies within the other's solid.
 bool is_buried(const PartPair& parts);
 
-/// The signed depth of the whole shapes.
-Meeting meet_shapes(const Shape& a, const Shape& b, const Pose& b_in_a, std::uint64_t budget = 0);
+/// The signed depth of the whole shapes. If they are more than `cutoff` apart, it may be any depth that says so.
+Meeting meet_shapes(const Shape& a, const Shape& b, const Pose& b_in_a, std::uint64_t budget = 0,
+                    double cutoff = Aabb::unbounded);
 
 /// The depth of shapes that may overlap, by a search over their convex cells. `lower` is already proven. Empty if they
 /// turn out not to overlap.

@@ -82,6 +82,13 @@ inline bool has_meaning(const Shape& a, const Shape& b) {
   return is_usable(a) && is_usable(b) && has_meaning(a, b) && is_usable(pose_a) && is_usable(pose_b);
 }
 
+/// The answer for shapes that are more than `cutoff` apart.
+inline Contact beyond_cutoff(double cutoff) {
+  return {.depth = -Aabb::unbounded, .lower = -Aabb::unbounded, .upper = -cutoff};
+}
+
+inline Error refusal_of_cutoff() { return {"the cutoff must be zero or more"}; }
+
 /// Why `are_usable` said no.
 Error refusal_of(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b);
 

@@ -152,23 +152,34 @@ void find_ranked_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, c
   if (is_convex(b)) plane_manifold(plane_of(*std::get_if<HalfSpace>(&a)), convex_of(b), frame, margin, sink);
 }
 
-void find_compound_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, double margin, ManifoldSink sink) {
-  for_each_part_pair(a, b, b_in_a, margin, [&](const PartPair& parts) {
-    detail::find_manifolds(*parts.a.shape, *parts.b.shape, parts.b_in_a, margin, [&](Manifold manifold) {
-      manifold.normal = rotate(parts.a.pose.rotation, manifold.normal);
-      for (std::uint32_t i = 0; i < manifold.count; ++i) {
-        ManifoldPoint& point = manifold.points[i];
-        point.on_a = to_world(parts.a.pose, point.on_a);
-        point.feature_a.child = parts.a.child;
-        point.feature_b.child = parts.b.child;
-      }
-      sink(manifold);
-    });
-    return margin;
-  });
+/// `manifold` is of the two parts, and in the frame of A's.
+Manifold in_whole_shapes(Manifold manifold, const PartPair& parts) {
+  manifold.normal = rotate(parts.a.pose.rotation, manifold.normal);
+  const auto name = [](Feature& feature, const Part& part) {
+    feature = {part.child, part.point != Feature::none ? part.point : feature.triangle};
+  };
+  for (std::uint32_t i = 0; i < manifold.count; ++i) {
+    ManifoldPoint& point = manifold.points[i];
+    point.on_a = to_world(parts.a.pose, point.on_a);
+    name(point.feature_a, parts.a);
+    name(point.feature_b, parts.b);
+  }
+  return manifold;
+}
+
+void find_manifolds_of(const PartPair& parts, double margin, ManifoldSink sink) {
+  detail::find_manifolds(*parts.a.shape, *parts.b.shape, parts.b_in_a, margin,
+                         [&](const Manifold& manifold) { sink(in_whole_shapes(manifold, parts)); });
 }
 
 }  // namespace
+
+void find_part_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, double margin, ManifoldSink sink) {
+  for_each_part_pair(a, b, b_in_a, margin, [&](const PartPair& parts) {
+    find_manifolds_of(parts, margin, sink);
+    return margin;
+  });
+}
 
 void find_any_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, const Frame& frame, double margin,
                         ManifoldSink sink) {
@@ -178,7 +189,13 @@ void find_any_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, cons
     return convex_manifold(ConvexPair(convex_a, convex_b, frame), margin, sink);
   }
   if (std::holds_alternative<Compound>(a) || std::holds_alternative<Compound>(b)) {
-    return find_compound_manifolds(a, b, b_in_a, margin, sink);
+    return for_each_child_pair(a, b, b_in_a, margin, [&](const PartPair& parts) {
+      find_manifolds_of(parts, margin, sink);
+      return margin;
+    });
+  }
+  if (std::holds_alternative<PointCloud>(a) || std::holds_alternative<PointCloud>(b)) {
+    return find_cloud_manifolds(a, b, b_in_a, margin, sink);
   }
   if (manifold_rank(a) >= manifold_rank(b)) return find_ranked_manifolds(a, b, b_in_a, frame, margin, sink);
   find_ranked_manifolds(b, a, inverse(b_in_a), frame.inverted(), margin,

@@ -60,9 +60,15 @@ bool has_ray(const Shape& a, const Shape& b) {
   return std::holds_alternative<Ray>(a) || std::holds_alternative<Ray>(b);
 }
 
+/// A search that ended early has no lower bound.
+bool is_beyond(const Meeting& meeting, double cutoff) {
+  return meeting.depth < -cutoff - meeting.rounding || (meeting.lower == -Aabb::unbounded && meeting.depth < -cutoff);
+}
+
 /// Pieces that merely touch have normals that the whole shapes have not, so the widest patch gives it instead.
-Contact composite_contact(const Shape& a, const Shape& b, const Placement& placement, std::uint64_t budget) {
-  Meeting meeting = meet_shapes(a, b, placement.relative, budget);
+Contact composite_contact(const Shape& a, const Shape& b, const Placement& placement, const ClosestOptions& options) {
+  Meeting meeting = meet_shapes(a, b, placement.relative, options.budget, options.cutoff);
+  if (is_beyond(meeting, options.cutoff)) return beyond_cutoff(options.cutoff);
   if (std::abs(meeting.depth) > meeting.rounding || has_ray(a, b)) return placement.contact(meeting);
   std::uint32_t most_points = 0;
   find_manifolds(a, b, placement.relative, placement.b_in_a, meeting.rounding, [&](const Manifold& patch) {
@@ -80,11 +86,11 @@ Contact closest_contact(const Shape& a, const Shape& b, const Placement& placeme
   if (has_ray(a, b)) {
     if (const std::optional<Contact> hit = ray_contact(a, b, placement)) return *hit;
   }
-  if (is_composite(a) || is_composite(b)) return composite_contact(a, b, placement, options.budget);
+  if (is_composite(a) || is_composite(b)) return composite_contact(a, b, placement, options);
   const Vec3 hint = options.warm_start != nullptr ? options.warm_start->direction : Vec3{};
-  const Meeting meeting = meet_plain_shapes(a, b, placement.b_in_a, {.hint = hint});
+  const Meeting meeting = meet_plain_shapes(a, b, placement.b_in_a, {.margin = options.cutoff, .hint = hint});
   if (options.warm_start != nullptr) options.warm_start->direction = meeting.normal;
-  return placement.contact(meeting);
+  return is_beyond(meeting, options.cutoff) ? beyond_cutoff(options.cutoff) : placement.contact(meeting);
 }
 
 void add_contacts(const Shape& a, const Shape& b, const Placement& placement, double margin, ContactSet& set) {
@@ -98,6 +104,15 @@ void add_contacts(const Shape& a, const Shape& b, const Placement& placement, do
       ContactSetWriter::add(set, [&] { return placement.contact(manifold.points[i], manifold.normal); });
     }
   });
+}
+
+[[gnu::always_inline]] inline Intersects are_within(const Shape& a, const Pose& pose_a, const Shape& b,
+                                                    const Pose& pose_b, double margin) {
+  if (!are_usable(a, pose_a, b, pose_b)) return Intersects(refusal_of(a, pose_a, b, pose_b));
+  const Placement placement(pose_a, pose_b);
+  if (is_composite(a) || is_composite(b)) return Intersects(shapes_meet(a, b, placement.relative, margin));
+  const Meeting meeting = meet_plain_shapes(a, b, placement.b_in_a, {.margin = margin, .stop_on_contact = true});
+  return Intersects(meeting.depth >= -margin - meeting.rounding);
 }
 
 }  // namespace
@@ -125,17 +140,18 @@ Result<> validate_pair(const Shape& a, const Shape& b) {
 }
 
 Intersects intersects(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b) {
-  if (!narrow::are_usable(a, pose_a, b, pose_b)) return Intersects(narrow::refusal_of(a, pose_a, b, pose_b));
-  const narrow::Placement placement(pose_a, pose_b);
-  if (is_composite(a) || is_composite(b)) return Intersects(narrow::shapes_meet(a, b, placement.relative));
-  const narrow::Meeting meeting =
-      narrow::meet_plain_shapes(a, b, placement.b_in_a, {.margin = 0, .stop_on_contact = true});
-  return Intersects(meeting.depth >= -meeting.rounding);
+  return narrow::are_within(a, pose_a, b, pose_b, 0);
+}
+
+Intersects intersects(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b, double margin) {
+  return is_size(margin) ? narrow::are_within(a, pose_a, b, pose_b, margin)
+                         : Intersects(unusable("the margin", margin));
 }
 
 ClosestPoints closest_points(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
                              const ClosestOptions& options) {
   if (!narrow::are_usable(a, pose_a, b, pose_b)) return ClosestPoints(narrow::refusal_of(a, pose_a, b, pose_b));
+  if (!(options.cutoff >= 0)) return ClosestPoints(narrow::refusal_of_cutoff());
   return ClosestPoints(narrow::closest_contact(a, b, narrow::Placement(pose_a, pose_b), options));
 }
 

@@ -13,6 +13,12 @@ namespace impinge::detail::narrow {
 void find_any_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, const Frame& frame, double margin,
                         ManifoldSink sink);
 
+/// The patches of each pair of parts, as they come.
+void find_part_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, double margin, ManifoldSink sink);
+
+/// The same, gathered into a few patches. One shape is a point cloud, and neither is a compound.
+void find_cloud_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, double margin, ManifoldSink sink);
+
 /// `impinge::find_manifolds` for a caller that has the pose as a frame too.
 [[gnu::always_inline]] inline void find_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a,
                                                   const Frame& frame, double margin, ManifoldSink sink) {

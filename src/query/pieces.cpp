@@ -1,6 +1,8 @@
 #include "query/pieces.h"
 
 #include "shape/compound_data.h"
+#include "shape/point_cloud_data.h"
+#include "shape/scaled_data.h"
 
 namespace impinge::detail::narrow {
 namespace {
@@ -11,7 +13,8 @@ Part part_of(const Compound& compound, std::uint32_t child) {
 }
 
 /// Visits the items of `tree` that may be within `distance` of `other`, a shape at `pose` in the tree's frame.
-void for_each_near_shape(const BoxTree& tree, const Shape& other, const Pose& pose, double distance,
+template <typename Tree>
+void for_each_near_shape(const Tree& tree, const Shape& other, const Pose& pose, double distance,
                          BoundedVisitor visit) {
   if (const auto* half_space = std::get_if<HalfSpace>(&other)) {
     const Plane plane = plane_within(Frame::of(pose).inverted(), plane_of(*half_space));
@@ -19,7 +22,45 @@ void for_each_near_shape(const BoxTree& tree, const Shape& other, const Pose& po
     if (!near.is_empty()) tree.for_each_overlap(near, [&](std::uint32_t item) { return visit(item) >= 0; });
     return;
   }
-  tree.for_each_nearest(quick_bounds(other, pose), distance, visit);
+  if constexpr (std::is_same_v<Tree, PointCloudData>) {
+    tree.for_each_nearest(quick_bounds(other, {}), pose, distance, visit);
+  } else {
+    tree.for_each_nearest(quick_bounds(other, pose), distance, visit);
+  }
+}
+
+/// The ball about one point of a part that is a cloud.
+Part ball_of(const Part& part, const PointCloud& cloud, std::uint32_t point) {
+  return {&cloud.data().ball(), {to_world(part.pose, cloud.points()[point]), part.pose.rotation}, part.child, point};
+}
+
+/// Visits `parts`, or their balls if they are point clouds. `distance` follows what the visitor returns.
+double visit_or_split(const PartPair& parts, double& distance, FunctionRef<double(const PartPair&)> visit) {
+  const auto* a = std::get_if<PointCloud>(parts.a.shape);
+  const auto* b = std::get_if<PointCloud>(parts.b.shape);
+  if (a == nullptr && b == nullptr) return distance = visit(parts);
+  const auto visit_balls = [&](std::uint32_t i, std::uint32_t j) {
+    PartPair balls = parts;
+    if (a != nullptr) {
+      balls.a = ball_of(parts.a, *a, i);
+      balls.b_in_a.position -= a->points()[i];
+    }
+    if (b != nullptr) {
+      balls.b = ball_of(parts.b, *b, j);
+      balls.b_in_a.position += rotate(parts.b_in_a.rotation, b->points()[j]);
+    }
+    return distance = visit(balls);
+  };
+  if (a != nullptr && b != nullptr) {
+    a->data().for_each_nearest_pair(b->data(), parts.b_in_a, distance, visit_balls);
+  } else if (a != nullptr) {
+    for_each_near_shape(a->data(), *parts.b.shape, parts.b_in_a, distance,
+                        [&](std::uint32_t i) { return visit_balls(i, 0); });
+  } else {
+    for_each_near_shape(b->data(), *parts.a.shape, inverse(parts.b_in_a), distance,
+                        [&](std::uint32_t j) { return visit_balls(0, j); });
+  }
+  return distance;
 }
 
 Meeting meet_plane(const Piece& a, const Piece& b, const Frame& b_in_a) {
@@ -31,6 +72,12 @@ Meeting meet_plane(const Piece& a, const Piece& b, const Frame& b_in_a) {
 
 void for_each_part_pair(const Shape& a, const Shape& b, const Pose& b_in_a, double distance,
                         FunctionRef<double(const PartPair&)> visit) {
+  for_each_child_pair(a, b, b_in_a, distance,
+                      [&](const PartPair& parts) { return visit_or_split(parts, distance, visit); });
+}
+
+void for_each_child_pair(const Shape& a, const Shape& b, const Pose& b_in_a, double distance,
+                         FunctionRef<double(const PartPair&)> visit) {
   const auto* compound_a = std::get_if<Compound>(&a);
   const auto* compound_b = std::get_if<Compound>(&b);
   const auto visit_parts = [&](std::uint32_t i, std::uint32_t j) {
@@ -58,31 +105,29 @@ double for_each_piece_pair(const PartPair& parts, double distance,
   if (a && b) {
     a->tree().boxes().for_each_nearest_pair(
         b->tree().boxes(), parts.b_in_a, distance, [&](std::uint32_t i, std::uint32_t j) {
-          return distance = visit(triangle_piece(*a, i, parts.a.child), triangle_piece(*b, j, parts.b.child));
+          return distance = visit(TrianglePiece(*a, i, parts.a.child).piece, TrianglePiece(*b, j, parts.b.child).piece);
         });
   } else if (a) {
-    const Piece whole = piece_of(*parts.b.shape, parts.b.child);
-    for_each_near_shape(a->tree().boxes(), *parts.b.shape, parts.b_in_a, distance,
-                        [&](std::uint32_t i) { return distance = visit(triangle_piece(*a, i, parts.a.child), whole); });
+    const Piece whole = piece_of(*parts.b.shape, parts.b.feature());
+    for_each_near_shape(a->tree().boxes(), *parts.b.shape, parts.b_in_a, distance, [&](std::uint32_t i) {
+      return distance = visit(TrianglePiece(*a, i, parts.a.child).piece, whole);
+    });
   } else if (b) {
-    const Piece whole = piece_of(*parts.a.shape, parts.a.child);
-    for_each_near_shape(b->tree().boxes(), *parts.a.shape, inverse(parts.b_in_a), distance,
-                        [&](std::uint32_t j) { return distance = visit(whole, triangle_piece(*b, j, parts.b.child)); });
+    const Piece whole = piece_of(*parts.a.shape, parts.a.feature());
+    for_each_near_shape(b->tree().boxes(), *parts.a.shape, inverse(parts.b_in_a), distance, [&](std::uint32_t j) {
+      return distance = visit(whole, TrianglePiece(*b, j, parts.b.child).piece);
+    });
   } else {
-    distance = visit(piece_of(*parts.a.shape, parts.a.child), piece_of(*parts.b.shape, parts.b.child));
+    distance = visit(piece_of(*parts.a.shape, parts.a.feature()), piece_of(*parts.b.shape, parts.b.feature()));
   }
   return distance;
 }
 
-Piece piece_of(const Shape& convex_or_half_space, std::uint32_t child) {
+Piece piece_of(const Shape& convex_or_half_space, const Feature& feature) {
   if (const auto* half_space = std::get_if<HalfSpace>(&convex_or_half_space)) {
-    return {{.size = Aabb::unbounded}, plane_of(*half_space), {child}};
+    return {{.size = Aabb::unbounded}, plane_of(*half_space), feature};
   }
-  return {convex_of(convex_or_half_space), {}, {child}};
-}
-
-Piece triangle_piece(const Surface& surface, std::uint32_t triangle, std::uint32_t child) {
-  return {convex_of_points(surface.tree().corners(triangle)), {}, {child, surface.given_number(triangle)}};
+  return {convex_of(convex_or_half_space), {}, feature};
 }
 
 Meeting meet(const Piece& a, const Piece& b, const Frame& b_in_a, const Search& search) {
@@ -108,6 +153,8 @@ Meeting moved(Meeting meeting, const Pose& part_pose) {
 Aabb quick_bounds(const Shape& shape, const Pose& pose) {
   if (const auto* mesh = std::get_if<Mesh>(&shape)) return transformed(mesh->bounds(), pose);
   if (const auto* compound = std::get_if<Compound>(&shape)) return transformed(compound->data().tree.bounds(), pose);
+  if (const auto* cloud = std::get_if<PointCloud>(&shape)) return transformed(cloud->data().bounds(), pose);
+  if (const auto* scaled = std::get_if<Scaled>(&shape)) return transformed(scaled->data().stretch.bounds, pose);
   return bounds(shape, pose);
 }
 

@@ -7,8 +7,9 @@
 #include "query/convex/convex_pair.h"
 #include "shape/surface.h"
 
-// Any two shapes come down to pairs of parts, which are not compounds, and those to pairs of pieces, which are convex.
-// A visitor returns how far apart the pairs may be from now on; a negative distance ends the visit.
+// Any two shapes come down to pairs of parts, which are neither compounds nor point clouds, and those to pairs of
+// pieces, which are convex. A visitor returns how far apart the pairs may be from now on; a negative distance ends the
+// visit.
 
 namespace impinge::detail::narrow {
 
@@ -18,6 +19,10 @@ struct Part {
   const Shape* shape = nullptr;
   Pose pose;  ///< in the frame of the whole shape
   std::uint32_t child = Feature::none;
+  std::uint32_t point = Feature::none;  ///< of a cloud, for one of its balls
+
+  Feature feature() const { return {child, point}; }
+  bool is_whole() const { return feature() == Feature{}; }
 };
 
 struct PartPair {
@@ -30,6 +35,10 @@ struct PartPair {
 void for_each_part_pair(const Shape& a, const Shape& b, const Pose& b_in_a, double distance,
                         FunctionRef<double(const PartPair&)> visit);
 
+/// The same, but a point cloud stays one part.
+void for_each_child_pair(const Shape& a, const Shape& b, const Pose& b_in_a, double distance,
+                         FunctionRef<double(const PartPair&)> visit);
+
 /// A convex shape, a triangle or a half-space, in the frame of its part.
 struct Piece {
   Convex convex;
@@ -37,7 +46,8 @@ struct Piece {
   Feature feature;
 };
 
-/// Likewise, for the parts' pieces. It sees only the surface of a mesh or a height field. Returns the last distance.
+/// Likewise, for the parts' pieces. It sees only the surface of a mesh or a height field, and a triangle lasts
+/// only as long as its visit. Returns the last distance.
 double for_each_piece_pair(const PartPair& parts, double distance,
                            FunctionRef<double(const Piece& a, const Piece& b)> visit);
 
@@ -49,8 +59,19 @@ struct Meeting : Separation {
   double goal = 0;      ///< how close the search brings them
 };
 
-Piece piece_of(const Shape& convex_or_half_space, std::uint32_t child = Feature::none);
-Piece triangle_piece(const Surface& surface, std::uint32_t triangle, std::uint32_t child);
+Piece piece_of(const Shape& convex_or_half_space, const Feature& feature = {});
+
+/// A triangle as a piece, with the corners that the piece borrows.
+struct TrianglePiece {
+  TrianglePiece(const Surface& surface, std::uint32_t triangle, std::uint32_t child)
+      : corners(surface.tree().corners(triangle)),
+        piece{convex_of_points(corners), {}, {child, surface.given_number(triangle)}} {}
+  TrianglePiece(const TrianglePiece&) = delete;
+  TrianglePiece& operator=(const TrianglePiece&) = delete;
+
+  TriangleCorners corners;
+  Piece piece;
+};
 
 /// At most one piece is a half-space.
 Meeting meet(const Piece& a, const Piece& b, const Frame& b_in_a, const Search& search);

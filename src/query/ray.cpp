@@ -5,6 +5,7 @@
 #include "query/rays.h"
 #include "shape/checks.h"
 #include "shape/compound_data.h"
+#include "shape/point_cloud_data.h"
 
 namespace impinge {
 
@@ -20,24 +21,35 @@ RayHit hit_outside(const Frame& frame, RayHit hit) {
   return hit;
 }
 
+bool has_parts(const Shape& shape) {
+  return std::holds_alternative<Compound>(shape) || std::holds_alternative<PointCloud>(shape);
+}
+
 /// `cast` gives a part's hits to its third argument. `visit` returns how far the ray reaches from then on.
 template <typename Cast>
-void for_each_part_hit(LocalRay ray, const Compound& compound, Cast cast, FunctionRef<double(const RayHit&)> visit) {
-  compound.data().tree.for_each_on_ray(ray.origin, ray.step, ray.end_time(), [&](std::uint32_t child) {
-    const CompoundPart& part = compound.parts()[child];
-    const Frame frame = Frame::of(part.pose);
-    cast(ray.within(frame), part.shape, [&](RayHit hit) {
-      hit.feature.child = child;
+void for_each_part_hit(LocalRay ray, const Shape& shape, Cast cast, FunctionRef<double(const RayHit&)> visit) {
+  const auto cast_at = [&](const Shape& part, const Frame& frame, std::uint32_t Feature::*field, std::uint32_t index) {
+    cast(ray.within(frame), part, [&](RayHit hit) {
+      hit.feature.*field = index;
       if (hit.outcome != RayOutcome::miss) ray.length = visit(hit_outside(frame, hit));
     });
     return ray.end_time();
+  };
+  if (const auto* cloud = std::get_if<PointCloud>(&shape)) {
+    return cloud->data().for_each_on_ray(ray.origin, ray.step, ray.end_time(), [&](std::uint32_t point) {
+      return cast_at(cloud->data().ball(), {{}, cloud->points()[point]}, &Feature::triangle, point);
+    });
+  }
+  const CompoundData& compound = std::get_if<Compound>(&shape)->data();
+  compound.tree.for_each_on_ray(ray.origin, ray.step, ray.end_time(), [&](std::uint32_t child) {
+    return cast_at(compound.parts[child].shape, Frame::of(compound.parts[child].pose), &Feature::child, child);
   });
 }
 
-[[gnu::noinline]] RayHit first_part_hit(const LocalRay& ray, const Compound& compound) {
+[[gnu::noinline]] RayHit first_part_hit(const LocalRay& ray, const Shape& shape) {
   RayHit first;
   const auto cast = [](const LocalRay& local, const Shape& part, auto give) { give(first_hit(local, part)); };
-  for_each_part_hit(ray, compound, cast, [&](const RayHit& hit) {
+  for_each_part_hit(ray, shape, cast, [&](const RayHit& hit) {
     if (comes_before(hit, first)) first = hit;
     return first.distance;
   });
@@ -45,16 +57,16 @@ void for_each_part_hit(LocalRay ray, const Compound& compound, Cast cast, Functi
 }
 
 [[gnu::always_inline]] inline RayHit first_hit_of_shape(const LocalRay& ray, const Shape& shape) {
-  if (const auto* compound = std::get_if<Compound>(&shape)) return first_part_hit(ray, *compound);
+  if (has_parts(shape)) return first_part_hit(ray, shape);
   const std::optional<Surface> surface = Surface::of(shape);
   return surface ? first_surface_hit(ray, *surface) : first_convex_hit(ray, shape);
 }
 
 RayHit any_hit(const LocalRay& ray, const Shape& shape) {
-  if (const auto* compound = std::get_if<Compound>(&shape)) {
+  if (has_parts(shape)) {
     RayHit any;
     const auto cast = [](const LocalRay& local, const Shape& part, auto give) { give(any_hit(local, part)); };
-    for_each_part_hit(ray, *compound, cast, [&](const RayHit& hit) {
+    for_each_part_hit(ray, shape, cast, [&](const RayHit& hit) {
       any = hit;
       return -1;
     });
@@ -66,11 +78,11 @@ RayHit any_hit(const LocalRay& ray, const Shape& shape) {
 
 std::vector<RayHit> all_hits(const LocalRay& ray, const Shape& shape) {
   std::vector<RayHit> hits;
-  if (const auto* compound = std::get_if<Compound>(&shape)) {
+  if (has_parts(shape)) {
     const auto cast = [](const LocalRay& local, const Shape& part, auto give) {
       for (const RayHit& hit : all_hits(local, part)) give(hit);
     };
-    for_each_part_hit(ray, *compound, cast, [&](const RayHit& hit) {
+    for_each_part_hit(ray, shape, cast, [&](const RayHit& hit) {
       hits.push_back(hit);
       return ray.length;
     });

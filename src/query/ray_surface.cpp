@@ -47,7 +47,7 @@ void for_each_entry(const LocalRay& ray, const Surface& surface, FunctionRef<voi
 }  // namespace
 
 RayHit first_surface_hit(const LocalRay& ray, const Surface& surface) {
-  const TriangleTree& tree = surface.tree();
+  const SurfaceTree& tree = surface.tree();
   const bool may_be_inside = surface.has_volume() && tree.bounds().contains(ray.origin);
   if (may_be_inside && !surface.is_simple()) return first_of_all_hits(ray, surface);
   // The side on which the ray first meets a simple surface, however far off, tells where it started.

@@ -14,7 +14,7 @@ bool is_outward(const Surface& surface, std::uint32_t triangle, const Vec3& poin
   const double facing = dot(normal, surface.normal(triangle));
   if (facing < -tolerance::level_triangle && surface.has_solid_behind(triangle)) return false;
   if (std::abs(facing) >= 1 - tolerance::same_contact_normal) return true;
-  const TriangleTree& tree = surface.tree();
+  const SurfaceTree& tree = surface.tree();
   const double slack = tolerance::meeting_triangles * length(bounds_of(tree.corners(triangle)).size());
   return tree.boxes().for_each_overlap(inflated({point, point}, slack), [&](std::uint32_t other) {
     const TriangleCorners& corners = tree.corners(other);
@@ -142,7 +142,8 @@ class ConvexOnSurface {
   }
 
   void add_points(const Push& push) {
-    const Convex piece = convex_of_points(surface_.tree().corners(push.triangle));
+    const TriangleCorners corners = surface_.tree().corners(push.triangle);
+    const Convex piece = convex_of_points(corners);
     const ConvexPair pair(piece, body_, frame_);
     ContactPoints points;
     add_patch_points(pair, push.way.normal, margin_ + pair.rounding, points);
@@ -194,7 +195,7 @@ class SurfaceOnSurface {
 
   double run() {
     pairs_.reserve(64);
-    a_.tree().packs().for_each_nearest_pair(b_.tree().packs(), b_in_a_, margin_, [&](std::uint32_t i, std::uint32_t j) {
+    a_.tree().for_each_near_pair(b_.tree(), b_in_a_, margin_, [&](std::uint32_t i, std::uint32_t j) {
       consider(i, j);
       return margin_;
     });
@@ -221,8 +222,10 @@ class SurfaceOnSurface {
   };
 
   void consider(std::uint32_t i, std::uint32_t j) {
-    const Convex of_a = convex_of_points(a_.tree().corners(i));
-    const Convex of_b = convex_of_points(b_.tree().corners(j));
+    const TriangleCorners corners_a = a_.tree().corners(i);
+    const Convex of_a = convex_of_points(corners_a);
+    const TriangleCorners corners_b = b_.tree().corners(j);
+    const Convex of_b = convex_of_points(corners_b);
     const ConvexPair pair(of_a, of_b, frame_);
     Separation own = separate(pair, {.margin = margin_});
     if (own.depth < -margin_ - pair.rounding) return;
@@ -264,8 +267,10 @@ class SurfaceOnSurface {
   }
 
   void add_points(const NearTriangles& near, const Axis& axis) {
-    const Convex of_a = convex_of_points(a_.tree().corners(near.of_a));
-    const Convex of_b = convex_of_points(b_.tree().corners(near.of_b));
+    const TriangleCorners corners_a = a_.tree().corners(near.of_a);
+    const Convex of_a = convex_of_points(corners_a);
+    const TriangleCorners corners_b = b_.tree().corners(near.of_b);
+    const Convex of_b = convex_of_points(corners_b);
     const ConvexPair pair(of_a, of_b, frame_);
     ContactPoints points;
     add_patch_points(pair, axis.normal, margin_ + pair.rounding, points);
@@ -299,7 +304,7 @@ void add_plane_contacts(const Plane& plane, const Surface& b, const Frame& b_in_
   if (near.is_empty()) return;
   b.tree().boxes().for_each_overlap(near, [&](std::uint32_t triangle) {
     for (std::uint32_t i = 0; i < 3; ++i) {
-      const Vec3& corner = b.tree().corners(triangle)[i];
+      const Vec3 corner = b.tree().corners(triangle)[i];
       const double depth = -local.height(corner);
       if (depth < -reach) continue;
       patches.add(plane.normal, {.on_a = b_in_a.to_outer(corner) + plane.normal * depth,
@@ -322,7 +327,7 @@ double add_surface_contacts(const Surface& a, const Surface& b, const Pose& b_in
 Axis crossing_axis(const Surface& a, const Surface& b, const Pose& b_in_a) {
   const Frame frame = Frame::of(b_in_a);
   Axis sum;
-  a.tree().packs().for_each_nearest_pair(b.tree().packs(), b_in_a, 0, [&](std::uint32_t i, std::uint32_t j) {
+  a.tree().for_each_near_pair(b.tree(), b_in_a, 0, [&](std::uint32_t i, std::uint32_t j) {
     const std::array corners{a.tree().corners(i), b.tree().corners(j)};
     const Convex of_a = convex_of_points(corners[0]);
     const Convex of_b = convex_of_points(corners[1]);

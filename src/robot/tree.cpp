@@ -29,7 +29,7 @@ Result<Numbers> number_names(const std::vector<Named>& things, const std::string
 }
 
 Result<> validate_link(const RobotLink& link) {
-  for (const auto& [shape, pose] : link.shapes) {
+  for (const auto& [shape, pose, friction, restitution] : link.shapes) {
     if (std::holds_alternative<HalfSpace>(shape) || std::holds_alternative<Ray>(shape)) {
       return Error{"its shape cannot be a half-space or a ray", ErrorCode::unsupported};
     }

@@ -98,11 +98,7 @@ void Fields::operator()(const char* key, std::optional<double>& value) {
 
 void Fields::operator()(const char* key, Shape& shape) {
   if (to_ != nullptr) (*to_)[key] = shape_to_json(shape);
-  const JsonPlace member = find(key);
-  if (!member) return;
-  const auto [known, is_new] = reading_->shapes.try_emplace(member.value().dump());
-  if (is_new) known->second = shape_from_json(member, reading_->folder);
-  shape = known->second;
+  if (const JsonPlace member = find(key)) shape = shape_from_json(member, reading_->folder, reading_->shapes);
 }
 
 std::size_t Fields::choose(const char* key, std::size_t value, std::span<const std::string_view> names) {

@@ -46,7 +46,7 @@ Shape primitive_from_json(const std::string& type, const JsonPlace& keys) {
     keys["type"].refuse(
         quoted_excerpt(type) +
         " is none of sphere, capsule, box, cylinder, cone, ellipsoid, convex, triangle, halfspace, ray, "
-        "heightfield, mesh and compound");
+        "heightfield, mesh, points and compound");
   }
   const std::vector<Vec3> points = points_from_json(keys["points"]);
   if (points.size() != 3) keys["points"].refuse("a triangle has 3, not " + std::to_string(points.size()));
@@ -131,6 +131,14 @@ struct ShapeWriter {
     out["surface_only"] = s.options().surface_only;
     out["precision"] = s.options().precision;
   }
+  void operator()(const PointCloud& s) const {
+    out["points"] = of(s.points());
+    out["radius"] = s.radius();
+  }
+  void operator()(const Scaled& s) const {
+    std::visit(*this, s.shape());
+    out["scale"] = of(s.scale());
+  }
   void operator()(const Compound& s) const {
     for (const CompoundChild& child : s.children()) {
       const Quat& q = child.pose.rotation;
@@ -138,15 +146,18 @@ struct ShapeWriter {
       written["shape"] = shape_to_json(child.shape);
       written["position"] = of(child.pose.position);
       written["rotation"] = {q.x, q.y, q.z, q.w};
+      if (child.friction) written["friction"] = *child.friction;
+      if (child.restitution) written["restitution"] = *child.restitution;
     }
   }
 };
 
-}  // namespace
-
-Shape shape_from_json(const JsonPlace& object, const std::filesystem::path& folder, int level) {
-  object.expect(object.is_object(), "an object with a type");
-  const std::string type = object["type"].text();
+Shape unscaled_from_json(const std::string& type, const JsonPlace& object, const std::filesystem::path& folder,
+                         KnownShapes& known, int level) {
+  if (type == "points") {
+    std::vector<Vec3> points = points_from_json(object["points"]);
+    return object.checked(PointCloud::create(std::move(points), object["radius"].number()));
+  }
   if (type == "convex") return object.checked(ConvexHull::create(points_from_json(object["points"])));
   if (type == "heightfield") return object.checked(HeightField::create(height_grid_from_json(object)));
   if (type == "mesh") {
@@ -159,14 +170,50 @@ Shape shape_from_json(const JsonPlace& object, const std::filesystem::path& fold
     if (level == 64) object.refuse("a compound may have at most 64 levels", ErrorCode::unsupported);
     std::vector<CompoundChild> children;
     for (const JsonPlace& child : required_items(object["children"])) {
-      Shape shape = shape_from_json(child["shape"], folder, level + 1);
-      children.push_back({std::move(shape), pose_from_json(child)});
+      Shape shape = shape_from_json(child["shape"], folder, known, level + 1);
+      const auto given = [&](const char* key) {
+        return child[key] ? std::optional(child[key].number()) : std::nullopt;
+      };
+      children.push_back({std::move(shape), pose_from_json(child), given("friction"), given("restitution")});
     }
     return object.checked(Compound::create(std::move(children)));
   }
   Shape shape = primitive_from_json(type, object);
   object.checked(validate(shape));
   return shape;
+}
+
+/// All that tells one shape from another at the same scale.
+std::string identity_of(const JsonPlace& object) {
+  std::string text;
+  for (const auto& [key, value] : object.value().get_ref<const nlohmann::ordered_json::object_t&>()) {
+    if (key != "scale") text += nlohmann::ordered_json(key).dump() + value.dump();
+  }
+  return text;
+}
+
+}  // namespace
+
+Shape shape_from_json(const JsonPlace& object, const std::filesystem::path& folder, KnownShapes& known, int level) {
+  object.expect(object.is_object(), "an object with a type");
+  const std::string type = object["type"].text();
+  Shape shape;
+  // Comparing the text of a compound at each of its levels would take quadratic time.
+  if (type == "compound" && level > 0) {
+    shape = unscaled_from_json(type, object, folder, known, level);
+  } else {
+    const auto [entry, is_new] = known.try_emplace(identity_of(object));
+    if (is_new) entry->second = unscaled_from_json(type, object, folder, known, level);
+    shape = entry->second;
+  }
+  const JsonPlace scale = object["scale"];
+  if (!scale) return shape;
+  return object.checked(scale.is_list() ? scaled(shape, scale.point()) : scaled(shape, scale.number()));
+}
+
+Shape shape_from_json(const JsonPlace& object, const std::filesystem::path& folder) {
+  KnownShapes known;
+  return shape_from_json(object, folder, known);
 }
 
 nlohmann::ordered_json shape_to_json(const Shape& shape) {

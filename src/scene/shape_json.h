@@ -1,15 +1,21 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <nlohmann/json_fwd.hpp>
+#include <string>
 
 #include "impinge/shape/shape.h"
 #include "json/json_place.h"
 
 namespace impinge::detail {
 
+/// The shapes read so far, by their JSON, so that bodies and parts share a mesh whatever its scale.
+using KnownShapes = std::map<std::string, Shape>;
+
 /// Reads a shape, ignoring unknown keys. A mesh's `file` is taken relative to `folder`. A fault throws a `Failure`.
-Shape shape_from_json(const JsonPlace& object, const std::filesystem::path& folder, int level = 0);
+Shape shape_from_json(const JsonPlace& object, const std::filesystem::path& folder, KnownShapes& known, int level = 0);
+Shape shape_from_json(const JsonPlace& object, const std::filesystem::path& folder);
 
 /// Writes every key, and a mesh's triangles in full. Reading it back gives the same bits.
 nlohmann::ordered_json shape_to_json(const Shape& shape);

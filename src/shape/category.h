@@ -13,6 +13,7 @@ enum class ShapeCategory : std::uint8_t {
   half_space,  ///< by its plane
   triangles,   ///< by the BVH of its `Surface`, and by its cells
   compound,    ///< by its parts
+  balls,       ///< by its balls, each as a part
 };
 
 template <typename Kind, typename... Kinds>
@@ -23,8 +24,10 @@ template <typename Kind>
 consteval ShapeCategory category_of() {
   if constexpr (OneOf<Kind, Sphere, Capsule, Box, Cylinder, Cone, Ellipsoid, ConvexHull, Triangle, Ray>) {
     return ShapeCategory::convex;
-  } else if constexpr (OneOf<Kind, Mesh, HeightField>) {
+  } else if constexpr (OneOf<Kind, Mesh, HeightField, Scaled>) {
     return ShapeCategory::triangles;
+  } else if constexpr (OneOf<Kind, PointCloud>) {
+    return ShapeCategory::balls;
   } else {
     static_assert(OneOf<Kind, HalfSpace, Compound>, "state the category of the new shape");
     return OneOf<Kind, HalfSpace> ? ShapeCategory::half_space : ShapeCategory::compound;
@@ -43,7 +46,7 @@ inline bool is_convex(const Shape& shape) { return (shapes_of<ShapeCategory::con
 
 /// Whether the shape is made of several convex pieces.
 inline bool is_composite(const Shape& shape) {
-  return (shapes_of<ShapeCategory::triangles, ShapeCategory::compound> >> shape.index() & 1) != 0;
+  return (shapes_of<ShapeCategory::triangles, ShapeCategory::compound, ShapeCategory::balls> >> shape.index() & 1) != 0;
 }
 
 /// A visitor made of several lambdas.

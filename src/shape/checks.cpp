@@ -33,7 +33,9 @@ struct EachNumber {
     return check.size("radius", s.radius) && check.size("half_length", s.half_length);
   }
   /// These were checked when they were made.
-  bool operator()(const OneOf<ConvexHull, HeightField, Mesh, Compound> auto& /*shape*/) const { return true; }
+  bool operator()(const OneOf<ConvexHull, HeightField, Mesh, Compound, PointCloud, Scaled> auto& /*shape*/) const {
+    return true;
+  }
 };
 
 struct QuickCheck {

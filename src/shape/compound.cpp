@@ -1,3 +1,4 @@
+#include "base/ranges.h"
 #include "shape/checks.h"
 #include "shape/compound_data.h"
 
@@ -13,6 +14,9 @@ constexpr std::size_t max_compound_parts = std::size_t{1} << 20;
 Result<> append_parts(const CompoundChild& child, std::uint32_t index, std::vector<CompoundPart>& parts) {
   if (Result<> checked = validate(child.shape); !checked) return checked;
   if (Result<> checked = validate(child.pose); !checked) return checked;
+  Result<> material = validate_ranges({{"friction", child.friction.value_or(0), Allowed::not_negative},
+                                       {"restitution", child.restitution.value_or(0), Allowed::share}});
+  if (!material) return material;
   if (std::holds_alternative<HalfSpace>(child.shape) || std::holds_alternative<Ray>(child.shape)) {
     return Error{"a " + std::string(type_name(child.shape)) + " cannot be part of a compound", ErrorCode::unsupported};
   }
@@ -22,7 +26,7 @@ Result<> append_parts(const CompoundChild& child, std::uint32_t index, std::vect
   }
   const Pose pose = with_unit_rotation(child.pose);
   if (nested == nullptr) {
-    parts.push_back({child.shape, pose, {index}});
+    parts.push_back({child.shape, pose, {index}, child.friction, child.restitution});
     return {};
   }
   for (CompoundPart part : nested->parts()) {
@@ -31,6 +35,8 @@ Result<> append_parts(const CompoundChild& child, std::uint32_t index, std::vect
     }
     part.pose = with_unit_rotation(pose * part.pose);
     part.path.insert(part.path.begin(), index);
+    if (!part.friction) part.friction = child.friction;
+    if (!part.restitution) part.restitution = child.restitution;
     parts.push_back(std::move(part));
   }
   return {};

@@ -100,6 +100,7 @@ Convex convex_of_segment(const Vec3& start, const Vec3& end);
 
 /// The hull of a few points, such as a triangle.
 Convex convex_of_points(std::span<const Vec3> points);
+Convex convex_of_points(std::array<Vec3, 3>&&) = delete;  // it borrows them
 
 /// The tight box around `convex` once it is turned by `rotation` and moved by `shift`.
 Aabb bounds_of(const Convex& convex, const Mat3& rotation, const Vec3& shift);

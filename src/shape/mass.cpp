@@ -110,6 +110,21 @@ struct MomentsOf {
   }
   Moments operator()(const HeightField& s) const { return of_triangles(s); }
   Moments operator()(const Mesh& s) const { return of_triangles(s); }
+  Moments operator()(const Scaled& s) const {
+    const Moments given = std::visit(*this, s.shape());
+    const Mat3 scale = Mat3::diagonal(s.scale());
+    const double growth = std::abs(determinant(scale));
+    return {given.volume * growth, scale * given.centre, scale * given.spread * scale * growth};
+  }
+  Moments operator()(const PointCloud& s) const {
+    Moments sum;
+    Moments ball = (*this)(Sphere{s.radius()});
+    for (const Vec3& point : s.points()) {
+      ball.centre = point;
+      sum.add(ball);
+    }
+    return sum;
+  }
   Moments operator()(const Compound& s) const {
     Moments sum;
     for (const CompoundPart& part : s.parts()) {

@@ -2,6 +2,8 @@
 
 #include "shape/convex.h"
 #include "shape/height_field_data.h"
+#include "shape/point_cloud_data.h"
+#include "shape/scaled_data.h"
 
 namespace impinge {
 
@@ -19,6 +21,16 @@ Aabb half_space_bounds(const HalfSpace& half_space, const Pose& pose) {
     (normal[axis] > 0 ? box.max : box.min)[axis] = pose.position[axis] + normal[axis] * half_space.offset;
   }
   return box;
+}
+
+Aabb scaled_bounds(const ScaledData& scaled, const Pose& pose) {
+  Aabb box = scaled.stretch.bounds;
+  if (pose.rotation != Quat{}) {
+    const Mat3 rotation = to_matrix(pose.rotation);
+    box = {};
+    scaled.for_each_point([&](const Vec3& point) { box.add(rotation * point); });
+  }
+  return {box.min + pose.position, box.max + pose.position};
 }
 
 double farthest_distance(std::span<const Vec3> points, const Vec3& from) {
@@ -41,10 +53,10 @@ double convex_radius(const Convex& convex, const Vec3& from) {
 
 std::string_view type_name(const Shape& shape) {
   constexpr std::array<std::string_view, std::variant_size_v<Shape>> names{
-      "sphere",   "capsule",   "box", "cylinder",    "cone", "ellipsoid", "convex",
-      "triangle", "halfspace", "ray", "heightfield", "mesh", "compound"};
+      "sphere",    "capsule", "box",         "cylinder", "cone",     "ellipsoid", "convex", "triangle",
+      "halfspace", "ray",     "heightfield", "mesh",     "compound", "points",    "scaled"};
   static_assert(!names.back().empty(), "name the new shape");
-  return names[shape.index()];
+  return names[unscaled(shape).index()];
 }
 
 Aabb bounds(const Shape& shape, const Pose& pose) {
@@ -53,6 +65,8 @@ Aabb bounds(const Shape& shape, const Pose& pose) {
                              [&](const HalfSpace& half_space) { return half_space_bounds(half_space, pose); },
                              [&](const HeightField& field) { return transformed(field.data().bounds(), pose); },
                              [&](const Mesh& mesh) { return mesh.bounds(pose); },
+                             [&](const PointCloud& cloud) { return cloud.data().bounds(pose); },
+                             [&](const Scaled& scaled) { return scaled_bounds(scaled.data(), pose); },
                              [&](const Compound& compound) {
                                Aabb box;
                                for (const CompoundPart& part : compound.parts())
@@ -67,6 +81,13 @@ double bounding_radius(const Shape& shape, const Vec3& local_point) {
       [&](const ConvexKind auto& /*convex*/) { return convex_radius(convex_of(shape), local_point); },
       [](const HalfSpace& /*half_space*/) { return Aabb::unbounded; },
       [&](const Mesh& mesh) { return farthest_distance(mesh.triangles().vertices, local_point); },
+      [&](const PointCloud& cloud) { return farthest_distance(cloud.points(), local_point) + cloud.radius(); },
+      [&](const Scaled& scaled) {
+        double most = 0;
+        scaled.data().for_each_point(
+            [&](const Vec3& point) { most = std::max(most, length_squared(point - local_point)); });
+        return std::sqrt(most);
+      },
       [&](const HeightField& field) {
         return length(max(field.data().bounds().max - local_point, local_point - field.data().bounds().min));
       },

@@ -3,17 +3,17 @@
 #include <optional>
 
 #include "impinge/shape/shape.h"
-#include "spatial/triangle_tree.h"
+#include "shape/surface_tree.h"
 
 namespace impinge::detail {
 
-/// A view of a mesh or a height field as triangles, wound outward wherever they bound a solid.
+/// A view of a mesh or a height field, at any scale, as triangles, wound outward wherever they bound a solid.
 class Surface {
  public:
   /// Empty for any other shape.
   static std::optional<Surface> of(const Shape& shape);
 
-  const TriangleTree& tree() const { return *tree_; }
+  const SurfaceTree& tree() const { return tree_; }
   bool has_volume() const { return has_volume_; }
 
   /// Whether some triangles of a mesh that was meant as a solid enclose nothing.
@@ -29,7 +29,7 @@ class Surface {
   std::uint32_t given_number(std::uint32_t triangle) const;
 
   /// Unit, or zero if the triangle has no area.
-  Vec3 normal(std::uint32_t triangle) const { return tree_->normal(triangle); }
+  Vec3 normal(std::uint32_t triangle) const { return tree_.normal(triangle); }
 
   /// False for a triangle of a sheet, which has two outsides.
   bool has_solid_behind(std::uint32_t triangle) const;
@@ -40,9 +40,11 @@ class Surface {
   bool contains(const Vec3& point) const;
 
  private:
+  // These two work at no scale.
+  bool holds(const Vec3& point) const;
   Vec3 beside(std::uint32_t triangle, const Vec3& point, double side) const;
 
-  const TriangleTree* tree_ = nullptr;
+  SurfaceTree tree_;
   const Mesh* mesh_ = nullptr;
   const HeightFieldData* field_ = nullptr;
   bool has_volume_ = true;

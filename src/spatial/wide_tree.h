@@ -19,6 +19,15 @@ using ItemPairVisitor = FunctionRef<bool(std::uint32_t item_a, std::uint32_t ite
 using BoundedVisitor = FunctionRef<double(std::uint32_t item)>;
 using BoundedPairVisitor = FunctionRef<double(std::uint32_t item_a, std::uint32_t item_b)>;
 
+/// No more than the distance to whatever a box of the tree holds.
+using BoxGap = FunctionRef<double(const Aabb& box)>;
+
+/// Steers a walk through two trees, by a box of each in its own frame.
+struct BoxPairGuide {
+  FunctionRef<double(const Aabb& a, const Aabb& b)> gap;
+  FunctionRef<bool(const Aabb& a, const Aabb& b)> is_larger;  ///< whether to open a before b
+};
+
 /// The queries that `BoxTree` and `MovingTree` share.
 ///
 /// They are conservative: an item whose box qualifies is always visited, once, and so may be one that misses by about a
@@ -46,6 +55,11 @@ class WideTree {
   /// Visits the pairs of an item here and an item of `b` within `max_distance`, nearer branches first.
   void for_each_nearest_pair(const WideTree& b, const Pose& b_in_a, double max_distance,
                              BoundedPairVisitor visit) const;
+
+  /// Those two again, more slowly, by a distance of your own.
+  void for_each_nearest_by(BoxGap gap, double max_distance, BoundedVisitor visit) const;
+  void for_each_nearest_pair_by(const WideTree& b, const BoxPairGuide& guide, double max_distance,
+                                BoundedPairVisitor visit) const;
 
   /// Visits the items that `origin + t * direction` meets for t from 0 to `max_t`, earlier branches first. The bound
   /// is a t. `direction` may have any length, or none.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "impinge/query/pair.h"
+#include "query/resting_cast.h"
 #include "world/bodies/body_checks.h"
 #include "world/bookkeeping.h"
 
@@ -87,6 +88,34 @@ Result<Aabb> box_of_query(const Shape& shape, const Pose& pose) {
   return bounds(shape, with_unit_rotation(pose));
 }
 
+bool is_earlier_hit(const BodyCastHit& a, const BodyCastHit& b) {
+  const auto order = [](const BodyCastHit& x) {
+    return std::tuple(x.hit.time, x.hit.outcome != CastOutcome::starts_overlapping, x.body.index);
+  };
+  return order(a) < order(b);
+}
+
+// Calls `visit` for each body that stops the shape; it returns the time beyond which no more are wanted.
+Result<> trace_shape(const WorldData& world, const Shape& shape, const Pose& pose, const Vec3& translation,
+                     const QueryFilter& filter, FunctionRef<double(const BodyCastHit&)> visit) {
+  const Result<Aabb> box = box_of_query(shape, pose);
+  if (!box) return box.error();
+  if (auto checked = check_vector(translation, "the translation"); !checked) return checked;
+  RestingCast cast(shape, pose, translation, world.settings.contact_margin / 4);
+  const auto note = [&](BodyId, const Shape& other, const Pose& other_pose) -> Result<double> {
+    cast.note_neighbour(other, other_pose);
+    return cast.reach();
+  };
+  if (auto noted = BodySearch(world, filter, cast.reach()).around(*box, note); !noted) return noted;
+  cast.lift();
+  const auto test = [&](BodyId id, const Shape& other, const Pose& other_pose) -> Result<double> {
+    const Result<CastHit> hit = cast.against(other, other_pose);
+    if (!hit) return hit.error();
+    return hit->outcome != CastOutcome::miss || !hit->converged ? visit({id, *hit}) : 1;
+  };
+  return BodySearch(world, filter, 1).along(inflated(*box, cast.lift_length()), translation, test);
+}
+
 }  // namespace
 
 Result<BodyRayHit> World::cast_ray(const Ray& ray, const QueryFilter& filter) const {
@@ -116,21 +145,20 @@ Result<std::vector<BodyRayHit>> World::cast_ray_all(const Ray& ray, const QueryF
 
 Result<BodyCastHit> World::cast_shape(const Shape& shape, const Pose& pose, const Vec3& translation,
                                       const QueryFilter& filter) const {
-  const Result<Aabb> box = box_of_query(shape, pose);
-  if (!box) return box.error();
-  if (auto checked = check_vector(translation, "the translation"); !checked) return checked.error();
   BodyCastHit best;
-  const auto order = [](const CastHit& hit, BodyId id) {
-    return std::tuple(hit.time, hit.outcome != CastOutcome::starts_overlapping, id.index);
-  };
-  const auto test = [&](BodyId id, const Shape& other, const Pose& other_pose) -> Result<double> {
-    const Result<CastHit> hit = impinge::cast_shape(shape, pose, translation, other, other_pose);
-    if (!hit) return hit.error();
-    const bool is_stopped = hit->outcome != CastOutcome::miss || !hit->converged;
-    if (is_stopped && order(*hit, id) < order(best.hit, best.body)) best = {id, *hit};
-    return best.hit.time;
-  };
-  return unless_refused(BodySearch(*data_, filter, 1).along(*box, translation, test), best);
+  const auto keep = [&](const BodyCastHit& found) { return (best = std::min(best, found, is_earlier_hit)).hit.time; };
+  return unless_refused(trace_shape(*data_, shape, pose, translation, filter, keep), best);
+}
+
+Result<std::vector<BodyCastHit>> World::cast_shape_all(const Shape& shape, const Pose& pose, const Vec3& translation,
+                                                       const QueryFilter& filter) const {
+  std::vector<BodyCastHit> hits;
+  const Result<> status = trace_shape(*data_, shape, pose, translation, filter, [&](const BodyCastHit& found) {
+    hits.push_back(found);
+    return 1.0;
+  });
+  std::sort(hits.begin(), hits.end(), is_earlier_hit);
+  return unless_refused(status, hits);
 }
 
 Result<std::vector<BodyId>> World::overlapping(const Shape& shape, const Pose& pose, const QueryFilter& filter) const {

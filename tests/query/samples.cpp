@@ -55,6 +55,28 @@ Sample sheet_sample(Random& random, double size) {
   return sample;
 }
 
+Sample cloud_sample(Random& random, double size) {
+  const Sphere ball{random.uniform(0.2, 0.4) * size};
+  std::vector<Vec3> points(4);
+  Sample sample;
+  for (Vec3& point : points) sample.pieces.push_back({ball, {point = random.point(0.6 * size)}});
+  sample.shape = *PointCloud::create(points, ball.radius);
+  return sample;
+}
+
+/// Any form of triangles, stretched unevenly and perhaps mirrored.
+Sample scaled_sample(Random& random, double size) {
+  const Type type = std::array{Type::height_field, Type::mesh, Type::shells, Type::sheet}[random.bits() % 4];
+  Sample sample = sample_of(type, random, 8 * size);
+  Vec3 scale;
+  for (std::size_t axis = 0; axis < 3; ++axis) scale[axis] = random.uniform(0.07, 0.15) * (random.bits() % 2 ? 1 : -1);
+  sample.shape = *scaled(sample.shape, scale);
+  for (CompoundChild& piece : sample.pieces) {
+    piece = {*scaled(piece.shape, scale), {multiply(piece.pose.position, scale)}};
+  }
+  return sample;
+}
+
 /// Two convex children and a nested compound, which holds any other type.
 Sample compound_sample(Random& random, double size) {
   Sample sample;
@@ -121,6 +143,10 @@ Sample sample_of(Type type, Random& random, double size) {
       return bars_sample(random, size, type == Type::shells);
     case Type::compound:
       return compound_sample(random, size);
+    case Type::cloud:
+      return cloud_sample(random, size);
+    case Type::scaled:
+      return scaled_sample(random, size);
     case Type::sheet:
       break;
   }
@@ -164,9 +190,9 @@ double deepest_pieces(const Sample& a, const Pose& pose_a, const Sample& b, cons
 }
 
 std::string case_name(Type a, Type b, int round) {
-  constexpr std::array names{"sphere",       "capsule", "box",      "cylinder",   "cone",
-                             "ellipsoid",    "hull",    "triangle", "half-space", "ray",
-                             "height field", "mesh",    "compound", "shells",     "sheet"};
+  constexpr std::array names{"sphere",   "capsule",  "box",        "cylinder", "cone",         "ellipsoid",
+                             "hull",     "triangle", "half-space", "ray",      "height field", "mesh",
+                             "compound", "cloud",    "scaled",     "shells",   "sheet"};
   return std::string(names[static_cast<std::size_t>(a)]) + " and " + names[static_cast<std::size_t>(b)] + ", round " +
          std::to_string(round);
 }

@@ -30,14 +30,16 @@ enum class Type {
   height_field,
   mesh,
   compound,
+  cloud,
+  scaled,
   shells,
   sheet,
 };
 
 inline const std::vector<Type> convex_types{Type::sphere, Type::capsule,   Type::box,  Type::cylinder,
                                             Type::cone,   Type::ellipsoid, Type::hull, Type::triangle};
-inline const std::vector<Type> composite_types{Type::height_field, Type::mesh, Type::compound, Type::shells,
-                                               Type::sheet};
+inline const std::vector<Type> composite_types{Type::height_field, Type::mesh,  Type::compound, Type::shells,
+                                               Type::sheet,        Type::cloud, Type::scaled};
 
 /// Every type but the ray.
 std::vector<Type> body_types();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "impinge/base/vec3.h"
 
@@ -12,7 +13,7 @@ struct Feature {
   static constexpr std::uint32_t none = 0xffffffff;
 
   std::uint32_t child = none;     ///< in a compound, an index into its `parts()`
-  std::uint32_t triangle = none;  ///< in a mesh or a height field, the triangle as given
+  std::uint32_t triangle = none;  ///< in a mesh or a height field, the triangle as given; in a point cloud, the point
 
   /// Equal in every field.
   friend constexpr bool operator==(const Feature&, const Feature&) = default;
@@ -58,6 +59,9 @@ struct Contact {
 
   /// Whether one of the shapes is a ray that hits the other.
   constexpr bool is_ray_hit() const { return kind == ContactKind::ray_hit; }
+
+  /// Whether the two are farther apart than `ClosestOptions::cutoff`, and so were not measured.
+  constexpr bool is_beyond_cutoff() const { return depth == -std::numeric_limits<double>::infinity(); }
 
   /// `depth`, or for a ray hit `ray_distance`.
   constexpr double penetration_depth() const { return is_ray_hit() ? ray_distance : depth; }

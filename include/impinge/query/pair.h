@@ -70,10 +70,17 @@ struct ClosestOptions {
 
   /// Work allowed for the depth of a non-convex overlap; 0 is the default. Less gives wider bounds, never wrong ones.
   std::uint64_t budget = 0;
+
+  /// A gap wider than this many metres is not measured, which is far quicker. `depth` and `lower` are then minus
+  /// infinity, `upper` is minus the cutoff, and the points and the normal are zero.
+  double cutoff = Aabb::unbounded;
 };
 
 /// Whether the two share a point, touching included. It stops as soon as it knows.
 Intersects intersects(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b);
+
+/// Whether their gap is at most `margin` metres. It stops as soon as it knows.
+Intersects intersects(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b, double margin);
 
 /// One contact, whether the two are apart, touching or overlapping. For an overlap, `depth` is the length of the
 /// shortest translation that separates the whole shapes, convex or not. A ray gives its first hit, or else its gap.

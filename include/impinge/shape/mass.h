@@ -15,7 +15,8 @@ struct MassProperties {
 };
 
 /// `density` is in kg/m³. Fails with `ErrorCode::unsupported` for a shape whose volume is zero or infinite: a triangle,
-/// a flat hull, a surface, a ray, a half-space. A compound is the sum of its parts, so what they share counts twice.
+/// a flat hull, a surface, a ray, a half-space. A compound or a point cloud is the sum of its parts, so what they share
+/// counts twice.
 Result<MassProperties> mass_properties(const Shape& shape, double density = 1000);
 
 }  // namespace impinge

@@ -159,9 +159,14 @@ class World {
   /// The first hit on each body, nearest first.
   Result<std::vector<BodyRayHit>> cast_ray_all(const Ray& ray, const QueryFilter& filter = {}) const;
 
-  /// The first body that `shape` meets as it moves by `translation`.
+  /// The first body that `shape` meets as it moves by `translation`. What it rests on, or is sunk in by no more than a
+  /// body at rest may be, stops it only if it moves into that; so a shape on a floor of tiles sees the wall ahead.
   Result<BodyCastHit> cast_shape(const Shape& shape, const Pose& pose, const Vec3& translation,
                                  const QueryFilter& filter = {}) const;
+
+  /// The first hit on each body, earliest first, as if the others were not in the way.
+  Result<std::vector<BodyCastHit>> cast_shape_all(const Shape& shape, const Pose& pose, const Vec3& translation,
+                                                  const QueryFilter& filter = {}) const;
 
   /// The bodies that share a point with `shape`, by rising index.
   Result<std::vector<BodyId>> overlapping(const Shape& shape, const Pose& pose, const QueryFilter& filter = {}) const;

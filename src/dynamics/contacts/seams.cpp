@@ -14,6 +14,9 @@ constexpr double flush_share = 0.02;
 /// How far the convex piece of `shape` that `feature` names reaches along the unit `direction`.
 double reach_of_piece(const Shape& shape, const Feature& feature, const Vec3& direction) {
   if (is_convex(shape)) return dot(convex_of(shape).support(direction), direction);
+  if (const auto* scaled = std::get_if<Scaled>(&shape)) {
+    return reach_of_piece(scaled->shape(), feature, multiply(direction, scaled->scale()));
+  }
   TriangleCorners corners;
   if (const auto* compound = std::get_if<Compound>(&shape); compound && feature.child < compound->parts().size()) {
     const CompoundPart& part = compound->parts()[feature.child];

@@ -8,6 +8,7 @@
 #include "impinge/query/pair.h"
 #include "shape/category.h"
 #include "shape/checks.h"
+#include "shape/scaled_data.h"
 #include "world/buffers/grow_to.h"
 
 namespace impinge::detail {
@@ -140,10 +141,10 @@ double Paths::free_share_of(const WorldData& world, std::uint32_t record) const 
   // The one that is swept should be convex, and otherwise the smaller.
   const auto cost = [&](std::uint32_t body) {
     const Shape& shape = world.colliders[body].shape;
-    return std::pair{std::holds_alternative<Mesh>(shape) ? 1
-                     : is_convex(shape)                  ? 0
-                     : world.is_pushed(body)             ? 1
-                                                         : 2,
+    return std::pair{std::holds_alternative<Mesh>(unscaled(shape)) ? 1
+                     : is_convex(shape)                            ? 0
+                     : world.is_pushed(body)                       ? 1
+                                                                   : 2,
                      world.masses[body].radius};
   };
   if (cost(a) < cost(b)) std::swap(a, b);

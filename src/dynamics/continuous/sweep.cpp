@@ -5,6 +5,7 @@
 #include "query/manifold.h"
 #include "shape/compound_data.h"
 #include "shape/convex.h"
+#include "shape/point_cloud_data.h"
 #include "shape/surface.h"
 
 // Continuous collision, by conservative advancement (Mirtich, "Impulse-based Dynamic Simulation of Rigid Body Systems",
@@ -48,6 +49,8 @@ struct HalfThickness {
     const double area = size.x * size.y + size.y * size.z + size.z * size.x;
     return area > 0 ? s.volume().value_or(0) / area : 0;
   }
+  double operator()(const Scaled& s) const { return std::visit(*this, s.shape()) * min_coordinate(abs(s.scale())); }
+  double operator()(const PointCloud& s) const { return s.radius(); }
   double operator()(const Compound& s) const {
     double least = Aabb::unbounded;
     for (const CompoundPart& part : s.parts()) least = std::min(least, std::visit(*this, part.shape));
@@ -160,7 +163,7 @@ class Sweeper {
   }
 
   void against_triangles(const Surface& surface) {
-    const TriangleTree& tree = surface.tree();
+    const SurfaceTree& tree = surface.tree();
     const Convex convex = convex_of(shape_);
     const Vec3 centre = to_world(motion_.start, convex.centre);
     tree.for_each_in_box(swept_bounds(bounds(shape_, motion_.start), motion_, radius_), [&](std::uint32_t index) {
@@ -236,10 +239,25 @@ double free_share(const Shape& mover, const Motion& motion, const Shape& obstacl
     }
     return limit;
   }
+  if (const auto* cloud = std::get_if<PointCloud>(&mover)) {
+    for (const Vec3& point : cloud->points()) {
+      const Motion own{motion.start * Pose{point}, motion.translation, motion.rotation, motion.pivot - point};
+      limit = free_share(cloud->data().ball(), own, obstacle, obstacle_pose, sight, limit);
+    }
+    return limit;
+  }
   const Motion local = seen_from(obstacle_pose, motion);
   const auto* compound = std::get_if<Compound>(&obstacle);
-  if (compound == nullptr) return Sweeper(mover, local, sight, limit).against(obstacle);
+  const auto* cloud = std::get_if<PointCloud>(&obstacle);
+  if (compound == nullptr && cloud == nullptr) return Sweeper(mover, local, sight, limit).against(obstacle);
   const Aabb box = swept_bounds(bounds(mover, local.start), local, bounding_radius(mover, local.pivot));
+  if (cloud != nullptr) {
+    cloud->data().for_each_overlap(box, [&](std::uint32_t index) {
+      limit = free_share(mover, local, cloud->data().ball(), {cloud->points()[index]}, sight, limit);
+      return true;
+    });
+    return limit;
+  }
   compound->data().tree.for_each_overlap(box, [&](std::uint32_t index) {
     const CompoundPart& part = compound->parts()[index];
     limit = free_share(mover, local, part.shape, part.pose, sight, limit);

@@ -2,6 +2,8 @@
 // inside a curved part is freed by no longer a move than the part, so its depth is a lower bound; that move, corrected
 // until the true pieces are clear, is an upper bound. The polytopes grow where they fell short until the two meet.
 
+#include <deque>
+
 #include "query/cells/depth_search.h"
 #include "query/composite.h"
 #include "query/whole/shape_cells.h"
@@ -126,6 +128,15 @@ class OverlapSearch {
            slack_in(b, transformed(a.bounds(), inverse(placed(last_))));
   }
 
+  /// A piece that outlasts its visit.
+  Piece kept(Piece piece) {
+    const std::span<const Vec3> points = piece.convex.points;
+    if (piece.convex.kind == Convex::Kind::points) {
+      piece.convex.points = triangles_.emplace_back(TriangleCorners{points[0], points[1], points[2]});
+    }
+    return piece;
+  }
+
   /// The pairs of pieces within `distance`, the deepest first.
   std::vector<NearPieces> near_pieces(const Vec3& move, double distance) {
     std::vector<NearPieces> near;
@@ -136,7 +147,7 @@ class OverlapSearch {
         Meeting meeting = meet(of_a, of_b, frame, {.margin = reach});
         meeting.depth += cells_a_.thickening(of_a) + cells_b_.thickening(of_b);
         const bool is_near = meeting.depth >= -distance;
-        if (is_near) near.push_back({parts, of_a, of_b, meeting});
+        if (is_near) near.push_back({parts, kept(of_a), kept(of_b), meeting});
         work_ += is_near ? 2000 : 200;
         return reach;
       });
@@ -227,6 +238,7 @@ class OverlapSearch {
   std::uint64_t work_ = 0;
   ShapeCells cells_a_;
   ShapeCells cells_b_;
+  std::deque<TriangleCorners> triangles_;
   double smaller_size_ = 0;
   double floor_ = 0;  ///< an overlap no deeper than this is none
   double slack_ = 0;  ///< how far the cells met so far may be off their meshes

@@ -2,6 +2,7 @@
 
 #include "query/convex/simplex.h"
 #include "shape/height_field_data.h"
+#include "shape/scaled_data.h"
 #include "solid/cells/cell_cutter.h"
 #include "solid/mesh_data.h"
 
@@ -12,6 +13,7 @@ namespace {
 const Solid* own_solid(const Shape& shape) {
   if (const auto* mesh = std::get_if<Mesh>(&shape)) return &mesh->data().solid();
   if (const auto* field = std::get_if<HeightField>(&shape)) return &field->data().solid();
+  if (const auto* scaled = std::get_if<Scaled>(&shape)) return &scaled->data().solid();
   return nullptr;
 }
 
@@ -56,7 +58,7 @@ std::vector<Vec3> padded_points(std::span<const Vec3> points, double padding) {
 }  // namespace
 
 bool ShapeCells::include(const Part& part) {
-  const auto [entry, is_new] = parts_.try_emplace(part.child, PartCells{part});
+  const auto [entry, is_new] = parts_.try_emplace(key_of(part.feature()), PartCells{part});
   if (!is_new || is_composite(*part.shape)) return is_new;
   const Convex convex = convex_of(*part.shape);
   entry->second.corners = first_corners(convex);
@@ -92,7 +94,7 @@ Solid ShapeCells::build(PartCells& cells) {
 }
 
 const Solid& ShapeCells::solid(double padding) {
-  const auto whole = parts_.find(Feature::none);
+  const auto whole = parts_.find(key_of({}));
   if (const Solid* own = whole != parts_.end() ? own_solid(*whole->second.part.shape) : nullptr) return *own;
   const bool is_stale = padding != padding_;
   padding_ = padding;
@@ -106,18 +108,18 @@ const Solid& ShapeCells::solid(double padding) {
 }
 
 Convex ShapeCells::inner(const Piece& piece) const {
-  const auto found = parts_.find(piece.feature.child);
+  const auto found = parts_.find(key_of(piece.feature));
   return found != parts_.end() && found->second.is_stand_in ? convex_of_points(found->second.corners) : piece.convex;
 }
 
 // Padding adds an octahedron, which holds a ball of a little more than half its size.
 double ShapeCells::thickening(const Piece& piece) const {
-  const auto found = parts_.find(piece.feature.child);
+  const auto found = parts_.find(key_of(piece.feature));
   return found != parts_.end() && found->second.is_stand_in && found->second.is_padded ? padding_ / 2 : 0;
 }
 
 bool ShapeCells::grow(const Piece& piece, const Vec3& direction, double least_gain) {
-  const auto found = parts_.find(piece.feature.child);
+  const auto found = parts_.find(key_of(piece.feature));
   if (found == parts_.end() || !found->second.is_stand_in) return false;
   std::vector<Vec3>& corners = found->second.corners;
   const Vec3 farthest = piece.convex.support(direction);

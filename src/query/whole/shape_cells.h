@@ -48,7 +48,9 @@ class ShapeCells {
 
   Solid build(PartCells& cells);
 
-  std::map<std::uint32_t, PartCells> parts_;  ///< by child
+  static std::uint64_t key_of(const Feature& feature) { return std::uint64_t{feature.child} << 32 | feature.triangle; }
+
+  std::map<std::uint64_t, PartCells> parts_;  ///< by `key_of`; a triangle is no part, and has none
   Solid united_;
   double padding_ = 0;
   bool is_padded_ = false;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/ranges.h"
+#include "shape/scaled_data.h"
 
 namespace impinge::detail {
 namespace {
@@ -44,7 +45,7 @@ Result<> check_body(const BodyDef& def) {
   if (auto checked = validate(def.pose); !checked) return checked;
   if (auto checked = check_velocity(def.motion, def.velocity, def.angular_velocity); !checked) return checked;
   if (def.motion == BodyMotion::dynamic &&
-      (std::holds_alternative<HalfSpace>(def.shape) || std::holds_alternative<HeightField>(def.shape))) {
+      (std::holds_alternative<HalfSpace>(def.shape) || std::holds_alternative<HeightField>(unscaled(def.shape)))) {
     return Error{"a " + std::string(type_name(def.shape)) + " cannot be dynamic: make it static or kinematic",
                  ErrorCode::unsupported};
   }

@@ -10,6 +10,10 @@ namespace impinge::detail {
 
 std::optional<Shape> hollowed(const Shape& shape) {
   if (const auto* mesh = std::get_if<Mesh>(&shape)) return mesh->data().hollow();
+  if (const auto* stretched = std::get_if<Scaled>(&shape)) {
+    const std::optional<Shape> hollow = hollowed(stretched->shape());
+    return hollow ? *scaled(*hollow, stretched->scale()) : hollow;
+  }
   const auto* compound = std::get_if<Compound>(&shape);
   if (compound == nullptr || std::ranges::none_of(compound->parts(), [](const CompoundPart& part) {
         return hollowed(part.shape).has_value();
@@ -28,7 +32,7 @@ void build_trees(const Shape& shape) {
     for (const CompoundPart& part : compound->parts()) build_trees(part.shape);
   } else if (const std::optional<Surface> surface = Surface::of(shape)) {
     surface->tree().boxes();
-    surface->tree().packs();
+    surface->tree().given().packs();
   }
 }
 

@@ -2,12 +2,13 @@
 import { Matrix4, Quaternion, Vector3 } from "three";
 import type { ByteReader, CentredMesh, Triple } from "../payload";
 
-export type Part = { position: Triple; rotation: [number, number, number, number] } & (
-  | { type: "sphere" | "ellipsoid" | "box" | "capsule" | "cylinder" | "cone"; size: Triple }
-  | { type: "mesh"; mesh: number }
+export type PlacedPart = { position: Triple; rotation: [number, number, number, number] } & (
+  | { type: "mesh"; mesh: number; size: Triple; smooth?: boolean }
   | { type: "segment"; from: Triple; to: Triple }
   | { type: "halfspace"; normal: Triple; offset: number }
 );
+
+export type Part = PlacedPart | { type: "car"; radius: number; halfLength: number };
 
 export interface Body {
   name: string;

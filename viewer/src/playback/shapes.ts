@@ -1,9 +1,9 @@
 import {
-  BoxGeometry, type BufferGeometry, CapsuleGeometry, ConeGeometry, CylinderGeometry, ExtrudeGeometry, Matrix4,
-  Quaternion, Shape, SphereGeometry, Vector3,
+  BoxGeometry, type BufferGeometry, CylinderGeometry, ExtrudeGeometry, Matrix4, Quaternion, Shape, Vector3,
 } from "three";
+import { toCreasedNormals } from "three/examples/jsm/utils/BufferGeometryUtils.js";
 import { type CentredMesh, toGeometry, type Triple } from "../payload";
-import type { Body, Part } from "./recording";
+import type { Body, PlacedPart } from "./recording";
 
 /** One thing to draw for a body. Pieces with one geometry are drawn together. */
 export interface Piece {
@@ -13,7 +13,8 @@ export interface Piece {
 }
 
 export const up = new Vector3(0, 0, 1);
-const thinnest = 0.004; // so that points, segments and flat shapes can be seen
+const thinnest = 0.004; // so that segments can be seen
+const crease = 0.5; // radians; a round shape stays sharp where its faces turn by more
 
 function scaled(size: Triple): Matrix4 {
   const [x, y, z] = size.map((half) => half || thinnest);
@@ -30,9 +31,7 @@ function hull(radius: number, halfLength: number): BufferGeometry {
 
 const unitShapes = {
   box: () => new BoxGeometry(2, 2, 2),
-  sphere: () => new SphereGeometry(1, 28, 18),
   cylinder: () => new CylinderGeometry(1, 1, 2, 32).rotateX(Math.PI / 2),
-  cone: () => new ConeGeometry(1, 2, 32).rotateX(Math.PI / 2),
 };
 
 export class ShapeLibrary {
@@ -43,7 +42,7 @@ export class ShapeLibrary {
   /** Half-spaces give none: they have no size, and are drawn as floors. */
   pieces(body: Body): Piece[] {
     return body.parts.flatMap((part) => {
-      if (body.role === "vehicle" && part.type === "capsule") return this.car(part.size[0], part.size[2]);
+      if (part.type === "car") return this.car(part.radius, part.halfLength);
       const piece = this.piece(part);
       const turn = new Matrix4().makeRotationFromQuaternion(new Quaternion(...part.rotation));
       piece?.inBody.premultiply(turn.setPosition(...part.position));
@@ -61,34 +60,25 @@ export class ShapeLibrary {
     return { geometry: this.shared(name, unitShapes[name]), inBody: scaled(size) };
   }
 
-  private capsule(radius: number, halfLength: number): Piece {
-    const slenderness = (halfLength / radius).toPrecision(3);
-    const make = () => new CapsuleGeometry(1, 2 * Number(slenderness), 8, 24).rotateX(Math.PI / 2);
-    return { geometry: this.shared(`capsule ${slenderness}`, make), inBody: scaled([radius, radius, radius]) };
-  }
-
-  private piece(part: Part): Piece | undefined {
+  private piece(part: PlacedPart): Piece | undefined {
     switch (part.type) {
       case "halfspace":
         return undefined;
-      case "ellipsoid":
-        return this.unit("sphere", part.size);
-      case "capsule":
-        return this.capsule(part.size[0] || thinnest, part.size[2]);
       case "mesh": {
         const { positions, corners, centre } = this.meshes[part.mesh];
-        const geometry = this.shared(`mesh ${part.mesh}`, () => toGeometry(positions, corners));
-        return { geometry, inBody: new Matrix4().setPosition(centre) };
+        const geometry = this.shared(`mesh ${part.mesh}`, () => {
+          const flat = toGeometry(positions, corners);
+          return part.smooth ? toCreasedNormals(flat, crease) : flat;
+        });
+        return { geometry, inBody: scaled(part.size).multiply(new Matrix4().setPosition(centre)) };
       }
       case "segment": {
         const [from, to] = [new Vector3(...part.from), new Vector3(...part.to)];
-        const piece = this.capsule(thinnest, from.distanceTo(to) / 2);
+        const piece = this.unit("cylinder", [thinnest, thinnest, from.distanceTo(to) / 2]);
         const turn = new Quaternion().setFromUnitVectors(up, from.equals(to) ? up : to.clone().sub(from).normalize());
         piece.inBody.premultiply(new Matrix4().makeRotationFromQuaternion(turn).setPosition(from.lerp(to, 0.5)));
         return piece;
       }
-      default:
-        return this.unit(part.type, part.size);
     }
   }
 
