@@ -1,10 +1,13 @@
 #include "impinge/base/quat.h"
 
+#include "base/sin_cos.h"
+
 namespace impinge {
 
 Quat Quat::from_axis_angle(const Vec3& axis, double radians) {
-  const Vec3 v = normalized(axis) * std::sin(radians / 2);
-  return {v.x, v.y, v.z, std::cos(radians / 2)};
+  const detail::SinCos half = detail::sin_cos(radians / 2);
+  const Vec3 v = normalized(axis) * half.sin;
+  return {v.x, v.y, v.z, half.cos};
 }
 
 Quat Quat::from_matrix(const Mat3& m) {

@@ -45,4 +45,10 @@ inline SinCos sin_cos(double radians) {
   }
 }
 
+/// Like `std::tan` it is finite at a right angle, which no double quite is.
+inline double tangent_of(double radians) {
+  const SinCos both = sin_cos(radians);
+  return both.cos == 0 ? std::copysign(0x1p54, radians) : both.sin / both.cos;
+}
+
 }  // namespace impinge::detail

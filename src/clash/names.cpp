@@ -1,8 +1,9 @@
 #include "impinge/clash/names.h"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "text/characters.h"
@@ -111,7 +112,7 @@ Result<double> parse_length(std::string_view text) {
   std::string_view rest = trimmed(text);
   if (rest.starts_with('+')) rest.remove_prefix(1);
   double number = 0;
-  const auto read = std::from_chars(rest.data(), rest.data() + rest.size(), number);
+  const auto read = fast_float::from_chars(rest.data(), rest.data() + rest.size(), number);
   if (read.ec != std::errc{} || !std::isfinite(number)) {
     return Error{in_quotes(text) + " is not a length such as 2mm, 0.05m or 1in"};
   }

@@ -8,6 +8,7 @@
 #include <numbers>
 #include <utility>
 
+#include "base/arc_tangent.h"
 #include "base/assertion.h"
 #include "base/tolerances.h"
 #include "impinge/solid/booleans.h"
@@ -119,7 +120,7 @@ std::string describe_change(const FrameChange& change) {
   const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4 + 0.0; };
   const Vec3& shift = change.rigid.position;
   const Vec3 x_axis = rotate(change.rigid.rotation, {1, 0, 0});
-  const double degrees = rounded(std::atan2(x_axis.y, x_axis.x) * 180 / std::numbers::pi);
+  const double degrees = rounded(arc_tangent(x_axis.y, x_axis.x) * 180 / std::numbers::pi);
   std::string text = fmt::format("moved by ({}, {}, {}) m", rounded(shift.x), rounded(shift.y), rounded(shift.z));
   if (degrees != 0) text += fmt::format(", turned by {}°", degrees);
   if (!change.is_rigid) text += fmt::format(", scaled by {:.9g}", length(change.stretch.x));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/planar/vec2.h"
+#include "base/sin_cos.h"
 #include "impinge/base/aabb.h"
 #include "impinge/base/mat3.h"
 
@@ -14,7 +15,8 @@ constexpr Vec3 lifted(const Vec2& v) { return {v.x, v.y, 0}; }
 /// The unit vector at `angle` from x. Right angles come out exact.
 inline Vec2 heading(double angle) {
   const auto snapped = [](double value) { return std::abs(value) < 1e-15 ? 0 : value; };
-  return {snapped(std::cos(angle)), snapped(std::sin(angle))};
+  const SinCos turn = sin_cos(angle);
+  return {snapped(turn.cos), snapped(turn.sin)};
 }
 
 /// A map of points. Unlike a `Pose` it may scale and mirror, and it keeps right angles exact.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/sin_cos.h"
+
 namespace impinge::detail::meshing {
 namespace {
 
@@ -221,14 +223,14 @@ class Offset final : public Curve {
 double Curvature::at(double s) const {
   double sum = 0;
   for (std::size_t i = terms.size(); i-- > 0;) sum = sum * s + terms[i];
-  return sum + cosine * std::cos(frequency * s) + sine * std::sin(frequency * s);
+  return sum + cosine * sin_cos(frequency * s).cos + sine * sin_cos(frequency * s).sin;
 }
 
 double Curvature::turned(double s) const {
   double sum = 0;
   for (std::size_t i = terms.size(); i-- > 0;) sum = (sum + terms[i] / static_cast<double>(i + 1)) * s;
   if (frequency == 0) return sum;
-  return sum + (cosine * std::sin(frequency * s) + sine * (1 - std::cos(frequency * s))) / frequency;
+  return sum + (cosine * sin_cos(frequency * s).sin + sine * (1 - sin_cos(frequency * s).cos)) / frequency;
 }
 
 CurvePtr make_spiral(const Affine& frame, Curvature curvature, double start) {

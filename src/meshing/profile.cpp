@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/arc_tangent.h"
 #include "base/planar/polygon.h"
+#include "base/sin_cos.h"
 
 namespace impinge::detail::meshing {
 namespace {
@@ -133,8 +135,8 @@ Ring rounded_ring(std::span<const RoundedCorner> corners, const Fineness& finene
   std::vector<double> setbacks(count);
   for (std::size_t i = 0; i < count; ++i) {
     if (!(corners[i].radius > 0)) continue;
-    bends[i] = std::atan2(cross(side(i + count - 1), side(i)), dot(side(i + count - 1), side(i)));
-    setbacks[i] = corners[i].radius * std::tan(std::abs(bends[i]) / 2);
+    bends[i] = arc_tangent(cross(side(i + count - 1), side(i)), dot(side(i + count - 1), side(i)));
+    setbacks[i] = corners[i].radius * tangent_of(std::abs(bends[i]) / 2);
   }
   Ring ring;
   for (std::size_t i = 0; i < count; ++i) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/sin_cos.h"
+
 namespace impinge::detail::meshing {
 namespace {
 
@@ -11,7 +13,7 @@ void require_fit(bool fits) {
 
 /// The corners of a bottom flange at height `y`, from its outer tip to its root. Its thickness is as given at `gauge`.
 std::vector<RoundedCorner> flange_corners(const Flange& flange, double y, double root, double gauge, double tip) {
-  const double rise = std::tan(flange.slope);
+  const double rise = tangent_of(flange.slope);
   return {{{tip, y}},
           {{tip, y + std::max(flange.thickness - (tip - gauge) * rise, 0.0)}, flange.edge_radius},
           {{root, y + flange.thickness + (gauge - root) * rise}, flange.root_radius}};
@@ -61,8 +63,8 @@ Ring t_section(const Web& web, const Flange& flange, const Fineness& fineness) {
   require_fit(flange.thickness <= web.depth && web.thickness <= flange.width);
   const double x = flange.width / 2;
   const double y = web.depth / 2;
-  const double lean = std::tan(web.slope);
-  const double rise = std::tan(flange.slope);
+  const double lean = tangent_of(web.slope);
+  const double rise = tangent_of(flange.slope);
   const double underside = y - flange.thickness - rise * x / 2;
   return symmetric_ring({{{std::max(web.thickness / 2 - lean * y, 0.0), -y}, web.edge_radius},
                          {meeting_of(web.thickness / 2, lean, underside, rise), flange.root_radius},
@@ -93,7 +95,7 @@ Ring l_section(double depth, const Flange& leg, const Fineness& fineness) {
   require_fit(leg.thickness <= std::min(depth, leg.width));
   const double x = leg.width / 2;
   const double y = depth / 2;
-  const double rise = std::tan(leg.slope);
+  const double rise = tangent_of(leg.slope);
   const RoundedCorner corners[] = {{{-x, -y}},
                                    {{x, -y}},
                                    {{x, -y + std::max(leg.thickness - rise * x, 0.0)}, leg.edge_radius},

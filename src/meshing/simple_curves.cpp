@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/arc_tangent.h"
+#include "base/sin_cos.h"
 #include "meshing/chain.h"
 
 namespace impinge::detail::meshing {
@@ -80,7 +82,7 @@ class Ellipse final : public Curve {
     const double step = full_turn / static_cast<double>(fineness.sides(std::max(radii_.x, radii_.y)));
     limit_curve_points((to - from) / step + static_cast<double>(out.size()));
     const Vec3 zero = is_circle() ? transposed_times(frame_.linear, axes_about(frame_.linear.z).x) : Vec3{1, 0, 0};
-    const double phase = std::atan2(zero.y, zero.x);
+    const double phase = arc_tangent(zero.y, zero.x);
     const double first = std::ceil((from - phase) / step + 0.01);
     const double count = std::floor((to - phase) / step - 0.01) - first + 1;
     limit_curve_points(count);
@@ -89,7 +91,7 @@ class Ellipse final : public Curve {
 
   double nearest(const Vec3& point, double from, double to) const override {
     const Vec3 local = seen_from(frame_, point);
-    const double t = Range{from, from + full_turn, true}.wrapped(std::atan2(local.y / radii_.y, local.x / radii_.x));
+    const double t = Range{from, from + full_turn, true}.wrapped(arc_tangent(local.y / radii_.y, local.x / radii_.x));
     if (t <= to) return t;
     return t - to < from + full_turn - t ? to : from;
   }
@@ -158,15 +160,15 @@ CurvePtr make_rounded_polyline(const std::vector<Vec3>& points, double radius) {
   for (std::size_t i = 1; i + 1 < corners.size(); ++i) {
     const Vec3 back = corners[i - 1] - corners[i];
     const Vec3 on = corners[i + 1] - corners[i];
-    const double half = std::acos(std::clamp(dot(normalized(back), normalized(on)), -1.0, 1.0)) / 2;
+    const double half = arc_cosine(std::clamp(dot(normalized(back), normalized(on)), -1.0, 1.0)) / 2;
     const double room = std::min(length(reached - corners[i]), length(on) / (i + 2 == corners.size() ? 1 : 2));
-    const double setback = std::min(radius / std::tan(half), room);
+    const double setback = std::min(radius / tangent_of(half), room);
     if (!(setback > same_point) || half < 1e-3 || half > pi / 2 - 1e-4) {
       run_to(corners[i]);
       continue;
     }
     run_to(corners[i] + normalized(back) * setback);
-    const double inset = setback * (1 - std::sin(half)) / std::cos(half);
+    const double inset = setback * (1 - sin_cos(half).sin) / sin_cos(half).cos;
     const Vec3 end = corners[i] + normalized(on) * setback;
     pieces.push_back(
         whole_piece(make_arc(reached, corners[i] + normalized(normalized(back) + normalized(on)) * inset, end)));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/arc_tangent.h"
 #include "meshing/simple_curves.h"
 
 namespace impinge::detail::meshing {
@@ -59,7 +60,7 @@ class Revolution : public Surface {
   std::optional<Vec2> guess(const Vec3& point) const override {
     const Vec3 local = seen_from(frame_, point);
     const Vec3 out = radial(local);
-    const double angle = std::atan2(dot(cross(outward_, out), axis_.direction), dot(outward_, out));
+    const double angle = arc_tangent(dot(cross(outward_, out), axis_.direction), dot(outward_, out));
     const auto on_side = [&](double sign) {
       const Vec3 unturned = local - out + outward_ * (sign * length(out));
       const double t = curve_->nearest(unturned, along_.first, along_.last);

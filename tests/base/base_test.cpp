@@ -3,6 +3,8 @@
 #include <atomic>
 #include <vector>
 
+#include "base/arc_tangent.h"
+#include "base/sin_cos.h"
 #include "impinge/base/aabb.h"
 #include "impinge/base/result.h"
 #include "impinge/base/triangle_mesh.h"
@@ -11,6 +13,23 @@
 
 namespace impinge {
 namespace {
+
+TEST(Trigonometry, AgreesWithTheCLibrary) {
+  testing::Random random(2);
+  for (int i = 0; i < 20000; ++i) {
+    const Vec3 v = random.point(1);
+    const double y = std::ldexp(v.y, random.integer(-40, 40));
+    ASSERT_DOUBLE_EQ(detail::arc_tangent(y, v.x), std::atan2(y, v.x));
+    ASSERT_DOUBLE_EQ(detail::arc_tangent(v.y, v.x), std::atan2(v.y, v.x));
+    ASSERT_DOUBLE_EQ(detail::arc_cosine(v.z), std::acos(v.z));
+    ASSERT_NEAR(detail::tangent_of(1.5 * v.z) / std::tan(1.5 * v.z), 1, 2e-15);
+  }
+  for (const double y : {0.0, -0.0, 1.0, -1.0, HUGE_VAL}) {
+    for (const double x : {0.0, -0.0, 1.0, -1.0, HUGE_VAL}) EXPECT_EQ(detail::arc_tangent(y, x), std::atan2(y, x));
+  }
+  EXPECT_GT(detail::tangent_of(std::numbers::pi / 2), 1e16);
+  EXPECT_EQ(0 * detail::tangent_of(std::numbers::pi / 2), 0);
+}
 
 TEST(Quat, AgreesWithItsMatrixBothWays) {
   testing::Random random(1);

@@ -66,15 +66,15 @@ class Votes {
 
   /// That of more than half of them, the unknown ones counted.
   Discipline majority() const {
-    const auto* const most = std::max_element(counts_.begin(), counts_.end());
-    return 2 * *most > total_ ? static_cast<Discipline>(most - counts_.begin()) : Discipline::unknown;
+    const auto* const most = std::max_element(counts_.data(), counts_.data() + counts_.size());
+    return 2 * *most > total_ ? static_cast<Discipline>(most - counts_.data()) : Discipline::unknown;
   }
 
   /// The commonest of ventilation, piping and electrical.
   Discipline commonest_service() const {
-    const auto* const first = counts_.begin() + static_cast<int>(Discipline::ventilation);
+    const auto* const first = counts_.data() + static_cast<int>(Discipline::ventilation);
     const auto* const most = std::max_element(first, first + 3);
-    return *most > 0 ? static_cast<Discipline>(most - counts_.begin()) : Discipline::unknown;
+    return *most > 0 ? static_cast<Discipline>(most - counts_.data()) : Discipline::unknown;
   }
 
  private:

@@ -1,5 +1,6 @@
 #include "ifc/geometry/alignments.h"
 
+#include "base/arc_tangent.h"
 #include "ifc/geometry/curves.h"
 #include "ifc/geometry/placements.h"
 #include "ifc/geometry/shared.h"
@@ -62,7 +63,7 @@ double read_spiral_measure(const Record& segment, std::size_t position) {
 }
 
 meshing::CantPoint cant_at(const Affine& frame) {
-  return {frame.shift.x, frame.shift.y, std::atan2(frame.linear.z.y, frame.linear.z.z)};
+  return {frame.shift.x, frame.shift.y, arc_tangent(frame.linear.z.y, frame.linear.z.z)};
 }
 
 }  // namespace

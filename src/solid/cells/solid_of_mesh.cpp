@@ -133,6 +133,8 @@ void add_surface_blocks(const std::shared_ptr<const MendedMesh>& mended, std::sp
     add_surface_blocks(mended, triangles.subspan(half), rounding, group, members);
     return;
   }
+  // Each standard library leaves a half in an order of its own.
+  std::ranges::sort(triangles);
   auto build = [mended, rounding, own = std::vector(triangles.begin(), triangles.end())] {
     return flat_cells_of(mended->mesh, own, rounding);
   };
