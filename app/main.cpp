@@ -1,10 +1,13 @@
-#include <malloc.h>
 #include <CLI/CLI.hpp>
 
 #include <cstdio>
 #include <new>
 #include <string>
 #include <vector>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "clash_command.h"
 #include "common.h"

@@ -11,8 +11,12 @@ function(impinge_configure target)
   target_compile_definitions(${target} PRIVATE $<$<BOOL:${IMPINGE_ASSERTIONS}>:IMPINGE_ASSERTIONS>)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # A fused multiply-add would make the last bit depend on the processor.
-    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-semantic-interposition
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno $<$<NOT:$<PLATFORM_ID:Emscripten>>:-fno-semantic-interposition>
       -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${IMPINGE_WERROR}>:-Werror>)
+  endif()
+  # GCC's stack on Windows is not aligned for the AVX registers that it spills there (its bug 54412).
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
   endif()
   # With UBSan's checks in them, the kernels' forced inlining makes functions that take clang many minutes each.
   string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
@@ -43,5 +47,6 @@ function(impinge_add_library name)
   target_include_directories(impinge_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   set_target_properties(impinge_${name} PROPERTIES
-    EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    WINDOWS_EXPORT_ALL_SYMBOLS ON EXPORT_NAME ${name}
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 endfunction()

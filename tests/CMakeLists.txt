@@ -1,4 +1,11 @@
-find_package(GTest REQUIRED)
+set(IMPINGE_TEST_FOLDERS * CACHE STRING "The folders of tests/ to build; those of the core need no other library")
+if(IMPINGE_SOURCES)
+  impinge_from_source(GTest::gtest_main googletest INCLUDE googletest googletest/include
+    SOURCES googletest/src/gtest-all.cc googletest/src/gtest_main.cc)
+  target_compile_options(googletest PRIVATE -O0)
+else()
+  find_package(GTest REQUIRED)
+endif()
 
 # One program per folder, test_<folder>, linked to the given libraries.
 function(impinge_add_tests folder)
@@ -13,7 +20,8 @@ function(impinge_add_tests folder)
   add_test(NAME ${folder} COMMAND test_${folder})
 endfunction()
 
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+list(TRANSFORM IMPINGE_TEST_FOLDERS APPEND /CMakeLists.txt OUTPUT_VARIABLE patterns)
+file(GLOB suites CONFIGURE_DEPENDS ${patterns})
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})

@@ -1,15 +1,10 @@
-// Hulls come from Qhull: Barber, Dobkin and Huhdanpaa, "The Quickhull algorithm for convex hulls", 1996.
-
-#include <libqhull_r/libqhull_r.h>
-
-#include <cstdio>
 #include <limits>
-#include <memory>
 #include <numeric>
 #include <tuple>
 
 #include "base/tolerances.h"
 #include "shape/hull_data.h"
+#include "shape/qhull.h"
 
 namespace impinge::detail {
 namespace {
@@ -52,35 +47,8 @@ CloudFrame frame_of_cloud(std::span<const Vec3> points) {
   return frame;
 }
 
-/// Empty if Qhull fails. The triangles all run the same way round, which may be inside out.
-std::vector<TriangleIndices> run_qhull(std::vector<double> coordinates, std::string command) {
-  // Without a stream of its own, Qhull reports on standard error.
-  std::array<char, 256> log{};
-  std::FILE* const messages = fmemopen(log.data(), log.size(), "w");
-  if (messages == nullptr) return {};
-  const auto state = std::make_unique<qhT>();
-  qhT* const qh = state.get();
-  qh_zero(qh, messages);
-  std::vector<TriangleIndices> triangles;
-  const int count = static_cast<int>(coordinates.size() / 3);
-  if (qh_new_qhull(qh, 3, count, coordinates.data(), False, command.data(), nullptr, messages) == 0) {
-    for (const facetT* facet = qh->facet_list; facet != nullptr && facet->next != nullptr; facet = facet->next) {
-      const auto corner = [&](int i) {
-        return static_cast<std::uint32_t>(qh_pointid(qh, SETelemt_(facet->vertices, i, vertexT)->point));
-      };
-      triangles.push_back({corner(facet->toporient ? 0 : 1), corner(facet->toporient ? 1 : 0), corner(2)});
-    }
-  }
-  qh_freeqhull(qh, False);
-  int blocks_left = 0;
-  int bytes_left = 0;
-  qh_memfreeshort(qh, &blocks_left, &bytes_left);
-  std::fclose(messages);
-  return triangles;
-}
-
 /// Stretches the cloud to a cube first, so that a needle or a foil is no harder than a ball.
-std::vector<TriangleIndices> solid_triangles(std::span<const Vec3> points, const CloudFrame& frame) {
+Result<std::vector<TriangleIndices>> solid_triangles(std::span<const Vec3> points, const CloudFrame& frame) {
   const auto stretched = [&](const Vec3& point) {
     const Vec3 local = transposed_times(frame.axes, point - points[frame.start]);
     return Vec3{local.x / frame.widths.x, local.y / frame.widths.y, local.z / frame.widths.z};
@@ -90,14 +58,14 @@ std::vector<TriangleIndices> solid_triangles(std::span<const Vec3> points, const
     const Vec3 p = stretched(point);
     coordinates.insert(coordinates.end(), {p.x, p.y, p.z});
   }
-  std::vector<TriangleIndices> triangles = run_qhull(coordinates, "qhull Qt Pp");
-  if (triangles.empty()) triangles = run_qhull(coordinates, "qhull QJ Pp");
+  Result<std::vector<TriangleIndices>> triangles = qhull_triangles(coordinates);
+  if (!triangles) return triangles;
   double volume = 0;
-  for (const TriangleIndices& t : triangles) {
+  for (const TriangleIndices& t : *triangles) {
     volume += determinant({stretched(points[t[0]]), stretched(points[t[1]]), stretched(points[t[2]])});
   }
   if (volume < 0) {
-    for (TriangleIndices& t : triangles) std::swap(t[0], t[1]);
+    for (TriangleIndices& t : *triangles) std::swap(t[0], t[1]);
   }
   return triangles;
 }
@@ -139,8 +107,9 @@ Result<HullSurface> hull_surface(std::span<const Vec3> points) {
   if (frame.widths.x == 0) return HullSurface{{{points[0]}, {}}, {}};
   std::vector<TriangleIndices> triangles;
   if (frame.widths.z > 0) {
-    triangles = solid_triangles(points, frame);
-    if (triangles.empty()) return Error{"the hull of the points could not be built", ErrorCode::unsupported};
+    Result<std::vector<TriangleIndices>> solid = solid_triangles(points, frame);
+    if (!solid) return solid.error();
+    triangles = *std::move(solid);
   } else if (frame.widths.y > 0) {
     triangles = flat_triangles(points, frame.axes.z);
   }

@@ -50,11 +50,11 @@ class Polytope {
     Two least{distances_[0], distances_[1]};
     for (std::size_t i = 2; i + 1 < distances_.size(); i += 2) {
       const Two distances{distances_[i], distances_[i + 1]};
-      faces += 2;
-      best = distances < least ? faces : best;
+      faces = faces + Two{2, 2};
+      best = if_less(distances, least, faces, best);
       least = lesser(distances, least);
     }
-    return static_cast<Index>((swapped(least) < least ? swapped(best) : best)[0]);
+    return static_cast<Index>(if_less(swapped(least), least, swapped(best), best)[0]);
   }
 
   /// Replaces `face`, and all around it that see `vertex`, by a fan. False if there is no room, or they are no disc.

@@ -1,25 +1,63 @@
 #pragma once
 
-#include <bit>
-#include <cstdint>
+#include <cmath>
 
 #include "spatial/quick_arithmetic.h"
 
-// The same sum for both shapes of a pair at once. Every 64-bit processor has vectors of two doubles, so these need no
-// choice at run time, and each lane gets the bits that a plain double would.
+#if defined(__SSE2__) || defined(_M_X64)
+#define IMPINGE_SSE2
+#include <emmintrin.h>
+#endif
+
+// The same sum for both shapes of a pair at once. Each lane gets the bits that a plain double would. Every x86-64 has
+// SSE2, so this needs no choice at run time; elsewhere it is left to the compiler to pair the lanes.
 
 namespace impinge::detail::narrow {
 
-using Two [[gnu::vector_size(16)]] = double;
-
-inline Two magnitudes(Two v) {
-  using Bits [[gnu::vector_size(16)]] = std::int64_t;
-  return std::bit_cast<Two>(std::bit_cast<Bits>(v) & INT64_MAX);
-}
-
 using detail::lesser;
-inline Two lesser(Two a, Two b) { return a < b ? a : b; }
-inline Two swapped(Two v) { return Two{v[1], v[0]}; }
+
+#ifdef IMPINGE_SSE2
+struct Two {
+  __m128d lanes;
+
+  Two() = default;
+  Two(double first, double second) : lanes(_mm_set_pd(second, first)) {}
+  explicit Two(__m128d both) : lanes(both) {}
+
+  double operator[](int i) const { return _mm_cvtsd_f64(i == 0 ? lanes : _mm_unpackhi_pd(lanes, lanes)); }
+  friend Two operator+(Two a, Two b) { return Two(_mm_add_pd(a.lanes, b.lanes)); }
+  friend Two operator-(Two a, Two b) { return Two(_mm_sub_pd(a.lanes, b.lanes)); }
+  friend Two operator*(Two a, Two b) { return Two(_mm_mul_pd(a.lanes, b.lanes)); }
+};
+
+inline Two magnitudes(Two v) { return Two(_mm_andnot_pd(_mm_set1_pd(-0.0), v.lanes)); }
+inline Two lesser(Two a, Two b) { return Two(_mm_min_pd(a.lanes, b.lanes)); }
+inline Two swapped(Two v) { return Two(_mm_shuffle_pd(v.lanes, v.lanes, 1)); }
+
+/// `a < b ? yes : no` in each lane.
+inline Two if_less(Two a, Two b, Two yes, Two no) {
+  const __m128d less = _mm_cmplt_pd(a.lanes, b.lanes);
+  return Two(_mm_or_pd(_mm_and_pd(less, yes.lanes), _mm_andnot_pd(less, no.lanes)));
+}
+#else
+struct Two {
+  double first, second;
+
+  double operator[](int i) const { return i == 0 ? first : second; }
+  friend Two operator+(Two a, Two b) { return {a.first + b.first, a.second + b.second}; }
+  friend Two operator-(Two a, Two b) { return {a.first - b.first, a.second - b.second}; }
+  friend Two operator*(Two a, Two b) { return {a.first * b.first, a.second * b.second}; }
+};
+
+inline Two magnitudes(Two v) { return {std::abs(v.first), std::abs(v.second)}; }
+inline Two lesser(Two a, Two b) { return {lesser(a.first, b.first), lesser(a.second, b.second)}; }
+inline Two swapped(Two v) { return {v.second, v.first}; }
+inline Two if_less(Two a, Two b, Two yes, Two no) {
+  return {a.first < b.first ? yes.first : no.first, a.second < b.second ? yes.second : no.second};
+}
+#endif
+
+inline Two operator-(double a, Two b) { return Two{a, a} - b; }
 
 struct TwoVectors {
   Two x, y, z;

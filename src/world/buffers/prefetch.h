@@ -1,5 +1,8 @@
 #pragma once
 
+#include <hwy/cache_control.h>
+
+#include <atomic>
 #include <cstddef>
 
 namespace impinge::detail {
@@ -10,10 +13,10 @@ template <typename T>
 [[gnu::always_inline]] inline void prefetch(const T& object, std::size_t bytes = sizeof(T)) {
   constexpr std::size_t cache_line = 64;
   const char* start = reinterpret_cast<const char*>(&object);
-  for (std::size_t offset = 0; offset < bytes; offset += cache_line) __builtin_prefetch(start + offset);
-  if (bytes > alignof(T)) __builtin_prefetch(start + bytes - 1);
-  // GCC drops the calls to a function that only prefetches, taking it for one without effect.
-  asm volatile("");
+  for (std::size_t offset = 0; offset < bytes; offset += cache_line) hwy::Prefetch(start + offset);
+  if (bytes > alignof(T)) hwy::Prefetch(start + bytes - 1);
+  // GCC drops the calls to a function that only prefetches, taking it for one without effect. This emits nothing.
+  std::atomic_signal_fence(std::memory_order_acq_rel);
 }
 
 }  // namespace impinge::detail

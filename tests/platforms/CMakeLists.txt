@@ -1,0 +1,6 @@
+add_executable(state_hashes state_hashes.cpp)
+impinge_configure(state_hashes PUBLIC_HEADERS_ONLY)
+target_include_directories(state_hashes PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_options(state_hashes PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
+target_link_libraries(state_hashes PRIVATE impinge::core)
+add_test(NAME state_hashes COMMAND state_hashes)
