@@ -91,7 +91,7 @@ void check_top_level(const toml::table& root) {
     refuse(*version, "this program reads only rule files with version = 1");
   }
   table_of(root, "a rule file",
-           {"format", "version", "models", "units", "tolerance", "disciplines", "rule", "exclusions"});
+           {"format", "version", "models", "units", "tolerance", "clearance", "disciplines", "rule", "exclusions"});
   if (version == nullptr) throw Failure({"line 1: the version is missing: begin the file with the line version = 1"});
 }
 
@@ -106,14 +106,21 @@ class RuleFileReader {
     file_.mesh_unit = unit_at(root);
     tolerance_ = length_at(root, "tolerance").value_or(tolerance_);
     if (flag_at(root, "disciplines").value_or(false)) file_.rules = discipline_rules();
-    for (Rule& rule : file_.rules) rule.tolerance = tolerance_;
+    clearance_ = length_at(root, "clearance").value_or(0);
+    for (Rule& rule : file_.rules) give_defaults(rule);
     for (const toml::node* rule : one_or_more(root.get("rule"))) read_rule(*rule);
-    if (file_.rules.empty()) file_.rules.emplace_back().tolerance = tolerance_;
+    if (file_.rules.empty()) give_defaults(file_.rules.emplace_back());
     if (const toml::node* exclusions = root.get("exclusions")) read_exclusions(*exclusions);
     return std::move(file_);
   }
 
  private:
+  void give_defaults(Rule& rule) const {
+    rule.tolerance = tolerance_;
+    rule.clearance = clearance_;
+    rule.mode = clearance_ > 0 ? RuleMode::clearance : RuleMode::hard;
+  }
+
   std::vector<std::string> add_models(const toml::node& node) {
     std::vector<std::string> paths;
     for (const toml::node* item : one_or_more(&node)) {
@@ -203,9 +210,10 @@ class RuleFileReader {
     if (const toml::node* a = table.get("a")) rule.a = read_selection(*a);
     if (const toml::node* b = table.get("b")) rule.b = read_selection(*b);
     const bool has_clearance = table.contains("clearance");
-    rule.mode = word_at<RuleMode>(table, "mode").value_or(has_clearance ? RuleMode::clearance : RuleMode::hard);
+    rule.mode = word_at<RuleMode>(table, "mode")
+                    .value_or(has_clearance || clearance_ > 0 ? RuleMode::clearance : RuleMode::hard);
     rule.tolerance = length_at(table, "tolerance").value_or(tolerance_);
-    rule.clearance = length_at(table, "clearance").value_or(0);
+    rule.clearance = length_at(table, "clearance").value_or(rule.mode == RuleMode::clearance ? clearance_ : 0);
     rule.height = length_at(table, "height");
     rule.zones = flag_at(table, "zones").value_or(true);
     rule.touch = flag_at(table, "touch").value_or(false);
@@ -256,6 +264,7 @@ class RuleFileReader {
   std::map<std::string, std::vector<std::string>> models_;
   std::set<std::string> set_paths_;
   double tolerance_ = Rule{}.tolerance;
+  double clearance_ = 0;
 };
 
 /// The line of a key with so many dotted parts that the library, which recurses once for each, would run out of stack.

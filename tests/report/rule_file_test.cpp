@@ -33,6 +33,20 @@ TEST(RuleFiles, TheStoredFileOfVersionOneReadsAsEver) {
   EXPECT_TRUE(file->exclusions == exclusions);
 }
 
+TEST(RuleFiles, GiveTheirClearanceToEachRuleThatLeavesItOpen) {
+  const Result<RuleFile> file = parse_rule_file(R"(version = 1
+      clearance = "50mm"
+      disciplines = true
+      rule = [{name = "plain"}, {name = "own", clearance = "1m"}, {name = "hard", mode = "hard"}])",
+                                                "r.toml");
+  ASSERT_TRUE(file) << file.error().message;
+  for (const Rule& rule : file->rules) {
+    EXPECT_EQ(rule.clearance, rule.name == "own" ? 1 : rule.name == "hard" ? 0 : 0.05) << rule.name;
+    EXPECT_EQ(rule.mode, rule.name == "hard" ? RuleMode::hard : RuleMode::clearance) << rule.name;
+  }
+  EXPECT_EQ(parse_rule_file("version = 1\nclearance = '1m'", "r.toml")->rules[0].clearance, 1);
+}
+
 TEST(RuleFiles, AreReadAsEditorsSaveThemWithWildcardsAndDefaults) {
   const ScratchFolder folder;
   for (const char* name : {"b.ifc", "a.ifc", "a.txt"}) folder.write(name, "");
