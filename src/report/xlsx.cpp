@@ -75,6 +75,24 @@ lxw_error write_workbook(const std::vector<Table>& tables, const std::string& pa
   return error != LXW_NO_ERROR ? error : closing;
 }
 
+#ifdef __EMSCRIPTEN__
+/// In a browser every file is in memory.
+struct MemoryFile {
+  const char* path = "/tmp/workbook";
+  ~MemoryFile() { unlink(path); }
+};
+#else
+struct MemoryFile {
+  int descriptor = memfd_create("workbook", MFD_CLOEXEC);
+  std::filesystem::path path = path_of_descriptor(descriptor);
+
+  MemoryFile() = default;
+  MemoryFile(const MemoryFile&) = delete;
+  MemoryFile& operator=(const MemoryFile&) = delete;
+  ~MemoryFile() { close(descriptor); }
+};
+#endif
+
 }  // namespace
 
 Result<std::string> to_xlsx(const Report& report) { return workbook_of(all_tables(report)); }
@@ -84,10 +102,9 @@ Result<std::string> detail::workbook_of(const std::vector<Table>& tables) {
   const std::filesystem::path folder = std::filesystem::temp_directory_path(ignored);
   if (folder.empty()) return Error{"a workbook needs a folder for temporary files: check TMPDIR", ErrorCode::io};
   // This version of the library writes only to a path. A file in memory cannot be left behind.
-  const int descriptor = memfd_create("workbook", MFD_CLOEXEC);
-  const lxw_error error = write_workbook(tables, path_of_descriptor(descriptor), folder.string());
-  Result<std::string> bytes = read_file(path_of_descriptor(descriptor));
-  close(descriptor);
+  const MemoryFile file;
+  const lxw_error error = write_workbook(tables, file.path, folder.string());
+  Result<std::string> bytes = read_file(file.path);
   if (error == LXW_ERROR_WORKSHEET_INDEX_OUT_OF_RANGE) {
     return Error{"there are more rows than a workbook can hold: write CSV instead", ErrorCode::unsupported};
   }

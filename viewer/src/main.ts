@@ -1,5 +1,7 @@
 import { el, fill } from "./dom";
-import { ByteReader, unpack } from "./payload";
+import { host } from "./host";
+import { unpack } from "./packed";
+import { ByteReader } from "./payload";
 import { showPlayback } from "./playback/page";
 import type { Run } from "./playback/recording";
 import { showReport } from "./report/page";
@@ -20,5 +22,6 @@ start().then(
     const cause = error instanceof Error ? error.message : "its data are damaged";
     fill(document.body, el("p", { className: "opening", role: "alert" }, `This page cannot be shown: ${cause}`));
     console.error(error);
+    host?.failed(cause);
   },
 );

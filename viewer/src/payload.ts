@@ -11,15 +11,6 @@ export interface CentredMesh {
   corners: Uint32Array;
 }
 
-export async function unpack(id: string): Promise<ArrayBuffer> {
-  const holder = document.getElementById(id);
-  if (!holder) throw new Error("the file is incomplete");
-  const text = atob(holder.textContent);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
-}
-
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export class ByteReader {

@@ -8,7 +8,7 @@ import { env } from "node:process";
 import { fileURLToPath, pathToFileURL, URL } from "node:url";
 import playwright, { chromium } from "playwright-core";
 
-const root = fileURLToPath(new URL("../..", import.meta.url));
+export const root = fileURLToPath(new URL("../..", import.meta.url));
 const program = resolve(root, env.IMPINGE ?? "build/release/bin/impinge");
 const onPath = (name) => env.PATH.split(delimiter).map((folder) => join(folder, name)).find(existsSync);
 
@@ -46,9 +46,10 @@ export class Workshop {
 
   /**
    * Runs `use` on the page in a fresh profile, and fails on any console error and any request. Its second argument
-   * opens a page in another tab. `before` runs in each page before the page's own script.
+   * opens a page in another tab. `before` runs in each page before the page's own script, and `ready` waits for that.
    */
-  async open(name, use, { fragment = "", args = [], before, viewport = { width: 1100, height: 700 } } = {}) {
+  async open(name, use, options = {}) {
+    const { fragment = "", args = [], before, viewport = { width: 1100, height: 700 }, ready = settled } = options;
     const { browserName } = this;
     const browser = args.length > 0 ? await launch(browserName, args) : (this.browser ??= await launch(browserName));
     const context = await browser.newContext({ viewport, reducedMotion: "reduce" });
@@ -66,7 +67,7 @@ export class Workshop {
         if (request.url().split("#")[0] !== address && !/^(data|blob):/.test(request.url())) faults.push(request.url());
       });
       await page.goto(address + hash);
-      await settled(page);
+      await ready(page);
       return page;
     };
     try {

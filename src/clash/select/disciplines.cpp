@@ -1,7 +1,16 @@
+#include "impinge/clash/disciplines.h"
+
+#include "clash/select/roles.h"
 #include "impinge/clash/names.h"
 #include "impinge/clash/rule.h"
 
 namespace impinge {
+
+std::vector<Discipline> disciplines_of(const Model& model, const Executor& executor) {
+  std::vector<Discipline> disciplines;
+  for (const detail::ElementRole& role : detail::roles_in(model, executor)) disciplines.push_back(role.discipline);
+  return disciplines;
+}
 
 std::vector<Rule> discipline_rules() {
   using enum Discipline;

@@ -1,4 +1,5 @@
 import { download } from "../dom";
+import { host } from "../host";
 import { takeOverFirstFormat } from "./first_format";
 import { basisOf, historyOf, inOrder, isSame, placeAfter, settled, undecided, utcText } from "./history";
 import type { Clash, Decision, Entry, Fields, Report } from "./report";
@@ -28,6 +29,8 @@ export class Decisions {
   private readonly clashes = new Map<string, Clash>();
   /** The decision in the report itself, of each clash that an action has touched. */
   private readonly reported = new Map<Clash, Decision | undefined>();
+  /** The actions that the checker has carried into this report, though no file has them. */
+  private readonly carried = new Set<string>();
   private readonly sources = new WeakMap<Entry, Action>();
 
   constructor(
@@ -42,7 +45,8 @@ export class Decisions {
     for (const [name, action] of this.store.actions) {
       const isReported = (id: string) => this.clashes.get(id)?.decision?.history.some(isEntryOf(action, id));
       if (action.filed !== "report" && Object.keys(action.clashes).every(isReported)) {
-        this.store.put(name, { ...action, filed: "report" });
+        if (host && !action.filed) this.carried.add(name);
+        else this.store.put(name, { ...action, filed: "report" });
       }
     }
     this.replay();
@@ -111,7 +115,7 @@ export class Decisions {
     const actions = [...this.store.actions].filter(([, action]) => clashes.some(({ id }) => action.clashes[id]));
     const last = actions.sort(([, p], [, q]) => p.made - q.made).at(-1);
     // One that was taken over would only be taken over again.
-    return last && !last[1].filed && !last[0].startsWith("first-") ? last[0] : undefined;
+    return last && !last[1].filed && !last[0].startsWith("first-") && !this.carried.has(last[0]) ? last[0] : undefined;
   }
 
   undo(clashes: Clash[]): void {
@@ -121,15 +125,28 @@ export class Decisions {
   }
 
   /** The whole report with its decisions, which is what `--previous` and `review --merge` take. */
-  download(): void {
+  json(): string {
     this.store.read();
     this.replay();
-    const { report, strays } = this;
+    const archived = [...(this.report.archived ?? []), ...this.strays.filter(({ decision }) => decision)];
+    return JSON.stringify({ ...this.report, archived });
+  }
+
+  /** A name for a file about the project, with today's date. */
+  fileName(subject: string, extension: string): string {
     const today = utcText(new Date(Date.now() - 60_000 * new Date().getTimezoneOffset())).slice(0, 10);
-    const project = (report.project?.name ?? "").match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-").slice(0, 80);
-    const archived = [...(report.archived ?? []), ...strays.filter(({ decision }) => decision)];
-    download(`${project ?? "clashes"}-decisions-${today}.json`, JSON.stringify({ ...report, archived }));
-    for (const [name, action] of [...this.store.actions].filter(([, { filed }]) => !filed)) {
+    const words = (text: string) => text.match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-").slice(0, 80);
+    return `${words(this.report.project?.name ?? "") ?? "clashes"}-${words(subject) ?? ""}-${today}.${extension}`;
+  }
+
+  download(): void {
+    download(this.fileName("decisions", "json"), this.json());
+    this.markFiled();
+  }
+
+  /** Notes that a file now has what was decided up to `time`. */
+  markFiled(time = Infinity): void {
+    for (const [name, action] of [...this.store.actions].filter(([, { filed, made }]) => !filed && made <= time)) {
       const all = Object.entries(action.clashes);
       const [held, rest] = [true, false].map((side) => all.filter(([id]) => this.clashes.has(id) === side));
       if (held.length === 0) continue;
@@ -158,9 +175,10 @@ export class Decisions {
     for (const [clash, decision] of this.reported) clash.decision = decision;
     this.unsaved.clear();
     const added = new Map<Clash, Entry[]>();
-    for (const action of this.store.actions.values()) {
+    for (const [name, action] of this.store.actions) {
       for (const [id, own] of Object.entries(action.clashes)) {
         const clash = this.clashes.get(id) ?? (action.filed ? undefined : this.adopt(id));
+        if (this.carried.has(name) && !action.filed) this.unsaved.add(id);
         if (!clash || historyOf(clash).some(isEntryOf(action, id))) continue;
         const entry = { ...action.change, ...own };
         this.sources.set(entry, action);

@@ -1,5 +1,6 @@
 // The panel beside the view, for a clash or a group.
 import { button, el, facts, fill, section } from "../dom";
+import { host } from "../host";
 import { decimal, inMillimetres, length, volume } from "../numbers";
 import type { Decisions } from "./decisions";
 import { fixCard } from "./fix";
@@ -103,7 +104,7 @@ function linkLine({ group, items }: Row): HTMLElement {
       copy.textContent = "Copy the address bar";
     }
   }
-  return el("p", "identity", el("code", {}, (group ?? items[0].clash).id), copy);
+  return el("p", "identity", el("code", {}, (group ?? items[0].clash).id), !host && copy);
 }
 
 /** The topics that came in about any of the row's clashes. Their comments are in the history. */
@@ -135,5 +136,6 @@ export function detailsOf(row: Row, context: Context): Details {
     form.update();
   };
   update();
-  return { content: [description, form.element, grouping, replies(row, report), linkLine(row)], form, update };
+  const deciding = host?.readOnly ? [] : [form.element, grouping];
+  return { content: [description, ...deciding, replies(row, report), linkLine(row)], form, update };
 }

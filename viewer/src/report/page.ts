@@ -1,4 +1,5 @@
 import { button, el, fill, masthead, onKeys, setFragment } from "../dom";
+import { host } from "../host";
 import { counted, decimal } from "../numbers";
 import type { ByteReader } from "../payload";
 import { clashKey, groupKey, linkedItem } from "./address";
@@ -13,6 +14,7 @@ import { type DecisionStatus, type Item, itemsOf, type Report } from "./report";
 import { notices, summaryOf, tiles } from "./summary";
 import { ReportView } from "./view";
 
+const isReadOnly = host?.readOnly ?? false;
 const refusal = "This browser refuses to store decisions. Download them before you close or reload the page.";
 
 class ReportPage {
@@ -52,6 +54,7 @@ class ReportPage {
     warnings.prepend(this.alarm, this.strays);
     document.body.append(el("main", "report", head, warnings, left, this.view.stage.element, this.panel));
 
+    this.saver.hidden = host !== undefined;
     this.bindKeys();
     this.showDecisions();
     this.followLink();
@@ -108,8 +111,8 @@ class ReportPage {
     const unsaved = decisions.unsaved.size;
     const strays = decisions.strays.filter(({ id }) => decisions.unsaved.has(id)).length;
     this.strays.textContent = `The download also has ${counted(strays, "decision")} on clashes that are not listed`;
-    this.strays.hidden = strays === 0;
-    this.alarm.hidden = !decisions.refused;
+    this.strays.hidden = strays === 0 || isReadOnly;
+    this.alarm.hidden = !decisions.refused || isReadOnly;
     this.saver.textContent = `Download decisions${unsaved > 0 ? ` (${decimal(unsaved)})` : ""}`;
     this.saver.classList.toggle("primary", unsaved > 0);
     const before = this.arrangement;
@@ -120,6 +123,7 @@ class ReportPage {
     else this.showCounts();
     this.details?.update();
     this.list.draw();
+    host?.show(decisions, this.report);
   }
 
   private withoutStep(choose: () => void): void {
@@ -145,7 +149,8 @@ class ReportPage {
 
   private bindKeys(): void {
     const { list, view, filters } = this;
-    const decide = (status: DecisionStatus) => () => this.details?.form.judge(status);
+    const form = () => (isReadOnly ? undefined : this.details?.form);
+    const decide = (status: DecisionStatus) => () => form()?.judge(status);
     const step = (by: number) => () => list.step(by);
     const actions = {
       ArrowDown: step(1),
@@ -162,8 +167,8 @@ class ReportPage {
       a: decide("approved"),
       r: decide("reviewed"),
       o: decide("open"),
-      c: () => this.details?.form.startComment(),
-      u: () => this.details?.form.undo(),
+      c: () => form()?.startComment(),
+      u: () => form()?.undo(),
       m: () => view.moved.click(),
       s: () => view.around.click(),
       w: () => view.whole.click(),

@@ -3,9 +3,9 @@ import { button, el, facts, section, showDialog, table } from "../dom";
 import { counted, decimal, length } from "../numbers";
 import { wordingOf } from "./facets";
 import type { Filters } from "./filters";
-import type { Item, Report, Rule, Run, Side } from "./report";
+import type { Item, Report, Run, Side } from "./report";
 import { topicCard } from "./topics";
-import { capitalised } from "./words";
+import { capitalised, limitOf } from "./words";
 
 function showRemarks(title: string, lead: string, remarks: [Side, string][]): void {
   const rows = remarks.map(([{ name, type, file, id }, text]) => [name, type, file, id, text]);
@@ -102,12 +102,6 @@ function trend({ runs = [], date, resolved = [], clashes }: Report): HTMLElement
   const counts = table(["", ...terms.map(capitalised)], rows);
   counts.querySelectorAll("th + th").forEach((heading, k) => (heading.className = terms[k]));
   return el("div", "trend", el("div", "chart", ...columns), counts);
-}
-
-function limitOf({ mode, tolerance, clearance }: Rule): string {
-  if (mode === "duplicate") return "duplicates";
-  if (mode === "zone") return "in a zone";
-  return clearance ? `gap < ${length(clearance)}` : `depth > ${length(tolerance)}`;
 }
 
 export function summaryOf(report: Report, listed: Item[], filters: Filters): HTMLElement[] {

@@ -80,3 +80,10 @@ export function byline(said: { author?: string; time?: string }, ...more: (strin
   const when = date.getTime() > 0 && date.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   return [said.author, when, ...more].filter(Boolean).join(" · ");
 }
+
+/** What a rule lists. */
+export function limitOf({ mode, tolerance, clearance }: { mode: string; tolerance: number; clearance?: number }): string {
+  if (mode === "duplicate") return "duplicates";
+  if (mode === "zone") return "in a zone";
+  return clearance ? `gap < ${length(clearance)}` : `depth > ${length(tolerance)}`;
+}
