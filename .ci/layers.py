@@ -49,7 +49,7 @@ OWNERS = {
     "report/rule_file.h": "rules",
     "report/write.h": "job",
 }
-CORE_LIBRARIES = ("hwy/", "libqhull_r/")
+CORE_LIBRARIES = ("hwy/", "libqhull_r/", "emmintrin.h")  # the last is the compiler's own
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)[>"]')
 
 
