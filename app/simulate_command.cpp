@@ -20,7 +20,7 @@ namespace {
 bool is_page(const std::string& output) { return lower_extension(output) == ".html"; }
 
 Result<> run_scene(Scene& scene, const SimulateRequest& request, std::optional<Playback>& playback,
-                   std::vector<SceneEvent>& events) {
+                   std::vector<SceneEvent>& events, std::vector<SceneBreak>& breaks) {
   const ThreadPool pool(request.threads);
   for (std::uint64_t done = 0; done < request.steps; ++done) {
     const Result<vehicle::FieldResult> knocks = step(scene, pool);
@@ -28,6 +28,7 @@ Result<> run_scene(Scene& scene, const SimulateRequest& request, std::optional<P
     for (const ContactEvent& event : scene.world.events()) {
       if (request.events) events.push_back({scene.steps_done, event});
     }
+    for (const JointBreak& event : scene.world.broken_joints()) breaks.push_back({scene.steps_done, event});
     if (playback) playback->record(done + 1, scene, *knocks);
   }
   return {};
@@ -77,8 +78,9 @@ int run_simulate(const SimulateRequest& request) {
     playback.emplace(std::string(file_name_of(request.scene)), *scene, request.steps);
   }
   std::vector<SceneEvent> events;
-  if (const Result<> ran = run_scene(*scene, request, playback, events); !ran) return fail(ran.error());
-  const auto json = [&] { return request.events ? to_json(*scene, events) : to_json(*scene); };
+  std::vector<SceneBreak> breaks;
+  if (const Result<> ran = run_scene(*scene, request, playback, events, breaks); !ran) return fail(ran.error());
+  const auto json = [&] { return request.events ? to_json(*scene, events, breaks) : to_json(*scene); };
 
   if (request.outputs.empty()) {
     const Result<std::string> text = json();

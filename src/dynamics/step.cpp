@@ -8,11 +8,13 @@
 #include "dynamics/contacts/crushes.h"
 #include "dynamics/contacts/hits.h"
 #include "dynamics/contacts/seams.h"
+#include "dynamics/contacts/surfaces.h"
 #include "dynamics/solver/crew.h"
 #include "dynamics/solver/energy_guard.h"
 #include "dynamics/solver/islands.h"
 #include "dynamics/solver/solver.h"
 #include "dynamics/solver/tiers.h"
+#include "dynamics/targets.h"
 
 namespace impinge {
 
@@ -31,6 +33,7 @@ struct StepBuffers {
   Tiers tiers;
   EnergyGuard guard;
   Movers movers;
+  JointSolver joints;
   Solver solver;
   Paths paths;
   std::vector<std::uint32_t> awake;
@@ -52,26 +55,32 @@ void solve_tiers(WorldData& world, const StepSettings& settings, const Executor&
     StepSettings finer = settings;
     finer.substeps <<= tier;
     buffers.movers.load(world, bodies, finer, executor);
-    buffers.solver.solve(world, constraints, buffers.movers, finer, 1U << tier, executor);
+    buffers.solver.solve(world, tier, constraints, buffers.joints, buffers.movers, finer, executor);
     buffers.movers.store(world, buffers.paths, finer, executor);
+    buffers.joints.store(world, buffers.paths, finer, executor);
   }
 }
 
 /// With a `solver_crew` of 2 or more, the solver gathers a crew of its own from `executor`.
-MoveOutcome take_step(World& world, const StepSettings& settings, const Executor& executor, std::size_t solver_crew) {
-  world.update(executor);
+Result<> take_step(World& world, const StepSettings& settings, const ContactHook* hook, const Executor& executor,
+                   std::size_t solver_crew) {
   WorldData& data = world.data();
-  auto& [islands, seams, hits, crushes, tiers, guard, movers, solver, paths, awake] = buffers_of(data);
+  aim_at_targets(data, settings.dt);
+  world.update(executor);
+  auto& [islands, seams, hits, crushes, tiers, guard, movers, joints, solver, paths, awake] = buffers_of(data);
   const std::span<Constraint> constraints = islands.wake_and_list(data, executor);
   if (data.awake.empty()) return {};
 
   awake.reserve(data.proxies.capacity());
   data.awake.list_into(awake);
-  seams.smooth(data, constraints);
-  tiers.assign(data, awake, constraints, settings);
+  const std::span<Constraint> contacts = contacts_among(constraints);
+  seams.smooth(data, contacts);
+  Result<> hooked = assign_surfaces(data, contacts, hook);
+  tiers.assign(data, awake, constraints, joints.begin(data, constraints.subspan(contacts.size()), settings), settings);
+  joints.arrange(data, tiers);
   guard.begin(data, awake, tiers, settings);
   crushes.begin(data, awake, constraints, tiers);
-  hits.begin(data, awake, constraints, settings, executor);
+  hits.begin(data, awake, contacts, settings, executor);
   const auto solve = [&](const Executor& crew) { solve_tiers(data, settings, crew); };
   with_crew(executor, solver_crew, solve);
   if (crushes.stall(data, paths, solver.pushed())) {
@@ -80,12 +89,32 @@ MoveOutcome take_step(World& world, const StepSettings& settings, const Executor
   }
   data.impulse_duration = settings.dt;
   hits.finish(data, solver.pushed());
-  paths.sweep(data, awake, tiers.crowded(), settings, executor);
+  paths.sweep(
+      data, awake, tiers.crowded(), settings,
+      [&] { buffers_of(data).joints.hold_together(data, buffers_of(data).paths); }, executor);
   guard.shorten(data, paths);
   const MoveOutcome outcome = paths.follow(data, awake, settings, executor);
   guard.finish(data);
+  arrive_at_targets(data);
   note_moved(data, awake, settings.dt, executor);
+  data.moved.reserve(awake.capacity());
+  for (const std::uint32_t body : awake) {
+    if (paths[body].translation != Vec3{} || paths[body].rotation != Vec3{}) data.moved.push_back(data.id_of(body));
+  }
   if (outcome.some_rested) islands.put_to_sleep(data, awake, paths, settings);
+  joints.finish(data, settings);
+  if (!outcome.runaway) return hooked;
+  return Error{"body " + std::to_string(*outcome.runaway) + " was stopped: its position or speed would pass 1e30"};
+}
+
+Result<> step_with(World& world, const StepSettings& settings, const ContactHook* hook, const Executor& executor) {
+  if (Result<> valid = validate(settings); !valid) return valid;
+  const WorldData& data = world.data();
+  const std::size_t crew_size = std::max(data.awake.size(), data.emitted.size()) / work_per_thread;
+  // Callbacks belong to the caller's thread, and a crew may be led from another.
+  if (data.pair_filter || hook != nullptr) return take_step(world, settings, hook, executor, crew_size);
+  Result<> outcome;
+  with_crew(executor, crew_size, [&](const Executor& crew) { outcome = take_step(world, settings, nullptr, crew, 0); });
   return outcome;
 }
 
@@ -104,18 +133,11 @@ Result<> validate(const StepSettings& settings) {
 }
 
 Result<> step(World& world, const StepSettings& settings, const Executor& executor) {
-  if (Result<> valid = validate(settings); !valid) return valid;
-  const WorldData& data = world.data();
-  const std::size_t crew_size = std::max(data.awake.size(), data.emitted.size()) / work_per_thread;
-  MoveOutcome outcome;
-  if (data.pair_filter) {
-    // The filter belongs to the caller's thread, and a crew may be led from another.
-    outcome = take_step(world, settings, executor, crew_size);
-  } else {
-    with_crew(executor, crew_size, [&](const Executor& crew) { outcome = take_step(world, settings, crew, 0); });
-  }
-  if (!outcome.runaway) return {};
-  return Error{"body " + std::to_string(*outcome.runaway) + " was stopped: its position or speed would pass 1e30"};
+  return step_with(world, settings, nullptr, executor);
+}
+
+Result<> step(World& world, const StepSettings& settings, ContactHook hook, const Executor& executor) {
+  return step_with(world, settings, &hook, executor);
 }
 
 }  // namespace impinge

@@ -87,6 +87,7 @@ void Fields::operator()(const char* key, std::uint64_t& value) { single(key, val
 void Fields::operator()(const char* key, std::string& value) { single(key, value); }
 void Fields::operator()(const char* key, std::vector<std::uint32_t>& values) { single(key, values); }
 void Fields::operator()(const char* key, std::vector<std::string>& values) { single(key, values); }
+void Fields::operator()(const char* key, std::vector<double>& values) { single(key, values); }
 void Fields::numbers(const char* key, std::initializer_list<double*> values) { exactly(key, values); }
 void Fields::indices(const char* key, std::initializer_list<std::uint32_t*> values) { exactly(key, values); }
 
@@ -94,6 +95,21 @@ void Fields::operator()(const char* key, std::optional<double>& value) {
   ignore(key);
   if (has(key)) value = 0;
   if (value) single(key, *value);
+}
+
+void Fields::operator()(const char* key, std::optional<std::string>& value) {
+  if (to_ != nullptr) (*to_)[key] = nullptr;
+  if_set(key, value, [&](std::string& text) { single(key, text); });
+}
+
+void Fields::operator()(const char* key, Mat3& value) {
+  const Mat3 rows = transposed(value);
+  for (std::size_t i = 0; to_ != nullptr && i < 3; ++i) (*to_)[key].push_back({rows[i].x, rows[i].y, rows[i].z});
+  const JsonPlace member = find(key);
+  if (!member) return;
+  member.expect(member.is_list() && member.size() == 3, "three numbers, or three rows of three");
+  const auto row = [&](std::size_t i) { return member.item(i).point(); };
+  value = member.item(0).is_list() ? transposed({row(0), row(1), row(2)}) : Mat3::diagonal(member.point());
 }
 
 void Fields::operator()(const char* key, Shape& shape) {

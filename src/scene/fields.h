@@ -53,11 +53,32 @@ class Fields {
   void operator()(const char* key, std::uint64_t& value);
   void operator()(const char* key, std::string& value);
   void operator()(const char* key, std::optional<double>& value);
+  void operator()(const char* key, std::optional<std::string>& value);  ///< it is written as null if empty
+  void operator()(const char* key, Mat3& value);  ///< three rows, or for reading the diagonal alone
+  void operator()(const char* key, std::vector<double>& values);
   void operator()(const char* key, Vec3& value) { numbers(key, {&value.x, &value.y, &value.z}); }
   void operator()(const char* key, Quat& value) { numbers(key, {&value.x, &value.y, &value.z, &value.w}); }
   void operator()(const char* key, std::vector<std::uint32_t>& values);
   void operator()(const char* key, std::vector<std::string>& values);
   void operator()(const char* key, Shape& shape);
+
+  /// Whether to describe a key that may always be left out. It is written if `is_set`.
+  bool wants(const char* key, bool is_set) {
+    ignore(key);
+    return is_reading() ? has(key) : is_set;
+  }
+
+  /// A key that is left out while it has the default value.
+  template <typename Value>
+  void unless_default(const char* key, Value& value) {
+    if (wants(key, value != Value{})) (*this)(key, value);
+  }
+
+  /// A key that is left out while it is empty. `describe` takes the value.
+  template <typename Value>
+  void if_set(const char* key, std::optional<Value>& value, auto describe) {
+    if (wants(key, value.has_value())) describe(value ? *value : value.emplace());
+  }
 
   /// A list of exactly these numbers.
   void numbers(const char* key, std::initializer_list<double*> values);

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "scene/joint_fields.h"
 #include "scene/json_text.h"
 #include "scene/world_fields.h"
 
@@ -19,6 +20,12 @@ void describe_saved_world(Fields& fields, WorldState& world) {
     describe_body(inner, body.def);
     describe_hidden_body(inner, body);
   });
+  if (fields.wants("joints", !world.joints.empty())) {
+    fields.list("joints", world.joints, [](Fields& inner, JointState& joint) {
+      describe_joint(inner, joint.def, [&](const char* key, BodyId& id) { describe_id(inner, key, id); });
+      describe_hidden_joint(inner, joint);
+    });
+  }
   describe_hidden_world(fields, world);
 }
 

@@ -64,6 +64,7 @@ void describe_scene(Fields& fields, Scene& scene, SceneWorld& world) {
   describe_step_settings(fields, scene.settings);
   describe_settings(fields, world.settings);
   fields.list("bodies", world.bodies, describe_scene_body);
+  fields.list("joints", world.joints, describe_scene_joint);
   describe_vehicles(fields, scene);
 }
 
@@ -72,6 +73,8 @@ void describe_state(Fields& fields, SceneState& state) {
   fields("bodies_digest", state.bodies_digest);
   fields.list("bodies", state.world.bodies, describe_hidden_body);
   fields("masses_from_density", state.masses_from_density);
+  if (fields.wants("joints", !state.world.joints.empty()))
+    fields.list("joints", state.world.joints, describe_hidden_joint);
   describe_hidden_world(fields, state.world);
   fields.ignore("digest");
 }
@@ -81,6 +84,7 @@ std::string bodies_digest_of(const nlohmann::ordered_json& document) {
   for (const char* key : {"box_margin", "contact_margin", "reuse_distance", "bodies"}) {
     parts.push_back(document.contains(key) ? digest_of(document[key]) : "");
   }
+  if (document.contains("joints") && !document["joints"].empty()) parts.push_back(digest_of(document["joints"]));
   return digest_of(parts);
 }
 

@@ -5,6 +5,7 @@
 
 #include "impinge/scene/scene.h"
 #include "scene/fields.h"
+#include "scene/joint_fields.h"
 #include "scene/json_text.h"
 
 namespace impinge::detail {
@@ -20,6 +21,7 @@ struct SceneBody {
 struct SceneWorld {
   WorldSettings settings;
   std::vector<SceneBody> bodies;
+  std::vector<SceneJoint> joints;
 };
 
 /// What a run leaves for the next, under the key "state".

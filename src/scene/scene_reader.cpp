@@ -17,6 +17,23 @@ Error at_body(std::size_t index, const SceneBody& body, const std::string& messa
   return {"bodies[" + std::to_string(index) + "] (" + quoted_excerpt(body.name) + "): " + message};
 }
 
+Error at_joint(std::size_t index, const SceneJoint& joint, const std::string& message) {
+  return {"joints[" + std::to_string(index) + "] (" + quoted_excerpt(joint.name) + "): " + message};
+}
+
+Result<> find_joined_bodies(const Scene& scene, std::vector<SceneJoint>& joints) {
+  for (std::size_t i = 0; i < joints.size(); ++i) {
+    SceneJoint& joint = joints[i];
+    for (const auto& [name, id] : {std::tie(joint.a, joint.def.a), std::tie(joint.b, joint.def.b)}) {
+      if (!name) continue;
+      const auto body = scene.body_names.find(*name);
+      if (body == scene.body_names.end()) return at_joint(i, joint, "no body is named " + quoted_excerpt(*name));
+      id = body->second;
+    }
+  }
+  return {};
+}
+
 /// A scene shows a mass of 0 for a body that is not dynamic.
 void drop_unused_mass(BodyDef& def) {
   if (def.motion != BodyMotion::dynamic && def.mass == 0.0) def.mass.reset();
@@ -42,10 +59,16 @@ Result<> build_world(Scene& scene, SceneWorld& given, bool wake_all) {
       if (!set) return at_body(i, body, "ignore: " + set.error().message);
     }
   }
+  if (Result<> found = find_joined_bodies(scene, given.joints); !found) return found;
+  for (std::size_t i = 0; i < given.joints.size(); ++i) {
+    const Result<JointId> id = scene.world.add_joint(given.joints[i].def);
+    if (!id) return at_joint(i, given.joints[i], id.error().message);
+    scene.joint_names[given.joints[i].name] = *id;
+  }
   return {};
 }
 
-Result<> restore_world(Scene& scene, const SceneWorld& given, SceneState& state) {
+Result<> restore_world(Scene& scene, SceneWorld& given, SceneState& state) {
   std::vector<BodyState>& bodies = state.world.bodies;
   if (bodies.size() != given.bodies.size()) return Error{"it has another number of bodies than the scene"};
   state.world.settings = given.settings;
@@ -56,6 +79,13 @@ Result<> restore_world(Scene& scene, const SceneWorld& given, SceneState& state)
   for (const std::uint32_t place : state.masses_from_density) {
     if (place >= bodies.size()) return Error{"masses_from_density: " + std::to_string(place) + " is out of range"};
     bodies[place].def.mass.reset();
+  }
+  std::vector<JointState>& joints = state.world.joints;
+  if (joints.size() != given.joints.size()) return Error{"it has another number of joints than the scene"};
+  if (Result<> found = find_joined_bodies(scene, given.joints); !found) return found;
+  for (std::size_t i = 0; i < joints.size(); ++i) {
+    joints[i].def = given.joints[i].def;
+    scene.joint_names[given.joints[i].name] = joints[i].id;
   }
   Result<World> world = World::restore(state.world);
   if (!world) return world.error();
@@ -97,6 +127,7 @@ Result<Scene> scene_at(const JsonPlace& root, const std::filesystem::path& folde
   describe_scene(fields, scene, given);
   fields.ignore("touching");
   fields.ignore("events");
+  fields.ignore("breaks");
   fields.object("state", [&](Fields& inner) { describe_state(inner, state.emplace()); });
   fields.warn_of_unknown_keys();
 
@@ -104,6 +135,9 @@ Result<Scene> scene_at(const JsonPlace& root, const std::filesystem::path& folde
   names.reserve(given.bodies.size());
   for (const SceneBody& body : given.bodies) names.push_back(body.name);
   fields.check(check_names("bodies", names));
+  names.clear();
+  for (const SceneJoint& joint : given.joints) names.push_back(joint.name);
+  fields.check(check_names("joints", names));
   fields.check(check_names("vehicles", scene.vehicle_names));
 
   scene.warnings = std::move(reading.warnings);

@@ -28,17 +28,29 @@ Result<> check_writable(const Scene& scene) {
   return {};
 }
 
-NamesByIndex names_by_index(const Scene& scene) {
+/// Of the `living` bodies or joints. One with no name in `given` is called `kind` and its index.
+template <typename Id>
+NamesByIndex names_by_index(const std::map<std::string, Id>& given, const std::vector<Id>& living, const char* kind) {
   NamesByIndex names;
-  for (const auto& [name, id] : scene.body_names) {
-    if (scene.world.contains(id)) names.emplace(id.index, repair_utf8(name));
+  for (const auto& [name, id] : given) {
+    if (std::ranges::binary_search(living, id)) names.emplace(id.index, repair_utf8(name));
   }
-  for (const BodyId id : scene.world.bodies()) {
-    std::string name = "body " + std::to_string(id.index);
-    while (scene.body_names.contains(name)) name += '\'';
+  for (const Id id : living) {
+    std::string name = kind + (' ' + std::to_string(id.index));
+    while (given.contains(name)) name += '\'';
     names.emplace(id.index, name);
   }
   return names;
+}
+
+std::vector<SceneJoint> show_joints(const World& world, const NamesByIndex& bodies, const NamesByIndex& joints) {
+  std::vector<SceneJoint> shown;
+  for (const JointId id : world.joints()) {
+    const JointDef def = *world.joint(id);
+    shown.push_back({joints.at(id.index), def, {}, bodies.at(def.b.index), *world.joint_reading(id)});
+    if (def.a != BodyId{}) shown.back().a = bodies.at(def.a.index);
+  }
+  return shown;
 }
 
 SceneWorld show_world(const World& world, const NamesByIndex& names, SceneState& state) {
@@ -83,6 +95,8 @@ void write_events(Fields& fields, std::span<const SceneEvent> events, const Worl
     inner("a", a);
     inner("b", b);
     inner("sensor", event.sensor);
+    inner.unless_default("user_data_a", event.user_data_a);
+    inner.unless_default("user_data_b", event.user_data_b);
     if (event.change == ContactChange::end) return;
     inner("point", event.point);
     inner("normal", event.normal);
@@ -91,12 +105,27 @@ void write_events(Fields& fields, std::span<const SceneEvent> events, const Worl
   });
 }
 
-Result<std::string> scene_text(const Scene& scene, const std::optional<std::span<const SceneEvent>>& events) {
+void write_breaks(Fields& fields, std::span<const SceneBreak> breaks, const World& world, const NamesByIndex& names) {
+  fields.objects("breaks", breaks.size(), [&](Fields& inner, std::size_t i) {
+    auto [step, event] = breaks[i];
+    std::string joint = world.contains_joint(event.joint) ? names.at(event.joint.index) : "";
+    inner("step", step);
+    inner("joint", joint);
+    inner("force", event.force);
+    inner("torque", event.torque);
+    inner.unless_default("user_data", event.user_data);
+  });
+}
+
+Result<std::string> scene_text(const Scene& scene, const std::optional<std::span<const SceneEvent>>& events,
+                               std::span<const SceneBreak> breaks) {
   if (const Result<> writable = check_writable(scene); !writable) return writable.error();
   SceneState state{.world = scene.world.state()};
   if (state.world.has_pair_filter) return Error{"a scene cannot hold a pair filter", ErrorCode::unsupported};
-  const NamesByIndex names = names_by_index(scene);
+  const NamesByIndex names = names_by_index(scene.body_names, scene.world.bodies(), "body");
+  const NamesByIndex joint_names = names_by_index(scene.joint_names, scene.world.joints(), "joint");
   SceneWorld shown = show_world(scene.world, names, state);
+  shown.joints = show_joints(scene.world, names, joint_names);
   Scene copy = scene;
 
   nlohmann::ordered_json document;
@@ -104,6 +133,7 @@ Result<std::string> scene_text(const Scene& scene, const std::optional<std::span
   describe_scene(fields, copy, shown);
   write_touching(fields, std::move(copy.world), names);
   if (events) write_events(fields, *events, scene.world, names);
+  if (events) write_breaks(fields, breaks, scene.world, joint_names);
   state.bodies_digest = bodies_digest_of(document);
   fields.object("state", [&](Fields& inner) { describe_state(inner, state); });
   seal(document["state"]);
@@ -112,10 +142,11 @@ Result<std::string> scene_text(const Scene& scene, const std::optional<std::span
 
 }  // namespace
 
-Result<std::string> to_json(const Scene& scene) { return scene_text(scene, std::nullopt); }
+Result<std::string> to_json(const Scene& scene) { return scene_text(scene, std::nullopt, {}); }
 
-Result<std::string> to_json(const Scene& scene, std::span<const SceneEvent> events) {
-  return scene_text(scene, events);
+Result<std::string> to_json(const Scene& scene, std::span<const SceneEvent> events,
+                            std::span<const SceneBreak> breaks) {
+  return scene_text(scene, events, breaks);
 }
 
 }  // namespace impinge

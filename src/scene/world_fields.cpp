@@ -6,13 +6,64 @@
 #include "impinge/world/body_fields.h"
 #include "scene/json_text.h"
 #include "shape/category.h"
+#include "text/characters.h"
 
 namespace impinge::detail {
 namespace {
 
 constexpr std::array<std::string_view, 2> change_names{"begin", "end"};
 
-void describe_id(Fields& fields, const char* key, BodyId& id) { fields.indices(key, {&id.index, &id.generation}); }
+/// Every file has the keys of a body up to "user_data". Those after it are written only where they are set.
+void describe_body_field(Fields& fields, const char* key, auto& field) { fields(key, field); }
+
+void describe_body_field(Fields& fields, const char* key, double& field) {
+  std::string_view(key) == "rolling_resistance" ? fields.unless_default(key, field) : fields(key, field);
+}
+
+void describe_body_field(Fields& fields, const char* key, Vec3& field) {
+  std::string_view(key) == "surface_velocity" ? fields.unless_default(key, field) : fields(key, field);
+}
+
+template <OneOf<Vec3, Mat3> Value>
+void describe_body_field(Fields& fields, const char* key, std::optional<Value>& field) {
+  fields.if_set(key, field, [&](Value& value) { fields(key, value); });
+}
+
+void describe_body_field(Fields& fields, const char* key, std::optional<Pose>& field) {
+  fields.if_set(key, field,
+                [&](Pose& pose) { fields.object(key, [&](Fields& inner) { describe_pose(inner, pose); }); });
+}
+
+void describe_body_field(Fields& fields, const char* key, AxisLocks& lock) {
+  std::vector<std::string> names;
+  for (const auto& [name, axis] : lock_names) {
+    if (lock.*axis) names.emplace_back(name);
+  }
+  fields.unless_default(key, names);
+  for (const std::string& name : names) {
+    const auto* found = std::ranges::find(lock_names, name, [](const auto& entry) { return entry.first; });
+    if (found == lock_names.end())
+      return fields.fail(R"(lock: each must be "x", "y", "z", "rx", "ry" or "rz", not )" + quoted_excerpt(name));
+    lock.*found->second = true;
+  }
+}
+
+void describe_body_field(Fields& fields, const char* key, std::optional<TriangleMaterials>& field) {
+  if (!fields.wants(key, field.has_value())) return;
+  fields.object(key, [&](Fields& inner) {
+    std::vector<SurfaceMaterial> materials = field ? field->materials() : std::vector<SurfaceMaterial>{};
+    std::vector<std::uint32_t> indices = field ? field->indices() : std::vector<std::uint32_t>{};
+    inner.list("materials", materials, [](Fields& of, SurfaceMaterial& material) {
+      of("friction", material.friction);
+      of("restitution", material.restitution);
+    });
+    inner("indices", indices);
+    if (!inner.is_reading()) return;
+    const Result<TriangleMaterials> made = TriangleMaterials::create(std::move(materials), std::move(indices));
+    if (!made) return inner.fail(made.error().message);
+    field = *made;
+  });
+}
 
 /// Most points have no feature, so it is written only where there is one.
 void describe_feature(Fields& fields, const char* key, Feature& feature) {
@@ -34,6 +85,7 @@ void describe_patch(Fields& fields, ContactPatch& patch) {
   fields("normal", patch.normal);
   fields("friction_impulse", patch.friction_impulse);
   fields("twist_impulse", patch.twist_impulse);
+  fields.unless_default("rolling_impulse", patch.rolling_impulse);
   fields("ray_distance", patch.ray_distance);
   fields("starts_inside", patch.starts_inside);
   fields.objects("points", std::min<std::size_t>(patch.count, patch.points.size()), [&](Fields& inner, std::size_t i) {
@@ -63,6 +115,8 @@ void describe_event(Fields& fields, ContactEvent& event) {
   describe_id(fields, "a", event.a);
   describe_id(fields, "b", event.b);
   fields("sensor", event.sensor);
+  fields.unless_default("user_data_a", event.user_data_a);
+  fields.unless_default("user_data_b", event.user_data_b);
 }
 
 }  // namespace
@@ -76,12 +130,14 @@ void describe_settings(Fields& fields, WorldSettings& settings) {
 void describe_body(Fields& fields, BodyDef& body) {
   fields.require("shape");
   for_each_body_field(body,
-                      Overloaded{[&](const char* key, auto& field) { fields(key, field); },
+                      Overloaded{[&](const char* key, auto& field) { describe_body_field(fields, key, field); },
                                  [&](const char* key, BodyMotion& motion) { fields.choice(key, motion, motion_names); },
-                                 [&](const char* /*key*/, Pose& pose) {
-                                   fields("position", pose.position);
-                                   fields("rotation", pose.rotation);
-                                 }});
+                                 [&](const char* /*key*/, Pose& pose) { describe_pose(fields, pose); }});
+}
+
+void describe_pose(Fields& fields, Pose& pose) {
+  fields("position", pose.position);
+  fields("rotation", pose.rotation);
 }
 
 void describe_hidden_body(Fields& fields, BodyState& body) {
@@ -103,6 +159,8 @@ void describe_hidden_world(Fields& fields, WorldState& world) {
   fields.list("pairs", world.pairs, describe_pair);
   fields("free_records", world.free_records);
   fields.list("pending_events", world.pending_events, describe_event);
+  if (fields.wants("free_joints", !world.free_joints.empty()))
+    fields.list("free_joints", world.free_joints, [](Fields& inner, JointId& id) { describe_id(inner, "id", id); });
 }
 
 void seal(nlohmann::ordered_json& object) {

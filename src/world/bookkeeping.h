@@ -42,6 +42,12 @@ inline void enter_move_set(WorldData& world, std::uint32_t body) {
   world.changed.insert(body);
 }
 
+/// Has the next update decide anew whether these two are tested.
+void refilter_pair(WorldData& world, std::uint32_t a, std::uint32_t b);
+
+/// Call it after changing a body's list of ignored bodies, or of joints.
+void note_exceptions(WorldData& world, std::uint32_t body);
+
 /// Puts the body in the set of waking or of sleeping bodies, and does nothing else.
 void mark_awake(WorldData& world, std::uint32_t body, bool awake);
 

@@ -4,6 +4,9 @@
 
 #include "world/bodies/body_checks.h"
 #include "world/bookkeeping.h"
+#include "world/joints/joint_checks.h"
+#include "world/joints/joint_frames.h"
+#include "world/joints/joints.h"
 
 namespace impinge {
 
@@ -110,15 +113,8 @@ Result<> restore_pair(WorldData& world, const PairState& state) {
   if (a == b) return Error{"it pairs a body with itself"};
   if (world.pairs.find(a, b) != no_record) return Error{"its bodies already have a pair"};
   open_pair(world, a, b);
-  PairContacts& contacts = world.pair_contacts[record];
-  contacts = {no_patch, state.touching, state.cache.has_value()};
+  world.pair_contacts[record] = {world.patches.store_chain(state.patches), state.touching, state.cache.has_value()};
   world.pose_caches[record] = state.cache.value_or(PoseCache{});
-  world.patches.reserve(state.patches.size());
-  for (std::size_t i = state.patches.size(); i-- > 0;) {
-    const std::uint32_t place = world.patches.claim();
-    world.patches[place] = state.patches[i];
-    world.patches.set_next(place, std::exchange(contacts.first_patch, place));
-  }
   return {};
 }
 
@@ -139,6 +135,23 @@ Result<> restore_pairs(WorldData& world, const WorldState& state) {
   return {};
 }
 
+Result<> restore_joints(WorldData& world, const WorldState& state) {
+  std::vector<std::uint32_t> living;
+  living.reserve(state.joints.size());
+  for (const JointState& joint : state.joints) living.push_back(joint.id.index);
+  for (const JointId id : state.free_joints) world.free_joints.push_back(id.index);
+  if (auto checked = check_slots("joint", living, world.free_joints); !checked) return checked;
+
+  grow_joints(world, living.size() + world.free_joints.size());
+  for (const JointId id : state.free_joints) world.joints[id.index].id.generation = id.generation;
+  for (const JointState& joint : state.joints) {
+    if (auto checked = check_joint_state(world, joint); !checked)
+      return error_about("joint", joint.id.index, checked.error());
+    list_joint(world, joint);
+  }
+  return {};
+}
+
 }  // namespace
 
 WorldState World::state() const {
@@ -152,6 +165,11 @@ WorldState World::state() const {
   for (const std::uint32_t body : world.free_bodies) state.free_bodies.push_back(world.id_of(body));
   world.pairs.live_records().for_each(
       [&](std::uint32_t record) { state.pairs.push_back(state_of_pair(world, record)); });
+  for (const JointId id : joints()) {
+    state.joints.emplace_back(world.joints[id.index]).def = present_definition(world, world.joints[id.index]);
+  }
+  for (const std::uint32_t joint : world.free_joints)
+    state.free_joints.push_back({joint, world.joints[joint].id.generation});
   return state;
 }
 
@@ -167,6 +185,8 @@ Result<World> World::restore(const WorldState& state, PairFilter filter) {
   world.impulse_duration = state.impulse_duration;
   world.pending_events = state.pending_events;
   if (auto done = restore_bodies(world, state); !done) return done.error();
+  world.edited.free_lists = true;
+  if (auto done = restore_joints(world, state); !done) return done.error();
   if (auto done = restore_pairs(world, state); !done) return done.error();
   if (auto checked = restored->validate(); !checked) return checked.error();
   return restored;

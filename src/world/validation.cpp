@@ -5,6 +5,7 @@
 #include "base/tolerances.h"
 #include "world/bodies/body_checks.h"
 #include "world/bookkeeping.h"
+#include "world/joints/joints.h"
 
 namespace impinge {
 
@@ -45,7 +46,8 @@ Result<> validate_body(const WorldData& world, std::uint32_t index) {
       {is_finite(movement.force) && is_finite(movement.torque), "its force or torque is not finite"},
       {movement.rest_time >= 0 && std::isfinite(movement.rest_time), "its rest time is negative or not finite"},
       {proxy.generation != last_generation, "its generation is out of range"},
-      {proxy.ignores_some != ignored.empty(), "its proxy is out of date"},
+      {world.jointed.contains(index) != world.definitions[index].joints.empty(), "its mark of joints is out of date"},
+      {proxy.ignores_some == (!ignored.empty() || world.jointed.contains(index)), "its proxy is out of date"},
       {world.turned_boxes[index] == turned && world.boxes[index] == tight, "its tight box is out of date"},
       {proxy.fat_box.contains(watched_box(world, index)), "it is outside its fat box"},
       {!body.awake || body.motion != BodyMotion::fixed, "it is static, but awake"},
@@ -98,7 +100,8 @@ Result<> validate_patch(const ContactPatch& patch, bool of_ray) {
   const double distance = patch.ray_distance;
   return require({
       {has_unit_length(length_squared(patch.normal)), "a contact normal is not of unit length"},
-      {is_finite(patch.friction_impulse) && std::isfinite(patch.twist_impulse), "a friction impulse is not finite"},
+      {is_finite(patch.friction_impulse) && is_finite(patch.rolling_impulse) && std::isfinite(patch.twist_impulse),
+       "a friction impulse is not finite"},
       {of_ray ? distance >= 0 && std::isfinite(distance) : distance == 0 && !patch.starts_inside,
        "a ray distance is out of range, or belongs to no ray"},
       {std::ranges::all_of(points_of(patch), is_finite_point), "a contact point is not finite"},
@@ -170,6 +173,7 @@ Result<> World::validate() const {
     return Error{"impulse_duration must be 0, or from 1e-30 to 1e30"};
   if (auto checked = world.pairs.validate(); !checked) return checked;
   if (auto checked = validate_bodies(world); !checked) return checked;
+  if (auto checked = validate_joints(world); !checked) return checked;
   std::vector<std::uint32_t> heads;
   heads.reserve(world.pair_contacts.size());
   for (const PairContacts& contacts : world.pair_contacts) heads.push_back(contacts.first_patch);

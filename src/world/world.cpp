@@ -48,6 +48,7 @@ void advance_pairs(WorldData& world, const Executor& executor) {
   reserve_frame_buffers(world);
   wake_around_placed_bodies(world);
   world.untested.insert_all(world.changed);
+  world.edited.bodies.insert_all(world.untested);
 }
 
 }  // namespace
@@ -85,7 +86,8 @@ WorldCounts World::counts() const {
           .pairs = world.pairs.size(),
           .pair_slots = world.pairs.slot_count(),
           .tested = world.tested_count,
-          .reused = world.reused_count};
+          .reused = world.reused_count,
+          .joints = world.joints.size() - world.free_joints.size()};
 }
 
 void World::update_pairs(const Executor& executor) {
@@ -102,10 +104,14 @@ void World::update(const Executor& executor) {
   world.untested.clear();
   world.events.swap(world.pending_events);
   world.pending_events.clear();
+  world.broken_joints.clear();
+  world.moved.clear();
   test_emitted_pairs(world, executor);
 }
 
 std::span<const BodyPair> World::pairs() const { return data_->emitted; }
+
+std::span<const BodyId> World::moved() const { return data_->moved; }
 
 std::span<const ContactEvent> World::events() const { return data_->events; }
 

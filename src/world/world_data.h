@@ -35,6 +35,22 @@ struct PairOutcome {
   BodyPair pair;
 };
 
+/// How one contact rubs and bounces during a step.
+struct PairSurface {
+  double friction = 0;
+  double restitution = 0;
+  double rolling_resistance = 0;
+  Vec3 velocity;  ///< at which friction drags B over A
+
+  friend bool operator==(const PairSurface&, const PairSurface&) = default;
+};
+
+/// What has been written since the last snapshot. Awake and changed bodies need no mark, nor their pairs and joints.
+struct EditedSlots {
+  IndexSet bodies, records, joints;
+  bool free_lists = false;  ///< of bodies or joints
+};
+
 /// Buffers that hold nothing from one call to the next.
 struct WorldScratch {
   std::vector<std::uint32_t> bodies;
@@ -52,12 +68,15 @@ struct WorldScratch {
   IndexSet marked_bodies;
   IndexSet marked_records;
   IndexSet marked_slots;
+  std::vector<PairSurface> surfaces;  ///< by patch, for the contacts of this step that have one
+  IndexSet refused_records;           ///< by this step's contact hook
 };
 
 struct WorldData {
   WorldSettings settings;
   double impulse_duration = 0;  ///< the last step's, so that the next can scale its warm start
   PairFilter pair_filter;
+  std::uint64_t filter_changes = 0;
 
   // By body index.
   std::vector<ColdDefinition> definitions;
@@ -75,6 +94,15 @@ struct WorldData {
   IndexSet move_set;  ///< they have left their fat boxes, or changed, so their neighbours are yet to be looked up
   IndexSet changed;   ///< since pairs were last updated
   IndexSet untested;  ///< changed before that, and not through the narrow phase since
+  IndexSet jointed;   ///< they have joints, broken or not
+  IndexSet locked;    ///< dynamic, with a locked axis
+  IndexSet textured;  ///< their surfaces have more to them than one friction and one restitution
+  IndexSet targeted;  ///< they have a target
+  IndexSet aimed;     ///< and may not have come to rest there
+
+  /// A free slot has no index in its handle, and the generation that it will give next.
+  std::vector<JointState> joints;
+  std::vector<std::uint32_t> free_joints;
 
   BodyIndex fixed_bodies;
   BodyIndex moving_bodies;
@@ -89,8 +117,13 @@ struct WorldData {
   std::vector<BodyPair> emitted;
   std::vector<ContactEvent> events;
   std::vector<ContactEvent> pending_events;
+  std::vector<JointBreak> broken_joints;
+  std::vector<BodyId> moved;
   std::size_t tested_count = 0;
   std::size_t reused_count = 0;
+
+  std::shared_ptr<const SnapshotData> last_snapshot;  ///< taken or rolled back to
+  EditedSlots edited;
 
   WorldScratch scratch;
 
@@ -147,7 +180,8 @@ struct WorldData {
 
 /// The sets that hold only living bodies.
 auto body_sets(auto& world) {
-  return std::array{&world.awake, &world.asleep, &world.move_set, &world.changed, &world.untested};
+  return std::array{&world.awake,   &world.asleep, &world.move_set, &world.changed,  &world.untested,
+                    &world.jointed, &world.locked, &world.textured, &world.targeted, &world.aimed};
 }
 
 /// The error for a handle that `contains` denies.

@@ -29,6 +29,32 @@ struct StepSettings {
   friend bool operator==(const StepSettings&, const StepSettings&) = default;
 };
 
+/// A patch of contact that is about to be solved. Its bodies touch, or may within the step.
+struct ContactEdit {
+  BodyId a;                       ///< in the order of `BodyPair`
+  BodyId b;                       ///< always dynamic
+  std::uint64_t user_data_a = 0;  ///< `a`'s
+  std::uint64_t user_data_b = 0;  ///< `b`'s
+  Feature feature_a;              ///< the part and triangle of `a`, at the deepest point
+  Feature feature_b;              ///< likewise of `b`
+  Vec3 point;                     ///< the deepest, in the world frame
+  Vec3 normal;                    ///< unit, from `a` to `b`
+  double depth = 0;               ///< there; negative if they are only near
+  double speed = 0;               ///< m/s at which they close there
+
+  // A hook may change what follows.
+
+  bool enabled = true;            ///< false lets the two pass through each other here. Their events still come
+  double friction = 0;            ///< the pair's
+  double restitution = 0;         ///< the pair's
+  double rolling_resistance = 0;  ///< the pair's
+  Vec3 surface_velocity;          ///< at which friction drags `b` over `a`, in the world frame
+};
+
+/// Sees each patch in each step, in the same order in every run and on the caller's thread. It must not change the
+/// world.
+using ContactHook = FunctionRef<void(ContactEdit&)>;
+
 /// Refuses a number that is not finite or is out of its range, naming which.
 Result<> validate(const StepSettings& settings);
 
@@ -44,5 +70,9 @@ Result<> validate(const StepSettings& settings);
 /// Settings that are not valid are refused, and nothing changes. If a body's position or speed would pass 1e30, the
 /// step is finished with that body stopped where it was, and the error names it.
 Result<> step(World& world, const StepSettings& settings = {}, const Executor& executor = {});
+
+/// The same with a hook. If it sets a number that is out of range, that edit is dropped, the step is finished, and the
+/// error names the number.
+Result<> step(World& world, const StepSettings& settings, ContactHook hook, const Executor& executor = {});
 
 }  // namespace impinge

@@ -21,8 +21,9 @@ struct Scene {
   StepSettings settings;         ///< for each step
   std::uint64_t steps_done = 0;  ///< counted over all runs
 
-  World world;                               ///< the rigid bodies
-  std::map<std::string, BodyId> body_names;  ///< one for each body. A body without one is written as "body <index>"
+  World world;                                 ///< the rigid bodies
+  std::map<std::string, BodyId> body_names;    ///< one for each body. A body without one is written as "body <index>"
+  std::map<std::string, JointId> joint_names;  ///< likewise for the joints
 
   vehicle::Shape vehicle_shape;            ///< of every vehicle
   vehicle::FieldOptions vehicle_options;   ///< for the vehicles' contacts
@@ -39,6 +40,12 @@ struct SceneEvent {
   ContactEvent event;      ///< as the world gave it
 };
 
+/// A joint of a scene's world that broke.
+struct SceneBreak {
+  std::uint64_t step = 0;  ///< as in `SceneEvent`
+  JointBreak event;        ///< as the world gave it
+};
+
 /// A mesh's `file` is taken relative to `folder`. An error names the place and the cause.
 Result<Scene> scene_from_json(std::string_view text, const std::filesystem::path& folder = {});
 
@@ -49,8 +56,9 @@ Result<Scene> read_scene(const std::filesystem::path& path);
 /// or a name is not valid, or if the world has a pair filter, which a scene cannot hold.
 Result<std::string> to_json(const Scene& scene);
 
-/// The same with a list `events`, which reading ignores. A body that has been removed has an empty name there.
-Result<std::string> to_json(const Scene& scene, std::span<const SceneEvent> events);
+/// The same with the lists `events` and `breaks`, which reading ignores. What has been removed has an empty name there.
+Result<std::string> to_json(const Scene& scene, std::span<const SceneEvent> events,
+                            std::span<const SceneBreak> breaks = {});
 
 /// Steps the world, then lets the vehicles coast and resolves their contacts, which it returns. Settings that are not
 /// valid change nothing. After any other error, such as for a body that had to be stopped, the step has been taken.

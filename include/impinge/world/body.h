@@ -6,6 +6,7 @@
 
 #include "impinge/base/pose.h"
 #include "impinge/shape/shape.h"
+#include "impinge/world/materials.h"
 
 namespace impinge {
 
@@ -32,6 +33,19 @@ enum class BodyMotion : std::uint8_t {
   fixed,      ///< static: it has no velocity, and is not tested against other static bodies
   kinematic,  ///< moved by you or by its velocity, and never pushed
   dynamic,    ///< moved by forces and contacts
+};
+
+/// The motions that a dynamic body cannot make, in the world's axes.
+struct AxisLocks {
+  bool x = false;   ///< its centre of mass does not move along x
+  bool y = false;   ///< nor along y
+  bool z = false;   ///< nor along z
+  bool rx = false;  ///< it does not turn about x
+  bool ry = false;  ///< nor about y
+  bool rz = false;  ///< nor about z
+
+  /// Equal in every field.
+  friend constexpr bool operator==(const AxisLocks&, const AxisLocks&) = default;
 };
 
 /// A body, as it is added and as it is read back. Without dynamics, only the first three groups matter.
@@ -68,6 +82,20 @@ struct BodyDef {
   double gravity_scale = 1;    ///< multiplies the step's gravity for this body
 
   std::uint64_t user_data = 0;  ///< yours
+
+  std::optional<Vec3> centre_of_mass;  ///< in the body's frame. If empty, it is the shape's
+  /// In kg m², about the centre of mass and in the body's frame. If empty, it is the shape's about the shape's centre.
+  std::optional<Mat3> inertia;
+  AxisLocks lock;  ///< any velocity along or about these is dropped
+
+  /// A length: rolling is resisted by a torque of this times the normal force. A pair takes the larger.
+  double rolling_resistance = 0;
+  Vec3 surface_velocity;  ///< m/s in the body's frame, at which its surface drags things along as a conveyor does
+  /// For a mesh or a height field, in place of `friction` and `restitution`. A compound's children can have their own.
+  std::optional<TriangleMaterials> triangle_materials;
+
+  /// Where a kinematic body goes during the next step, and then stays. The step sets its velocities.
+  std::optional<Pose> target;
 };
 
 }  // namespace impinge

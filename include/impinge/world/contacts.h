@@ -40,6 +40,9 @@ struct ContactEvent {
   double speed = 0;    ///< m/s at which they closed along the normal, there; negative if they were parting
   double impulse = 0;  ///< N s along the normal in this step, with any bounce; 0 for a sensor, or without a step
 
+  std::uint64_t user_data_a = 0;  ///< `a`'s, in an end event too, and even if it has been removed
+  std::uint64_t user_data_b = 0;  ///< `b`'s
+
   /// Equal in every field.
   friend constexpr bool operator==(const ContactEvent&, const ContactEvent&) = default;
 };
@@ -60,6 +63,15 @@ struct BodyContacts {
   bool sensor = false;                  ///< one of the two is a sensor or a ray
   ContactSet contacts;                  ///< the points that touch or overlap
   std::vector<ContactHistory> history;  ///< one for each contact
+};
+
+/// One point where two bodies touch, as `World::for_each_contact` shows it.
+struct TouchingPoint {
+  BodyId a;                ///< A in `contact`
+  BodyId b;                ///< B in `contact`
+  bool sensor = false;     ///< one of the two is a sensor or a ray
+  Contact contact;         ///< never `ContactKind::separated`
+  ContactHistory history;  ///< what it has been through
 };
 
 }  // namespace impinge

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "impinge/world/contacts.h"
+#include "impinge/world/joint.h"
 #include "impinge/world/settings.h"
 
 // Everything that decides a world's future, as plain data. `World::state` gives it and `World::restore` takes it back.
@@ -36,6 +37,7 @@ struct ContactPatch {
   bool starts_inside = false;        ///< if B is a ray
   std::uint32_t count = 0;           ///< how many of `points` are in use
   std::array<PatchPoint, 4> points;  ///< the first `count` of them
+  Vec3 rolling_impulse;              ///< of rolling resistance, in N m s and the world frame
 
   /// Equal in every field.
   friend constexpr bool operator==(const ContactPatch&, const ContactPatch&) = default;
@@ -77,6 +79,25 @@ struct BodyState {
   std::vector<std::uint32_t> ignored;  ///< the bodies of higher index that it ignores, in rising order
 };
 
+/// A living joint.
+struct JointState {
+  JointId id;    ///< its handle
+  JointDef def;  ///< as `World::joint` gives it. Its anchors, axes and positions follow from the fields below
+
+  Pose frame_a;      ///< the anchor on A, in A's frame, with z along the axis
+  Pose frame_b;      ///< likewise on B. At position 0 the two coincide, but for a distance joint and a wheel's axle
+  double held = 0;   ///< a rigid distance joint's length, or the cosine between a wheel's axes
+  double angle = 0;  ///< a hinge's or a wheel's position after the last step, which tells its whole turns
+
+  Vec3 force;   ///< as in `JointReading`
+  Vec3 torque;  ///< likewise
+  /// What the solver last left on each of its rows, in N or N m.
+  std::array<double, 11> row_forces{};
+
+  /// Equal in every field.
+  friend constexpr bool operator==(const JointState&, const JointState&) = default;
+};
+
 /// A whole world.
 struct WorldState {
   WorldSettings settings;        ///< as it was created with
@@ -88,6 +109,9 @@ struct WorldState {
   std::vector<PairState> pairs;              ///< by rising record
   std::vector<std::uint32_t> free_records;   ///< likewise reused from the back
   std::vector<ContactEvent> pending_events;  ///< the ends that the next update will report
+
+  std::vector<JointState> joints;    ///< by rising index
+  std::vector<JointId> free_joints;  ///< the handles that `add_joint` will give, from the back
 };
 
 }  // namespace impinge

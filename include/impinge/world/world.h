@@ -11,8 +11,10 @@
 #include "impinge/shape/mass.h"
 #include "impinge/world/body.h"
 #include "impinge/world/contacts.h"
+#include "impinge/world/joint.h"
 #include "impinge/world/queries.h"
 #include "impinge/world/settings.h"
+#include "impinge/world/snapshot.h"
 #include "impinge/world/state.h"
 
 namespace impinge {
@@ -34,6 +36,13 @@ struct WorldCounts {
   std::size_t pair_slots = 0;  ///< live and free ones
   std::size_t tested = 0;      ///< pairs whose points the last update found afresh
   std::size_t reused = 0;      ///< pairs whose points it carried along
+  std::size_t joints = 0;      ///< living ones, broken or not
+};
+
+/// How fast a body moves, in the world frame.
+struct BodyVelocity {
+  Vec3 linear;   ///< m/s, of its centre of mass
+  Vec3 angular;  ///< rad/s
 };
 
 /// Bodies, and what touches what among them from one frame to the next. The cost of an update follows what changed.
@@ -66,7 +75,7 @@ class World {
   /// field, a dynamic shape with neither volume nor mass, or an endless ray.
   Result<BodyId> add(const BodyDef& def);
 
-  /// The next update reports the end of its contacts.
+  /// The next update reports the end of its contacts. Its joints go with it.
   Result<> remove(BodyId id);
 
   /// Whether the handle names a living body of this world.
@@ -82,6 +91,10 @@ class World {
   Result<BodyDef> body(BodyId id) const;
   /// Where the body stands.
   Result<Pose> pose(BodyId id) const;
+  /// How fast it moves.
+  Result<BodyVelocity> velocity(BodyId id) const;
+  /// How fast the point of it moves that is at the world's `point`.
+  Result<Vec3> velocity_at(BodyId id, const Vec3& point) const;
 
   /// The tight world box around the body.
   Result<Aabb> bounds(BodyId id) const;
@@ -95,6 +108,9 @@ class World {
 
   /// Puts the body there at once, whatever is in the way. Its velocity stays.
   Result<> set_pose(BodyId id, const Pose& pose);
+  /// Sets `BodyDef::target`: a kinematic body goes there during the next step, and pushes and carries what it meets.
+  /// `set_pose` and `set_velocity` take the target away.
+  Result<> move_to(BodyId id, const Pose& target);
   /// Replaces the shape, and derives the inertia anew.
   Result<> set_shape(BodyId id, const Shape& shape);
   /// In m/s and rad/s, in the world frame. Fails for a static body, unless both are zero.
@@ -110,6 +126,31 @@ class World {
   Result<> add_torque(BodyId id, const Vec3& torque);
   /// In N s. It changes the velocities at once.
   Result<> add_impulse(BodyId id, const Vec3& impulse, const std::optional<Vec3>& point = {});
+
+  // Joints. A change wakes their bodies.
+
+  /// Fails for a stale body, two that cannot move, an axis of no length, crossed limits, a number that is out of its
+  /// range, or a setting that this type does not take.
+  Result<JointId> add_joint(const JointDef& def);
+  /// Its bodies collide again.
+  Result<> remove_joint(JointId id);
+
+  /// Whether the handle names a living joint of this world.
+  bool contains_joint(JointId id) const;
+  /// The living joints, by rising index.
+  std::vector<JointId> joints() const;
+  /// Those of one body.
+  Result<std::vector<JointId>> joints(BodyId id) const;
+
+  /// A copy of the joint, with its anchors, axes and positions as they are now.
+  Result<JointDef> joint(JointId id) const;
+  /// Its position, speed and forces. It allocates nothing.
+  Result<JointReading> joint_reading(JointId id) const;
+
+  /// Takes all from `limits` on. The joint stays where it is attached; its type and bodies must be the same.
+  Result<> set_joint(JointId id, const JointDef& def);
+  /// Replaces the motor alone.
+  Result<> set_motor(JointId id, const std::optional<JointMotor>& motor);
 
   // Which pairs are tested. Each takes effect at the next update.
 
@@ -139,6 +180,12 @@ class World {
   /// From the last `update`, in order. They stay valid until the next.
   std::span<const ContactEvent> events() const;
 
+  /// The joints that broke in the last step, by rising index. Like the next, the list lasts until an update.
+  std::span<const JointBreak> broken_joints() const;
+
+  /// The bodies that the last step moved, by rising index, with those that then fell asleep.
+  std::span<const BodyId> moved() const;
+
   /// What the last `update` found, sleeping bodies included. Points move with their bodies until the next.
   std::vector<BodyContacts> contacts() const;
 
@@ -147,6 +194,12 @@ class World {
 
   /// The same for one pair, in the order given. It holds no contact if they do not touch.
   Result<BodyContacts> contacts(BodyId a, BodyId b) const;
+
+  /// Visits the points that `contacts()` would list, in the same order, and allocates nothing.
+  void for_each_contact(FunctionRef<void(const TouchingPoint&)> visit) const;
+
+  /// The same for one body, which is `a` in each. The order of its partners is the same in every run.
+  Result<> for_each_contact(BodyId id, FunctionRef<void(const TouchingPoint&)> visit) const;
 
   // Queries see the bodies where they are now, with no update needed. A tie goes to the lowest index.
 
@@ -184,6 +237,14 @@ class World {
   /// A world that continues bit for bit as the saved one would; `pairs()` and `events()` are empty until it is updated.
   /// Refuses a state that is out of range or contradicts itself, naming the cause.
   static Result<World> restore(const WorldState& state, PairFilter filter = {});
+
+  /// The world as it is, at a cost that follows what changed since the last snapshot or roll-back.
+  WorldSnapshot snapshot();
+
+  /// Makes the world continue bit for bit as it did from `snapshot`, at a cost that follows what differs. Snapshots can
+  /// be used in any order, and many times. Handles given out since then will be given out again. The pair filter stays,
+  /// and the lists of the last update are empty.
+  void roll_back(const WorldSnapshot& snapshot);
 
   /// Checks every structure against the others. It is slow, and meant for tests.
   Result<> validate() const;

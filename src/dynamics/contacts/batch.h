@@ -38,9 +38,11 @@ struct WideFriction {
   Wide cross_mobility;  ///< the slip that a unit of twist gives
 };
 
-/// A point of contact travels over a kinematic body that turns, and so the velocity of the ground under it changes.
+/// The slip that friction aims at, along each tangent.
 struct WideCarry {
-  std::array<Wide, 2> rates;  ///< along each tangent, per second
+  std::array<Wide, 2> speeds;  ///< of a conveyor
+  /// Per second. A point travels over a kinematic body that turns, and so the velocity of the ground under it changes.
+  std::array<Wide, 2> rates;
 };
 
 /// Manifolds that share no dynamic body. Its parts lie in arrays of their own, so that a pass reads only what it needs.

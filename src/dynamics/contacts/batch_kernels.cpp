@@ -212,7 +212,8 @@ HWY_INLINE void solve_friction(Batch& batch, Lanes at, Pair& pair, const BatchCo
   for (std::size_t k = 0; k < 2; ++k) {
     slip[k] =
         dot(at.load(friction.tangents[k]), pair.relative()) + pair.spin_along(load_row(friction.slide_rows[k], at));
-    if (batch.carry != nullptr) slip[k] = slip[k] - at.load(batch.carry->rates[k]) * splat(context.time);
+    if (batch.carry != nullptr)
+      slip[k] = slip[k] - at.load(batch.carry->speeds[k]) - at.load(batch.carry->rates[k]) * splat(context.time);
     before[k] = at.load(friction.slide_impulses[k]);
   }
   Real mobility = at.load(friction.slide_mobility);

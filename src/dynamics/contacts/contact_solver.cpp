@@ -149,6 +149,12 @@ void ContactSolver::fill_batch(std::size_t index, const WorldData& world, const 
     const double margin = world.kept_gap(movers.frame(b).scale);
     const auto fill = [&](const BodyFrame& frame_a) {
       fill_lane(batch, lane, world.patches[contact.source], frame_a, movers.frame(b), carried, margin);
+      if (!contact.has_surface) return;
+      const PairSurface& surface = world.scratch.surfaces[contact.source];
+      batch.friction->coefficient[lane] = surface.friction;
+      if (batch.carry == nullptr) *(batch.carry = &carries_[index]) = {};
+      for (std::size_t k = 0; k < 2; ++k)
+        batch.carry->speeds[k][lane] = dot(surface.velocity, batch.friction->tangents[k].get(lane));
     };
     if (a == Movers::still_slot) {
       fill(BodyFrame(world, contact.a));
@@ -191,6 +197,12 @@ void ContactSolver::load(const WorldData& world, const Colouring& colouring, Mov
       run_batches(BatchPass::prepare, {&batches_[i], 1}, context_);
     }
   });
+}
+
+double ContactSolver::load_on(std::size_t batch, std::size_t lane) const {
+  double load = 0;
+  for (const WidePoint& point : batches_[batch].points) load += point.impulse[lane];
+  return load;
 }
 
 void ContactSolver::store(WorldData& world, std::span<double> pushed, const StepSettings& settings,

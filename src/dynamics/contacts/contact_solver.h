@@ -26,6 +26,9 @@ class ContactSolver {
   /// `pushed`, by patch.
   void store(WorldData& world, std::span<double> pushed, const StepSettings& settings, const Executor& executor) const;
 
+  /// The normal impulse of one manifold in this sub-step.
+  double load_on(std::size_t batch, std::size_t lane) const;
+
   void set_time(double time) { context_.time = time; }
 
  private:

@@ -7,9 +7,12 @@
 #include <algorithm>
 
 #include "dynamics/contacts/seams.h"
+#include "dynamics/contacts/surfaces.h"
 #include "dynamics/continuous/paths.h"
 #include "impinge/query/pair.h"
+#include "world/bodies/locks.h"
 #include "world/buffers/grow_to.h"
+#include "world/joints/joints.h"
 
 namespace impinge::detail {
 namespace {
@@ -28,10 +31,6 @@ constexpr std::size_t most_contacts_reached = 256;
 constexpr std::size_t most_rounds = 64;
 constexpr std::size_t most_passes = 64;
 constexpr std::size_t affordable_rows = 16384;
-
-double restitution_of(const WorldData& world, const Constraint& contact) {
-  return std::max(world.colliders[contact.a].restitution, world.colliders[contact.b].restitution);
-}
 
 /// The closing speed past which a point will touch within the step, and faster than `least`.
 double hit_speed(const PatchPoint& point, double least, const StepSettings& settings) {
@@ -61,24 +60,25 @@ HitKind kind_of(const WorldData& world, const Constraint& contact, const StepSet
   return kind;
 }
 
-Vec3 spin_from(const WorldData& world, std::uint32_t body, const Vec3& angular_impulse) {
-  const Quat& rotation = world.poses[body].rotation;
-  return rotate(rotation, world.masses[body].inverse_inertia * rotate(inverse(rotation), angular_impulse));
+/// The speed along a unit `direction` that a unit of impulse gives the two centres.
+double shift_mobility(const WorldData& world, const Constraint& contact, const Vec3& direction) {
+  if (world.locked.empty()) return world.masses[contact.a].inverse_mass + world.masses[contact.b].inverse_mass;
+  return dot(velocity_from(world, contact.a, direction) + velocity_from(world, contact.b, direction), direction);
 }
 
 /// Gives B the impulse, and A its opposite.
 void exchange(WorldData& world, const Constraint& contact, const Vec3& impulse, const Vec3& spin_a,
               const Vec3& spin_b) {
-  world.movements[contact.b].velocity += impulse * world.masses[contact.b].inverse_mass;
+  world.movements[contact.b].velocity += velocity_from(world, contact.b, impulse);
   world.movements[contact.b].angular_velocity += spin_b;
   if (!contact.two_sided) return;
-  world.movements[contact.a].velocity -= impulse * world.masses[contact.a].inverse_mass;
+  world.movements[contact.a].velocity -= velocity_from(world, contact.a, impulse);
   world.movements[contact.a].angular_velocity -= spin_a;
 }
 
 /// A point that is only near acts as a whole plane, which would also stop what passes by, like a peg over its hole.
 bool flies_past(const WorldData& world, const Constraint& contact, const StepSettings& settings) {
-  bool is_free = !contact.two_sided && !world.proxies[contact.a].half_space;
+  bool is_free = !contact.two_sided && !world.proxies[contact.a].half_space && !is_linked(world, contact.b);
   if (!is_free) return false;
   world.pairs.for_each_of(contact.b, [&](std::uint32_t record, std::uint32_t other) {
     is_free &= !world.pair_contacts[record].touching || world.is_probe(other);
@@ -88,7 +88,7 @@ bool flies_past(const WorldData& world, const Constraint& contact, const StepSet
     const Movement& m = world.movements[body];
     const Vec3 pull =
         world.is_pushed(body) ? settings.gravity * m.gravity_scale + m.force / world.masses[body].mass : Vec3{};
-    return Motion{world.poses[body], (m.velocity + pull * (settings.dt / 2)) * settings.dt,
+    return Motion{world.poses[body], (m.velocity + free_shift(m.lock, pull) * (settings.dt / 2)) * settings.dt,
                   m.angular_velocity * settings.dt, world.masses[body].centre};
   };
   const Shape& a = world.colliders[contact.a].shape;
@@ -136,8 +136,9 @@ void Hits::list_rows(const WorldData& world, std::span<const Constraint> constra
               cross(world.lever_to(contact.b, place), normal)};
       row.spin_a = spin_from(world, contact.a, row.turn_a);
       row.spin_b = spin_from(world, contact.b, row.turn_b);
-      row.mass = 1 / (world.masses[contact.a].inverse_mass + world.masses[contact.b].inverse_mass +
-                      dot(row.turn_a, row.spin_a) + dot(row.turn_b, row.spin_b));
+      const double mobility =
+          shift_mobility(world, contact, normal) + dot(row.turn_a, row.spin_a) + dot(row.turn_b, row.spin_b);
+      row.mass = mobility > 0 ? 1 / mobility : 0;
       row.least_speed = hit_speed(point, settings.bounce_speed * pace_of(scale), settings);
       row.restitution = restitution_of(world, contact);
       row.is_touching = point.depth >= -world.reuse_distance(scale);
@@ -157,17 +158,17 @@ void Hits::rub(WorldData& world, const Constraint& contact, std::span<const Row>
   if (load == 0) return;
   bounced_[world.pairs.find(contact.a, contact.b)] += load;
   middle = rows[0].point + middle / load;
-  const Vec3 velocity = world.velocity_at(contact.a, middle) - world.velocity_at(contact.b, middle);
+  const Vec3 velocity =
+      world.velocity_at(contact.a, middle) - world.velocity_at(contact.b, middle) + surface_velocity_of(world, contact);
   const Vec3 slip = velocity - rows[0].normal * dot(velocity, rows[0].normal);
   const Vec3 along = normalized(slip, {});
   const Vec3 turn_a = cross(world.lever_to(contact.a, middle), along);
   const Vec3 turn_b = cross(world.lever_to(contact.b, middle), along);
   const Vec3 spin_a = spin_from(world, contact.a, turn_a);
   const Vec3 spin_b = spin_from(world, contact.b, turn_b);
-  const double mobility = world.masses[contact.a].inverse_mass + world.masses[contact.b].inverse_mass +
-                          dot(turn_a, spin_a) + dot(turn_b, spin_b);
-  const double friction = std::sqrt(world.colliders[contact.a].friction * world.colliders[contact.b].friction);
-  const double impulse = std::min(length(slip) / mobility, friction * load);
+  const double mobility = shift_mobility(world, contact, along) + dot(turn_a, spin_a) + dot(turn_b, spin_b);
+  if (!(mobility > 0)) return;
+  const double impulse = std::min(length(slip) / mobility, friction_of(world, contact) * load);
   exchange(world, contact, along * impulse, spin_a * impulse, spin_b * impulse);
 }
 
@@ -201,7 +202,7 @@ bool Hits::bounce_once(WorldData& world, std::span<const Constraint> constraints
   for (double change = fastest; passes > 0 && change > 1e-6 * fastest; --passes) {
     change = 0;
     for (Row& row : rows_) {
-      if (!row.is_active) continue;
+      if (!row.is_active || row.mass == 0) continue;
       const double impulse = std::max(closing(row) * row.mass, -row.impulse);
       push(row, impulse);
       change = std::max(change, std::abs(impulse) / row.mass);

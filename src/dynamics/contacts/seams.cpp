@@ -64,7 +64,7 @@ bool is_flush_with(const WorldData& world, const Constraint& edge, const Constra
 void leave_out(WorldData& world, Constraint& contact) {
   contact.size = 0;
   ContactPatch& patch = world.patches[contact.source];
-  patch.friction_impulse = {};
+  patch.friction_impulse = patch.rolling_impulse = {};
   patch.twist_impulse = 0;
   for (PatchPoint& point : points_of(patch)) point.normal_impulse = 0;
 }

@@ -9,7 +9,9 @@
 #include "shape/category.h"
 #include "shape/checks.h"
 #include "shape/scaled_data.h"
+#include "world/bodies/locks.h"
 #include "world/buffers/grow_to.h"
+#include "world/joints/joints.h"
 
 namespace impinge::detail {
 namespace {
@@ -40,6 +42,10 @@ void for_each_body(const Executor& executor, std::span<const std::uint32_t> bodi
 
 bool has_patches(const WorldData& world, std::uint32_t record) {
   return record != no_record && world.pair_contacts[record].first_patch != no_patch;
+}
+
+bool is_refused(const WorldData& world, std::uint32_t record) {
+  return record != no_record && world.scratch.refused_records.contains(record);
 }
 
 bool is_driver(const WorldData& world, std::uint32_t body) {
@@ -94,7 +100,9 @@ bool Paths::stop_at_static_bodies(const WorldData& world, std::uint32_t body) {
   double share = 1;
   world.fixed_bodies.for_each_overlap(box, [&](std::uint32_t other) {
     if (world.is_probe(other) || !overlaps(box, world.boxes[other]) || !may_collide(world, other, body)) return true;
-    const bool is_seen = has_patches(world, world.pairs.find(other, body));
+    const std::uint32_t record = world.pairs.find(other, body);
+    if (is_refused(world, record)) return true;
+    const bool is_seen = has_patches(world, record);
     if (is_seen && travel <= std::min(margin, harmless) + harmless) return true;
     // Each sweep runs to the end, or the bits would depend on the order of the tree.
     share = std::min(share,
@@ -104,6 +112,7 @@ bool Paths::stop_at_static_bodies(const WorldData& world, std::uint32_t body) {
   if (share == 1) return false;
   paths_[body].translation *= share;
   paths_[body].rotation *= share;
+  paths_[body].share *= share;
   return paths_[body].is_cut = true;
 }
 
@@ -137,6 +146,7 @@ bool Paths::needs_sweep(const WorldData& world, std::uint32_t a, std::uint32_t b
 
 /// Of two bodies that are neither static nor probes.
 double Paths::free_share_of(const WorldData& world, std::uint32_t record) const {
+  if (is_refused(world, record)) return 1;
   auto [a, b] = world.pairs[record].bodies;
   // The one that is swept should be convex, and otherwise the smaller.
   const auto cost = [&](std::uint32_t body) {
@@ -171,13 +181,17 @@ void Paths::carry(WorldData& world, std::uint32_t body, std::uint32_t leader, do
   Path& path = paths_[body];
   const Vec3 met = to_world(world.poses[body], world.masses[body].centre) + path.translation * share;
   path.translation = path.translation * share + (to_world(lead.at(1), to_local(lead.at(share), met)) - met);
-  path.rotation = lerp(lead.rotation, path.rotation, share);
+  path.translation = free_shift(world.movements[body].lock, path.translation);
+  path.rotation = free_turn(world.movements[body].lock, lerp(lead.rotation, path.rotation, share));
+  path.share *= share;
+  path.leader = leader;
   path.is_cut = is_carried_ = true;
 }
 
 /// Has `light` carried by `heavy`, unless anything would be in its way.
 bool Paths::is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t heavy, double share) {
-  if (!world.is_pushed(light) || world.masses[heavy].mass < sweeping_mass_ratio * world.masses[light].mass)
+  if (!world.is_pushed(light) || world.locked.contains(light) || is_linked(world, light) ||
+      world.masses[heavy].mass < sweeping_mass_ratio * world.masses[light].mass)
     return false;
   const Path before = world.awake.contains(light) ? paths_[light] : Path{};
   carry(world, light, heavy, share);
@@ -194,6 +208,14 @@ bool Paths::is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t 
   });
   if (!is_free) paths_[light] = before;
   return is_free;
+}
+
+void Paths::reroute(const WorldData& world, std::uint32_t body, double stray) {
+  paths_[body].is_cut = is_carried_ = true;
+  paths_[body].leader = BodyId::none;
+  const double harmless = std::max(harmless_depth(world.colliders[body].shape) / 2, reaches_[body].margin / 4);
+  if (world.is_pushed(body) && stray > harmless) stop_at_static_bodies(world, body);
+  measure(world, body);
 }
 
 void Paths::queue(const WorldData& world, std::uint32_t body) {
@@ -250,8 +272,8 @@ void Paths::report_crossing(WorldData& world, const BodyPair& pair) const {
   const ContactEvent end = event_of(world, pair.record, ContactChange::end);
   const Vec3 point = hit->contact.position();
   const Vec3 closing = world.velocity_at(pair.a, point) - world.velocity_at(pair.b, point);
-  world.events.push_back(
-      {ContactChange::begin, end.a, end.b, true, point, hit->contact.normal, dot(closing, hit->contact.normal)});
+  world.events.push_back({ContactChange::begin, end.a, end.b, true, point, hit->contact.normal,
+                          dot(closing, hit->contact.normal), 0, end.user_data_a, end.user_data_b});
   world.events.push_back(end);
 }
 
@@ -316,7 +338,7 @@ void Paths::lift_out_of_ground(const WorldData& world, std::uint32_t body) {
     const GroundTouch touch = deepest_ground_touch(world, body, motion_of(world, body).at(1));
     if (touch.sinking <= resting_share * reaches_[body].margin) return;
     if (touch.sinking > 2 * harmless_depth(world.colliders[body].shape)) return;
-    paths_[body].translation += touch.normal * touch.sinking;
+    paths_[body].translation += free_shift(world.movements[body].lock, touch.normal * touch.sinking);
   }
 }
 
@@ -346,7 +368,7 @@ bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& se
 }
 
 void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span<const std::uint8_t> crowded,
-                  const StepSettings& settings, const Executor& executor) {
+                  const StepSettings& settings, FunctionRef<void()> regroup, const Executor& executor) {
   // These sweeps ask the pair filter, which belongs to the caller's thread.
   const Executor serial;
   for_each_body(world.pair_filter ? serial : executor, awake, [&](std::uint32_t body) {
@@ -356,17 +378,21 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
     endings_[body] = is_sound ? ended_moving : ended_stopped;
     if (!is_sound) path = {};
     path.is_cut = false;
+    path.share = 1;
+    path.leader = BodyId::none;
     reaches_[body].is_crowded = crowded[body] != 0;
     measure(world, body);
     if (world.is_pushed(body) && reaches_[body].travel > unswept_share * reaches_[body].margin &&
         stop_at_static_bodies(world, body))
       measure(world, body);
   });
+  regroup();
   // A body that is carried along takes a new path, on which it may meet more.
   for (int round = 0; round < sweeping_rounds; ++round) {
     find_pairs(world, awake, round > 0, settings.dt, executor);
     is_carried_ = false;
     sweep_moving_pairs(world, round > 0, executor);
+    regroup();
     if (world.awake.size() != awake.size()) world.awake.list_into(awake);
     if (!is_carried_) break;
   }
@@ -375,7 +401,8 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
   }
 
   for_each_body(world.pair_filter ? serial : executor, awake, [&](std::uint32_t body) {
-    if (reaches_[body].travel > reaches_[body].margin && is_coarse(world.scale_of(body), settings))
+    if (reaches_[body].travel > reaches_[body].margin && is_coarse(world.scale_of(body), settings) &&
+        !is_linked(world, body))
       lift_out_of_ground(world, body);
   });
 }

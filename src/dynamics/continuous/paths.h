@@ -42,10 +42,12 @@ inline bool has_rested(const Movement& body, const StepSettings& settings) {
 struct Path {
   Vec3 translation, rotation;
   Vec3 velocity, angular_velocity;
-  Vec3 half_drift;            ///< in the body's frame: it is yet to be added to the angular velocity
-  double speed_gain = 0;      ///< of its fastest point, once it has moved
-  bool is_in_flight = false;  ///< no contact pushed it
-  bool is_cut = false;        ///< something was in its way
+  Vec3 half_drift;                      ///< in the body's frame: it is yet to be added to the angular velocity
+  double speed_gain = 0;                ///< of its fastest point, once it has moved
+  bool is_in_flight = false;            ///< no contact pushed it
+  bool is_cut = false;                  ///< something was in its way
+  double share = 1;                     ///< of its own motion that it keeps
+  std::uint32_t leader = BodyId::none;  ///< the last body that carried it
 };
 
 struct MoveOutcome {
@@ -64,7 +66,10 @@ class Paths {
   /// Cuts and bends the paths. `awake` lists the bodies whose paths are set. Sleepers that get carried along are woken
   /// and added. Bodies that are `crowded` may land deep in one another, as long as they cannot pass through.
   void sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span<const std::uint8_t> crowded,
-             const StepSettings& settings, const Executor& executor);
+             const StepSettings& settings, FunctionRef<void()> regroup, const Executor& executor);
+
+  /// For `regroup`, which is called after each round of cuts: a path was changed, to end `stray` from the old one.
+  void reroute(const WorldData& world, std::uint32_t body, double stray);
 
   /// Moves the bodies to the ends of their paths.
   MoveOutcome follow(WorldData& world, std::span<const std::uint32_t> awake, const StepSettings& settings,

@@ -18,6 +18,7 @@ constexpr int most_slides = 3;
 
 /// As `free_share_of`, but it lets points that the solver has seen sink in no farther than a kinematic body may press.
 double Paths::meeting_share(const WorldData& world, std::uint32_t record) const {
+  if (world.scratch.refused_records.contains(record)) return 1;
   const auto [a, b] = world.pairs[record].bodies;
   double share = 1;
   for (const std::uint32_t patch : world.patches_of(record)) {

@@ -13,6 +13,9 @@ constexpr double noise_speed = 0.02;
 /// It also may gain this share, which leaves rounding and smooth rolling as they are.
 constexpr double harmless_gain = 1e-4;
 
+/// Joints keep the energy only in the long run, and cutting off each small swing would drain it.
+constexpr double linked_gain = 0.01;
+
 double kinetic_energy(const WorldData& world, std::uint32_t body) {
   const Movement& movement = world.movements[body];
   const Vec3 spin = rotate(inverse(world.poses[body].rotation), movement.angular_velocity);
@@ -38,7 +41,7 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
   for (const std::uint32_t body : awake) {
     if (!world.is_pushed(body)) continue;
     const Tiers::Island island = tiers.island_of(body);
-    if (island.is_driven) continue;
+    if (island.is_driven || island.is_powered) continue;
     if (island.name == body) accounts_[body] = {.is_grounded = island.is_grounded};
     const Movement& movement = world.movements[body];
     const double mass = world.masses[body].mass;
@@ -48,6 +51,12 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
                         movement.torque, energy});
     accounts_[island.name].allowed += energy;
     accounts_[island.name].is_coarse |= is_coarse(world.scale_of(body), settings);
+    if (!world.jointed.contains(body)) continue;
+    // A link's velocity lags its place by half a sub-step, so its energy seems to swing by that much work.
+    const double force = length(members_.back().force);
+    const double speed = length(movement.velocity) + force / mass * settings.dt;
+    accounts_[island.name].allowed += force * speed * settings.dt / settings.substeps + linked_gain * energy;
+    accounts_[island.name].has_joints = true;
   }
 }
 
@@ -66,7 +75,7 @@ void EnergyGuard::shorten(const WorldData& world, Paths& paths) {
   if (!is_any_coarse) return;
   for (const Member& member : members_) {
     const Account& account = accounts_[member.island];
-    if (!account.is_coarse || account.allowed + account.work >= 0) continue;
+    if (!account.is_coarse || account.has_joints || account.allowed + account.work >= 0) continue;
     paths[member.body].translation *= account.allowed / -account.work;
     paths[member.body].rotation *= account.allowed / -account.work;
   }

@@ -15,7 +15,7 @@ namespace impinge::detail {
 /// gravity. Both can add energy when a body turns or falls far for its size. It holds only buffers.
 class EnergyGuard {
  public:
-  /// Before any velocity changes. It leaves alone the islands that a kinematic body drives.
+  /// Before any velocity changes. It leaves alone the islands that are driven or powered.
   void begin(const WorldData& world, std::span<const std::uint32_t> awake, Tiers& tiers, const StepSettings& settings);
 
   /// Before the bodies move: cuts the paths of small bodies that would climb higher than their energy can take them.
@@ -40,6 +40,7 @@ class EnergyGuard {
     Vec3 momentum;
     bool is_grounded = false;
     bool is_coarse = false;  ///< some body of it is
+    bool has_joints = false;
   };
 
   std::vector<Member> members_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "world/buffers/grow_to.h"
+#include "world/joints/joints.h"
 
 namespace impinge::detail {
 namespace {
@@ -72,12 +73,35 @@ void Islands::wake(WorldData& world, std::uint32_t body) {
   woken_.push_back(body);
 }
 
+void Islands::wake_joined(WorldData& world, std::uint32_t body) {
+  if (!world.jointed.contains(body)) return;
+  for (const std::uint32_t joint : world.definitions[body].joints) {
+    const std::uint32_t other = other_end(world.joints[joint], body);
+    if (!holds(world.joints[joint])) continue;
+    if (is_dynamic(world, body) || is_dynamic(world, other)) joints_.insert(joint);
+    if (!is_dynamic(world, other) || world.awake.contains(other)) continue;
+    wake_body(world, other);
+    woken_.push_back(other);
+  }
+}
+
+void Islands::list_joints(const WorldData& world) {
+  joints_.for_each([&](std::uint32_t joint) {
+    std::uint32_t a = world.joints[joint].def.a.index;
+    std::uint32_t b = world.joints[joint].def.b.index;
+    if (!is_dynamic(world, b)) std::swap(a, b);
+    constraints_.push_back({joint, a, b, 1, is_dynamic(world, a), ConstraintKind::joint});
+  });
+  joints_.clear();
+}
+
 /// The pairs of sleeping bodies were not emitted, but they have kept their patches.
 void Islands::wake_islands(WorldData& world) {
   for (const BodyPair& pair : world.emitted) records_.insert(pair.record);
   while (!woken_.empty()) {
     const std::uint32_t body = woken_.back();
     woken_.pop_back();
+    wake_joined(world, body);
     world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
       if (!is_solved(world, record)) return;
       records_.insert(record);
@@ -95,7 +119,8 @@ void Islands::wake_islands(WorldData& world) {
 std::span<Constraint> Islands::wake_and_list(WorldData& world, const Executor& executor) {
   const std::span<const BodyPair> pairs = world.emitted;
   constraints_.clear();
-  constraints_.reserve(world.patches.slot_count());
+  constraints_.reserve(world.patches.slot_count() + world.joints.capacity());
+  joints_.grow(world.joints.size());
   islands_.resize(world.body_slots());
   members_.reset(static_cast<std::uint32_t>(world.body_slots()));  // grows it now, not when some body comes to rest
   woken_.reserve(world.proxies.capacity());
@@ -114,7 +139,12 @@ std::span<Constraint> Islands::wake_and_list(WorldData& world, const Executor& e
       }
     }
   }
+  if (!world.jointed.empty()) {
+    world.awake.list_into(world.scratch.bodies);
+    for (const std::uint32_t body : world.scratch.bodies) wake_joined(world, body);
+  }
   if (!woken_.empty()) wake_islands(world);
+  list_joints(world);
   return constraints_;
 }
 
@@ -131,7 +161,7 @@ void Islands::put_to_sleep(WorldData& world, std::span<const std::uint32_t> awak
     if (constraint.two_sided) continue;
     Island& island = islands_[members_.find(constraint.b)];
     island.held_up = true;
-    island.restless |= world.awake.contains(constraint.a);
+    island.restless |= constraint.a != Constraint::none && world.awake.contains(constraint.a);
   }
   for (const std::uint32_t body : awake) {
     Island& island = islands_[members_.find(body)];

@@ -16,7 +16,7 @@ namespace impinge::detail {
 class Islands {
  public:
   /// Wakes all that an awake body leans on, however indirectly, and lists the constraints of awake bodies: by kind, and
-  /// contacts by rising record.
+  /// then by rising record or index.
   std::span<Constraint> wake_and_list(WorldData& world, const Executor& executor);
 
   /// `awake` is the bodies that this step has moved.
@@ -42,13 +42,15 @@ class Islands {
   void list_with_care(WorldData& world, const BodyPair& pair);
   void list(const WorldData& world, const BodyPair& pair);
   void wake(WorldData& world, std::uint32_t body);
+  void wake_joined(WorldData& world, std::uint32_t body);
   void wake_islands(WorldData& world);
+  void list_joints(const WorldData& world);
 
   std::vector<Constraint> constraints_;
   std::vector<Draft> drafts_;              // room for each emitted pair
   std::vector<std::size_t> draft_counts_;  // by task
   std::vector<std::uint32_t> woken_;
-  IndexSet records_;
+  IndexSet records_, joints_;
   DisjointSets members_;
   std::vector<Island> islands_;  // by the body that names the set
 };

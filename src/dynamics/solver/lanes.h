@@ -3,7 +3,7 @@
 #include <array>
 #include <cstddef>
 
-#include "impinge/base/vec3.h"
+#include "impinge/base/mat3.h"
 
 // What the solvers of all kinds share. A batch is constraints with no dynamic body in common, one to each vector lane.
 //
@@ -30,6 +30,8 @@ struct alignas(64) Twist {
 
 /// The columns of L. It is the identity for a kinematic body.
 using SpinFactor = std::array<PaddedVec3, 3>;
+
+inline Mat3 factor_matrix(const SpinFactor& factor) { return {factor[0].xyz, factor[1].xyz, factor[2].xyz}; }
 
 /// One number for each constraint of a batch.
 struct alignas(32) Wide : std::array<double, batch_width> {};

@@ -2,6 +2,8 @@
 
 #include "dynamics/contacts/rolling.h"
 #include "dynamics/solver/spin.h"
+#include "world/bodies/locks.h"
+#include "world/joints/joints.h"
 
 namespace impinge::detail {
 namespace {
@@ -9,9 +11,7 @@ namespace {
 constexpr std::size_t light_chunk = 1024;
 constexpr std::size_t heavy_chunk = 128;
 
-Vec3 operator*(const SpinFactor& factor, const Vec3& u) {
-  return Mat3{factor[0].xyz, factor[1].xyz, factor[2].xyz} * u;
-}
+Vec3 operator*(const SpinFactor& factor, const Vec3& u) { return factor_matrix(factor) * u; }
 
 }  // namespace
 
@@ -45,6 +45,18 @@ void Movers::load(const WorldData& world, std::span<const std::uint32_t> bodies,
     // This makes any -0 a 0. A lane that waits for its neighbours would, and the lanes differ between processors.
     for (PaddedVec3* part : {&velocities_[slot].linear, &velocities_[slot].angular}) part->xyz += Vec3{};
   });
+  locked_.clear();
+  if (world.locked.empty()) return;
+  locked_.reserve(world.locked.size());
+  for (const std::uint32_t body : bodies) {
+    const AxisLocks& lock = world.movements[body].lock;
+    if (world.locked.contains(body) && locks_a_shift(lock)) locked_.emplace_back(slots_[body], lock);
+  }
+}
+
+void Movers::hold_locks() {
+  for (const auto& [slot, lock] : locked_)
+    velocities_[slot].linear.xyz = free_shift(lock, velocities_[slot].linear.xyz);
 }
 
 void Movers::load_slot(std::size_t slot, const WorldData& world, const StepSettings& settings) {
@@ -67,18 +79,26 @@ void Movers::load_slot(std::size_t slot, const WorldData& world, const StepSetti
   }
 
   const BodyMass& mass = world.masses[index];
-  const Mat3 root = cholesky(mass.inverse_inertia);
-  const Mat3 factor = rotation * root;
+  Mat3 factor;
+  if (locks_a_turn(body.lock)) {
+    factor = cholesky(locked_inverse_inertia(world, index));
+    spins_[slot] = {transposed_times(factor, inertia_in_world(world, index) * body.angular_velocity)};
+  } else {
+    const Mat3 root = cholesky(mass.inverse_inertia);
+    factor = rotation * root;
+    const Vec3 spin = transposed_times(rotation, body.angular_velocity);
+    // The joints' solver turns its links itself.
+    const Vec3 half_drift =
+        is_linked(world, index) ? Vec3{} : (spin_freely(mass.inertia, spin, settings.dt) - spin) * 0.5;
+    spins_[slot] = {transposed_times(root, mass.inertia * (spin + half_drift)), half_drift};
+  }
   factors_[slot] = {{{factor.x}, {factor.y}, {factor.z}}};
+  const bool is_pinned = body.lock.x && body.lock.y && body.lock.z;
+  velocities_[slot] = {{body.velocity, is_pinned ? 0 : mass.inverse_mass}, {spins_[slot].start, 1}};
 
-  const Vec3 spin = transposed_times(rotation, body.angular_velocity);
-  const Vec3 half_drift = (spin_freely(mass.inertia, spin, settings.dt) - spin) * 0.5;
-  spins_[slot] = {transposed_times(root, mass.inertia * (spin + half_drift)), half_drift};
-  velocities_[slot] = {{body.velocity, mass.inverse_mass}, {spins_[slot].start, 1}};
-
-  drives_[slot] = {(settings.gravity * body.gravity_scale + body.force * mass.inverse_mass) * substep,
-                   transposed_times(factor, body.torque) * substep, 1 / (1 + substep * body.linear_damping),
-                   1 / (1 + substep * body.angular_damping)};
+  const Vec3 pull = settings.gravity * body.gravity_scale + body.force * mass.inverse_mass;
+  drives_[slot] = {free_shift(body.lock, pull) * substep, transposed_times(factor, body.torque) * substep,
+                   1 / (1 + substep * body.linear_damping), 1 / (1 + substep * body.angular_damping)};
 }
 
 void Movers::accelerate(bool first, const Executor& executor) {

@@ -40,6 +40,9 @@ class Movers {
   /// the same throughout a step, so that is their warm start, at the cost of a pass over the bodies alone.
   void accelerate(bool first, const Executor& executor);
 
+  /// Takes away what the contacts have added along locked axes.
+  void hold_locks();
+
   void travel(double substep, const Executor& executor);
 
   /// Tells `paths` where the bodies would go.
@@ -50,6 +53,7 @@ class Movers {
     return world.awake.contains(body) ? slots_[body] : still_slot;
   }
   const BodyFrame& frame(std::uint32_t slot) const { return frames_[slot]; }
+  const SpinFactor& factor(std::uint32_t slot) const { return factors_[slot]; }
   void prefetch_frames(const WorldData& world, std::uint32_t a, std::uint32_t b) const {
     for (const std::uint32_t slot : {slot_of(world, a), slot_of(world, b)}) {
       prefetch(frames_[slot]);
@@ -76,8 +80,9 @@ class Movers {
   void load_slot(std::size_t slot, const WorldData& world, const StepSettings& settings);
   void store_slot(std::size_t slot, const WorldData& world, Paths& paths, const StepSettings& settings);
 
-  std::span<const std::uint32_t> bodies_;  // of the slots from 1 on
-  std::vector<std::uint32_t> slots_;       // by body index
+  std::span<const std::uint32_t> bodies_;                    // of the slots from 1 on
+  std::vector<std::uint32_t> slots_;                         // by body index
+  std::vector<std::pair<std::uint32_t, AxisLocks>> locked_;  // slots that cannot shift along some axis
 
   // By slot.
   std::vector<Twist> velocities_;

@@ -15,26 +15,34 @@ constexpr std::size_t least_batches = 12;
 
 }  // namespace
 
-void Solver::solve(WorldData& world, std::span<const Constraint> constraints, Movers& movers,
-                   const StepSettings& settings, double refinement, const Executor& executor) {
-  for (std::size_t kind = 0; kind < constraint_kinds; ++kind) {
-    const auto is_own = [&](const Constraint& constraint) { return constraint.kind == ConstraintKind(kind); };
-    const auto count =
-        static_cast<std::size_t>(std::ranges::partition_point(constraints, is_own) - constraints.begin());
-    colourings_[kind].assign(world.body_slots(), movers.bodies(), constraints.first(count));
-    constraints = constraints.subspan(count);
-  }
-  IMPINGE_ASSERT(constraints.empty());
-  contacts_.load(world, colourings_[std::size_t(ConstraintKind::contact)], movers, settings, refinement, executor);
+void Solver::solve(WorldData& world, std::size_t tier, std::span<const Constraint> constraints, JointSolver& joints,
+                   Movers& movers, const StepSettings& settings, const Executor& executor) {
+  colouring_.assign(world.body_slots(), movers.bodies(), contacts_among(constraints));
+  contacts_.load(world, colouring_, movers, settings, 1U << tier, executor);
+  rollers_.load(world, colouring_, movers, settings);
+  joints.load(world, tier, movers, settings, executor);
+  // Locks and joints come last, since a contact may give a little and they may not.
+  const auto hold = [&](JointPass pass) {
+    movers.hold_locks();
+    joints.run(pass, executor);
+  };
   for (std::uint32_t substep = 0; substep < settings.substeps; ++substep) {
     movers.accelerate(substep == 0, executor);
-    if (substep == 0) run(BatchPass::warm_start, executor);
+    if (substep == 0 && colouring_.batch_count() > 0) {
+      run(BatchPass::warm_start, executor);
+      rollers_.warm_start();
+      hold(JointPass::warm_start);
+    }
     run(BatchPass::push, executor);
+    hold(JointPass::push);
     movers.travel(settings.dt / settings.substeps, executor);
     contacts_.set_time((substep + 0.5) * settings.dt / settings.substeps);
     run(BatchPass::relax, executor);
+    rollers_.solve(contacts_);
+    hold(JointPass::relax);
   }
   contacts_.store(world, pushed_, settings, executor);
+  rollers_.store(world, settings);
 }
 
 void Solver::forget(const WorldData& world) {
@@ -44,17 +52,11 @@ void Solver::forget(const WorldData& world) {
 
 void Solver::run(BatchPass pass, const Executor& executor) {
   const std::size_t threads = executor.concurrency();
-  for (std::size_t kind = 0; kind < constraint_kinds; ++kind) {
-    for (const Colouring::Colour& colour : colourings_[kind].colours()) {
-      const bool alone = colour.in_order || threads <= 1;
-      const std::size_t chunk = alone ? colour.count : std::max(least_batches, colour.count / (2 * threads) + 1);
-      for_each_range(executor, colour.count, chunk, [&](std::size_t first, std::size_t end) {
-        switch (ConstraintKind(kind)) {
-          case ConstraintKind::contact:
-            return contacts_.run(pass, colour.first + first, end - first);
-        }
-      });
-    }
+  for (const Colouring::Colour& colour : colouring_.colours()) {
+    const bool alone = colour.in_order || threads <= 1;
+    const std::size_t chunk = alone ? colour.count : std::max(least_batches, colour.count / (2 * threads) + 1);
+    for_each_range(executor, colour.count, chunk,
+                   [&](std::size_t first, std::size_t end) { contacts_.run(pass, colour.first + first, end - first); });
   }
 }
 

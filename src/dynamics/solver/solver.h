@@ -1,20 +1,21 @@
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
 #include "dynamics/contacts/contact_solver.h"
+#include "dynamics/contacts/rolling_resistance.h"
+#include "dynamics/joints/joint_solver.h"
 
 namespace impinge::detail {
 
 /// Solves the constraints of one step, of all kinds. It holds nothing from one step to the next but buffers.
 class Solver {
  public:
-  /// `constraints` are sorted by kind. It leaves the new velocities and travels in `movers`. `settings` has
-  /// `refinement` times the usual sub-steps.
-  void solve(WorldData& world, std::span<const Constraint> constraints, Movers& movers, const StepSettings& settings,
-             double refinement, const Executor& executor);
+  /// Solves one tier, whose `settings` these are. `constraints` are sorted by kind, and `joints` has arranged its own.
+  /// It leaves the new velocities and travels in `movers`.
+  void solve(WorldData& world, std::size_t tier, std::span<const Constraint> constraints, JointSolver& joints,
+             Movers& movers, const StepSettings& settings, const Executor& executor);
 
   /// The normal impulse on each patch since `forget`.
   std::span<const double> pushed() const { return pushed_; }
@@ -23,8 +24,9 @@ class Solver {
  private:
   void run(BatchPass pass, const Executor& executor);
 
-  std::array<Colouring, constraint_kinds> colourings_;
+  Colouring colouring_;
   ContactSolver contacts_;
+  RollingResistance rollers_;
   std::vector<double> pushed_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "dynamics/contacts/surfaces.h"
+#include "world/bodies/locks.h"
 #include "world/buffers/grow_to.h"
 
 namespace impinge::detail {
@@ -47,7 +49,7 @@ std::uint8_t Tiers::tier_for(const Load& island, double sag, const StepSettings&
         (sag * weights <= tight || 2 * work > affordable_work))
       break;
   }
-  return tier;
+  return island.constraints > crowd_size ? tier : std::clamp<std::uint8_t>(island.wished_tier, tier, count - 1);
 }
 
 void Tiers::weigh_heaps(const WorldData& world, const Vec3& up) {
@@ -68,14 +70,15 @@ void Tiers::weigh_heaps(const WorldData& world, const Vec3& up) {
 }
 
 void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
-                   std::span<const Constraint> constraints, const StepSettings& settings) {
+                   std::span<const Constraint> constraints, std::span<const Wish> wishes,
+                   const StepSettings& settings) {
   all_bodies_ = awake;
   all_constraints_ = constraints;
   grow_to(loads_, world.body_slots());
   grow_to(tiers_, world.body_slots());
   grow_to(crowded_, world.body_slots());
   bodies_.reserve(tiers_.capacity());
-  constraints_.reserve(world.patches.slot_count());
+  constraints_.reserve(world.patches.slot_count() + world.joints.capacity());
   members_.reset(static_cast<std::uint32_t>(world.body_slots()));
   const Vec3 up = normalized(-settings.gravity, {});
   for (const std::uint32_t body : awake) {
@@ -83,10 +86,26 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
     const double height = dot(to_world(world.poses[body], world.masses[body].centre), up);
     loads_[body] = {.mass = world.masses[body].mass, .scale = world.scale_of(body), .low = height, .high = height};
     loads_[body].heaviest = loads_[body].mass;
+    if (world.locked.contains(body) && locks_a_shift(world.movements[body].lock)) loads_[body].feet = 1;
+  }
+  for (const Wish& wish : wishes) {
+    loads_[wish.body].wished_tier = wish.tier;
+    loads_[wish.body].is_powered = wish.is_powered;
   }
   for (const Constraint& constraint : constraints) {
     Load& b = loads_[constraint.b];
+    if (constraint.kind == ConstraintKind::joint) {
+      if (constraint.two_sided) members_.join(constraint.a, constraint.b);
+      b.is_anchored |= !constraint.two_sided;
+      b.is_driven |= !constraint.two_sided && constraint.a != Constraint::none && world.awake.contains(constraint.a);
+      continue;
+    }
     ++b.constraints;
+    b.is_powered |= is_conveyed(world, constraint);
+    // A link bears all that is joined to it, or is pressed by its motors.
+    for (const std::uint32_t body : {constraint.a, constraint.b}) {
+      if (world.jointed.contains(body) && world.is_pushed(body)) loads_[body].lightest_bearer = loads_[body].mass;
+    }
     if (!constraint.two_sided) {
       b.feet = 1;
       b.is_driven |= world.awake.contains(constraint.a);
@@ -113,7 +132,11 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
            sum.feet + own.feet,
            sum.is_driven || own.is_driven,
            sum.bodies + 1,
-           std::max(sum.heaviest, own.heaviest)};
+           std::max(sum.heaviest, own.heaviest),
+           0,
+           sum.is_powered || own.is_powered,
+           sum.is_anchored || own.is_anchored,
+           std::max(sum.wished_tier, own.wished_tier)};
   }
   weigh_heaps(world, up);
   const double substep = settings.dt / settings.substeps;
@@ -134,7 +157,7 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
 
 Tiers::Island Tiers::island_of(std::uint32_t body) {
   const std::uint32_t name = members_.find(body);
-  return {name, loads_[name].feet > 0, loads_[name].is_driven};
+  return {name, loads_[name].feet > 0 || loads_[name].is_anchored, loads_[name].is_driven, loads_[name].is_powered};
 }
 
 Tiers::Tier Tiers::gather(std::size_t tier) {

@@ -28,12 +28,21 @@ class Tiers {
     std::uint32_t name = 0;    ///< its lowest member
     bool is_grounded = false;  ///< it leans on a body that is not dynamic
     bool is_driven = false;    ///< and that moves
+    bool is_powered = false;   ///< a motor, a spring or a conveyor can give it energy
+  };
+
+  /// What joints ask for the island of a body. A crowded one keeps its tier.
+  struct Wish {
+    std::uint32_t body = 0;
+    std::uint8_t tier = 0;
+    bool is_powered = false;
   };
 
   void assign(const WorldData& world, std::span<const std::uint32_t> awake, std::span<const Constraint> constraints,
-              const StepSettings& settings);
+              std::span<const Wish> wishes, const StepSettings& settings);
 
   Island island_of(std::uint32_t body);
+  std::size_t tier_of(std::uint32_t body) const { return tiers_[body]; }
   bool has_kinematic() const { return has_kinematic_; }
 
   /// It lasts until the next call. A constraint of no size is left out, and the others keep their order.
@@ -56,6 +65,9 @@ class Tiers {
     std::uint32_t bodies = 1;
     double heaviest = 0;
     double sinking = 0;  ///< the most, as `Burdens` gives it; 0 unless that could matter
+    bool is_powered = false;
+    bool is_anchored = false;  ///< by a joint
+    std::uint8_t wished_tier = 0;
   };
 
   void weigh_heaps(const WorldData& world, const Vec3& up);

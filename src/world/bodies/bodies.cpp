@@ -4,7 +4,9 @@
 
 #include "world/bodies/body_checks.h"
 #include "world/bodies/contact_shape.h"
+#include "world/bodies/locks.h"
 #include "world/bookkeeping.h"
+#include "world/joints/joints.h"
 
 namespace impinge {
 
@@ -16,6 +18,7 @@ namespace {
 constexpr std::size_t most_bodies = std::size_t{1} << 29;
 
 Result<std::uint32_t> take_body_slot(WorldData& world) {
+  world.edited.free_lists = true;
   if (!world.free_bodies.empty() && world.proxies[world.free_bodies.back()].generation != last_generation) {
     const std::uint32_t body = world.free_bodies.back();
     world.free_bodies.pop_back();
@@ -31,7 +34,29 @@ void note_ignored(WorldData& world, std::uint32_t body, std::uint32_t other, boo
   std::vector<std::uint32_t>& ignored = world.definitions[body].ignored;
   std::erase(ignored, other);
   if (ignores) ignored.insert(std::ranges::lower_bound(ignored, other), other);
-  world.proxies[body].ignores_some = !ignored.empty();
+  note_exceptions(world, body);
+}
+
+bool is_textured(const BodyDef& def) {
+  const auto* compound = std::get_if<Compound>(&def.shape);
+  const auto has_own = [](const CompoundPart& part) { return part.friction || part.restitution; };
+  return def.rolling_resistance > 0 || def.surface_velocity != Vec3{} || def.triangle_materials ||
+         (compound != nullptr && std::ranges::any_of(compound->parts(), has_own));
+}
+
+void drop_target(WorldData& world, std::uint32_t body) {
+  if (!world.targeted.contains(body)) return;
+  world.definitions[body].target.reset();
+  world.targeted.erase(body);
+  world.aimed.erase(body);
+  world.edited.bodies.insert(body);
+}
+
+void write_velocity(WorldData& world, std::uint32_t body, const Vec3& velocity, const Vec3& angular_velocity) {
+  Movement& movement = world.movements[body];
+  const AxisLocks lock = world.locked.contains(body) ? movement.lock : AxisLocks{};
+  movement.velocity = free_shift(lock, velocity);
+  movement.angular_velocity = free_turn(lock, angular_velocity);
 }
 
 // Whether two shapes are equal values or share their data.
@@ -62,10 +87,13 @@ struct BodyEdit {
              std::holds_alternative<Ray>(old.shape) != std::holds_alternative<Ray>(def.shape)),
         filter(old.layers != def.layers || old.mask != def.mask || old.nearest_hit_only != def.nearest_hit_only),
         pose(old.pose != def.pose),
-        mass(shape || old.motion != def.motion || old.mass != def.mass || old.density != def.density),
+        mass(shape || old.motion != def.motion || old.mass != def.mass || old.density != def.density ||
+             old.centre_of_mass != def.centre_of_mass || old.inertia != def.inertia),
         drive(old.velocity != def.velocity || old.angular_velocity != def.angular_velocity ||
               old.gravity_scale != def.gravity_scale || old.friction != def.friction ||
-              old.can_sleep != def.can_sleep) {}
+              old.can_sleep != def.can_sleep || old.lock != def.lock ||
+              old.rolling_resistance != def.rolling_resistance || old.surface_velocity != def.surface_velocity ||
+              old.triangle_materials != def.triangle_materials) {}
 
   bool disturbs() const { return role || filter || pose || mass || drive; }
 };
@@ -117,6 +145,7 @@ Error detail::unknown_body(BodyId id) {
 }
 
 void detail::grow_bodies(WorldData& world, std::size_t count) {
+  world.edited.bodies.insert_range(world.body_slots(), count);
   const auto grow = [&](auto&... arrays) { (arrays.resize(count), ...); };
   grow(world.definitions, world.colliders, world.masses, world.poses, world.movements);
   grow(world.proxies, world.boxes, world.turned_boxes);
@@ -126,30 +155,50 @@ void detail::grow_bodies(WorldData& world, std::size_t count) {
 }
 
 BodyDef detail::read_body(const WorldData& world, std::uint32_t body) {
-  const auto& [shape, mass, density, user_data, sensor, nearest_hit_only, ignored] = world.definitions[body];
+  const auto& [shape, mass, density, user_data, sensor, nearest_hit_only, ignored, joints, centre, inertia, rolling,
+               surface_velocity, materials, target] = world.definitions[body];
   const auto& [touched_shape, friction, restitution] = world.colliders[body];
   const Movement& m = world.movements[body];
   const BodyProxy& proxy = world.proxies[body];
   // clang-format off
   return {world.poses[body], shape, m.motion, sensor, nearest_hit_only, proxy.layers, proxy.mask,
           world.awake.contains(body), m.can_sleep, m.velocity, m.angular_velocity, mass, density, friction, restitution,
-          m.linear_damping, m.angular_damping, m.gravity_scale, user_data};
+          m.linear_damping, m.angular_damping, m.gravity_scale, user_data, centre, inertia, m.lock, rolling,
+          surface_velocity, materials, target};
   // clang-format on
 }
 
 void detail::write_body(WorldData& world, std::uint32_t body, const BodyDef& def) {
   // A new field of `BodyDef` fails to compile here until it has a home.
   const auto& [pose, shape, motion, sensor, nearest_hit_only, layers, mask, awake, can_sleep, velocity, spin, mass,
-               density, friction, restitution, linear_damping, angular_damping, gravity_scale, user_data] = def;
+               density, friction, restitution, linear_damping, angular_damping, gravity_scale, user_data, centre,
+               inertia, lock, rolling, surface_velocity, materials, target] = def;
   ColdDefinition& cold = world.definitions[body];
   const bool is_same = world.proxies[body].alive && is_same_shape(cold.shape, shape) && cold.sensor == sensor &&
                        world.movements[body].motion == motion;
-  cold = {shape, mass, density, user_data, sensor, nearest_hit_only, std::move(cold.ignored)};
+  cold = {shape,
+          mass,
+          density,
+          user_data,
+          sensor,
+          nearest_hit_only,
+          std::move(cold.ignored),
+          std::move(cold.joints),
+          centre,
+          inertia,
+          rolling,
+          surface_velocity,
+          materials,
+          target};
   world.colliders[body] = {is_same ? world.colliders[body].shape : contact_shape(def), friction, restitution};
   world.poses[body] = pose;
   Movement& m = world.movements[body];
-  m = {velocity,        spin,          motion,  can_sleep, linear_damping,
-       angular_damping, gravity_scale, m.force, m.torque,  m.rest_time};
+  m = {{}, {}, motion, can_sleep, lock, linear_damping, angular_damping, gravity_scale, m.force, m.torque, m.rest_time};
+  world.locked.assign(body, motion == BodyMotion::dynamic && lock != AxisLocks{});
+  world.textured.assign(body, is_textured(def));
+  world.targeted.assign(body, target.has_value());
+  world.aimed.assign(body, target.has_value());
+  write_velocity(world, body, velocity, spin);
 
   BodyProxy& proxy = world.proxies[body];
   const bool is_ray = std::holds_alternative<Ray>(shape);
@@ -159,7 +208,19 @@ void detail::write_body(WorldData& world, std::uint32_t body, const BodyDef& def
   // Even a static ray must see static bodies.
   proxy.fixed = motion == BodyMotion::fixed && !is_ray;
   proxy.half_space = std::holds_alternative<HalfSpace>(shape);
-  proxy.ignores_some = !cold.ignored.empty();
+  note_exceptions(world, body);
+}
+
+void detail::note_exceptions(WorldData& world, std::uint32_t body) {
+  const ColdDefinition& cold = world.definitions[body];
+  world.proxies[body].ignores_some = !cold.ignored.empty() || !cold.joints.empty();
+  world.jointed.assign(body, !cold.joints.empty());
+  world.edited.bodies.insert(body);
+}
+
+void detail::refilter_pair(WorldData& world, std::uint32_t a, std::uint32_t b) {
+  // Either would do; a static one may be a floor with many pairs and sleepers.
+  enter_move_set(world, leads_pair(world, a, b) ? b : a);
 }
 
 Result<BodyId> World::add(const BodyDef& def) {
@@ -182,6 +243,10 @@ Result<BodyId> World::add(const BodyDef& def) {
 Result<> World::remove(BodyId id) {
   WorldData& world = *data_;
   if (!world.contains(id)) return unknown_body(id);
+  const std::vector<std::uint32_t>& joints = world.definitions[id.index].joints;
+  while (!joints.empty()) delete_joint(world, joints.back());
+  world.edited.bodies.insert(id.index);
+  world.edited.free_lists = true;
   close_pairs_of(world, id.index);
   world.index_of(id.index).remove(id.index);
   for (const std::uint32_t other : world.definitions[id.index].ignored) note_ignored(world, other, id.index, false);
@@ -219,6 +284,17 @@ Result<Pose> World::pose(BodyId id) const {
   return data_->poses[id.index];
 }
 
+Result<BodyVelocity> World::velocity(BodyId id) const {
+  if (!contains(id)) return unknown_body(id);
+  return BodyVelocity{data_->movements[id.index].velocity, data_->movements[id.index].angular_velocity};
+}
+
+Result<Vec3> World::velocity_at(BodyId id, const Vec3& point) const {
+  if (!contains(id)) return unknown_body(id);
+  if (auto checked = check_vector(point, "the point"); !checked) return checked.error();
+  return data_->velocity_at(id.index, point);
+}
+
 Result<Aabb> World::bounds(BodyId id) const {
   if (!contains(id)) return unknown_body(id);
   return data_->boxes[id.index];
@@ -227,9 +303,13 @@ Result<Aabb> World::bounds(BodyId id) const {
 Result<> World::set_body(BodyId id, const BodyDef& def) {
   WorldData& world = *data_;
   if (!world.contains(id)) return unknown_body(id);
-  if (auto checked = check_body(def); !checked) return checked;
   const BodyDef body = read_body(world, id.index);
   BodyDef next = def;
+  const auto movement_of = [](const BodyDef& of) {
+    return std::tie(of.pose, of.velocity, of.angular_velocity, of.motion);
+  };
+  if (next.target == body.target && movement_of(next) != movement_of(body)) next.target.reset();
+  if (auto checked = check_body(next); !checked) return checked;
   if (next.pose != body.pose) next.pose = with_unit_rotation(def.pose);
   const BodyEdit edit(body, next);
   if (edit.mass) {
@@ -253,9 +333,21 @@ Result<> World::set_pose(BodyId id, const Pose& pose) {
   if (!world.contains(id)) return unknown_body(id);
   if (!is_usable(pose)) return impinge::validate(pose);
   prefetch_later_moves(world, id.index);
+  drop_target(world, id.index);
   if (pose == world.poses[id.index]) return {};
   disturb_body(world, id.index);
   move_body(world, id.index, with_unit_rotation(pose));
+  return {};
+}
+
+Result<> World::move_to(BodyId id, const Pose& target) {
+  WorldData& world = *data_;
+  if (!world.contains(id)) return unknown_body(id);
+  if (auto checked = check_target(world.movements[id.index].motion, target); !checked) return checked;
+  world.definitions[id.index].target = target;
+  world.targeted.insert(id.index);
+  world.aimed.insert(id.index);
+  world.edited.bodies.insert(id.index);
   return {};
 }
 
@@ -276,10 +368,10 @@ Result<> World::set_layers(BodyId id, std::uint32_t layers, std::uint32_t mask) 
 
 Result<> World::set_velocity(BodyId id, const Vec3& velocity, const Vec3& angular_velocity) {
   if (!contains(id)) return unknown_body(id);
-  Movement& body = data_->movements[id.index];
-  if (auto checked = check_velocity(body.motion, velocity, angular_velocity); !checked) return checked;
-  body.velocity = velocity;
-  body.angular_velocity = angular_velocity;
+  const BodyMotion motion = data_->movements[id.index].motion;
+  if (auto checked = check_velocity(motion, velocity, angular_velocity); !checked) return checked;
+  drop_target(*data_, id.index);
+  write_velocity(*data_, id.index, velocity, angular_velocity);
   settle_wakefulness(*data_, id.index, true);
   return {};
 }
@@ -298,8 +390,7 @@ Result<> World::set_ignored(BodyId a, BodyId b, bool ignored) {
   if (ignored == std::ranges::binary_search(world.definitions[a.index].ignored, b.index)) return {};
   note_ignored(world, a.index, b.index, ignored);
   note_ignored(world, b.index, a.index, ignored);
-  // Either would do; a static one may be a floor with many pairs and sleepers.
-  enter_move_set(world, leads_pair(world, a.index, b.index) ? b.index : a.index);
+  refilter_pair(world, a.index, b.index);
   wake_body(world, a.index);
   wake_body(world, b.index);
   return {};
@@ -314,6 +405,7 @@ Result<> World::refilter(BodyId id) {
 
 void World::set_pair_filter(PairFilter filter) {
   data_->pair_filter = std::move(filter);
+  ++data_->filter_changes;
   for (const BodyId id : bodies()) {
     wake_body(*data_, id.index);
     enter_move_set(*data_, id.index);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/ranges.h"
+#include "shape/height_field_data.h"
 #include "shape/scaled_data.h"
 
 namespace impinge::detail {
@@ -23,7 +24,48 @@ Mat3 inverted_inertia(const Mat3& inertia) {
   return trace > 0 ? inverse(inertia * (1 / trace)) * (1 / trace) : Mat3::diagonal({});
 }
 
+/// Sylvester's criterion, for a symmetric matrix.
+bool is_positive_definite(const Mat3& m) { return m.x.x > 0 && m.x.x * m.y.y > m.x.y * m.y.x && determinant(m) > 0; }
+
+Result<> check_inertia(const Mat3& inertia) {
+  // Moments that were rounded to four digits pass.
+  constexpr double rounding = 1e-3;
+  if (!is_usable(inertia.x) || !is_usable(inertia.y) || !is_usable(inertia.z))
+    return Error{"inertia must be finite and within 1e30"};
+  const double trace = inertia.x.x + inertia.y.y + inertia.z.z;
+  const Mat3 unit = inertia * (1 / trace);
+  if (trace > 0 && max_coordinate(abs(unit - transposed(unit)) * Vec3{1, 1, 1}) > 1e-6)
+    return Error{"inertia must be symmetric"};
+  if (!(trace > 0) || !is_positive_definite(unit)) return Error{"inertia must have three positive principal moments"};
+  if (!is_positive_definite(Mat3{} * (0.5 + rounding) - unit))
+    return Error{"inertia is impossible: one principal moment is more than the sum of the other two"};
+  return {};
+}
+
+std::optional<std::size_t> given_triangle_count(const Shape& shape) {
+  if (const auto* scaled = std::get_if<Scaled>(&shape)) return given_triangle_count(scaled->shape());
+  if (const auto* mesh = std::get_if<Mesh>(&shape)) return mesh->triangles().triangles.size();
+  const auto* field = std::get_if<HeightField>(&shape);
+  if (field == nullptr) return std::nullopt;
+  return std::size_t{2} * (field->data().grid().columns - 1) * (field->data().grid().rows - 1);
+}
+
+Result<> check_materials(const Shape& shape, const TriangleMaterials& materials) {
+  const std::optional<std::size_t> count = given_triangle_count(shape);
+  if (!count)
+    return Error{"triangle_materials are for a mesh or a height field, not a " + std::string(type_name(shape))};
+  if (*count == materials.indices().size()) return {};
+  return Error{"triangle_materials has " + std::to_string(materials.indices().size()) + " indices, but the shape has " +
+               std::to_string(*count) + " triangles"};
+}
+
 }  // namespace
+
+Result<> check_target(BodyMotion motion, const Pose& target) {
+  if (motion != BodyMotion::kinematic) return Error{"only a kinematic body can have a target"};
+  const Result<> checked = validate(target);
+  return checked ? checked : within("target", checked.error());
+}
 
 Result<> check_vector(const Vec3& v, std::string_view name) {
   if (is_usable(v)) return {};
@@ -49,11 +91,19 @@ Result<> check_body(const BodyDef& def) {
     return Error{"a " + std::string(type_name(def.shape)) + " cannot be dynamic: make it static or kinematic",
                  ErrorCode::unsupported};
   }
+  for (const Result<>& checked :
+       {check_vector(def.centre_of_mass.value_or(Vec3{}), "centre_of_mass"),
+        check_vector(def.surface_velocity, "surface_velocity"), def.inertia ? check_inertia(*def.inertia) : Result<>{},
+        def.triangle_materials ? check_materials(def.shape, *def.triangle_materials) : Result<>{},
+        def.target ? check_target(def.motion, *def.target) : Result<>{}}) {
+    if (!checked) return checked;
+  }
   return validate_ranges({{"mass", def.mass.value_or(1), Allowed::positive},
                           {"density", def.density, Allowed::positive},
                           {"restitution", def.restitution, Allowed::share},
                           {"gravity_scale", def.gravity_scale, Allowed::any},
                           {"friction", def.friction, Allowed::not_negative},
+                          {"rolling_resistance", def.rolling_resistance, Allowed::not_negative},
                           {"linear_damping", def.linear_damping, Allowed::not_negative},
                           {"angular_damping", def.angular_damping, Allowed::not_negative}});
 }
@@ -71,8 +121,9 @@ Result<BodyMass> derive_mass(const BodyDef& def) {
     const MassProperties sample = solid ? *solid : unit_mass_of_box_around(def.shape);
     derived.mass = def.mass.value_or(def.density * sample.mass);
     derived.inverse_mass = 1 / derived.mass;
-    derived.centre = sample.centre;
-    derived.inertia = sample.inertia * (derived.mass / sample.mass);
+    derived.centre = def.centre_of_mass.value_or(sample.centre);
+    derived.inertia =
+        def.inertia ? (*def.inertia + transposed(*def.inertia)) * 0.5 : sample.inertia * (derived.mass / sample.mass);
     derived.inverse_inertia = inverted_inertia(derived.inertia);
     const Vec3 ones{1, 1, 1};
     if (!std::isfinite(derived.inverse_mass) || !is_finite(derived.inertia * ones) ||

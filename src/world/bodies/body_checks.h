@@ -20,6 +20,8 @@ Result<> check_vector(const Vec3& v, std::string_view name);
 
 Result<> check_velocity(BodyMotion motion, const Vec3& velocity, const Vec3& angular_velocity);
 
+Result<> check_target(BodyMotion motion, const Pose& target);
+
 /// Checks all but whether the body's mass can be derived.
 Result<> check_body(const BodyDef& def);
 

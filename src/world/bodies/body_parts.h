@@ -19,6 +19,14 @@ struct ColdDefinition {
   bool sensor = false;
   bool nearest_hit_only = false;
   std::vector<std::uint32_t> ignored;  ///< body indices, rising
+  std::vector<std::uint32_t> joints;   ///< joint indices, rising
+
+  std::optional<Vec3> centre_of_mass;
+  std::optional<Mat3> inertia;
+  double rolling_resistance = 0;
+  Vec3 surface_velocity;
+  std::optional<TriangleMaterials> triangle_materials;
+  std::optional<Pose> target;
 };
 
 /// What a body touches others with.
@@ -43,6 +51,7 @@ struct Movement {
   Vec3 velocity, angular_velocity;
   BodyMotion motion = BodyMotion::fixed;
   bool can_sleep = false;
+  AxisLocks lock;  ///< as given
   double linear_damping = 0, angular_damping = 0, gravity_scale = 0;
   Vec3 force, torque;    ///< gathered for the next step
   double rest_time = 0;  ///< seconds for which it has been slow enough to sleep
@@ -66,7 +75,7 @@ struct alignas(64) BodyProxy {
   bool fixed : 1 = false;  ///< it is in the BVH of static bodies
   bool ray : 1 = false;
   bool half_space : 1 = false;
-  bool ignores_some : 1 = false;
+  bool ignores_some : 1 = false;  ///< it has bodies that it ignores, or joints
 };
 
 }  // namespace impinge::detail

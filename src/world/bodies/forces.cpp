@@ -1,6 +1,7 @@
 // The mass of a dynamic body, and pushing it.
 
 #include "world/bodies/body_checks.h"
+#include "world/bodies/locks.h"
 
 namespace impinge {
 
@@ -54,10 +55,8 @@ Result<> World::add_impulse(BodyId id, const Vec3& impulse, const std::optional<
   const Result<Vec3> moment = moment_of_push(*data_, id, impulse, "the impulse", point);
   if (!moment) return moment.error();
   const Movement& body = data_->movements[id.index];
-  const BodyMass& mass = data_->masses[id.index];
-  const Quat& rotation = data_->poses[id.index].rotation;
-  const Vec3 spin = rotate(rotation, mass.inverse_inertia * rotate(inverse(rotation), *moment));
-  return set_velocity(id, body.velocity + impulse * mass.inverse_mass, body.angular_velocity + spin);
+  return set_velocity(id, body.velocity + velocity_from(*data_, id.index, impulse),
+                      body.angular_velocity + spin_from(*data_, id.index, *moment));
 }
 
 }  // namespace impinge

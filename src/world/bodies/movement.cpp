@@ -1,6 +1,7 @@
 // Where bodies are, and whether they are awake.
 
 #include "world/bookkeeping.h"
+#include "world/joints/joints.h"
 
 namespace impinge::detail {
 namespace {
@@ -97,6 +98,7 @@ void find_swept_pairs(WorldData& world, const Executor& executor) {
 
 void mark_awake(WorldData& world, std::uint32_t body, bool awake) {
   IMPINGE_ASSERT(world.proxies[body].alive);
+  world.edited.bodies.insert(body);
   world.awake.erase(body);
   world.asleep.erase(body);
   if (awake) world.awake.insert(body);
@@ -117,7 +119,14 @@ void sleep_body(WorldData& world, std::uint32_t body) {
 
 void disturb_body(WorldData& world, std::uint32_t body) {
   if (world.awake.contains(body) || world.asleep.contains(body)) wake_body(world, body);
-  if (world.asleep.empty() || world.is_probe(body)) return;
+  if (world.asleep.empty()) return;
+  if (world.jointed.contains(body)) {
+    for (const std::uint32_t index : world.definitions[body].joints) {
+      const std::uint32_t other = other_end(world.joints[index], body);
+      if (other != BodyId::none && holds(world.joints[index])) wake_body(world, other);
+    }
+  }
+  if (world.is_probe(body)) return;
   world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
     if (!world.asleep.contains(other) || world.is_probe(other)) return;
     if (world.pair_contacts[record].first_patch != no_patch) wake_body(world, other);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "world/bookkeeping.h"
+#include "world/joints/joints.h"
 
 namespace impinge::detail {
 namespace {
@@ -27,7 +28,7 @@ bool rules_allow(const WorldData& world, std::uint32_t a, std::uint32_t b) {
   if ((first.fixed && second.fixed) || (first.half_space && second.half_space)) return false;
   if (first.rank == PairRank::probe && second.rank == PairRank::probe) return false;
   if (!first.ignores_some || !second.ignores_some) return true;
-  return !std::ranges::binary_search(world.definitions[a].ignored, b);
+  return !std::ranges::binary_search(world.definitions[a].ignored, b) && !are_joined(world, a, b);
 }
 
 bool may_collide(const WorldData& world, std::uint32_t a, std::uint32_t b) {
@@ -37,6 +38,8 @@ bool may_collide(const WorldData& world, std::uint32_t a, std::uint32_t b) {
 }
 
 void grow_records(WorldData& world) {
+  world.edited.records.insert_range(world.pair_contacts.size(), world.pairs.slot_count());
+  world.scratch.refused_records.grow(world.pairs.slot_count());
   world.pair_contacts.resize(world.pairs.slot_count());
   world.pose_caches.resize(world.pairs.slot_count());
   world.scratch.marked_records.grow(world.pairs.slot_count());
@@ -66,6 +69,7 @@ void list_pairs_of(WorldData& world, const IndexSet& bodies, std::vector<BodyPai
 std::uint32_t open_pair(WorldData& world, std::uint32_t a, std::uint32_t b) {
   const std::uint32_t record = world.pairs.add(a, b);
   if (record >= world.pair_contacts.size()) grow_records(world);
+  world.edited.records.insert(record);
   IMPINGE_ASSERT(world.pair_contacts[record].first_patch == no_patch && !world.pair_contacts[record].touching);
   return record;
 }
@@ -73,6 +77,8 @@ std::uint32_t open_pair(WorldData& world, std::uint32_t a, std::uint32_t b) {
 ContactEvent event_of(const WorldData& world, std::uint32_t record, ContactChange change) {
   const auto [a, b] = world.pairs[record].bodies;
   ContactEvent event{change, world.id_of(a), world.id_of(b), world.is_probe(b)};
+  event.user_data_a = world.definitions[a].user_data;
+  event.user_data_b = world.definitions[b].user_data;
   if (change == ContactChange::end) return event;
   double deepest = -Aabb::unbounded;
   for (const std::uint32_t index : world.patches_of(record)) {
@@ -107,6 +113,7 @@ void close_pair(WorldData& world, std::uint32_t record) {
     world.patches.release(contacts.first_patch);
   }
   contacts = {};
+  world.edited.records.insert(record);
   world.pairs.remove(record);
 }
 

@@ -40,14 +40,17 @@ std::uint32_t PairTable::find(std::uint32_t a, std::uint32_t b) const {
 std::uint32_t PairTable::add(std::uint32_t a, std::uint32_t b) {
   IMPINGE_ASSERT(a != b && find(a, b) == no_record);
   if (first_free_ == no_record) {
-    records_.emplace_back();
-    links_.resize(2 * records_.size());
-    live_.grow(records_.size());
+    make_room(records_.size() + 1);
     set_free(static_cast<std::uint32_t>(records_.size() - 1));
   }
   const std::uint32_t record = first_free_;
   first_free_ = links_[2 * record].next;
-  records_[record] = {{a, b}};
+  link(record, {{a, b}});
+  return record;
+}
+
+void PairTable::link(std::uint32_t record, const PairRecord& bodies) {
+  records_[record] = bodies;
   for (const End end : {2 * record, 2 * record + 1}) {
     List& list = lists_[body_at(end)];
     links_[end] = {.next = list.first};
@@ -55,7 +58,20 @@ std::uint32_t PairTable::add(std::uint32_t a, std::uint32_t b) {
     list = {end, list.count + 1};
   }
   live_.insert(record);
-  return record;
+}
+
+void PairTable::make_room(std::size_t count) { cut_to(std::max(count, records_.size()), first_free_); }
+
+void PairTable::cut_to(std::size_t count, std::uint32_t first_free) {
+  records_.resize(count);
+  links_.resize(2 * count);
+  live_.grow(count);
+  first_free_ = first_free;
+}
+
+void PairTable::put(std::uint32_t record, const Slot& slot) {
+  if (slot.record.bodies[0] != no_record) return link(record, slot.record);
+  links_[2 * record].next = slot.next_free;
 }
 
 void PairTable::remove(std::uint32_t record) {
@@ -99,9 +115,7 @@ std::vector<std::uint32_t> PairTable::free_records() const {
 
 void PairTable::plan_records(const std::vector<std::uint32_t>& order) {
   IMPINGE_ASSERT(records_.empty());
-  records_.resize(order.size());
-  links_.resize(2 * order.size());
-  live_.grow(order.size());
+  make_room(order.size());
   for (const std::uint32_t record : order) set_free(record);
 }
 

@@ -58,6 +58,19 @@ class PairTable {
   /// Makes an empty table give out these records next, from the back. They must be the numbers below their count.
   void plan_records(const std::vector<std::uint32_t>& order);
 
+  /// What a snapshot keeps of a record.
+  struct Slot {
+    PairRecord record;
+    std::uint32_t next_free = no_record;
+  };
+  Slot slot(std::uint32_t record) const { return {records_[record], links_[2 * record].next}; }
+  std::uint32_t first_free() const { return first_free_; }
+
+  /// A roll-back makes room, removes the records that differ, cuts the table to its old size, and puts them back.
+  void make_room(std::size_t count);
+  void cut_to(std::size_t count, std::uint32_t first_free);
+  void put(std::uint32_t record, const Slot& slot);
+
   /// Checks the links, the counts and the free list.
   Result<> validate() const;
 
@@ -79,6 +92,7 @@ class PairTable {
 
   std::uint32_t body_at(End end) const { return records_[end / 2].bodies[end % 2]; }
   void set_free(std::uint32_t record);
+  void link(std::uint32_t record, const PairRecord& bodies);
 
   void prefetch_links(End end) const {
     if (!links_.empty()) prefetch(links_[end == no_end ? 0 : end].next);

@@ -35,6 +35,14 @@ class IndexSet {
     if (words_[index / 64] == 0) summary_[index / 4096] &= ~bit(index / 64);
   }
 
+  void assign(std::uint32_t index, bool is_member) { is_member ? insert(index) : erase(index); }
+
+  /// Makes room for the numbers below `end`, and inserts those from `first` on.
+  void insert_range(std::size_t first, std::size_t end) {
+    grow(end);
+    for (; first < end; ++first) insert(static_cast<std::uint32_t>(first));
+  }
+
   void insert_all(const IndexSet& other) {
     IMPINGE_ASSERT(other.words_.size() <= words_.size());
     other.for_each_word([&](std::uint32_t word) {

@@ -43,20 +43,34 @@ bool has_contacts(const WorldData& world, std::uint32_t record) {
   return world.pair_contacts[record].touching && world.patches.touches(world.pair_contacts[record].first_patch);
 }
 
-// `record` is that of the two bodies, or `no_record`.
-BodyContacts contacts_between(const WorldData& world, std::uint32_t first, std::uint32_t second, std::uint32_t record) {
-  BodyContacts found{world.id_of(first), world.id_of(second), world.is_probe(first) || world.is_probe(second)};
-  if (record == no_record || !world.pair_contacts[record].touching) return found;
+using PointVisitor = FunctionRef<void(const TouchingPoint&)>;
+
+// `first` is the body of the record that is to be A.
+void visit_points(const WorldData& world, std::uint32_t record, std::uint32_t first, PointVisitor visit) {
+  if (!world.pair_contacts[record].touching) return;
   const auto [a, b] = world.pairs[record].bodies;
   for (const std::uint32_t patch : world.patches_of(record)) {
     for (const PatchPoint& point : points_of(world.patches[patch])) {
       if (point.depth < 0) continue;
       const Contact contact =
           reported_contact(world.poses[a], world.poses[b], world.proxies[b].ray, world.patches[patch], point);
-      found.contacts.push_back(first == a ? contact : seen_from_b(contact));
-      found.history.push_back({point.age, point.normal_impulse});
+      visit({world.id_of(first),
+             world.id_of(first == a ? b : a),
+             world.is_probe(b),
+             first == a ? contact : seen_from_b(contact),
+             {point.age, point.normal_impulse}});
     }
   }
+}
+
+// `record` is that of the two bodies, or `no_record`.
+BodyContacts contacts_between(const WorldData& world, std::uint32_t first, std::uint32_t second, std::uint32_t record) {
+  BodyContacts found{world.id_of(first), world.id_of(second), world.is_probe(first) || world.is_probe(second)};
+  if (record == no_record) return found;
+  visit_points(world, record, first, [&](const TouchingPoint& point) {
+    found.contacts.push_back(point.contact);
+    found.history.push_back(point.history);
+  });
   return found;
 }
 
@@ -69,6 +83,30 @@ std::vector<BodyContacts> World::contacts() const {
     if (has_contacts(*data_, record)) all.push_back(contacts_between(*data_, a, b, record));
   }
   return all;
+}
+
+void World::for_each_contact(PointVisitor visit) const {
+  data_->pairs.live_records().for_each(
+      [&](std::uint32_t record) { visit_points(*data_, record, data_->pairs[record].bodies[0], visit); });
+}
+
+// By rising record, as the order of a body's own list is not saved.
+Result<> World::for_each_contact(BodyId id, PointVisitor visit) const {
+  if (!contains(id)) return unknown_body(id);
+  const PairTable& pairs = data_->pairs;
+  std::array<std::uint32_t, 256> few;
+  if (pairs.count_of(id.index) > few.size()) {
+    pairs.live_records().for_each([&](std::uint32_t record) {
+      if (std::ranges::count(pairs[record].bodies, id.index) > 0) visit_points(*data_, record, id.index, visit);
+    });
+    return {};
+  }
+  std::size_t count = 0;
+  pairs.for_each_of(id.index, [&](std::uint32_t record, std::uint32_t) { few[count++] = record; });
+  const std::span records(few.data(), count);
+  std::ranges::sort(records);
+  for (const std::uint32_t record : records) visit_points(*data_, record, id.index, visit);
+  return {};
 }
 
 Result<std::vector<BodyContacts>> World::contacts(BodyId id) const {

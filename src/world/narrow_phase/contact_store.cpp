@@ -14,6 +14,17 @@ std::uint32_t ContactStore::claim() {
   return patch;
 }
 
+std::uint32_t ContactStore::store_chain(std::span<const ContactPatch> patches) {
+  reserve(patches.size());
+  std::uint32_t head = no_patch;
+  for (std::size_t i = patches.size(); i-- > 0;) {
+    const std::uint32_t place = claim();
+    (*this)[place] = patches[i];
+    next_[place] = std::exchange(head, place);
+  }
+  return head;
+}
+
 void ContactStore::settle_claims() { free_.resize(free_.size() - std::min(free_.size(), std::exchange(claimed_, 0))); }
 
 void ContactStore::release(std::uint32_t head) {

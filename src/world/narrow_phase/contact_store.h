@@ -60,6 +60,9 @@ class ContactStore {
   /// Takes a free place as a chain of one, or gives `no_patch` if there is none. Threads may do so at once.
   std::uint32_t claim();
 
+  /// Makes a chain of copies, and returns its head.
+  std::uint32_t store_chain(std::span<const ContactPatch> patches);
+
   /// Frees a whole chain, which may be empty.
   void release(std::uint32_t head);
 

@@ -211,6 +211,7 @@ void raise_events(WorldData& world) {
   flipped.for_each([&](std::uint32_t record) {
     bool& touching = world.pair_contacts[record].touching;
     touching = !touching;
+    world.edited.records.insert(record);
     if (touching) world.events.push_back(event_of(world, record, ContactChange::begin));
   });
   flipped.clear();

@@ -89,6 +89,7 @@ void inherit_from_most_like(ContactPatch& patch, ContactStore& store, std::uint3
 
   patch.friction_impulse = source->friction_impulse;
   patch.twist_impulse = source->twist_impulse;
+  patch.rolling_impulse = source->rolling_impulse;
   for (std::uint32_t i = 0; i < patch.count; ++i) {
     if (best.old_point[i] == no_point) continue;
     const PatchPoint& old = source->points[best.old_point[i]];
@@ -103,7 +104,7 @@ void inherit_from_most_like(ContactPatch& patch, ContactStore& store, std::uint3
 
 void fill_patch(ContactPatch& patch, const Manifold& manifold, const Pose& b_in_a) {
   patch.normal = manifold.normal;
-  patch.friction_impulse = {};
+  patch.friction_impulse = patch.rolling_impulse = {};
   patch.twist_impulse = 0;
   patch.ray_distance = 0;
   patch.starts_inside = false;

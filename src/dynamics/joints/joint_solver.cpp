@@ -1,0 +1,268 @@
+#include "dynamics/joints/joint_solver.h"
+
+#include <algorithm>
+
+#include "shape/checks.h"
+#include "world/bodies/locks.h"
+#include "world/buffers/grow_to.h"
+#include "world/joints/joint_frames.h"
+#include "world/joints/joints.h"
+
+namespace impinge::detail {
+namespace {
+
+/// In radians: a link should turn no more in a sub-step.
+constexpr double finest_turn = 0.2;
+/// An articulation asks for no more sub-steps once its rows times those would pass this.
+constexpr double affordable_row_steps = 4096;
+
+/// A gap is closed at the end of a step if it is wider than either: in metres, and as a share of the smallest link.
+constexpr double widest_gap = 5e-4;
+constexpr double widest_gap_share = 0.005;
+
+constexpr std::size_t rows_per_task = 128;
+
+/// An articulation is moved to and fro between its obstacles this often. After that, its joints give.
+constexpr int most_waits = 3;
+
+std::uint8_t wished_tier(const WorldData& world, const Articulation& of, const StepSettings& settings) {
+  double square = 0;  // of the fastest phase, over what a sub-step should pass
+  for (const std::uint32_t body : of.bodies) {
+    if (body == BodyId::none) continue;
+    square = std::max(square, length_squared(world.movements[body].angular_velocity) / (finest_turn * finest_turn));
+  }
+  for (const std::uint32_t index : of.joints) {
+    const JointState& joint = world.joints[index];
+    const double give = give_of(world, joint.def.a, joint.frame_a) + give_of(world, joint.def.b, joint.frame_b);
+    square = std::max(square, length(joint.force) * give);
+  }
+  square *= (settings.dt / settings.substeps) * (settings.dt / settings.substeps);
+  std::uint8_t tier = 0;
+  for (double work = 2.0 * of.row_count * settings.substeps; square > 1 && work <= affordable_row_steps; work *= 2) {
+    square /= 4;
+    ++tier;
+  }
+  return tier;
+}
+
+bool does_work(const std::optional<JointMotor>& motor) {
+  return motor && motor->max_force > 0 && (motor->speed != 0 || motor->position);
+}
+
+/// A motor may turn as slowly as a clock's hand.
+bool is_running(const WorldData& world, const JointState& joint) {
+  const std::optional<JointMotor>& motor = joint.def.motor;
+  return motor && motor->speed != 0 && std::abs(read_joint(world, joint).speed) > std::abs(motor->speed) / 2;
+}
+
+template <typename Whole>
+constexpr std::size_t numbers_in = sizeof(Whole) / sizeof(double);
+
+}  // namespace
+
+std::span<const Tiers::Wish> JointSolver::begin(WorldData& world, std::span<const Constraint> joints,
+                                                const StepSettings& settings) {
+  joints_ = joints;
+  articulations_ = finder_.find(world, joints);
+  wishes_.clear();
+  wishes_.reserve(world.joints.capacity());
+  for (const Articulation& of : articulations_) {
+    Tiers::Wish& wish = wishes_.emplace_back(Tiers::Wish{of.body, wished_tier(world, of, settings)});
+    for (const std::uint32_t index : of.joints) {
+      const JointState& joint = world.joints[index];
+      wish.is_powered |= does_work(joint.def.motor) || does_work(joint.def.steering) || joint.def.spring;
+      if (is_running(world, joint)) world.movements[of.body].rest_time = 0;
+    }
+  }
+  return wishes_;
+}
+
+void JointSolver::arrange(const WorldData& world, const Tiers& tiers) {
+  batches_.clear();
+  loaded_ = {};
+  if (articulations_.empty()) return;
+  width_ = joint_lane_count();
+  grow_to(outcomes_, world.joints.size());
+  grow_to(moves_, world.body_slots());
+  order_.clear();
+  order_.reserve(world.joints.capacity());
+  batches_.reserve(world.joints.capacity());
+  for (const Articulation& of : articulations_) order_.push_back(&of);
+  const auto kind_of = [&](const Articulation* of) {
+    return std::tuple{tiers.tier_of(of->body), tiers.crowded()[of->body], of->layout_hash};
+  };
+  std::ranges::sort(order_, {}, [&](const Articulation* of) { return std::pair{kind_of(of), of}; });
+  for (const Articulation* of : order_) {
+    JointBatch* last = batches_.empty() ? nullptr : &batches_.back();
+    if (last != nullptr && last->used < width_ && kind_of(last->lanes[0]) == kind_of(of) &&
+        last->shape().is_like(*of)) {
+      last->lanes[last->used++] = of;
+    } else {
+      batches_.push_back({{of, of, of, of}, 1, tiers.tier_of(of->body), tiers.crowded()[of->body] != 0});
+    }
+  }
+
+  // The first time round only counts.
+  for (const bool places : {false, true}) {
+    std::size_t numbers = 0;
+    std::size_t slots = 0;
+    const auto take = [&](std::size_t count) {
+      const std::size_t first = std::exchange(numbers, numbers + (count * width_ + batch_width - 1) / batch_width);
+      return places ? numbers_[first].data() : nullptr;
+    };
+    for (JointBatch& batch : batches_) {
+      batch.links = take(batch.shape().links.size() * numbers_in<LinkOf<Scalars>>);
+      batch.joints = take(batch.shape().joints.size() * numbers_in<JointOf<Scalars>>);
+      batch.rows = take(batch.shape().row_count * numbers_in<RowOf<Scalars>>);
+      if (places) batch.slots = &slots_[slots];
+      slots += batch.shape().links.size() * width_;
+    }
+    grow_to(numbers_, numbers);
+    grow_to(slots_, slots);
+    grow_to(hefts_, slots);
+  }
+}
+
+void JointSolver::for_each_batch(const Executor& executor, auto visit) {
+  if (loaded_.empty()) return;
+  const std::size_t chunk = rows_per_task / loaded_[loaded_.size() / 2].shape().row_count + 1;
+  for_each_range(executor, loaded_.size(), chunk, [&](std::size_t first, std::size_t end) {
+    for (JointBatch& batch : loaded_.subspan(first, end - first)) visit(batch);
+  });
+}
+
+void JointSolver::load(const WorldData& world, std::size_t tier, Movers& movers, const StepSettings& settings,
+                       const Executor& executor) {
+  loaded_ = {std::ranges::lower_bound(batches_, tier, {}, &JointBatch::tier),
+             std::ranges::upper_bound(batches_, tier, {}, &JointBatch::tier)};
+  context_ = {movers.batch_context().velocities, settings.dt / settings.substeps, settings.dt, settings.max_push_speed};
+  for_each_batch(executor, [&](JointBatch& batch) {
+    const std::span hefts = std::span(hefts_).subspan(static_cast<std::size_t>(batch.slots - slots_.data()));
+    for (std::size_t lane = 0; lane < width_; ++lane) {
+      const BatchLane view(batch, lane, width_);
+      fill_lane(view, batch.slots + lane, hefts, world, movers, settings);
+      batch.tolerance[lane] = widest_gap;
+      for (const std::uint32_t body : view.of.bodies) {
+        if (body != BodyId::none)
+          batch.tolerance[lane] = std::min(batch.tolerance[lane], widest_gap_share * world.scale_of(body));
+      }
+    }
+    run_joint_batch(JointPass::prepare, batch, context_);
+  });
+}
+
+void JointSolver::run(JointPass pass, const Executor& executor) {
+  for_each_batch(executor, [&](JointBatch& batch) { run_joint_batch(pass, batch, context_); });
+}
+
+void JointSolver::take_paths(const WorldData& world, const JointBatch& batch, std::size_t lane, Paths& paths,
+                             bool has_waited) {
+  const BatchLane view(batch, lane, width_);
+  for (std::size_t link = 0; link < view.of.links.size(); ++link) {
+    if (view.of.links[link].is_ground) continue;
+    const std::uint32_t body = view.of.bodies[link];
+    const LinkPlace<Scalars> start = place_of(world, view.of, link);
+    const auto end = view.links.get<LinkPlace<Scalars>>(link);
+    const Move before = moves_[body];
+    moves_[body] = {end.centre - start.centre, rotation_vector(end.rotation * inverse(start.rotation))};
+    paths[body].translation = moves_[body].translation;
+    paths[body].rotation = moves_[body].rotation;
+    paths[body].is_in_flight = false;
+    paths[body].share = 1;
+    if (has_waited) paths.reroute(world, body, length(moves_[body].translation - before.translation));
+  }
+}
+
+void JointSolver::store(const WorldData& world, Paths& paths, const StepSettings& settings, const Executor& executor) {
+  const double rate = settings.substeps / settings.dt;
+  for_each_batch(executor, [&](JointBatch& batch) {
+    batch.reach = {};
+    for (std::size_t lane = 0; lane < batch.used; ++lane) {
+      const BatchLane view(batch, lane, width_);
+      for (std::size_t i = 0; i < view.of.joints.size(); ++i) {
+        const JointLayout& layout = view.of.layouts[i];
+        Outcome& outcome = outcomes_[view.of.joints[i]] = {view.joints.get<JointResult<Scalars>>(i), {}};
+        for (std::size_t k = 0; k < layout.row_count; ++k)
+          outcome.row_forces[k] = view.rows.get<double>(layout.first_row + k) * rate + 0.0;
+      }
+      if (!(batch.gap[lane] > batch.tolerance[lane])) continue;
+      // No farther than the step has moved it, so that a body that was put elsewhere is drawn back, and not flung.
+      for (const std::uint32_t body : view.of.bodies) {
+        if (!is_dynamic(world, body)) continue;
+        const double travel = fastest_point(world.masses[body].radius, paths[body].translation, paths[body].rotation);
+        batch.reach[lane] = std::max(batch.reach[lane], travel);
+      }
+    }
+    if (batch.reach != Wide{}) run_joint_batch(JointPass::close, batch, context_);
+    for (std::size_t lane = 0; lane < batch.used; ++lane) take_paths(world, batch, lane, paths, false);
+  });
+}
+
+/// Puts the links where they were when the first of them met something. Returns false if none did.
+bool JointSolver::wait_together(const WorldData& world, JointBatch& batch, std::size_t lane, Paths& paths) {
+  const BatchLane view(batch, lane, width_);
+  const Articulation& of = view.of;
+  std::uint32_t first = of.body;
+  for (const std::uint32_t body : of.bodies) {
+    if (is_dynamic(world, body) && paths[body].share < paths[first].share) first = body;
+  }
+  const double share = paths[first].share;
+  if (share == 1) return false;
+  Vec3 shift = paths[first].translation - moves_[first].translation * share;
+  if (paths[first].leader != BodyId::none && is_dynamic(world, paths[first].leader) &&
+      std::ranges::count(of.bodies, paths[first].leader) > 0) {
+    // It met itself, which does not hold it back as a whole.
+    Heft sum;
+    for (const std::uint32_t body : of.bodies) {
+      if (of.grounds == 0)
+        sum = {sum.mass + world.masses[body].mass, sum.first + moves_[body].translation * world.masses[body].mass};
+    }
+    shift = of.grounds == 0 ? sum.first * ((1 - share) / sum.mass) : Vec3{};
+  }
+  for (std::size_t link = 0; link < of.links.size(); ++link) {
+    if (of.links[link].is_ground) continue;
+    const std::uint32_t body = of.bodies[link];
+    Move& move = moves_[body];
+    const double travel = fastest_point(world.masses[body].radius, move.translation, move.rotation) + length(shift);
+    batch.reach[lane] = std::max(batch.reach[lane], travel);
+    const LinkPlace<Scalars> start = place_of(world, of, link);
+    const Quat turn = turn_about(normalized(move.rotation), length(move.rotation) * share);
+    view.links.put(link,
+                   LinkPlace<Scalars>{start.centre + move.translation * share + free_shift(of.links[link].lock, shift),
+                                      turn * start.rotation});
+    move = {move.translation * share, move.rotation * share};
+  }
+  return true;
+}
+
+void JointSolver::hold_together(const WorldData& world, Paths& paths) {
+  for (JointBatch& batch : batches_) {
+    for (int waits = 0; waits < most_waits; ++waits) {
+      batch.reach = {};
+      std::array<bool, batch_width> is_waiting{};
+      for (std::size_t lane = 0; lane < batch.used; ++lane) is_waiting[lane] = wait_together(world, batch, lane, paths);
+      if (std::ranges::count(is_waiting, true) == 0) break;
+      run_joint_batch(JointPass::close, batch, context_);
+      for (std::size_t lane = 0; lane < batch.used; ++lane) {
+        if (is_waiting[lane]) take_paths(world, batch, lane, paths, true);
+      }
+    }
+  }
+}
+
+void JointSolver::finish(WorldData& world, const StepSettings& settings) {
+  for (const Constraint& constraint : joints_) {
+    JointState& joint = world.joints[constraint.source];
+    const auto& [result, row_forces] = outcomes_[constraint.source];
+    const bool is_sound = is_usable(result.angle) && is_finite(result.sum.linear / settings.dt) &&
+                          is_finite(result.sum.angular / settings.dt) &&
+                          std::ranges::all_of(row_forces, [](double force) { return std::isfinite(force); });
+    joint.force = is_sound ? result.sum.linear / settings.dt + Vec3{} : Vec3{};
+    joint.torque = is_sound ? result.sum.angular / settings.dt + Vec3{} : Vec3{};
+    joint.row_forces = is_sound ? row_forces : decltype(joint.row_forces){};
+    if (is_sound) joint.angle = result.angle + 0.0;
+    if (result.holds == 0) break_joint(world, constraint.source);
+  }
+}
+
+}  // namespace impinge::detail
