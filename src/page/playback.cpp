@@ -179,9 +179,20 @@ Result<std::string> Playback::to_html() const {
   for (const auto& [step, text, marked] : captions_) {
     captions.push_back({{"step", step}, {"text", text}, {"marked", marked}});
   }
-  const nlohmann::json run = {
-      {"title", title_},   {"summary", summary_},      {"captions", captions}, {"dt", dt_},
-      {"stride", stride_}, {"frames", frames_.size()}, {"bodies", bodies},     {"meshes", shapes.mesh_count()}};
+  nlohmann::json joints = nlohmann::json::array();
+  for (const auto& [a, b, anchor_a, anchor_b, axis, last_step] : joints_) {
+    if (std::max(a.value_or(0), b) >= bodies_.size()) return Error{"a joint names a body that is not in the list"};
+    const auto list = [](const Vec3& v) { return nlohmann::json{v.x, v.y, v.z}; };
+    joints.push_back({{"a", a ? nlohmann::json(*a) : nullptr},
+                      {"b", b},
+                      {"anchorA", list(anchor_a)},
+                      {"anchorB", list(anchor_b)},
+                      {"axis", list(axis)},
+                      {"lastStep", std::min(last_step, last_step_)}});
+  }
+  const nlohmann::json run = {{"joints", joints},         {"title", title_},  {"summary", summary_},
+                              {"captions", captions},     {"dt", dt_},        {"stride", stride_},
+                              {"frames", frames_.size()}, {"bodies", bodies}, {"meshes", shapes.mesh_count()}};
 
   PageBytes bytes = shapes.meshes();
   add_frames(bytes, frames_, bodies_.size());

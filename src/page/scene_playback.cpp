@@ -1,3 +1,4 @@
+#include <map>
 #include <utility>
 
 #include "impinge/page/playback.h"
@@ -25,10 +26,27 @@ std::vector<PlaybackBody> drawn_bodies(const Scene& scene) {
 
 Playback::Playback(std::string title, const Scene& scene, std::uint64_t last_step)
     : Playback(std::move(title), drawn_bodies(scene), scene.settings.dt, last_step) {
+  std::map<BodyId, std::size_t> places;
+  std::size_t place = 0;
+  for (const auto& [name, id] : scene.body_names) {
+    if (scene.world.contains(id)) places.emplace(id, place++);
+  }
+  for (const JointState& joint : scene.world.state().joints) {
+    const JointDef& def = joint.def;
+    if (def.broken || !places.contains(def.b) || (def.a != BodyId{} && !places.contains(def.a))) continue;
+    const bool has_axis = def.type != JointType::fixed && def.type != JointType::distance;
+    add_joint({def.a == BodyId{} ? std::nullopt : std::optional(places[def.a]), places[def.b], joint.frame_a.position,
+               joint.frame_b.position, has_axis ? rotate(joint.frame_b.rotation, {0, 0, 1}) : Vec3{}});
+    scene_joints_.push_back(joint.id);
+  }
   record(0, scene);
 }
 
 void Playback::record(std::uint64_t step, const Scene& scene, const vehicle::FieldResult& knocks) {
+  for (std::size_t i = 0; i < scene_joints_.size(); ++i) {
+    const Result<JointReading> reading = scene.world.joint_reading(scene_joints_[i]);
+    if (!reading || reading->broken) joints_[i].last_step = std::min(joints_[i].last_step, step - 1);
+  }
   if (!wants(step)) return;
   PlaybackFrame frame{.step = step};
   for (const auto& [name, id] : scene.body_names) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -39,6 +40,16 @@ struct PlaybackContact {
   double depth = 0;  ///< in metres, positive in overlap
 };
 
+/// A joint, drawn as a dot at each anchor, with lines to its bodies' origins and along its axis.
+struct PlaybackJoint {
+  std::optional<std::size_t> a;          ///< a body's place in the list, or empty for the world
+  std::size_t b = 0;                     ///< likewise
+  Vec3 anchor_a;                         ///< in A's frame
+  Vec3 anchor_b;                         ///< in B's frame
+  Vec3 axis;                             ///< in B's frame, of unit length; zero draws none
+  std::uint64_t last_step = UINT64_MAX;  ///< the last after which it still held
+};
+
 /// The state of a run after one of its steps.
 struct PlaybackFrame {
   std::uint64_t step = 0;                 ///< how many steps have been taken; 0 is the start
@@ -73,13 +84,17 @@ class Playback {
   /// Recording does not change the run.
   void record(std::uint64_t step, const Scene& scene, const vehicle::FieldResult& knocks = {});
 
+  /// Adds a joint. Those of a scene are added already.
+  void add_joint(const PlaybackJoint& joint) { joints_.push_back(joint); }
+
   /// Adds a caption. Captions must come in the order of their steps.
   void add_caption(PlaybackCaption caption) { captions_.push_back(std::move(caption)); }
 
   /// Replaces the line below the title. It is for a run whose steps are no times, so the page then shows no clock.
   void set_summary(std::string summary) { summary_ = std::move(summary); }
 
-  /// One HTML file that works offline. Fails if there is no frame, or one has not a pose for each body.
+  /// One HTML file that works offline. Fails if there is no frame, or one has not a pose for each body, or a joint
+  /// names no body.
   Result<std::string> to_html() const;
 
  private:
@@ -87,6 +102,8 @@ class Playback {
   std::string summary_;
   std::vector<PlaybackCaption> captions_;
   std::vector<PlaybackBody> bodies_;
+  std::vector<PlaybackJoint> joints_;
+  std::vector<JointId> scene_joints_;  // of the first of those
   double dt_;
   std::uint64_t last_step_;
   std::uint64_t stride_ = 1;

@@ -47,11 +47,12 @@ class Player {
   }
 }
 
-function describeRun({ bodies, frames, dt, stride }: Recording): string {
+function describeRun({ bodies, joints, frames, dt, stride }: Recording): string {
   const vehicles = bodies.filter(({ role }) => role === "vehicle").length;
   const others = bodies.length - vehicles;
   return [
     others > 0 && counted(others, "body", "bodies"),
+    joints.length > 0 && counted(joints.length, "joint"),
     vehicles > 0 && counted(vehicles, "vehicle"),
     `${counted(frames[frames.length - 1].step, "step")} of ${decimal(dt * 1000, 2)} ms`,
     stride > 1 && `one step in ${decimal(stride)} is shown`,
@@ -102,6 +103,10 @@ export function showPlayback(run: Run, reader: ByteReader): void {
     view.contacts.visible = on;
     view.stage.redraw();
   });
+  const joints = toggle("Joints", "Show the joints' anchors and axes (J)", true, (on) => {
+    view.joints.visible = on;
+    view.stage.redraw();
+  });
   const clear = toggle("See through", "Make the bodies translucent (X)", false, (on) => view.seeThrough(on));
   const fit = button("Fit", "Frame the scene (F)", () => view.fit());
   const back = button("‹", "One frame back (←)", () => player.seek(player.index - 1));
@@ -132,7 +137,8 @@ export function showPlayback(run: Run, reader: ByteReader): void {
     player.seek(frames.filter((frame) => frame.step <= step).length - 1);
   }
 
-  view.stage.element.append(el("div", "overlay tools", contacts, clear, fit), readout);
+  const marks = recording.joints.length > 0 ? [contacts, joints] : [contacts];
+  view.stage.element.append(el("div", "overlay tools", ...marks, clear, fit), readout);
   const head = masthead(run.title, run.summary || describeRun(recording), followMenu(view, recording));
   const transport = el("footer", "transport", play, back, forth, slider, clock, speed);
   document.body.append(el("main", "playback", head, view.stage.element, transport));
@@ -143,6 +149,7 @@ export function showPlayback(run: Run, reader: ByteReader): void {
     Home: () => player.seek(0),
     End: () => player.seek(frames.length),
     c: () => contacts.click(),
+    j: () => joints.click(),
     x: () => clear.click(),
     f: () => fit.click(),
   });

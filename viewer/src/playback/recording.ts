@@ -22,6 +22,16 @@ export interface Caption {
   marked: number[];
 }
 
+export interface Joint {
+  /** A body, or null for the world. Each anchor is in its body's frame, and the axis in B's. */
+  a: number | null;
+  b: number;
+  anchorA: Triple;
+  anchorB: Triple;
+  axis: Triple;
+  lastStep: number;
+}
+
 export interface Run {
   title: string;
   /** Empty unless the steps are no times, as with a robot's states. */
@@ -32,6 +42,7 @@ export interface Run {
   frames: number;
   meshes: number;
   bodies: Body[];
+  joints: Joint[];
 }
 
 export interface Frame {

@@ -5,6 +5,7 @@ import {
 import { Stage } from "../stage";
 import { ContactMarks } from "./contacts";
 import { Floor } from "./floor";
+import { JointMarks } from "./joints";
 import { type Frame, moves, poseOf, positionOf, type Recording } from "./recording";
 import { type Piece, ShapeLibrary, up } from "./shapes";
 
@@ -27,6 +28,7 @@ const markColour = 0xdc2626;
 export class PlaybackView {
   readonly stage = new Stage();
   readonly contacts: ContactMarks;
+  readonly joints: JointMarks;
   followed: Followed;
 
   private readonly batches: Batch[];
@@ -56,8 +58,10 @@ export class PlaybackView {
     this.stage.reach = 6 * this.size + this.ball(sized, this.samples()).radius;
 
     const sizes = this.movers.map((body) => this.boxes[body].getSize(new Vector3()).length()).sort((a, b) => a - b);
-    this.contacts = new ContactMarks(frames, 0.25 * (sizes[sizes.length >> 1] || 1));
-    this.stage.scene.add(this.contacts, ...this.batches.map(({ mesh }) => mesh));
+    const markLength = 0.25 * (sizes[sizes.length >> 1] || 1);
+    this.contacts = new ContactMarks(frames, markLength);
+    this.joints = new JointMarks(recording.joints, markLength);
+    this.stage.scene.add(this.contacts, this.joints, ...this.batches.map(({ mesh }) => mesh));
     this.addFloors();
     this.addLights();
     this.seeThrough(false);
@@ -80,6 +84,7 @@ export class PlaybackView {
       mesh.boundingSphere = null;
     }
     this.contacts.show(frame, origin);
+    this.joints.show(frame.step, poses, origin);
     this.stage.redraw();
   }
 
