@@ -6,6 +6,7 @@ read or written OSError.
 
 from . import _native, batch, vehicle
 from .check import Element, UncheckedWarning, clash
+from .joints import Joint, JointBreak, JointId, JointOptions, JointReading, JointSettings, Motor, Spring
 from .models import InspectedElement, Inspection, Label, Opening, OpeningSchedule, inspect, openings
 from .pose import Motion, Pose, PoseLike
 from .queries import (
@@ -41,8 +42,18 @@ from .shapes import (
     Triangle,
 )
 from .solver import Collision, ContactConstraint, Solution, contact_tangents, solve_contacts
-from .world import World
-from .world_types import Body, BodyContacts, BodyId, BodyOptions, ContactEvent, QueryOptions
+from .world import Snapshot, World
+from .world_types import (
+    Body,
+    BodyContacts,
+    BodyId,
+    BodyOptions,
+    ContactEdit,
+    ContactEvent,
+    Drawing,
+    QueryOptions,
+    TriangleMaterials,
+)
 
 __version__ = _native.version
 
@@ -51,11 +62,13 @@ vector_target = _native.vector_target
 
 __all__ = [
     "Body", "BodyContacts", "BodyId", "BodyOptions", "Box", "Capsule", "CastHit", "Change", "Clash", "ClashReport",
-    "Collision", "Compound", "Cone", "Contact", "ContactConstraint", "ContactEvent", "ConvexHull", "Cylinder",
-    "Element", "Ellipsoid", "Feature", "Fix", "Group", "HalfSpace", "HeightField", "InspectedElement", "Inspection",
-    "Label", "MassProperties", "Material", "Mesh", "Motion", "Note", "Opening", "OpeningSchedule", "PointCloud",
-    "PointOnShape", "Pose", "PoseLike", "QueryOptions", "Ray", "RayHit", "Scaled", "Shape", "ShapeLike", "Solution",
-    "Sphere", "Triangle", "Unchecked", "UncheckedWarning", "World", "batch", "cast_ray", "cast_ray_all", "cast_shape",
-    "clash", "closest_point", "closest_points", "contact_tangents", "contacts", "inspect", "intersects", "openings",
-    "solve_contacts", "time_of_impact", "vector_target", "vehicle",
+    "Collision", "Compound", "Cone", "Contact", "ContactConstraint", "ContactEdit", "ContactEvent", "ConvexHull",
+    "Cylinder", "Drawing", "Element", "Ellipsoid", "Feature", "Fix", "Group", "HalfSpace", "HeightField",
+    "InspectedElement", "Inspection", "Joint", "JointBreak", "JointId", "JointOptions", "JointReading", "JointSettings",
+    "Label", "MassProperties", "Material", "Mesh", "Motion", "Motor", "Note", "Opening", "OpeningSchedule",
+    "PointCloud", "PointOnShape", "Pose", "PoseLike", "QueryOptions", "Ray", "RayHit", "Scaled", "Shape", "ShapeLike",
+    "Snapshot", "Solution", "Sphere", "Spring", "Triangle", "TriangleMaterials", "Unchecked", "UncheckedWarning",
+    "World", "batch", "cast_ray", "cast_ray_all", "cast_shape", "clash", "closest_point", "closest_points",
+    "contact_tangents", "contacts", "inspect", "intersects", "openings", "solve_contacts", "time_of_impact",
+    "vector_target", "vehicle",
 ]  # fmt: skip

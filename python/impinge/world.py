@@ -6,17 +6,43 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeAlias, Unpack
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native, batch
 from ._arguments import as_list, require
+from .joints import (
+    Joint,
+    JointBreak,
+    JointId,
+    JointOptions,
+    JointReading,
+    JointSettings,
+    JointType,
+    joint_key,
+    to_break,
+    to_joint,
+)
 from .pose import Floats, Pose, PoseLike
-from .results import CastHit, Contact, MassProperties, RayHit, to_cast_hit, to_contact, to_ray_hit
+from .results import CastHit, Contact, Feature, MassProperties, RayHit, to_cast_hit, to_contact, to_ray_hit
 from .shapes import HalfSpace, ShapeLike, held, wrap
 from .solver import Collision, ContactConstraint
-from .world_types import Body, BodyContacts, BodyId, BodyOptions, ContactEvent, QueryOptions
+from .world_types import (
+    DRAWN_KINDS,
+    Body,
+    BodyContacts,
+    BodyId,
+    BodyOptions,
+    ContactEdit,
+    ContactEvent,
+    Drawing,
+    QueryOptions,
+    TriangleMaterials,
+)
 
 PairFilter: TypeAlias = Callable[[BodyId, BodyId], bool]
+ContactHook: TypeAlias = Callable[[ContactEdit], None]
+Snapshot: TypeAlias = _native.Snapshot
 
 
 class World:
@@ -25,6 +51,8 @@ class World:
     Threads may query one world at once; changing it meanwhile raises RuntimeError. A pickled or copied world continues
     bit for bit, under the same ids.
     """
+
+    _breaks: tuple[JointBreak, ...] = ()
 
     def __init__(
         self, *, box_margin: float = 0.04, contact_margin: float = 0.02, reuse_distance: float = 0.001
@@ -42,12 +70,16 @@ class World:
         return BodyId(*self._held.add({"shape": held(shape), "pose": pose, **options}))
 
     def remove(self, body: BodyId) -> None:
-        """The next update reports the end of its contacts."""
+        """The next update reports the end of its contacts. Its joints go with it."""
         self._held.remove(body)
 
     def body(self, body: BodyId) -> Body:
         """A copy of all that describes the body."""
         fields = self._held.body(body)
+        if fields["triangle_materials"] is not None:
+            fields["triangle_materials"] = TriangleMaterials(*fields["triangle_materials"])
+        if fields["target"] is not None:
+            fields["target"] = Pose.of(fields["target"])
         return Body(**fields | {"shape": wrap(fields["shape"]), "pose": Pose.of(fields["pose"])})
 
     def set(
@@ -72,6 +104,19 @@ class World:
             raise ValueError(f"there are {len(ids)} bodies but {len(places)} poses")
         self._held.set_poses(ids, places)
 
+    def move_to(self, body: BodyId, target: PoseLike) -> None:
+        """A kinematic body goes there during the next step, and pushes and carries what it meets."""
+        self._held.move_to(body, target)
+
+    def velocity(self, body: BodyId) -> tuple[Floats, Floats]:
+        """The velocity of its centre of mass, and its angular velocity."""
+        row = self.velocities([body])[0]
+        return row[:3], row[3:]
+
+    def velocities(self, bodies: Iterable[BodyId] | None = None) -> Floats:
+        """An (n, 6) array of the same, for `bodies` or for all."""
+        return _native.body_velocities(self._held, self._held.bodies() if bodies is None else as_list(bodies, "bodies"))
+
     def bounds(self, body: BodyId) -> tuple[Floats, Floats]:
         """The lowest and the highest corner of the world box around the body."""
         return self._held.bounds(body)
@@ -92,8 +137,40 @@ class World:
         """Acts at once, at a world point or else at the centre of mass."""
         self._held.push("impulse", body, impulse, point)
 
+    def add_joint(
+        self, type: JointType, a: BodyId | None, b: BodyId, anchor: ArrayLike, **options: Unpack[JointOptions]
+    ) -> JointId:
+        """Joins `b` to `a`, or to the world, as they stand now. `Joint` describes the options."""
+        return JointId(*_native.add_joint(self._held, {"type": type, "a": a, "b": b, "anchor": anchor, **options}))
+
+    def remove_joint(self, joint: JointId) -> None:
+        """Its bodies collide again."""
+        _native.remove_joint(self._held, joint_key(joint))
+
+    def joint(self, joint: JointId) -> Joint:
+        """A copy of all that describes the joint."""
+        return to_joint(_native.get_joint(self._held, joint_key(joint)))
+
+    def joint_reading(self, joint: JointId) -> JointReading:
+        """Its position, speed and forces."""
+        return JointReading(*_native.read_joint(self._held, joint_key(joint)))
+
+    def set_joint(self, joint: JointId, **settings: Unpack[JointSettings]) -> None:
+        """Changes what is given, and leaves the rest. A change wakes its bodies."""
+        if fixed := sorted(settings.keys() - JointSettings.__optional_keys__):
+            raise ValueError(f'"{fixed[0]}" is no setting of a joint that can change')
+        _native.set_joint(self._held, joint_key(joint), dict(settings))
+
+    def joints(self, body: BodyId | None = None) -> list[JointId]:
+        """Those of `body`, or all, by rising index."""
+        return [JointId(*joint) for joint in _native.list_joints(self._held, body)]
+
+    def broken_joints(self) -> list[JointBreak]:
+        """The joints that broke in the last call of `step`, in order."""
+        return list(self._breaks)
+
     def set_ignored(self, a: BodyId, b: BodyId, ignored: bool = True) -> None:
-        """Whether this pair goes untested, such as two links of one joint."""
+        """Whether this pair goes untested, such as a bullet and its gun."""
         self._held.set_ignored(a, b, bool(ignored))
 
     def set_pair_filter(self, accept: PairFilter | None) -> None:
@@ -109,7 +186,7 @@ class World:
 
     def update(self, *, threads: int | None = None) -> list[ContactEvent]:
         """Brings pairs and contacts up to date without moving anything, and returns what began and ended."""
-        return _events(self._held.update(self._asker(), threads))
+        return _events(_native.update_world(self._held, self._asker(), threads))
 
     def step(
         self,
@@ -122,17 +199,43 @@ class World:
         bounce_speed: float = 0.5,
         sleep_speed: float = 0.02,
         sleep_time: float = 0.5,
+        hook: ContactHook | None = None,
         threads: int | None = None,
     ) -> list[ContactEvent]:
         """Updates the world and moves it on by `dt`, `steps` times, and returns the events of them all.
 
         Twice the `substeps` make contacts four times as stiff. An overlap is undone no faster than `max_push_speed`,
         and a hit slower than `bounce_speed` does not bounce. Bodies sleep once they have been slower than `sleep_speed`
-        for `sleep_time`. Ctrl-C stops it between two steps.
+        for `sleep_time`. `hook` may change or refuse each contact before it is solved. Ctrl-C stops it between two steps.
         """
+        if hook is not None and not callable(hook):
+            raise ValueError("a hook must be a function or None")
         settings = {"dt": dt, "gravity": gravity, "substeps": substeps, "max_push_speed": max_push_speed}
         settings |= {"bounce_speed": bounce_speed, "sleep_speed": sleep_speed, "sleep_time": sleep_time}
-        return _events(self._held.step(self._asker(), steps, settings, threads))
+        events, breaks = _native.step_world(self._held, self._asker(), _editor(hook), steps, settings, threads)
+        self._breaks = tuple(to_break(raw) for raw in breaks)
+        return _events(events)
+
+    def moved(self) -> list[BodyId]:
+        """The bodies that the last step moved."""
+        return [BodyId(*body) for body in _native.moved_bodies(self._held)]
+
+    def snapshot(self) -> Snapshot:
+        """The world as it is, at a cost that follows what changed since the last. To store a world, pickle it."""
+        return _native.take_snapshot(self._held)
+
+    def roll_back(self, snapshot: Snapshot) -> None:
+        """Makes the world continue bit for bit as it did from `snapshot`. They can be used in any order, and again."""
+        require(snapshot, Snapshot, "snapshot")
+        _native.roll_back(self._held, snapshot)
+        self._breaks = ()
+
+    def draw(
+        self, *, shapes: bool = True, boxes: bool = False, contacts: bool = True, joints: bool = True, size: float = 0.1
+    ) -> Drawing:
+        """Lines for debugging. `size` is the length of a normal or an axis."""
+        ends, labels = _native.draw_world(self._held, bool(shapes), bool(boxes), bool(contacts), bool(joints), size)
+        return Drawing(ends.reshape(-1, 2, 3), np.array(DRAWN_KINDS)[labels[::2]], labels[1::2])
 
     def pairs(self) -> list[tuple[BodyId, BodyId]]:
         """From the last update: the pairs that are close enough to test, and in which a body is awake or changed."""
@@ -255,6 +358,8 @@ class World:
         return (BodyId(*body) for body in self._held.bodies())
 
     def __contains__(self, body: object) -> bool:
+        if isinstance(body, JointId):
+            return _native.contains_joint(self._held, joint_key(body))
         return isinstance(body, BodyId) and self._held.contains(body)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -269,11 +374,23 @@ class World:
         return None if accept is None else lambda a, b: accept(BodyId(*a), BodyId(*b))
 
 
+def _editor(hook: ContactHook | None) -> Callable[..., tuple[object, ...]] | None:
+    if hook is None:
+        return None
+
+    def edit(a: Any, b: Any, data_a: int, data_b: int, feature_a: Any, feature_b: Any, *rest: Any) -> tuple[object, ...]:
+        it = ContactEdit(BodyId(*a), BodyId(*b), data_a, data_b, Feature(*feature_a), Feature(*feature_b), *rest)
+        hook(it)
+        return it.enabled, it.friction, it.restitution, it.rolling_resistance, it.surface_velocity
+
+    return edit
+
+
 def _events(raw: list[Any]) -> list[ContactEvent]:
     events = []
     for change, a, b, sensor, *hit in raw:
         event = ContactEvent(change, BodyId(*a), BodyId(*b), sensor)
-        event.point, event.normal, event.speed, event.impulse = hit
+        event.point, event.normal, event.speed, event.impulse, event.user_data_a, event.user_data_b = hit
         events.append(event)
     return events
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from .pose import Floats, Pose
-from .results import Contact
+from .pose import Floats, Pose, PoseLike
+from .results import Contact, Feature
 from .shapes import Shape
+
+AxisLock: TypeAlias = Literal["x", "y", "z", "rx", "ry", "rz"]
 
 
 class BodyId(NamedTuple):
@@ -18,6 +22,15 @@ class BodyId(NamedTuple):
     index: int  # type: ignore[assignment]
     """Small, and unique among the living bodies, so it can index an array of your own."""
     generation: int
+
+
+class TriangleMaterials(NamedTuple):
+    """A material for each triangle of a mesh or a height field."""
+
+    materials: ArrayLike
+    """Rows of a friction and a restitution."""
+    indices: ArrayLike
+    """For each triangle, its row."""
 
 
 class BodyOptions(TypedDict, total=False):
@@ -40,6 +53,13 @@ class BodyOptions(TypedDict, total=False):
     angular_damping: float
     gravity_scale: float
     user_data: int
+    centre_of_mass: ArrayLike | None
+    inertia: ArrayLike | None
+    lock: Iterable[AxisLock]
+    rolling_resistance: float
+    surface_velocity: ArrayLike
+    triangle_materials: TriangleMaterials | None
+    target: PoseLike
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +93,19 @@ class Body:
     angular_damping: float
     gravity_scale: float
     user_data: int
+    centre_of_mass: Floats | None = None
+    """In the body's frame. If None, it is the shape's."""
+    inertia: Floats | None = None
+    """About the centre of mass, in the body's frame. It may be given as three principal moments."""
+    lock: tuple[AxisLock, ...] = ()
+    """The motions that it cannot make, in the world's axes."""
+    rolling_resistance: float = 0
+    """A length: rolling is resisted by a torque of this times the normal force. A pair takes the larger."""
+    surface_velocity: Floats | tuple[float, float, float] = (0, 0, 0)
+    """In the body's frame: its surface drags things along, as a conveyor does."""
+    triangle_materials: TriangleMaterials | None = None
+    target: Pose | None = None
+    """Where a kinematic body goes during the next step, and then stays."""
 
 
 class _Change(NamedTuple):
@@ -97,6 +130,51 @@ class ContactEvent(_Change):
     """At which they closed along the normal, in m/s."""
     impulse: float
     """Along the normal in that step, with any bounce, in N s."""
+    user_data_a: int = 0
+    """That of `a`, in an end too."""
+    user_data_b: int = 0
+
+
+@dataclass(eq=False, slots=True)
+class ContactEdit:
+    """A patch of contact that is about to be solved. A hook may change the fields from `enabled` on."""
+
+    a: BodyId
+    b: BodyId
+    """Always dynamic."""
+    user_data_a: int
+    user_data_b: int
+    feature_a: Feature
+    feature_b: Feature
+    point: Floats
+    """The deepest, in the world frame."""
+    normal: Floats
+    """Unit, from `a` to `b`."""
+    depth: float
+    """Negative if they are only near."""
+    speed: float
+    """At which they close there."""
+    enabled: bool
+    """False lets the two pass through each other here."""
+    friction: float
+    restitution: float
+    rolling_resistance: float
+    surface_velocity: Floats
+    """At which friction drags `b` over `a`."""
+
+
+DRAWN_KINDS = ("static", "kinematic", "awake", "asleep", "sensor", "box", "contact", "joint")
+
+
+class Drawing(NamedTuple):
+    """A world as n lines."""
+
+    lines: Floats
+    """(n, 2, 3): the ends of each, in the world frame."""
+    kinds: NDArray[np.str_]
+    """What each is part of: "static", "kinematic", "awake", "asleep", "sensor", "box", "contact" or "joint"."""
+    bodies: NDArray[np.uint32]
+    """The index of its body."""
 
 
 @dataclass(frozen=True, eq=False)

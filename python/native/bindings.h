@@ -10,6 +10,8 @@ void bind_shapes(pybind11::module_& module);
 void bind_queries(pybind11::module_& module);
 void bind_batches(pybind11::module_& module);
 void bind_world(pybind11::module_& module);
+void bind_joints(pybind11::module_& module);
+void bind_stepping(pybind11::module_& module);
 void bind_world_queries(pybind11::module_& module);
 void bind_solver(pybind11::module_& module);
 void bind_vehicles(pybind11::module_& module);

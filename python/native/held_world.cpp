@@ -6,7 +6,7 @@
 namespace impinge::python {
 
 const World& HeldWorld::read() const {
-  if (writers_ > 0 && !(writer_ == std::this_thread::get_id() && in_filter_)) {
+  if (writers_ > 0 && !(writer_ == std::this_thread::get_id() && in_callback_)) {
     throw std::runtime_error("the world is being updated");
   }
   return world_;
@@ -27,19 +27,24 @@ void HeldWorld::restore(const WorldState& state) {
   world = checked(std::move(restored));
 }
 
+void HeldWorld::call_back(FunctionRef<void()> call) {
+  const WithGil held;
+  if (raised_) return;
+  in_callback_ = true;
+  try {
+    call();
+  } catch (const py::error_already_set& error) {
+    raised_.emplace(error);
+  }
+  in_callback_ = false;
+}
+
 PairFilter HeldWorld::pair_filter() {
   return [this](BodyId a, BodyId b) {
     const WithGil held;
     if (writers_ == 0) return saved_pairs_.contains(std::minmax(a.index, b.index));
-    if (raised_ || filter_.is_none()) return true;
     bool answer = true;
-    in_filter_ = true;
-    try {
-      answer = to_flag(filter_(from_body(a), from_body(b)));
-    } catch (const py::error_already_set& error) {
-      raised_.emplace(error);
-    }
-    in_filter_ = false;
+    if (!filter_.is_none()) call_back([&] { answer = to_flag(filter_(from_body(a), from_body(b))); });
     return answer;
   };
 }

@@ -39,7 +39,8 @@ class HeldWorld {
     raised_.reset();
     auto result = work(world);
     if (raised_) {
-      world.set_pair_filter(pair_filter());  // so that the answers it failed to give are asked for again
+      // So that the answers that it failed to give are asked for again.
+      if (!filter.is_none()) world.set_pair_filter(pair_filter());
       throw py::error_already_set(*std::exchange(raised_, std::nullopt));
     }
     return result;
@@ -48,7 +49,10 @@ class HeldWorld {
   /// The filter may not be unpickled yet, so the saved pairs stand for its answers while the state is checked.
   void restore(const WorldState& state);
 
-  /// Whether the pair filter has raised in this update.
+  /// From within `updating`: runs Python code, which may read the world. What it raises is kept for the update's end.
+  void call_back(FunctionRef<void()> call);
+
+  /// Whether a callback has raised in this update.
   bool failed() const { return raised_.has_value(); }
 
   /// Asks the function that `updating` was given. Python keeps that function, where its collector can see it.
@@ -67,7 +71,7 @@ class HeldWorld {
   World world_;
   int readers_ = 0;
   int writers_ = 0;
-  bool in_filter_ = false;
+  bool in_callback_ = false;
   std::thread::id writer_;
   py::handle filter_;
   std::set<std::pair<std::uint32_t, std::uint32_t>> saved_pairs_;

@@ -11,6 +11,8 @@ PYBIND11_MODULE(_native, module) {
   bind_queries(module);
   bind_batches(module);
   bind_world(module);
+  bind_joints(module);
+  bind_stepping(module);
   bind_world_queries(module);
   bind_solver(module);
   bind_vehicles(module);

@@ -1,9 +1,7 @@
 #include "bindings.h"
 #include "body_fields.h"
 #include "held_world.h"
-#include "impinge/dynamics/step.h"
 #include "impinge/scene/saved_world.h"
-#include "interruptible.h"
 
 namespace impinge::python {
 namespace {
@@ -71,57 +69,6 @@ py::list from_bodies(const std::vector<BodyId>& ids) {
   return list;
 }
 
-py::list from_events(const std::vector<ContactEvent>& events) {
-  py::list list;
-  for (const auto& [change, a, b, sensor, point, normal, speed, impulse] : events) {
-    list.append(py::make_tuple(change == ContactChange::begin ? "begin" : "end", from_body(a), from_body(b), sensor,
-                               from_vec(point), from_vec(normal), speed, impulse));
-  }
-  return list;
-}
-
-std::vector<ContactEvent> events_of(const World& world) { return {world.events().begin(), world.events().end()}; }
-
-py::object update_world(HeldWorld& held, Object filter, Object threads) {
-  const Interruptible pool(threads);
-  return from_events(held.updating(filter, [&](World& world) {
-    return pool.run([&] {
-      world.update(pool);
-      return events_of(world);
-    });
-  }));
-}
-
-StepSettings to_step_settings(const py::dict& given) {
-  const auto number = [&](const char* name) { return to_number(given[name], name); };
-  const StepSettings settings{.dt = number("dt"),
-                              .gravity = to_vec(given["gravity"], "gravity"),
-                              .substeps = static_cast<std::uint32_t>(to_count(given["substeps"], "substeps")),
-                              .max_push_speed = number("max_push_speed"),
-                              .bounce_speed = number("bounce_speed"),
-                              .sleep_speed = number("sleep_speed"),
-                              .sleep_time = number("sleep_time")};
-  checked(validate(settings));
-  return settings;
-}
-
-py::object step_world(HeldWorld& held, Object filter, Object steps, Object options, Object threads) {
-  const std::uint64_t count = to_count(steps, "steps", UINT64_MAX);
-  const StepSettings settings = to_step_settings(options);
-  const Interruptible pool(threads);
-  std::vector<ContactEvent> events;
-  checked(held.updating(filter, [&](World& world) {
-    return pool.run([&]() -> Result<> {
-      for (std::uint64_t done = 0; done < count && !held.failed() && !pool.stop_requested(); ++done) {
-        if (Result<> stepped = step(world, settings, pool); !stepped) return stepped;
-        events.insert(events.end(), world.events().begin(), world.events().end());
-      }
-      return {};
-    });
-  }));
-  return from_events(events);
-}
-
 std::vector<BodyContacts> contacts_among(const HeldWorld& held, Object a, Object b) {
   if (a.is_none()) return held.read().contacts();
   const BodyId first = to_body(a);
@@ -174,8 +121,12 @@ void bind_world(py::module_& module) {
       .def("set_poses", set_body_poses)
       .def("poses", body_poses)
       .def("push", push_body)
-      .def("update", update_world)
-      .def("step", step_world)
+      .def("move_to",
+           [](HeldWorld& held, Object body, Object pose) {
+             const BodyId id = to_body(body);
+             const Pose target = to_pose(pose, "target");
+             checked(held.write().move_to(id, target));
+           })
       .def("contacts", world_contacts)
       .def("pairs", world_pairs)
       .def("count", [](const HeldWorld& held) { return held.read().counts().bodies; })
