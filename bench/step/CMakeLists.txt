@@ -1,2 +1,3 @@
-impinge_add_bench(bench_step SOURCES ours.cpp workloads.cpp LIBRARIES impinge::threads)
-impinge_add_bench(bench_step_jolt PEER jolt SOURCES jolt.cpp workloads.cpp)
+set(workloads workloads.cpp ragdolls.cpp rollback.cpp)
+impinge_add_bench(bench_step SOURCES ours.cpp ${workloads} LIBRARIES impinge::threads)
+impinge_add_bench(bench_step_jolt PEER jolt SOURCES jolt.cpp ${workloads})

@@ -5,6 +5,7 @@
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
+#include <Jolt/Physics/Collision/GroupFilterTable.h>
 #include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
@@ -12,13 +13,19 @@
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
+#include <Jolt/Physics/Constraints/HingeConstraint.h>
+#include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/Physics/StateRecorder.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 #include <numbers>
 #include <optional>
+#include <utility>
 
 #include "workloads.h"
 
@@ -33,6 +40,49 @@ Quat jolt_frame(const Shape& shape) {
   return std::holds_alternative<Capsule>(shape) ? Quat::from_axis_angle({1, 0, 0}, std::numbers::pi / 2) : Quat{};
 }
 
+/// Plain memory, which is faster than the stream of Jolt's own recorder.
+class SavedBytes : public JPH::StateRecorder {
+ public:
+  void WriteBytes(const void* data, std::size_t size) override {
+    if (place_ + size > bytes_.size()) bytes_.resize(2 * (place_ + size));
+    std::memcpy(&bytes_[std::exchange(place_, place_ + size)], data, size);
+  }
+  void ReadBytes(void* data, std::size_t size) override {
+    std::memcpy(data, &bytes_[std::exchange(place_, place_ + size)], size);
+  }
+  bool IsEOF() const override { return false; }
+  bool IsFailed() const override { return false; }
+  void rewind() { place_ = 0; }
+
+ private:
+  std::vector<char> bytes_;
+  std::size_t place_ = 0;
+};
+
+class MovingBodiesOnly : public JPH::StateRecorderFilter {
+  bool ShouldSaveBody(const JPH::Body& body) const override { return !body.IsStatic(); }
+};
+
+JPH::Ref<JPH::TwoBodyConstraintSettings> jolt_joint(const JointDef& def) {
+  if (def.limits) {
+    auto* hinge = new JPH::HingeConstraintSettings;
+    hinge->mPoint1 = hinge->mPoint2 = to_jolt(def.anchor);
+    hinge->mHingeAxis1 = hinge->mHingeAxis2 = to_jolt(def.axis);
+    hinge->mNormalAxis1 = hinge->mNormalAxis2 = to_jolt(perpendicular(def.axis));
+    hinge->mLimitsMin = static_cast<float>(def.limits->lower);
+    hinge->mLimitsMax = static_cast<float>(def.limits->upper);
+    return hinge;
+  }
+  auto* ball = new JPH::SwingTwistConstraintSettings;
+  ball->mPosition1 = ball->mPosition2 = to_jolt(def.anchor);
+  ball->mTwistAxis1 = ball->mTwistAxis2 = to_jolt(def.axis);
+  ball->mPlaneAxis1 = ball->mPlaneAxis2 = to_jolt(perpendicular(def.axis));
+  ball->mNormalHalfConeAngle = ball->mPlaneHalfConeAngle = static_cast<float>(def.cone.value_or(0));
+  ball->mTwistMinAngle = static_cast<float>(def.twist.value_or(JointLimits{}).lower);
+  ball->mTwistMaxAngle = static_cast<float>(def.twist.value_or(JointLimits{}).upper);
+  return ball;
+}
+
 /// Jolt's default solver settings and convex radius, with fixed and moving bodies in trees of their own.
 class JoltEngine : public Engine {
  public:
@@ -45,6 +95,8 @@ class JoltEngine : public Engine {
     const auto count = static_cast<JPH::uint>(pieces.size());
     system_.Init(count, 0, 32 * count, 16 * count, layers_, *trees_, pairs_);
     system_.SetGravity(to_jolt(step_gravity));
+    if (std::ranges::any_of(pieces, [](const Piece& piece) { return piece.parent >= 0; }))
+      joined_ = new JPH::GroupFilterTable(count);
     for (const Piece& piece : pieces) add_piece(piece);
     system_.OptimizeBroadPhase();
   }
@@ -60,6 +112,17 @@ class JoltEngine : public Engine {
     const JPH::BodyInterface& bodies = system_.GetBodyInterfaceNoLock();
     const auto& [id, frame] = bodies_[piece];
     return {from_jolt(bodies.GetPosition(id)), from_jolt(bodies.GetRotation(id)) * inverse(frame)};
+  }
+
+  void save() override {
+    const MovingBodiesOnly filter;
+    saved_.rewind();
+    system_.SaveState(saved_, JPH::EStateRecorderState::All, &filter);
+  }
+
+  void restore() override {
+    saved_.rewind();
+    if (!system_.RestoreState(saved_)) std::abort();
   }
 
  private:
@@ -104,7 +167,15 @@ class JoltEngine : public Engine {
     body.mLinearDamping = 0;
     body.mAngularDamping = 0;
     body.mAllowSleeping = false;
-    bodies_.emplace_back(system_.GetBodyInterfaceNoLock().CreateAndAddBody(body, JPH::EActivation::Activate), frame);
+    const auto index = static_cast<JPH::uint>(bodies_.size());
+    if (joined_ != nullptr) body.mCollisionGroup = {joined_, 0, index};
+    JPH::BodyInterface& bodies = system_.GetBodyInterfaceNoLock();
+    bodies_.emplace_back(bodies.CreateAndAddBody(body, JPH::EActivation::Activate), frame);
+    if (piece.parent < 0) return;
+    const auto parent = static_cast<JPH::uint>(piece.parent);
+    joined_->DisableCollision(parent, index);
+    system_.AddConstraint(
+        bodies.CreateConstraint(jolt_joint(piece.joint), bodies_[parent].first, bodies_[index].first));
   }
 
   JPH::BroadPhaseLayerInterfaceTable layers_{2, 2};
@@ -113,6 +184,8 @@ class JoltEngine : public Engine {
   JPH::TempAllocatorImplWithMallocFallback memory_{256U << 20};
   JPH::JobSystemSingleThreaded jobs_{JPH::cMaxPhysicsJobs};
   JPH::PhysicsSystem system_;
+  JPH::Ref<JPH::GroupFilterTable> joined_;
+  SavedBytes saved_;
   std::map<const void*, JPH::ShapeRefC> hulls_;
   std::vector<std::pair<JPH::BodyID, Quat>> bodies_;
 };

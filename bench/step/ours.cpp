@@ -20,6 +20,11 @@ class OurEngine : public Engine {
                                      .motion = motion,
                                      .can_sleep = false,
                                      .angular_velocity = piece.spin}));
+      if (piece.parent < 0) continue;
+      JointDef joint = piece.joint;
+      joint.a = bodies_[static_cast<std::size_t>(piece.parent)];
+      joint.b = bodies_.back();
+      *world_.add_joint(joint);
     }
   }
 
@@ -32,9 +37,13 @@ class OurEngine : public Engine {
 
   Pose pose(std::size_t piece) const override { return *world_.pose(bodies_[piece]); }
 
+  void save() override { saved_ = world_.snapshot(); }
+  void restore() override { world_.roll_back(saved_); }
+
  private:
   ThreadPool pool_;
   World world_;
+  WorldSnapshot saved_;
   std::vector<BodyId> bodies_;
 };
 

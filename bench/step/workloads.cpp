@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "impinge/query/pair.h"
+#include "ragdolls.h"
+#include "rollback.h"
 
 namespace impinge::bench {
 namespace {
@@ -114,6 +116,7 @@ std::vector<double> overlap_depths(const std::vector<Piece>& pieces) {
   for (auto a = boxes.begin(); a != boxes.end(); ++a) {
     for (auto b = a + 1; b != boxes.end() && b->first.min.x <= a->first.max.x; ++b) {
       if (!overlaps(a->first, b->first) || (a->second->fixed && b->second->fixed)) continue;
+      if (a->second->parent == b->second - pieces.data() || b->second->parent == a->second - pieces.data()) continue;
       const double depth = closest_points(a->second->shape, a->second->pose, b->second->shape, b->second->pose).depth;
       if (depth > 0) depths.push_back(depth);
     }
@@ -154,6 +157,7 @@ void judge_heap(const std::vector<Piece>& pieces, Report& report) {
 }  // namespace
 
 int run_steps(const Options& options, Engine& engine) {
+  if (options.workload == "rollback") return run_rollback(options, engine);
   const bool is_pyramid = options.workload == "step-pyramid";
   const double size = options.smoke ? 0.02 : options.size;
   const auto scaled = [&](int count) { return static_cast<int>(std::ceil(count * size)); };
@@ -162,21 +166,30 @@ int run_steps(const Options& options, Engine& engine) {
   if (options.workload == "step-pile") pieces = pile(scaled(5000), Random(options.seed));
   if (options.workload == "step-terrain") pieces = terrain(scaled(400), false, Random(options.seed));
   if (options.workload == "step-logs") pieces = terrain(scaled(50), true, Random(options.seed));
+  if (options.workload == "step-ragdolls") pieces = ragdoll_heap(scaled(200), Random(options.seed));
   if (pieces.empty()) return unknown_workload(options);
   const Pose top_at_start = pieces.back().pose;
   engine.add(pieces);
 
   constexpr int steps = 600;
   Report report{.operations = steps};
-  report.timing = time_of([&] {
-    for (int i = 0; i < steps; ++i) engine.step();
-  });
+  const bool has_joints = pieces.back().parent >= 0;
+  double widest_gap = 0;
+  for (int i = 0; i < steps; ++i) {
+    const Timing took = time_of([&] { engine.step(); });
+    report.timing = {report.timing.cpu + took.cpu, report.timing.wall + took.wall};
+    if (has_joints) widest_gap = std::max(widest_gap, widest_joint_gap(pieces, engine));
+  }
 
   for (std::size_t i = 0; i < pieces.size(); ++i) pieces[i].pose = engine.pose(i);
   if (is_pyramid) {
     judge_pyramid(pieces, top_at_start, report);
   } else {
     judge_heap(pieces, report);
+  }
+  if (has_joints) {
+    report.check(widest_gap < 0.002);
+    report.notes.emplace_back("widest_joint_gap_mm", widest_gap * 1000);
   }
   report.print();
   return 0;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "impinge/shape/shape.h"
+#include "impinge/world/joint.h"
 #include "support/bench.h"
 
 namespace impinge::bench {
@@ -12,7 +12,9 @@ struct Piece {
   Shape shape;
   Pose pose;
   bool fixed = false;
-  Vec3 spin;  ///< rad/s at the start
+  Vec3 spin;        ///< rad/s at the start
+  int parent = -1;  ///< the piece that `joint`, a ball or a hinge with limits, holds it to. Those two do not collide
+  JointDef joint;
 };
 
 inline constexpr double step_dt = 1.0 / 60;
@@ -25,6 +27,8 @@ class Engine {
   virtual void add(const std::vector<Piece>& pieces) = 0;
   virtual void step() = 0;
   virtual Pose pose(std::size_t piece) const = 0;
+  virtual void save() = 0;
+  virtual void restore() = 0;
 };
 
 /// Times the workload, judges its quality from the poses alone, prints the report and returns the exit status.

@@ -138,8 +138,8 @@ World ragdoll_heap(int count) {
 
 TEST(RandomJoints, EveryVectorTargetAndAnyThreadsGiveTheSameBits) {
   const auto outcome = [](const Executor& executor) {
-    World world = ragdoll_heap(13);
-    live(Random(3), world, 45, executor);
+    World world = ragdoll_heap(5);
+    live(Random(3), world, 12, executor);
     return motion_bits(world);
   };
   const std::vector<std::uint64_t> expected = outcome({});

@@ -364,6 +364,20 @@ TEST(Joints, ABallBouncesOffALightPlateThatIsWeldedToTheWorld) {
   EXPECT_NEAR(velocity_of(world, shot).x, -3.2, 0.05);
 }
 
+TEST(Joints, AnElasticRodOnAHingeReboundsToItsHeight) {
+  World world;
+  add_fixed(world, Box{{0.1, 1, 0.05}}, {{-0.12, 0, -0.97}});
+  const BodyId rod = *world.add({.pose = {{0.5, 0, 0}}, .shape = Box{{0.5, 0.02, 0.02}}, .restitution = 1});
+  const JointId pivot = join(world, {.type = hinge, .b = rod, .axis = {0, 1, 0}});
+  run(world, 40);
+  double least = 2;
+  for (int i = 0; i < 30; ++i) {
+    run(world, 1);
+    least = std::min(least, world.joint_reading(pivot)->position);
+  }
+  EXPECT_NEAR(least, 0, 0.03);
+}
+
 TEST(Joints, BadOnesAreRefusedWithTheirCauseAndChangeNothing) {
   World world;
   const BodyId floor = add_fixed(world);

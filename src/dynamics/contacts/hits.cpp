@@ -32,6 +32,11 @@ constexpr std::size_t most_rounds = 64;
 constexpr std::size_t most_passes = 64;
 constexpr std::size_t affordable_rows = 16384;
 
+/// Each push on a link costs a solve of its articulation, so a bounce among more points than this ignores the joints.
+constexpr std::size_t most_rows_with_joints = 64;
+/// Joints that leave a point less than this share of its mobility hold it fast.
+constexpr double least_free_share = 1e-6;
+
 /// The closing speed past which a point will touch within the step, and faster than `least`.
 double hit_speed(const PatchPoint& point, double least, const StepSettings& settings) {
   return std::max(least, -point.depth / settings.dt - length(settings.gravity) * settings.dt);
@@ -64,16 +69,6 @@ HitKind kind_of(const WorldData& world, const Constraint& contact, const StepSet
 double shift_mobility(const WorldData& world, const Constraint& contact, const Vec3& direction) {
   if (world.locked.empty()) return world.masses[contact.a].inverse_mass + world.masses[contact.b].inverse_mass;
   return dot(velocity_from(world, contact.a, direction) + velocity_from(world, contact.b, direction), direction);
-}
-
-/// Gives B the impulse, and A its opposite.
-void exchange(WorldData& world, const Constraint& contact, const Vec3& impulse, const Vec3& spin_a,
-              const Vec3& spin_b) {
-  world.movements[contact.b].velocity += velocity_from(world, contact.b, impulse);
-  world.movements[contact.b].angular_velocity += spin_b;
-  if (!contact.two_sided) return;
-  world.movements[contact.a].velocity -= velocity_from(world, contact.a, impulse);
-  world.movements[contact.a].angular_velocity -= spin_a;
 }
 
 /// A point that is only near acts as a whole plane, which would also stop what passes by, like a peg over its hole.
@@ -147,6 +142,40 @@ void Hits::list_rows(const WorldData& world, std::span<const Constraint> constra
   }
 }
 
+/// Gives B the impulse, and A its opposite.
+void Hits::exchange(WorldData& world, const Constraint& contact, const Vec3& impulse, const Vec3& spin_a,
+                    const Vec3& spin_b) {
+  world.movements[contact.b].velocity += velocity_from(world, contact.b, impulse);
+  world.movements[contact.b].angular_velocity += spin_b;
+  if (contact.two_sided) {
+    world.movements[contact.a].velocity -= velocity_from(world, contact.a, impulse);
+    world.movements[contact.a].angular_velocity -= spin_a;
+  }
+  if (!feels_joints_ || impulse == Vec3{}) return;
+  for (const std::uint32_t body : {contact.a, contact.b}) joints_.project(world, body);
+}
+
+double Hits::closing_speed(const WorldData& world, const Constraint& contact, const Row& row) {
+  const Movement& a = world.movements[contact.a];
+  const Movement& b = world.movements[contact.b];
+  return dot(a.velocity - b.velocity, row.normal) + dot(a.angular_velocity, row.turn_a) -
+         dot(b.angular_velocity, row.turn_b);
+}
+
+/// A link is as heavy as its joints make it. That is found by trial: a push, and the same back.
+void Hits::weigh_linked_rows(WorldData& world, std::span<const Constraint> constraints) {
+  for (Row& row : rows_) {
+    const Constraint& contact = constraints[row.constraint];
+    const bool is_a_linked = joints_.project(world, contact.a);
+    if ((!joints_.project(world, contact.b) && !is_a_linked) || row.mass == 0) continue;
+    const double before = closing_speed(world, contact, row);
+    exchange(world, contact, row.normal * row.mass, row.spin_a * row.mass, row.spin_b * row.mass);
+    const double share = before - closing_speed(world, contact, row);
+    exchange(world, contact, row.normal * -row.mass, row.spin_a * -row.mass, row.spin_b * -row.mass);
+    row.mass = share > least_free_share ? row.mass / share : 0;
+  }
+}
+
 /// Friction at the middle of the load on one patch. It never does more than stop the slip.
 void Hits::rub(WorldData& world, const Constraint& contact, std::span<const Row> rows) {
   double load = 0;
@@ -174,12 +203,7 @@ void Hits::rub(WorldData& world, const Constraint& contact, std::span<const Row>
 
 /// Returns whether anything was hit.
 bool Hits::bounce_once(WorldData& world, std::span<const Constraint> constraints, int passes) {
-  const auto closing = [&](const Row& row) {
-    const Movement& a = world.movements[constraints[row.constraint].a];
-    const Movement& b = world.movements[constraints[row.constraint].b];
-    return dot(a.velocity - b.velocity, row.normal) + dot(a.angular_velocity, row.turn_a) -
-           dot(b.angular_velocity, row.turn_b);
-  };
+  const auto closing = [&](const Row& row) { return closing_speed(world, constraints[row.constraint], row); };
   const auto push = [&](Row& row, double impulse) {
     exchange(world, constraints[row.constraint], row.normal * impulse, row.spin_a * impulse, row.spin_b * impulse);
     row.impulse += impulse;
@@ -234,7 +258,7 @@ bool Hits::note_meeting(WorldData& world, std::span<Constraint> of_pair, const S
 }
 
 void Hits::begin(WorldData& world, std::span<const std::uint32_t> awake, std::span<Constraint> constraints,
-                 const StepSettings& settings, const Executor& executor) {
+                 std::span<JointBatch> joints, const StepSettings& settings, const Executor& executor) {
   grow_to(kinds_, world.patches.slot_count());
   grow_to(restitutions_, world.body_slots());
   grow_to(bounced_, world.pairs.slot_count());
@@ -273,10 +297,16 @@ void Hits::begin(WorldData& world, std::span<const std::uint32_t> awake, std::sp
   if (!bounces) return;
 
   list_rows(world, constraints, settings);
+  feels_joints_ = !joints.empty() && rows_.size() <= most_rows_with_joints;
+  if (feels_joints_) {
+    joints_.begin(world, joints, settings);
+    weigh_linked_rows(world, constraints);
+  }
   const std::size_t effort = affordable_rows / rows_.size();
   const auto passes = static_cast<int>(std::clamp<std::size_t>(effort, 8, most_passes));
   std::size_t rounds = std::clamp<std::size_t>(effort / 4, 1, most_rounds);
   while (rounds > 0 && bounce_once(world, constraints, passes)) --rounds;
+  joints_.finish(world);
   for (const Row& row : rows_)
     restitutions_[constraints[row.constraint].a] = restitutions_[constraints[row.constraint].b] = 0;
   has_bounced_ = true;

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "dynamics/joints/joint_response.h"
 #include "dynamics/solver/constraint.h"
 #include "impinge/dynamics/step.h"
 #include "world/world_data.h"
@@ -16,7 +17,7 @@ class Hits {
   /// Notes the pairs that are about to meet, and changes the velocities of the bodies that bounce. It leaves out the
   /// contacts of a body in flight with ground that it will only pass close by.
   void begin(WorldData& world, std::span<const std::uint32_t> awake, std::span<Constraint> constraints,
-             const StepSettings& settings, const Executor& executor);
+             std::span<JointBatch> joints, const StepSettings& settings, const Executor& executor);
 
   /// After the solver: raises an event for each pair that did meet, and gives this step's begin events their impulses.
   /// `pushed` is by patch.
@@ -44,6 +45,10 @@ class Hits {
 
   bool note_meeting(WorldData& world, std::span<Constraint> of_pair, const StepSettings& settings);
   void list_rows(const WorldData& world, std::span<const Constraint> constraints, const StepSettings& settings);
+  void weigh_linked_rows(WorldData& world, std::span<const Constraint> constraints);
+  static double closing_speed(const WorldData& world, const Constraint& contact, const Row& row);
+  void exchange(WorldData& world, const Constraint& contact, const Vec3& impulse, const Vec3& spin_a,
+                const Vec3& spin_b);
   bool bounce_once(WorldData& world, std::span<const Constraint> constraints, int passes);
   void rub(WorldData& world, const Constraint& contact, std::span<const Row> rows);
 
@@ -53,6 +58,8 @@ class Hits {
   std::vector<double> restitutions_;  // by body index, the most of a hit that reaches it; otherwise 0
   std::vector<double> bounced_;       // by record, the impulse so far; 0 between steps
   std::vector<Meeting> meetings_;
+  JointResponse joints_;
+  bool feels_joints_ = false;
   bool has_bounced_ = false;
 };
 

@@ -102,11 +102,14 @@ struct RowOf : RowGiven<N> {
 };
 
 enum class JointPass {
-  prepare,     ///< changes no body
-  warm_start,  ///< gives the contacts their first sight of the joints
-  push,        ///< gives the velocities that keep the joints closed, and moves the links by them
-  relax,       ///< finds the rows anew, and takes away the speed along them
-  close,       ///< moves the links until the joints are closed, and changes no velocity
+  prepare,           ///< changes no body
+  warm_start,        ///< solves them before the contacts, which would otherwise see any jolt of the last sub-step again
+  rewarm,            ///< the same, unless the batch is crowded
+  push,              ///< gives the velocities that keep the joints closed, and moves the links by them
+  relax,             ///< finds the rows anew, and takes away the speed along them
+  close,             ///< moves the links until the joints are closed, and changes no velocity
+  prepare_response,  ///< for the rows that are held, alone
+  respond,           ///< takes away the speed along those
 };
 
 struct JointContext {

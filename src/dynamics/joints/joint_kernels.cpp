@@ -209,6 +209,23 @@ void close_gaps(const Linkage& linkage) {
   }
 }
 
+void prepare_response(const Linkage& linkage) {
+  measure(linkage);
+  for_each_row(linkage, [](const JointLayout&, Joint&, RowKind kind, JointRow& row) {
+    row.is_solved = splat(kind.law == Law::held ? 1 : 0);
+    row.compliance = row.target = splat(0);
+  });
+  factor(linkage);
+}
+
+void respond(const Linkage& linkage) {
+  for_each_link(linkage, [](const LinkLayout&, Link& link) { link.applied = no_motion(); });
+  for_each_row(linkage, [](const JointLayout&, Joint&, RowKind, JointRow& row) { row.step = splat(0); });
+  take_velocities(linkage, false);
+  solve_rows(linkage);
+  give_velocities(linkage, false);
+}
+
 }  // namespace
 
 void run_joints_on_target(JointPass pass, JointBatch& batch, const JointContext& context) {
@@ -223,6 +240,9 @@ void run_joints_on_target(JointPass pass, JointBatch& batch, const JointContext&
   switch (pass) {
     case JointPass::prepare:
       return prepare(linkage);
+    case JointPass::rewarm:
+      if (batch.is_crowded) return;
+      [[fallthrough]];
     case JointPass::warm_start:
     case JointPass::push:
       return push(linkage);
@@ -230,6 +250,10 @@ void run_joints_on_target(JointPass pass, JointBatch& batch, const JointContext&
       return relax(linkage);
     case JointPass::close:
       return close_gaps(linkage);
+    case JointPass::prepare_response:
+      return prepare_response(linkage);
+    case JointPass::respond:
+      return respond(linkage);
   }
 }
 

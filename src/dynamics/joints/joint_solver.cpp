@@ -140,7 +140,7 @@ void JointSolver::load(const WorldData& world, std::size_t tier, Movers& movers,
     const std::span hefts = std::span(hefts_).subspan(static_cast<std::size_t>(batch.slots - slots_.data()));
     for (std::size_t lane = 0; lane < width_; ++lane) {
       const BatchLane view(batch, lane, width_);
-      fill_lane(view, batch.slots + lane, hefts, world, movers, settings);
+      fill_lane(view, batch.slots + lane, hefts, world, &movers, settings);
       batch.tolerance[lane] = widest_gap;
       for (const std::uint32_t body : view.of.bodies) {
         if (body != BodyId::none)

@@ -18,6 +18,7 @@ class JointSolver {
 
   /// Sorts them into batches.
   void arrange(const WorldData& world, const Tiers& tiers);
+  std::span<JointBatch> batches() { return batches_; }
 
   /// `load`, `run` and `store` work on one tier, whose `settings` these are.
   void load(const WorldData& world, std::size_t tier, Movers& movers, const StepSettings& settings,

@@ -16,19 +16,15 @@ Vec3 centre_in_body(const WorldData& world, BodyId body) {
 }
 
 LinkGiven<Scalars> given_link(const WorldData& world, const Articulation& of, std::size_t link,
-                              const SpinFactor& factor) {
+                              const SpinFactor* factor) {
   const Mat3 none = Mat3::diagonal({});
   if (of.links[link].is_ground) return {place_of(world, of, link), 0, no_bound, none, none, Mat3{}, none};
   const std::uint32_t body = of.bodies[link];
   const BodyMass& mass = world.masses[body];
-  const Mat3 from_spin = factor_matrix(factor);
-  return {place_of(world, of, link),
-          mass.inverse_mass,
-          mass.radius,
-          mass.inertia,
-          mass.inverse_inertia,
-          from_spin,
-          transposed(from_spin) * inertia_in_world(world, body)};
+  const Mat3 from_spin = factor != nullptr ? factor_matrix(*factor) : Mat3{};
+  const Mat3 to_spin = factor != nullptr ? transposed(from_spin) * inertia_in_world(world, body) : Mat3{};
+  return {place_of(world, of, link), mass.inverse_mass, mass.radius, mass.inertia,
+          mass.inverse_inertia,      from_spin,         to_spin};
 }
 
 JointGiven<Scalars> given_joint(const WorldData& world, const JointState& joint, double dt) {
@@ -129,14 +125,15 @@ double give_of(const WorldData& world, BodyId body, const Pose& frame) {
 }
 
 void fill_lane(const BatchLane& lane, std::uint32_t* slots, std::span<Heft> hefts, const WorldData& world,
-               const Movers& movers, const StepSettings& settings) {
+               const Movers* movers, const StepSettings& settings) {
   const Articulation& of = lane.of;
   const double substep = settings.dt / settings.substeps;
   for (std::size_t link = 0; link < of.links.size(); ++link) {
-    const std::uint32_t slot =
-        of.bodies[link] == BodyId::none ? Movers::still_slot : movers.slot_of(world, of.bodies[link]);
-    slots[link * lane.links.width] = slot;
-    lane.links.put(link, given_link(world, of, link, movers.factor(slot)));
+    const std::uint32_t body = of.bodies[link];
+    std::uint32_t& slot = slots[link * lane.links.width];
+    slot = static_cast<std::uint32_t>(link * lane.links.width + lane.links.lane);
+    if (movers != nullptr) slot = body == BodyId::none ? Movers::still_slot : movers->slot_of(world, body);
+    lane.links.put(link, given_link(world, of, link, movers != nullptr ? &movers->factor(slot) : nullptr));
   }
   std::optional<Heft> whole;
   for (std::size_t i = 0; i < of.joints.size(); ++i) {

@@ -64,8 +64,9 @@ LinkPlace<Scalars> place_of(const WorldData& world, const Articulation& of, std:
 /// See `JointGiven::give_a`.
 double give_of(const WorldData& world, BodyId body, const Pose& frame);
 
-/// `slots` is the lane's first, and `hefts` has room for its links. `settings` are those of its tier.
+/// `slots` is the lane's first, and `hefts` has room for its links. `settings` are those of its tier. With no
+/// `movers`, the slots count the links and lanes, and hold angular velocities as they are.
 void fill_lane(const BatchLane& lane, std::uint32_t* slots, std::span<Heft> hefts, const WorldData& world,
-               const Movers& movers, const StepSettings& settings);
+               const Movers* movers, const StepSettings& settings);
 
 }  // namespace impinge::detail

@@ -28,11 +28,11 @@ void Solver::solve(WorldData& world, std::size_t tier, std::span<const Constrain
   };
   for (std::uint32_t substep = 0; substep < settings.substeps; ++substep) {
     movers.accelerate(substep == 0, executor);
-    if (substep == 0 && colouring_.batch_count() > 0) {
+    if (substep == 0) {
       run(BatchPass::warm_start, executor);
       rollers_.warm_start();
-      hold(JointPass::warm_start);
     }
+    if (colouring_.batch_count() > 0) hold(substep < 2 ? JointPass::warm_start : JointPass::rewarm);
     run(BatchPass::push, executor);
     hold(JointPass::push);
     movers.travel(settings.dt / settings.substeps, executor);
