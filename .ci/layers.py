@@ -15,6 +15,7 @@ CORE = {
     "query": ["shape"],
     "world": ["query"],
     "dynamics": ["world"],
+    "character": ["dynamics"],
     "vehicle": ["spatial"],
     "robot": ["dynamics"],
 }
@@ -24,7 +25,7 @@ USES = CORE | {
     "json": ["text"],
     "files": ["text"],
     "mesh_file": ["shape", "files", "json"],
-    "scene": ["dynamics", "vehicle", "mesh_file"],
+    "scene": ["character", "vehicle", "mesh_file"],
     "robot_file": ["robot", "mesh_file"],
     "model": ["shape"],
     "meshing": ["base"],

@@ -7,7 +7,7 @@ else()
   endif()
 endif()
 
-impinge_add_library(core base spatial solid shape query world dynamics vehicle robot)
+impinge_add_library(core base spatial solid shape query world dynamics character vehicle robot)
 target_link_libraries(impinge_core PRIVATE hwy::hwy)
 if(IMPINGE_QHULL)
   target_link_libraries(impinge_core PRIVATE Qhull::qhull_r)

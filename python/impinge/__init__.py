@@ -5,6 +5,7 @@ read or written OSError.
 """
 
 from . import _native, batch, vehicle
+from .character import Character, CharacterMove, CharacterTouch
 from .check import Element, UncheckedWarning, clash
 from .joints import Joint, JointBreak, JointId, JointOptions, JointReading, JointSettings, Motor, Spring
 from .models import InspectedElement, Inspection, Label, Opening, OpeningSchedule, inspect, openings
@@ -61,14 +62,14 @@ vector_target = _native.vector_target
 """The instruction set that the vector kernels use on this processor. No result depends on it."""
 
 __all__ = [
-    "Body", "BodyContacts", "BodyId", "BodyOptions", "Box", "Capsule", "CastHit", "Change", "Clash", "ClashReport",
-    "Collision", "Compound", "Cone", "Contact", "ContactConstraint", "ContactEdit", "ContactEvent", "ConvexHull",
-    "Cylinder", "Drawing", "Element", "Ellipsoid", "Feature", "Fix", "Group", "HalfSpace", "HeightField",
-    "InspectedElement", "Inspection", "Joint", "JointBreak", "JointId", "JointOptions", "JointReading", "JointSettings",
-    "Label", "MassProperties", "Material", "Mesh", "Motion", "Motor", "Note", "Opening", "OpeningSchedule",
-    "PointCloud", "PointOnShape", "Pose", "PoseLike", "QueryOptions", "Ray", "RayHit", "Scaled", "Shape", "ShapeLike",
-    "Snapshot", "Solution", "Sphere", "Spring", "Triangle", "TriangleMaterials", "Unchecked", "UncheckedWarning",
-    "World", "batch", "cast_ray", "cast_ray_all", "cast_shape", "clash", "closest_point", "closest_points",
-    "contact_tangents", "contacts", "inspect", "intersects", "openings", "solve_contacts", "time_of_impact",
-    "vector_target", "vehicle",
+    "Body", "BodyContacts", "BodyId", "BodyOptions", "Box", "Capsule", "CastHit", "Change", "Character",
+    "CharacterMove", "CharacterTouch", "Clash", "ClashReport", "Collision", "Compound", "Cone", "Contact",
+    "ContactConstraint", "ContactEdit", "ContactEvent", "ConvexHull", "Cylinder", "Drawing", "Element", "Ellipsoid",
+    "Feature", "Fix", "Group", "HalfSpace", "HeightField", "InspectedElement", "Inspection", "Joint", "JointBreak",
+    "JointId", "JointOptions", "JointReading", "JointSettings", "Label", "MassProperties", "Material", "Mesh", "Motion",
+    "Motor", "Note", "Opening", "OpeningSchedule", "PointCloud", "PointOnShape", "Pose", "PoseLike", "QueryOptions",
+    "Ray", "RayHit", "Scaled", "Shape", "ShapeLike", "Snapshot", "Solution", "Sphere", "Spring", "Triangle",
+    "TriangleMaterials", "Unchecked", "UncheckedWarning", "World", "batch", "cast_ray", "cast_ray_all", "cast_shape",
+    "clash", "closest_point", "closest_points", "contact_tangents", "contacts", "inspect", "intersects", "openings",
+    "solve_contacts", "time_of_impact", "vector_target", "vehicle",
 ]  # fmt: skip

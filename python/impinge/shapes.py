@@ -77,7 +77,7 @@ class Shape:
         return result
 
     def triangles(self, segments: int = 32, plane_size: float = 100) -> tuple[Floats, NDArray[np.uint32]]:
-        """Vertices and faces, for drawing. A circle gets `segments` sides, and a half-space a square of `plane_size`."""
+        """Vertices and faces to draw. A circle gets `segments` sides, and a half-space a square of `plane_size`."""
         return self._held.triangles(segments, plane_size)
 
     def _arguments(self) -> tuple[Any, ...]:
@@ -314,7 +314,7 @@ class PointCloud(Shape, type_name="points"):
 
 
 class Scaled(Shape, type_name="scaled"):
-    """A mesh or a height field at a scale, which shares the original's triangles and trees. `Shape.scaled` makes one."""
+    """A mesh or a height field at a scale, which shares the original's data. `Shape.scaled` makes one."""
 
     __slots__ = ("_original",)
     scale = Argument[Floats](1)
@@ -330,7 +330,7 @@ class Scaled(Shape, type_name="scaled"):
         return self._original
 
     def _arguments(self) -> tuple[Any, ...]:
-        return self.shape, self.scale
+        return self.shape, self._held.arguments()[1]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Shape.scaled, self._arguments()
@@ -343,8 +343,8 @@ class Material(NamedTuple):
     restitution: float | None = None
 
 
-def _material(given: Any = ()) -> Material:
-    return Material(*given)
+def _with_material(child: Any) -> Any:
+    return child if len(child) == 3 and isinstance(child[2], Material) else (*child, Material())
 
 
 class Compound(Shape, type_name="compound"):
@@ -354,7 +354,7 @@ class Compound(Shape, type_name="compound"):
 
     def __init__(self, children: Iterable[tuple[ShapeLike, PoseLike] | tuple[ShapeLike, PoseLike, Material]]) -> None:
         try:
-            parts = [(held(shape), pose, *_material(*more)) for shape, pose, *more in children]
+            parts = [(held(shape), pose, *material) for shape, pose, material in map(_with_material, children)]
         except TypeError:
             raise ValueError("each child must be a shape and its pose, and perhaps a Material") from None
         super().__init__(parts)

@@ -7,10 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
+
+from numpy.typing import ArrayLike
 
 from . import _native
-from ._arguments import as_list
+from ._arguments import as_floats, as_list, as_number, require
+from .pose import Floats
 
 Point: TypeAlias = tuple[float, float]
 
@@ -25,6 +28,10 @@ class Body:
     forward_speed: float = 0
     lateral_speed: float = 0
     """Positive to the car's left."""
+    mass: float | None = None
+    """Kilograms; 1000 if it is None."""
+    shape: Shape | None = None
+    """Its own, in place of the one that a function is given."""
 
 
 class Shape(NamedTuple):
@@ -62,7 +69,41 @@ class FieldResult(NamedTuple):
     """The deepest overlap that is left. It is below a millionth of the radius unless the passes ran out."""
 
 
+class BarrierContact(NamedTuple):
+    """A contact of the car at an index, as a, with the segment that starts at a point of a barrier."""
+
+    car: int
+    barrier: int
+    segment: int
+    contact: Contact
+
+
+class TrackResult(NamedTuple):
+    """What `advance` did."""
+
+    contacts: list[FieldContact]
+    remaining_depth: float
+    barrier_contacts: list[BarrierContact]
+
+
+class Barriers:
+    """The walls of a track: polylines, each an (n, 2) array, that never move and count as infinitely heavy."""
+
+    def __init__(self, polylines: Iterable[ArrayLike] = ()) -> None:
+        self._polylines = [as_floats(line, "a barrier").copy() for line in as_list(polylines, "polylines")]
+        self._held = _native.Barriers(self._polylines)
+
+    @property
+    def polylines(self) -> list[Floats]:
+        """A copy of them."""
+        return [line.copy() for line in self._polylines]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Barriers, (self._polylines,)
+
+
 _CAR = Shape()
+_NO_BARRIERS = Barriers()
 
 
 def velocity(body: Body) -> Point:
@@ -103,8 +144,34 @@ def resolve_all(
     field: Iterable[Body], shape: Shape = _CAR, restitution: float = 0, max_passes: int = 100
 ) -> FieldResult:
     """Separates a whole field. The order of the cars changes no result."""
+    return FieldResult(*_separate(field, shape, restitution, max_passes, _NO_BARRIERS, None)[:2])
+
+
+def advance(
+    field: Iterable[Body],
+    dt: float,
+    shape: Shape = _CAR,
+    restitution: float = 0,
+    max_passes: int = 100,
+    barriers: Barriers = _NO_BARRIERS,
+) -> TrackResult:
+    """Moves a field on by `dt` seconds and separates it. No car passes through another, or crosses a barrier.
+
+    If you move the cars yourself, a `dt` of 0 only separates them.
+    """
+    require(barriers, Barriers, "barriers")
+    return _separate(field, shape, restitution, max_passes, barriers, as_number(dt, "dt") or None)
+
+
+def _separate(
+    field: Iterable[Body], shape: Shape, restitution: float, max_passes: int, barriers: Barriers, dt: float | None
+) -> TrackResult:
     cars = tuple(as_list(field, "field"))
     if len(set(map(id, cars))) < len(cars):
         raise ValueError("a car is in the field twice")
-    contacts, remaining = _native.cars_resolve_all(cars, shape, restitution, max_passes)
-    return FieldResult([FieldContact(a, b, Contact(*raw)) for a, b, raw in contacts], remaining)
+    pairs, remaining, walls = _native.cars_resolve_all(cars, shape, restitution, max_passes, barriers._held, dt)
+    return TrackResult(
+        [FieldContact(a, b, Contact(*raw)) for a, b, raw in pairs],
+        remaining,
+        [BarrierContact(car, barrier, segment, Contact(*raw)) for car, barrier, segment, raw in walls],
+    )

@@ -14,6 +14,7 @@ void bind_joints(pybind11::module_& module);
 void bind_stepping(pybind11::module_& module);
 void bind_world_queries(pybind11::module_& module);
 void bind_solver(pybind11::module_& module);
+void bind_characters(pybind11::module_& module);
 void bind_vehicles(pybind11::module_& module);
 void bind_report(pybind11::module_& module);
 void bind_check(pybind11::module_& module);

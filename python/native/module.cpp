@@ -15,6 +15,7 @@ PYBIND11_MODULE(_native, module) {
   bind_stepping(module);
   bind_world_queries(module);
   bind_solver(module);
+  bind_characters(module);
   bind_vehicles(module);
   bind_report(module);
   bind_check(module);

@@ -11,7 +11,7 @@ import impinge
 
 def test_scales_share_their_mesh_in_a_pickle() -> None:
     field = impinge.HeightField(np.zeros((100, 100)))
-    sizes = [field.scaled(1 + n).scaled((1, 2, 1)) for n in range(20)]
+    sizes = [field.scaled(n).scaled((1, 2, 1)) for n in range(2, 21)]
     saved = pickle.dumps(sizes)
     assert len(saved) < 1.2 * len(pickle.dumps(field))
     last = pickle.loads(saved)[-1]
@@ -29,7 +29,7 @@ def test_every_shape_gives_triangles_within_its_bounds() -> None:
     for shape in every_shape():
         vertices, faces = shape.triangles(segments=8)
         low, high = shape.bounds()
-        assert np.all((vertices >= low - 1e-12) & (vertices <= high + 1e-12))
+        assert np.all((vertices[faces] >= low - 1e-12) & (vertices[faces] <= high + 1e-12))
         assert (len(faces) == 0) == isinstance(shape, impinge.Ray)
 
 

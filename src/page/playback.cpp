@@ -68,7 +68,7 @@ class DrawnShapes {
   nlohmann::json sized(const Shape& unit, Vec3 size, double slenderness = 0) {
     for (std::size_t axis = 0; axis < 3; ++axis) size[axis] = size[axis] > 0 ? size[axis] : thinnest;
     nlohmann::json part = mesh_of(unit, Key{nullptr, unit.index(), slenderness}, size);
-    part["smooth"] = !std::holds_alternative<Box>(unit);
+    part["smooth"] = true;
     return part;
   }
 

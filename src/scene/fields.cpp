@@ -117,6 +117,11 @@ void Fields::operator()(const char* key, Shape& shape) {
   if (const JsonPlace member = find(key)) shape = shape_from_json(member, reading_->folder, reading_->shapes);
 }
 
+JsonPlace Fields::raw(const char* key, const nlohmann::ordered_json& value) {
+  if (to_ != nullptr && !value.is_null()) (*to_)[key] = value;
+  return find(key);
+}
+
 std::size_t Fields::choose(const char* key, std::size_t value, std::span<const std::string_view> names) {
   // A state that was filled by hand can hold any number. Reading will refuse it.
   std::string name = value < names.size() ? std::string(names[value]) : std::to_string(value);

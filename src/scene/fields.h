@@ -80,6 +80,9 @@ class Fields {
     if (wants(key, value.has_value())) describe(value ? *value : value.emplace());
   }
 
+  /// A value of any form. Writes `value` unless it is null, and gives what there is to read.
+  JsonPlace raw(const char* key, const nlohmann::ordered_json& value);
+
   /// A list of exactly these numbers.
   void numbers(const char* key, std::initializer_list<double*> values);
   void indices(const char* key, std::initializer_list<std::uint32_t*> values);

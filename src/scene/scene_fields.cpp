@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "scene/vehicle_fields.h"
 #include "scene/world_fields.h"
 
 namespace impinge::detail {
@@ -23,37 +24,6 @@ void describe_scene_body(Fields& fields, SceneBody& body) {
   fields("name", body.name);
   describe_body(fields, body.def);
   fields("ignore", body.ignore);
-}
-
-void describe_vehicles(Fields& fields, Scene& scene) {
-  fields.object("vehicle_shape", [&](Fields& inner) {
-    inner("radius", scene.vehicle_shape.radius);
-    inner("half_length", scene.vehicle_shape.half_length);
-    inner.check(validate(scene.vehicle_shape));
-  });
-
-  vehicle::FieldOptions& options = scene.vehicle_options;
-  fields("vehicle_restitution", options.restitution);
-  std::uint64_t passes = options.max_passes;
-  fields("vehicle_max_passes", passes);
-  options.max_passes = passes;
-  const Result<vehicle::FieldResult> tried = vehicle::resolve_all({}, {}, options);
-  if (!tried) fields.fail("vehicle_" + tried.error().message);
-
-  fields.objects("vehicles", scene.vehicles.size(), [&](Fields& inner, std::size_t index) {
-    if (inner.is_reading()) {
-      scene.vehicles.emplace_back();
-      scene.vehicle_names.emplace_back();
-    }
-    vehicle::Body& car = scene.vehicles[index];
-    inner.require("name");
-    inner("name", scene.vehicle_names[index]);
-    inner.numbers("position", {&car.position.x, &car.position.y});
-    inner("heading", car.heading);
-    inner("forward_speed", car.forward_speed);
-    inner("lateral_speed", car.lateral_speed);
-    inner.check(validate(car));
-  });
 }
 
 }  // namespace

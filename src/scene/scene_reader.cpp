@@ -3,6 +3,7 @@
 
 #include "files/files.h"
 #include "impinge/scene/scene.h"
+#include "scene/character_fields.h"
 #include "scene/scene_fields.h"
 #include "scene/world_fields.h"
 #include "text/characters.h"
@@ -125,6 +126,7 @@ Result<Scene> scene_at(const JsonPlace& root, const std::filesystem::path& folde
   Reading reading{.folder = folder};
   Fields fields(root, reading, false);
   describe_scene(fields, scene, given);
+  fields.ignore("characters");
   fields.ignore("touching");
   fields.ignore("events");
   fields.ignore("breaks");
@@ -140,8 +142,10 @@ Result<Scene> scene_at(const JsonPlace& root, const std::filesystem::path& folde
   fields.check(check_names("joints", names));
   fields.check(check_names("vehicles", scene.vehicle_names));
 
-  scene.warnings = std::move(reading.warnings);
   if (const Result<> made = make_world(scene, given, state, root.value()); !made) return made.error();
+  // So far, only a state that was set aside has given a warning.
+  read_characters(fields, scene, state && scene.warnings.empty());
+  scene.warnings.insert(scene.warnings.begin(), reading.warnings.begin(), reading.warnings.end());
   return scene;
 }
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "impinge/scene/scene.h"
+#include "scene/character_fields.h"
 #include "scene/scene_fields.h"
 #include "scene/world_fields.h"
 #include "text/characters.h"
@@ -131,6 +132,7 @@ Result<std::string> scene_text(const Scene& scene, const std::optional<std::span
   nlohmann::ordered_json document;
   Fields fields(document);
   describe_scene(fields, copy, shown);
+  if (const Result<> written = write_characters(fields, scene, names); !written) return written.error();
   write_touching(fields, std::move(copy.world), names);
   if (events) write_events(fields, *events, scene.world, names);
   if (events) write_breaks(fields, breaks, scene.world, joint_names);

@@ -6,7 +6,7 @@
 #include "base/ranges.h"
 #include "base/tolerances.h"
 #include "impinge/vehicle/vehicle.h"
-#include "vehicle/car.h"
+#include "vehicle/barriers.h"
 
 namespace impinge::vehicle {
 
@@ -19,8 +19,7 @@ constexpr std::size_t blame_passes = 4;
 
 struct Entrant {
   Car car;
-  std::size_t index = 0;  ///< in the caller's field
-  double place = 0;       ///< along the sweep, when the pass began
+  double place = 0;  ///< along the sweep, when the pass began
 };
 
 /// Sorts along the axis on which the field is longer, so that few cars are abreast.
@@ -36,18 +35,19 @@ void sort_for_sweep(std::vector<Entrant>& entrants) {
   const bool along_x = high.x - low.x >= high.y - low.y;
   for (Entrant& entrant : entrants) entrant.place = along_x ? entrant.car.body.position.x : entrant.car.body.position.y;
   std::stable_sort(entrants.begin(), entrants.end(), [](const Entrant& a, const Entrant& b) {
-    return a.place != b.place ? a.place < b.place : comes_before(a.car.body, b.car.body);
+    return a.place != b.place ? a.place < b.place : comes_before(a.car, b.car);
   });
 }
 
 /// Finds every overlap if `visit` moves nothing. One that a move creates may be left for the next pass.
 template <typename Visit>
-void for_each_overlap(std::vector<Entrant>& entrants, const Shape& shape, Visit visit) {
+void for_each_overlap(std::vector<Entrant>& entrants, Visit visit) {
   sort_for_sweep(entrants);
-  const double reach = 2 * (shape.radius + shape.half_length);
+  double reach = 0;
+  for (const Entrant& one : entrants) reach = std::max(reach, 2 * (one.car.shape.radius + one.car.shape.half_length));
   for (auto a = entrants.begin(); a != entrants.end(); ++a) {
     for (auto b = a + 1; b != entrants.end() && b->place - a->place <= reach; ++b) {
-      if (const auto contact = deepest_overlap(a->car, b->car, shape)) visit(*a, *b, *contact);
+      if (const auto contact = deepest_overlap(a->car, b->car)) visit(a->car, b->car, *contact);
     }
   }
 }
@@ -64,34 +64,60 @@ Result<> validate_field(std::span<const Body> field, const Shape& shape, const F
   return {};
 }
 
-}  // namespace
+/// What a barrier keeps one car from doing is left to the other.
+void move_apart_within(Marshal& marshal, Car& a, Car& b, const Parting& parting) {
+  if (!marshal.has_barriers()) return move_apart(a, b, parting);
+  const auto shortfall = [&](Car& car, const Vec2& way, double distance) {
+    if (!(distance > 0)) return 0.0;
+    const Vec2 goal = car.body.position + way * distance;
+    marshal.shift(car, way * distance);
+    return std::clamp(dot(goal - car.body.position, way), 0.0, distance);
+  };
+  const double of_a = shortfall(a, -parting.direction, parting.for_a);
+  const double of_b = shortfall(b, parting.direction, parting.for_b + of_a);
+  shortfall(a, -parting.direction, of_b);
+}
 
-Result<FieldResult> resolve_all(std::span<Body> field, const Shape& shape, const FieldOptions& options) {
-  if (const Result<> valid = validate_field(field, shape, options); !valid) return valid.error();
+/// With `knocks`, the barriers change lateral speeds too.
+FieldResult separate_field(std::span<Body> field, const Shape& shape, const FieldOptions& options, Marshal& marshal,
+                           bool knocks) {
   std::vector<Entrant> entrants;
   entrants.reserve(field.size());
-  for (const Body& body : field) entrants.push_back({Car(body), entrants.size()});
+  for (const Body& body : field) entrants.push_back({Car(body, shape, entrants.size())});
+  for (Entrant& entrant : entrants) marshal.clear(entrant.car, knocks);
 
   std::map<std::pair<std::size_t, std::size_t>, Contact> first_contacts;
   bool moved = true;
   for (std::size_t pass = 0; moved && pass < options.max_passes; ++pass) {
     moved = false;
-    for_each_overlap(entrants, shape, [&](Entrant& a, Entrant& b, const Contact& contact) {
-      if (pass > 0 && contact.depth < tolerance::settled_discs * shape.radius) return;
+    for_each_overlap(entrants, [&](Car& a, Car& b, const Contact& contact) {
+      if (pass > 0 && contact.depth < tolerance::settled_discs * std::min(a.shape.radius, b.shape.radius)) return;
       moved = true;
       first_contacts.try_emplace(std::minmax(a.index, b.index), a.index < b.index ? contact : reversed(contact));
-      if (pass >= blame_passes) return push_clear(a.car, b.car, shape);
-      share_separation(a.car, b.car, contact);
-      if (pass == 0) exchange_lateral_speed(a.car, b.car, contact, options.restitution);
+      move_apart_within(marshal, a, b, pass < blame_passes ? parting_by_blame(a, b, contact) : parting_clear(a, b));
+      if (pass == 0) exchange_lateral_speed(a, b, contact, options.restitution);
     });
   }
 
   FieldResult result;
   for (const auto& [pair, contact] : first_contacts) result.contacts.push_back({pair.first, pair.second, contact});
-  for_each_overlap(entrants, shape, [&](const Entrant&, const Entrant&, const Contact& contact) {
+  for_each_overlap(entrants, [&](const Car&, const Car&, const Contact& contact) {
     result.remaining_depth = std::max(result.remaining_depth, contact.depth);
   });
-  for (const Entrant& entrant : entrants) field[entrant.index] = entrant.car.body;
+  for (const Entrant& entrant : entrants) {
+    result.remaining_depth = std::max(result.remaining_depth, marshal.overlap(entrant.car));
+    field[entrant.car.index] = entrant.car.body;
+  }
+  return result;
+}
+
+}  // namespace
+
+Result<FieldResult> resolve_all(std::span<Body> field, const Shape& shape, const FieldOptions& options) {
+  if (const Result<> valid = validate_field(field, shape, options); !valid) return valid.error();
+  Marshal marshal(options);
+  FieldResult result = separate_field(field, shape, options, marshal, true);
+  result.barrier_contacts = marshal.contacts();
   return result;
 }
 
@@ -100,21 +126,29 @@ Result<FieldResult> advance(std::span<Body> field, const Shape& shape, double dt
   if (const Result<> valid = validate_ranges({{"dt", dt, Allowed::not_negative}}); !valid) return valid.error();
   Vec2 low = field.empty() ? Vec2{} : velocity(field.front());
   Vec2 high = low;
+  double least_radius = Aabb::unbounded;
   for (const Body& body : field) {
+    least_radius = std::min(least_radius, body.shape.value_or(shape).radius);
     const Vec2 v = velocity(body);
     low = {std::min(low.x, v.x), std::min(low.y, v.y)};
     high = {std::max(high.x, v.x), std::max(high.y, v.y)};
   }
   // Discs that close by less than a radius cannot get past each other's centres.
-  const int stages = static_cast<int>(std::min(length(high - low) * dt / shape.radius, 999.0)) + 1;
+  const int stages = static_cast<int>(std::min(length(high - low) * dt / least_radius, 999.0)) + 1;
   FieldResult all;
+  Marshal marshal(options);
   for (int stage = 0; stage < stages; ++stage) {
-    for (Body& body : field) coast(body, dt / stages);
-    const Result<FieldResult> one = resolve_all(field, shape, options);
-    if (!one) return one.error();
-    all.contacts.insert(all.contacts.end(), one->contacts.begin(), one->contacts.end());
-    all.remaining_depth = one->remaining_depth;
+    for (std::size_t i = 0; i < field.size(); ++i) {
+      Car car(field[i], shape, i);
+      marshal.coast(car, dt / stages);
+      field[i] = car.body;
+    }
+    if (const Result<> valid = validate_field(field, shape, options); !valid) return valid.error();
+    const FieldResult one = separate_field(field, shape, options, marshal, false);
+    all.contacts.insert(all.contacts.end(), one.contacts.begin(), one.contacts.end());
+    all.remaining_depth = one.remaining_depth;
   }
+  all.barrier_contacts = marshal.contacts();
   const auto cars_of = [](const FieldContact& knock) { return std::pair{knock.a, knock.b}; };
   std::ranges::stable_sort(all.contacts, {}, cars_of);
   const auto same_cars = [&](const FieldContact& x, const FieldContact& y) { return cars_of(x) == cars_of(y); };

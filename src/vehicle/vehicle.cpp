@@ -10,7 +10,11 @@ namespace impinge::vehicle {
 using namespace detail;
 
 Result<> validate(const Body& body) {
-  return validate_ranges({{"position", body.position.x, Allowed::any},
+  if (const Result<> valid = body.shape ? validate(*body.shape) : Result<>{}; !valid) {
+    return Error{"shape." + valid.error().message};
+  }
+  return validate_ranges({{"mass", body.mass.value_or(1), Allowed::positive},
+                          {"position", body.position.x, Allowed::any},
                           {"position", body.position.y, Allowed::any},
                           {"heading", body.heading, Allowed::any},
                           {"forward_speed", body.forward_speed, Allowed::any},
@@ -28,12 +32,12 @@ Vec2 velocity(const Body& body) { return Car(body).velocity(); }
 void coast(Body& body, double dt) { body.position = body.position + velocity(body) * dt; }
 
 std::array<Vec2, 2> discs(const Body& body, const Shape& shape) {
-  const Vec2 ahead = Car(body).forward * shape.half_length;
+  const Vec2 ahead = Car(body).forward * body.shape.value_or(shape).half_length;
   return {body.position + ahead, body.position - ahead};
 }
 
 std::optional<Contact> between(const Body& a, const Body& b, const Shape& shape) {
-  return deepest_overlap(Car(a), Car(b), shape);
+  return deepest_overlap(Car(a, shape), Car(b, shape));
 }
 
 bool is_touching_any(const Body& car, std::span<const Body> field, const Shape& shape) {
@@ -43,12 +47,12 @@ bool is_touching_any(const Body& car, std::span<const Body> field, const Shape& 
 
 std::optional<Contact> resolve_pair(Body& a, Body& b, const Shape& shape, double restitution) {
   if (&a == &b) return std::nullopt;
-  Car car_a(a);
-  Car car_b(b);
-  const std::optional<Contact> contact = deepest_overlap(car_a, car_b, shape);
+  Car car_a(a, shape);
+  Car car_b(b, shape);
+  const std::optional<Contact> contact = deepest_overlap(car_a, car_b);
   if (!contact) return std::nullopt;
   // The blame follows the speeds before the knock.
-  share_separation(car_a, car_b, *contact);
+  move_apart(car_a, car_b, parting_by_blame(car_a, car_b, *contact));
   exchange_lateral_speed(car_a, car_b, *contact, restitution);
   a = car_a.body;
   b = car_b.body;

@@ -19,7 +19,10 @@ using testing::Random;
 constexpr Shape saloon{0.9, 1.1};
 constexpr double pi = std::numbers::pi;
 
-auto bits(const Body& body) { return std::bit_cast<std::array<std::uint64_t, 5>>(body); }
+auto bits(const Body& body) {
+  return std::bit_cast<std::array<std::uint64_t, 5>>(
+      std::array{body.position.x, body.position.y, body.heading, body.forward_speed, body.lateral_speed});
+}
 
 Body random_car(Random& random, double reach) {
   return {{random.uniform(-reach, reach), random.uniform(-reach, reach)},

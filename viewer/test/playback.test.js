@@ -22,6 +22,8 @@ const standing = [
   { type: "triangle", points: corners.slice(1) },
   { type: "convex", points: corners.slice(0, 2) },
   { type: "heightfield", heights: [[0, 0.3], [0.4, 0.1]], thickness: 0.1 },
+  { type: "heightfield", heights: [[0, 0.3], [0.4, 0.1]], thickness: 0.1, scale: [2, -0.5, 1] },
+  { type: "points", points: corners, radius: 0.1 },
 ];
 
 function simulate(scene, steps) {

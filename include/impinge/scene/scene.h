@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "impinge/character/character.h"
 #include "impinge/dynamics/step.h"
 #include "impinge/vehicle/vehicle.h"
 #include "impinge/world/world.h"
@@ -16,7 +17,15 @@
 
 namespace impinge {
 
-/// Rigid bodies, and vehicles in a plane of their own. The two do not meet.
+/// A character of a scene, and what it is told to do.
+struct SceneCharacter {
+  std::string name;     ///< all are different
+  Character character;  ///< from `add_character`, in the scene's world
+  Vec3 walk;            ///< in m/s, at every step
+  double jump = 0;      ///< m/s at which it leaves the ground as soon as it has any. It is then set to 0
+};
+
+/// Rigid bodies and characters, and vehicles in a plane of their own, where they meet only each other.
 struct Scene {
   StepSettings settings;         ///< for each step
   std::uint64_t steps_done = 0;  ///< counted over all runs
@@ -29,6 +38,8 @@ struct Scene {
   vehicle::FieldOptions vehicle_options;   ///< for the vehicles' contacts
   std::vector<vehicle::Body> vehicles;     ///< the cars
   std::vector<std::string> vehicle_names;  ///< one for each vehicle, all different
+
+  std::vector<SceneCharacter> characters;  ///< they move in this order, after the bodies
 
   /// From reading: keys that mean nothing here, or a saved state that was set aside because the bodies were edited.
   std::vector<std::string> warnings;
@@ -60,8 +71,9 @@ Result<std::string> to_json(const Scene& scene);
 Result<std::string> to_json(const Scene& scene, std::span<const SceneEvent> events,
                             std::span<const SceneBreak> breaks = {});
 
-/// Steps the world, then lets the vehicles coast and resolves their contacts, which it returns. Settings that are not
-/// valid change nothing. After any other error, such as for a body that had to be stopped, the step has been taken.
+/// Steps the world and moves the characters, then lets the vehicles coast and resolves their contacts, which it
+/// returns. Settings that are not valid change nothing. After any other error, such as for a body that had to be
+/// stopped, the step has been taken.
 Result<vehicle::FieldResult> step(Scene& scene, const Executor& executor = {});
 
 }  // namespace impinge

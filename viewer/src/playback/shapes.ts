@@ -12,6 +12,9 @@ export interface Piece {
   colour?: number;
 }
 
+/** The name of a geometry that is shaded face by face. */
+export const faceted = "faceted";
+
 export const up = new Vector3(0, 0, 1);
 const thinnest = 0.004; // so that segments can be seen
 const crease = 0.5; // radians; a round shape stays sharp where its faces turn by more
@@ -67,8 +70,11 @@ export class ShapeLibrary {
       case "mesh": {
         const { positions, corners, centre } = this.meshes[part.mesh];
         const geometry = this.shared(`mesh ${part.mesh}`, () => {
-          const flat = toGeometry(positions, corners);
-          return part.smooth ? toCreasedNormals(flat, crease) : flat;
+          const plain = toGeometry(positions, corners);
+          if (part.smooth) return toCreasedNormals(plain, crease);
+          // It is shaded by its faces, but without normals it would cast stripes of shadow on itself.
+          plain.computeVertexNormals();
+          return Object.assign(plain, { name: faceted });
         });
         return { geometry, inBody: scaled(part.size).multiply(new Matrix4().setPosition(centre)) };
       }

@@ -7,7 +7,7 @@ import { ContactMarks } from "./contacts";
 import { Floor } from "./floor";
 import { JointMarks } from "./joints";
 import { type Frame, moves, poseOf, positionOf, type Recording } from "./recording";
-import { type Piece, ShapeLibrary, up } from "./shapes";
+import { faceted, type Piece, ShapeLibrary, up } from "./shapes";
 
 /** What the camera moves with: nothing, the middle of all that moves, or one body. */
 export type Followed = "nothing" | "all" | number;
@@ -161,7 +161,7 @@ export class PlaybackView {
       }
     });
     return [...byGeometry].map(([geometry, members]) => {
-      const flatShading = !geometry.hasAttribute("normal");
+      const flatShading = geometry.name === faceted;
       const material = new MeshLambertMaterial({ side: DoubleSide, flatShading, fog: false });
       const mesh = new InstancedMesh(geometry, material, members.length);
       Object.assign(mesh, { castShadow: !sensors, receiveShadow: true, frustumCulled: false });

@@ -1,0 +1,1 @@
+impinge_add_tests(character impinge::scene)
