@@ -9,7 +9,12 @@ from pathlib import Path
 from .rows import ROOT, BenchError
 
 DEBIAN = {"bullet": "libbullet-dev", "embree": "libembree-dev"}
-CONDA = {"jolt": ["jolt-physics=5.5"], "coal": ["coal=3.0", "eigen"], "ifcopenshell": ["ifcopenshell=0.8"]}
+CONDA = {
+    "jolt": ["jolt-physics=5.5"],
+    "coal": ["coal=3.0", "eigen"],
+    "ifcopenshell": ["ifcopenshell=0.8"],
+    "pinocchio": ["pinocchio=3.9", "example-robot-data=4.4"],
+}
 NPM = {"web-ifc"}
 PEERS = ROOT / "build/peers"
 

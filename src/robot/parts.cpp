@@ -89,6 +89,13 @@ double PlacedParts::hull_gap_along(const Vec3& normal) const {
   return a_.is_half_space() ? start_of_b : start_of_b - dot(normal, a_.hull.core_support(normal)) - a_.hull.radius;
 }
 
+bool PlacedParts::tip_is_within(const Vec3& normal, double clearance) const {
+  const bool fills_its_box = a_.is_half_space() || std::holds_alternative<Box>(a_.shape);
+  if (!fills_its_box || !(b_.wrap || b_.is_own_hull())) return false;
+  const Vec3 tip = b_in_a_.to_outer(b_.hull.core_support(-transposed_times(b_in_a_.rotation, normal)));
+  return length(tip - min(max(tip, a_.box.min), a_.box.max)) - b_.hull.radius <= clearance;
+}
+
 narrow::Separation PlacedParts::separate_hulls(const narrow::Search& search) const {
   if (a_.is_half_space()) return narrow::separate(Plane{{0, 0, 1}, 0}, b_.hull, b_in_a_);
   return narrow::separate(narrow::ConvexPair(a_.hull, b_.hull, b_in_a_), search);

@@ -61,6 +61,10 @@ class PlacedParts {
   /// The width of the slab between the hulls that is square to the unit `normal`.
   double hull_gap_along(const Vec3& normal) const;
 
+  /// A quick way to find most hits on walls and tables: whether A is a box or a half-space, and the point of B that is
+  /// farthest against `normal` is within `clearance` of it.
+  bool tip_is_within(const Vec3& normal, double clearance) const;
+
   narrow::Separation separate_hulls(const narrow::Search& search) const;
 
   /// Where the shapes' surfaces are nearest, in the frame of A's shape. The depth is -infinity beyond `cutoff`.

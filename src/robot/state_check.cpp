@@ -67,6 +67,7 @@ const Part* StateChecker::part_within(const Part& a, const LinkData& link, const
     const double wide = clearance_ + placed.rounding(robot_.size);
     const Vec3 guess = placed.likely_normal();
     if (placed.hull_gap_along(guess) > wide) continue;
+    if (placed.tip_is_within(guess, clearance_)) return &b;
     const narrow::Separation hulls = placed.separate_hulls({.margin = wide, .stop_on_contact = true, .hint = guess});
     if (-hulls.depth > wide) continue;
     if ((placed.hulls_are_exact() && -hulls.lower <= clearance_) || placed.are_within(clearance_)) return &b;
