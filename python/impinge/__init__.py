@@ -22,6 +22,8 @@ from .queries import (
 )
 from .report import Change, Clash, ClashReport, Fix, Group, Note, Unchecked
 from .results import CastHit, Contact, Feature, MassProperties, PointOnShape, RayHit
+from .robot import AttachedObject, Mimic, Robot, RobotJoint, RobotLink
+from .robot_checks import MotionChecks, Obstacle, RobotChecker, RobotReport, StateDistances, obstacles_of
 from .shapes import (
     Box,
     Capsule,
@@ -42,7 +44,7 @@ from .shapes import (
     Sphere,
     Triangle,
 )
-from .solver import Collision, ContactConstraint, Solution, contact_tangents, solve_contacts
+from .solver import Collision, ContactConstraint, ContactDerivatives, ResultDerivative, Solution, contact_tangents, solve_contacts
 from .world import Snapshot, World
 from .world_types import (
     Body,
@@ -62,14 +64,16 @@ vector_target = _native.vector_target
 """The instruction set that the vector kernels use on this processor. No result depends on it."""
 
 __all__ = [
-    "Body", "BodyContacts", "BodyId", "BodyOptions", "Box", "Capsule", "CastHit", "Change", "Character",
-    "CharacterMove", "CharacterTouch", "Clash", "ClashReport", "Collision", "Compound", "Cone", "Contact",
-    "ContactConstraint", "ContactEdit", "ContactEvent", "ConvexHull", "Cylinder", "Drawing", "Element", "Ellipsoid",
-    "Feature", "Fix", "Group", "HalfSpace", "HeightField", "InspectedElement", "Inspection", "Joint", "JointBreak",
-    "JointId", "JointOptions", "JointReading", "JointSettings", "Label", "MassProperties", "Material", "Mesh", "Motion",
-    "Motor", "Note", "Opening", "OpeningSchedule", "PointCloud", "PointOnShape", "Pose", "PoseLike", "QueryOptions",
-    "Ray", "RayHit", "Scaled", "Shape", "ShapeLike", "Snapshot", "Solution", "Sphere", "Spring", "Triangle",
-    "TriangleMaterials", "Unchecked", "UncheckedWarning", "World", "batch", "cast_ray", "cast_ray_all", "cast_shape",
-    "clash", "closest_point", "closest_points", "contact_tangents", "contacts", "inspect", "intersects", "openings",
-    "solve_contacts", "time_of_impact", "vector_target", "vehicle",
+    "AttachedObject", "Body", "BodyContacts", "BodyId", "BodyOptions", "Box", "Capsule", "CastHit", "Change",
+    "Character", "CharacterMove", "CharacterTouch", "Clash", "ClashReport", "Collision", "Compound", "Cone", "Contact",
+    "ContactConstraint", "ContactDerivatives", "ContactEdit", "ContactEvent", "ConvexHull", "Cylinder", "Drawing",
+    "Element", "Ellipsoid", "Feature", "Fix", "Group", "HalfSpace", "HeightField", "InspectedElement", "Inspection",
+    "Joint", "JointBreak", "JointId", "JointOptions", "JointReading", "JointSettings", "Label", "MassProperties",
+    "Material", "Mesh", "Mimic", "Motion", "MotionChecks", "Motor", "Note", "Obstacle", "Opening", "OpeningSchedule",
+    "PointCloud", "PointOnShape", "Pose", "PoseLike", "QueryOptions", "Ray", "RayHit", "ResultDerivative", "Robot",
+    "RobotChecker", "RobotJoint", "RobotLink", "RobotReport", "Scaled", "Shape", "ShapeLike", "Snapshot", "Solution",
+    "Sphere", "Spring", "StateDistances", "Triangle", "TriangleMaterials", "Unchecked", "UncheckedWarning", "World",
+    "batch", "cast_ray", "cast_ray_all", "cast_shape", "clash", "closest_point", "closest_points", "contact_tangents",
+    "contacts", "inspect", "intersects", "obstacles_of", "openings", "solve_contacts", "time_of_impact",
+    "vector_target", "vehicle",
 ]  # fmt: skip

@@ -44,6 +44,27 @@ class ContactConstraint:
 
 
 @dataclass(frozen=True, eq=False)
+class ResultDerivative:
+    """How the result of `solve_contacts` changes with some inputs, which are the last axis."""
+
+    velocity: Floats
+    """Of shape (velocities, inputs)."""
+    impulses: Floats | None
+    """Of shape (contacts, 3, inputs). None if they are not unique, as under a box that rests on four corners."""
+
+
+@dataclass(frozen=True, eq=False)
+class ContactDerivatives:
+    """The derivatives of a converged solution. One that does not exist at this point is None."""
+
+    by_velocity: ResultDerivative | None
+    by_depth: ResultDerivative | None
+    by_friction: ResultDerivative | None
+    why_not: str
+    """Why the first of them that is None is so."""
+
+
+@dataclass(frozen=True, eq=False)
 class Solution:
     """What `solve_contacts` found."""
 
@@ -54,6 +75,8 @@ class Solution:
     residual: float
     """The most that the last iteration changed the speed along any row."""
     converged: bool
+    derivatives: ContactDerivatives | None = None
+    """If they were asked for."""
 
 
 def solve_contacts(
@@ -66,19 +89,32 @@ def solve_contacts(
     bounce_speed: float = 0.5,
     max_iterations: int = 200,
     tolerance: float = 1e-9,
+    derivatives: bool = False,
 ) -> Solution:
     """Finds impulses that only push, with friction that opposes the slip, and the velocity that they leave.
 
     `inverse_mass` is M⁻¹, as a matrix or as a function that multiplies by it. `velocity` holds the effect of all other
     forces over `dt`. `recovery` is the share of a penetration to undo within `dt`, and a hit slower than `bounce_speed`
-    does not bounce.
+    does not bounce. With `derivatives`, the result is also differentiated by the velocities, depths and frictions.
     """
     constraints = as_list(contacts, "contacts")
     if not all(isinstance(constraint, ContactConstraint) for constraint in constraints):
         raise ValueError("each contact must be a ContactConstraint")
     settings = {"dt": dt, "recovery": recovery, "bounce_speed": bounce_speed}
-    settings |= {"max_iterations": max_iterations, "tolerance": tolerance}
-    return Solution(*_native.solve_contacts(constraints, inverse_mass, velocity, settings))
+    settings |= {"max_iterations": max_iterations, "tolerance": tolerance, "derivatives": derivatives}
+    solved, impulses, iterations, residual, converged, slopes = _native.solve_contacts(
+        constraints, inverse_mass, velocity, settings
+    )
+
+    def by(place: int, inputs: int) -> ResultDerivative | None:
+        if slopes[place] is None:
+            return None
+        of_velocity, of_impulses = slopes[place]
+        unique = of_impulses.reshape(-1, 3, inputs) if of_impulses.size else None
+        return ResultDerivative(of_velocity.reshape(len(solved), inputs), unique)
+
+    found = slopes and ContactDerivatives(by(0, len(solved)), by(1, len(impulses)), by(2, len(impulses)), slopes[3])
+    return Solution(solved, impulses, iterations, residual, converged, found)
 
 
 def contact_tangents(normal: ArrayLike) -> Floats:

@@ -16,6 +16,8 @@ void bind_world_queries(pybind11::module_& module);
 void bind_solver(pybind11::module_& module);
 void bind_characters(pybind11::module_& module);
 void bind_vehicles(pybind11::module_& module);
+void bind_robot(pybind11::module_& module);
+void bind_robot_checks(pybind11::module_& module);
 void bind_report(pybind11::module_& module);
 void bind_check(pybind11::module_& module);
 

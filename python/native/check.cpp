@@ -9,6 +9,7 @@
 #include "impinge/report/request.h"
 #include "impinge/report/write.h"
 #include "interruptible.h"
+#include "model_options.h"
 
 namespace impinge::python {
 namespace {
@@ -32,17 +33,6 @@ std::vector<ExcludedPair> to_excluded(Object pairs, const std::string& name) {
     excluded.push_back({to_text(pair[0], "a side in " + name), to_text(pair[1], "a side in " + name)});
   }
   return excluded;
-}
-
-Alignment to_alignment(Object value) {
-  const std::string name = to_text(value, "align");
-  if (name == "auto") return Alignment::automatic;
-  if (name != "local" && name != "map") raise({R"(align must be "auto", "local" or "map")"});
-  return name == "local" ? Alignment::local : Alignment::map;
-}
-
-std::optional<double> to_unit(Object name) {
-  return name.is_none() ? std::nullopt : std::optional(checked(parse_unit(to_text(name, "units"))));
 }
 
 /// Takes paths, and tuples of a name, a mesh, a pose and a file's name.

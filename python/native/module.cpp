@@ -17,6 +17,8 @@ PYBIND11_MODULE(_native, module) {
   bind_solver(module);
   bind_characters(module);
   bind_vehicles(module);
+  bind_robot(module);
+  bind_robot_checks(module);
   bind_report(module);
   bind_check(module);
 }

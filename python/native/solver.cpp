@@ -97,7 +97,8 @@ ContactConstraint to_constraint(py::handle given) {
 }
 
 Result<SolverReport> solve_by_callback(std::span<ContactConstraint> contacts, Object inverse_mass,
-                                       std::span<double> velocity, const SolverSettings& settings) {
+                                       std::span<double> velocity, const SolverSettings& settings,
+                                       ContactDerivatives* derivatives) {
   std::optional<py::error_already_set> raised;
   const auto apply = [&](std::span<const double> impulse, std::span<double> change) {
     std::fill(change.begin(), change.end(), 0);
@@ -110,16 +111,25 @@ Result<SolverReport> solve_by_callback(std::span<ContactConstraint> contacts, Ob
       raised.emplace(error);
     }
   };
-  Result<SolverReport> report = solve_contacts(contacts, InverseMass(apply), velocity, settings);
+  Result<SolverReport> report = solve_contacts(contacts, InverseMass(apply), velocity, settings, derivatives);
   if (raised) throw py::error_already_set(*raised);
   return report;
 }
 
 Result<SolverReport> solve_by_matrix(std::span<ContactConstraint> contacts, Object inverse_mass,
-                                     std::span<double> velocity, const SolverSettings& settings) {
+                                     std::span<double> velocity, const SolverSettings& settings,
+                                     ContactDerivatives* derivatives) {
   const Doubles matrix = to_rows(inverse_mass, "inverse_mass", static_cast<py::ssize_t>(velocity.size()));
   const std::span<const double> entries(matrix.data(), matrix.size());
-  return without_gil([&] { return solve_contacts(contacts, entries, velocity, settings); });
+  return without_gil([&] { return solve_contacts(contacts, entries, velocity, settings, derivatives); });
+}
+
+py::object from_derivatives(const ContactDerivatives& all) {
+  const auto by = [](const std::optional<ResultDerivative>& one) -> py::object {
+    if (!one) return py::none();
+    return py::make_tuple(from_list(one->velocity), from_list(one->impulse));
+  };
+  return py::make_tuple(by(all.by_velocity), by(all.by_depth), by(all.by_friction), from_text(all.why_not));
 }
 
 py::object solve(Object given, Object inverse_mass, Object start, const py::dict& options) {
@@ -132,6 +142,8 @@ py::object solve(Object given, Object inverse_mass, Object start, const py::dict
   const auto solver = PyCallable_Check(inverse_mass.ptr()) != 0 ? solve_by_callback : solve_by_matrix;
   // A long solve goes in rounds, each from the impulses of the last, so that Ctrl-C is seen between two.
   const std::vector<double> before = velocity;
+  const bool wants_derivatives = to_flag(options["derivatives"]);
+  ContactDerivatives derivatives;
   SolverReport report;
   do {
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
@@ -139,14 +151,14 @@ py::object solve(Object given, Object inverse_mass, Object start, const py::dict
     SolverSettings round = settings;
     round.max_iterations = std::min<std::size_t>(settings.max_iterations - done, 1000);
     velocity = before;
-    report = checked(solver(constraints, inverse_mass, velocity, round));
+    report = checked(solver(constraints, inverse_mass, velocity, round, wants_derivatives ? &derivatives : nullptr));
     report.iterations += done;
   } while (!report.converged && report.iterations < settings.max_iterations);
   std::vector<Vec3> impulses;
   impulses.reserve(constraints.size());
   for (const ContactConstraint& c : constraints) impulses.push_back({c.impulse[0], c.impulse[1], c.impulse[2]});
   return py::make_tuple(from_list(velocity), from_points(impulses), report.iterations, report.residual,
-                        report.converged);
+                        report.converged, wants_derivatives ? from_derivatives(derivatives) : py::none());
 }
 
 py::object tangents_of(Object normal) {

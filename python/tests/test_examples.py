@@ -56,12 +56,18 @@ def test_every_annotation_can_be_read_at_run_time() -> None:
     assert [name for name, found in hints.items() if "return" not in found and "._" not in name] == []
 
 
+def test_the_planner_goes_round_the_screen(project: Path, tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> None:
+    runpy.run_path(str(project / "examples/robot/plan.py"))["main"](str(tmp_path / "plan.html"))
+    assert re.search(r"meets the screen.*\n.* (\d+) of \1 segments proven free", capsys.readouterr().out)
+    assert (tmp_path / "plan.html").stat().st_size > 0
+
+
 def test_dask_gives_the_serial_answer(project: Path) -> None:
     example = runpy.run_path(str(project / "examples/dask_sweep.py"))
-    links, cell = example["make_robot"](), example["make_cell"]()
-    angles = np.random.default_rng(1).uniform(-np.pi, np.pi, (3001, len(links)))
-    serial = example["clearances"](links, cell, angles, threads=1)
+    checker = example["make_checker"]()
+    states = example["random_states"](checker.robot, 3001)
+    serial = example["clearances"](checker, states, threads=1)
     assert (serial < 0).any() and (serial > 0).any()
     local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
     with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as client:  # type: ignore[no-untyped-call]
-        np.testing.assert_array_equal(example["sweep"](client, links, cell, angles, chunk=500), serial)
+        np.testing.assert_array_equal(example["sweep"](client, checker, states, chunk=500), serial)

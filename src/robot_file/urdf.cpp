@@ -127,7 +127,7 @@ class UrdfReader {
   }
 
   RobotJoint joint_of(pugi::xml_node node) const {
-    const std::vector<std::string> types{"fixed", "revolute", "continuous", "prismatic", "planar", "floating"};
+    const std::vector<std::string> types(robot_joint_type_names.begin(), robot_joint_type_names.end());
     const std::string type = file_.text(node, "type");
     const auto known = std::ranges::find(types, type);
     if (known == types.end()) {

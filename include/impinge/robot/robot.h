@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -30,6 +31,10 @@ enum class RobotJointType : std::uint8_t {
   planar,      ///< across the axis and about it, by the variables `NAME/x`, `NAME/y` and `NAME/yaw`
   floating,    ///< freely, by `NAME/x`, `/y`, `/z`, `/roll`, `/pitch` and `/yaw`, which mean what they do in URDF
 };
+
+/// The name of each `RobotJointType` in URDF and in Python, in the order of its values.
+inline constexpr std::array<std::string_view, 6> robot_joint_type_names{"fixed",     "revolute", "continuous",
+                                                                        "prismatic", "planar",   "floating"};
 
 /// Makes a joint follow another, so that it has no variable of its own.
 struct Mimic {
