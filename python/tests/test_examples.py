@@ -1,6 +1,7 @@
 import inspect
 import re
 import runpy
+import shutil
 from pathlib import Path
 from types import FunctionType
 from typing import get_type_hints
@@ -19,6 +20,11 @@ def test_the_manuals_python_runs(project: Path, page: str) -> None:
     blocks = re.findall(r"^```python\n(.*?)^```", (project / page).read_text(), re.DOTALL | re.MULTILINE)
     assert blocks
     exec("\n".join(blocks), {})
+
+
+def test_the_robot_guide_runs(project: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(shutil.copytree(project / "examples/robot", tmp_path / "robot"))
+    test_the_manuals_python_runs(project, "docs/robots.md")
 
 
 @pytest.mark.usefixtures("plant_room")

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "impinge/query/pair.h"
 #include "query/composite.h"
 #include "robot/tolerances.h"
+#include "shape/scaled_data.h"
 
 namespace impinge::detail::robotics {
 namespace {
@@ -31,6 +31,32 @@ Part part_of(const Shape& shape, const Pose& pose, std::uint32_t owner) {
   return part;
 }
 
+/// What the copies of a mesh share, at any one scale. Null for any other shape.
+const void* mesh_identity(const Shape& shape) {
+  const auto* mesh = std::get_if<Mesh>(&unscaled(shape));
+  if (mesh == nullptr) return nullptr;
+  if (const auto* stretched = std::get_if<Scaled>(&shape)) return &stretched->data();
+  return &mesh->data();
+}
+
+/// About the middle of the mesh's box. Empty if Qhull fails, and then that box serves.
+std::optional<ConvexHull> hull_of_mesh(const Shape& shape) {
+  const auto* stretched = std::get_if<Scaled>(&shape);
+  const Vec3 scale = stretched != nullptr ? stretched->scale() : Vec3{1, 1, 1};
+  const Vec3 middle = bounds(shape).centre();
+  const TriangleMesh& surface = std::get<Mesh>(unscaled(shape)).triangles();
+  std::vector<bool> is_taken(surface.vertices.size());
+  std::vector<Vec3> corners;
+  for (const TriangleIndices& triangle : surface.triangles) {
+    for (const std::uint32_t corner : triangle) {
+      if (!is_taken[corner]) corners.push_back(multiply(surface.vertices[corner], scale) - middle);
+      is_taken[corner] = true;
+    }
+  }
+  Result<ConvexHull> hull = ConvexHull::create(std::move(corners));
+  return hull ? std::optional(*std::move(hull)) : std::nullopt;
+}
+
 }  // namespace
 
 void add_parts(const Shape& shape, const Pose& pose, std::uint32_t owner, std::vector<Part>& parts) {
@@ -40,28 +66,13 @@ void add_parts(const Shape& shape, const Pose& pose, std::uint32_t owner, std::v
 }
 
 void wrap_meshes(std::vector<Part>& parts, std::span<const Part> known) {
-  std::map<const MeshData*, std::optional<ConvexHull>> wraps;
-  for (const Part& part : known) {
-    if (const auto* mesh = std::get_if<Mesh>(&part.shape)) wraps[&mesh->data()] = part.wrap;
-  }
+  std::map<const void*, std::optional<ConvexHull>> wraps;
+  for (const Part& part : known) wraps[mesh_identity(part.shape)] = part.wrap;
   for (Part& part : parts) {
-    const auto* mesh = std::get_if<Mesh>(&part.shape);
-    if (mesh == nullptr) continue;
-    const Vec3 middle = mesh->bounds().centre();
-    std::optional<ConvexHull>& wrap = wraps[&mesh->data()];
-    if (!wrap) {
-      const TriangleMesh& surface = mesh->triangles();
-      std::vector<bool> is_taken(surface.vertices.size());
-      std::vector<Vec3> corners;
-      for (const TriangleIndices& triangle : surface.triangles) {
-        for (const std::uint32_t corner : triangle) {
-          if (!is_taken[corner]) corners.push_back(surface.vertices[corner] - middle);
-          is_taken[corner] = true;
-        }
-      }
-      // The box serves for a mesh that Qhull cannot wrap.
-      if (Result<ConvexHull> hull = ConvexHull::create(std::move(corners))) wrap = *std::move(hull);
-    }
+    const void* identity = mesh_identity(part.shape);
+    if (identity == nullptr) continue;
+    std::optional<ConvexHull>& wrap = wraps[identity];
+    if (!wrap) wrap = hull_of_mesh(part.shape);
     part.wrap = wrap;
     if (wrap) part.ball.radius = wrap->data().reach;
   }
@@ -106,9 +117,7 @@ narrow::Meeting PlacedParts::nearest_surfaces(double cutoff) const {
 }
 
 bool PlacedParts::are_within(double clearance) const {
-  const Pose b_in_a = shape_b_in_a();
-  if (narrow::shapes_meet(a_.shape, b_.shape, b_in_a)) return true;
-  return clearance > 0 && narrow::nearest_pieces(a_.shape, b_.shape, b_in_a, clearance).depth >= -clearance;
+  return narrow::shapes_meet(a_.shape, b_.shape, shape_b_in_a(), clearance);
 }
 
 double PlacedParts::travel_to(const PlacedParts& other) const {

@@ -27,6 +27,7 @@ struct JointAxes {
   std::uint32_t parent_frame = 0;
   std::uint32_t first = 0;
   std::uint32_t count = 0;
+  std::uint32_t child = 0;  ///< a link
 };
 
 using LinkPair = std::array<std::uint32_t, 2>;
@@ -38,7 +39,7 @@ struct RobotData {
   std::vector<RobotVariable> variables;
 
   std::vector<JointAxis> axes;
-  std::vector<JointAxes> joint_axes;  ///< of each of `def.joints`
+  std::vector<JointAxes> joint_axes;  ///< of each of `def.joints`, then of each attached object, and last of the base
   std::vector<LinkData> link_data;
   std::vector<Part> parts;
   std::vector<LinkPair> self_pairs;         ///< the second has the later frame

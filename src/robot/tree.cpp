@@ -208,10 +208,10 @@ class TreeBuilder {
       waiting.pop_back();
       const std::uint32_t child = link_numbers_[joints_[joint].child];
       data_.link_data[child] = hang_child(joint);
+      data_.joint_axes[joint].child = child;
       is_placed[child] = true;
       waiting.insert(waiting.end(), joints_below_[child].rbegin(), joints_below_[child].rend());
     }
-    data_.joint_axes.resize(data_.def.joints.size());
     const auto stray = std::find(is_placed.begin(), is_placed.end(), false);
     if (stray == is_placed.end()) return {};
     return Error{"the joints above link " + in_quotes(data_.links[stray - is_placed.begin()].name) + " form a loop"};

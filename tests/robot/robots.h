@@ -21,7 +21,7 @@ inline Mesh fork_mesh(double size) {
 
 inline Shape some_shape(Random& random, double size) {
   const auto side = [&] { return size * random.uniform(0.1, 1); };
-  switch (random.integer(0, 6)) {
+  switch (random.integer(0, 8)) {
     case 0:
       return Sphere{side()};
     case 1:
@@ -34,6 +34,10 @@ inline Shape some_shape(Random& random, double size) {
       return *ConvexHull::create({random.point(size), random.point(size), random.point(size), random.point(size)});
     case 5:
       return *Mesh::create(torus_triangles(size, size / 5, 7, 3));
+    case 6:
+      return *scaled(fork_mesh(1), {side(), -side(), size});
+    case 7:
+      return *PointCloud::create({random.point(size), random.point(size), random.point(size)}, size / 4);
     default:
       return fork_mesh(size);
   }

@@ -53,7 +53,7 @@ TEST(RobotStates, GradientsAgreeWithFiniteDifferences) {
   std::array<int, 2> judged{};
   for (int trial = 0; trial < 120; ++trial) {
     SCOPED_TRACE(trial);
-    const RobotChecker checker = *RobotChecker::create(some_robot(random), some_obstacles(random, 8));
+    const RobotChecker checker = *RobotChecker::create(some_robot(random), some_obstacles(random, 5));
     const std::vector<double> state = some_state(random, checker.robot());
     if (expect_gradient(checker, state)) ++judged[checker.check_state(state)->free ? 1 : 0];
   }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
-import { apart, colours, phone, settled, Workshop } from "./support.js";
+import { apart, colours, phone, root, settled, Workshop } from "./support.js";
 
 const shop = new Workshop();
 const corners = [[0, 0, 0], [0.8, 0, 0], [0, 0.8, 0], [0, 0, 0.8]];
@@ -88,10 +89,23 @@ async function theControlsWorkOnAPhone() {
   await shop.open("run.html", use, { viewport: phone });
 }
 
+async function aRobotStopsAtItsTouch() {
+  const [arm, cell, path] = ["arm.urdf", "cell.json", "straight.csv"].map((name) => join(root, "examples/robot", name));
+  shop.impinge("robot", arm, "--scene", cell, "--path", path, "-o", "path.html");
+  await shop.open("path.html", async (page) => {
+    assert.equal(await page.locator(".legend").textContent(), "Segment 1 is proven free");
+    const before = await colours(page);
+    await page.getByRole("button", { name: "Play" }).click();
+    await page.locator(".legend").getByText(/^Segment 2, at .* and screen touch$/).waitFor();
+    assert.ok((await colours(page)).red > before.red + 1000);
+  });
+}
+
 test("the playback page", async (t) => {
   try {
     await t.test("every shape falls, with its contacts marked", everyShapeFalls);
     await t.test("the camera keeps up with cars", carsCollide);
+    await t.test("a robot plays its path and stops at the touch", aRobotStopsAtItsTouch);
     await t.test("on a phone, Space plays and the address follows", theControlsWorkOnAPhone);
   } finally {
     await shop.close();
