@@ -33,11 +33,11 @@
     <collision><origin xyz="0 0 0.02"/><geometry><box size="0.05 0.14 0.04"/></geometry></collision>
   </link>
   <link name="left_finger">
-    <inertial><origin xyz="0 0 0.045"/><mass value="0.05"/><inertia ixx="3e-05" iyy="4e-05" izz="4e-06" ixy="0" ixz="0" iyz="0"/></inertial>
+    <inertial><origin xyz="0 0 0.045"/><mass value="0.05"/><inertia ixx="3.42e-05" iyy="3.75e-05" izz="4.2e-06" ixy="0" ixz="0" iyz="0"/></inertial>
     <collision><origin xyz="0 0.005 0.045"/><geometry><box size="0.03 0.01 0.09"/></geometry></collision>
   </link>
   <link name="right_finger">
-    <inertial><origin xyz="0 0 0.045"/><mass value="0.05"/><inertia ixx="3e-05" iyy="4e-05" izz="4e-06" ixy="0" ixz="0" iyz="0"/></inertial>
+    <inertial><origin xyz="0 0 0.045"/><mass value="0.05"/><inertia ixx="3.42e-05" iyy="3.75e-05" izz="4.2e-06" ixy="0" ixz="0" iyz="0"/></inertial>
     <collision><origin xyz="0 -0.005 0.045"/><geometry><box size="0.03 0.01 0.09"/></geometry></collision>
   </link>
 

@@ -23,6 +23,7 @@ from .queries import (
 from .report import Change, Clash, ClashReport, Fix, Group, Note, Unchecked
 from .results import CastHit, Contact, Feature, MassProperties, PointOnShape, RayHit
 from .robot import AttachedObject, Mimic, Robot, RobotJoint, RobotLink
+from .robot_bodies import RobotBodies
 from .robot_checks import MotionChecks, Obstacle, RobotChecker, RobotReport, StateDistances, obstacles_of
 from .shapes import (
     Box,
@@ -71,9 +72,9 @@ __all__ = [
     "Joint", "JointBreak", "JointId", "JointOptions", "JointReading", "JointSettings", "Label", "MassProperties",
     "Material", "Mesh", "Mimic", "Motion", "MotionChecks", "Motor", "Note", "Obstacle", "Opening", "OpeningSchedule",
     "PointCloud", "PointOnShape", "Pose", "PoseLike", "QueryOptions", "Ray", "RayHit", "ResultDerivative", "Robot",
-    "RobotChecker", "RobotJoint", "RobotLink", "RobotReport", "Scaled", "Shape", "ShapeLike", "Snapshot", "Solution",
-    "Sphere", "Spring", "StateDistances", "Triangle", "TriangleMaterials", "Unchecked", "UncheckedWarning", "World",
-    "batch", "cast_ray", "cast_ray_all", "cast_shape", "clash", "closest_point", "closest_points", "contact_tangents",
-    "contacts", "inspect", "intersects", "obstacles_of", "openings", "solve_contacts", "time_of_impact",
-    "vector_target", "vehicle",
+    "RobotBodies", "RobotChecker", "RobotJoint", "RobotLink", "RobotReport", "Scaled", "Shape", "ShapeLike", "Snapshot",
+    "Solution", "Sphere", "Spring", "StateDistances", "Triangle", "TriangleMaterials", "Unchecked", "UncheckedWarning",
+    "World", "batch", "cast_ray", "cast_ray_all", "cast_shape", "clash", "closest_point", "closest_points",
+    "contact_tangents", "contacts", "inspect", "intersects", "obstacles_of", "openings", "solve_contacts",
+    "time_of_impact", "vector_target", "vehicle",
 ]  # fmt: skip

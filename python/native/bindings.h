@@ -17,6 +17,7 @@ void bind_solver(pybind11::module_& module);
 void bind_characters(pybind11::module_& module);
 void bind_vehicles(pybind11::module_& module);
 void bind_robot(pybind11::module_& module);
+void bind_robot_bodies(pybind11::module_& module);
 void bind_robot_checks(pybind11::module_& module);
 void bind_report(pybind11::module_& module);
 void bind_check(pybind11::module_& module);

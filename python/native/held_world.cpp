@@ -58,4 +58,11 @@ BodyId to_body(py::handle value) {
 
 py::object from_body(BodyId id) { return py::make_tuple(id.index, id.generation); }
 
+JointId to_joint(py::handle value) {
+  const BodyId id = to_body(value);
+  return {id.index, id.generation};
+}
+
+py::object from_joint(JointId id) { return py::make_tuple(id.index, id.generation); }
+
 }  // namespace impinge::python

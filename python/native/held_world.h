@@ -80,5 +80,7 @@ class HeldWorld {
 
 BodyId to_body(py::handle value);
 py::object from_body(BodyId id);
+JointId to_joint(py::handle value);
+py::object from_joint(JointId id);
 
 }  // namespace impinge::python

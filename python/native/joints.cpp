@@ -6,13 +6,6 @@
 namespace impinge::python {
 namespace {
 
-JointId to_joint(py::handle value) {
-  const BodyId id = to_body(value);
-  return {id.index, id.generation};
-}
-
-py::object from_joint(JointId id) { return py::make_tuple(id.index, id.generation); }
-
 /// The items of a tuple or a list of this length.
 py::tuple to_parts(py::handle value, std::size_t count, const std::string& complaint) {
   if ((!PyTuple_Check(value.ptr()) && !PyList_Check(value.ptr())) || py::len(value) != count) raise({complaint});

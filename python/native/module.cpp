@@ -18,6 +18,7 @@ PYBIND11_MODULE(_native, module) {
   bind_characters(module);
   bind_vehicles(module);
   bind_robot(module);
+  bind_robot_bodies(module);
   bind_robot_checks(module);
   bind_report(module);
   bind_check(module);

@@ -96,6 +96,22 @@ def test_a_pickle_gives_the_same_bits(project: Path) -> None:
     assert copy.robot.joints[-1].mimic == impinge.Mimic("grip")
 
 
+def test_a_robot_in_a_world_follows_its_motors_and_pickles(project: Path) -> None:
+    world = impinge.World()
+    arm = impinge.RobotBodies(world, Robot.from_urdf(project / "examples/robot/arm.urdf"), np.full(7, 0.01))
+    target = [0.5, 0.7, 1.3, 0.2, 1.1, -0.4, 0.03]
+    arm.drive(target)
+    copy = pickle.loads(pickle.dumps(arm))
+    for each in world, copy.world:
+        each.step(1 / 60, steps=90)
+    np.testing.assert_allclose(arm.state(), target, atol=1e-3)
+    np.testing.assert_array_equal(copy.state(), arm.state())
+    assert world.joint_reading(arm.joint("grip_right")).position == pytest.approx(0.03, abs=1e-4)
+    np.testing.assert_allclose(world.pose(arm.body("hand"))[:3], arm.robot.link_poses(target)[6, :3], atol=1e-3)
+    arm.remove()
+    assert (len(world), arm.guessed) == (0, [])
+
+
 @pytest.mark.parametrize(
     ("call", "words"),
     [
