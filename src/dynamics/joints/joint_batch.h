@@ -51,6 +51,7 @@ struct LinkOf : LinkGiven<N> {
   typename N::Matrix merged_linear, merged_mixed, merged_angular;  ///< its inverse mass with what lies beyond it
   typename N::Real strain, next_strain;                            ///< see tension-inl.h
   typename N::Matrix stiffness, kept;                              ///< likewise
+  typename N::Vector turned;  ///< so far, in a calm batch
   Spatial<N> trial;                                                ///< for loops
 };
 
@@ -104,7 +105,6 @@ struct RowOf : RowGiven<N> {
 enum class JointPass {
   prepare,           ///< changes no body
   warm_start,        ///< solves them before the contacts, which would otherwise see any jolt of the last sub-step again
-  rewarm,            ///< the same, unless the batch is crowded
   push,              ///< gives the velocities that keep the joints closed, and moves the links by them
   relax,             ///< finds the rows anew, and takes away the speed along them
   close,             ///< moves the links until the joints are closed, and changes no velocity
@@ -117,13 +117,21 @@ struct JointContext {
   double substep = 0;
   double dt = 0;
   double max_push_speed = 0;
+  std::uint32_t substeps_done = 0, substeps = 0;
+};
+
+/// How much work a batch gets.
+enum class Care : std::uint8_t {
+  full,
+  crowded,  ///< its limits of angles lag by a sub-step, and it makes no allowance for curved paths
+  calm,     ///< crowded and slow, so that its rows stay as they were at the start of the step
 };
 
 struct JointBatch {
   std::array<const Articulation*, batch_width> lanes{};  ///< a spare lane repeats the first
   std::size_t used = 0;
   std::size_t tier = 0;
-  bool is_crowded = false;
+  Care care = Care::full;
 
   double *links = nullptr, *joints = nullptr, *rows = nullptr;
   std::uint32_t* slots = nullptr;  ///< by link, then lane

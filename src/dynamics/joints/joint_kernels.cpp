@@ -130,6 +130,7 @@ void carry_dampers(const Linkage& linkage) {
 void prepare(const Linkage& linkage) {
   for_each_link(linkage, [](const LinkLayout&, Link& link) {
     link.applied = no_motion();
+    link.turned = splat(0, 0, 0);
     link.strain = splat(0);
   });
   for_each_row(linkage, [](const JointLayout&, Joint&, RowKind kind, JointRow& row) {
@@ -154,7 +155,7 @@ void push(const Linkage& linkage) {
   settle(linkage, true);
   if (linkage.pass == JointPass::push) {
     // A crowd does without: the next sub-step closes what this leaves open.
-    if (!linkage.batch.is_crowded) {
+    if (linkage.batch.care == Care::full) {
       measure_bends(linkage);
       start_pass(linkage);
       settle(linkage, true);
@@ -177,6 +178,50 @@ void relax(const Linkage& linkage) {
     joint.sum = plus(joint.sum, times(joint.load, joint.holds));
   });
   Lanes{0}.store(widest_gap(linkage), linkage.batch.gap);
+}
+
+/// One solve, with the rows as `prepare` measured them.
+void solve_calmly(const Linkage& linkage, bool is_factored) {
+  const bool relaxes = linkage.pass == JointPass::relax;
+  take_velocities(linkage, !relaxes);
+  start_pass(linkage);
+  set_targets(linkage);
+  if (!is_factored) factor(linkage);
+  if (linkage.batch.is_damped && !relaxes)
+    for_each_link(linkage, [](const LinkLayout&, Link& link) { link.velocity = damped(link, link.start); });
+  solve_rows(linkage);
+  give_velocities(linkage, !relaxes);
+  for_each_row(linkage, [](const JointLayout&, Joint&, RowKind, JointRow& row) { row.impulse = row.base + row.step; });
+}
+
+void push_calmly(const Linkage& linkage) {
+  const Real h = splat(linkage.h);
+  solve_calmly(linkage, linkage.context.substeps_done == 0 || !guess_states(linkage));
+  for_each_row(linkage, [&](const JointLayout& layout, Joint&, RowKind kind, JointRow& row) {
+    row.position = row.position + h * (kind.law == Law::held ? row.target : speed_of(linkage, layout, kind, row));
+  });
+  for_each_link(linkage, [&](const LinkLayout&, Link& link) {
+    link.centre = link.centre + link.velocity.linear * h;
+    link.turned = link.turned + link.velocity.angular * h;
+  });
+}
+
+/// At the end of the step alone, whose last sub-step stands for the loads of all.
+void relax_calmly(const Linkage& linkage) {
+  for_each_row(linkage, [&](const JointLayout&, Joint&, RowKind kind, JointRow& row) {
+    if (kind.is_bounded()) set_bounds(linkage, kind, row);
+  });
+  solve_calmly(linkage, true);
+  sum_loads(linkage);
+  for_each_joint(linkage, [&](const JointLayout&, Joint& joint, JointRow*) {
+    joint.sum = times(joint.load, splat(linkage.context.substeps));
+  });
+  Real unseen = splat(0);
+  for_each_link(linkage, [&](const LinkLayout& layout, Link& link) {
+    link.rotation = normalized(turn_by(link.turned) * link.rotation);
+    if (!layout.is_ground) unseen = larger(dot(link.turned, link.turned) * link.radius, unseen);
+  });
+  Lanes{0}.store(widest_gap(linkage) + unseen, linkage.batch.gap);
 }
 
 /// Newton's method on the positions. It keeps the centre of mass, and leaves the loads of the step as they were.
@@ -237,17 +282,16 @@ void run_joints_on_target(JointPass pass, JointBatch& batch, const JointContext&
                         pass,
                         pass == JointPass::close ? 1 : context.substep,
                         context};
+  const bool is_calm = batch.care == Care::calm;
   switch (pass) {
     case JointPass::prepare:
       return prepare(linkage);
-    case JointPass::rewarm:
-      if (batch.is_crowded) return;
-      [[fallthrough]];
     case JointPass::warm_start:
+      return is_calm ? solve_calmly(linkage, true) : push(linkage);
     case JointPass::push:
-      return push(linkage);
+      return is_calm ? push_calmly(linkage) : push(linkage);
     case JointPass::relax:
-      return relax(linkage);
+      return is_calm ? relax_calmly(linkage) : relax(linkage);
     case JointPass::close:
       return close_gaps(linkage);
     case JointPass::prepare_response:

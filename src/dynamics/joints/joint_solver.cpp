@@ -12,9 +12,11 @@ namespace impinge::detail {
 namespace {
 
 /// In radians: a link should turn no more in a sub-step.
-constexpr double finest_turn = 0.2;
+constexpr double finest_turn = 0.25;
+/// And in a whole step, if it is to count as calm.
+constexpr double calm_turn = 0.05;
 /// An articulation asks for no more sub-steps once its rows times those would pass this.
-constexpr double affordable_row_steps = 4096;
+constexpr double affordable_row_steps = 512;
 
 /// A gap is closed at the end of a step if it is wider than either: in metres, and as a share of the smallest link.
 constexpr double widest_gap = 5e-4;
@@ -45,6 +47,23 @@ std::uint8_t wished_tier(const WorldData& world, const Articulation& of, const S
   return tier;
 }
 
+bool is_calm(const WorldData& world, const Articulation& of, const StepSettings& settings) {
+  const double most = calm_turn / settings.dt;
+  return of.is_passive && !of.may_be_redundant && std::ranges::all_of(of.bodies, [&](std::uint32_t body) {
+    if (body == BodyId::none) return true;
+    const Movement& movement = world.movements[body];
+    const double radius = world.scale_of(body);
+    return length_squared(movement.angular_velocity) + length_squared(movement.velocity) / (radius * radius) < most * most;
+  });
+}
+
+/// Whether a batch has work in this pass of this sub-step.
+bool takes_part(const JointBatch& batch, JointPass pass, const JointContext& context) {
+  const std::uint32_t done = context.substeps_done;
+  if (pass == JointPass::warm_start) return batch.care == Care::full || done < (batch.care == Care::calm ? 1 : 2);
+  return pass != JointPass::relax || batch.care != Care::calm || done + 1 == context.substeps;
+}
+
 bool does_work(const std::optional<JointMotor>& motor) {
   return motor && motor->max_force > 0 && (motor->speed != 0 || motor->position);
 }
@@ -67,7 +86,7 @@ std::span<const Tiers::Wish> JointSolver::begin(WorldData& world, std::span<cons
   wishes_.clear();
   wishes_.reserve(world.joints.capacity());
   for (const Articulation& of : articulations_) {
-    Tiers::Wish& wish = wishes_.emplace_back(Tiers::Wish{of.body, wished_tier(world, of, settings)});
+    Tiers::Wish& wish = wishes_.emplace_back(Tiers::Wish{of.body, wished_tier(world, of, settings), false, of.row_count});
     for (const std::uint32_t index : of.joints) {
       const JointState& joint = world.joints[index];
       wish.is_powered |= does_work(joint.def.motor) || does_work(joint.def.steering) || joint.def.spring;
@@ -77,7 +96,7 @@ std::span<const Tiers::Wish> JointSolver::begin(WorldData& world, std::span<cons
   return wishes_;
 }
 
-void JointSolver::arrange(const WorldData& world, const Tiers& tiers) {
+void JointSolver::arrange(const WorldData& world, const Tiers& tiers, const StepSettings& settings) {
   batches_.clear();
   loaded_ = {};
   if (articulations_.empty()) return;
@@ -87,18 +106,18 @@ void JointSolver::arrange(const WorldData& world, const Tiers& tiers) {
   order_.clear();
   order_.reserve(world.joints.capacity());
   batches_.reserve(world.joints.capacity());
-  for (const Articulation& of : articulations_) order_.push_back(&of);
-  const auto kind_of = [&](const Articulation* of) {
-    return std::tuple{tiers.tier_of(of->body), tiers.crowded()[of->body], of->layout_hash};
-  };
-  std::ranges::sort(order_, {}, [&](const Articulation* of) { return std::pair{kind_of(of), of}; });
-  for (const Articulation* of : order_) {
+  for (const Articulation& of : articulations_) {
+    const Care care = tiers.crowded()[of.body] == 0 ? Care::full : is_calm(world, of, settings) ? Care::calm : Care::crowded;
+    order_.push_back({{tiers.tier_of(of.body), care, of.layout_hash}, &of});
+  }
+  std::ranges::sort(order_);
+  for (const auto& [kind, of] : order_) {
+    const auto [tier, care, hash] = kind;
     JointBatch* last = batches_.empty() ? nullptr : &batches_.back();
-    if (last != nullptr && last->used < width_ && kind_of(last->lanes[0]) == kind_of(of) &&
-        last->shape().is_like(*of)) {
+    if (last != nullptr && last->used < width_ && last->tier == tier && last->care == care && last->shape().is_like(*of)) {
       last->lanes[last->used++] = of;
     } else {
-      batches_.push_back({{of, of, of, of}, 1, tiers.tier_of(of->body), tiers.crowded()[of->body] != 0});
+      batches_.push_back({{of, of, of, of}, 1, tier, care});
     }
   }
 
@@ -135,7 +154,7 @@ void JointSolver::load(const WorldData& world, std::size_t tier, Movers& movers,
                        const Executor& executor) {
   loaded_ = {std::ranges::lower_bound(batches_, tier, {}, &JointBatch::tier),
              std::ranges::upper_bound(batches_, tier, {}, &JointBatch::tier)};
-  context_ = {movers.batch_context().velocities, settings.dt / settings.substeps, settings.dt, settings.max_push_speed};
+  context_ = {movers.batch_context().velocities, settings.dt / settings.substeps, settings.dt, settings.max_push_speed, 0, settings.substeps};
   for_each_batch(executor, [&](JointBatch& batch) {
     const std::span hefts = std::span(hefts_).subspan(static_cast<std::size_t>(batch.slots - slots_.data()));
     for (std::size_t lane = 0; lane < width_; ++lane) {
@@ -152,7 +171,9 @@ void JointSolver::load(const WorldData& world, std::size_t tier, Movers& movers,
 }
 
 void JointSolver::run(JointPass pass, const Executor& executor) {
-  for_each_batch(executor, [&](JointBatch& batch) { run_joint_batch(pass, batch, context_); });
+  for_each_batch(executor, [&](JointBatch& batch) {
+ if (takes_part(batch, pass, context_)) run_joint_batch(pass, batch, context_);
+ });
 }
 
 void JointSolver::take_paths(const WorldData& world, const JointBatch& batch, std::size_t lane, Paths& paths,

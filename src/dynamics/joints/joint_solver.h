@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "dynamics/joints/lane_fill.h"
@@ -17,12 +18,13 @@ class JointSolver {
                                      const StepSettings& settings);
 
   /// Sorts them into batches.
-  void arrange(const WorldData& world, const Tiers& tiers);
+  void arrange(const WorldData& world, const Tiers& tiers, const StepSettings& settings);
   std::span<JointBatch> batches() { return batches_; }
 
   /// `load`, `run` and `store` work on one tier, whose `settings` these are.
   void load(const WorldData& world, std::size_t tier, Movers& movers, const StepSettings& settings,
             const Executor& executor);
+  void set_substep(std::uint32_t done) { context_.substeps_done = done; }
   void run(JointPass pass, const Executor& executor);
   /// After the movers have stored their paths: replaces those of the links.
   void store(const WorldData& world, Paths& paths, const StepSettings& settings, const Executor& executor);
@@ -51,7 +53,7 @@ class JointSolver {
   std::span<const Articulation> articulations_;
   std::span<const Constraint> joints_;
   std::vector<Tiers::Wish> wishes_;
-  std::vector<const Articulation*> order_;
+  std::vector<std::pair<std::tuple<std::size_t, Care, std::uint64_t>, const Articulation*>> order_;
 
   std::size_t width_ = 1;
   std::vector<JointBatch> batches_;  // by tier

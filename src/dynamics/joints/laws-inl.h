@@ -107,19 +107,23 @@ HWY_INLINE Real next_state(const JointRow& row, Real speed, bool releases) {
   return pick(either(lets_go, both(overshoots, has_motor)), pick(has_motor, splat(holding), splat(driving_up)), state);
 }
 
-/// For rows that have just been measured, from the impulses and velocities before.
-inline void guess_states(const Linkage& linkage) {
+/// For rows that have just been measured, from the impulses and velocities before. Returns whether any changed.
+inline bool guess_states(const Linkage& linkage) {
+  Mask changed = no_lane();
   for_each_row(linkage, [&](const JointLayout& layout, Joint&, RowKind kind, JointRow& row) {
     if (!kind.is_bounded()) return;
     set_bounds(linkage, kind, row);
     const Real speed = speed_of(linkage, layout, kind, row);
+    const Real before = row.state;
     const Real reach = hn::Abs(speed) + splat(nearness_speed);
     const Mask has_motor = is_positive(row.most);
     const Mask is_far = either(both(is_state(row, at_lower), hn::Neg(row.low) > reach),
                                both(is_state(row, at_upper), row.high > reach));
     row.state = pick(is_far, pick(has_motor, splat(holding), splat(driving_up)), row.state);
     row.state = pick(has_motor, row.state, next_state(row, speed, true));
+    changed = either(changed, hn::Not(before == row.state));
   });
+  return any(changed);
 }
 
 /// In a crowd, the limits of angles wait for the next sub-step: some limb of a heap is always meeting one.
@@ -127,7 +131,7 @@ inline Mask change_states(const Linkage& linkage, bool releases) {
   Mask changed = no_lane();
   if (linkage.pass == JointPass::close) return changed;
   for_each_row(linkage, [&](const JointLayout& layout, Joint& joint, RowKind kind, JointRow& row) {
-    if (!kind.is_bounded() || (linkage.batch.is_crowded && kind.law == Law::limited && !kind.is_linear())) return;
+    if (!kind.is_bounded() || (linkage.batch.care != Care::full && kind.law == Law::limited && !kind.is_linear())) return;
     const Real state = next_state(row, speed_of(linkage, layout, kind, row) + row.bend, releases);
     changed = either(changed, both(is_positive(joint.holds), hn::Not(state == row.state)));
     row.state = state;

@@ -27,12 +27,13 @@ void Solver::solve(WorldData& world, std::size_t tier, std::span<const Constrain
     joints.run(pass, executor);
   };
   for (std::uint32_t substep = 0; substep < settings.substeps; ++substep) {
+    joints.set_substep(substep);
     movers.accelerate(substep == 0, executor);
     if (substep == 0) {
       run(BatchPass::warm_start, executor);
       rollers_.warm_start();
     }
-    if (colouring_.batch_count() > 0) hold(substep < 2 ? JointPass::warm_start : JointPass::rewarm);
+    if (colouring_.batch_count() > 0) hold(JointPass::warm_start);
     run(BatchPass::push, executor);
     hold(JointPass::push);
     movers.travel(settings.dt / settings.substeps, executor);

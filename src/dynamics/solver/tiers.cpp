@@ -20,6 +20,8 @@ constexpr double column_sag_share = 0.05;
 
 /// An island gets that for as long as its constraints times its sub-steps stay below this.
 constexpr double affordable_work = 4096;
+/// A row of a joint counts as this many contacts.
+constexpr double row_work = 8;
 
 constexpr std::uint32_t crowd_size = 512;  // constraints
 
@@ -42,7 +44,7 @@ std::uint8_t Tiers::tier_for(const Load& island, double sag, const StepSettings&
   const double tight =
       std::min(tight_sag, island.scale * std::min(tight_sag_share, column_sag_share / (layers * layers)));
   const double loose = std::min(loose_sag, island.scale * loose_sag_share);
-  double work = static_cast<double>(island.constraints) * settings.substeps;
+  double work = island.constraints > 0 ? (island.constraints + row_work * island.joint_rows) * settings.substeps : 0;
   std::uint8_t tier = 0;
   for (; work > 0 && tier + 1U < count; ++tier, sag /= 4, work *= 2) {
     if (sag * island.steepest <= loose && sag * island.sinking <= loose_sinking &&
@@ -91,6 +93,7 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
   for (const Wish& wish : wishes) {
     loads_[wish.body].wished_tier = wish.tier;
     loads_[wish.body].is_powered = wish.is_powered;
+    loads_[wish.body].joint_rows = wish.rows;
   }
   for (const Constraint& constraint : constraints) {
     Load& b = loads_[constraint.b];
@@ -136,7 +139,7 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
            0,
            sum.is_powered || own.is_powered,
            sum.is_anchored || own.is_anchored,
-           std::max(sum.wished_tier, own.wished_tier)};
+           std::max(sum.wished_tier, own.wished_tier), sum.joint_rows + own.joint_rows};
   }
   weigh_heaps(world, up);
   const double substep = settings.dt / settings.substeps;

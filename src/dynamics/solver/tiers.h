@@ -36,6 +36,7 @@ class Tiers {
     std::uint32_t body = 0;
     std::uint8_t tier = 0;
     bool is_powered = false;
+    std::uint32_t rows = 0;
   };
 
   void assign(const WorldData& world, std::span<const std::uint32_t> awake, std::span<const Constraint> constraints,
@@ -68,6 +69,7 @@ class Tiers {
     bool is_powered = false;
     bool is_anchored = false;  ///< by a joint
     std::uint8_t wished_tier = 0;
+    std::uint32_t joint_rows = 0;
   };
 
   void weigh_heaps(const WorldData& world, const Vec3& up);
