@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "dynamics/continuous/ground.h"
+#include "dynamics/continuous/least_gap.h"
 #include "dynamics/continuous/sweep.h"
 #include "impinge/query/pair.h"
 #include "shape/category.h"
@@ -148,6 +149,12 @@ bool Paths::needs_sweep(const WorldData& world, std::uint32_t a, std::uint32_t b
 double Paths::free_share_of(const WorldData& world, std::uint32_t record) const {
   if (is_refused(world, record)) return 1;
   auto [a, b] = world.pairs[record].bodies;
+  const auto harmless = [&](std::uint32_t body) {
+    return world.awake.contains(body) && reaches_[body].is_crowded ? reaches_[body].harmless : 0;
+  };
+  if (least_gap(world.colliders[a].shape, motion_of(world, a), world.masses[a].radius, world.colliders[b].shape,
+                motion_of(world, b), world.masses[b].radius) > -2 * (harmless(a) + harmless(b)))
+    return 1;
   // The one that is swept should be convex, and otherwise the smaller.
   const auto cost = [&](std::uint32_t body) {
     const Shape& shape = world.colliders[body].shape;

@@ -58,7 +58,7 @@ bool is_calm(const WorldData& world, const Articulation& of, const StepSettings&
 }
 
 /// Whether a batch has work in this pass of this sub-step.
-bool takes_part(const JointBatch& batch, JointPass pass, const JointContext& context) {
+bool has_work(const JointBatch& batch, JointPass pass, const JointContext& context) {
   const std::uint32_t done = context.substeps_done;
   if (pass == JointPass::warm_start) return batch.care == Care::full || done < (batch.care == Care::calm ? 1 : 2);
   return pass != JointPass::relax || batch.care != Care::calm || done + 1 == context.substeps;
@@ -172,7 +172,7 @@ void JointSolver::load(const WorldData& world, std::size_t tier, Movers& movers,
 
 void JointSolver::run(JointPass pass, const Executor& executor) {
   for_each_batch(executor, [&](JointBatch& batch) {
- if (takes_part(batch, pass, context_)) run_joint_batch(pass, batch, context_);
+ if (has_work(batch, pass, context_)) run_joint_batch(pass, batch, context_);
  });
 }
 
