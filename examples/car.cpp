@@ -21,8 +21,8 @@ int main(int argc, char** argv) {
     const double y = row - 30;
     hills.heights.push_back(0.9 * std::sin(x / 7) * std::sin(y / 6 + 1) + 0.06 * std::sin(1.3 * x) * std::cos(y));
   }
-  scene.body_names["hills"] =
-      *world.add({.pose = {{-10, -30, 0}}, .shape = *HeightField::create(hills), .motion = BodyMotion::fixed, .friction = 1});
+  scene.body_names["hills"] = *world.add(
+      {.pose = {{-10, -30, 0}}, .shape = *HeightField::create(hills), .motion = BodyMotion::fixed, .friction = 1});
 
   const Shape body = *Compound::create({{Box{{2, 0.7, 0.2}}}, {Box{{0.9, 0.65, 0.25}}, {{-0.3, 0, 0.45}}}});
   const BodyId car = scene.body_names["car"] =
@@ -30,11 +30,20 @@ int main(int argc, char** argv) {
   std::vector<JointId> wheels;
   for (const Vec3& hub : {Vec3{1.4, 0.9, 0.7}, Vec3{1.4, -0.9, 0.7}, Vec3{-1.4, 0.9, 0.7}, Vec3{-1.4, -0.9, 0.7}}) {
     const std::string name = std::string(hub.x > 0 ? "front " : "rear ") + (hub.y > 0 ? "left" : "right");
-    const BodyId tyre = scene.body_names[name] = *world.add(
-        {.pose = {hub, Quat::from_axis_angle({1, 0, 0}, std::numbers::pi / 2)}, .shape = Cylinder{0.38, 0.12}, .mass = 25, .friction = 1});
-    wheels.push_back(scene.joint_names[name] = *world.add_joint(
-                         {.type = JointType::wheel, .a = car, .b = tyre, .anchor = hub, .axis = {0, 0, 1}, .axis_b = Vec3{0, 1, 0},
-                          .limits = JointLimits{-0.1, 0.25}, .spring = JointSpring{.stiffness = 30000, .damping = 3000}}));
+    const BodyId tyre = scene.body_names[name] =
+        *world.add({.pose = {hub, Quat::from_axis_angle({1, 0, 0}, std::numbers::pi / 2)},
+                    .shape = Cylinder{0.38, 0.12},
+                    .mass = 25,
+                    .friction = 1});
+    wheels.push_back(scene.joint_names[name] =
+                         *world.add_joint({.type = JointType::wheel,
+                                           .a = car,
+                                           .b = tyre,
+                                           .anchor = hub,
+                                           .axis = {0, 0, 1},
+                                           .axis_b = Vec3{0, 1, 0},
+                                           .limits = JointLimits{-0.1, 0.25},
+                                           .spring = JointSpring{.stiffness = 30000, .damping = 3000}}));
   }
 
   constexpr int steps = 780;

@@ -15,8 +15,10 @@ int main(int argc, char** argv) {
   scene.body_names["floor"] = *world.add({.shape = HalfSpace{}, .motion = BodyMotion::fixed});
   for (int i = 0; i < 10; ++i) {
     const double half = 0.11 * (10 - i);
-    scene.body_names["stair " + std::to_string(i)] =
-        *world.add({.pose = {{0, 0.25 * i, half}}, .shape = Box{{1.2, 0.125, half}}, .motion = BodyMotion::fixed, .friction = 0.3});
+    scene.body_names["stair " + std::to_string(i)] = *world.add({.pose = {{0, 0.25 * i, half}},
+                                                                 .shape = Box{{1.2, 0.125, half}},
+                                                                 .motion = BodyMotion::fixed,
+                                                                 .friction = 0.3});
   }
 
   // A capsule from one point to another, and a joint to its parent at the first. The feet are on the top stair.

@@ -19,12 +19,14 @@ CapsuleAround capsule_around(const Shape& shape, const Motion& motion, double ra
     return {pivot, pivot, radius};
   }
   const Vec3 half = rotate(motion.start.rotation, {0, 0, capsule->half_length});
-  return {motion.start.position - half, motion.start.position + half, capsule->radius, length(cross(motion.rotation, half))};
+  return {motion.start.position - half, motion.start.position + half, capsule->radius,
+          length(cross(motion.rotation, half))};
 }
 
 }  // namespace
 
-double least_gap(const Shape& a, const Motion& of_a, double radius_a, const Shape& b, const Motion& of_b, double radius_b) {
+double least_gap(const Shape& a, const Motion& of_a, double radius_a, const Shape& b, const Motion& of_b,
+                 double radius_b) {
   const CapsuleAround one = capsule_around(a, of_a, radius_a);
   const CapsuleAround two = capsule_around(b, of_b, radius_b);
   Vec3 on_one = nearest_on_segment(one.from, one.to, (two.from + two.to) / 2);
@@ -34,7 +36,8 @@ double least_gap(const Shape& a, const Motion& of_a, double radius_a, const Shap
   const Vec3 axis = normalized(on_two - on_one);
   const double gap = std::min(dot(axis, two.from - on_one), dot(axis, two.to - on_one)) -
                      std::max(dot(axis, one.from - on_one), dot(axis, one.to - on_one));
-  return gap - one.radius - two.radius - one.swing - two.swing + std::min(dot(axis, of_b.translation - of_a.translation), 0.0);
+  return gap - one.radius - two.radius - one.swing - two.swing +
+         std::min(dot(axis, of_b.translation - of_a.translation), 0.0);
 }
 
 }  // namespace impinge::detail

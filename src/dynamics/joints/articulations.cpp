@@ -70,7 +70,9 @@ void Articulations::add_articulation(const WorldData& world, std::uint32_t body)
     found.loop_rows += layout.closes_loop ? layout.row_count : 0;
     found.may_be_redundant |=
         layout.closes_loop || (layout.type == JointType::ball && world.joints[joints[i]].def.motor);
-    const auto is_passive = [](RowKind row) { return row.law == Law::held || (row.law == Law::limited && !row.is_linear()); };
+    const auto is_passive = [](RowKind row) {
+      return row.law == Law::held || (row.law == Law::limited && !row.is_linear());
+    };
     found.is_passive &= !layout.can_break && std::ranges::all_of(layout.rows, is_passive);
     for (const std::uint64_t part : {layout.a, layout.b, std::uint32_t{layout.row_count}})
       found.layout_hash = (found.layout_hash ^ part) * 0x100000001b3;

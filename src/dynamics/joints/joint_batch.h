@@ -51,7 +51,7 @@ struct LinkOf : LinkGiven<N> {
   typename N::Matrix merged_linear, merged_mixed, merged_angular;  ///< its inverse mass with what lies beyond it
   typename N::Real strain, next_strain;                            ///< see tension-inl.h
   typename N::Matrix stiffness, kept;                              ///< likewise
-  typename N::Vector turned;  ///< so far, in a calm batch
+  typename N::Vector turned;                                       ///< so far, in a calm batch
   Spatial<N> trial;                                                ///< for loops
 };
 

@@ -50,11 +50,12 @@ std::uint8_t wished_tier(const WorldData& world, const Articulation& of, const S
 bool is_calm(const WorldData& world, const Articulation& of, const StepSettings& settings) {
   const double most = calm_turn / settings.dt;
   return of.is_passive && !of.may_be_redundant && std::ranges::all_of(of.bodies, [&](std::uint32_t body) {
-    if (body == BodyId::none) return true;
-    const Movement& movement = world.movements[body];
-    const double radius = world.scale_of(body);
-    return length_squared(movement.angular_velocity) + length_squared(movement.velocity) / (radius * radius) < most * most;
-  });
+           if (body == BodyId::none) return true;
+           const Movement& movement = world.movements[body];
+           const double radius = world.scale_of(body);
+           return length_squared(movement.angular_velocity) + length_squared(movement.velocity) / (radius * radius) <
+                  most * most;
+         });
 }
 
 /// Whether a batch has work in this pass of this sub-step.
@@ -86,7 +87,8 @@ std::span<const Tiers::Wish> JointSolver::begin(WorldData& world, std::span<cons
   wishes_.clear();
   wishes_.reserve(world.joints.capacity());
   for (const Articulation& of : articulations_) {
-    Tiers::Wish& wish = wishes_.emplace_back(Tiers::Wish{of.body, wished_tier(world, of, settings), false, of.row_count});
+    Tiers::Wish& wish =
+        wishes_.emplace_back(Tiers::Wish{of.body, wished_tier(world, of, settings), false, of.row_count});
     for (const std::uint32_t index : of.joints) {
       const JointState& joint = world.joints[index];
       wish.is_powered |= does_work(joint.def.motor) || does_work(joint.def.steering) || joint.def.spring;
@@ -107,14 +109,17 @@ void JointSolver::arrange(const WorldData& world, const Tiers& tiers, const Step
   order_.reserve(world.joints.capacity());
   batches_.reserve(world.joints.capacity());
   for (const Articulation& of : articulations_) {
-    const Care care = tiers.crowded()[of.body] == 0 ? Care::full : is_calm(world, of, settings) ? Care::calm : Care::crowded;
+    const Care care = tiers.crowded()[of.body] == 0  ? Care::full
+                      : is_calm(world, of, settings) ? Care::calm
+                                                     : Care::crowded;
     order_.push_back({{tiers.tier_of(of.body), care, of.layout_hash}, &of});
   }
   std::ranges::sort(order_);
   for (const auto& [kind, of] : order_) {
     const auto [tier, care, hash] = kind;
     JointBatch* last = batches_.empty() ? nullptr : &batches_.back();
-    if (last != nullptr && last->used < width_ && last->tier == tier && last->care == care && last->shape().is_like(*of)) {
+    if (last != nullptr && last->used < width_ && last->tier == tier && last->care == care &&
+        last->shape().is_like(*of)) {
       last->lanes[last->used++] = of;
     } else {
       batches_.push_back({{of, of, of, of}, 1, tier, care});
@@ -154,7 +159,12 @@ void JointSolver::load(const WorldData& world, std::size_t tier, Movers& movers,
                        const Executor& executor) {
   loaded_ = {std::ranges::lower_bound(batches_, tier, {}, &JointBatch::tier),
              std::ranges::upper_bound(batches_, tier, {}, &JointBatch::tier)};
-  context_ = {movers.batch_context().velocities, settings.dt / settings.substeps, settings.dt, settings.max_push_speed, 0, settings.substeps};
+  context_ = {movers.batch_context().velocities,
+              settings.dt / settings.substeps,
+              settings.dt,
+              settings.max_push_speed,
+              0,
+              settings.substeps};
   for_each_batch(executor, [&](JointBatch& batch) {
     const std::span hefts = std::span(hefts_).subspan(static_cast<std::size_t>(batch.slots - slots_.data()));
     for (std::size_t lane = 0; lane < width_; ++lane) {
@@ -172,8 +182,8 @@ void JointSolver::load(const WorldData& world, std::size_t tier, Movers& movers,
 
 void JointSolver::run(JointPass pass, const Executor& executor) {
   for_each_batch(executor, [&](JointBatch& batch) {
- if (has_work(batch, pass, context_)) run_joint_batch(pass, batch, context_);
- });
+    if (has_work(batch, pass, context_)) run_joint_batch(pass, batch, context_);
+  });
 }
 
 void JointSolver::take_paths(const WorldData& world, const JointBatch& batch, std::size_t lane, Paths& paths,

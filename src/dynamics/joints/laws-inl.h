@@ -131,7 +131,8 @@ inline Mask change_states(const Linkage& linkage, bool releases) {
   Mask changed = no_lane();
   if (linkage.pass == JointPass::close) return changed;
   for_each_row(linkage, [&](const JointLayout& layout, Joint& joint, RowKind kind, JointRow& row) {
-    if (!kind.is_bounded() || (linkage.batch.care != Care::full && kind.law == Law::limited && !kind.is_linear())) return;
+    if (!kind.is_bounded() || (linkage.batch.care != Care::full && kind.law == Law::limited && !kind.is_linear()))
+      return;
     const Real state = next_state(row, speed_of(linkage, layout, kind, row) + row.bend, releases);
     changed = either(changed, both(is_positive(joint.holds), hn::Not(state == row.state)));
     row.state = state;

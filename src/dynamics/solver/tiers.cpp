@@ -139,7 +139,8 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
            0,
            sum.is_powered || own.is_powered,
            sum.is_anchored || own.is_anchored,
-           std::max(sum.wished_tier, own.wished_tier), sum.joint_rows + own.joint_rows};
+           std::max(sum.wished_tier, own.wished_tier),
+           sum.joint_rows + own.joint_rows};
   }
   weigh_heaps(world, up);
   const double substep = settings.dt / settings.substeps;
