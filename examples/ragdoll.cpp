@@ -15,7 +15,7 @@ int main(int argc, char** argv) {
   scene.body_names["floor"] = *world.add({.shape = HalfSpace{}, .motion = BodyMotion::fixed});
   for (int i = 0; i < 10; ++i) {
     const double half = 0.11 * (10 - i);
-    scene.body_names["stair " + std::to_string(i)] = *world.add({.pose = {{0, 0.25 * i, half}},
+    scene.body_names["stair " + std::to_string(i)] = *world.add({.pose = {{0, -0.25 * i, half}},
                                                                  .shape = Box{{1.2, 0.125, half}},
                                                                  .motion = BodyMotion::fixed,
                                                                  .friction = 0.3});
@@ -49,11 +49,11 @@ int main(int argc, char** argv) {
   for (const double x : {-1.0, 1.0}) {
     const std::string side = x < 0 ? "left " : "right ";
     const BodyId arm = limb(side + "arm", chest, {0.16 * x, 0, 1.44}, {0.46 * x, 0, 1.44}, 0.055, ball(1.4));
-    limb(side + "forearm", arm, {0.46 * x, 0, 1.44}, {0.82 * x, 0, 1.44}, 0.05, hinge({0, 0, x}));
+    limb(side + "forearm", arm, {0.46 * x, 0, 1.44}, {0.82 * x, 0, 1.44}, 0.05, hinge({0, 0, -x}));
     const BodyId thigh = limb(side + "thigh", hips, {0.1 * x, 0, 0.94}, {0.1 * x, 0, 0.48}, 0.08, ball(1));
-    limb(side + "shin", thigh, {0.1 * x, 0, 0.48}, {0.1 * x, 0, 0}, 0.06, hinge({-1, 0, 0}));
+    limb(side + "shin", thigh, {0.1 * x, 0, 0.48}, {0.1 * x, 0, 0}, 0.06, hinge({1, 0, 0}));
   }
-  if (!world.add_impulse(chest, {10, 90, 0})) return 1;
+  if (!world.add_impulse(chest, {10, -90, 0})) return 1;
 
   constexpr int steps = 420;
   Playback playback("A ragdoll on stairs", scene, steps);

@@ -196,6 +196,8 @@ export class PlaybackView {
     if (stage.renderer) stage.renderer.shadowMap.enabled = true;
     sun.castShadow = true;
     sun.shadow.mapSize.set(2048, 2048);
+    // Flat shading has no normals for `normalBias` to use, and would shadow itself in stripes.
+    sun.shadow.bias = -0.001;
     // Floors fade into the background before they end.
     const fog = (stage.scene.fog = new Fog(0xf8fafd));
     stage.onDraw = () => {
