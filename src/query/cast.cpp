@@ -1,5 +1,6 @@
 #include "impinge/query/cast.h"
 
+#include "base/arc_tangent.h"
 #include "base/sin_cos.h"
 #include "query/composite.h"
 #include "query/contact_of.h"
@@ -138,7 +139,7 @@ Motion Motion::between(const Pose& start, const Pose& end) {
   const Quat turn = end.rotation * inverse(start.rotation);
   const Vec3 axis = Vec3{turn.x, turn.y, turn.z} * (turn.w < 0 ? -1 : 1);
   // A rotation that is zero or not finite must not pass for no turn.
-  const double angle = is_direction(dot(turn, turn)) ? 2 * std::atan2(length(axis), std::abs(turn.w))
+  const double angle = is_direction(dot(turn, turn)) ? 2 * arc_tangent(length(axis), std::abs(turn.w))
                                                      : std::numeric_limits<double>::quiet_NaN();
   return {start, end.position - start.position, normalized(axis) * angle};
 }

@@ -146,7 +146,7 @@ export class App {
       this.shownMargin = undefined;
       fill(this.holders.openings);
       await this.setup.finish(check);
-      if (this.setup.leftOut) notes.push(`${this.setup.leftOut}.`);
+      if (this.setup.leftOut) notes.push(this.setup.leftOut);
       if (isLeftBehind) notes.push("The report of the other project has decisions that are in no file.");
       const rescue = button("Download it", "", () => download(name, decided ?? ""), "link");
       this.showNotes(notes, ...(isLeftBehind ? [rescue] : []));

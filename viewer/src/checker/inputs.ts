@@ -41,6 +41,7 @@ export class Inputs {
   private list: Input[] = [];
   /** The files that glTF models refer to. */
   readonly buffers: Files = new Map();
+  private readonly exampleProjects = new Set<string>();
   /** Files are read one after another, so that they do not compete for memory. */
   private queue = Promise.resolve();
 
@@ -110,8 +111,8 @@ export class Inputs {
   /** The example makes way for the first building of the user's own. */
   private dropExample(): void {
     const models = this.ready("model");
-    const shown = models.filter(({ example }) => example).map(({ facts }) => facts.project);
-    if (models.some(({ example, facts }) => !example && facts.project !== "" && !shown.includes(facts.project))) {
+    for (const { example, facts } of models) if (example) this.exampleProjects.add(facts.project);
+    if (models.some(({ facts }) => facts.project !== "" && !this.exampleProjects.has(facts.project))) {
       this.list = this.list.filter(({ example, facts }) => !example || !facts);
     }
   }

@@ -37,7 +37,8 @@ function ruleTable({ rules }: RuleFacts): HTMLElement {
 export function ruleForm(rules: Rules, mode: Mode, models: string[], redraw: () => void, changed: () => void): Node[] {
   const option = (value: Mode, title: string, text: string, detail?: () => HTMLElement) => {
     const radio = el("input", { type: "radio", name: "mode", id: `mode-${value}`, checked: value === mode });
-    radio.onchange = () => {
+    // A click on the one that is chosen already also keeps it from following the models.
+    radio.onclick = () => {
       rules.mode = value;
       redraw();
     };

@@ -29,8 +29,16 @@ export class Rules {
   clearance = "";
   /** A rule file that says more than the form can. */
   file: { name: string; content: Blob; facts: RuleFacts } | undefined;
+  /** The models of the file that filled the form. */
+  named: string[] = [];
   private settings = new Map<string, ModelSettings>();
   private ticks = new Map<string, boolean>();
+
+  /** The first model sets the coordinates, so a rule file's order holds. */
+  inOrder<Model extends { name: string }>(models: Model[]): Model[] {
+    const place = ({ name }: Model) => (this.named.includes(name) ? this.named.indexOf(name) : this.named.length);
+    return [...models].sort((p, q) => place(p) - place(q));
+  }
 
   settingsOf(model: string): ModelSettings {
     const settings = this.settings.get(model) ?? {};
@@ -80,11 +88,12 @@ export class Rules {
       for (const mode of formModes) {
         if (!(await read(form.toml(mode, models))).same) continue;
         const settings = new Map([...this.settings, ...form.settings]);
-        Object.assign(this, form, { mode, settings, file: undefined });
+        Object.assign(this, form, { mode, settings, named: models, file: undefined });
         return;
       }
       this.file = { name, content, facts };
       this.mode = "file";
+      this.named = [];
     } finally {
       engine.stop();
     }

@@ -11,6 +11,7 @@ import { editRules, ruleForm } from "./rule_form";
 import { type Mode, Rules } from "./rules";
 import { exampleFiles, welcome } from "./welcome";
 
+const keptReport = "Check before this one.json";
 const fabric = ["structure", "architecture"];
 
 function card(step: number, title: string, tools: HTMLElement[], ...content: (Node | false)[]): HTMLElement {
@@ -70,9 +71,10 @@ export class Setup {
   /** A report that served for comparison stays in the list, so that a check with other limits compares with it too. */
   async finish(check: Check): Promise<void> {
     const compared = this.previous === decisionsFile && check.files.get(decisionsFile);
-    const name = compared ? "Check before this one.json" : this.previous;
-    if (compared) await this.inputs.add(new File([compared], name ?? ""), "report");
-    this.checked = { models: this.inputs.ready("model"), reports: this.inputs.ready("report") };
+    const name = compared ? keptReport : this.previous;
+    this.checked = { models: this.inputs.ready("model"), reports: [] };
+    if (compared) await this.inputs.add(new File([compared], keptReport), "report");
+    this.checked.reports = this.inputs.ready("report");
     this.baseline = undefined;
     this.lastPrevious = name;
     this.draw();
@@ -80,12 +82,15 @@ export class Setup {
 
   /** Names the files that a check goes without, if there are any. */
   get leftOut(): string {
-    const names = this.inputs.unreadable.map(({ name }) => name);
-    return names.length > 0 ? `Left out, as unreadable: ${names.join(", ")}` : "";
+    const unreadable = this.inputs.unreadable.map(({ name }) => name);
+    const missing = this.rules.named.filter((name) => !this.inputs.all("model").some((one) => one.name === name));
+    const sentence = (lead: string, names: string[]) => (names.length > 0 ? [`${lead}: ${names.join(", ")}.`] : []);
+    const parts = [sentence("Left out, as unreadable", unreadable), sentence("In the rules, but not loaded", missing)];
+    return parts.flat().join(" ");
   }
 
   private get modelNames(): string[] {
-    return this.inputs.ready("model").map(({ name }) => name);
+    return this.rules.inOrder(this.inputs.ready("model")).map(({ name }) => name);
   }
 
   /** The matrix of disciplines would find nothing in models that have no services. */
@@ -115,11 +120,23 @@ export class Setup {
       [...list].sort((p, q) => q.facts.date.localeCompare(p.facts.date) || q.facts.runs - p.facts.runs).at(0)?.name;
     const added = reports.filter((report) => !checked?.reports.includes(report));
     if (!checked) return newest(added);
-    const revises = ({ name, facts }: Ready<"model">) =>
-      checked.models.some((old) => old.facts.project === facts.project && (facts.project !== "" || old.name === name));
     if (added.length > 0) return newest(reports);
-    if (models.some((model) => !checked.models.includes(model) && revises(model))) return decisionsFile;
+    if (models.some((model) => !checked.models.includes(model) && this.isOfOpenProject(model))) return decisionsFile;
     return isListed(lastPrevious) ? lastPrevious : undefined;
+  }
+
+  /** Some programs give the project a new GlobalId at each export, so the same name counts too. */
+  private isOfOpenProject({ name, facts: { project } }: Ready<"model">): boolean {
+    return (this.checked?.models ?? []).some(
+      (old) => (project !== "" && old.facts.project === project) || (old.name === name && !old.example),
+    );
+  }
+
+  /** The report that the page itself has kept must not carry its decisions into another project. */
+  private dropForeignReport(): void {
+    const [models, reports] = [this.inputs.ready("model"), this.inputs.ready("report")];
+    const kept = reports.find(({ name }) => name === keptReport);
+    if (kept && models.length > 0 && !models.some((model) => this.isOfOpenProject(model))) this.inputs.remove(kept);
   }
 
   private async loadRules(name: string, content: Blob): Promise<void> {
@@ -128,6 +145,7 @@ export class Setup {
   }
 
   private draw(): void {
+    this.dropForeignReport();
     const focused = this.element.contains(document.activeElement) ? document.activeElement?.id : undefined;
     if (this.inputs.empty && !this.rules.mode) {
       const showExample = () => void exampleFiles().then((files) => this.take(files, true));
@@ -142,7 +160,7 @@ export class Setup {
 
   private modelCard(): HTMLElement {
     const { inputs, rules, mode } = this;
-    const rows = inputs.all("model").map((input) => {
+    const rows = rules.inOrder(inputs.all("model")).map((input) => {
       return modelRow(input, inputs, mode === "file" ? undefined : rules.settingsOf(input.name));
     });
     const hint = "Drop more files anywhere. One with the same name replaces the old one.";

@@ -3,7 +3,7 @@ import { button, el, section, showDialog } from "../dom";
 import { unpack } from "../packed";
 import { pickButton, type Take } from "./picking";
 
-export const capacity = "It takes about 500 MB of IFC in one check, on a computer with 8 GB of memory.";
+export const capacity = "It takes about 500 MB of IFC in one check, for which it needs some 3 GB of free memory.";
 
 export async function exampleFiles(): Promise<File[]> {
   const names = ["structure.ifc", "services.ifc"];

@@ -82,7 +82,8 @@ export function byline(said: { author?: string; time?: string }, ...more: (strin
 }
 
 /** What a rule lists. */
-export function limitOf({ mode, tolerance, clearance }: { mode: string; tolerance: number; clearance?: number }): string {
+export function limitOf(rule: { mode: string; tolerance: number; clearance?: number }): string {
+  const { mode, tolerance, clearance } = rule;
   if (mode === "duplicate") return "duplicates";
   if (mode === "zone") return "in a zone";
   return clearance ? `gap < ${length(clearance)}` : `depth > ${length(tolerance)}`;

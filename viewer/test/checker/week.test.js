@@ -106,6 +106,12 @@ const tests = {
     await desk.check();
     assertSecondWeek(await desk.report());
 
+    desk.shop.write("other.obj", boxes([["one", [0, 0, 0], [1, 1, 1]], ["two", [0.5, 0, 0], [1, 1, 1]]]));
+    await desk.drop("other.obj");
+    for (const name of example) await desk.button(`Remove ${name}`).click();
+    await desk.check();
+    await desk.agreesWith("other.obj");
+
     await desk.page.evaluate(() => globalThis.localStorage.clear());
     await desk.page.close();
     const next = await newTab();
@@ -148,7 +154,7 @@ const tests = {
     assert.ok(clashOf(clashes, "tank"));
 
     const next = await newTab();
-    await next.drop("saved.toml", ...files);
+    await next.drop("saved.toml", ...[...files].reverse());
     await next.page.getByLabel("services.ifc against itself").waitFor();
     await next.page.getByLabel('Unit of tank "Ö".obj').waitFor();
     await next.catchFile(next.button("Save"), "again.toml");
