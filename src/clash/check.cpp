@@ -8,6 +8,7 @@
 
 #include "clash/cautions.h"
 #include "clash/findings.h"
+#include "clash/heap.h"
 #include "clash/reported.h"
 #include "clash/resolve/fixes.h"
 #include "clash/review/run.h"
@@ -59,8 +60,10 @@ class CheckRun {
     if (!excluder) return excluder.error();
     describe_model();
 
-    const PairJudge judge(model_, roles_, options_.budget, Zones(model_, rules_, report_.unchecked));
-    Result<Findings> findings = find_all(model_, rules_, element_boxes(model_, selected_, executor_), judge, executor_);
+    const PairJudge judge(model_, roles_, options_.budget, executor_, Zones(model_, rules_, report_.unchecked));
+    const std::vector<Aabb> boxes = element_boxes(model_, selected_, executor_);
+    if (const Result<> spread = refuse_a_heap(rules_, boxes, *excluder, judge); !spread) return spread.error();
+    Result<Findings> findings = find_all(rules_, boxes, *excluder, judge, executor_);
     if (!findings) return findings.error();
     report_.skins = findings->skins;
     const Places places(model_);
@@ -157,18 +160,24 @@ class CheckRun {
                         std::string_view(entry.second));
     };
     std::sort(listed.begin(), listed.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+    // A slab may be in thousands of clashes, and is described once.
+    std::vector<std::size_t> named;
+    for (const auto& entry : listed) named.insert(named.end(), {entry.first->pair.a, entry.first->pair.b});
+    std::sort(named.begin(), named.end());
+    named.erase(std::unique(named.begin(), named.end()), named.end());
+    std::vector<ReportedElement> described(named.size());
+    executor_.for_each(named.size(), [&](std::size_t i) { described[i] = reported(model_, roles_, named[i]); });
+    const auto side = [&](std::size_t index) {
+      return described[std::ranges::lower_bound(named, index) - named.begin()];
+    };
     report_.clashes.resize(listed.size());
     executor_.for_each(listed.size(), [&](std::size_t i) {
       Finding& finding = *listed[i].first;
       const Rule& rule = options_.rules[finding.rule];
       finding.measurement.box = rounded_outward(finding.measurement.box);
-      report_.clashes[i] = {std::move(listed[i].second),
-                            rule.name,
-                            rule.severity,
-                            {},
-                            reported(model_, roles_, finding.pair.a),
-                            reported(model_, roles_, finding.pair.b),
-                            std::move(finding.measurement)};
+      report_.clashes[i] = {
+          std::move(listed[i].second),   rule.name, rule.severity, {}, side(finding.pair.a), side(finding.pair.b),
+          std::move(finding.measurement)};
       report_.clashes[i].harm = finding.harm;
       report_.clashes[i].location = places.locate(report_.clashes[i].measurement.point);
     });

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "base/tolerances.h"
+#include "clash/twin_pairs.h"
 
 namespace impinge::detail {
 namespace {
@@ -98,8 +99,9 @@ void add_intrusions(const std::vector<SelectedRule>& rules, const std::vector<Aa
 
 }  // namespace
 
-Result<Findings> find_all(const Model& model, const std::vector<SelectedRule>& rules, const std::vector<Aabb>& boxes,
-                          const PairJudge& judge, const Executor& executor) {
+Result<Findings> find_all(const std::vector<SelectedRule>& rules, const std::vector<Aabb>& boxes,
+                          const Excluder& excluder, const PairJudge& judge, const Executor& executor) {
+  const Model& model = judge.model();
   std::vector<PairTask> tasks;
   for (std::uint32_t rule = 0; rule < rules.size(); ++rule) {
     const std::uint32_t question = first_rule_like(rules, *rules[rule].rule);
@@ -117,12 +119,24 @@ Result<Findings> find_all(const Model& model, const std::vector<SelectedRule>& r
   };
   const auto is_repeat = [&](std::size_t i) { return i > 0 && tasks[i].work() == tasks[i - 1].work(); };
   std::vector<std::unique_ptr<PairVerdict>> answers(tasks.size());
-  executor.for_each(tasks.size(), [&](std::size_t i) {
-    if (is_repeat(i) || executor.stop_requested()) return;
-    CandidatePair pair = tasks[i].pair;
-    if (is_reversed(pair)) std::swap(pair.a, pair.b);
-    PairVerdict answer = judge.judge(judge.party(pair.a), judge.party(pair.b), *rules[tasks[i].rule].rule);
-    if (answer.measurement || answer.is_skin) answers[i] = std::make_unique<PairVerdict>(std::move(answer));
+  std::vector<AskedPair> asked;
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    const auto [a, b] = tasks[i].pair;
+    if (!is_repeat(i))
+      asked.push_back({is_reversed({a, b}) ? CandidatePair{b, a} : CandidatePair{a, b}, tasks[i].question, i});
+  }
+  const std::vector<std::span<const AskedPair>> sets = gather_twins(model, asked);
+  executor.for_each(sets.size(), [&](std::size_t set) {
+    std::optional<PairMeasure> twin;
+    for (const AskedPair& one : sets[set]) {
+      if (executor.stop_requested()) return;
+      const auto is_hidden = [&](std::optional<Link> link, bool is_in_provision) {
+        return excluder.hides(one.pair.a, one.pair.b, link, is_in_provision).has_value();
+      };
+      PairVerdict answer =
+          judge.judge(judge.party(one.pair.a), judge.party(one.pair.b), *rules[one.question].rule, is_hidden, twin);
+      if (answer.measurement || answer.is_skin) answers[one.task] = std::make_unique<PairVerdict>(std::move(answer));
+    }
   });
   if (executor.stop_requested()) return Error{"the check was stopped", ErrorCode::stopped};
 

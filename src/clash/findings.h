@@ -4,6 +4,7 @@
 
 #include "clash/judge/pair_judge.h"
 #include "clash/select/candidates.h"
+#include "clash/select/exclusions.h"
 
 namespace impinge::detail {
 
@@ -22,8 +23,9 @@ struct Findings {
   std::size_t skins = 0;  ///< pairs that were taken for tight fits, and that no rule lists
 };
 
-/// Judges the candidates of every rule, each pair once for rules that ask the same of it.
-Result<Findings> find_all(const Model& model, const std::vector<SelectedRule>& rules, const std::vector<Aabb>& boxes,
-                          const PairJudge& judge, const Executor& executor);
+/// Judges the candidates of every rule, each pair once for rules that ask the same of it. A finding that `excluder`
+/// hides may lack its figures.
+Result<Findings> find_all(const std::vector<SelectedRule>& rules, const std::vector<Aabb>& boxes,
+                          const Excluder& excluder, const PairJudge& judge, const Executor& executor);
 
 }  // namespace impinge::detail

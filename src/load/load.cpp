@@ -12,6 +12,7 @@
 #include "load/alignment.h"
 #include "load/landmarks.h"
 #include "load/reader.h"
+#include "load/shared_meshes.h"
 #include "text/characters.h"
 
 namespace impinge {
@@ -233,6 +234,7 @@ Result<Model> load_model_groups(std::span<const std::filesystem::path> paths,
   for (std::size_t i = 0; i < paths.size(); ++i) (*files)[i].placement = own[i].placement;
   load::align(*files, groups, options.alignment);
   load::assemble(model, *files, paths.size());
+  load::share_equal_meshes(model, executor);
   return model;
 }
 

@@ -80,6 +80,13 @@ class Facts {
   /// values occurs once for each.
   virtual std::vector<Property> properties(const ElementLabel&) const { return {}; }
 
+  /// Those of its `properties` whose sets' names start with `prefix`. A source may find them without reading the rest.
+  virtual std::vector<Property> properties_in_sets(const ElementLabel& element, std::string_view prefix) const {
+    std::vector<Property> found = properties(element);
+    std::erase_if(found, [&](const Property& property) { return !property.set.starts_with(prefix); });
+    return found;
+  }
+
   /// The elements that it is a part of, nearest first. They may have no shape, but these facts answer for their labels.
   virtual std::vector<ElementLabel> wholes(const ElementLabel&) const { return {}; }
 

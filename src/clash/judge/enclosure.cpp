@@ -48,7 +48,8 @@ bool has_bore(const Party& party) {
   return bore && (!party.role.is_member || bore->openness <= most_openness_of_a_member);
 }
 
-PairMeasure measure_enclosure(const Model& model, const Party& a, const Party& b, const Criteria& criteria) {
+PairMeasure measure_enclosure(const Model& model, const Party& a, const Party& b, const Criteria& criteria,
+                              const Executor& watch) {
   for (const bool a_is_outer : {true, false}) {
     const Party& outer = a_is_outer ? a : b;
     const Party& inner = a_is_outer ? b : a;
@@ -57,7 +58,7 @@ PairMeasure measure_enclosure(const Model& model, const Party& a, const Party& b
     const MeshStudy full(outer.study.bore()->filled);
     const PlacedMesh filled = Party{outer.element, outer.role, full}.placed();
     PairMeasure found = measure_pair(a_is_outer ? filled : a.placed(), a_is_outer ? b.placed() : filled,
-                                     {.tolerance = criteria.tolerance, .budget = criteria.budget});
+                                     {.tolerance = criteria.tolerance, .budget = criteria.budget}, {.watch = &watch});
     if (!found.measurement || passes_as_through_a_sleeve(outer, inner, found.shared, criteria.tolerance) ||
         is_spigot(outer, inner, *found.measurement, criteria.tolerance)) {
       continue;

@@ -28,8 +28,14 @@ bool meets_uncut_opening(const Element& element, const Measurement& measured, co
 
 }  // namespace
 
-PairJudge::PairJudge(const Model& model, const std::vector<ElementRole>& roles, std::uint64_t budget, Zones zones)
-    : model_(model), roles_(roles), budget_(budget), provisions_(model, roles), zones_(std::move(zones)) {
+PairJudge::PairJudge(const Model& model, const std::vector<ElementRole>& roles, std::uint64_t budget,
+                     const Executor& executor, Zones zones)
+    : model_(model),
+      roles_(roles),
+      budget_(budget),
+      executor_(executor),
+      provisions_(model, roles),
+      zones_(std::move(zones)) {
   for (const Element& element : model.elements) studies_.try_emplace(&element.mesh.data(), element.mesh);
   for (const Element& space : model.spaces) studies_.try_emplace(&space.mesh.data(), space.mesh);
   for (const Zone& zone : zones_.all()) studies_.try_emplace(&zone.shape.mesh.data(), zone.shape.mesh);
@@ -42,28 +48,51 @@ Party PairJudge::party(std::size_t element) const {
 }
 
 PairVerdict PairJudge::judge(const Party& one, const Party& other, const Rule& rule) const {
+  std::optional<PairMeasure> no_twin;
+  return judge(
+      one, other, rule, [](std::optional<Link>, bool) { return false; }, no_twin);
+}
+
+std::optional<ClashStatus> PairJudge::status_of(const Party& one, const Party& other, const Rule& rule) const {
+  std::optional<PairMeasure> no_twin;
+  const PairVerdict verdict = judge(
+      one, other, rule, [](std::optional<Link>, bool) { return true; }, no_twin);
+  return verdict.measurement ? std::optional(verdict.measurement->status) : std::nullopt;
+}
+
+PairVerdict PairJudge::judge(const Party& one, const Party& other, const Rule& rule, IsHidden is_hidden,
+                             std::optional<PairMeasure>& twin) const {
   const bool duplicates_only = rule.mode == RuleMode::duplicate;
   if (duplicates_only && !may_be_duplicates(one.element.mesh, other.element.mesh)) return {};
   Criteria criteria{rule.tolerance, std::nullopt, rule.touch, budget_};
   if (rule.mode == RuleMode::clearance) criteria.clearance = rule.clearance;
-  PairMeasure found = measure_pair(one.placed(), other.placed(), criteria);
-  if (duplicates_only && !(found.measurement && found.measurement->relation == Relation::duplicate)) return {};
-  if (!found.measurement || found.measurement->status != ClashStatus::hard) {
-    PairMeasure enclosure = measure_enclosure(model_, one, other, criteria);
-    if (enclosure.measurement) found = std::move(enclosure);
+  // A link's exclusion is counted before the user's own, and needs the figures.
+  const bool is_verdict_enough = !duplicates_only && is_hidden(std::nullopt, false) && provisions_.is_empty() &&
+                                 !model_.link(one.element, other.element);
+  if (twin && twin->measurement && !twin->shared.cells.empty()) {
+    carry_to(*twin, one.element.pose);
+  } else if (!twin || (twin->measurement && !is_verdict_enough)) {
+    twin = measure_pair(one.placed(), other.placed(), criteria, {is_verdict_enough, &executor_});
   }
-  if (!found.measurement) return {.is_skin = found.is_skin};
+  if (duplicates_only && !(twin->measurement && twin->measurement->relation == Relation::duplicate)) return {};
+  const bool is_hard = twin->measurement && twin->measurement->status == ClashStatus::hard;
+  const PairMeasure enclosure = is_hard ? PairMeasure{} : measure_enclosure(model_, one, other, criteria, executor_);
+  const PairMeasure& found = enclosure.measurement ? enclosure : *twin;
+  PairVerdict verdict{found.measurement, found.is_skin && !found.measurement};
+  if (!found.measurement || is_verdict_enough) return verdict;
 
-  Measurement& measured = *found.measurement;
+  Measurement& measured = *verdict.measurement;
   if (meets_uncut_opening(one.element, measured, found.shared) ||
       meets_uncut_opening(other.element, measured, found.shared)) {
     measured.distance_kind = DistanceKind::estimate;
     measured.depth_lower = 0;
     add_note(measured, "it lies in an opening that could not be cut, so there may be no clash");
   }
-  return {measured, false, explaining_link(model_, one, other, measured, found.shared, rule.tolerance),
-          provisions_.explain(one, other, measured, found.shared, rule.tolerance),
-          harm_of(one, other, measured, found.shared, rule.tolerance)};
+  verdict.link = explaining_link(model_, one, other, measured, found.shared, rule.tolerance);
+  verdict.is_in_provision = provisions_.explain(one, other, measured, found.shared, rule.tolerance);
+  if (!is_hidden(verdict.link, verdict.is_in_provision))
+    verdict.harm = harm_of(one, other, measured, found.shared, rule.tolerance);
+  return verdict;
 }
 
 }  // namespace impinge::detail

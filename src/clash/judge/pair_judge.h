@@ -19,10 +19,11 @@ struct PairVerdict {
 };
 
 /// Measures pairs of a model's elements, and weighs each result against what the model says of them. It borrows the
-/// model and the roles, and any thread may ask.
+/// model, the roles and the executor that can stop it, and any thread may ask.
 class PairJudge {
  public:
-  PairJudge(const Model& model, const std::vector<ElementRole>& roles, std::uint64_t budget, Zones zones = {});
+  PairJudge(const Model& model, const std::vector<ElementRole>& roles, std::uint64_t budget, const Executor& executor,
+            Zones zones = {});
 
   const Model& model() const { return model_; }
   const Zones& zones() const { return zones_; }
@@ -32,10 +33,22 @@ class PairJudge {
   std::size_t first_zone() const { return model_.elements.size() + model_.spaces.size(); }
   PairVerdict judge(const Party& one, const Party& other, const Rule& rule) const;
 
+  /// Whether an exclusion hides the pair, given the link and the provision that explain it.
+  using IsHidden = FunctionRef<bool(std::optional<Link>, bool)>;
+
+  /// A hidden result gets no harm, and may lack its figures. Pairs of the same two meshes in the same relative pose
+  /// share one `twin`, and so are measured once.
+  PairVerdict judge(const Party& one, const Party& other, const Rule& rule, IsHidden is_hidden,
+                    std::optional<PairMeasure>& twin) const;
+
+  /// The status of the result, if there is one, at less cost than its figures.
+  std::optional<ClashStatus> status_of(const Party& one, const Party& other, const Rule& rule) const;
+
  private:
   const Model& model_;
   const std::vector<ElementRole>& roles_;
   std::uint64_t budget_;
+  const Executor& executor_;
   Provisions provisions_;
   Zones zones_;
   std::unordered_map<const MeshData*, MeshStudy> studies_;

@@ -15,6 +15,8 @@ class Provisions {
   bool explain(const Party& a, const Party& b, const Measurement& measured, const SharedSpace& shared,
                double tolerance) const;
 
+  bool is_empty() const { return provisions_.empty(); }
+
  private:
   std::vector<const Element*> provisions_;
   BoxTree tree_;

@@ -1,7 +1,9 @@
 #include "clash/measure/pair_measure.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "base/failure.h"
 #include "clash/measure/gap.h"
 #include "clash/measure/severing.h"
 #include "clash/measure/skin.h"
@@ -64,7 +66,7 @@ const char* why_unproven(const DepthSearch& search, bool is_approximate) {
 /// Goes down the table of relations for one pair.
 class PairClassifier {
  public:
-  PairClassifier(const PlacedMesh& a, const PlacedMesh& b, const Criteria& criteria)
+  PairClassifier(const PlacedMesh& a, const PlacedMesh& b, const Criteria& criteria, const Effort& effort)
       : study_a_(a.study),
         study_b_(b.study),
         a_(a.study.mesh()),
@@ -74,11 +76,18 @@ class PairClassifier {
         b_in_a_(relative(a.pose, b.pose)),
         floors_(a.floor, b.floor, b_in_a_.rotation),
         floor_(floors_.finest()),
-        criteria_(criteria) {}
+        criteria_(criteria),
+        effort_(effort) {}
+
+  /// The heartbeat of all that takes long.
+  void operator()() const {
+    if (effort_.watch != nullptr && effort_.watch->stop_requested()) throw Failure({"stopped", ErrorCode::stopped});
+  }
 
   PairMeasure run() {
     found_.measurement = classify();
-    if (found_.measurement && rests_on_a_cap(*found_.measurement)) {
+    const bool is_only_a_verdict = effort_.is_verdict_enough && found_.shared.cells.empty();
+    if (found_.measurement && !is_only_a_verdict && rests_on_a_cap(*found_.measurement)) {
       add_note(*found_.measurement, "it exists only because an open mesh was capped");
     }
     return std::move(found_);
@@ -93,20 +102,23 @@ class PairClassifier {
     if (!lists_near_pairs() && boxes.depth <= criteria_.tolerance && !boxes.may_be_duplicates) return std::nullopt;
 
     SolidPair pair(a_.data().solid(), b_.data().solid(), b_in_a_, floor_);
+    pair.report_to(*this);
     DepthSearch search(pair, tolerance::proven_depth / 5, budget());
     if (search.upper() == 0) return apart();
     search.run(criteria_.tolerance);
     const bool is_shallow = is_within_tolerance(search, pair);
     if (is_shallow && !boxes.may_be_duplicates) return shallow(search);
 
+    if (effort_.is_verdict_enough && !is_shallow && !is_freed_by_rounding(pair) &&
+        deepest_penetration(pair) > 2 * criteria_.tolerance) {
+      return Measurement{};
+    }
+
     OverlapRegion region = overlap_region(pair);
     const bool is_duplicate = boxes.may_be_duplicates && is_share_of(region.volume, duplicate_share, a_) &&
                               is_share_of(region.volume, duplicate_share, b_);
     if (is_shallow && !is_duplicate) return shallow(search);
-    const std::vector<Vec3> roundings = is_duplicate ? std::vector<Vec3>() : floors_.rounding_moves();
-    if (std::any_of(roundings.begin(), roundings.end(), [&](const Vec3& move) { return !pair.overlaps(move); })) {
-      return listed(Relation::flush, 0, region.point, region.point);
-    }
+    if (!is_duplicate && is_freed_by_rounding(pair)) return listed(Relation::flush, 0, region.point, region.point);
 
     const Cutting cutting = is_duplicate ? Cutting{Relation::duplicate} : cut_apart(region);
     SolidSize size = size_of(region, cutting);
@@ -125,6 +137,10 @@ class PairClassifier {
     result.box = found_.shared.box_in({});
     result.box.add(result.point);
     return result;
+  }
+
+  bool is_freed_by_rounding(SolidPair& pair) const {
+    return std::ranges::any_of(floors_.rounding_moves(), [&](const Vec3& move) { return !pair.overlaps(move); });
   }
 
   std::uint64_t budget() const { return criteria_.budget > 0 ? criteria_.budget : DepthSearch::default_budget; }
@@ -161,6 +177,7 @@ class PairClassifier {
         (!has_cap_there(study_a_, pose_a_) && !has_cap_there(study_b_, pose_b_)))
       return false;
     SolidPair pair(study_a_.uncapped(), study_b_.uncapped(), b_in_a_, floor_);
+    pair.report_to(*this);
     if (measured.status != ClashStatus::hard) {
       return !pair.overlaps() && !gap_between_cells(pair.a(), pair.b(), b_in_a_, reach() + floor_);
     }
@@ -227,12 +244,12 @@ class PairClassifier {
       }
     }
     const Severing of_a =
-        sever({a_.data(), b_.data(), b_in_a_, overlaps, box_in_a, region.resolution, criteria_.tolerance});
+        sever({a_.data(), b_.data(), b_in_a_, overlaps, box_in_a, region.resolution, criteria_.tolerance, *this});
     if (of_a.leaves_nothing) return {Relation::contained, &a_};
     for (auto& ids : overlaps) std::swap(ids.first, ids.second);
     std::sort(overlaps.begin(), overlaps.end());
-    const Severing of_b =
-        sever({b_.data(), a_.data(), inverse(b_in_a_), overlaps, box_in_b, region.resolution, criteria_.tolerance});
+    const Severing of_b = sever(
+        {b_.data(), a_.data(), inverse(b_in_a_), overlaps, box_in_b, region.resolution, criteria_.tolerance, *this});
     if (of_b.leaves_nothing) return {Relation::contained, &b_};
     if (!of_a.crossed && !of_b.crossed) return {};
     return {Relation::through, nullptr,
@@ -295,6 +312,7 @@ class PairClassifier {
   PairFloor floors_;
   double floor_;  ///< in the finest direction
   const Criteria& criteria_;
+  Effort effort_;
   PairMeasure found_;
 };
 
@@ -323,8 +341,22 @@ void detail::add_note(Measurement& measurement, const std::string& sentence) {
   measurement.note += (measurement.note.empty() ? "" : "; ") + sentence;
 }
 
-PairMeasure detail::measure_pair(const PlacedMesh& a, const PlacedMesh& b, const Criteria& criteria) {
-  return PairClassifier(a, b, criteria).run();
+PairMeasure detail::measure_pair(const PlacedMesh& a, const PlacedMesh& b, const Criteria& criteria,
+                                 const Effort& effort) {
+  try {
+    return PairClassifier(a, b, criteria, effort).run();
+  } catch (const Failure&) {
+    return {};
+  }
+}
+
+void detail::carry_to(PairMeasure& found, const Pose& pose) {
+  Measurement& measured = *found.measurement;
+  const Pose was = std::exchange(found.shared.frame, pose);
+  measured.point = to_world(pose, to_local(was, measured.point));
+  measured.separation = rotate(pose.rotation, rotate(inverse(was.rotation), measured.separation));
+  measured.box = found.shared.box_in({});
+  measured.box.add(measured.point);
 }
 
 std::optional<Measurement> measure(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b,

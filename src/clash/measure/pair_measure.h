@@ -5,6 +5,7 @@
 
 #include "clash/measure/mesh_study.h"
 #include "clash/measure/pair_floor.h"
+#include "impinge/base/executor.h"
 #include "impinge/clash/measurement.h"
 
 namespace impinge::detail {
@@ -31,8 +32,17 @@ struct PairMeasure {
   SharedSpace shared;  ///< for a hard clash
 };
 
+/// How much of a pair's measuring is wanted.
+struct Effort {
+  bool is_verdict_enough = false;   ///< a plain hard clash may come back with no figures and no `shared`
+  const Executor* watch = nullptr;  ///< once that asks to stop, the pair is given up and comes back as not listed
+};
+
 /// `measure`, with what a check needs besides.
-PairMeasure measure_pair(const PlacedMesh& a, const PlacedMesh& b, const Criteria& criteria);
+PairMeasure measure_pair(const PlacedMesh& a, const PlacedMesh& b, const Criteria& criteria, const Effort& effort = {});
+
+/// Carries a hard clash, which has its `shared`, to where the same pair stands with its first element at `pose`.
+void carry_to(PairMeasure& found, const Pose& pose);
 
 /// Whether the volume `shared` is at least `share` of the mesh's.
 bool is_share_of(double shared, double share, const Mesh& mesh);

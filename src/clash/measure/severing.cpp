@@ -102,12 +102,14 @@ class Severer {
     std::unordered_map<std::uint64_t, Cell> placed;
     for (auto overlap = input_.overlaps.begin(); overlap != input_.overlaps.end();) {
       const CellId id = overlap->first;
+      input_.heartbeat();
       std::vector<Cell> rest{solid_.cell(id)};
       for (; overlap != input_.overlaps.end() && overlap->first == id; ++overlap) {
         const Cell& tool = input_.cutter.solid().cell(overlap->second);
         if (tool.flat || (work_ += rest.size()) > severing_budget) continue;
         const auto [entry, is_new] = placed.try_emplace(overlap->second.key());
         if (is_new) entry->second = moved(tool, rotation, input_.cutter_in_victim.position);
+        if (rest.size() > 64) input_.heartbeat();
         cutter.subtract_from_all(rest, entry->second);
       }
       add_cut(id, std::move(rest));
@@ -131,7 +133,7 @@ class Severer {
   }
 
   bool touches(std::uint32_t node, const Cell& cell, const Aabb& box) {
-    ++work_;
+    if (++work_ % 256 == 0) input_.heartbeat();
     return overlaps(inflated(nodes_[node].box, gap_), box) && cells_touch(*nodes_[node].cell, cell, gap_);
   }
 
@@ -227,6 +229,7 @@ class Severer {
     double least = Aabb::unbounded;
     for (const std::uint32_t node : first) {
       const Cell& cell = *nodes_[node].cell;
+      input_.heartbeat();
       tree.for_each_nearest(nodes_[node].box, least, [&](std::uint32_t item) {
         const Cell& other = *nodes_[second[item]].cell;
         const double shorter = least - input_.resolution.film;

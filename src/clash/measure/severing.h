@@ -23,7 +23,8 @@ struct SeveringInput {
   std::span<const std::pair<CellId, CellId>> overlaps;  ///< of the victim and of the cutter, sorted
   Aabb overlap_box;                                     ///< around what they share, in the victim's frame
   Resolution resolution;
-  double tolerance;  ///< a part that reaches no farther than this out of the cutter's hull does not count
+  double tolerance;               ///< a part that reaches no farther than this out of the cutter's hull does not count
+  FunctionRef<void()> heartbeat;  ///< as for `SolidPair::report_to`
 
   /// Cells this close hang together.
   double gap() const { return 2 * resolution.seam; }

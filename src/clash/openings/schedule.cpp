@@ -58,7 +58,7 @@ class Scheduler {
         options_(options),
         executor_(executor),
         roles_(roles_in(model, executor)),
-        judge_(model, roles_, 0) {}
+        judge_(model, roles_, 0, executor) {}
 
   Result<OpeningSchedule> run() {
     const Selection all{Subset{}};

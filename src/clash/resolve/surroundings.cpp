@@ -176,7 +176,7 @@ bool Surroundings::is_clear(const Encounter& encounter, const Vec3& move) const 
   const Party mover = judge_.party(encounter.mover);
   Element moved = mover.element;
   moved.pose.position += move;
-  return !judge_.judge({moved, mover.role, mover.study}, judge_.party(encounter.obstacle), encounter.rule).measurement;
+  return !judge_.status_of({moved, mover.role, mover.study}, judge_.party(encounter.obstacle), encounter.rule);
 }
 
 Surroundings::Outcome Surroundings::shortest_move(const Vec3& axis, const std::vector<std::size_t>& ignored) {

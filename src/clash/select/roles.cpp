@@ -166,16 +166,15 @@ class RoleFinder {
     for (const char* attribute : {"PredefinedType", "ObjectType"}) {
       if (has_word(" provisionforvoid ", facts.attribute(element, attribute))) return true;
     }
-    const std::vector<Property> properties = facts.properties(element);
+    const std::vector<Property> properties = facts.properties_in_sets(element, "Pset_ProvisionForVoid");
     return std::any_of(properties.begin(), properties.end(),
                        [](const Property& property) { return property.set == "Pset_ProvisionForVoid"; });
   }
 
   bool bears_load(const ElementLabel& element) const {
-    const std::vector<Property> properties = model_.facts(element).properties(element);
+    const std::vector<Property> properties = model_.facts(element).properties_in_sets(element, "Pset_");
     return std::any_of(properties.begin(), properties.end(), [](const Property& property) {
-      return property.name == "LoadBearing" && property.set.starts_with("Pset_") &&
-             property.value == PropertyValue(true);
+      return property.name == "LoadBearing" && property.value == PropertyValue(true);
     });
   }
 

@@ -120,10 +120,12 @@ std::vector<std::string> classification_names(const std::vector<spf::Entity>& re
   return names;
 }
 
-std::vector<Property> properties_in(const std::vector<spf::Entity>& sets) {
+std::vector<Property> properties_in(const std::vector<spf::Entity>& sets, std::string_view prefix) {
   std::vector<Property> properties;
   for (const spf::Entity& set : sets) {
-    PropertyCollector collector(properties, set[2].text());
+    std::string name = set[2].text();
+    if (!name.starts_with(prefix)) continue;
+    PropertyCollector collector(properties, std::move(name));
     if (set.type() == spf::type_id("IfcPropertySet")) collector.add_all(set[4]);
     if (set.type() == spf::type_id("IfcElementQuantity")) collector.add_all(set[5]);
   }

@@ -25,8 +25,8 @@ spf::Entity classification_system(const spf::Entity& reference);
 /// The codes and names of classification references, and of the references above them.
 std::vector<std::string> classification_names(const std::vector<spf::Entity>& references);
 
-/// The content of property sets and quantity sets.
-std::vector<Property> properties_in(const std::vector<spf::Entity>& sets);
+/// The content of property sets and quantity sets, of those whose names start with `prefix`.
+std::vector<Property> properties_in(const std::vector<spf::Entity>& sets, std::string_view prefix);
 
 /// A number, a boolean, a string or an enumeration.
 PropertyValue property_value(const spf::Value& value);

@@ -130,8 +130,12 @@ class IfcFacts final : public Facts {
   }
 
   std::vector<Property> properties(const ElementLabel& element) const override {
-    std::vector<Property> all = properties_in(sets_.of(entity(element)));
-    std::vector<Property> inherited = properties_in(entities_in(type_of(element)[5]));
+    return properties_in_sets(element, "");
+  }
+
+  std::vector<Property> properties_in_sets(const ElementLabel& element, std::string_view prefix) const override {
+    std::vector<Property> all = properties_in(sets_.of(entity(element)), prefix);
+    std::vector<Property> inherited = properties_in(entities_in(type_of(element)[5]), prefix);
     if (inherited.empty()) return all;
     std::set<std::pair<std::string, std::string>> overridden;
     for (const Property& own : all) overridden.emplace(own.set, own.name);

@@ -15,7 +15,8 @@ struct SharedPart {
   std::uint64_t groups;  ///< parts from the same two groups share no volume
 };
 
-std::vector<Cell> without_double_counting(std::vector<SharedPart> parts, CellCutter& cutter, double film) {
+std::vector<Cell> without_double_counting(std::vector<SharedPart> parts, CellCutter& cutter, double film,
+                                          SolidPair& pair) {
   std::vector<Cell> cells;
   cells.reserve(parts.size());
   if (std::all_of(parts.begin(), parts.end(), [&](const SharedPart& part) { return part.groups == parts[0].groups; })) {
@@ -28,6 +29,7 @@ std::vector<Cell> without_double_counting(std::vector<SharedPart> parts, CellCut
   const BoxTree tree(boxes);
   for (std::size_t p = 0; p < parts.size(); ++p) {
     std::vector<Cell> rest{parts[p].cell};
+    pair.add_work(1000);
     tree.for_each_overlap(boxes[p], [&](std::uint32_t other) {
       if (parts[other].groups < parts[p].groups && min_coordinate(intersection(boxes[p], boxes[other]).size()) > film) {
         cutter.subtract_from_all(rest, parts[other].cell);
@@ -82,24 +84,24 @@ OverlapRegion overlap_region(SolidPair& pair) {
   for (CellPair* cells : unparted) {
     const Cell& a = *cells->a;
     const Cell& b = *cells->b;
-    if (a.flat || b.flat || cells->is_bridge) {
-      if (!pair.overlaps(*cells)) continue;
-      region.pairs.push_back(cells);
-      if (!a.flat && !b.flat) continue;
+    pair.add_work(a.faces.size() * b.faces.size());
+    if (a.flat || b.flat) {
       const Cell& shared =
           cutter.intersect(a.flat ? a : b, (a.flat ? b : a).faces, a.flat && b.flat ? cells->floor : 0);
+      if ((shared.empty() && !(a.flat && b.flat)) || !pair.overlaps(*cells)) continue;
+      region.pairs.push_back(cells);
       if (!shared.empty()) sheets.push_back(shared);
       continue;
     }
     const bool a_is_richer = a.faces.size() >= b.faces.size();
     const Cell& shared = cutter.intersect(a_is_richer ? a : b, (a_is_richer ? b : a).faces);
-    if ((shared.empty() || !shows_overlap(shared, *cells)) && !pair.overlaps(*cells)) continue;
+    if (shared.empty() || (!shows_overlap(shared, *cells) && !pair.overlaps(*cells))) continue;
     region.pairs.push_back(cells);
     const std::uint64_t group_a = pair.a().members()[cells->id_a.block].group;
-    if (!shared.empty()) parts.push_back({shared, group_a << 32 | pair.b().members()[cells->id_b.block].group});
+    parts.push_back({shared, group_a << 32 | pair.b().members()[cells->id_b.block].group});
   }
   if (!parts.empty()) {
-    weigh(without_double_counting(std::move(parts), cutter, film), region);
+    weigh(without_double_counting(std::move(parts), cutter, film, pair), region);
     region.thickness_limit = std::min(thickness_limit_in(pair.a(), region.pairs, &CellPair::id_a),
                                       thickness_limit_in(pair.b(), region.pairs, &CellPair::id_b));
   } else if (!sheets.empty()) {

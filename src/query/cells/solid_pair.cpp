@@ -127,16 +127,20 @@ double SolidPair::depth_of(CellPair& pair, const Vec3& move, double enough) {
     pair.facets = minkowski_facets(a, b);
     work_ += a.edges.size() * b.edges.size() + pair.facets.size() * (a.vertices.size() + b.vertices.size());
   }
-  work_ += pair.facets.size();
+  add_work(pair.facets.size());
   return depth_within(pair.facets, move, enough);
 }
 
 bool SolidPair::scan_blocks(Probe& probe, std::uint32_t block_a, std::uint32_t block_b) {
-  work_ += 20;
+  add_work(20);
   const Block& a = cells_a_->block(block_a);
   const Block& b = cells_b_->block(block_b);
+  // Only a surface can lie in a wall between two cells, and miss them both.
+  if ((block_a >= a_.members().size() && !b.outline().flat) || (block_b >= b_.members().size() && !a.outline().flat))
+    return true;
   const double floor = probe.is_strict ? 4 * rounding_ : floor_;
   if (!boxes_overlap(probe, a.bounds(), b.bounds(), std::max(floor, probe.at_least))) return true;
+  if (heartbeat_) (*heartbeat_)();
   const auto misses = [&](const Block& cheap, const Block& costly, const Pose& costly_in_cheap) {
     return !reaches(cheap.cells(), costly.bounds(), costly_in_cheap) &&
            !(probe.is_strict && reaches(cheap.true_cells(), costly.bounds(), costly_in_cheap));
@@ -156,7 +160,7 @@ bool SolidPair::scan_cells(Probe& probe, const CellId& first_a, const CellId& fi
   if (cells_a.cells.empty() || cells_b.cells.empty()) return true;
   const double floor = probe.is_strict ? 4 * rounding_ : floor_ + cells_a.slack + cells_b.slack;
   const auto visit_cells = [&](std::uint32_t i, std::uint32_t j) {
-    work_ += 20;
+    add_work(20);
     const double enough = std::max(floor, probe.at_least);
     if (!boxes_overlap(probe, cells_a.boxes[i], cells_b.boxes[j], enough)) return true;
     if (is_parted_by_a_face(probe, cells_a.cells[i], cells_b.cells[j], enough)) return true;

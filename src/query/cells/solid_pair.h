@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -52,7 +53,15 @@ class SolidPair {
 
   /// Roughly, the dot products computed so far.
   std::uint64_t work() const { return work_; }
-  void add_work(std::uint64_t work) { work_ += work; }
+  void add_work(std::uint64_t work) {
+    work_ += work;
+    if (work_ < next_beat_) return;
+    next_beat_ = work_ + work_per_beat;
+    if (heartbeat_) (*heartbeat_)();
+  }
+
+  /// Has `heartbeat`, which it borrows, called every few milliseconds of work. Its caller may throw from it to give up.
+  void report_to(FunctionRef<void()> heartbeat) { heartbeat_ = heartbeat; }
 
   /// The largest `slack` of the pairs met so far.
   double slack() const { return slack_; }
@@ -61,6 +70,8 @@ class SolidPair {
   bool is_approximate() const { return approximate_; }
 
  private:
+  static constexpr std::uint64_t work_per_beat = 1'000'000;
+
   struct Probe;
   struct KeyHash {
     std::size_t operator()(const std::pair<std::uint64_t, std::uint64_t>& key) const {
@@ -90,6 +101,8 @@ class SolidPair {
   std::unordered_map<std::uint64_t, Cell> placed_b_;
   std::unordered_map<std::pair<std::uint64_t, std::uint64_t>, CellPair, KeyHash> pairs_;
   std::uint64_t work_ = 0;
+  std::uint64_t next_beat_ = 0;
+  std::optional<FunctionRef<void()>> heartbeat_;
   double slack_ = 0;
   bool approximate_ = false;
 };

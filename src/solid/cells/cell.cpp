@@ -8,24 +8,6 @@
 namespace impinge::detail {
 namespace {
 
-/// The edges of a prism whose vertices are a bottom ring and then a top ring, and whose faces are the bottom, the top
-/// and then one side for each corner.
-std::vector<Cell::Edge> prism_edges(std::size_t corners) {
-  std::vector<Cell::Edge> edges;
-  edges.reserve(3 * corners);
-  const auto add = [&](std::size_t from, std::size_t to, std::size_t left, std::size_t right) {
-    edges.push_back({static_cast<Cell::Index>(from), static_cast<Cell::Index>(to), static_cast<Cell::Index>(left),
-                     static_cast<Cell::Index>(right)});
-  };
-  for (std::size_t i = 0; i < corners; ++i) {
-    const std::size_t next = i + 1 < corners ? i + 1 : 0;
-    add(i, next, 2 + i, 0);
-    add(corners + i, corners + next, 1, 2 + i);
-    add(next, corners + next, 2 + i, 2 + next);
-  }
-  return edges;
-}
-
 /// The sides run along `axis`, even if there is no `rise`.
 Cell swept_polygon(std::span<const Vec3> corners, const Vec3& normal, const Vec3& axis, const Vec3& rise) {
   IMPINGE_ASSERT(corners.size() >= 3);
@@ -45,6 +27,22 @@ Cell swept_polygon(std::span<const Vec3> corners, const Vec3& normal, const Vec3
 }
 
 }  // namespace
+
+std::vector<Cell::Edge> prism_edges(std::size_t corners) {
+  std::vector<Cell::Edge> edges;
+  edges.reserve(3 * corners);
+  const auto add = [&](std::size_t from, std::size_t to, std::size_t left, std::size_t right) {
+    edges.push_back({static_cast<Cell::Index>(from), static_cast<Cell::Index>(to), static_cast<Cell::Index>(left),
+                     static_cast<Cell::Index>(right)});
+  };
+  for (std::size_t i = 0; i < corners; ++i) {
+    const std::size_t next = i + 1 < corners ? i + 1 : 0;
+    add(i, next, 2 + i, 0);
+    add(corners + i, corners + next, 1, 2 + i);
+    add(next, corners + next, 2 + i, 2 + next);
+  }
+  return edges;
+}
 
 Cell box_cell(const Aabb& box) {
   const Vec3& low = box.min;

@@ -49,6 +49,10 @@ struct Cell {
 
 Cell box_cell(const Aabb& box);
 
+/// The edges of a prism whose vertices are a bottom ring and then a top ring, and whose faces are the bottom, the top
+/// and then one side for each corner.
+std::vector<Cell::Edge> prism_edges(std::size_t corners);
+
 /// The prism under a convex polygon whose corners run anticlockwise about `normal`. `rise` leads from bottom to top.
 Cell prism_cell(std::span<const Vec3> corners, const Vec3& normal, const Vec3& rise);
 

@@ -43,8 +43,9 @@ class Partitioner {
     }
   }
 
-  Partition run(const Aabb& region, bool whole) && {
+  Partition run(const Aabb& region, bool whole, std::span<const Plane> limits) && {
     Cell root = box_cell(region);
+    if (!limits.empty()) root = cutter_.intersect(root, limits);
     if (whole) {
       for (std::uint32_t plane = 0; plane < planes_.size(); ++plane) fragments_.push_back({plane, 3 * plane, 3});
     } else {
@@ -346,8 +347,8 @@ class Partitioner {
 }  // namespace
 
 Partition partition(const TriangleMesh& mesh, std::span<const std::uint32_t> triangles, const Winding& winding,
-                    const Aabb& region, bool whole, const Resolution& resolution) {
-  return Partitioner(mesh, triangles, winding, resolution).run(region, whole);
+                    const Aabb& region, bool whole, const Resolution& resolution, std::span<const Plane> limits) {
+  return Partitioner(mesh, triangles, winding, resolution).run(region, whole, limits);
 }
 
 }  // namespace impinge::detail

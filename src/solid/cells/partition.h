@@ -26,7 +26,8 @@ struct Partition {
 
 /// Cuts the part of a shell that lies in `region` into convex cells that share no volume, by a BSP on its
 /// own planes. `triangles` must include all of the shell's that meet the region; `whole` says that they are all it has.
+/// Otherwise the region may be cut down to what is behind `limits`.
 Partition partition(const TriangleMesh& mesh, std::span<const std::uint32_t> triangles, const Winding& winding,
-                    const Aabb& region, bool whole, const Resolution& resolution);
+                    const Aabb& region, bool whole, const Resolution& resolution, std::span<const Plane> limits = {});
 
 }  // namespace impinge::detail

@@ -5,6 +5,7 @@
 
 #include "solid/cells/polygon.h"
 #include "solid/cells/prism.h"
+#include "solid/cells/tube.h"
 
 namespace impinge::detail {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 /// A partition's cost grows faster than its triangles, so a larger shell is divided into regions first.
 constexpr std::size_t whole_shell_limit = 1200;
 constexpr std::size_t region_triangles = 400;
+constexpr std::size_t least_tube_triangles = 96;
 constexpr std::size_t surface_block_triangles = 256;
 
 struct Region {
@@ -79,8 +81,34 @@ Partition flat_cells_of(const TriangleMesh& mesh, std::span<const std::uint32_t>
   return flat;
 }
 
+/// A straight one may be convex, and is then better off as the one cell that it is.
+bool is_bent(const Tube& tube) {
+  const Vec3& first = tube.rings.front().plane.normal;
+  return std::ranges::any_of(tube.rings, [&](const Tube::Ring& ring) { return dot(ring.plane.normal, first) < 0.9; });
+}
+
+/// Returns false, and adds nothing, unless the shell is a bent tube.
+bool add_band_blocks(const std::shared_ptr<const MendedMesh>& mended, const Shell& shell, const Resolution& resolution,
+                     std::uint32_t group, std::vector<Solid::Member>& members) {
+  if (!shell.watertight || shell.triangles.size() < least_tube_triangles) return false;
+  std::optional<Tube> found = as_tube(mended->mesh, shell.triangles, resolution);
+  if (!found || !is_bent(*found)) return false;
+  const auto tube = std::make_shared<const Tube>(*std::move(found));
+  for (std::size_t b = 0; b < tube->bands.size(); ++b) {
+    const Tube::Band& band = tube->bands[b];
+    const Block::Outline outline{band.bounds, false, band.volume, true, band.sides};
+    const auto build = [mended, tube, b, resolution] { return band_partition(mended->mesh, *tube, b, resolution); };
+    const auto triangles = [mended, tube, b, resolution] {
+      return flat_cells_of(mended->mesh, tube->bands[b].triangles, resolution.rounding);
+    };
+    members.push_back({std::make_shared<const Block>(outline, build, triangles), group + band.group});
+  }
+  return true;
+}
+
 void add_shell_blocks(const std::shared_ptr<const MendedMesh>& mended, const Shell& shell, const Resolution& resolution,
                       std::uint32_t group, std::vector<Solid::Member>& members) {
+  if (add_band_blocks(mended, shell, resolution, group, members)) return;
   if (shell.triangles.size() <= whole_shell_limit) {
     const Block::Outline outline{shell.bounds, false, shell.volume, false, shell.triangles.size()};
     const auto build = [mended, &shell, resolution] {
@@ -145,10 +173,10 @@ void add_surface_blocks(const std::shared_ptr<const MendedMesh>& mended, std::sp
 
 Solid solid_of(const std::shared_ptr<const MendedMesh>& mended, const Resolution& resolution) {
   std::vector<Solid::Member> members;
-  std::uint32_t group = 0;
-  for (const Shell& shell : mended->shells) add_shell_blocks(mended, shell, resolution, group++, members);
+  const auto next_group = [&] { return members.empty() ? 0 : members.back().group + 1; };
+  for (const Shell& shell : mended->shells) add_shell_blocks(mended, shell, resolution, next_group(), members);
   std::vector<std::uint32_t> loose = mended->loose;
-  if (!loose.empty()) add_surface_blocks(mended, loose, resolution.rounding, group, members);
+  if (!loose.empty()) add_surface_blocks(mended, loose, resolution.rounding, next_group(), members);
   return Solid(std::move(members));
 }
 
