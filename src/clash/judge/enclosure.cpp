@@ -40,12 +40,21 @@ bool is_spigot(const Party& outer, const Party& inner, const Measurement& measur
                      relative(outer.element.pose, inner.element.pose), std::max(tolerance, section / 10));
 }
 
-}  // namespace
-
 bool has_bore(const Party& party) {
   if (!may_be_hollow(party.role)) return false;
   const std::optional<Bore>& bore = party.study.bore();
   return bore && (!party.role.is_member || bore->openness <= most_openness_of_a_member);
+}
+
+}  // namespace
+
+const Mesh& taken_as_full(const Party& party) {
+  // Insulation has a bore for its own run alone.
+  const bool is_insulation = party.role.is_covering && is_service(party.role.discipline);
+  if (!is_insulation && !may_be_hollow(party.role)) return party.element.mesh;
+  if (const std::optional<Mesh>& prism = party.study.full_prism()) return *prism;
+  return (is_insulation ? party.study.bore().has_value() : has_bore(party)) ? party.study.bore()->filled
+                                                                            : party.element.mesh;
 }
 
 PairMeasure measure_enclosure(const Model& model, const Party& a, const Party& b, const Criteria& criteria,

@@ -4,8 +4,8 @@
 
 namespace impinge::detail {
 
-/// Whether it is a hollow duct, pipe, column or beam, in which no other service may lie.
-bool has_bore(const Party& party);
+/// Its mesh, with the bore filled if it has one that nothing else may lie in.
+const Mesh& taken_as_full(const Party& party);
 
 /// The clash of a service that lies in the bore of a hollow element, for a pair that does not overlap as it is.
 /// Its figures are those of the hollow one taken as full, and it has no measurement if there is no such clash.

@@ -32,7 +32,7 @@ TriangleMesh inward_faces(const MeshData& mesh) {
 
 std::optional<Bore> find_bore(const Mesh& mesh) {
   const MeshData& data = mesh.data();
-  if (mesh.kind() == MeshKind::surface || (data.starts_from_cells() && is_one_cell(data.solid()))) return std::nullopt;
+  if (mesh.kind() == MeshKind::surface || is_one_cell(data.solid())) return std::nullopt;
   const TriangleMesh walls = inward_faces(data);
   if (walls.triangles.empty()) return std::nullopt;
 

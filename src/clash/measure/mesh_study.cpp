@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "impinge/shape/convex_hull.h"
+#include "solid/cells/polygon.h"
 #include "solid/cells/solid_of_mesh.h"
 
 namespace impinge::detail {
@@ -43,8 +44,8 @@ void add_uncapped(const MeshData& mesh, std::vector<Solid>& solids) {
   solids.push_back(solid_of(mended, mesh.resolution()));
 }
 
-/// The convex outline of the mesh across its run, drawn out along it. Andrew's monotone chain finds the outline.
-std::optional<Mesh> prism_around(const Mesh& mesh, const RunAxes& run) {
+/// The convex outline of the mesh across its run, in the run's axes, by Andrew's monotone chain.
+std::vector<Vec3> outline_across(const Mesh& mesh, const RunAxes& run) {
   std::vector<Vec3> points;
   points.reserve(mesh.triangles().vertices.size());
   for (const Vec3& vertex : mesh.triangles().vertices)
@@ -65,18 +66,32 @@ std::optional<Mesh> prism_around(const Mesh& mesh, const RunAxes& run) {
   const auto is_repeat = [&](const Vec3& a, const Vec3& b) { return length(a - b) <= mesh.data().resolution().seam; };
   outline.erase(std::unique(outline.begin(), outline.end(), is_repeat), outline.end());
   if (outline.size() > 1 && is_repeat(outline.front(), outline.back())) outline.pop_back();
-  const auto count = static_cast<std::uint32_t>(outline.size());
-  TriangleMesh prism;
-  for (std::uint32_t i = 0; i < count; ++i) {
-    for (const double end : {run.box.min.x, run.box.max.x})
-      prism.vertices.push_back(run.axes * Vec3{end, outline[i].y, outline[i].z});
-    const std::uint32_t own = 2 * i;
-    const std::uint32_t next = 2 * ((i + 1) % count);
-    prism.triangles.insert(prism.triangles.end(), {{own, next, next + 1}, {own, next + 1, own + 1}});
-    if (i > 0 && next > 0) prism.triangles.insert(prism.triangles.end(), {{0, next, own}, {1, own + 1, next + 1}});
+  return outline;
+}
+
+/// The convex prism whose sides the mesh covers all round, as a straight duct, pipe or hollow section does.
+std::optional<Mesh> prism_lined_by(const Mesh& mesh, const RunAxes& run) {
+  // Rounded coordinates leave a straight duct a little short of its prism.
+  constexpr double shortfall = 1e-3;
+  std::vector<Vec3> outline = outline_across(mesh, run);
+  if (outline.size() < 3 || mesh.kind() == MeshKind::surface) return std::nullopt;
+  double sides = 0;
+  for (std::size_t i = 0; i < outline.size(); ++i)
+    sides += length(outline[i] - outline[(i + 1) % outline.size()]) * run.box.size().x;
+  double lined = 0;
+  for (std::uint32_t t = 0; t < mesh.triangles().triangles.size(); ++t) {
+    const TriangleCorners corners = corners_of(mesh.triangles(), t);
+    const Vec3 face = run.in_axes(area_vector(corners));
+    if (std::abs(face.x) >= shortfall * length(face)) continue;
+    const Range reach =
+        heights_above(outline, Plane::through(run.in_axes(corners[0]), normalized(Vec3{0, face.y, face.z})));
+    if (std::min(reach.high, -reach.low) <= shortfall * run.section() / 4) lined += length(face);
   }
-  const Result<Mesh> made = Mesh::create(std::move(prism));
-  return made && made->kind() == MeshKind::closed ? std::optional(*made) : std::nullopt;
+  if (std::abs(lined - sides) > shortfall * sides) return std::nullopt;
+  for (Vec3& corner : outline) corner = run.axes * Vec3{run.box.max.x, corner.y, corner.z};
+  return Mesh(std::make_shared<const MeshData>(
+      Solid::of_cells({prism_cell(outline, run.axes.x, run.axes.x * run.box.size().x)}), MeshKind::closed,
+      mesh.options(), mesh.data().resolution()));
 }
 
 }  // namespace
@@ -87,14 +102,8 @@ std::optional<Mesh> hull_mesh(std::vector<Vec3> points) {
   return mesh && mesh->kind() != MeshKind::surface ? std::optional(*mesh) : std::nullopt;
 }
 
-const Mesh& MeshStudy::full() const {
-  return full_.get([&] {
-    const std::optional<Bore>& hollow = bore();
-    if (!hollow) return mesh_;
-    // Rounded coordinates leave a straight duct a little short of its prism.
-    const std::optional<Mesh> prism = prism_around(mesh_, axes());
-    return prism && hollow->filled.data().volume() >= 0.999 * prism->data().volume() ? *prism : hollow->filled;
-  });
+const std::optional<Mesh>& MeshStudy::full_prism() const {
+  return full_prism_.get([&] { return prism_lined_by(mesh_, axes()); });
 }
 
 const std::vector<Aabb>& MeshStudy::capped_boxes() const {

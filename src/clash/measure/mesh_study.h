@@ -25,8 +25,9 @@ class MeshStudy {
     return bore_.get([&] { return find_bore(mesh_); });
   }
 
-  /// The mesh with its bore filled, as one convex cell if it is a convex prism then.
-  const Mesh& full() const;
+  /// The mesh taken as full, as one convex cell, if it is a straight length with a convex outside. That needs no
+  /// `bore`.
+  const std::optional<Mesh>& full_prism() const;
 
   const RunAxes& axes() const {
     return axes_.get([&] { return run_axes(mesh_.triangles()); });
@@ -37,7 +38,7 @@ class MeshStudy {
   Lazy<Solid> uncapped_;
   Lazy<std::vector<Aabb>> capped_boxes_;
   Lazy<std::optional<Bore>> bore_;
-  Lazy<Mesh> full_;
+  Lazy<std::optional<Mesh>> full_prism_;
   Lazy<RunAxes> axes_;
 };
 

@@ -4,6 +4,7 @@
 #include <queue>
 #include <vector>
 
+#include "impinge/base/aabb.h"
 #include "impinge/base/plane.h"
 
 namespace impinge::detail {
@@ -28,6 +29,8 @@ class PlaneSearch {
     std::vector<Plane> sides;   ///< in the plane's own coordinates, with z unused
     std::vector<Vec3> corners;  ///< anticlockwise
     double margin = 0;
+    std::vector<Plane> edges;  ///< the sides that reach it
+    Aabb box;
 
     bool holds(const Vec3& point) const;
   };

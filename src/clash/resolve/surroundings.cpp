@@ -153,14 +153,9 @@ void Surroundings::prepare(Encounter& encounter) const {
                                                   relative(mover.element.pose, obstacle.element.pose), floor);
     return encounter.cells->deepest({});
   };
-  // Nothing may end up in a bore. Insulation has one for its own run alone.
-  const auto as_full = [](const Party& party) -> const Mesh& {
-    return has_bore(party) || (party.role.is_covering && is_service(party.role.discipline)) ? party.study.full()
-                                                                                            : party.element.mesh;
-  };
   const double floor = std::max(mover.element.precision_floor, obstacle.element.precision_floor);
   if (encounter.rule.clearance > 0) encounter.grown = grown_by(mover.study, encounter.rule.clearance + 4 * floor);
-  if (pair_up(encounter.grown ? *encounter.grown : as_full(mover), as_full(obstacle), floor) == nullptr ||
+  if (pair_up(encounter.grown ? *encounter.grown : taken_as_full(mover), taken_as_full(obstacle), floor) == nullptr ||
       present_verdict(encounter).measurement) {
     return;
   }

@@ -88,7 +88,9 @@ OverlapRegion overlap_region(SolidPair& pair) {
     if (a.flat || b.flat) {
       const Cell& shared =
           cutter.intersect(a.flat ? a : b, (a.flat ? b : a).faces, a.flat && b.flat ? cells->floor : 0);
-      if ((shared.empty() && !(a.flat && b.flat)) || !pair.overlaps(*cells)) continue;
+      if (a.flat != b.flat && shared.empty()) continue;
+      const bool is_plain = a.flat != b.flat && is_within(a.flat ? b : a, mean_of(shared.vertices), -2 * cells->floor);
+      if (!is_plain && !pair.overlaps(*cells)) continue;
       region.pairs.push_back(cells);
       if (!shared.empty()) sheets.push_back(shared);
       continue;

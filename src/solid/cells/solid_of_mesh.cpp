@@ -16,6 +16,10 @@ constexpr std::size_t region_triangles = 400;
 constexpr std::size_t least_tube_triangles = 96;
 constexpr std::size_t surface_block_triangles = 256;
 
+/// So is a smaller one that is curved, since most pairs come near only one end of an elbow or a hose.
+constexpr std::size_t curved_shell_limit = 200;
+constexpr std::size_t curved_region_triangles = 50;
+
 struct Region {
   Aabb box;
   std::vector<std::uint32_t> triangles;
@@ -43,17 +47,17 @@ std::array<Region, 2> halves_along(const TriangleMesh& mesh, const Region& regio
   return halves;
 }
 
-void divide_region(const TriangleMesh& mesh, Region region, std::vector<Region>& regions) {
+void divide_region(const TriangleMesh& mesh, Region region, std::size_t most_triangles, std::vector<Region>& regions) {
   std::array<std::size_t, 3> axes{0, 1, 2};
   const Vec3 size = region.box.size();
   std::stable_sort(axes.begin(), axes.end(), [&](std::size_t a, std::size_t b) { return size[a] > size[b]; });
   const std::size_t count = region.triangles.size();
-  for (std::size_t k = 0; k < 3 && count > region_triangles; ++k) {
+  for (std::size_t k = 0; k < 3 && count > most_triangles; ++k) {
     std::array<Region, 2> halves = halves_along(mesh, region, axes[k]);
     const std::size_t below = halves[0].triangles.size();
     const std::size_t above = halves[1].triangles.size();
     if (20 * std::max(below, above) > 19 * count || 2 * (below + above) > 3 * count) continue;
-    for (Region& half : halves) divide_region(mesh, std::move(half), regions);
+    for (Region& half : halves) divide_region(mesh, std::move(half), most_triangles, regions);
     return;
   }
   regions.push_back(std::move(region));
@@ -79,6 +83,37 @@ Partition flat_cells_of(const TriangleMesh& mesh, std::span<const std::uint32_t>
   for (const std::uint32_t triangle : triangles)
     flat.cells.push_back(flat_cell_of(corners_of(mesh, triangle), rounding));
   return flat;
+}
+
+/// Such a shell falls into about as many cells as it has triangles, whereas a prism or a convex one gives few. A sample
+/// of its faces tells: they look every way, and several have some of the shell in front of them.
+bool is_curved_and_concave(const TriangleMesh& mesh, const Shell& shell) {
+  constexpr std::size_t samples = 24;
+  constexpr double same_way = 1 - 1e-6;
+  std::array<Plane, samples> planes;
+  for (std::size_t k = 0; k < samples; ++k) {
+    const TriangleCorners corners = corners_of(mesh, shell.triangles[k * shell.triangles.size() / samples]);
+    planes[k] = Plane::through(corners[0], normalized(area_vector(corners)));
+  }
+  const auto is_alike = [&](const Plane& a, const Plane& b) { return std::abs(dot(a.normal, b.normal)) > same_way; };
+  const auto is_axis = [&](const Vec3& axis) {
+    const auto fits = [&](const Plane& plane) {
+      const double cosine = std::abs(dot(plane.normal, axis));
+      return cosine < 1e-3 || cosine > same_way;
+    };
+    return 2 * std::ranges::count_if(planes, fits) > std::ssize(planes);
+  };
+  std::size_t concave = 0;
+  for (std::size_t k = 0; k < samples; ++k) {
+    const Plane& other = planes[(k + 5) % samples];
+    if (is_axis(is_alike(planes[k], other) ? other.normal : normalized(cross(planes[k].normal, other.normal))))
+      return false;
+    const auto is_in_front = [&](std::uint32_t triangle) {
+      return planes[k].height(mesh.vertices[mesh.triangles[triangle][0]]) > 1e-3 * length(shell.bounds.size());
+    };
+    concave += std::ranges::any_of(shell.triangles, is_in_front) ? 1 : 0;
+  }
+  return concave >= samples / 6;
 }
 
 /// A straight one may be convex, and is then better off as the one cell that it is.
@@ -109,7 +144,10 @@ bool add_band_blocks(const std::shared_ptr<const MendedMesh>& mended, const Shel
 void add_shell_blocks(const std::shared_ptr<const MendedMesh>& mended, const Shell& shell, const Resolution& resolution,
                       std::uint32_t group, std::vector<Solid::Member>& members) {
   if (add_band_blocks(mended, shell, resolution, group, members)) return;
-  if (shell.triangles.size() <= whole_shell_limit) {
+  const bool is_large = shell.triangles.size() > whole_shell_limit;
+  const bool is_curved =
+      !is_large && shell.triangles.size() > curved_shell_limit && is_curved_and_concave(mended->mesh, shell);
+  if (!is_large && !is_curved) {
     const Block::Outline outline{shell.bounds, false, shell.volume, false, shell.triangles.size()};
     const auto build = [mended, &shell, resolution] {
       if (shell.watertight) {
@@ -126,16 +164,15 @@ void add_shell_blocks(const std::shared_ptr<const MendedMesh>& mended, const She
     return;
   }
   std::vector<Region> regions;
-  divide_region(mended->mesh, {shell.bounds, shell.triangles}, regions);
-  const auto shared_winding = std::make_shared<const Lazy<Winding>>();
+  divide_region(mended->mesh, {shell.bounds, shell.triangles}, is_curved ? curved_region_triangles : region_triangles,
+                regions);
+  const auto shared_winding = std::make_shared<const Winding>(mended->mesh, shell.triangles, shell.watertight);
   double volume = shell.volume;
   for (Region& region : regions) {
     const Block::Outline outline{region.box, false, std::exchange(volume, 0), true, region.triangles.size()};
     const auto own = std::make_shared<const Region>(std::move(region));
-    const auto build = [mended, &shell, resolution, shared_winding, own] {
-      const Winding& winding =
-          shared_winding->get([&] { return Winding(mended->mesh, shell.triangles, shell.watertight); });
-      return partition(mended->mesh, own->triangles, winding, own->box, false, resolution);
+    const auto build = [mended, resolution, shared_winding, own] {
+      return partition(mended->mesh, own->triangles, *shared_winding, own->box, false, resolution);
     };
     const auto triangles = [mended, own, resolution] {
       return flat_cells_of(mended->mesh, own->triangles, resolution.rounding);

@@ -114,17 +114,21 @@ class Mender {
     return triangles;
   }
 
-  TriangleList without_repeats(TriangleList triangles) {
-    const auto key = [&](std::uint32_t triangle) {
-      TriangleIndices t = mesh().triangles[triangle];
-      std::sort(t.begin(), t.end());
-      return t;
-    };
-    std::stable_sort(triangles.begin(), triangles.end(), [&](auto a, auto b) { return key(a) < key(b); });
-    triangles.erase(std::unique(triangles.begin(), triangles.end(), [&](auto a, auto b) { return key(a) == key(b); }),
-                    triangles.end());
-    std::sort(triangles.begin(), triangles.end());
-    return triangles;
+  TriangleList without_repeats(const TriangleList& triangles) {
+    std::vector<std::array<std::uint32_t, 4>> keyed;
+    keyed.reserve(triangles.size());
+    for (std::uint32_t place = 0; place < triangles.size(); ++place) {
+      const auto [a, b, c] = mesh().triangles[triangles[place]];
+      keyed.push_back({std::min({a, b, c}), std::clamp(c, std::min(a, b), std::max(a, b)), std::max({a, b, c}), place});
+    }
+    std::sort(keyed.begin(), keyed.end());
+    const auto is_same = [](const auto& a, const auto& b) { return a[0] == b[0] && a[1] == b[1] && a[2] == b[2]; };
+    keyed.erase(std::unique(keyed.begin(), keyed.end(), is_same), keyed.end());
+    TriangleList unique;
+    unique.reserve(keyed.size());
+    for (const auto& entry : keyed) unique.push_back(triangles[entry[3]]);
+    std::sort(unique.begin(), unique.end());
+    return unique;
   }
 
   /// Returns false, and leaves `triangles` alone, if they enclose nothing.
@@ -165,7 +169,7 @@ class Mender {
       for (std::size_t p = 0; p < group.size(); ++p) {
         if (!repeated[p]) unique.insert(unique.end(), group[p].triangles.begin(), group[p].triangles.end());
       }
-      unique = without_repeats(std::move(unique));
+      unique = without_repeats(unique);
       if (unique.size() < members.size()) {
         std::sort(members.begin(), members.end());
         std::set_difference(members.begin(), members.end(), unique.begin(), unique.end(), std::back_inserter(repeats_));

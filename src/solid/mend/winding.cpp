@@ -9,6 +9,7 @@ namespace impinge::detail {
 namespace {
 
 constexpr std::size_t winding_tree_threshold = 128;
+constexpr int rays_without_a_tree = 24;
 
 /// The side of the edge that the origin is on. A tie is broken as if the origin had moved a little, so that exactly one
 /// of two triangles claims a point on their common edge.
@@ -38,13 +39,18 @@ int signed_crossing(const Vec3& a, const Vec3& b, const Vec3& c) {
 
 }  // namespace
 
-Winding::Winding(const TriangleMesh& mesh, std::span<const std::uint32_t> triangles, bool watertight)
-    : mesh_(mesh), triangles_(triangles), watertight_(watertight) {
-  if (triangles.size() < winding_tree_threshold) return;
-  std::vector<Aabb> boxes;
-  boxes.reserve(triangles.size());
-  for (const std::uint32_t triangle : triangles) boxes.push_back(bounds_of(corners_of(mesh, triangle)));
-  tree_ = BoxTree(boxes);
+const BoxTree* Winding::tree() const {
+  if (triangles_.size() < winding_tree_threshold) return nullptr;
+  if (rays_.load(std::memory_order_relaxed) < rays_without_a_tree) {
+    rays_.fetch_add(1, std::memory_order_relaxed);
+    return nullptr;
+  }
+  return &tree_.get([&] {
+    std::vector<Aabb> boxes;
+    boxes.reserve(triangles_.size());
+    for (const std::uint32_t triangle : triangles_) boxes.push_back(bounds_of(corners_of(mesh_, triangle)));
+    return BoxTree(boxes);
+  });
 }
 
 template <std::size_t Axis>
@@ -56,12 +62,12 @@ bool Winding::winds_along(const Vec3& point) const {
     turns += signed_crossing<Axis>(at[t[0]] - point, at[t[1]] - point, at[t[2]] - point);
     return true;
   };
-  if (tree_.empty()) {
+  if (const BoxTree* boxes = tree(); boxes == nullptr) {
     for (std::uint32_t item = 0; item < triangles_.size(); ++item) count(item);
   } else {
     Aabb ray{point, point};
-    ray.max[Axis] = std::max(point[Axis], tree_.bounds().max[Axis]);
-    tree_.for_each_overlap(ray, count);
+    ray.max[Axis] = std::max(point[Axis], boxes->bounds().max[Axis]);
+    boxes->for_each_overlap(ray, count);
   }
   return turns != 0;
 }

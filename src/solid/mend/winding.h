@@ -1,7 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <span>
 
+#include "base/lazy.h"
 #include "impinge/base/triangle_mesh.h"
 #include "spatial/box_tree.h"
 #include "spatial/triangle_geometry.h"
@@ -21,18 +23,22 @@ inline Vec3 off_centre(const TriangleCorners& t) { return t[0] + (t[1] - t[0]) *
 class Winding {
  public:
   /// `watertight` says that every edge is shared exactly, with no T-junction that a ray could slip through.
-  Winding(const TriangleMesh& mesh, std::span<const std::uint32_t> triangles, bool watertight);
+  Winding(const TriangleMesh& mesh, std::span<const std::uint32_t> triangles, bool watertight)
+      : mesh_(mesh), triangles_(triangles), watertight_(watertight) {}
 
   bool encloses(const Vec3& point) const;
 
  private:
+  const BoxTree* tree() const;
+
   template <std::size_t Axis>
   bool winds_along(const Vec3& point) const;
 
   const TriangleMesh& mesh_;
   std::span<const std::uint32_t> triangles_;
   bool watertight_;
-  BoxTree tree_;
+  mutable std::atomic<int> rays_ = 0;
+  Lazy<BoxTree> tree_;  ///< built once there have been enough rays to pay for it
 };
 
 }  // namespace impinge::detail
