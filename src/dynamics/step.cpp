@@ -76,7 +76,7 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
   const std::span<Constraint> contacts = contacts_among(constraints);
   seams.smooth(data, contacts);
   Result<> hooked = assign_surfaces(data, contacts, hook);
-  tiers.assign(data, awake, constraints, joints.begin(data, constraints.subspan(contacts.size()), settings), settings);
+  tiers.assign(data, awake, constraints, joints.begin(data, constraints.subspan(contacts.size())), settings);
   joints.arrange(data, tiers, settings);
   guard.begin(data, awake, tiers, settings);
   crushes.begin(data, awake, constraints, tiers);

@@ -151,6 +151,34 @@ TEST(RandomJoints, EveryVectorTargetAndAnyThreadsGiveTheSameBits) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
+TEST(RandomJoints, ACrowdOfRagdollsHoldsTogetherAndHasTheSameBitsOnEveryTarget) {
+  // In a row, each with an arm on the next, so that they soon make one large island.
+  World world = floor_alone();
+  for (int i = 0; i < 36; ++i)
+    add_ragdoll(world, {{1.1 * i, 0, 0.15 + 0.2 * (i % 2)}, Quat::from_axis_angle({1, 0, 0}, 1.57)});
+  for (int i = 0; i < 70; ++i) {
+    run(world, 1, kept_awake);
+    ASSERT_LT(widest_gap(world), 1e-3) << i;
+  }
+  std::size_t patches = 0;
+  for (const PairState& pair : world.state().pairs) patches += pair.patches.size();
+  EXPECT_GT(patches, 512U);
+  EXPECT_LT(totals_of(world).kinetic, 5);
+  ASSERT_TRUE(world.set_velocity(world.bodies()[40], {0, 3, 9}));
+  const auto outcome = [&](const Executor& executor) {
+    World copy = *World::restore(world.state());
+    run(copy, 3, kept_awake, executor);
+    EXPECT_LT(widest_gap(copy), 1e-3);
+    return motion_bits(copy);
+  };
+  const std::vector<std::uint64_t> expected = outcome(Backwards{});
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    EXPECT_EQ(outcome({}), expected) << hwy::TargetName(target);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
 TEST(RandomJoints, AWarmFrameAllocatesNothing) {
   World world = ragdoll_heap(3);
   const JointId joint = world.joints()[0];

@@ -25,6 +25,55 @@ TEST(Joints, APendulumKeepsItsEnergyForAMinute) {
   }
 }
 
+TEST(Joints, ATinyPendulumAndAFastFlywheelKeepTheirEnergy) {
+  World world;
+  const BodyId bob = add_box(world, {0.002, 0, 0}, {0.002, 0.0004, 0.0004}, 1);
+  join(world, {.type = hinge, .b = bob, .axis = {0, 1, 0}});
+  run(world, 600);
+  EXPECT_NEAR(totals_of(world).energy(), 0, 0.02 * gravity * 0.002);
+
+  const BodyId wheel = add_box(world, {0.1, 0, 5}, {0.3, 0.1, 0.02});
+  const JointId shaft = join(world, {.type = hinge, .b = wheel, .anchor = {0, 0, 5}});
+  ASSERT_TRUE(world.set_velocity(wheel, {0, 15, 0}, {0, 0, 150}));
+  run(world, 600);
+  EXPECT_NEAR(world.joint_reading(shaft)->speed, 150, 0.01);
+  EXPECT_NEAR(world.joint_reading(shaft)->position, 1500, 10);
+}
+
+TEST(Joints, AMotorOfAnyForcePressesACrateButNotThroughTheGround) {
+  for (const double force : {1e3, 1e5, 1e30}) {
+    World world;
+    add_fixed(world);
+    const BodyId crate = add_box(world, {0, 0, 0.2}, {0.2, 0.2, 0.2}, 5);
+    const BodyId ram = add_box(world, {0, 0, 0.6}, {0.3, 0.3, 0.1}, 5);
+    join(world, {.type = slider, .b = ram, .motor = JointMotor{.speed = -0.5, .max_force = force}});
+    run(world, 120);
+    EXPECT_NEAR(position_of(world, crate).z, 0.2, 0.003) << force;
+    EXPECT_NEAR(position_of(world, ram).z, 0.5, 0.006) << force;
+  }
+}
+
+TEST(Joints, BeadsThatKeepHittingEachOtherGainNoEnergyAsTheyWait) {
+  World world;
+  const BodyId hub = *world.add({.shape = Box{{0.2, 0.2, 0.2}}, .angular_velocity = {0, 0, 3}});
+  join(world, {.type = ball, .b = hub, .anchor = {0, 0, 0.2}});
+  for (int i = 0; i < 40; ++i) {
+    const Vec3 out = rotate(Quat::from_axis_angle({0, 0, 1}, i * 0.157), {1, 0, 0});
+    const BodyId bead = *world.add({.pose = {out * 2}, .shape = Sphere{0.03}, .mass = 0.1});
+    join(world, {.type = distance,
+                 .a = hub,
+                 .b = bead,
+                 .anchor = out * 0.2,
+                 .anchor_b = out * 2,
+                 .limits = JointLimits{0, 1.8}});
+  }
+  const double energy = totals_of(world).energy();
+  for (int i = 0; i < 90; ++i) {
+    run(world, 1);
+    ASSERT_LT(totals_of(world).energy(), energy + 0.03 * 4 * gravity * 1.8) << i;
+  }
+}
+
 TEST(Joints, ATumblingPairKeepsItsEnergyAndBothMomenta) {
   for (const JointType type : {fixed, hinge, ball, slider}) {
     World world;

@@ -44,6 +44,8 @@ template <typename N>
 struct LinkOf : LinkGiven<N> {
   Spatial<N> applied;  ///< what the joints have added to the mover's velocity in this sub-step
   Spatial<N> start, velocity;
+  LinkPlace<N> ahead;                                              ///< where that takes it in a sub-step
+  typename N::Vector spin_ahead;                                   ///< and its angular velocity there
   Spatial<N> merged, pushed;                                       ///< on the way to the root, and back from it
   typename N::Vector shifting;                                     ///< the inverse mass along each axis
   typename N::Matrix turning;                                      ///< the inverse inertia
@@ -72,7 +74,7 @@ struct JointGiven : JointResult<N> {
 
 template <typename N>
 struct JointOf : JointGiven<N> {
-  typename N::Vector lever_a, lever_b, apart, axis_a, axis_b;
+  typename N::Vector lever_a, lever_b, apart;
   Spatial<N> load;                                                      ///< on B in this sub-step
   typename N::Real lower[most_joint_rows * (most_joint_rows - 1) / 2];  ///< L of L D Lᵀ, row after row
 };
@@ -93,7 +95,7 @@ template <typename N>
 struct RowOf : RowGiven<N> {
   typename N::Vector linear, a, b;
   Spatial<N> response;  ///< of the parent, less that of the rows before
-  typename N::Real position, bend;
+  typename N::Real position, bend, next_bend;
   typename N::Real is_solved, target, compliance, inverse_pivot;
   typename N::Real base;                              ///< the impulse before this pass
   typename N::Real step;                              ///< in this pass

@@ -24,6 +24,8 @@ namespace {
 constexpr int free_rounds = 8;
 constexpr int most_rounds = 32;
 
+constexpr int most_bends = 3;
+
 constexpr int most_closing_rounds = 8;
 /// In radians. A round of closing is linear, so it may turn a link no more.
 constexpr double largest_closing_turn = 0.4;
@@ -154,13 +156,13 @@ void push(const Linkage& linkage) {
   start_pass(linkage);
   settle(linkage, true);
   if (linkage.pass == JointPass::push) {
+    look_ahead(linkage);
     // A crowd does without: the next sub-step closes what this leaves open.
-    if (linkage.batch.care == Care::full) {
-      measure_bends(linkage);
-      start_pass(linkage);
+    for (int round = 0; linkage.batch.care == Care::full && round < most_bends && measure_bends(linkage); ++round) {
       settle(linkage, true);
+      look_ahead(linkage);
     }
-    drift(linkage);
+    go_ahead(linkage);
   }
   give_velocities(linkage, true);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dynamics/joints/demands.h"
 #include "shape/checks.h"
 #include "world/bodies/locks.h"
 #include "world/buffers/grow_to.h"
@@ -10,13 +11,6 @@
 
 namespace impinge::detail {
 namespace {
-
-/// In radians: a link should turn no more in a sub-step.
-constexpr double finest_turn = 0.25;
-/// And in a whole step, if it is to count as calm.
-constexpr double calm_turn = 0.05;
-/// An articulation asks for no more sub-steps once its rows times those would pass this.
-constexpr double affordable_row_steps = 512;
 
 /// A gap is closed at the end of a step if it is wider than either: in metres, and as a share of the smallest link.
 constexpr double widest_gap = 5e-4;
@@ -27,37 +21,6 @@ constexpr std::size_t rows_per_task = 128;
 /// An articulation is moved to and fro between its obstacles this often. After that, its joints give.
 constexpr int most_waits = 3;
 
-std::uint8_t wished_tier(const WorldData& world, const Articulation& of, const StepSettings& settings) {
-  double square = 0;  // of the fastest phase, over what a sub-step should pass
-  for (const std::uint32_t body : of.bodies) {
-    if (body == BodyId::none) continue;
-    square = std::max(square, length_squared(world.movements[body].angular_velocity) / (finest_turn * finest_turn));
-  }
-  for (const std::uint32_t index : of.joints) {
-    const JointState& joint = world.joints[index];
-    const double give = give_of(world, joint.def.a, joint.frame_a) + give_of(world, joint.def.b, joint.frame_b);
-    square = std::max(square, length(joint.force) * give);
-  }
-  square *= (settings.dt / settings.substeps) * (settings.dt / settings.substeps);
-  std::uint8_t tier = 0;
-  for (double work = 2.0 * of.row_count * settings.substeps; square > 1 && work <= affordable_row_steps; work *= 2) {
-    square /= 4;
-    ++tier;
-  }
-  return tier;
-}
-
-bool is_calm(const WorldData& world, const Articulation& of, const StepSettings& settings) {
-  const double most = calm_turn / settings.dt;
-  return of.is_passive && !of.may_be_redundant && std::ranges::all_of(of.bodies, [&](std::uint32_t body) {
-           if (body == BodyId::none) return true;
-           const Movement& movement = world.movements[body];
-           const double radius = world.scale_of(body);
-           return length_squared(movement.angular_velocity) + length_squared(movement.velocity) / (radius * radius) <
-                  most * most;
-         });
-}
-
 /// Whether a batch has work in this pass of this sub-step.
 bool has_work(const JointBatch& batch, JointPass pass, const JointContext& context) {
   const std::uint32_t done = context.substeps_done;
@@ -65,37 +28,18 @@ bool has_work(const JointBatch& batch, JointPass pass, const JointContext& conte
   return pass != JointPass::relax || batch.care != Care::calm || done + 1 == context.substeps;
 }
 
-bool does_work(const std::optional<JointMotor>& motor) {
-  return motor && motor->max_force > 0 && (motor->speed != 0 || motor->position);
-}
-
-/// A motor may turn as slowly as a clock's hand.
-bool is_running(const WorldData& world, const JointState& joint) {
-  const std::optional<JointMotor>& motor = joint.def.motor;
-  return motor && motor->speed != 0 && std::abs(read_joint(world, joint).speed) > std::abs(motor->speed) / 2;
-}
-
 template <typename Whole>
 constexpr std::size_t numbers_in = sizeof(Whole) / sizeof(double);
 
 }  // namespace
 
-std::span<const Tiers::Wish> JointSolver::begin(WorldData& world, std::span<const Constraint> joints,
-                                                const StepSettings& settings) {
+std::span<const Articulation> JointSolver::begin(WorldData& world, std::span<const Constraint> joints) {
   joints_ = joints;
   articulations_ = finder_.find(world, joints);
-  wishes_.clear();
-  wishes_.reserve(world.joints.capacity());
   for (const Articulation& of : articulations_) {
-    Tiers::Wish& wish =
-        wishes_.emplace_back(Tiers::Wish{of.body, wished_tier(world, of, settings), false, of.row_count});
-    for (const std::uint32_t index : of.joints) {
-      const JointState& joint = world.joints[index];
-      wish.is_powered |= does_work(joint.def.motor) || does_work(joint.def.steering) || joint.def.spring;
-      if (is_running(world, joint)) world.movements[of.body].rest_time = 0;
-    }
+    if (is_running(world, of)) world.movements[of.body].rest_time = 0;
   }
-  return wishes_;
+  return articulations_;
 }
 
 void JointSolver::arrange(const WorldData& world, const Tiers& tiers, const StepSettings& settings) {

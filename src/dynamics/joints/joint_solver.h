@@ -13,9 +13,8 @@ namespace impinge::detail {
 /// next but buffers.
 class JointSolver {
  public:
-  /// Finds the articulations, and returns the tiers that they would like.
-  std::span<const Tiers::Wish> begin(WorldData& world, std::span<const Constraint> joints,
-                                     const StepSettings& settings);
+  /// Finds the articulations, and keeps awake those whose motors are running.
+  std::span<const Articulation> begin(WorldData& world, std::span<const Constraint> joints);
 
   /// Sorts them into batches.
   void arrange(const WorldData& world, const Tiers& tiers, const StepSettings& settings);
@@ -52,7 +51,6 @@ class JointSolver {
   Articulations finder_;
   std::span<const Articulation> articulations_;
   std::span<const Constraint> joints_;
-  std::vector<Tiers::Wish> wishes_;
   std::vector<std::pair<std::tuple<std::size_t, Care, std::uint64_t>, const Articulation*>> order_;
 
   std::size_t width_ = 1;

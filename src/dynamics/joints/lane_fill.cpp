@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/tolerances.h"
+#include "dynamics/joints/demands.h"
 #include "world/bodies/locks.h"
 #include "world/joints/joint_frames.h"
 
@@ -10,6 +11,9 @@ namespace impinge::detail {
 namespace {
 
 constexpr double no_bound = tolerance::largest_length;
+
+/// In m/s². A motor that is eased for pressing too hard keeps the force that would give its articulation this.
+constexpr double least_eased_acceleration = 100;
 
 Vec3 centre_in_body(const WorldData& world, BodyId body) {
   return body == BodyId{} ? Vec3{} : world.masses[body.index].centre;
@@ -135,6 +139,8 @@ void fill_lane(const BatchLane& lane, std::uint32_t* slots, std::span<Heft> heft
     if (movers != nullptr) slot = body == BodyId::none ? Movers::still_slot : movers->slot_of(world, body);
     lane.links.put(link, given_link(world, of, link, movers != nullptr ? &movers->factor(slot) : nullptr));
   }
+  const double bearable = bearable_share(world, of);
+  const bool is_eased = bearable < Aabb::unbounded;
   std::optional<Heft> whole;
   for (std::size_t i = 0; i < of.joints.size(); ++i) {
     const JointState& joint = world.joints[of.joints[i]];
@@ -142,7 +148,7 @@ void fill_lane(const BatchLane& lane, std::uint32_t* slots, std::span<Heft> heft
     lane.joints.put(i, given_joint(world, joint, settings.dt));
     double mass = 0;
     double moment = 0;
-    if (holds_a_position(joint.def)) {
+    if (holds_a_position(joint.def) || (is_eased && joint.def.motor)) {
       if (!whole) whole = weigh_branches(world, of, hefts);
       const Heft& moved = of.grounds > 1 || of.loop_rows > 0 ? *whole : hefts[layout.child()];
       const Vec3 anchor = frame_in_world(world, joint.def.b, joint.frame_b).position - world.poses[of.body].position;
@@ -152,6 +158,11 @@ void fill_lane(const BatchLane& lane, std::uint32_t* slots, std::span<Heft> heft
     for (std::size_t k = 0; k < layout.row_count; ++k) {
       RowGiven<Scalars> row = given_row(joint, layout.rows[k], layout.rows[k].is_linear() ? mass : moment, substep);
       row.impulse = joint.row_forces[k] * substep;
+      if (is_eased && whole && layout.rows[k].law == Law::driven) {
+        const double reach = layout.rows[k].is_linear() ? 1 : std::sqrt(moment / mass);
+        const double least = least_eased_acceleration * whole->mass * reach * substep;
+        row.most = std::min(row.most, std::max(least, std::abs(row.impulse) * bearable));
+      }
       lane.rows.put(layout.first_row + k, row);
     }
   }

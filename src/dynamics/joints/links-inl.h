@@ -41,13 +41,14 @@ HWY_INLINE RealQuat turn_by(const Real3& turn) {
   return {turn * (splat(0.5) + square * series), splat(1)};
 }
 
-/// Each link flies freely for a sub-step, by the midpoint rule on Euler's equations.
-inline void drift(const Linkage& linkage) {
+/// Where each link would fly freely in a sub-step, by the midpoint rule on Euler's equations.
+inline void look_ahead(const Linkage& linkage) {
   const Real h = splat(linkage.h);
   for_each_link(linkage, [&](const LinkLayout& layout, Link& link) {
-    link.centre = link.centre + link.velocity.linear * h;
+    link.ahead.centre = link.centre + link.velocity.linear * h;
     if (layout.is_ground || layout.lock.rx || layout.lock.ry || layout.lock.rz) {
-      link.rotation = normalized(turn_by(link.velocity.angular * h) * link.rotation);
+      link.ahead.rotation = normalized(turn_by(link.velocity.angular * h) * link.rotation);
+      link.spin_ahead = link.velocity.angular;
       return;
     }
     const Real3 spin = rotate(inverse(link.rotation), link.velocity.angular);
@@ -60,8 +61,16 @@ inline void drift(const Linkage& linkage) {
     const Real3 after = middle + middle - spin;
     const Real energy = dot(after, link.inertia * after);
     const Real kept = pick(is_positive(energy), hn::Sqrt(ratio_or_zero(dot(spin, momentum), energy)), splat(1));
-    link.rotation = normalized(link.rotation * turn_by(middle * h));
-    link.velocity.angular = rotate(link.rotation, after * kept);
+    link.ahead.rotation = normalized(link.rotation * turn_by(middle * h));
+    link.spin_ahead = rotate(link.ahead.rotation, after * kept);
+  });
+}
+
+inline void go_ahead(const Linkage& linkage) {
+  for_each_link(linkage, [](const LinkLayout&, Link& link) {
+    link.centre = link.ahead.centre;
+    link.rotation = link.ahead.rotation;
+    link.velocity.angular = link.spin_ahead;
   });
 }
 

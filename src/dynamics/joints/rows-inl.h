@@ -15,6 +15,10 @@ namespace impinge::detail::batch_lanes::HWY_NAMESPACE {
 /// A ball's twist has no rate where it has swung right over. This keeps its row finite there.
 inline constexpr double least_twist_divisor = 0.1;
 
+/// Bends are near enough within this share of the links' speed, or within this many m/s.
+inline constexpr double bend_tolerance = 1e-5;
+inline constexpr double least_bend = 1e-8;
+
 HWY_INLINE int axis_of(Measure measure, Measure first) { return static_cast<int>(measure) - static_cast<int>(first); }
 
 /// What the rows of one joint share.
@@ -22,45 +26,65 @@ struct Stance {
   RealQuat frame_a;
   RealQuat turn;  ///< from A's frame to B's
   Real33 axes_a, axes_b;
+  Real3 lever_a, lever_b, apart;
+  Real angle;       ///< of `Measure::turn`, if the joint has one
+  Real3 turn_axis;  ///< its Jacobian
 };
 
-/// Sets a joint's angle, and returns the Jacobian of it.
-inline Real3 measure_turn(const JointLayout& layout, Joint& joint, const Stance& stance) {
-  const Real cosine = dot(joint.axis_a, joint.axis_b);
-  if (layout.type == JointType::ball) {
-    joint.angle = splat(2) * angle_of(stance.turn.v.z, stance.turn.w);
-    return (joint.axis_a + joint.axis_b) * (splat(1) / larger(splat(1) + cosine, splat(least_twist_divisor)));
-  }
-  const bool is_wheel = layout.type == JointType::wheel;
-  const Real3 forward = cross(joint.axis_a, joint.axis_b);
-  const Real angle = is_wheel ? angle_of(hn::Neg(dot(forward, stance.axes_b.y)), dot(forward, stance.axes_b.x))
-                              : splat(2) * angle_of(stance.turn.v.z, stance.turn.w);
-  const Real whole = splat(2 * std::numbers::pi);
-  joint.angle = angle + whole * hn::Round((joint.angle - angle) / whole);
-  if (!is_wheel) return joint.axis_a;
-  return (joint.axis_b - joint.axis_a * cosine) * ratio_or_zero(splat(1), dot(forward, forward));
-}
-
-inline void measure_length(Measure measure, const Joint& joint, const Stance& stance, JointRow& row) {
-  if (measure <= Measure::point_z) {
-    row.linear = column(diagonal(splat(1, 1, 1)), axis_of(measure, Measure::point_x));
-  } else if (measure <= Measure::rail_z) {
-    row.linear = column(stance.axes_a, axis_of(measure, Measure::rail_x));
+inline void measure_turn(JointType type, Real last_angle, Stance& stance) {
+  const Real3& axis_a = stance.axes_a.z;
+  const Real3& axis_b = stance.axes_b.z;
+  const Real cosine = dot(axis_a, axis_b);
+  if (type == JointType::wheel) {
+    const Real3 forward = cross(axis_a, axis_b);
+    stance.angle = angle_of(hn::Neg(dot(forward, stance.axes_b.y)), dot(forward, stance.axes_b.x));
+    stance.turn_axis = (axis_b - axis_a * cosine) * ratio_or_zero(splat(1), dot(forward, forward));
   } else {
-    const Real3 along = unit_or_zero(joint.apart);
-    const Real3 across =
-        unit_or_zero(cross(along, pick(hn::Abs(along.x) < splat(0.6), splat(1, 0, 0), splat(0, 1, 0))));
-    row.linear = measure == Measure::length ? along : measure == Measure::sway_x ? across : cross(along, across);
+    stance.angle = splat(2) * angle_of(stance.turn.v.z, stance.turn.w);
+    stance.turn_axis = axis_a;
   }
-  row.position = dot(row.linear, joint.apart);
-  row.a = cross(joint.lever_a, row.linear);
-  row.b = cross(joint.lever_b, row.linear);
+  if (type == JointType::ball) {
+    stance.turn_axis = (axis_a + axis_b) * (splat(1) / larger(splat(1) + cosine, splat(least_twist_divisor)));
+    return;
+  }
+  const Real whole = splat(2 * std::numbers::pi);
+  stance.angle = stance.angle + whole * hn::Round((last_angle - stance.angle) / whole);
 }
 
-/// Sets the position of any angle but `Measure::turn`, and returns its Jacobian.
+inline void measure_stance(const JointLayout& layout, const Joint& joint, const LinkPlace<Vectors>& a,
+                           const LinkPlace<Vectors>& b, Stance& stance) {
+  const RealQuat frame_b = b.rotation * joint.frame_b;
+  stance.frame_a = a.rotation * joint.frame_a;
+  stance.turn = shorter(inverse(stance.frame_a) * frame_b);
+  stance.axes_a = to_matrix(stance.frame_a);
+  stance.axes_b = to_matrix(frame_b);
+  stance.lever_a = rotate(a.rotation, joint.anchor_a);
+  stance.lever_b = rotate(b.rotation, joint.anchor_b);
+  stance.apart = (b.centre - a.centre) + (stance.lever_b - stance.lever_a);
+  // A rail acts on A where B is.
+  if (layout.rows[0].measure == Measure::rail_x) stance.lever_a = stance.lever_a + stance.apart;
+  stance.angle = joint.angle;
+  if (layout.type == JointType::hinge || layout.type == JointType::ball || layout.type == JointType::wheel)
+    measure_turn(layout.type, joint.angle, stance);
+}
+
+HWY_INLINE Real3 direction_of(Measure measure, const Stance& stance) {
+  if (measure <= Measure::point_z) return column(diagonal(splat(1, 1, 1)), axis_of(measure, Measure::point_x));
+  if (measure <= Measure::rail_z) return column(stance.axes_a, axis_of(measure, Measure::rail_x));
+  const Real3 along = unit_or_zero(stance.apart);
+  if (measure == Measure::length) return along;
+  const Real3 across = unit_or_zero(cross(along, pick(hn::Abs(along.x) < splat(0.6), splat(1, 0, 0), splat(0, 1, 0))));
+  return measure == Measure::sway_x ? across : cross(along, across);
+}
+
+/// Sets the position of an angle, and returns its Jacobian.
 inline Real3 measure_angle(Measure measure, const JointLayout& layout, const Joint& joint, const Stance& stance,
                            Real& position) {
   const RealQuat& turn = stance.turn;
+  if (measure == Measure::turn) {
+    position = stance.angle;
+    return stance.turn_axis;
+  }
   if (measure <= Measure::tilt_z) {
     const int axis = axis_of(measure, Measure::tilt_x);
     Real3 tilt = turn.v;
@@ -68,15 +92,15 @@ inline Real3 measure_angle(Measure measure, const JointLayout& layout, const Joi
     position = splat(2) * coordinate(tilt, axis);
     return column(stance.axes_a, axis);
   }
-  const Real cosine = dot(joint.axis_a, joint.axis_b);
-  const Real3 forward = cross(joint.axis_a, joint.axis_b);
+  const Real cosine = dot(stance.axes_a.z, stance.axes_b.z);
+  const Real3 forward = cross(stance.axes_a.z, stance.axes_b.z);
   if (measure == Measure::camber) {
     position = cosine;
     return -forward;
   }
   if (measure == Measure::steer) {
-    position = angle_of(dot(joint.axis_b, stance.axes_a.y), dot(joint.axis_b, stance.axes_a.x));
-    return (joint.axis_a - joint.axis_b * cosine) * ratio_or_zero(splat(1), dot(forward, forward));
+    position = angle_of(dot(stance.axes_b.z, stance.axes_a.y), dot(stance.axes_b.z, stance.axes_a.x));
+    return (stance.axes_a.z - stance.axes_b.z * cosine) * ratio_or_zero(splat(1), dot(forward, forward));
   }
   if (measure == Measure::swing) {
     const Real sine = length(forward);
@@ -92,78 +116,64 @@ inline Real3 measure_angle(Measure measure, const JointLayout& layout, const Joi
 
 inline void measure_rows(const Linkage& linkage) {
   for_each_joint(linkage, [&](const JointLayout& layout, Joint& joint, JointRow* rows) {
-    const Link& a = linkage.links[layout.a];
-    const Link& b = linkage.links[layout.b];
-    const RealQuat frame_a = a.rotation * joint.frame_a;
-    const RealQuat frame_b = b.rotation * joint.frame_b;
-    const Stance stance{frame_a, shorter(inverse(frame_a) * frame_b), to_matrix(frame_a), to_matrix(frame_b)};
-    joint.lever_a = rotate(a.rotation, joint.anchor_a);
-    joint.lever_b = rotate(b.rotation, joint.anchor_b);
-    joint.apart = (b.centre - a.centre) + (joint.lever_b - joint.lever_a);
-    joint.axis_a = stance.axes_a.z;
-    joint.axis_b = stance.axes_b.z;
-    // A rail acts on A where B is.
-    if (layout.rows[0].measure == Measure::rail_x) joint.lever_a = joint.lever_a + joint.apart;
-    const bool turns =
-        layout.type == JointType::hinge || layout.type == JointType::ball || layout.type == JointType::wheel;
-    const Real3 turn_axis = turns ? measure_turn(layout, joint, stance) : joint.axis_a;
+    Stance stance;
+    measure_stance(layout, joint, linkage.links[layout.a], linkage.links[layout.b], stance);
+    joint.lever_a = stance.lever_a;
+    joint.lever_b = stance.lever_b;
+    joint.apart = stance.apart;
+    joint.angle = stance.angle;
     for (std::size_t k = 0; k < layout.row_count; ++k) {
       JointRow& row = rows[k];
-      const Measure measure = layout.rows[k].measure;
       row.bend = splat(0);
       if (layout.rows[k].is_linear()) {
-        measure_length(measure, joint, stance, row);
+        const Real3 direction = row.linear = direction_of(layout.rows[k].measure, stance);
+        row.position = dot(direction, stance.apart);
+        row.a = cross(stance.lever_a, direction);
+        row.b = cross(stance.lever_b, direction);
       } else {
-        row.position = joint.angle;
         row.linear = splat(0, 0, 0);
-        row.a = row.b =
-            measure == Measure::turn ? turn_axis : measure_angle(measure, layout, joint, stance, row.position);
+        row.a = row.b = measure_angle(layout.rows[k].measure, layout, joint, stance, row.position);
       }
     }
   });
 }
 
-/// The acceleration of a row whose links keep their velocities.
-inline Real curvature_of(Measure measure, const Joint& joint, const JointRow& row, const Real6& a, const Real6& b) {
-  const Real3 spin = b.angular - a.angular;
-  if (measure == Measure::camber) {
-    const Real3 rate =
-        cross(cross(b.angular, joint.axis_b), joint.axis_a) + cross(joint.axis_b, cross(a.angular, joint.axis_a));
-    return dot(rate, spin);
-  }
-  if (measure >= Measure::tilt_x) return measure <= Measure::tilt_z ? dot(cross(a.angular, row.a), spin) : splat(0);
-  const Real3 whirl_a = cross(a.angular, joint.lever_a);
-  const Real3 whirl_b = cross(b.angular, joint.lever_b);
-  const Real inward = dot(row.linear, cross(b.angular, whirl_b) - cross(a.angular, whirl_a));
-  const Real3 slip = (b.linear + whirl_b) - (a.linear + whirl_a);
-  if (measure <= Measure::point_z) return inward;
-  if (measure <= Measure::rail_z) return inward - splat(2) * dot(row.linear, cross(a.angular, slip));
-  const Real along = dot(slip, row.linear);
-  const Real across = dot(slip, slip) - along * along;
-  return inward + ratio_or_zero(across, larger(row.position, splat(0)));
-}
-
-/// Links move on straight lines for a sub-step, while their joints would have them curve. With this allowance the step
-/// is SHAKE (Ryckaert, Ciccotti and Berendsen, 1977) to second order, which keeps the energy.
-inline void measure_bends(const Linkage& linkage) {
-  const Real h = splat(linkage.h);
+/// A row's bend is the speed that it gains in a sub-step because the links turn as they fly. Allowing for it is a step
+/// of Newton's method for SHAKE (Ryckaert, Ciccotti and Berendsen, 1977), which keeps the energy.
+///
+/// It goes by the places `ahead`. Returns false, and changes nothing, where the bends were near enough already.
+inline bool measure_bends(const Linkage& linkage) {
+  Real change = splat(0);
+  Real size = splat(0);
   for_each_joint(linkage, [&](const JointLayout& layout, Joint& joint, JointRow* rows) {
-    const Real6& a = linkage.links[layout.a].velocity;
-    const Real6& b = linkage.links[layout.b].velocity;
+    const Link& a = linkage.links[layout.a];
+    const Link& b = linkage.links[layout.b];
+    Stance ahead;
+    measure_stance(layout, joint, a.ahead, b.ahead, ahead);
+    // Past a radian in a sub-step the method fails, and must not add speed.
+    const Real spin = length(a.velocity.angular) + length(b.velocity.angular);
+    const Real whirl = length(cross(a.velocity.angular, joint.lever_a)) +
+                       length(cross(b.velocity.angular, joint.lever_b)) + length(b.velocity.linear - a.velocity.linear);
     for (std::size_t k = 0; k < layout.row_count; ++k) {
       const RowKind kind = layout.rows[k];
+      JointRow& row = rows[k];
       if (kind.is_soft()) continue;
-      const Real bend = curvature_of(kind.measure, joint, rows[k], a, b) * h * splat(0.5);
-      if (!kind.is_linear()) {
-        rows[k].bend = bend;
-        continue;
-      }
-      // Past a radian in a sub-step the series says nothing, and must not add speed.
-      const Real most = length(cross(a.angular, joint.lever_a)) + length(cross(b.angular, joint.lever_b)) +
-                        length(b.linear - a.linear);
-      rows[k].bend = within(bend, most * splat(-0.5), most * splat(0.5));
+      Real position = dot(direction_of(kind.is_linear() ? kind.measure : Measure::point_x, ahead), ahead.apart);
+      if (!kind.is_linear()) measure_angle(kind.measure, layout, joint, ahead, position);
+      const Real most = (kind.is_linear() ? whirl : spin) * splat(0.5);
+      const Real bend = (position - row.position) * splat(1 / linkage.h) - speed_of(kind, row, a.velocity, b.velocity);
+      row.next_bend = within(bend, hn::Neg(most), most);
+      const Real scale = kind.is_linear() ? splat(1) : smaller(a.radius, b.radius);
+      change = larger(hn::Abs(row.next_bend - row.bend) * scale * row.is_solved, change);
+      size = larger(most * scale, size);
     }
   });
+  const Mask is_off = change > size * splat(bend_tolerance) + splat(least_bend);
+  if (!any(is_off)) return false;
+  for_each_row(linkage, [&](const JointLayout&, Joint&, RowKind kind, JointRow& row) {
+    if (!kind.is_soft()) row.bend = pick(is_off, row.next_bend, row.bend);
+  });
+  return true;
 }
 
 }  // namespace impinge::detail::batch_lanes::HWY_NAMESPACE

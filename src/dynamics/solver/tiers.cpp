@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dynamics/contacts/surfaces.h"
+#include "dynamics/joints/demands.h"
 #include "world/bodies/locks.h"
 #include "world/buffers/grow_to.h"
 
@@ -51,7 +52,7 @@ std::uint8_t Tiers::tier_for(const Load& island, double sag, const StepSettings&
         (sag * weights <= tight || 2 * work > affordable_work))
       break;
   }
-  return island.constraints > crowd_size ? tier : std::clamp<std::uint8_t>(island.wished_tier, tier, count - 1);
+  return std::max(tier, island.wished_tier);
 }
 
 void Tiers::weigh_heaps(const WorldData& world, const Vec3& up) {
@@ -72,7 +73,7 @@ void Tiers::weigh_heaps(const WorldData& world, const Vec3& up) {
 }
 
 void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
-                   std::span<const Constraint> constraints, std::span<const Wish> wishes,
+                   std::span<const Constraint> constraints, std::span<const Articulation> articulations,
                    const StepSettings& settings) {
   all_bodies_ = awake;
   all_constraints_ = constraints;
@@ -90,10 +91,9 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
     loads_[body].heaviest = loads_[body].mass;
     if (world.locked.contains(body) && locks_a_shift(world.movements[body].lock)) loads_[body].feet = 1;
   }
-  for (const Wish& wish : wishes) {
-    loads_[wish.body].wished_tier = wish.tier;
-    loads_[wish.body].is_powered = wish.is_powered;
-    loads_[wish.body].joint_rows = wish.rows;
+  for (const Articulation& of : articulations) {
+    loads_[of.body].is_powered = is_powered(world, of);
+    loads_[of.body].joint_rows = of.row_count;
   }
   for (const Constraint& constraint : constraints) {
     Load& b = loads_[constraint.b];
@@ -139,10 +139,14 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
            0,
            sum.is_powered || own.is_powered,
            sum.is_anchored || own.is_anchored,
-           std::max(sum.wished_tier, own.wished_tier),
            sum.joint_rows + own.joint_rows};
   }
   weigh_heaps(world, up);
+  for (const Articulation& of : articulations) {
+    Load& island = loads_[members_.find(of.body)];
+    if (island.constraints <= crowd_size)
+      island.wished_tier = std::max(island.wished_tier, wished_tier(world, of, settings));
+  }
   const double substep = settings.dt / settings.substeps;
   const double sag = sag_share * length(settings.gravity) * substep * substep;
   is_used_ = {true};

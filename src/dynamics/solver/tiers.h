@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/disjoint_sets.h"
+#include "dynamics/joints/articulations.h"
 #include "dynamics/solver/burdens.h"
 #include "dynamics/solver/constraint.h"
 #include "impinge/dynamics/step.h"
@@ -31,16 +32,8 @@ class Tiers {
     bool is_powered = false;   ///< a motor, a spring or a conveyor can give it energy
   };
 
-  /// What joints ask for the island of a body. A crowded one keeps its tier.
-  struct Wish {
-    std::uint32_t body = 0;
-    std::uint8_t tier = 0;
-    bool is_powered = false;
-    std::uint32_t rows = 0;
-  };
-
   void assign(const WorldData& world, std::span<const std::uint32_t> awake, std::span<const Constraint> constraints,
-              std::span<const Wish> wishes, const StepSettings& settings);
+              std::span<const Articulation> articulations, const StepSettings& settings);
 
   Island island_of(std::uint32_t body);
   std::size_t tier_of(std::uint32_t body) const { return tiers_[body]; }
@@ -68,8 +61,8 @@ class Tiers {
     double sinking = 0;  ///< the most, as `Burdens` gives it; 0 unless that could matter
     bool is_powered = false;
     bool is_anchored = false;  ///< by a joint
-    std::uint8_t wished_tier = 0;
     std::uint32_t joint_rows = 0;
+    std::uint8_t wished_tier = 0;  ///< by its articulations, unless it is crowded
   };
 
   void weigh_heaps(const WorldData& world, const Vec3& up);
