@@ -154,7 +154,7 @@ TEST(RandomJoints, EveryVectorTargetAndAnyThreadsGiveTheSameBits) {
 TEST(RandomJoints, ACrowdOfRagdollsHoldsTogetherAndHasTheSameBitsOnEveryTarget) {
   // In a row, each with an arm on the next, so that they soon make one large island.
   World world = floor_alone();
-  for (int i = 0; i < 36; ++i)
+  for (int i = 0; i < 60; ++i)
     add_ragdoll(world, {{1.1 * i, 0, 0.15 + 0.2 * (i % 2)}, Quat::from_axis_angle({1, 0, 0}, 1.57)});
   for (int i = 0; i < 70; ++i) {
     run(world, 1, kept_awake);

@@ -53,7 +53,7 @@ TEST(Joints, AMotorOfAnyForcePressesACrateButNotThroughTheGround) {
   }
 }
 
-TEST(Joints, BeadsThatKeepHittingEachOtherGainNoEnergyAsTheyWait) {
+TEST(Joints, ARingOfBeadsThatMeetAllAtOnceNeitherHangsInTheAirNorGainsEnergy) {
   World world;
   const BodyId hub = *world.add({.shape = Box{{0.2, 0.2, 0.2}}, .angular_velocity = {0, 0, 3}});
   join(world, {.type = ball, .b = hub, .anchor = {0, 0, 0.2}});
@@ -72,6 +72,7 @@ TEST(Joints, BeadsThatKeepHittingEachOtherGainNoEnergyAsTheyWait) {
     run(world, 1);
     ASSERT_LT(totals_of(world).energy(), energy + 0.03 * 4 * gravity * 1.8) << i;
   }
+  EXPECT_LT(totals_of(world).energy(), energy - 0.2 * 4 * gravity * 1.8);
 }
 
 TEST(Joints, ATumblingPairKeepsItsEnergyAndBothMomenta) {

@@ -191,7 +191,6 @@ void Paths::carry(WorldData& world, std::uint32_t body, std::uint32_t leader, do
   path.translation = free_shift(world.movements[body].lock, path.translation);
   path.rotation = free_turn(world.movements[body].lock, lerp(lead.rotation, path.rotation, share));
   path.share *= share;
-  path.leader = leader;
   path.is_cut = is_carried_ = true;
 }
 
@@ -219,7 +218,6 @@ bool Paths::is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t 
 
 void Paths::reroute(const WorldData& world, std::uint32_t body, double stray) {
   paths_[body].is_cut = is_carried_ = true;
-  paths_[body].leader = BodyId::none;
   const double harmless = std::max(harmless_depth(world.colliders[body].shape) / 2, reaches_[body].margin / 4);
   if (world.is_pushed(body) && stray > harmless) stop_at_static_bodies(world, body);
   measure(world, body);
@@ -247,7 +245,13 @@ void Paths::give_way(WorldData& world, std::uint32_t body) {
       if (!is_carried && !(world.awake.contains(other) && paths_[other].is_cut) &&
           !needs_sweep(world, other, body, record))
         return;
-      if (const double share = free_share_of(world, record); share < 1) first = std::min(first, {share, other});
+      Path& path = paths_[body];
+      const bool is_inner = world.awake.contains(body) && world.awake.contains(other) &&
+                            path.articulation != BodyId::none && path.articulation == paths_[other].articulation;
+      if (is_inner && (path.share < 1 || paths_[other].share < 1)) return;
+      const double share = free_share_of(world, record);
+      if (is_inner) path.inner_share = std::min(path.inner_share, share);
+      if (!is_inner && share < 1) first = std::min(first, {share, other});
     });
     if (first.first == 1) break;
     last = first.second;
@@ -386,7 +390,7 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
     if (!is_sound) path = {};
     path.is_cut = false;
     path.share = 1;
-    path.leader = BodyId::none;
+    if (!is_dynamic(world, body) || !is_linked(world, body)) path.articulation = BodyId::none;
     reaches_[body].is_crowded = crowded[body] != 0;
     measure(world, body);
     if (world.is_pushed(body) && reaches_[body].travel > unswept_share * reaches_[body].margin &&

@@ -42,12 +42,15 @@ inline bool has_rested(const Movement& body, const StepSettings& settings) {
 struct Path {
   Vec3 translation, rotation;
   Vec3 velocity, angular_velocity;
-  Vec3 half_drift;                      ///< in the body's frame: it is yet to be added to the angular velocity
-  double speed_gain = 0;                ///< of its fastest point, once it has moved
-  bool is_in_flight = false;            ///< no contact pushed it
-  bool is_cut = false;                  ///< something was in its way
-  double share = 1;                     ///< of its own motion that it keeps
-  std::uint32_t leader = BodyId::none;  ///< the last body that carried it
+  Vec3 half_drift;            ///< in the body's frame: it is yet to be added to the angular velocity
+  double speed_gain = 0;      ///< of its fastest point, once it has moved
+  bool is_in_flight = false;  ///< no contact pushed it
+  bool is_cut = false;        ///< something was in its way
+  double share = 1;           ///< of its own motion that it keeps
+  /// For a link: the body that names its articulation, and the share at which it meets another link of that. Those
+  /// do not carry each other.
+  std::uint32_t articulation = BodyId::none;
+  double inner_share = 1;
 };
 
 struct MoveOutcome {

@@ -143,7 +143,8 @@ void JointSolver::take_paths(const WorldData& world, const JointBatch& batch, st
     paths[body].translation = moves_[body].translation;
     paths[body].rotation = moves_[body].rotation;
     paths[body].is_in_flight = false;
-    paths[body].share = 1;
+    paths[body].share = paths[body].inner_share = 1;
+    paths[body].articulation = view.of.body;
     if (has_waited) paths.reroute(world, body, length(moves_[body].translation - before.translation));
   }
 }
@@ -178,21 +179,21 @@ bool JointSolver::wait_together(const WorldData& world, JointBatch& batch, std::
   const BatchLane view(batch, lane, width_);
   const Articulation& of = view.of;
   std::uint32_t first = of.body;
+  double share = 1;
   for (const std::uint32_t body : of.bodies) {
-    if (is_dynamic(world, body) && paths[body].share < paths[first].share) first = body;
+    if (!is_dynamic(world, body)) continue;
+    if (paths[body].share < paths[first].share) first = body;
+    share = std::min({share, paths[body].share, paths[body].inner_share});
   }
-  const double share = paths[first].share;
   if (share == 1) return false;
-  Vec3 shift = paths[first].translation - moves_[first].translation * share;
-  if (paths[first].leader != BodyId::none && is_dynamic(world, paths[first].leader) &&
-      std::ranges::count(of.bodies, paths[first].leader) > 0) {
-    // It met itself, which does not hold it back as a whole.
+  // It goes along with what it met. Having met itself does not hold it back as a whole.
+  Vec3 shift = paths[first].translation - moves_[first].translation * paths[first].share;
+  if (share < paths[first].share && of.grounds == 0) {
     Heft sum;
     for (const std::uint32_t body : of.bodies) {
-      if (of.grounds == 0)
-        sum = {sum.mass + world.masses[body].mass, sum.first + moves_[body].translation * world.masses[body].mass};
+      sum = {sum.mass + world.masses[body].mass, sum.first + moves_[body].translation * world.masses[body].mass};
     }
-    shift = of.grounds == 0 ? sum.first * ((1 - share) / sum.mass) : Vec3{};
+    shift += sum.first * ((paths[first].share - share) / sum.mass);
   }
   for (std::size_t link = 0; link < of.links.size(); ++link) {
     if (of.links[link].is_ground) continue;

@@ -55,7 +55,7 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
     // A link's velocity lags its place by half a sub-step, so its energy seems to swing by that much work.
     const double force = length(members_.back().force);
     const double speed = length(movement.velocity) + force / mass * settings.dt;
-    accounts_[island.name].allowed += force * speed * settings.dt / settings.substeps + linked_gain * energy;
+    accounts_[island.name].slack += force * speed * settings.dt / settings.substeps + linked_gain * energy;
     accounts_[island.name].has_joints = true;
   }
 }
@@ -71,6 +71,7 @@ void EnergyGuard::shorten(const WorldData& world, Paths& paths) {
     // It has felt a whole step of its force, and has gone only part of the way.
     account.is_grounded |= account.is_coarse && paths[body].is_cut && force != Vec3{};
     is_any_coarse |= account.is_coarse;
+    if (paths[body].is_cut) account.slack = 0;
   }
   if (!is_any_coarse) return;
   for (const Member& member : members_) {
@@ -91,7 +92,7 @@ void EnergyGuard::finish(WorldData& world) {
   }
   for (const Member& member : members_) {
     const Account& account = accounts_[member.island];
-    const double excess = account.energy - (account.allowed + account.work) * (1 + harmless_gain);
+    const double excess = account.energy - (account.allowed + account.work) * (1 + harmless_gain) - account.slack;
     if (!(excess > 0)) continue;
     const Vec3 common = account.is_grounded ? Vec3{} : account.momentum / account.mass;
     const double relative = account.energy - account.mass * length_squared(common) / 2;

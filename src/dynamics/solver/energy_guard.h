@@ -34,6 +34,7 @@ class EnergyGuard {
 
   struct Account {
     double allowed = 0;
+    double slack = 0;  ///< for joints, unless a body had to wait and so felt more of its weight than it should
     double work = 0;
     double energy = 0;
     double mass = 0;
