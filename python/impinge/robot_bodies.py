@@ -52,9 +52,12 @@ class RobotBodies:
         """The hinge or slider of the joint of this name."""
         return JointId(*self._handles().joint(name))
 
-    def drive(self, target: ArrayLike) -> None:
-        """Sends each motor to its value in `target`, within its joint's limits, effort and velocity."""
-        self._handles().drive(self.world._held, target)
+    def drive(self, target: ArrayLike, seconds: float) -> None:
+        """Sends each motor evenly to its value in `target`, within its joint's limits, effort and velocity.
+
+        It arrives in about `seconds`, and stays. Give the step's dt with a new target each step, or 0 for full speed.
+        """
+        self._handles().drive(self.world._held, target, seconds)
 
     def state(self) -> Floats:
         """The state that the bodies are in now."""

@@ -39,9 +39,10 @@ void bind_robot_bodies(py::module_& module) {
       .def("joint", [](const RobotBodies& added,
                        Object name) { return from_joint(checked(added.joint(to_text(name, "name")))); })
       .def("drive",
-           [](const RobotBodies& added, HeldWorld& world, Object given) {
+           [](const RobotBodies& added, HeldWorld& world, Object given, Object seconds) {
+             const double time = to_number(seconds, "seconds");
              const StateArray target(added.robot, given, "target");
-             checked(added.drive(world.write(), target.all()));
+             checked(added.drive(world.write(), target.all(), time));
            })
       .def("state",
            [](const RobotBodies& added, HeldWorld& world) {

@@ -100,7 +100,7 @@ def test_a_robot_in_a_world_follows_its_motors_and_pickles(project: Path) -> Non
     world = impinge.World()
     arm = impinge.RobotBodies(world, Robot.from_urdf(project / "examples/robot/arm.urdf"), np.full(7, 0.01))
     target = [0.5, 0.7, 1.3, 0.2, 1.1, -0.4, 0.03]
-    arm.drive(target)
+    arm.drive(target, 1)
     copy = pickle.loads(pickle.dumps(arm))
     for each in world, copy.world:
         each.step(1 / 60, steps=90)

@@ -100,6 +100,55 @@ std::set<LinkPair> ignored_frames(const RobotData& robot, const std::vector<Fram
   return ignored;
 }
 
+/// Couples two slides on one parent as a parallel gripper does, by a wedge: a light body that slides square to both,
+/// with a slanted slide to each. Two stalled motors alone would let the fingers drift sideways with what they hold.
+Result<> add_wedge(World& world, RobotBodies& added, const JointDef& leader, const JointDef& follower, double ratio) {
+  const Vec3 across = cross(leader.axis, follower.axis);
+  const Vec3 travel = length(across) > 0.1 ? normalized(across) : perpendicular(leader.axis);
+  const MassProperties finger = *world.mass_properties(follower.b);
+  const Result<BodyId> wedge = world.add({.pose = {leader.anchor, {}},
+                                          .shape = Sphere{0},
+                                          .layers = 0,
+                                          .mask = 0,
+                                          .mass = finger.mass / 100,
+                                          .inertia = finger.inertia * 0.01});
+  if (!wedge) return wedge.error();
+  added.bodies.push_back(*wedge);
+  for (const auto& [body, axis] : {std::pair{leader.a, travel}, std::pair{leader.b, leader.axis - travel},
+                                   std::pair{follower.b, follower.axis * ratio - travel}}) {
+    const Result<JointId> slide =
+        world.add_joint({.type = JointType::slider, .a = body, .b = *wedge, .anchor = leader.anchor, .axis = axis});
+    if (!slide) return slide.error();
+    added.joints.push_back(*slide);
+  }
+  return {};
+}
+
+Result<> couple_mimics(World& world, RobotBodies& added, const Places& places) {
+  const RobotData& robot = added.robot.data();
+  for (std::size_t i = 0; i < places.axes.size(); ++i) {
+    const RobotJoint* joint = places.joint_of_axis[places.axes[i]];
+    if (joint == nullptr || !joint->mimic || joint->type != RobotJointType::prismatic) continue;
+    const JointAxis& axis = robot.axes[places.axes[i]];
+    const JointDef leader = *world.joint(*added.joint(robot.variables[axis.variable].name));
+    const JointDef follower = *world.joint(added.joints[i]);
+    if (leader.type != JointType::slider || leader.a != follower.a) continue;
+    if (Result<> coupled = add_wedge(world, added, leader, follower, axis.multiplier); !coupled) return coupled;
+  }
+  return {};
+}
+
+/// The speed at which a motor follows its targets evenly. Left to itself it would rush to each and stop there, and
+/// that shakes things out of a gripper.
+double even_speed(const JointDef& now, double goal, double seconds) {
+  // A motor brakes before its goal, so it lags behind a stream of them. This is how soon it makes that up.
+  constexpr double catching_up = 0.1;
+  constexpr double least_speed = 0.01;
+  const double last_goal = now.motor ? now.motor->position.value_or(now.position) : now.position;
+  return std::max(
+      {std::abs(goal - last_goal) / seconds, std::abs(goal - now.position) / (seconds + catching_up), least_speed});
+}
+
 Result<> add_to(World& world, std::span<const double> state, const RobotBodyOptions& options, RobotBodies& added) {
   const RobotData& robot = added.robot.data();
   const Result<std::vector<FrameBody>> bodies = frame_bodies(robot, options.density);
@@ -137,7 +186,7 @@ Result<> add_to(World& world, std::span<const double> state, const RobotBodyOpti
   for (const auto& [a, b] : ignored_frames(robot, frames)) {
     if (Result<> ignored = world.set_ignored(body_of(a), body_of(b)); !ignored) return ignored;
   }
-  return {};
+  return couple_mimics(world, added, places);
 }
 
 /// The inverse of `roll_pitch_yaw`. The roll follows from the yaw, so the two agree even where the pitch is square.
@@ -149,7 +198,7 @@ Vec3 angles_of(const Mat3& m) {
 }
 
 Result<> validate_handles(const RobotBodies& added, const Places& places, const World& world) {
-  const bool are_there = added.bodies.size() == places.frames.size() && added.joints.size() == places.axes.size() &&
+  const bool are_there = added.bodies.size() >= places.frames.size() && added.joints.size() >= places.axes.size() &&
                          std::ranges::all_of(added.bodies, [&](BodyId id) { return world.contains(id); }) &&
                          std::ranges::all_of(added.joints, [&](JointId id) { return world.contains_joint(id); });
   return are_there ? Result<>() : Error{"a body or a joint of the robot is not in this world"};
@@ -186,15 +235,20 @@ Result<JointId> RobotBodies::joint(std::string_view name) const {
   return Error{"the robot has no revolute, continuous or prismatic joint " + in_quotes(name)};
 }
 
-Result<> RobotBodies::drive(World& world, std::span<const double> target) const {
+Result<> RobotBodies::drive(World& world, std::span<const double> target, double seconds) const {
   const Places places(robot.data());
   for (const Result<>& checked :
-       {validate_state(robot.data(), target, "the target"), validate_handles(*this, places, world)}) {
+       {validate_state(robot.data(), target, "the target"),
+        validate_ranges({{"seconds", seconds, Allowed::not_negative}}), validate_handles(*this, places, world)}) {
     if (!checked) return checked;
   }
-  for (std::size_t i = 0; i < joints.size(); ++i) {
-    if (Result<> set = world.set_motor(joints[i], motor_of(robot.data(), places, places.axes[i], target)); !set)
-      return set;
+  for (std::size_t i = 0; i < places.axes.size(); ++i) {
+    JointMotor motor = motor_of(robot.data(), places, places.axes[i], target);
+    if (seconds > 0) {
+      const double even = even_speed(*world.joint(joints[i]), motor.position.value_or(0), seconds);
+      motor.speed = std::min(even, motor.speed > 0 ? motor.speed : tolerance::largest_length);
+    }
+    if (Result<> set = world.set_motor(joints[i], motor); !set) return set;
   }
   return {};
 }
@@ -204,7 +258,7 @@ Result<std::vector<double>> RobotBodies::state(const World& world) const {
   const Places places(data);
   if (const Result<> checked = validate_handles(*this, places, world); !checked) return checked.error();
   std::vector<double> values(data.variables.size());
-  for (std::size_t i = 0; i < joints.size(); ++i) {
+  for (std::size_t i = 0; i < places.axes.size(); ++i) {
     const RobotJoint* given = places.joint_of_axis[places.axes[i]];
     if (given == nullptr || !given->mimic)
       values[data.axes[places.axes[i]].variable] = world.joint_reading(joints[i])->position;

@@ -36,7 +36,7 @@ TEST(RobotBodies, StandWhereTheLinksDoAndFollowTheirMotors) {
 
     const std::vector<double> target = between(start, some_state(random, robot), 0.2);
     for (int i = 1; i <= 90; ++i) {
-      ASSERT_TRUE(added->drive(world, between(start, target, std::min(i / 60.0, 1.0))));
+      ASSERT_TRUE(added->drive(world, between(start, target, std::min(i / 60.0, 1.0)), 1.0 / 60));
       run_steps(world, 1, {.gravity = {}});
     }
     const std::vector<double> reached = *added->state(world);
@@ -76,13 +76,38 @@ TEST(RobotBodies, MotorsKeepToTheirEffortAndVelocity) {
     def.joints[0].velocity = 0.5;
     World world;
     const RobotBodies arm = *RobotBodies::add(world, *Robot::create(def), std::array{0.0});
-    EXPECT_TRUE(arm.drive(world, std::array{-5.0}));
+    EXPECT_TRUE(arm.drive(world, std::array{-5.0}, 0));
     run_steps(world, steps);
     return (*arm.state(world))[0];
   };
   EXPECT_NEAR(angle_after(100, 60), -0.5, 0.01);
   EXPECT_NEAR(angle_after(100, 180), -1, 1e-3);
   EXPECT_GT(angle_after(14, 30), 0.03);  // its weight takes 14.7 N m
+}
+
+TEST(RobotBodies, AMoveTakesTheTimeThatItIsGiven) {
+  World world;
+  const RobotBodies arm = *RobotBodies::add(world, *Robot::create(swing()), std::array{0.0});
+  ASSERT_TRUE(arm.drive(world, std::array{-0.8}, 2));
+  run_steps(world, 60);
+  EXPECT_NEAR((*arm.state(world))[0], -0.4, 0.01);
+  run_steps(world, 70);
+  EXPECT_NEAR((*arm.state(world))[0], -0.8, 1e-3);
+}
+
+TEST(RobotBodies, AFingerThatMimicsAnotherMovesWithItWithoutAMotor) {
+  using enum RobotJointType;
+  RobotDef def{.links = {{"hand"}, {"left", {}, 1, {}, Mat3{} * 0.01}, {"right", {}, 1, {}, Mat3{} * 0.01}},
+               .joints = {{"lead", prismatic, "hand", "left", {}, {0, 0, 1}},
+                          {"follow", prismatic, "hand", "right", {{0.1, 0, 0}, {}}, {0, 0, -1}}}};
+  def.joints[1].mimic = {"lead", 2, 0.1};
+  World world;
+  const RobotBodies hand = *RobotBodies::add(world, *Robot::create(def), std::array{0.0}, {.motors = false});
+  run_steps(world, 30);
+  // As on a lever, the finger that goes twice as far lifts the other, at a fifth of gravity.
+  const double lead = (*hand.state(world))[0];
+  EXPECT_NEAR(lead, 9.81 / 5 * 0.125, 0.005);
+  EXPECT_NEAR(world.joint_reading(*hand.joint("follow"))->position, 2 * lead + 0.1, 1e-4);
 }
 
 TEST(RobotBodies, SayWhoseInertiaWasGuessed) {
@@ -103,7 +128,7 @@ TEST(RobotBodies, CollideWithEachOtherWhereTheirLinksAreChecked) {
     def.disabled_pairs = disabled;
     World world;
     const RobotBodies arm = *RobotBodies::add(world, *Robot::create(def), std::array{0.0, 0.0});
-    EXPECT_TRUE(arm.drive(world, std::array{0.0, -0.9}));
+    EXPECT_TRUE(arm.drive(world, std::array{0.0, -0.9}, 0));
     run_steps(world, 120);
     return (*arm.state(world))[1];
   };

@@ -26,7 +26,7 @@ struct RobotBodyOptions {
 /// where the robot checks their links against each other.
 struct RobotBodies {
   Robot robot;                  ///< what it was made from
-  std::vector<BodyId> bodies;   ///< all of them, with the light ones that stand between the axes of a planar joint
+  std::vector<BodyId> bodies;   ///< all of them, with the light ones inside planar joints and parallel grippers
   std::vector<JointId> joints;  ///< all of them. A fixed or floating joint has none, and a planar one three
 
   /// The links whose bodies had no mass or an impossible inertia, and so took them from their shapes or neighbours.
@@ -42,9 +42,10 @@ struct RobotBodies {
   /// The hinge or slider of the revolute, continuous or prismatic joint of this name.
   Result<JointId> joint(std::string_view name) const;
 
-  /// Sends each motor to its value in `target`, within its joint's limits, effort and velocity. A mimic joint's motor
+  /// Sends each motor evenly to its value in `target`, within its joint's limits, effort and velocity, to arrive in
+  /// about `seconds` and stay. Give the step's `dt` with a new target for each step, or 0 for full speed. A mimic joint
   /// goes where the leader's target puts it. A floating joint has no motor, so its values are not used.
-  Result<> drive(World& world, std::span<const double> target) const;
+  Result<> drive(World& world, std::span<const double> target, double seconds) const;
 
   /// The state that the bodies are in now.
   Result<std::vector<double>> state(const World& world) const;
