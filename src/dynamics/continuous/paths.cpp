@@ -145,10 +145,25 @@ bool Paths::needs_sweep(const WorldData& world, std::uint32_t a, std::uint32_t b
   return travel > margin + harmless / 2 || !has_patches(world, record);
 }
 
+/// Whether their boxes do, which settles most pairs of a falling heap.
+bool Paths::stay_apart(const WorldData& world, std::uint32_t a, std::uint32_t b) const {
+  Vec3 shift;
+  double swing = 0;
+  for (const std::uint32_t body : {a, b}) {
+    if (!world.awake.contains(body)) continue;
+    shift += body == b ? paths_[body].translation : -paths_[body].translation;
+    if (paths_[body].rotation != Vec3{}) swing += length(paths_[body].rotation) * world.masses[body].radius;
+  }
+  const Vec3 ahead = world.boxes[b].min + min(shift, {}) - world.boxes[a].max;
+  const Vec3 behind = world.boxes[a].min - world.boxes[b].max - max(shift, {});
+  return max_coordinate(max(ahead, behind)) > swing;
+}
+
 /// Of two bodies that are neither static nor probes.
 double Paths::free_share_of(const WorldData& world, std::uint32_t record) const {
   if (is_refused(world, record)) return 1;
   auto [a, b] = world.pairs[record].bodies;
+  if (stay_apart(world, a, b)) return 1;
   const auto harmless = [&](std::uint32_t body) {
     return world.awake.contains(body) && reaches_[body].is_crowded ? reaches_[body].harmless : 0;
   };

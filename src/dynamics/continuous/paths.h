@@ -102,6 +102,7 @@ class Paths {
   double travel_of(const WorldData& world, std::uint32_t body) const;
   Motion motion_of(const WorldData& world, std::uint32_t body) const;
   bool stop_at_static_bodies(const WorldData& world, std::uint32_t body);
+  bool stay_apart(const WorldData& world, std::uint32_t a, std::uint32_t b) const;
   double free_share_of(const WorldData& world, std::uint32_t record) const;
   void start_at_rest(std::uint32_t body);
   void carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share);

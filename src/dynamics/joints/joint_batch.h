@@ -95,13 +95,15 @@ template <typename N>
 struct RowOf : RowGiven<N> {
   typename N::Vector linear, a, b;
   Spatial<N> response;  ///< of the parent, less that of the rows before
-  typename N::Real position, bend, next_bend;
-  typename N::Real is_solved, target, compliance, inverse_pivot;
-  typename N::Real base;                              ///< the impulse before this pass
-  typename N::Real step;                              ///< in this pass
-  typename N::Real solved;                            ///< by the last projection
-  typename N::Real state, low, high, wanted, strain;  ///< see laws-inl.h
-  typename N::Real guess, residual, direction;        ///< for loops
+  typename N::Real target, inverse_pivot;
+  typename N::Real solved;  ///< by the last projection
+  typename N::Real position, is_solved, compliance;
+  typename N::Real base;  ///< the impulse before this pass
+  typename N::Real step;  ///< in this pass
+  typename N::Real bend, next_bend;
+  typename N::Real state, low, high, wanted;    ///< see laws-inl.h
+  typename N::Real strain;                      ///< see tension-inl.h
+  typename N::Real guess, residual, direction;  ///< for loops
 };
 
 enum class JointPass {

@@ -11,10 +11,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "dynamics/joints/elimination-inl.h"
-#include "dynamics/joints/laws-inl.h"
+#include "dynamics/joints/calm-inl.h"
 #include "dynamics/joints/rows-inl.h"
-#include "dynamics/joints/tension-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace impinge::detail::batch_lanes::HWY_NAMESPACE {
@@ -29,21 +27,6 @@ constexpr int most_bends = 3;
 constexpr int most_closing_rounds = 8;
 /// In radians. A round of closing is linear, so it may turn a link no more.
 constexpr double largest_closing_turn = 0.4;
-
-void sum_loads(const Linkage& linkage) {
-  for_each_joint(linkage, [](const JointLayout& layout, Joint& joint, JointRow* rows) {
-    Real6 load = no_motion();
-    for (std::size_t k = 0; k < layout.row_count; ++k) {
-      JointRow& row = rows[k];
-      if (layout.rows[k].is_linear()) {
-        load.linear = load.linear + row.linear * row.impulse;
-      } else {
-        load.angular = load.angular + row.b * row.impulse;
-      }
-    }
-    joint.load = load;
-  });
-}
 
 Real overload_of(const Joint& joint) {
   const Real6 sum = plus(joint.sum, joint.load);
@@ -98,24 +81,6 @@ void start_pass(const Linkage& linkage) {
     row.base = linkage.pass == JointPass::relax ? row.impulse : splat(0);
     if (layout.closes_loop) row.guess = row.impulse;
   });
-}
-
-Real widest_gap(const Linkage& linkage) {
-  Real widest = splat(0);
-  for_each_joint(linkage, [&](const JointLayout& layout, Joint& joint, JointRow* rows) {
-    const Real radius = smaller(linkage.links[layout.a].radius, linkage.links[layout.b].radius);
-    Real square = splat(0);
-    for (std::size_t k = 0; k < layout.row_count; ++k) {
-      const RowKind kind = layout.rows[k];
-      const JointRow& row = rows[k];
-      if (kind.law != Law::held && !(kind.is_bounded() && kind.is_linear())) continue;
-      Real error = row.position - (kind.law == Law::held ? row.goal : within(row.position, row.lower, row.upper));
-      if (!kind.is_linear()) error = error * radius;
-      square = square + error * error;
-    }
-    widest = larger(square * joint.holds, widest);
-  });
-  return hn::Sqrt(widest);
 }
 
 void measure(const Linkage& linkage) {
@@ -182,50 +147,6 @@ void relax(const Linkage& linkage) {
   Lanes{0}.store(widest_gap(linkage), linkage.batch.gap);
 }
 
-/// One solve, with the rows as `prepare` measured them.
-void solve_calmly(const Linkage& linkage, bool is_factored) {
-  const bool relaxes = linkage.pass == JointPass::relax;
-  take_velocities(linkage, !relaxes);
-  start_pass(linkage);
-  set_targets(linkage);
-  if (!is_factored) factor(linkage);
-  if (linkage.batch.is_damped && !relaxes)
-    for_each_link(linkage, [](const LinkLayout&, Link& link) { link.velocity = damped(link, link.start); });
-  solve_rows(linkage);
-  give_velocities(linkage, !relaxes);
-  for_each_row(linkage, [](const JointLayout&, Joint&, RowKind, JointRow& row) { row.impulse = row.base + row.step; });
-}
-
-void push_calmly(const Linkage& linkage) {
-  const Real h = splat(linkage.h);
-  solve_calmly(linkage, linkage.context.substeps_done == 0 || !guess_states(linkage));
-  for_each_row(linkage, [&](const JointLayout& layout, Joint&, RowKind kind, JointRow& row) {
-    row.position = row.position + h * (kind.law == Law::held ? row.target : speed_of(linkage, layout, kind, row));
-  });
-  for_each_link(linkage, [&](const LinkLayout&, Link& link) {
-    link.centre = link.centre + link.velocity.linear * h;
-    link.turned = link.turned + link.velocity.angular * h;
-  });
-}
-
-/// At the end of the step alone, whose last sub-step stands for the loads of all.
-void relax_calmly(const Linkage& linkage) {
-  for_each_row(linkage, [&](const JointLayout&, Joint&, RowKind kind, JointRow& row) {
-    if (kind.is_bounded()) set_bounds(linkage, kind, row);
-  });
-  solve_calmly(linkage, true);
-  sum_loads(linkage);
-  for_each_joint(linkage, [&](const JointLayout&, Joint& joint, JointRow*) {
-    joint.sum = times(joint.load, splat(linkage.context.substeps));
-  });
-  Real unseen = splat(0);
-  for_each_link(linkage, [&](const LinkLayout& layout, Link& link) {
-    link.rotation = normalized(turn_by(link.turned) * link.rotation);
-    if (!layout.is_ground) unseen = larger(dot(link.turned, link.turned) * link.radius, unseen);
-  });
-  Lanes{0}.store(widest_gap(linkage) + unseen, linkage.batch.gap);
-}
-
 /// Newton's method on the positions. It keeps the centre of mass, and leaves the loads of the step as they were.
 void close_gaps(const Linkage& linkage) {
   Real reach = Lanes{0}.load(linkage.batch.reach);
@@ -289,7 +210,7 @@ void run_joints_on_target(JointPass pass, JointBatch& batch, const JointContext&
     case JointPass::prepare:
       return prepare(linkage);
     case JointPass::warm_start:
-      return is_calm ? solve_calmly(linkage, true) : push(linkage);
+      return is_calm ? solve_calmly(linkage) : push(linkage);
     case JointPass::push:
       return is_calm ? push_calmly(linkage) : push(linkage);
     case JointPass::relax:

@@ -39,6 +39,11 @@ HWY_INLINE Real most_recovery(const Linkage& linkage, RowKind kind) {
                                                 : max_push_spin);
 }
 
+HWY_INLINE Real held_target(const Linkage& linkage, RowKind kind, const JointRow& row) {
+  const Real most = most_recovery(linkage, kind);
+  return within((row.goal - row.position) * splat(1 / linkage.h), hn::Neg(most), most);
+}
+
 /// The speeds that keep a row within its limits for a sub-step.
 HWY_INLINE void set_bounds(const Linkage& linkage, RowKind kind, JointRow& row) {
   const Real rate = splat(1 / linkage.h);
@@ -107,23 +112,19 @@ HWY_INLINE Real next_state(const JointRow& row, Real speed, bool releases) {
   return pick(either(lets_go, both(overshoots, has_motor)), pick(has_motor, splat(holding), splat(driving_up)), state);
 }
 
-/// For rows that have just been measured, from the impulses and velocities before. Returns whether any changed.
-inline bool guess_states(const Linkage& linkage) {
-  Mask changed = no_lane();
+/// For rows that have just been measured, from the impulses and velocities before.
+inline void guess_states(const Linkage& linkage) {
   for_each_row(linkage, [&](const JointLayout& layout, Joint&, RowKind kind, JointRow& row) {
     if (!kind.is_bounded()) return;
     set_bounds(linkage, kind, row);
     const Real speed = speed_of(linkage, layout, kind, row);
-    const Real before = row.state;
     const Real reach = hn::Abs(speed) + splat(nearness_speed);
     const Mask has_motor = is_positive(row.most);
     const Mask is_far = either(both(is_state(row, at_lower), hn::Neg(row.low) > reach),
                                both(is_state(row, at_upper), row.high > reach));
     row.state = pick(is_far, pick(has_motor, splat(holding), splat(driving_up)), row.state);
     row.state = pick(has_motor, row.state, next_state(row, speed, true));
-    changed = either(changed, hn::Not(before == row.state));
   });
-  return any(changed);
 }
 
 /// In a crowd, the limits of angles wait for the next sub-step: some limb of a heap is always meeting one.
@@ -148,8 +149,7 @@ inline void set_targets(const Linkage& linkage) {
     Mask is_solved = is_positive(joint.holds);
     Real fixed = splat(0);
     if (kind.law == Law::held) {
-      const Real most = most_recovery(linkage, kind);
-      row.target = within((row.goal - row.position) * splat(1 / linkage.h), hn::Neg(most), most) - row.bend;
+      row.target = held_target(linkage, kind, row) - row.bend;
     } else if (kind.is_soft()) {
       is_solved = both(is_solved, closes && kind.law == Law::sprung ? no_lane() : is_positive(row.compliance));
       row.target = row.wanted - row.compliance * row.base;
@@ -167,6 +167,39 @@ inline void set_targets(const Linkage& linkage) {
     row.is_solved = flag(is_solved);
     row.step = pick(is_solved, layout.closes_loop && !adds ? row.guess : splat(0), fixed - row.base);
   });
+}
+
+inline void sum_loads(const Linkage& linkage) {
+  for_each_joint(linkage, [](const JointLayout& layout, Joint& joint, JointRow* rows) {
+    Real6 load = no_motion();
+    for (std::size_t k = 0; k < layout.row_count; ++k) {
+      JointRow& row = rows[k];
+      if (layout.rows[k].is_linear()) {
+        load.linear = load.linear + row.linear * row.impulse;
+      } else {
+        load.angular = load.angular + row.b * row.impulse;
+      }
+    }
+    joint.load = load;
+  });
+}
+
+inline Real widest_gap(const Linkage& linkage) {
+  Real widest = splat(0);
+  for_each_joint(linkage, [&](const JointLayout& layout, Joint& joint, JointRow* rows) {
+    const Real radius = smaller(linkage.links[layout.a].radius, linkage.links[layout.b].radius);
+    Real square = splat(0);
+    for (std::size_t k = 0; k < layout.row_count; ++k) {
+      const RowKind kind = layout.rows[k];
+      const JointRow& row = rows[k];
+      if (kind.law != Law::held && !(kind.is_bounded() && kind.is_linear())) continue;
+      Real error = row.position - (kind.law == Law::held ? row.goal : within(row.position, row.lower, row.upper));
+      if (!kind.is_linear()) error = error * radius;
+      square = square + error * error;
+    }
+    widest = larger(square * joint.holds, widest);
+  });
+  return hn::Sqrt(widest);
 }
 
 }  // namespace impinge::detail::batch_lanes::HWY_NAMESPACE

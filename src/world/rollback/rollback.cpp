@@ -3,7 +3,7 @@
 
 #include "world/bookkeeping.h"
 #include "world/joints/joints.h"
-#include "world/rollback/persistent_array.h"
+#include "world/rollback/saved_slots.h"
 
 namespace impinge {
 
@@ -33,9 +33,9 @@ struct SnapshotData {
   std::uint64_t filter_changes = 0;
   std::size_t body_slots = 0, record_slots = 0, joint_slots = 0;
   std::uint32_t first_free_record = no_record;
-  PersistentArray<SavedBody> bodies;
-  PersistentArray<SavedRecord> records;
-  PersistentArray<JointState> joints;
+  SavedSlots<SavedBody> bodies;
+  SavedSlots<SavedRecord> records;
+  SavedSlots<JointState> joints;
   std::shared_ptr<const std::vector<std::uint32_t>> free_bodies, free_joints;  ///< null if there are none
   std::vector<ContactEvent> pending_events;
 };
@@ -139,10 +139,11 @@ WorldSnapshot World::snapshot() {
   WorldData& world = *data_;
   complete_edits(world);
   const SnapshotData& last = data_or_empty(world.last_snapshot);
-  const auto renewed = [&](const auto& array, const IndexSet& edited, auto make) {
-    edited.list_into(world.scratch.records);
-    return array.with(world.scratch.records, make);
+  const auto is_awake = [&](std::uint32_t body) { return body != BodyId::none && world.awake.contains(body); };
+  const auto has_awake_body = [&](std::uint32_t record) {
+    return std::ranges::any_of(world.pairs[record].bodies, is_awake);
   };
+  const auto joins_awake_body = [&](std::uint32_t joint) { return is_awake(world.joints[joint].def.b.index); };
   const auto shared = [&](const std::vector<std::uint32_t>& list, const auto& before) {
     return world.edited.free_lists ? std::make_shared<const std::vector<std::uint32_t>>(list) : before;
   };
@@ -150,9 +151,10 @@ WorldSnapshot World::snapshot() {
   snapshot.data_ = std::make_shared<const SnapshotData>(SnapshotData{
       world.settings, world.impulse_duration, world.filter_changes, world.body_slots(), world.pairs.slot_count(),
       world.joints.size(), world.pairs.first_free(),
-      renewed(last.bodies, world.edited.bodies, [&](std::uint32_t body) { return saved_body(world, body); }),
-      renewed(last.records, world.edited.records, [&](std::uint32_t record) { return saved_record(world, record); }),
-      renewed(last.joints, world.edited.joints, [&](std::uint32_t joint) { return world.joints[joint]; }),
+      last.bodies.with(world.edited.bodies, is_awake, [&](std::uint32_t body) { return saved_body(world, body); }),
+      last.records.with(world.edited.records, has_awake_body,
+                        [&](std::uint32_t record) { return saved_record(world, record); }),
+      last.joints.with(world.edited.joints, joins_awake_body, [&](std::uint32_t joint) { return world.joints[joint]; }),
       shared(world.free_bodies, last.free_bodies), shared(world.free_joints, last.free_joints), world.pending_events});
   start_from(world, snapshot.data_);
   return snapshot;
@@ -167,9 +169,9 @@ void World::roll_back(const WorldSnapshot& snapshot) {
   world.pairs.make_room(then.record_slots);
   world.edited.records.grow(then.record_slots);
   world.edited.joints.grow(then.joint_slots);
-  then.bodies.for_each_difference(last.bodies, [&](std::uint32_t body) { world.edited.bodies.insert(body); });
-  then.records.for_each_difference(last.records, [&](std::uint32_t record) { world.edited.records.insert(record); });
-  then.joints.for_each_difference(last.joints, [&](std::uint32_t joint) { world.edited.joints.insert(joint); });
+  then.bodies.mark_differences(last.bodies, world.edited.bodies);
+  then.records.mark_differences(last.records, world.edited.records);
+  then.joints.mark_differences(last.joints, world.edited.joints);
   put_slots_back(world, then);
 
   const auto put_back = [&](std::vector<std::uint32_t>& list, const auto& saved, const auto& before) {
