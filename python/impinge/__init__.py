@@ -45,7 +45,15 @@ from .shapes import (
     Sphere,
     Triangle,
 )
-from .solver import Collision, ContactConstraint, ContactDerivatives, ResultDerivative, Solution, contact_tangents, solve_contacts
+from .solver import (
+    Collision,
+    ContactConstraint,
+    ContactDerivatives,
+    ResultDerivative,
+    Solution,
+    contact_tangents,
+    solve_contacts,
+)
 from .world import Snapshot, World
 from .world_types import (
     Body,

@@ -206,7 +206,8 @@ class World:
 
         Twice the `substeps` make contacts four times as stiff. An overlap is undone no faster than `max_push_speed`,
         and a hit slower than `bounce_speed` does not bounce. Bodies sleep once they have been slower than `sleep_speed`
-        for `sleep_time`. `hook` may change or refuse each contact before it is solved. Ctrl-C stops it between two steps.
+        for `sleep_time`. `hook` may change or refuse each contact before it is solved.
+        Ctrl-C stops it between two steps.
         """
         if hook is not None and not callable(hook):
             raise ValueError("a hook must be a function or None")
@@ -378,7 +379,9 @@ def _editor(hook: ContactHook | None) -> Callable[..., tuple[object, ...]] | Non
     if hook is None:
         return None
 
-    def edit(a: Any, b: Any, data_a: int, data_b: int, feature_a: Any, feature_b: Any, *rest: Any) -> tuple[object, ...]:
+    def edit(
+        a: Any, b: Any, data_a: int, data_b: int, feature_a: Any, feature_b: Any, *rest: Any
+    ) -> tuple[object, ...]:
         it = ContactEdit(BodyId(*a), BodyId(*b), data_a, data_b, Feature(*feature_a), Feature(*feature_b), *rest)
         hook(it)
         return it.enabled, it.friction, it.restitution, it.rolling_resistance, it.surface_velocity

@@ -13,7 +13,9 @@ CUBE = Box((0.5, 0.5, 0.5))
 
 def test_the_typed_fields_of_a_joint_are_those_of_the_library():
     world = World()
-    native = set(impinge._native.get_joint(world._held, (world.add_joint("fixed", None, world.add(CUBE), (0, 0, 0)).index, 0)))
+    native = set(
+        impinge._native.get_joint(world._held, (world.add_joint("fixed", None, world.add(CUBE), (0, 0, 0)).index, 0))
+    )
     assert {field.name for field in dataclasses.fields(Joint)} == native
     assert set(JointOptions.__annotations__) == native - {"type", "a", "b", "anchor"}
 
@@ -31,7 +33,13 @@ def test_a_door_is_driven_read_and_pickled():
     assert reading.position == pytest.approx(1.2, abs=1e-4) and reading.force[2] == pytest.approx(30 * 9.81, rel=1e-3)
     assert twin.joint_reading(door).position == reading.position
     joint = world.joint(door)
-    assert (joint.a, joint.b, joint.limits, joint.motor, joint.spring) == (None, leaf, (0, 1.5), (0, 1.2, 100), (9, 1, 0))
+    assert (joint.a, joint.b, joint.limits, joint.motor, joint.spring) == (
+        None,
+        leaf,
+        (0, 1.5),
+        (0, 1.2, 100),
+        (9, 1, 0),
+    )
     assert world.joints(leaf) == [door] and door in world
     world.remove(leaf)
     assert door not in world and world.joints() == []
@@ -67,8 +75,15 @@ def test_a_bad_joint_is_refused(options, cause):
 def test_the_settings_of_a_body_come_back():
     world = World()
     floor = impinge.Mesh([(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 2)])
-    belt = world.add(floor, motion="kinematic", surface_velocity=(1, 0, 0), triangle_materials=impinge.TriangleMaterials([(0.2, 0.1)], [0]))
-    body = world.add(CUBE, (0, 0, 5), inertia=(1, 2, 2), centre_of_mass=(0.1, 0, 0), lock=["z", "rx"], velocity=(1, 1, 1))
+    belt = world.add(
+        floor,
+        motion="kinematic",
+        surface_velocity=(1, 0, 0),
+        triangle_materials=impinge.TriangleMaterials([(0.2, 0.1)], [0]),
+    )
+    body = world.add(
+        CUBE, (0, 0, 5), inertia=(1, 2, 2), centre_of_mass=(0.1, 0, 0), lock=["z", "rx"], velocity=(1, 1, 1)
+    )
     world.move_to(belt, (0, 1, 0))
     world.step()
     world = pickle.loads(pickle.dumps(world))
