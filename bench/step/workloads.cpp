@@ -154,6 +154,20 @@ void judge_heap(const std::vector<Piece>& pieces, Report& report) {
                   {"escaped", escaped}};
 }
 
+/// No row: as bodies meet 180,000 triangles, no step may take ten times the median.
+int time_first_touch(Engine& engine) {
+  std::vector<double> times(240);
+  Report report{.operations = static_cast<double>(times.size())};
+  report.timing = time_of([&] {
+    for (double& time : times) time = time_of([&] { engine.step(); }).cpu;
+  });
+  std::sort(times.begin(), times.end());
+  report.check(times.back() < 10 * quantile(times, 0.5));
+  report.notes = {{"slowest_ms", times.back() * 1000}, {"median_ms", quantile(times, 0.5) * 1000}};
+  report.print();
+  return 0;
+}
+
 }  // namespace
 
 int run_steps(const Options& options, Engine& engine) {
@@ -167,9 +181,16 @@ int run_steps(const Options& options, Engine& engine) {
   if (options.workload == "step-terrain") pieces = terrain(scaled(400), false, Random(options.seed));
   if (options.workload == "step-logs") pieces = terrain(scaled(50), true, Random(options.seed));
   if (options.workload == "step-ragdolls") pieces = ragdoll_heap(scaled(200), Random(options.seed));
+  const bool is_first_touch = options.workload == "step-first-touch";
+  if (is_first_touch) {
+    pieces = terrain(scaled(400), false, Random(options.seed));
+    pieces.front() = wavy_ground(135 * std::sqrt(size), 1);
+  }
   if (pieces.empty()) return unknown_workload(options);
   const Pose top_at_start = pieces.back().pose;
   engine.add(pieces);
+
+  if (is_first_touch) return time_first_touch(engine);
 
   constexpr int steps = 600;
   Report report{.operations = steps};

@@ -20,14 +20,17 @@ class SurfacePair {
  public:
   SurfacePair(const Shape& a, const Shape& b) : a_(a), b_(b), surface_a_(Surface::of(a)), surface_b_(Surface::of(b)) {}
 
-  void find(const Pose& b_in_a, double margin, ManifoldSink sink) const {
-    const Aabb box_b = quick_bounds(b_, b_in_a);
+  void find(const Pose& b_in_a, const Frame& frame, double margin, ManifoldSink sink) const {
+    const Aabb box_b = surface_b_ ? quick_bounds(b_, b_in_a) : bounds_of(convex_of(b_), frame.rotation, frame.position);
     const Aabb box_a = surface_a_ ? surface_a_->tree().bounds() : box_b;
     const double size = std::min(max_coordinate(box_a.size()), max_coordinate(box_b.size()));
     const double rounding = rounding_of(length(max(box_a.max, -box_a.min)) + length(box_b.size()), b_in_a.position);
     if (!overlaps(inflated(box_a, margin + rounding), box_b)) return;
     PatchSet patches(tolerance::nearby_points * size, rounding);
-    const double deepest_pieces = gather(b_in_a, margin, patches);
+    const double deepest_pieces = surface_b_
+                                      ? gather(b_in_a, margin, patches)
+                                      : add_convex_contacts(*surface_a_, convex_of(b_), frame, box_b, margin, patches);
+    if (deepest_pieces == -Aabb::unbounded && !surface_b_ && !surface_a_->has_volume()) return;
     if (surface_a_ && patches.deepest() <= rounding && may_overlap(b_in_a, deepest_pieces, rounding)) {
       // Some milliseconds: a step cannot wait for the proof, and any free move leads out.
       constexpr std::uint64_t budget = 2'000'000;
@@ -58,7 +61,7 @@ class SurfacePair {
       return patches.deepest();
     }
     if (surface_b_) return add_surface_contacts(*surface_a_, *surface_b_, b_in_a, margin, patches);
-    return add_convex_contacts(*surface_a_, convex_of(b_), Frame::of(b_in_a), margin, patches);
+    return add_convex_contacts(*surface_a_, convex_of(b_), Frame::of(b_in_a), bounds(b_, b_in_a), margin, patches);
   }
 
   /// Two like surfaces can coincide with no triangle going through another, and a flat body can slip between them.
@@ -148,7 +151,7 @@ class SurfacePair {
 
 void find_ranked_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, const Frame& frame, double margin,
                            ManifoldSink sink) {
-  if (is_composite(a) || is_composite(b)) return SurfacePair(a, b).find(b_in_a, margin, sink);
+  if (is_composite(a) || is_composite(b)) return SurfacePair(a, b).find(b_in_a, frame, margin, sink);
   if (is_convex(b)) plane_manifold(plane_of(*std::get_if<HalfSpace>(&a)), convex_of(b), frame, margin, sink);
 }
 

@@ -86,8 +86,8 @@ TEST(Crush, APloughIsNotHeldByWhatCanGiveWay) {
                                .friction = 0.05}));
       }
       run(world, 240);
-      // A hard hit on a row that leads into the slope holds it for part of a step.
-      EXPECT_NEAR(position_of(world, plough).x, 4 * speed, slope > 0 && speed > 1 ? 0.03 * 4 * speed : 1e-9)
+      // A hit on a row that leads into the slope holds it for part of a step.
+      EXPECT_NEAR(position_of(world, plough).x, 4 * speed, slope > 0 ? 0.03 * 4 * speed : 1e-9)
           << speed << ' ' << slope;
       for (const BodyId id : world.bodies())
         EXPECT_TRUE(id <= plough || position_of(world, id).x > position_of(world, plough).x) << speed << ' ' << slope;

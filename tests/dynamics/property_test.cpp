@@ -215,6 +215,17 @@ TEST(Levels, AFlushSeamCatchesNothingAndALipDoes) {
   }
 }
 
+TEST(Levels, ACrateThatJustOverhangsIsNotPushedOffByTheSide) {
+  const Mesh table = *Mesh::create(box_triangles({-1, -1, -0.2}, {1, 1, 0}));
+  Random random(1);
+  for (int i = 0; i < 500; ++i) {
+    const Vec3 place{0.7 + random.uniform(-5e-5, 5e-5), 0, 0.05 - random.uniform(0, 2e-4)};
+    const Quat tilt = Quat::from_axis_angle(random.direction(), random.uniform(0, 4e-4));
+    const ContactSet found = *contacts(table, {}, Box{{0.3, 0.3, 0.05}}, {place, tilt}, 0.01);
+    ASSERT_LT(found.deepest()->depth, 1e-3) << i;
+  }
+}
+
 TEST(Levels, ABodyKeepsTheShapeThatWasGiven) {
   World world;
   const Mesh room = room_of(2);

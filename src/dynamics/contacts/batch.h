@@ -27,7 +27,7 @@ struct WidePoint {
 /// Friction acts on a manifold as a whole: a force at its centre and a twist.
 struct WideFriction {
   std::array<WideVec3, 2> tangents;
-  std::array<WideRow, 2> slide_rows;
+  std::array<WideRow, 2> slide_rows;  ///< until `BatchPass::prepare`, the first has the offsets for both
   std::array<Wide, 2> slide_impulses;
   Wide slide_mobility;  ///< the speed that a unit of impulse gives, in the direction where that is most
   Wide coefficient;
@@ -52,6 +52,8 @@ struct Batch {
   std::span<WidePoint> points;  ///< as many as the lane with the most
   WideFriction* friction;
   WideCarry* carry;  ///< null unless some lane needs it
+  bool is_sided;     ///< some A is awake
+  bool waits;        ///< it may share a dynamic body with the batch before it
 };
 
 /// A contact as a damped spring, integrated implicitly over one sub-step.
@@ -71,7 +73,7 @@ struct BatchContext {
   Softness softness;
 };
 
-/// Runs the batches in order.
+/// Runs batches of one colour.
 void run_batches(BatchPass pass, std::span<Batch> batches, const BatchContext& context);
 
 }  // namespace impinge::detail

@@ -1,5 +1,7 @@
 // Sequential impulses with accumulated clamping (Catto, "Iterative Dynamics with Temporal Coherence", 2005).
 
+#include <utility>
+
 #include "dynamics/contacts/batch.h"
 #include "spatial/vector_targets.h"
 #include "world/buffers/prefetch.h"
@@ -39,40 +41,43 @@ HWY_INLINE void scatter_side(const Side& side, Twist* twists, const std::uint32_
   scatter(side.angular, [&](std::size_t lane) -> PaddedVec3& { return places[lane]->angular; });
 }
 
+/// Unless `IsSided`, every A stands still, and `a` is never set or read.
+template <bool IsSided>
 struct Pair {
   Side a, b;
 
-  HWY_INLINE Real inverse_mass() const { return a.linear.spare + b.linear.spare; }
+  HWY_INLINE void gather(const Twist* twists, const Batch& batch, Lanes at) {
+    if constexpr (IsSided) a = gather_side(twists, &batch.body_a[at.first]);
+    b = gather_side(twists, &batch.body_b[at.first]);
+  }
+  HWY_INLINE void scatter(Twist* twists, const Batch& batch, Lanes at, Twist& discarded) const {
+    if constexpr (IsSided) scatter_side(a, twists, &batch.body_a[at.first], discarded);
+    scatter_side(b, twists, &batch.body_b[at.first], discarded);
+  }
+
+  HWY_INLINE Real inverse_mass() const { return IsSided ? a.linear.spare + b.linear.spare : b.linear.spare; }
 
   /// How much an impulse along `two` changes the spin's part of the speed along `one`.
   HWY_INLINE Real coupling(const Row& one, const Row& two) const {
-    return a.angular.spare * dot(one.a, two.a) + b.angular.spare * dot(one.b, two.b);
+    return IsSided ? a.angular.spare * dot(one.a, two.a) + dot(one.b, two.b) : dot(one.b, two.b);
   }
 
-  HWY_INLINE Real3 relative() const { return subtract(b.linear.xyz, a.linear.xyz); }
-  HWY_INLINE Real spin_along(const Row& row) const { return dot(row.b, b.angular.xyz) - dot(row.a, a.angular.xyz); }
+  HWY_INLINE Real3 relative() const { return IsSided ? subtract(b.linear.xyz, a.linear.xyz) : b.linear.xyz; }
+  HWY_INLINE Real spin_along(const Row& row) const {
+    return IsSided ? dot(row.b, b.angular.xyz) - dot(row.a, a.angular.xyz) : dot(row.b, b.angular.xyz);
+  }
 
   HWY_INLINE void push(const Real3& impulse) {
-    a.linear.xyz = subtract(a.linear.xyz, scale(impulse, a.linear.spare));
+    if constexpr (IsSided) a.linear.xyz = subtract(a.linear.xyz, scale(impulse, a.linear.spare));
     b.linear.xyz = add(b.linear.xyz, scale(impulse, b.linear.spare));
   }
   HWY_INLINE void turn(const Row& row, Real impulse) {
-    a.angular.xyz = subtract(a.angular.xyz, scale(row.a, impulse * a.angular.spare));
-    b.angular.xyz = add(b.angular.xyz, scale(row.b, impulse * b.angular.spare));
+    if constexpr (IsSided) a.angular.xyz = subtract(a.angular.xyz, scale(row.a, impulse * a.angular.spare));
+    b.angular.xyz = add(b.angular.xyz, scale(row.b, impulse));
   }
 };
 
-HWY_INLINE Pair gather_pair(const Twist* twists, const Batch& batch, Lanes at) {
-  return {gather_side(twists, &batch.body_a[at.first]), gather_side(twists, &batch.body_b[at.first])};
-}
-
 HWY_INLINE Row load_row(const WideRow& row, Lanes at) { return {at.load(row.a), at.load(row.b)}; }
-
-HWY_INLINE Row store_row(const Row& row, WideRow& to, Lanes at) {
-  at.store(row.a, to.a);
-  at.store(row.b, to.b);
-  return row;
-}
 
 struct Factor {
   Real3 x, y, z;
@@ -86,46 +91,57 @@ HWY_INLINE Factor gather_factor(const SpinFactor* factors, const std::uint32_t* 
           gather([=](std::size_t lane) -> const PaddedVec3& { return factors[bodies[lane]][2]; }).xyz};
 }
 
-HWY_INLINE Row offsets_to_row(WideRow& row, const Real3& direction, const Factor& a, const Factor& b, Lanes at) {
-  const Row offsets = load_row(row, at);
-  return store_row({a.transposed_times(cross(offsets.a, direction)), b.transposed_times(cross(offsets.b, direction))},
-                   row, at);
-}
-
-HWY_INLINE void prepare(Batch& batch, Lanes at, const Pair& pair, const BatchContext& context) {
-  const Factor a = gather_factor(context.factors, &batch.body_a[at.first]);
+template <bool IsSided>
+HWY_INLINE void prepare(Batch& batch, Lanes at, const BatchContext& context) {
+  Pair<IsSided> pair;
+  pair.gather(context.velocities, batch, at);
   const Factor b = gather_factor(context.factors, &batch.body_b[at.first]);
+  const Factor a = IsSided ? gather_factor(context.factors, &batch.body_a[at.first]) : b;
+  const auto store_row = [&](const Row& axes, WideRow& to) __attribute__((always_inline)) HWY_ATTR {
+    const Row row{a.transposed_times(axes.a), b.transposed_times(axes.b)};
+    if constexpr (IsSided) at.store(row.a, to.a);
+    at.store(row.b, to.b);
+    return row;
+  };
+  const auto axes_of = [](const Row& offsets, const Real3& direction) HWY_ATTR {
+    return Row{cross(offsets.a, direction), cross(offsets.b, direction)};
+  };
+  WideFriction& friction = *batch.friction;
+  const Row centre = load_row(friction.slide_rows[0], at);
   const Real3 normal = at.load(batch.normal);
   for (WidePoint& point : batch.points) {
-    const Row row = offsets_to_row(point.row, normal, a, b, at);
+    const Row offsets = load_row(point.row, at);
+    const Row row = store_row(axes_of(offsets, normal), point.row);
     at.store(ratio_or_zero(at.load(point.mass), pair.inverse_mass() + pair.coupling(row, row)), point.mass);
     at.store(at.load(point.start_gap), point.gap);
+    const Real3 arm = subtract(offsets.b, centre.b);
+    at.store(hn::Sqrt(dot(arm, arm)), point.lever);
   }
 
   // One mobility for both directions: two would turn the friction away from the direction of slip.
-  WideFriction& friction = *batch.friction;
-  const Row u = offsets_to_row(friction.slide_rows[0], at.load(friction.tangents[0]), a, b, at);
-  const Row v = offsets_to_row(friction.slide_rows[1], at.load(friction.tangents[1]), a, b, at);
+  const Row u = store_row(axes_of(centre, at.load(friction.tangents[0])), friction.slide_rows[0]);
+  const Row v = store_row(axes_of(centre, at.load(friction.tangents[1])), friction.slide_rows[1]);
+  at.store(splat(0), friction.pushed);
   const Real mean = (pair.coupling(u, u) + pair.coupling(v, v)) * splat(0.5);
   const Real skew = pair.coupling(u, u) - mean;
   const Real mixed = pair.coupling(u, v);
   at.store(pair.inverse_mass() + mean + hn::Sqrt(skew * skew + mixed * mixed), friction.slide_mobility);
 
   if (batch.points.size() == 1) return;
-  const Row twist = store_row({a.transposed_times(normal), b.transposed_times(normal)}, friction.twist_row, at);
+  const Row twist = store_row({normal, normal}, friction.twist_row);
   at.store(pair.coupling(twist, twist), friction.twist_mobility);
   const Real along_u = pair.coupling(twist, u);
   const Real along_v = pair.coupling(twist, v);
   at.store(hn::Sqrt(along_u * along_u + along_v * along_v), friction.cross_mobility);
 }
 
-HWY_INLINE void slide(const WideFriction& friction, Lanes at, Pair& pair, Real along_u, Real along_v) {
+HWY_INLINE void slide(const WideFriction& friction, Lanes at, auto& pair, Real along_u, Real along_v) {
   pair.push(add(scale(at.load(friction.tangents[0]), along_u), scale(at.load(friction.tangents[1]), along_v)));
   pair.turn(load_row(friction.slide_rows[0], at), along_u);
   pair.turn(load_row(friction.slide_rows[1], at), along_v);
 }
 
-HWY_INLINE void warm_start(const Batch& batch, Lanes at, Pair& pair) {
+HWY_INLINE void warm_start(const Batch& batch, Lanes at, auto& pair) {
   Real total = splat(0);
   for (const WidePoint& point : batch.points) {
     const Real impulse = at.load(point.impulse);
@@ -138,7 +154,7 @@ HWY_INLINE void warm_start(const Batch& batch, Lanes at, Pair& pair) {
   if (batch.points.size() > 1) pair.turn(load_row(friction.twist_row, at), at.load(friction.twist_impulse));
 }
 
-HWY_INLINE void measure_gaps(Batch& batch, Lanes at, const Pair& travel) {
+HWY_INLINE void measure_gaps(Batch& batch, Lanes at, const auto& travel) {
   const Real shift = dot(at.load(batch.normal), travel.relative());
   for (WidePoint& point : batch.points) {
     at.store(at.load(point.start_gap) + shift + travel.spin_along(load_row(point.row, at)), point.gap);
@@ -164,81 +180,132 @@ HWY_INLINE Aim aim_of(const Batch& batch, std::size_t point, Lanes at, const Bat
   return {closing, splat(1)};
 }
 
-/// One sweep over the points keeps a manifold at rest, but would set a box spinning that lands flat. So each lane goes
-/// on until it has settled.
+/// One vector of manifolds on its way through a pass. Each stage of it is a long chain of steps that wait for one
+/// another, so a pass takes several through each stage in turn, and the processor overlaps them.
+template <bool IsSided>
+struct Job {
+  Pair<IsSided> pair;
+  Real linear_speed, total;
+  hn::Mask<Tag> unsettled, changed;
+  Real slips[3], mobility, twist_before, lever, limit, wanted[3];  // of friction
+  Batch* batch;
+  Lanes at;
+};
+
+inline constexpr std::size_t most_jobs = 8;
+
 template <BatchPass Pass>
-HWY_INLINE void solve_normals(Batch& batch, Lanes at, Pair& pair, const BatchContext& context) {
-  constexpr int max_sweeps = 8;
-  const Real3 normal = at.load(batch.normal);
-  const Real linear_speed = dot(normal, pair.relative());
-  Real total = splat(0);
-  auto unsettled = hn::FirstN(Tag{}, lane_count);
-  for (int sweep = 0; sweep < max_sweeps; ++sweep) {
-    auto changed = hn::FirstN(Tag{}, 0);
-    for (std::size_t k = 0; k < batch.points.size(); ++k) {
-      WidePoint& point = batch.points[k];
-      const Aim aim = aim_of<Pass>(batch, k, at, context);
-      const Row row = load_row(point.row, at);
-      const Real speed = (linear_speed + aim.closing + total * pair.inverse_mass()) + pair.spin_along(row);
-      const Real before = at.load(point.impulse);
-      const Real mass = at.load(point.mass);
-      const Real after = hn::IfThenElse(unsettled, positive_part((before - mass * speed) * aim.stiffness), before);
-      at.store(after, point.impulse);
-      pair.turn(row, after - before);
-      total = total + (after - before);
-      changed = hn::Or(changed, hn::Abs(after - before) > mass * splat(context.settled_speed));
-    }
-    unsettled = changed;
-    if (batch.points.size() == 1 || hn::AllFalse(Tag{}, unsettled)) break;
-  }
-  pair.push(scale(normal, total));
+HWY_INLINE void solve_point(auto& job, std::size_t k, const BatchContext& context) {
+  const Lanes at = job.at;
+  WidePoint& point = job.batch->points[k];
+  const Aim aim = aim_of<Pass>(*job.batch, k, at, context);
+  const Row row = load_row(point.row, at);
+  const Real speed = (job.linear_speed + aim.closing + job.total * job.pair.inverse_mass()) + job.pair.spin_along(row);
+  const Real before = at.load(point.impulse);
+  const Real mass = at.load(point.mass);
+  const Real after = hn::IfThenElse(job.unsettled, positive_part((before - mass * speed) * aim.stiffness), before);
+  job.pair.turn(row, after - before);
+  job.total = job.total + (after - before);
+  job.changed = hn::Or(job.changed, hn::Abs(after - before) > mass * splat(context.settled_speed));
+  at.store(after, point.impulse);
 }
 
-/// The twist counts as a third force, at the load's mean distance from the centre, and the three share one round limit.
-/// So a body that spins is easy to push, as a real one is.
-HWY_INLINE void solve_friction(Batch& batch, Lanes at, Pair& pair, const BatchContext& context) {
+/// One sweep over the points keeps a manifold at rest, but would set a box spinning that lands flat. So each lane goes
+/// on until it has settled.
+template <BatchPass Pass, bool IsSided>
+HWY_INLINE void solve_normals(std::span<Job<IsSided>> jobs, std::size_t most_points, const BatchContext& context) {
+  constexpr int max_sweeps = 8;
+  Job<IsSided>* open[most_jobs];
+  std::size_t count = 0;
+  for (Job<IsSided>& job : jobs) open[count++] = &job;
+  for (int sweep = 0; sweep < max_sweeps && count > 0; ++sweep) {
+    for (std::size_t k = 0; k < most_points; ++k) {
+      for (Job<IsSided>* job : std::span(open, count)) {
+        if (k < job->batch->points.size()) solve_point<Pass>(*job, k, context);
+      }
+    }
+    if (most_points == 1) break;
+    for (Job<IsSided>* job : std::span(open, std::exchange(count, 0))) {
+      job->unsettled = std::exchange(job->changed, hn::FirstN(Tag{}, 0));
+      open[count] = job;
+      count += static_cast<std::size_t>(job->batch->points.size() > 1) & !hn::AllFalse(Tag{}, job->unsettled);
+    }
+  }
+}
+
+// The twist counts as a third force, at the load's mean distance from the centre, and the three share one round limit.
+// So a body that spins is easy to push, as a real one is.
+
+HWY_INLINE void weigh_load(auto& job) {
+  const Lanes at = job.at;
+  job.pair.push(scale(at.load(job.batch->normal), job.total));
   Real load = splat(0);
   Real moment = splat(0);
-  for (const WidePoint& point : batch.points) {
+  for (const WidePoint& point : job.batch->points) {
     const Real impulse = at.load(point.impulse);
     load = load + impulse;
     moment = moment + impulse * at.load(point.lever);
   }
-  WideFriction& friction = *batch.friction;
+  WideFriction& friction = *job.batch->friction;
   at.store(at.load(friction.pushed) + load, friction.pushed);
-  const bool twists = batch.points.size() > 1;
-  Real slip[3] = {splat(0), splat(0), splat(0)};
-  Real before[3] = {splat(0), splat(0), splat(0)};
-  for (std::size_t k = 0; k < 2; ++k) {
-    slip[k] =
+  job.limit = at.load(friction.coefficient) * load;
+  job.lever = job.twist_before = splat(0);
+  if (job.batch->points.size() == 1) return;
+  job.lever = ratio_or_zero(moment, load);
+  job.twist_before = ratio_or_zero(at.load(friction.twist_impulse) * load, moment);
+}
+
+HWY_INLINE void aim_friction(auto& job, const BatchContext& context) {
+  const Lanes at = job.at;
+  const Batch& batch = *job.batch;
+  const WideFriction& friction = *batch.friction;
+  const auto& pair = job.pair;
+  const auto slip_along = [&](std::size_t k) HWY_ATTR {
+    const Real slip =
         dot(at.load(friction.tangents[k]), pair.relative()) + pair.spin_along(load_row(friction.slide_rows[k], at));
-    if (batch.carry != nullptr)
-      slip[k] = slip[k] - at.load(batch.carry->speeds[k]) - at.load(batch.carry->rates[k]) * splat(context.time);
-    before[k] = at.load(friction.slide_impulses[k]);
-  }
+    if (batch.carry == nullptr) return slip;
+    return slip - at.load(batch.carry->speeds[k]) - at.load(batch.carry->rates[k]) * splat(context.time);
+  };
+  const Real u = slip_along(0);
+  const Real v = slip_along(1);
+  Real twist = splat(0);
   Real mobility = at.load(friction.slide_mobility);
-  Real lever = splat(0);
-  if (twists) {
-    lever = ratio_or_zero(moment, load);
-    slip[2] = lever * pair.spin_along(load_row(friction.twist_row, at));
-    before[2] = ratio_or_zero(at.load(friction.twist_impulse) * load, moment);
+  if (batch.points.size() > 1) {
+    twist = job.lever * pair.spin_along(load_row(friction.twist_row, at));
     // The mobility along this slip, or somewhat more.
-    const Real twist_share =
-        ratio_or_zero(slip[2] * slip[2], slip[0] * slip[0] + slip[1] * slip[1] + slip[2] * slip[2]);
-    mobility = mobility + twist_share * (lever * lever * at.load(friction.twist_mobility) - mobility) +
-               lever * at.load(friction.cross_mobility);
+    const Real twist_share = ratio_or_zero(twist * twist, u * u + v * v + twist * twist);
+    mobility = mobility + twist_share * (job.lever * job.lever * at.load(friction.twist_mobility) - mobility) +
+               job.lever * at.load(friction.cross_mobility);
   }
-  const Real mass = ratio_or_zero(splat(1), mobility);
-  const Real wanted[3] = {before[0] - mass * slip[0], before[1] - mass * slip[1], before[2] - mass * slip[2]};
-  const Real size = hn::Sqrt(wanted[0] * wanted[0] + wanted[1] * wanted[1] + wanted[2] * wanted[2]);
-  const Real kept = smaller(ratio_or_zero(at.load(friction.coefficient) * load, size), splat(1));
-  at.store(wanted[0] * kept, friction.slide_impulses[0]);
-  at.store(wanted[1] * kept, friction.slide_impulses[1]);
-  slide(friction, at, pair, wanted[0] * kept - before[0], wanted[1] * kept - before[1]);
-  if (!twists) return;
-  const Real twist = wanted[2] * kept * lever;
-  pair.turn(load_row(friction.twist_row, at), twist - at.load(friction.twist_impulse));
-  at.store(twist, friction.twist_impulse);
+  job.slips[0] = u;
+  job.slips[1] = v;
+  job.slips[2] = twist;
+  job.mobility = mobility;
+}
+
+HWY_INLINE void limit_friction(auto& job) {
+  const WideFriction& friction = *job.batch->friction;
+  const Real mass = ratio_or_zero(splat(1), job.mobility);
+  const Real u = job.at.load(friction.slide_impulses[0]) - mass * job.slips[0];
+  const Real v = job.at.load(friction.slide_impulses[1]) - mass * job.slips[1];
+  const Real twist = job.twist_before - mass * job.slips[2];
+  const Real kept = smaller(ratio_or_zero(job.limit, hn::Sqrt(u * u + v * v + twist * twist)), splat(1));
+  job.wanted[0] = u * kept;
+  job.wanted[1] = v * kept;
+  job.wanted[2] = twist * kept * job.lever;
+}
+
+HWY_INLINE void apply_friction(auto& job) {
+  auto& pair = job.pair;
+  const Lanes at = job.at;
+  WideFriction& friction = *job.batch->friction;
+  slide(friction, at, pair, job.wanted[0] - at.load(friction.slide_impulses[0]),
+        job.wanted[1] - at.load(friction.slide_impulses[1]));
+  at.store(job.wanted[0], friction.slide_impulses[0]);
+  at.store(job.wanted[1], friction.slide_impulses[1]);
+  if (job.batch->points.size() == 1) return;
+  pair.turn(load_row(friction.twist_row, at), job.wanted[2] - at.load(friction.twist_impulse));
+  at.store(job.wanted[2], friction.twist_impulse);
 }
 
 template <BatchPass Pass>
@@ -255,27 +322,79 @@ HWY_INLINE void prefetch_batch(const Batch& batch, const BatchContext& context) 
   }
 }
 
-template <BatchPass Pass>
-void run_pass(std::span<Batch> batches, const BatchContext& context) {
-  Twist discarded;
-  for (std::size_t i = 0; i < batches.size(); ++i) {
-    if (i + 2 < batches.size()) prefetch_batch<Pass>(batches[i + 2], context);
-    Batch& batch = batches[i];
+/// Solves batches from `first` on, as many as can go together, and returns the next.
+template <BatchPass Pass, bool IsSided>
+HWY_NOINLINE std::size_t solve_together(std::span<Batch> batches, std::size_t first, const BatchContext& context) {
+  Job<IsSided> room[most_jobs];
+  std::size_t count = 0;
+  std::size_t most_points = 0;
+  std::size_t next = first;
+  do {
+    Batch& batch = batches[next++];
+    most_points = std::max(most_points, batch.points.size());
     for (Lanes at{0}; at.first < batch_width; at.first += lane_count) {
-      if constexpr (Pass == BatchPass::relax) measure_gaps(batch, at, gather_pair(context.travels, batch, at));
-      Pair pair = gather_pair(context.velocities, batch, at);
-      if constexpr (Pass == BatchPass::prepare) {
-        prepare(batch, at, pair, context);
-        continue;
-      } else if constexpr (Pass == BatchPass::warm_start) {
-        warm_start(batch, at, pair);
-      } else {
-        solve_normals<Pass>(batch, at, pair, context);
-        if constexpr (Pass == BatchPass::relax) solve_friction(batch, at, pair, context);
+      if constexpr (Pass == BatchPass::relax) {
+        Pair<IsSided> travel;
+        travel.gather(context.travels, batch, at);
+        measure_gaps(batch, at, travel);
       }
-      scatter_side(pair.a, context.velocities, &batch.body_a[at.first], discarded);
-      scatter_side(pair.b, context.velocities, &batch.body_b[at.first], discarded);
+      Job<IsSided>& job = room[count++];
+      job.batch = &batch;
+      job.at = at;
+      job.pair.gather(context.velocities, batch, at);
+      job.linear_speed = dot(at.load(batch.normal), job.pair.relative());
+      job.total = splat(0);
+      job.unsettled = hn::FirstN(Tag{}, lane_count);
+      job.changed = hn::FirstN(Tag{}, 0);
     }
+  } while (count < most_jobs && next < batches.size() && batches[next].is_sided == IsSided && !batches[next].waits);
+
+  const std::span jobs(room, count);
+  solve_normals<Pass>(jobs, most_points, context);
+  if constexpr (Pass == BatchPass::relax) {
+    for (Job<IsSided>& job : jobs) weigh_load(job);
+    for (Job<IsSided>& job : jobs) aim_friction(job, context);
+    for (Job<IsSided>& job : jobs) limit_friction(job);
+  }
+  Twist discarded;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (next + i < batches.size()) prefetch_batch<Pass>(batches[next + i], context);
+    Job<IsSided>& job = room[i];
+    if constexpr (Pass == BatchPass::relax) {
+      apply_friction(job);
+    } else {
+      job.pair.push(scale(job.at.load(job.batch->normal), job.total));
+    }
+    job.pair.scatter(context.velocities, *job.batch, job.at, discarded);
+  }
+  return next;
+}
+
+template <BatchPass Pass, bool IsSided>
+HWY_INLINE std::size_t run_next(std::span<Batch> batches, std::size_t i, const BatchContext& context) {
+  if constexpr (Pass == BatchPass::push || Pass == BatchPass::relax) {
+    return solve_together<Pass, IsSided>(batches, i, context);
+  } else {
+    if (i + 2 < batches.size()) prefetch_batch<Pass>(batches[i + 2], context);
+    for (Lanes at{0}; at.first < batch_width; at.first += lane_count) {
+      if constexpr (Pass == BatchPass::prepare) {
+        prepare<IsSided>(batches[i], at, context);
+      } else {
+        Pair<IsSided> pair;
+        Twist discarded;
+        pair.gather(context.velocities, batches[i], at);
+        warm_start(batches[i], at, pair);
+        pair.scatter(context.velocities, batches[i], at, discarded);
+      }
+    }
+    return i + 1;
+  }
+}
+
+template <BatchPass Pass>
+HWY_NOINLINE void run_pass(std::span<Batch> batches, const BatchContext& context) {
+  for (std::size_t i = 0; i < batches.size();) {
+    i = batches[i].is_sided ? run_next<Pass, true>(batches, i, context) : run_next<Pass, false>(batches, i, context);
   }
 }
 

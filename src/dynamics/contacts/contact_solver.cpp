@@ -1,10 +1,10 @@
 #include "dynamics/contacts/contact_solver.h"
 
 #include <numbers>
+#include <utility>
 
 #include "dynamics/contacts/rolling.h"
 #include "dynamics/continuous/sweep.h"
-#include "impinge/dynamics/solver.h"
 #include "world/buffers/grow_to.h"
 
 namespace impinge::detail {
@@ -29,70 +29,75 @@ Softness softness_for(double substep) {
   return {angle / (2 * damping_ratio + angle) / substep, firmness / (1 + firmness)};
 }
 
+/// With one division and no branch (Duff and others, "Building an Orthonormal Basis, Revisited", 2017).
+std::array<Vec3, 2> tangents_of(const Vec3& normal) {
+  const double side = std::copysign(1.0, normal.z);
+  const double scale = -1 / (side + normal.z);
+  const double mixed = normal.x * normal.y * scale;
+  return {Vec3{1 + side * normal.x * normal.x * scale, side * mixed, -side * normal.x},
+          Vec3{mixed, side + normal.y * normal.y * scale, -normal.y}};
+}
+
 /// Where a point lies from the centres of mass of the two bodies.
 struct Offsets {
   Vec3 a, b;
 };
 
-Offsets offsets_of(const PatchPoint& point, const Vec3& normal, const BodyFrame& a, const BodyFrame& b) {
+[[gnu::always_inline]] inline Offsets offsets_of(const PatchPoint& point, const Vec3& normal, const BodyFrame& a,
+                                                 const BodyFrame& b) {
   const Vec3 from_a = a.rotation * (point.local_a - a.local_centre) - normal * (point.depth / 2);
   const Vec3 from_b = from_a + (a.centre - b.centre);
-  std::optional<Vec3> shift_a;
-  std::optional<Vec3> shift_b;
-  if (a.rolling_shape != nullptr) shift_a = rolling_shift(a, point.feature_a, from_a, normal);
-  if (b.rolling_shape != nullptr) shift_b = rolling_shift(b, point.feature_b, from_b, -normal);
-  return {from_a + shift_a.value_or(shift_b.value_or(Vec3{})), from_b + shift_b.value_or(shift_a.value_or(Vec3{}))};
-}
-
-/// Friction acts where the load was in the last step; a new patch goes by which points are nearest.
-Offsets friction_centre(const ContactPatch& patch, const std::array<Offsets, 4>& offsets, double margin) {
-  if (patch.count == 1) return offsets[0];
-  double deepest = patch.points[0].depth;
-  double load = 0;
-  for (std::uint32_t k = 0; k < patch.count; ++k) {
-    deepest = std::max(deepest, patch.points[k].depth);
-    load += patch.points[k].normal_impulse;
-  }
-  Offsets sum;
-  double total = 0;
-  for (std::uint32_t k = 0; k < patch.count; ++k) {
-    const PatchPoint& point = patch.points[k];
-    const double weight = load > 0 ? point.normal_impulse : deepest - point.depth <= margin / 4 ? 1 : 0;
-    sum = {sum.a + offsets[k].a * weight, sum.b + offsets[k].b * weight};
-    total += weight;
-  }
-  return {sum.a / total, sum.b / total};
+  if (a.rolling_shape == nullptr && b.rolling_shape == nullptr) return {from_a, from_b};
+  Vec3 shift_a;
+  Vec3 shift_b;
+  const bool rolls_a = a.rolling_shape != nullptr && find_rolling_shift(a, point.feature_a, from_a, normal, shift_a);
+  const bool rolls_b = b.rolling_shape != nullptr && find_rolling_shift(b, point.feature_b, from_b, -normal, shift_b);
+  return {from_a + (rolls_a ? shift_a : shift_b), from_b + (rolls_b ? shift_b : shift_a)};
 }
 
 /// `carried` turns a stored impulse into one for a sub-step.
 void fill_lane(Batch& batch, std::size_t lane, const ContactPatch& patch, const BodyFrame& a, const BodyFrame& b,
                double carried, double margin) {
   const Vec3 normal = a.rotation * patch.normal;
-  std::array<Offsets, 4> offsets;
-  for (std::uint32_t k = 0; k < patch.count; ++k) offsets[k] = offsets_of(patch.points[k], normal, a, b);
-  const Offsets centre = friction_centre(patch, offsets, margin);
+  double deepest = patch.points[0].depth;
+  double load = 0;
+  for (const PatchPoint& point : points_of(patch)) {
+    deepest = std::max(deepest, point.depth);
+    load += point.normal_impulse;
+  }
 
-  for (std::size_t k = 0; k < batch.points.size(); ++k) {
-    const bool used = k < patch.count;
+  // Friction acts where the load was in the last step; a new patch goes by which points are nearest.
+  Offsets centre;
+  double total = 0;
+  for (std::size_t k = 0; k < patch.count; ++k) {
+    const PatchPoint& given = patch.points[k];
+    const Offsets offsets = offsets_of(given, normal, a, b);
     WidePoint& point = batch.points[k];
-    point.row.a.set(lane, offsets[k].a);
-    point.row.b.set(lane, offsets[k].b);
-    point.mass[lane] = used ? 1 : 0;
-    point.start_gap[lane] = used ? -patch.points[k].depth : 0;
-    point.impulse[lane] = used ? patch.points[k].normal_impulse * carried : 0;
-    point.lever[lane] = patch.count > 1 ? length(offsets[k].a - centre.a) : 0;
+    point.row.a.set(lane, offsets.a);
+    point.row.b.set(lane, offsets.b);
+    point.mass[lane] = 1;
+    point.start_gap[lane] = -given.depth;
+    point.impulse[lane] = given.normal_impulse * carried;
+    const bool is_weighed = load > 0 && patch.count > 1;
+    const double weight = is_weighed ? given.normal_impulse : deepest - given.depth <= margin / 4 ? 1 : 0;
+    centre = {centre.a + offsets.a * weight, centre.b + offsets.b * weight};
+    total += weight;
+  }
+  for (WidePoint& point : batch.points.subspan(patch.count)) {
+    point.row.a.set(lane, {});
+    point.row.b.set(lane, {});
+    point.mass[lane] = point.start_gap[lane] = point.impulse[lane] = 0;
   }
 
   WideFriction& friction = *batch.friction;
-  const std::array<Vec3, 2> tangents = contact_tangents(normal);
+  friction.slide_rows[0].a.set(lane, centre.a * (1 / total));
+  friction.slide_rows[0].b.set(lane, centre.b * (1 / total));
+  const std::array<Vec3, 2> tangents = tangents_of(normal);
   for (std::size_t k = 0; k < 2; ++k) {
     friction.tangents[k].set(lane, tangents[k]);
-    friction.slide_rows[k].a.set(lane, centre.a);
-    friction.slide_rows[k].b.set(lane, centre.b);
     friction.slide_impulses[k][lane] = dot(patch.friction_impulse, tangents[k]) * carried;
   }
   batch.normal.set(lane, normal);
-  friction.pushed[lane] = 0;
   friction.coefficient[lane] = a.root_friction * b.root_friction;
   if (batch.points.size() > 1) friction.twist_impulse[lane] = patch.count > 1 ? patch.twist_impulse * carried : 0;
 }
@@ -133,11 +138,14 @@ void ContactSolver::prefetch_patches(const WorldData& world, std::size_t batch) 
   for (const Constraint& contact : colouring_->batch(batch)) world.patches.prefetch_patch(contact.source, contact.size);
 }
 
-void ContactSolver::fill_batch(std::size_t index, const WorldData& world, const Movers& movers, double carried) {
+void ContactSolver::fill_batch(std::size_t index, const WorldData& world, const Movers& movers, double carried,
+                               StillFrame& still) {
   Batch& batch = batches_[index];
   batch.points = std::span(points_).subspan(first_points_[index], first_points_[index + 1] - first_points_[index]);
   batch.friction = &frictions_[index];
   batch.carry = nullptr;
+  batch.is_sided = false;
+  batch.waits = colouring_->colours()[0].in_order && index < colouring_->colours()[0].count;
   for (std::size_t lane = 0; lane < batch_width; ++lane) {
     const Constraint& contact = colouring_->batch(index)[lane];
     if (contact.source == no_patch) {
@@ -157,11 +165,14 @@ void ContactSolver::fill_batch(std::size_t index, const WorldData& world, const 
         batch.carry->speeds[k][lane] = dot(surface.velocity, batch.friction->tangents[k].get(lane));
     };
     if (a == Movers::still_slot) {
-      fill(BodyFrame(world, contact.a));
+      if (std::exchange(still.body, contact.a) != contact.a) still.frame = BodyFrame(world, contact.a);
+      fill(still.frame);
+      if (!movers.frame(b).is_flat) continue;
       const double gap = resting_gap(world.colliders[contact.b].shape, world.masses[contact.b].radius,
                                      world.colliders[contact.a].shape, margin);
       for (WidePoint& point : batch.points) point.start_gap[lane] -= gap * point.mass[lane];
     } else {
+      batch.is_sided = true;
       fill(movers.frame(a));
       if (contact.two_sided) continue;
       const Movement& ground = world.movements[contact.a];
@@ -186,6 +197,7 @@ void ContactSolver::load(const WorldData& world, const Colouring& colouring, Mov
   lay_out_batches();
   const double carried = world.impulse_duration > 0 ? substep / world.impulse_duration : 0;
   for_each_range(executor, colouring_->batch_count(), batches_per_task, [&](std::size_t first, std::size_t end) {
+    StillFrame still;
     for (std::size_t i = first; i < end; ++i) {
       prefetch_patches(world, i + 2);
       if (i + 1 < end) {
@@ -193,9 +205,11 @@ void ContactSolver::load(const WorldData& world, const Colouring& colouring, Mov
         prefetch(frictions_[i + 1]);
         prefetch(points_[first_points_[i + 1]], (first_points_[i + 2] - first_points_[i + 1]) * sizeof(WidePoint));
       }
-      fill_batch(i, world, movers, carried);
-      run_batches(BatchPass::prepare, {&batches_[i], 1}, context_);
+      fill_batch(i, world, movers, carried, still);
+      // One behind, since a vector cannot be loaded from narrow stores that are still under way.
+      if (i > first) run_batches(BatchPass::prepare, {&batches_[i - 1], 1}, context_);
     }
+    run_batches(BatchPass::prepare, {&batches_[end - 1], 1}, context_);
   });
 }
 

@@ -32,9 +32,15 @@ class ContactSolver {
   void set_time(double time) { context_.time = time; }
 
  private:
+  /// Of the last body met that is not awake. Most often the next is the same.
+  struct StillFrame {
+    std::uint32_t body = Constraint::none;
+    BodyFrame frame;
+  };
+
   void lay_out_batches();
   void prefetch_patches(const WorldData& world, std::size_t batch) const;
-  void fill_batch(std::size_t index, const WorldData& world, const Movers& movers, double carried);
+  void fill_batch(std::size_t index, const WorldData& world, const Movers& movers, double carried, StillFrame& still);
 
   const Colouring* colouring_ = nullptr;
   std::vector<Batch> batches_;

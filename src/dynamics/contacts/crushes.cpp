@@ -1,7 +1,6 @@
 #include "dynamics/contacts/crushes.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "dynamics/contacts/pressing.h"
@@ -13,8 +12,8 @@ namespace {
 /// A contact passes a push on if its normal has at least this cosine with it.
 constexpr double least_alignment = 0.1;
 
-/// A row that takes up less than this share of the push in overlap is giving way, unless it is deep already and meets
-/// the ground within 60 degrees of squarely.
+/// A row that ends the step closing at less than this share of the push is giving way, unless it is deep already and
+/// meets the ground within 60 degrees of squarely.
 constexpr double jammed_share = 0.5;
 constexpr double square_alignment = 0.5;
 
@@ -50,23 +49,24 @@ void Crushes::begin(const WorldData& world, std::span<const std::uint32_t> awake
 double Crushes::free_share_of(std::uint32_t driver) {
   const auto extended = [](Row row, const Link& link) {
     return Row{row.direction,
-               row.advance,
+               row.speed,
                row.growth + link.growth,
                row.gaps + std::max(-link.depth, 0.0),
                std::min(row.room, link.room),
-               row.is_deep || link.is_deep};
+               row.is_deep || link.is_deep,
+               row.closing + link.closing};
   };
   for (const Link* link : strained_) rows_[link->contact.a] = rows_[link->contact.b] = {};
   for (const Link* link : strained_) {
     Row& row = rows_[link->contact.b];
-    if (link->contact.a == driver && link->advance > row.advance) row = extended({link->normal, link->advance}, *link);
+    if (link->contact.a == driver && link->speed > row.speed) row = extended({link->normal, link->speed}, *link);
   }
   for (bool has_grown = true; std::exchange(has_grown, false);) {
     for (const Link* link : strained_) {
       Row& a = rows_[link->contact.a];
       Row& b = rows_[link->contact.b];
-      if (!link->contact.two_sided || (a.advance > 0) == (b.advance > 0)) continue;
-      const bool is_from_a = a.advance > 0;
+      if (!link->contact.two_sided || (a.speed > 0) == (b.speed > 0)) continue;
+      const bool is_from_a = a.speed > 0;
       if (dot(link->normal, is_from_a ? a.direction : -b.direction) < least_alignment) continue;
       (is_from_a ? b : a) = extended(is_from_a ? a : b, *link);
       has_grown = true;
@@ -78,8 +78,7 @@ double Crushes::free_share_of(std::uint32_t driver) {
     const Row row = extended(rows_[link->contact.b], *link);
     const double alignment = -dot(link->normal, row.direction);
     if (row.is_deep && alignment > square_alignment) return 0;
-    if (alignment < least_alignment || row.growth <= std::lerp(row.gaps, row.advance, jammed_share * alignment))
-      continue;
+    if (alignment < least_alignment || row.closing <= jammed_share * alignment * row.speed) continue;
     if (row.growth > 0) share = std::min(share, std::max(row.gaps + row.room, 0.0) / row.growth);
   }
   return share;
@@ -94,7 +93,8 @@ bool Crushes::stall(WorldData& world, const Paths& paths, std::span<const double
     link.normal = pressing.normal;
     link.depth = pressing.before;
     link.growth = pressing.after - pressing.before;
-    link.advance = pressing.advance_a;
+    link.speed = pressing.speed_a;
+    link.closing = pressing.speed_a - pressing.speed_b;
     link.is_deep = pressing.before > 2 * bearable;
     link.room = bearable - std::max(pressing.before, 0.0);
     if (pressing.after > bearable && link.growth > 0) islands_.insert(link.island);
@@ -104,7 +104,7 @@ bool Crushes::stall(WorldData& world, const Paths& paths, std::span<const double
   for (const Link& link : links_) {
     if (pushed[link.contact.source] <= 0 || !islands_.contains(link.island)) continue;
     strained_.push_back(&link);
-    if (!link.contact.two_sided && link.advance > 0) drivers_.insert(link.contact.a);
+    if (!link.contact.two_sided && link.speed > 0) drivers_.insert(link.contact.a);
   }
   stalled_.clear();
   drivers_.for_each([&](std::uint32_t driver) {

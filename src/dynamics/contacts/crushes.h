@@ -40,18 +40,19 @@ class Crushes {
 
     // From the solver's answer.
     Vec3 normal;
-    double depth = 0, growth = 0, advance = 0, room = 0;
+    double depth = 0, growth = 0, speed = 0, closing = 0, room = 0;
     bool is_deep = false;  ///< twice as much as it can bear
   };
 
   /// From a kinematic body up to some dynamic one.
   struct Row {
     Vec3 direction;
-    double advance = 0;  ///< of the kinematic body; 0 if there is no such row
-    double growth = 0;   ///< of the sum of the depths
+    double speed = 0;   ///< of the kinematic body; 0 if there is no such row
+    double growth = 0;  ///< of the sum of the depths
     double gaps = 0;
     double room = Aabb::unbounded;  ///< how much deeper its tightest contact may get
     bool is_deep = false;
+    double closing = 0;  ///< the sum of the speeds at which its contacts still close, at the end of the step
   };
 
   double free_share_of(std::uint32_t driver);

@@ -12,7 +12,7 @@ struct Pressing {
   Vec3 normal;                       ///< from A to B, in the world frame
   double before = -Aabb::unbounded;  ///< the depth now
   double after = -Aabb::unbounded;   ///< at the end of the paths
-  double advance_a = 0;              ///< how far A's point moves along the normal
+  double speed_a = 0, speed_b = 0;   ///< of the two points along the normal, at the end
 
   Pressing(const WorldData& world, const Paths& paths, std::uint32_t a, std::uint32_t b, const ContactPatch& patch)
       : normal(rotate(world.poses[a].rotation, patch.normal)) {
@@ -22,10 +22,15 @@ struct Pressing {
         if (!world.awake.contains(body)) return 0.0;
         return dot(paths[body].translation + cross(paths[body].rotation, world.lever_to(body, place)), normal);
       };
+      const auto speed = [&](std::uint32_t body) {
+        if (!world.awake.contains(body)) return 0.0;
+        return dot(paths[body].velocity + cross(paths[body].angular_velocity, world.lever_to(body, place)), normal);
+      };
       before = std::max(before, point.depth);
       if (const double depth = point.depth + advance(a) - advance(b); depth > after) {
         after = depth;
-        advance_a = advance(a);
+        speed_a = speed(a);
+        speed_b = speed(b);
       }
     }
   }

@@ -27,11 +27,14 @@ std::optional<Vec3> bearing_point(const Shape& shape, const Vec3& point, const V
 }  // namespace
 
 bool may_roll(const Shape& shape) {
-  return std::holds_alternative<Compound>(shape) || bearing_point(shape, {}, {1, 0, 0}).has_value();
+  if (const auto* compound = std::get_if<Compound>(&shape))
+    return std::ranges::any_of(compound->parts(), may_roll, &CompoundPart::shape);
+  return !std::holds_alternative<Box>(shape) && !std::holds_alternative<ConvexHull>(shape) &&
+         bearing_point(shape, {}, {1, 0, 0}).has_value();
 }
 
-std::optional<Vec3> rolling_shift(const BodyFrame& body, const Feature& feature, const Vec3& offset,
-                                  const Vec3& outward) {
+std::optional<Vec3> bearing_offset(const BodyFrame& body, const Feature& feature, const Vec3& offset,
+                                   const Vec3& outward) {
   const Vec3 point = transposed_times(body.rotation, offset) + body.local_centre;
   const Vec3 facing = rotate(inverse(body.midway), outward);
   std::optional<Vec3> bearing;
@@ -43,12 +46,7 @@ std::optional<Vec3> rolling_shift(const BodyFrame& body, const Feature& feature,
     if (bearing) bearing = to_world(part.pose, *bearing);
   }
   if (!bearing) return std::nullopt;
-  const Vec3 move = rotate(body.midway, *bearing - body.local_centre) - offset;
-  const Vec3 shift = move - outward * dot(move, outward);
-  // A longer one is no lag: the body tumbles, or the point is where some edge cuts it.
-  constexpr double longest = 0.2;
-  if (!(length_squared(shift) <= longest * longest * length_squared(offset))) return std::nullopt;
-  return shift;
+  return rotate(body.midway, *bearing - body.local_centre);
 }
 
 }  // namespace impinge::detail

@@ -3,6 +3,8 @@
 #include "base/tolerances.h"
 #include "impinge/query/pair.h"
 #include "query/manifold.h"
+#include "query/pieces.h"
+#include "query/triangle_sieve.h"
 #include "shape/compound_data.h"
 #include "shape/convex.h"
 #include "shape/point_cloud_data.h"
@@ -59,6 +61,12 @@ struct HalfThickness {
   double operator()(const OneOf<Triangle, Ray, HeightField> auto&) const { return 0; }
 };
 
+/// `bounding_radius`, sooner.
+double radius_about(const Shape& shape, const Vec3& point) {
+  const auto* hull = std::get_if<ConvexHull>(&shape);
+  return hull != nullptr && point == Vec3{} ? hull->data().reach : bounding_radius(shape, point);
+}
+
 /// A depth that the true one does not exceed, and how fast that bound can grow.
 struct Look {
   double depth = 0;
@@ -71,13 +79,13 @@ class Sweeper {
   Sweeper(const Shape& shape, const Motion& motion, const Sight& sight, double limit)
       : shape_(shape),
         motion_(motion),
-        radius_(bounding_radius(shape, motion.pivot)),
+        radius_(radius_about(shape, motion.pivot)),
         half_thickness_(std::visit(HalfThickness{}, shape)),
         own_half_thickness_(half_thickness_),
         margin_(sight.margin),
         is_seen_(sight.is_seen),
         limit_(limit) {
-    const double spin = length(visible_turn(shape, motion)) * bounding_radius(shape);
+    const double spin = length(visible_turn(shape, motion)) * radius_about(shape, {});
     swing_ = spin + length(cross(motion.rotation, rotate(motion.start.rotation, motion.pivot)));
   }
 
@@ -110,9 +118,18 @@ class Sweeper {
 
   bool is_flat() const { return half_thickness_ <= tolerance::flat_mover * radius_; }
 
-  Look look(const Shape& obstacle, double time) const {
+  Look look(const Shape& obstacle, double time) {
     const Pose pose = motion_.at(time);
     if (is_convex(shape_)) {
+      if (is_convex(obstacle)) {
+        const Convex a = convex_of(obstacle);
+        const Convex b = convex_of(shape_);
+        const narrow::Frame frame = narrow::Frame::of(pose);
+        const narrow::ConvexPair pair(a, b, frame);
+        const narrow::Separation found = separate(pair, {.hint = last_normal_});
+        last_normal_ = found.normal;
+        return {std::abs(found.depth) <= pair.rounding ? 0 : found.depth, rate_along(-found.normal)};
+      }
       const Contact contact = closest_points(shape_, pose, obstacle, {});
       return {contact.depth, rate_along(contact.normal)};
     }
@@ -166,26 +183,38 @@ class Sweeper {
     const SurfaceTree& tree = surface.tree();
     const Convex convex = convex_of(shape_);
     const Vec3 centre = to_world(motion_.start, convex.centre);
-    tree.for_each_in_box(swept_bounds(bounds(shape_, motion_.start), motion_, radius_), [&](std::uint32_t index) {
-      const TriangleCorners& corners = tree.corners(index);
+    const Mat3 rotation = to_matrix(motion_.start.rotation);
+    const Aabb box = swept_bounds(bounds_of(convex, rotation, motion_.start.position), motion_, radius_);
+    narrow::TriangleSieve sieve;
+    const auto reach_along = [&](const Vec3& axis) {
+      const Vec3 local = transposed_times(rotation, axis);
+      return dot(axis, motion_.start.position) + dot(local, convex.core_support(local)) + convex.radius;
+    };
+    // Whether the mover stays clear of the triangle along the unit `axis`.
+    const auto is_parted = [&](const TriangleCorners& corners, const Vec3& axis, double reach) {
+      const double farthest = reach + std::max(0.0, rate_along(axis)) * limit_ + resting_share_of_margin * margin_;
+      if (dot(axis, corners[farthest_index(corners, -axis)]) <= farthest) return false;
+      sieve.add({-axis, -farthest});
+      return true;
+    };
+    tree.boxes().for_each_overlap(box, [&](std::uint32_t index) {
+      const TriangleCorners corners = tree.corners(index);
+      if (sieve.hides(corners)) return true;
       // Most triangles are ground that the mover slides on, which their plane alone shows.
       Vec3 normal = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
       const bool is_in_front = dot(normal, corners[0] - centre) < 0;
       // From behind a solid's face, the way leads out.
       if (!is_in_front && surface.is_simple() && !is_flat()) return true;
       if (is_in_front) normal = -normal;
-      const auto past = [&](const Vec3& axis, const Vec3& on_plane) {
-        return dot(axis,
-                   to_world(motion_.start, convex.support(rotate(inverse(motion_.start.rotation), axis))) - on_plane);
-      };
-      const double past_plane = past(normal, corners[0]);
+      const double reach = reach_along(normal);
+      if (is_parted(corners, normal, reach)) return true;
+      const double past_plane = reach - dot(normal, corners[0]);
       const double sunk = std::clamp(past_plane, 0.0, most_give * half_thickness_);
       if (past_plane + std::max(0.0, rate_along(normal)) * limit_ <= sunk + give(sunk)) return true;
       // Most others lie beside its path.
-      const Vec3 axis = normalized(nearest_on_triangle(corners, centre) - centre);
-      if (past(axis, corners[farthest_index(corners, -axis)]) + std::max(0.0, rate_along(axis)) * limit_ <
-          -resting_share_of_margin * margin_)
-        return true;
+      const Vec3 axis = normalized(narrow::roughly_nearest(corners, normal, centre) - centre);
+      if (is_parted(corners, axis, reach_along(axis)) || !triangle_meets_box(corners, box)) return true;
+      last_normal_ = -normal;
       advance(Triangle{{corners[0], corners[1], corners[2]}}, sunk);
       return true;
     });
@@ -199,6 +228,7 @@ class Sweeper {
   double margin_;
   bool is_seen_;
   double limit_;
+  Vec3 last_normal_;  // from the obstacle, where the next search starts
   double swing_ = 0;  // how far the turn can move the shape's outline
 };
 
@@ -209,11 +239,14 @@ Motion seen_from(const Pose& frame, const Motion& motion) {
 
 }  // namespace
 
+bool has_no_thickness(const Shape& shape, double radius) {
+  return std::visit(HalfThickness{}, shape) <= tolerance::flat_mover * radius;
+}
+
 double resting_gap(const Shape& mover, double radius, const Shape& obstacle, double margin) {
-  const auto is_flat = [&](const Shape& shape) {
-    return std::visit(HalfThickness{}, shape) <= tolerance::flat_mover * radius;
-  };
-  return is_flat(mover) && (is_composite(obstacle) || is_flat(obstacle)) ? resting_share_of_margin * margin : 0;
+  const bool is_unsure =
+      has_no_thickness(mover, radius) && (is_composite(obstacle) || has_no_thickness(obstacle, radius));
+  return is_unsure ? resting_share_of_margin * margin : 0;
 }
 
 Aabb swept_bounds(const Aabb& at_start, const Motion& motion, double radius) {
@@ -226,14 +259,22 @@ Aabb swept_bounds(const Aabb& at_start, const Motion& motion, double radius) {
 double free_share(const Shape& mover, const Motion& motion, const Shape& obstacle, const Pose& obstacle_pose,
                   const Sight& sight, double limit) {
   if (const auto* compound = std::get_if<Compound>(&mover)) {
+    if (const std::optional<Surface> surface = Surface::of(obstacle)) {
+      const Motion local = seen_from(obstacle_pose, motion);
+      const Aabb& own = compound->data().tree.bounds();
+      const Aabb box =
+          swept_bounds(transformed(own, local.start), local, length(max(own.max - local.pivot, local.pivot - own.min)));
+      if (surface->tree().boxes().for_each_overlap(box, [](std::uint32_t) { return false; })) return limit;
+    }
+    const Pose end = motion.at(1);
     for (const CompoundPart& part : compound->parts()) {
       Motion own{motion.start * part.pose, motion.translation, motion.rotation, to_local(part.pose, motion.pivot)};
       // If the part's path is all but straight, it may as well turn about itself, which gives far tighter bounds.
       if (length_squared(own.rotation) * length(own.pivot) < sight.margin) {
-        own = {own.start, own.at(1).position - own.start.position, own.rotation};
+        own = {own.start, to_world(end, part.pose.position) - own.start.position, own.rotation};
         const double harmless = harmless_depth(part.shape);
-        const double travel = outline_travel(part.shape, own, bounding_radius(part.shape));
-        if (sight.is_seen && travel <= std::min(sight.margin, harmless) + harmless) continue;
+        const double travel = outline_travel(part.shape, own, radius_about(part.shape, {}));
+        if (travel <= std::min(sight.margin, harmless) + (sight.is_seen ? harmless : 0)) continue;
       }
       limit = free_share(part.shape, own, obstacle, obstacle_pose, sight, limit);
     }

@@ -37,6 +37,9 @@ double outline_travel(const Shape& shape, const Motion& motion, double radius);
 /// How far a shape can sink into another with no doubt about the way out.
 double harmless_depth(const Shape& shape);
 
+/// Beside a body of this radius.
+bool has_no_thickness(const Shape& shape, double radius);
+
 /// The gap that the solver keeps between a body and a static one. It is zero unless neither has any thickness: then no
 /// overlap would tell on which side the body belongs. `radius` is the body's.
 double resting_gap(const Shape& mover, double radius, const Shape& obstacle, double margin);

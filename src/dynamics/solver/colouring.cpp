@@ -53,8 +53,12 @@ void Colouring::assign(std::size_t body_count, std::span<const std::uint32_t> aw
   count_bins(constraints);
   const std::size_t batches = place_bins();
 
-  lanes_.clear();
   grow_to(lanes_, batches * batch_width);
+  batch_count_ = batches;
+  for (const Colour& colour : colours_) {
+    const std::size_t spare = colour.in_order ? colour.count : 1;
+    std::fill_n(&lanes_[(colour.first + colour.count - spare) * batch_width], spare * batch_width, Constraint{});
+  }
   for (std::size_t i = 0; i < constraints.size(); ++i) {
     lanes_[places_[bins_[i]]] = constraints[i];
     places_[bins_[i]] += bins_[i] < sizes * zone_count_ ? batch_width : 1;

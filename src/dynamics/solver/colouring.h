@@ -30,7 +30,7 @@ class Colouring {
   void assign(std::size_t body_count, std::span<const std::uint32_t> awake, std::span<const Constraint> constraints);
 
   std::span<const Colour> colours() const { return colours_; }
-  std::size_t batch_count() const { return lanes_.size() / batch_width; }
+  std::size_t batch_count() const { return batch_count_; }
 
   /// The first lane always has a constraint. The lanes after the last that has one hold the default.
   std::span<const Constraint, batch_width> batch(std::size_t index) const {
@@ -44,6 +44,7 @@ class Colouring {
   void order_by_zone(const Colour& colour);
 
   std::size_t zone_count_ = 1;
+  std::size_t batch_count_ = 0;
   std::vector<std::uint64_t> taken_;  // by body index, a bit for each colour
   std::vector<std::uint8_t> zones_;   // by body index
   std::vector<std::uint16_t> bins_;   // by constraint

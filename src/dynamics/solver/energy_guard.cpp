@@ -1,6 +1,7 @@
 #include "dynamics/solver/energy_guard.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "world/buffers/grow_to.h"
 
@@ -60,14 +61,22 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
   }
 }
 
+/// A body that is lifted out of an overlap pays for that only as far as it can.
+void EnergyGuard::excuse_lift(const WorldData& world, Member& member) {
+  if (member.unpaid <= 0) return;
+  accounts_[member.island].allowed +=
+      std::min(std::exchange(member.unpaid, 0), length(member.force) * deepest_overlap(world, member.body));
+}
+
 void EnergyGuard::shorten(const WorldData& world, Paths& paths) {
   bool is_any_coarse = false;
-  for (const auto& [body, island, force, torque, energy] : members_) {
+  for (Member& member : members_) {
+    auto& [body, island, force, torque, energy, unpaid] = member;
     Account& account = accounts_[island];
     const double work = dot(force, paths[body].translation) + dot(torque, paths[body].rotation);
     account.work += work;
-    // A body that is lifted out of an overlap pays for that only as far as it can.
-    if (-work > energy) account.allowed += std::min(-work - energy, length(force) * deepest_overlap(world, body));
+    unpaid = -work - energy;
+    if (account.is_coarse) excuse_lift(world, member);
     // It has felt a whole step of its force, and has gone only part of the way.
     account.is_grounded |= account.is_coarse && paths[body].is_cut && force != Vec3{};
     is_any_coarse |= account.is_coarse;
@@ -89,6 +98,10 @@ void EnergyGuard::finish(WorldData& world) {
     account.energy += kinetic_energy(world, body);
     account.mass += world.masses[body].mass;
     account.momentum += world.movements[body].velocity * world.masses[body].mass;
+  }
+  for (Member& member : members_) {
+    const Account& account = accounts_[member.island];
+    if (account.energy > account.allowed + account.work) excuse_lift(world, member);
   }
   for (const Member& member : members_) {
     const Account& account = accounts_[member.island];

@@ -30,6 +30,7 @@ class EnergyGuard {
     std::uint32_t island = 0;
     Vec3 force, torque;
     double energy = 0;  ///< kinetic, at the start
+    double unpaid = 0;  ///< the work of its rise, beyond that
   };
 
   struct Account {
@@ -43,6 +44,8 @@ class EnergyGuard {
     bool is_coarse = false;  ///< some body of it is
     bool has_joints = false;
   };
+
+  void excuse_lift(const WorldData& world, Member& member);
 
   std::vector<Member> members_;
   std::vector<Account> accounts_;  // by the body that names the island

@@ -1,6 +1,7 @@
 #include "dynamics/solver/movers.h"
 
 #include "dynamics/contacts/rolling.h"
+#include "dynamics/continuous/sweep.h"
 #include "dynamics/solver/spin.h"
 #include "world/bodies/locks.h"
 #include "world/joints/joints.h"
@@ -76,7 +77,9 @@ void Movers::load_slot(std::size_t slot, const WorldData& world, const StepSetti
     const Vec3 half_turn = body.angular_velocity * ((settings.dt - substep) / 4);
     frames_[slot].rolling_shape = &shape;
     frames_[slot].midway = normalized(Quat{half_turn.x, half_turn.y, half_turn.z, 1}) * world.poses[index].rotation;
+    frames_[slot].midway_axis = to_matrix(frames_[slot].midway).z;
   }
+  frames_[slot].is_flat = has_no_thickness(world.colliders[index].shape, world.masses[index].radius);
 
   const BodyMass& mass = world.masses[index];
   Mat3 factor;

@@ -23,6 +23,8 @@ struct BodyFrame {
   double scale = 0;
   const Shape* rolling_shape = nullptr;  ///< null unless it is dynamic and may be round
   Quat midway;                           ///< then, its rotation at the mean time of the sub-steps' starts
+  Vec3 midway_axis;                      ///< and its z axis then
+  bool is_flat = false;                  ///< it is dynamic and has no thickness
 };
 
 /// The movers are awake bodies during one step, each in a slot. It holds nothing from one step to the next but

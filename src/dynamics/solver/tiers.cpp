@@ -36,6 +36,11 @@ constexpr double loose_sinking = 2.5e-3;
 constexpr double uneven_masses = 8;
 constexpr std::uint32_t tall_heap = 16;
 
+bool is_side_by_side(const WorldData& world, const Constraint& contact, const Vec3& up) {
+  constexpr double least_rise = 0.4;
+  return std::abs(dot(rotate(world.poses[contact.a].rotation, world.patches[contact.source].normal), up)) < least_rise;
+}
+
 }  // namespace
 
 /// `sag` is for a body's own weight, in tier 0.
@@ -118,8 +123,13 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
     Load& a = loads_[constraint.a];
     if (a.low == b.low) continue;
     Load& lower = a.low < b.low ? a : b;
+    const double ratio = (a.low < b.low ? b : a).mass / lower.mass;
+    if (lower.lightest_bearer == lower.mass && ratio <= lower.steepest) continue;
+    if (ratio < uneven_masses && 2 * std::abs(a.low - b.low) < a.scale + b.scale &&
+        is_side_by_side(world, constraint, up))
+      continue;
     lower.lightest_bearer = lower.mass;
-    lower.steepest = std::max(lower.steepest, (a.low < b.low ? b : a).mass / lower.mass);
+    lower.steepest = std::max(lower.steepest, ratio);
   }
   for (const std::uint32_t body : awake) {
     const Load& own = loads_[body];

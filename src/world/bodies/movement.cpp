@@ -75,7 +75,13 @@ void note_moved(WorldData& world, std::span<const std::uint32_t> bodies, double 
       // One that was widened for a long sweep would otherwise stay so.
       const double fitting =
           3 * (max_coordinate(world.boxes[bodies[i]].size()) + world.settings.box_margin + world.kept_gap());
-      escaped[i] = is_out || max_coordinate(world.proxies[bodies[i]].fat_box.size()) > fitting ? 1 : 0;
+      const Vec3 size = world.proxies[bodies[i]].fat_box.size();
+      // So would one that leans, once its body has all but stopped.
+      const double margins = 2 * world.settings.box_margin + world.kept_gap();
+      const double lean = max_coordinate(size - world.boxes[bodies[i]].size()) - margins;
+      const bool is_slack =
+          lean > margins && lean > 64 * moves_ahead * dt * max_coordinate(abs(world.movements[bodies[i]].velocity));
+      escaped[i] = is_out || is_slack || max_coordinate(size) > fitting ? 1 : 0;
     }
   });
   for (std::size_t i = 0; i < bodies.size(); ++i) {

@@ -8,9 +8,9 @@
 namespace impinge::detail {
 namespace {
 
-constexpr std::size_t pairs_per_task = 128;
+constexpr std::size_t pairs_per_task = 256;
 
-// How many pairs ahead the second stage of prefetching looks. The first looks twice as far.
+// How many pairs ahead a patch is prefetched.
 constexpr std::size_t tests_ahead = 5;
 
 // A point that has lost its identity is still the same if it moved by less than this share of the smaller radius.
@@ -62,12 +62,13 @@ class FoundChain {
   bool out_of_room_ = false;
 };
 
-// The furthest that a point within `radius` of B's centre has moved against A.
-double drift_since(const PoseCache& cache, const PoseCache& now, double radius) {
+// Whether no point within `radius` of B's centre has moved as far as `limit` against A.
+bool has_stayed(const PoseCache& cache, const PoseCache& now, double radius, double limit) {
   const Quat turn = inverse(cache.rotation) * now.rotation;
-  return length(now.centre - cache.centre) + 2 * length({turn.x, turn.y, turn.z}) * radius;
+  return length(now.centre - cache.centre) + 2 * length({turn.x, turn.y, turn.z}) * radius < limit;
 }
 
+// Most pairs of a heap need nothing done, and which cannot be guessed. So they are sifted in loops with no branch.
 class PairTester {
  public:
   explicit PairTester(WorldData& world) : world_(world), found_(world.patches), outcomes_(world.scratch.outcomes) {}
@@ -78,24 +79,75 @@ class PairTester {
     fetch_add(world_.reused_count, reused_);
   }
 
-  void test(const BodyPair& pair) {
+  void test(std::span<const BodyPair> pairs) {
+    IMPINGE_ASSERT(pairs.size() <= pairs_per_task);
+    std::array<const BodyPair*, pairs_per_task> near;
+    std::size_t near_count = 0;
+    for (const BodyPair& pair : pairs) {
+      const Aabb& a = world_.boxes[pair.a];
+      const Aabb& b = world_.boxes[pair.b];
+      const double gap = max_coordinate(max(a.min - b.max, b.min - a.max));
+      near[near_count] = &pair;
+      near_count += static_cast<std::size_t>(!(gap > world_.kept_gap())) |
+                    static_cast<std::size_t>(world_.pair_contacts[pair.record].first_patch != no_patch);
+    }
+    for (const BodyPair* pair : std::span(near).first(near_count)) {
+      prefetch(world_.poses[pair->a]);
+      prefetch(world_.poses[pair->b]);
+      prefetch(world_.masses[pair->a].radius);
+      prefetch(world_.masses[pair->b].radius);
+      prefetch(world_.pose_caches[pair->record]);
+    }
+
+    std::array<Test, pairs_per_task> tests;
+    std::size_t count = 0;
+    for (const BodyPair* pair : std::span(near).first(near_count)) {
+      const PairContacts& contacts = world_.pair_contacts[pair->record];
+      const BodyMass& b = world_.masses[pair->b];
+      const Pose b_in_a = relative(world_.poses[pair->a], world_.poses[pair->b]);
+      const bool is_reused =
+          static_cast<int>(contacts.cache_valid) &
+          static_cast<int>(has_stayed(world_.pose_caches[pair->record], cache_of(b, b_in_a), b.radius,
+                                      world_.reuse_distance(world_.scale_of(pair->a, pair->b))));
+      const bool is_idle = static_cast<int>(is_reused) & static_cast<int>(contacts.first_patch == no_patch) &
+                           static_cast<int>(!contacts.touching);
+      tests[count] = {pair, is_reused};
+      count += is_idle ? 0 : 1;
+      reused_ += is_reused ? 1 : 0;
+    }
+
+    for (std::size_t i = 0; i < count + tests_ahead; ++i) {
+      if (i < count) {
+        const PairContacts& contacts = world_.pair_contacts[tests[i].pair->record];
+        world_.patches.prefetch_patch(contacts.first_patch, contacts.lone_points);
+      }
+      if (i >= tests_ahead) test(*tests[i - tests_ahead].pair, tests[i - tests_ahead].is_reused);
+    }
+  }
+
+ private:
+  struct Test {
+    const BodyPair* pair;
+    bool is_reused;
+  };
+
+  static PoseCache cache_of(const BodyMass& b, const Pose& b_in_a) {
+    return {to_world(b_in_a, b.centre), b_in_a.rotation};
+  }
+
+  void test(const BodyPair& pair, bool is_reused) {
     PairContacts& contacts = world_.pair_contacts[pair.record];
-    if (contacts.first_patch == no_patch && !overlaps(watched_box(world_, pair.a), watched_box(world_, pair.b))) return;
-    const BodyMass& b = world_.masses[pair.b];
     const Pose b_in_a = relative(world_.poses[pair.a], world_.poses[pair.b]);
-    const PoseCache now{to_world(b_in_a, b.centre), b_in_a.rotation};
-    PoseCache& cache = world_.pose_caches[pair.record];
     PairOutcome outcome;
     const Ray* ray = nullptr;
-    if (contacts.cache_valid &&
-        drift_since(cache, now, b.radius) < world_.reuse_distance(world_.scale_of(pair.a, pair.b))) {
+    if (is_reused) {
       carry_along(contacts.first_patch, b_in_a);
     } else {
       ray = std::get_if<Ray>(&world_.colliders[pair.b].shape);
       outcome = find_afresh(pair, ray, b_in_a);
       // Written only here, so that slow drift adds up and expires it. The slightest turn can take a ray off its target.
       if (ray == nullptr && !outcome.out_of_room) {
-        cache = now;
+        world_.pose_caches[pair.record] = cache_of(world_.masses[pair.b], b_in_a);
         contacts.cache_valid = true;
       }
     }
@@ -109,19 +161,6 @@ class PairTester {
     }
   }
 
-  // Each pair is given as `later` first, since only the start of its patch tells how much more there is.
-  void prefetch_for(const BodyPair& sooner, const BodyPair& later) const {
-    for (const std::uint32_t body : {later.a, later.b}) {
-      prefetch(world_.boxes[body]);
-      prefetch(world_.poses[body]);
-      prefetch(world_.masses[body].radius);
-    }
-    world_.patches.prefetch_patch(world_.pair_contacts[later.record].first_patch, 1);
-    const std::uint32_t patch = world_.pair_contacts[sooner.record].first_patch;
-    if (patch != no_patch && world_.patches[patch].count > 1) world_.patches.prefetch_patch(patch, 4);
-  }
-
- private:
   PairOutcome find_afresh(const BodyPair& pair, const Ray* ray, const Pose& b_in_a) {
     const Shape& a = world_.colliders[pair.a].shape;
     found_.start();
@@ -154,7 +193,6 @@ class PairTester {
       refresh_depths(world_.patches[patch], b_in_a);
       for (PatchPoint& point : points_of(world_.patches[patch])) point.age = older(point.age);
     }
-    ++reused_;
   }
 
   WorldData& world_;
@@ -166,11 +204,7 @@ class PairTester {
 void run_pair_tests(WorldData& world, std::span<const BodyPair> pairs, const Executor& executor) {
   world.scratch.outcomes.reset(world.pairs.slot_count());
   for_each_range(executor, pairs.size(), pairs_per_task, [&](std::size_t first, std::size_t end) {
-    PairTester tester(world);
-    for (std::size_t i = first; i < end; ++i) {
-      tester.prefetch_for(pairs[std::min(i + tests_ahead, end - 1)], pairs[std::min(i + 2 * tests_ahead, end - 1)]);
-      tester.test(pairs[i]);
-    }
+    PairTester(world).test(pairs.subspan(first, end - first));
   });
 }
 

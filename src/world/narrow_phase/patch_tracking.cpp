@@ -84,6 +84,7 @@ void inherit_from_most_like(ContactPatch& patch, ContactStore& store, std::uint3
     if (matches.score <= best.score) continue;
     best = matches;
     source = &store[old];
+    if (best.score == 2 * static_cast<int>(patch.count)) break;
   }
   if (source == nullptr) return;
 
