@@ -40,7 +40,8 @@ void Crushes::begin(const WorldData& world, std::span<const std::uint32_t> awake
     const Tiers::Island island = tiers.island_of(contact.b);
     if (!island.is_driven) continue;
     const ContactPatch& patch = world.patches[contact.source];
-    Link& link = links_.emplace_back(Link{contact, island.name, {}, patch.friction_impulse, patch.twist_impulse});
+    Link& link = links_.emplace_back(
+        Link{contact, island.name, {}, patch.friction_impulse, patch.rolling_impulse, patch.twist_impulse});
     for (std::uint32_t k = 0; k < patch.count; ++k) link.normal_impulses[k] = patch.points[k].normal_impulse;
   }
 }
@@ -127,6 +128,7 @@ bool Crushes::stall(WorldData& world, const Paths& paths, std::span<const double
   for (const Link& link : links_) {
     ContactPatch& patch = world.patches[link.contact.source];
     patch.friction_impulse = link.friction_impulse;
+    patch.rolling_impulse = link.rolling_impulse;
     patch.twist_impulse = link.twist_impulse;
     for (std::uint32_t k = 0; k < patch.count; ++k) patch.points[k].normal_impulse = link.normal_impulses[k];
   }

@@ -35,7 +35,7 @@ class Crushes {
     Constraint contact;
     std::uint32_t island = 0;
     std::array<double, 4> normal_impulses{};
-    Vec3 friction_impulse;
+    Vec3 friction_impulse, rolling_impulse;
     double twist_impulse = 0;
 
     // From the solver's answer.

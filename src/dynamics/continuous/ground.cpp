@@ -16,6 +16,7 @@ GroundTouch deepest_ground_touch(const WorldData& world, std::uint32_t body, con
   world.fixed_bodies.for_each_overlap(box, [&](std::uint32_t other) {
     if (world.is_probe(other) || !overlaps(box, world.boxes[other]) || !may_collide(world, other, body)) return true;
     const std::uint32_t record = world.pairs.find(other, body);
+    if (record != no_record && world.scratch.refused_records.contains(record)) return true;
     const double before = record != no_record ? world.overlap_of(record) : 0;
     const Pose& ground = world.poses[other];
     find_manifolds(world.colliders[other].shape, shape, relative(ground, pose), margin, [&](const Manifold& patch) {

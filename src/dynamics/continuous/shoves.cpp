@@ -34,7 +34,7 @@ Vec3 Paths::way_out_of_ground(const WorldData& world, std::uint32_t body) {
   std::pair worst{0.0, body};
   Vec3 way_out;
   world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-    if (!world.proxies[other].fixed || world.is_probe(other)) return;
+    if (!world.proxies[other].fixed || world.is_probe(other) || world.scratch.refused_records.contains(record)) return;
     for (const std::uint32_t patch : world.patches_of(record)) {
       const Pressing pressing(world, *this, other, body, world.patches[patch]);
       const double excess = pressing.after - std::max(pressing.before, 0.0);
