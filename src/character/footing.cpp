@@ -14,10 +14,16 @@ bool is_step_edge(Surroundings& around, const Vec3& feet, const Touch& touch, do
   const Vec3 edge = touch.point + up * (16 * build.graze);
   const Vec3 behind = edge + inward * build.stride;
   const double rise = std::min(build.stride * build.steepest, build.height);
-  if (around.meets(std::array{edge, behind + up * rise})) {
-    // A round edge, as of a pipe, goes on rising steeply for a little way.
-    const Vec3 above = up * std::min(rise, highest - edge.z);
-    if (above.z <= 0 || around.meets(std::array{edge + above, behind + above})) return false;
+  // A pipe or a plinth goes on rising steeply for a little way. Any slope that is too steep reaches such a level line.
+  const auto is_clear_at = [&](double height) {
+    const Vec3 start = edge + up * height;
+    return height > 0 && !around.meets(std::array{
+                             start, start + inward * std::clamp(height / build.steepest, build.stride, build.height)});
+  };
+  const double most = std::min(highest - edge.z, build.step_height);
+  if (around.meets(std::array{edge, behind + up * rise}) && !is_clear_at(std::min(rise, most)) &&
+      !(most > rise && is_clear_at(most))) {
+    return false;
   }
   const Vec3 outer = touch.point - inward * (build.skin / 2) - up * build.skin;
   const Vec3 under{feet.x, feet.y, outer.z};

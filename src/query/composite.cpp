@@ -109,6 +109,24 @@ bool is_buried(const PartPair& parts) {
          (b && holds_some_of(*b, *parts.a.shape, inverse(parts.b_in_a)));
 }
 
+std::optional<Meeting> meet_buried_ball(const PartPair& parts) {
+  if (parts.b.point == Feature::none) {
+    if (parts.a.point == Feature::none) return std::nullopt;
+    const std::optional<Meeting> swapped = meet_buried_ball({parts.b, parts.a, inverse(parts.b_in_a)});
+    return swapped ? std::optional(mirrored(*swapped, Frame::of(parts.b_in_a))) : std::nullopt;
+  }
+  const std::optional<Surface> surface = Surface::of(*parts.a.shape);
+  const Vec3& centre = parts.b_in_a.position;
+  if (!surface || !surface->contains(centre)) return std::nullopt;
+  const TrianglePoint exit = *surface->tree().closest_point(centre);
+  const bool gives_direction = exit.distance > tolerance::rough_direction_roundings * rounding_of(0, centre);
+  const Vec3 normal = gives_direction ? (exit.point - centre) / exit.distance : surface->normal(exit.triangle);
+  const double depth = exit.distance + std::get_if<Sphere>(parts.b.shape)->radius;
+  return Meeting{{normal, exit.point, exit.point - normal * depth, depth, depth},
+                 {parts.a.child, surface->given_number(exit.triangle)},
+                 parts.b.feature()};
+}
+
 bool shapes_meet(const Shape& a, const Shape& b, const Pose& b_in_a, double margin) {
   const auto meets = [&](const PartPair& parts) { return surfaces_meet(parts, margin) || is_buried(parts); };
   return any_part_pair(a, b, b_in_a, meets, margin);
@@ -146,7 +164,9 @@ Meeting meet_shapes(const Shape& a, const Shape& b, const Pose& b_in_a, std::uin
   } else if (const std::optional<Meeting> freed = freed_with_deepest(a, b, b_in_a, deepest)) {
     return *freed;
   }
-  return search_overlap(a, b, b_in_a, std::max(deepest.lower, 0.0), budget).value_or(deepest);
+  const double lower = std::max(deepest.lower, 0.0);
+  const auto search = is_in_dense_cloud(a, b, b_in_a, lower) ? search_cloud_overlap : search_overlap;
+  return search(a, b, b_in_a, lower, budget).value_or(deepest);
 }
 
 }  // namespace impinge::detail::narrow

@@ -30,4 +30,15 @@ Meeting meet_shapes(const Shape& a, const Shape& b, const Pose& b_in_a, std::uin
 std::optional<Meeting> search_overlap(const Shape& a, const Shape& b, const Pose& b_in_a, double lower,
                                       std::uint64_t budget);
 
+/// Whether one shape is a point cloud with too many balls near the other for the search over cells.
+bool is_in_dense_cloud(const Shape& a, const Shape& b, const Pose& b_in_a, double lower);
+
+/// `search_overlap` for such a pair.
+std::optional<Meeting> search_cloud_overlap(const Shape& a, const Shape& b, const Pose& b_in_a, double lower,
+                                            std::uint64_t budget);
+
+/// Empty unless one part is a cloud's ball whose centre is inside the other, a mesh or a height field. The ball then
+/// goes out through the nearest triangle, which is no farther than its true way out. It is in the frame of A's part.
+std::optional<Meeting> meet_buried_ball(const PartPair& parts);
+
 }  // namespace impinge::detail::narrow

@@ -171,6 +171,11 @@ Manifold in_whole_shapes(Manifold manifold, const PartPair& parts) {
 }
 
 void find_manifolds_of(const PartPair& parts, double margin, ManifoldSink sink) {
+  // A search of the cells for each of a cloud's buried balls would take seconds.
+  if (const std::optional<Meeting> out = meet_buried_ball(parts); out && out->normal != Vec3{}) {
+    return sink(in_whole_shapes(
+        {out->normal, 1, {ManifoldPoint{out->on_a, out->depth, out->feature_a, out->feature_b}}}, parts));
+  }
   detail::find_manifolds(*parts.a.shape, *parts.b.shape, parts.b_in_a, margin,
                          [&](const Manifold& manifold) { sink(in_whole_shapes(manifold, parts)); });
 }

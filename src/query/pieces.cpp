@@ -23,7 +23,8 @@ void for_each_near_shape(const Tree& tree, const Shape& other, const Pose& pose,
     return;
   }
   if constexpr (std::is_same_v<Tree, PointCloudData>) {
-    tree.for_each_nearest(quick_bounds(other, {}), pose, distance, visit);
+    const std::optional<Surface> surface = Surface::of(other);
+    tree.for_each_nearest(quick_bounds(other, {}), surface ? &*surface : nullptr, pose, distance, visit);
   } else {
     tree.for_each_nearest(quick_bounds(other, pose), distance, visit);
   }

@@ -7,6 +7,7 @@
 
 #include "shape/checks.h"
 #include "shape/point_cloud_data.h"
+#include "shape/surface.h"
 #include "spatial/box_gaps.h"
 
 namespace impinge {
@@ -155,7 +156,7 @@ bool PointCloudData::for_each_overlap(const Aabb& box, ItemVisitor visit) const 
   });
 }
 
-void PointCloudData::for_each_nearest(const Aabb& box, const Pose& pose, double max_distance,
+void PointCloudData::for_each_nearest(const Aabb& box, const Surface* surface, const Pose& pose, double max_distance,
                                       BoundedVisitor visit) const {
   const BoxFrames frames(pose);
   const double reach = radius_ + cloud_rounding(bounds_, pose.position) + cloud_rounding(box, {});
@@ -169,7 +170,16 @@ void PointCloudData::for_each_nearest(const Aabb& box, const Pose& pose, double 
     }
     return max_distance;
   };
-  tree_.for_each_nearest_by([&](const Aabb& own) { return frames.gap(own, box); }, max_distance, visit_cluster);
+  const auto gap = [&](const Aabb& own) {
+    const double to_box = frames.gap(own, box);
+    const double spread = length(own.size()) / 2 + (reach - radius_);
+    if (surface == nullptr || to_box > max_distance || spread > length(box.size()) / 2) return to_box;
+    const Vec3 centre = frames.point_in_b(own.centre());
+    const std::optional<TrianglePoint> nearest = surface->tree().closest_point(centre, max_distance + spread);
+    const double to_surface = nearest ? nearest->distance - spread : Aabb::unbounded;
+    return to_surface <= to_box || surface->contains(centre) ? to_box : to_surface;
+  };
+  tree_.for_each_nearest_by(gap, max_distance, visit_cluster);
 }
 
 void PointCloudData::for_each_nearest_pair(const PointCloudData& b, const Pose& b_in_a, double max_distance,

@@ -9,6 +9,8 @@
 
 namespace impinge::detail {
 
+class Surface;
+
 /// The points in clusters of neighbours, and a BVH of the clusters. Its visitors get the index of a point, and may get
 /// some that are a little out of range.
 class PointCloudData {
@@ -30,7 +32,9 @@ class PointCloudData {
   bool for_each_overlap(const Aabb& box, ItemVisitor visit) const;
 
   /// Visits the balls within `max_distance` of a finite `box` that stands at `pose`, nearer ones tending to come first.
-  void for_each_nearest(const Aabb& box, const Pose& pose, double max_distance, BoundedVisitor visit) const;
+  /// If the box is that of a `surface`, clusters that lie in its hollows are passed over too.
+  void for_each_nearest(const Aabb& box, const Surface* surface, const Pose& pose, double max_distance,
+                        BoundedVisitor visit) const;
 
   /// The same for the pairs of a ball here and one of `b`.
   void for_each_nearest_pair(const PointCloudData& b, const Pose& b_in_a, double max_distance,

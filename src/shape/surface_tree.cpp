@@ -66,7 +66,16 @@ std::optional<SurfaceGap> scaled_gap(const SurfaceTree& a, const SurfaceTree& b,
   a.for_each_near_pair(b, b_in_a, max_distance, [&](std::uint32_t of_a, std::uint32_t of_b) {
     TriangleCorners placed = b.corners(of_b);
     for (Vec3& corner : placed) corner = rotation * corner + b_in_a.position;
-    const auto nearest = nearest_between_triangles(a.corners(of_a), placed, max_distance);
+    const TriangleCorners own = a.corners(of_a);
+    if (best) {
+      // Most later pairs are farther apart even along the best line so far.
+      const Vec3 line = best->point_b - best->point_a;
+      const auto along = [&](const TriangleCorners& t) {
+        return Vec3{dot(t[0] - own[0], line), dot(t[1] - own[0], line), dot(t[2] - own[0], line)};
+      };
+      if (min_coordinate(along(placed)) - max_coordinate(along(own)) > length_squared(line)) return max_distance;
+    }
+    const auto nearest = nearest_between_triangles(own, placed, max_distance);
     if (!nearest) return max_distance;
     const double distance = std::sqrt(nearest->distance_squared);
     if (!best || distance < best->distance) best = {distance, nearest->on_a, nearest->on_b, of_a, of_b};

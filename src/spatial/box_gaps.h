@@ -23,10 +23,13 @@ class BoxFrames {
     const Vec3 half_b = b.size() * 0.5;
     const Vec3 between = rotation_ * b.centre() + position_ - a.centre();
     const Vec3 along_a = abs(between) - half_a - spread_ * half_b;
-    const Vec3 along_b = abs(transposed_times(rotation_, between)) - half_b - transposed_times(spread_, half_a);
+    const Vec3 seen_by_b = transposed_times(rotation_, between);
+    const Vec3 along_b = abs(seen_by_b) - half_b - transposed_times(spread_, half_a);
     const double squared = std::max(length_squared(max(along_a, {})), length_squared(max(along_b, {})));
     const double reach = max_coordinate(abs(a.centre()) + half_a + abs(position_) + abs(b.centre()) + half_b);
-    return std::sqrt(squared) - reach * 0x1p-44;
+    const double apart = length(between);
+    const double along_line = apart > 0 ? apart - (dot(abs(between), half_a) + dot(abs(seen_by_b), half_b)) / apart : 0;
+    return std::max(std::sqrt(squared), along_line) - reach * 0x1p-44;
   }
 
  private:

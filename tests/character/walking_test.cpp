@@ -92,6 +92,14 @@ TEST_P(Walking, ItClimbsASlopeUpToItsLimitAndSlidesOffOneBeyond) {
   }
 }
 
+TEST_P(Walking, APlinthDoesNotSpoilAStep) {
+  for (const double ledge : {0.02, 0.05, 0.1}) {
+    start({ground_slab, block({0.4, -2, 0}, {3, 2, 0.14}), block({0.4 + ledge, -2, 0}, {3, 2, 0.34})});
+    EXPECT_EQ(run(120, {.walk = {0.4, 0, 0}}), 0);
+    EXPECT_LT(length(hero.position - Vec3{0.8, 0, 0.34 + skin}), 0.01);
+  }
+}
+
 TEST_P(Walking, NarrowLedgesAreNoLadder) {
   std::vector<CompoundChild> wall{ground_slab};
   for (int i = 0; i < 10; ++i) wall.push_back(block({0.5 + 0.06 * i, -2, 0.25 * i}, {3, 2, 0.25 * i + 0.25}));

@@ -61,6 +61,29 @@ TEST(PointCloud, ABoxOnThousandsOfBallsHasFewPatches) {
   EXPECT_NEAR(sunk.deepest()->depth, 0.31, 1e-12);
 }
 
+TEST(PointCloud, TheDepthInADenseWallIsItsWayOut) {
+  Random random = seeded(82);
+  std::vector<Vec3> points;
+  for (int i = -25; i <= 25; ++i) {
+    for (int j = -25; j <= 25; ++j) points.push_back({0.02 * i, 0.02 * j, 0});
+  }
+  const PointCloud wall = *PointCloud::create(points, 0.02);
+  for (const Type type : {Type::sphere, Type::box, Type::mesh, Type::compound}) {
+    const Shape other = sample_of(type, random, 0.15).shape;
+    const Pose pose{{}, random.rotation()};
+    const ClosestPoints found = closest_points(wall, {}, other, pose, {.budget = 10'000'000});
+    // The balls fill a slab of 0.014 to either side, and lie within one of 0.02.
+    const Aabb box = bounds(other, pose);
+    const double reach = std::min(box.max.z, -box.min.z);
+    EXPECT_LE(found.lower, reach + 0.02);
+    EXPECT_GE(found.upper, reach + 0.014);
+    EXPECT_LE(found.upper, reach + 0.025);
+    EXPECT_GT(found.lower, 0.7 * found.upper);
+    EXPECT_NEAR(closest_points(wall, {}, other, shifted(pose, found.normal * found.depth)).depth, 0, 1e-4);
+    EXPECT_GT(contacts(other, pose, wall, {})->deepest()->depth, 0.02);
+  }
+}
+
 TEST(PointCloud, InACompoundItNamesBothThePartAndThePoint) {
   const PointCloud cloud = *PointCloud::create({{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}, 0.1);
   const Compound both = *Compound::create({{Sphere{0.1}, {{0, 9, 0}}}, {cloud, {{0, 0, 1}}}});
