@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-
-#include "base/tolerances.h"
+#include <numbers>
 
 namespace impinge::vehicle::detail {
 namespace {
@@ -50,6 +49,18 @@ std::optional<Contact> overlap_in_order(const Car& a, const Car& b) {
 }
 
 }  // namespace
+
+// A recorded race replays only while these keep their last bit, which `sin_cos` does not promise between releases.
+Vec2 direction_of(double heading) {
+  int quarter_turns = 0;
+  const double x =
+      std::abs(heading) <= std::numbers::pi / 4 ? heading : std::remquo(heading, std::numbers::pi / 2, &quarter_turns);
+  Vec2 way{1, 1};
+  for (int n = 16; n > 0; n -= 2) way = {1 - way.x * (x * x / (n * (n - 1))), 1 - way.y * (x * x / (n * (n + 1)))};
+  way.y *= x;
+  for (int turn = 0; turn < (quarter_turns & 3); ++turn) way = {-way.y, way.x};
+  return way;
+}
 
 void move_apart(Car& a, Car& b, const Parting& parting) {
   if (parting.for_a > 0) a.body.position = a.body.position - parting.direction * parting.for_a;

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <optional>
 
-#include "base/sin_cos.h"
+#include "base/tolerances.h"
 #include "impinge/vehicle/vehicle.h"
 
 namespace impinge::vehicle::detail {
@@ -17,13 +17,17 @@ constexpr Vec2 operator*(const Vec2& v, double k) { return {v.x * k, v.y * k}; }
 constexpr double dot(const Vec2& a, const Vec2& b) { return a.x * b.x + a.y * b.y; }
 inline double length(const Vec2& v) { return std::sqrt(dot(v, v)); }
 
+/// The unit vector of a heading.
+Vec2 direction_of(double heading);
+
 /// A body with its axes, its shape and its mass worked out. No knock changes them.
 struct Car {
   explicit Car(const Body& given, const Shape& usual = {}, std::size_t place = 0)
-      : body(given), shape(given.shape.value_or(usual)), mass(given.mass.value_or(1000)), index(place) {
-    const SinCos turn = sin_cos(body.heading);
-    forward = {turn.cos, turn.sin};
-  }
+      : body(given),
+        shape(given.shape.value_or(usual)),
+        mass(given.mass.value_or(1000)),
+        index(place),
+        forward(direction_of(given.heading)) {}
 
   Vec2 left() const { return {-forward.y, forward.x}; }
   Vec2 velocity() const { return forward * body.forward_speed + left() * body.lateral_speed; }

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <bit>
 #include <numbers>
 
 #include "impinge/vehicle/vehicle.h"
@@ -54,6 +55,15 @@ TEST(MixedCars, EqualCarsAndFarBarriersChangeNoBit) {
     EXPECT_EQ(own[i].position, shared[i].position);
     EXPECT_EQ(own[i].lateral_speed, shared[i].lateral_speed);
   }
+}
+
+TEST(MixedCars, HeadingsGiveTheBitsOfTheFirstRelease) {
+  std::uint64_t hash = 0;
+  for (int i = 1; i <= 300; ++i) {
+    const Vec2 way = velocity({.heading = i / 32.0, .forward_speed = 1});
+    for (const double part : {way.x, way.y}) hash = hash * 31 + std::bit_cast<std::uint64_t>(part);
+  }
+  EXPECT_EQ(hash, 0xdfee3edc772c1d8U);
 }
 
 TEST(Barrier, ACarSlidesAlongItsJointsOrBounces) {

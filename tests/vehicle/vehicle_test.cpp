@@ -6,6 +6,7 @@
 #include <bit>
 #include <numbers>
 
+#include "base/sin_cos.h"
 #include "support/random.h"
 #include "vehicle/car.h"
 

@@ -36,9 +36,7 @@ class CloudDepthSearch {
     lower = std::max(lower, sunk({}, Aabb::unbounded));
     if (lower <= rounding_) return std::nullopt;
     for (std::size_t i = 0; i < 6; ++i) march(unit_axes[i / 2] * (i % 2 == 0 ? 1 : -1), lower);
-    settle();
     lower = std::max(lower, prove());
-    settle();
 
     Meeting meeting = nearest_pieces(a_, b_, placed(best_));
     meeting.normal = best_ / upper_;
@@ -89,38 +87,39 @@ class CloudDepthSearch {
     best_ = move;
   }
 
-  /// Offers the first free move that ever longer strides along `direction` come to.
+  /// Settles the first free move that ever longer strides along `direction` come to.
   void march(const Vec3& direction, double from) {
     double stride = std::max(size_ / 16, goal_);
     for (double reach = from; reach < upper_; stride *= 1.25) {
       reach += stride;
-      if (sunk(direction * reach, rounding_) < rounding_) offer(direction * reach);
+      if (sunk(direction * reach, rounding_) < rounding_) return settle(direction * reach);
     }
   }
 
-  /// Shortens the best move for as long as the planes that part the pieces near it allow.
-  void settle() {
+  /// Offers a free move, and shortens it for as long as the planes that part the pieces near it allow.
+  void settle(Vec3 free) {
+    offer(free);
     constexpr int max_steps = 200;
     const double range = size_ / 64;
     for (int step = 0; step < max_steps; ++step) {
-      const double gap = std::max(0.0, -nearest_pieces(a_, b_, placed(best_), upper_).depth);
-      const double reach = std::min(gap, upper_) + range;
+      const double gap = std::max(0.0, -nearest_pieces(a_, b_, placed(free), length(free)).depth);
+      const double reach = std::min(gap, length(free)) + range;
       std::vector<Plane> planes;
-      for_each_part_pair(a_, b_, placed(best_), reach, [&](const PartPair& parts) {
+      for_each_part_pair(a_, b_, placed(free), reach, [&](const PartPair& parts) {
         const Frame frame = Frame::of(parts.b_in_a);
         return for_each_piece_pair(parts, reach, [&](const Piece& of_a, const Piece& of_b) {
           const Meeting meeting = meet(of_a, of_b, frame, {.margin = reach});
           const Vec3 normal = rotate(parts.a.pose.rotation, meeting.normal);
-          if (meeting.depth >= -reach) planes.push_back({normal, dot(normal, best_) + meeting.depth});
+          if (meeting.depth >= -reach) planes.push_back({normal, dot(normal, free) + meeting.depth});
           return reach;
         });
       });
       const std::optional<NearestPoint> nearest = nearest_in_front(planes, rounding_ / 16, Aabb::unbounded);
       if (!nearest) return;
-      const Vec3 move = lerp(best_, nearest->point, std::min(1.0, reach / length(nearest->point - best_)));
-      const double gain = upper_ - length(move);
+      const Vec3 move = lerp(free, nearest->point, std::min(1.0, reach / length(nearest->point - free)));
+      const double gain = length(free) - length(move);
       if (!(gain > 0) || sunk(move, rounding_) >= rounding_) return;
-      offer(move);
+      offer(free = move);
       if (gain < goal_ / 64) return;
     }
   }
@@ -135,10 +134,7 @@ class CloudDepthSearch {
       const double radius = moves.half * std::numbers::sqrt3 + rounding_;
       const double depth = sunk(moves.centre, radius);
       if (depth >= radius) continue;
-      if (depth < rounding_ && length(moves.centre) < upper_) {
-        offer(moves.centre);
-        settle();
-      }
+      if (depth < rounding_ && length(moves.centre) < upper_) settle(moves.centre);
       const double half = moves.half / 2;
       for (int i = 0; i < 8; ++i) {
         const Vec3 centre = moves.centre + Vec3{i & 1 ? half : -half, i & 2 ? half : -half, i & 4 ? half : -half};
