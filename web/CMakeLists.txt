@@ -1,5 +1,7 @@
 # The clash checker as WebAssembly, which `./run web` puts into one page with viewer/src/checker.
 
+# Warnings are errors only under the compilers that docs/install.md names.
+set(IMPINGE_WERROR OFF)
 add_compile_options(-fwasm-exceptions)
 include(${PROJECT_SOURCE_DIR}/cmake/from_source/clash.cmake)
 
