@@ -273,7 +273,7 @@ class MotionProver {
     // One shape cannot come to hold the other without their surfaces meeting first.
     const double travel = here.travel_to(there);
     const double enough = std::max(travel + sag, 2 * motion_graze);
-    const double gap = -here.nearest_surfaces(kept + enough).depth - kept;
+    const double gap = here.least_gap(kept, kept + enough) - kept;
     return {gap, gap >= enough ? 1 : std::max(share, open_share(gap, gap - travel, sag))};
   }
 

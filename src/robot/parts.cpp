@@ -3,6 +3,7 @@
 #include <map>
 
 #include "query/composite.h"
+#include "robot/nearest_ball.h"
 #include "robot/tolerances.h"
 #include "shape/scaled_data.h"
 
@@ -112,11 +113,37 @@ narrow::Separation PlacedParts::separate_hulls(const narrow::Search& search) con
   return narrow::separate(narrow::ConvexPair(a_.hull, b_.hull, b_in_a_), search);
 }
 
+bool PlacedParts::has_cloud() const {
+  return std::holds_alternative<PointCloud>(a_.shape) != std::holds_alternative<PointCloud>(b_.shape) &&
+         !a_.is_half_space();
+}
+
+narrow::Meeting PlacedParts::nearest_of_cloud(const BallSearch& search) const {
+  if (const auto* cloud = std::get_if<PointCloud>(&a_.shape)) {
+    const Frame cloud_in_b = relative(carrier_ * b_.frame, Frame::of(a_.pose));
+    const narrow::Meeting met = nearest_ball(b_, *cloud, cloud_in_b, search);
+    return narrow::mirrored(met, cloud_in_b.inverted());
+  }
+  const Frame cloud_in_a = relative(a_.frame, carrier_ * Frame::of(b_.pose));
+  return narrow::moved(nearest_ball(a_, std::get<PointCloud>(b_.shape), cloud_in_a, search),
+                       pose_of(relative(Frame::of(a_.pose), a_.frame)));
+}
+
+double PlacedParts::least_gap(double floor, double cutoff) const {
+  if (!has_cloud()) return -nearest_surfaces(cutoff).depth;
+  // Far from a cloud, finding its very nearest ball would cost more than a shorter step does.
+  constexpr double share = 0.7;
+  const double gap = -nearest_of_cloud({.cutoff = cutoff, .floor = floor, .share = share}).depth;
+  return gap > floor ? floor + (gap - floor) * share : gap;
+}
+
 narrow::Meeting PlacedParts::nearest_surfaces(double cutoff) const {
+  if (has_cloud()) return nearest_of_cloud({cutoff});
   return narrow::nearest_pieces(a_.shape, b_.shape, shape_b_in_a(), cutoff);
 }
 
 bool PlacedParts::are_within(double clearance) const {
+  if (has_cloud()) return -nearest_of_cloud({clearance, clearance}).depth <= clearance;
   return narrow::shapes_meet(a_.shape, b_.shape, shape_b_in_a(), clearance);
 }
 

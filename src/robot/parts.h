@@ -10,6 +10,8 @@
 
 namespace impinge::detail::robotics {
 
+struct BallSearch;
+
 struct Ball {
   Vec3 centre;
   double radius = 0;
@@ -67,7 +69,15 @@ class PlacedParts {
 
   narrow::Separation separate_hulls(const narrow::Search& search) const;
 
+  /// Whether just one is a point cloud, and the other is bounded. Each of its balls then counts by itself.
+  bool has_cloud() const;
+
+  /// A lower bound on the gap between the surfaces, which has at least 70% of what that exceeds `floor` by. It is
+  /// infinite if the gap is beyond `cutoff`.
+  double least_gap(double floor, double cutoff) const;
+
   /// Where the shapes' surfaces are nearest, in the frame of A's shape. The depth is -infinity beyond `cutoff`.
+  /// With a cloud it is the nearest or the deepest ball.
   narrow::Meeting nearest_surfaces(double cutoff) const;
 
   /// Whether the shapes themselves come within `clearance`, or one holds the other.
@@ -80,6 +90,7 @@ class PlacedParts {
   double rounding(double reach) const;
 
  private:
+  narrow::Meeting nearest_of_cloud(const BallSearch& search) const;
   Pose shape_b_in_a() const { return impinge::relative(a_.pose, pose_of(carrier_) * b_.pose); }
 
   const Part& a_;

@@ -121,14 +121,14 @@ class DistanceSearch {
     const Part& a = *pair.a;
     const Part& b = *pair.b;
     if (measured_wholes_.contains({a.owner, b.owner})) return;
-    if (pair.least <= 0 && placed.are_within(0)) {
+    if (pair.least <= 0 && !placed.has_cloud() && placed.are_within(0)) {
       measured_wholes_.insert({a.owner, b.owner});
       const Whole of_a = whole_of(a);
       const Whole of_b = whole_of(b);
-      return consider(pair, closest_points(of_a.shape, of_a.pose, of_b.shape, of_b.pose));
+      return consider(pair, closest_points(of_a.shape, of_a.pose, of_b.shape, of_b.pose), true);
     }
-    if (bound_ < 0) return;
-    const narrow::Meeting met = placed.nearest_surfaces(bound_);
+    if (bound_ < 0 && !placed.has_cloud()) return;
+    const narrow::Meeting met = placed.nearest_surfaces(std::max(bound_, 0.0));
     if (met.depth == -Aabb::unbounded) return;
     const Frame frame = carrier_of(a) * Frame::of(a.pose);
     consider(pair, {.point_a = frame.to_outer(met.on_a),
@@ -139,10 +139,11 @@ class DistanceSearch {
                     .upper = met.depth + met.rounding});
   }
 
-  void consider(const Candidate& pair, const Contact& contact) {
+  void consider(const Candidate& pair, const Contact& contact, bool is_of_wholes = false) {
     if (nearest_ != nullptr ? -contact.depth >= bound_ : -contact.depth > bound_) return;
     bound_ = 0 - contact.depth;
     contact_ = contact;
+    is_of_wholes_ = is_of_wholes;
     nearest_ = pair.a;
     other_ = pair.b;
   }
@@ -152,7 +153,8 @@ class DistanceSearch {
     if (nearest_ == nullptr) return found;
     const Whole a = whole_of(*nearest_);
     const Whole b = whole_of(*other_);
-    const Vec3 moment = distance_moment(a.shape, a.pose, b.shape, b.pose, contact_);
+    const Vec3 moment = is_of_wholes_ ? distance_moment(a.shape, a.pose, b.shape, b.pose, contact_)
+                                      : cross(contact_.point_b, contact_.normal);
     for (const auto& [frame, sign] : {std::pair{b.frame, 1.0}, std::pair{a.frame, -1.0}}) {
       for_each_twist(robot_, frames_, frame, [&, share = sign](std::uint32_t variable, const Twist& twist) {
         found.gradient[variable] += share * (dot(twist.linear, contact_.normal) + dot(twist.angular, moment));
@@ -181,6 +183,7 @@ class DistanceSearch {
   const Part* nearest_ = nullptr;
   const Part* other_ = nullptr;
   Contact contact_;  ///< of those two
+  bool is_of_wholes_ = false;
 };
 
 }  // namespace

@@ -15,8 +15,9 @@ inline constexpr double ball_rounding = 1e-6;
 /// A motion has hit once a pair is within these metres of the clearance.
 inline constexpr double motion_touch = 1e-5;
 
-/// So has one that creeps along this near to it, for more than `creeping_steps` steps.
-inline constexpr double motion_graze = 9e-5;
+/// So has one that creeps along this near to it, for more than `creeping_steps` steps. The gap to a point
+/// cloud may be a bound, 70% of the true one, and that must still be under 0.1 mm.
+inline constexpr double motion_graze = 6e-5;
 inline constexpr int creeping_steps = 256;
 
 }  // namespace impinge::detail::robotics

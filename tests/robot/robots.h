@@ -91,23 +91,31 @@ inline std::vector<double> between(std::vector<double> a, const std::vector<doub
   return a;
 }
 
-/// The least of `closest_points` over every pair that is to be checked.
-inline double brute_distance(const RobotChecker& checker, const std::vector<double>& state) {
+inline bool has_cloud(const Shape& shape) {
+  const auto* compound = std::get_if<Compound>(&shape);
+  if (compound == nullptr) return std::holds_alternative<PointCloud>(shape);
+  return std::ranges::any_of(compound->parts(), [](const CompoundPart& part) { return has_cloud(part.shape); });
+}
+
+/// The least of `closest_points` over every pair that is to be checked. `is_of_cloud` says whether a pair that
+/// overlaps has a point cloud, whose depth is defined otherwise.
+inline double brute_distance(const RobotChecker& checker, const std::vector<double>& state, bool& is_of_cloud) {
   const Robot& robot = checker.robot();
   const std::vector<Pose> poses = *robot.link_poses(state);
   const auto shape_of = [&](std::size_t link) { return Shape(*Compound::create(robot.links()[link].shapes)); };
   double least = Aabb::unbounded;
+  const auto measure = [&](std::size_t link, const Shape& other, const Pose& pose) {
+    const double distance = -closest_points(shape_of(link), poses[link], other, pose).depth;
+    is_of_cloud = is_of_cloud || (distance < 0 && (has_cloud(shape_of(link)) || has_cloud(other)));
+    least = std::min(least, distance);
+  };
   for (const LinkNames& pair : robot.checked_pairs()) {
-    const std::size_t a = *robot.link_index(pair.a);
-    const std::size_t b = *robot.link_index(pair.b);
-    least = std::min(least, -closest_points(shape_of(a), poses[a], shape_of(b), poses[b]).depth);
+    measure(*robot.link_index(pair.a), shape_of(*robot.link_index(pair.b)), poses[*robot.link_index(pair.b)]);
   }
   for (std::size_t link = 0; link < poses.size(); ++link) {
     const std::vector<double> rows = *robot.jacobian(state, link);
     if (robot.links()[link].shapes.empty() || std::ranges::all_of(rows, [](double x) { return x == 0; })) continue;
-    for (const Obstacle& obstacle : checker.obstacles()) {
-      least = std::min(least, -closest_points(shape_of(link), poses[link], obstacle.shape, obstacle.pose).depth);
-    }
+    for (const Obstacle& obstacle : checker.obstacles()) measure(link, obstacle.shape, obstacle.pose);
   }
   return least;
 }

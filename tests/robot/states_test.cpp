@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "impinge/query/ray.h"
 #include "impinge/world/world.h"
 #include "robot/robots.h"
 #include "support/executors.h"
@@ -15,10 +16,15 @@ TEST(RobotStates, VerdictsAndDistancesAgreeWithEveryPairMeasured) {
     for (int i = 0; i < 6; ++i) {
       SCOPED_TRACE(100 * trial + i);
       const std::vector<double> state = some_state(random, checker.robot());
-      const double expected = brute_distance(checker, state);
+      bool is_of_cloud = false;
+      const double expected = brute_distance(checker, state, is_of_cloud);
       const StateDistance found = *checker.distance(state);
       ++seen[expected > 0 ? 1 : 0];
-      ASSERT_NEAR(found.distance, expected, expected > 0 ? 1e-9 : 1e-5);
+      if (is_of_cloud) {
+        ASSERT_TRUE(found.distance < 0 && found.distance >= expected - 1e-5) << found.distance << " " << expected;
+      } else {
+        ASSERT_NEAR(found.distance, expected, expected > 0 ? 1e-9 : 1e-5);
+      }
       EXPECT_TRUE(found.lower <= found.distance && found.distance <= found.upper);
       EXPECT_LT(length(found.point_b - found.point_a - found.normal * found.distance), 1e-9);
       EXPECT_EQ(checker.check_state(state)->free, expected > 0);
@@ -72,6 +78,28 @@ TEST(RobotStates, SoDoThoseOfMeshesThatAreCaughtInEachOther) {
     judged += !checker.check_state(state)->free && expect_gradient(checker, state) ? 1 : 0;
   }
   EXPECT_GT(judged, 18);
+}
+
+TEST(RobotStates, ACloudIsAsNearAsItsNearestOrDeepestPoint) {
+  Random random(9);
+  std::vector<Vec3> points(1500);
+  for (Vec3& point : points) point = multiply(random.point(0.6), {1, 1, 0.01});
+  const Pose place = random.pose(0.1);
+  for (const Shape& shape : {Shape(*Mesh::create(torus_triangles(0.2, 0.08, 9, 5))), Shape(Cylinder{0.1, 0.2})}) {
+    const Pose in_link = random.pose(0.1);
+    const Robot robot = *Robot::create({.links = {{"link", {{shape, in_link}}}}, .base = RobotJointType::floating});
+    const RobotChecker checker = *RobotChecker::create(robot, {{"cloud", *PointCloud::create(points, 0.01), place}});
+    for (int trial = 0; trial < 30; ++trial) {
+      const std::vector<double> state = some_state(random, robot);
+      const Pose pose = (*robot.link_poses(state))[0] * in_link;
+      double least = Aabb::unbounded;
+      for (const Vec3& point : points)
+        least = std::min(least, closest_point(to_world(place, point), shape, pose)->distance - 0.01);
+      EXPECT_NEAR(checker.distance(state)->distance, least, 1e-9);
+      EXPECT_EQ(checker.check_state(state, 0.02)->free, least > 0.02);
+      expect_gradient(checker, state);
+    }
+  }
 }
 
 TEST(RobotStates, BatchesGiveTheSameBitsOnAnyThreads) {

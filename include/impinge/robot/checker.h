@@ -57,8 +57,8 @@ struct StateCheck {
 
 /// The nearest pair of a state, or the one that overlaps most deeply. Points and directions are in the world.
 struct StateDistance {
-  /// In metres. In overlap it is minus the shortest translation that parts the two. Infinite if no pair is within the
-  /// cutoff.
+  /// In metres. In overlap it is minus the shortest translation that parts the two. Each point of a cloud
+  /// counts by itself: the signed distance of its centre, less the radius. Infinite if no pair is within the cutoff.
   double distance = Aabb::unbounded;
   double lower = Aabb::unbounded;  ///< the pair's true distance is proven to lie between these
   double upper = Aabb::unbounded;  ///< see `lower`
