@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "impinge/dynamics/jacobian.h"
 #include "impinge/world/drawing.h"
 #include "jointed_worlds.h"
 
@@ -79,6 +80,9 @@ TEST(Controls, ALockedAxisBearsALoadAndBouncesABall) {
   }
   EXPECT_NEAR(highest, 1.2, 0.05);
   EXPECT_EQ(position_of(world, tray).z, 0);
+  std::vector<double> only_x(36);
+  only_x[0] = 1;
+  EXPECT_EQ(*inverse_mass_matrix(world, {&tray, 1}), only_x);
   EXPECT_NEAR(position_of(world, crate).z, 0.6, 3e-3);
 }
 

@@ -70,6 +70,27 @@ async function carsCollide() {
   await shop.open("run.html", follow, { fragment: "#step=89" });
 }
 
+async function aJointIsDrawnUntilItBreaks() {
+  const rope = { name: "rope", type: "distance", b: "lamp", anchor: [0, 0, 0.5], anchor_b: [0, 0, 0], limits: [0, 1] };
+  simulate({ bodies: [{ name: "lamp", shape: ball }], joints: [{ ...rope, break_force: 1 }] }, 25);
+  await shop.open("run.html", async (page) => {
+    const picture = async () => {
+      await settled(page);
+      return page.locator(".stage").screenshot({ style: ".overlay { display: none }" });
+    };
+    const isDrawn = async () => {
+      const shown = await picture();
+      await page.keyboard.press("j");
+      const hidden = await picture();
+      await page.keyboard.press("j");
+      return !shown.equals(hidden);
+    };
+    assert.ok(await isDrawn());
+    await page.keyboard.press("End");
+    assert.ok(!(await isDrawn()));
+  });
+}
+
 async function theControlsWorkOnAPhone() {
   const use = async (page) => {
     const slider = page.getByLabel("Time");
@@ -105,6 +126,7 @@ test("the playback page", async (t) => {
   try {
     await t.test("every shape falls, with its contacts marked", everyShapeFalls);
     await t.test("the camera keeps up with cars", carsCollide);
+    await t.test("a joint is drawn until it breaks", aJointIsDrawnUntilItBreaks);
     await t.test("a robot plays its path and stops at the touch", aRobotStopsAtItsTouch);
     await t.test("on a phone, Space plays and the address follows", theControlsWorkOnAPhone);
   } finally {

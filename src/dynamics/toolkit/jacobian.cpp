@@ -4,7 +4,7 @@
 #include <string>
 
 #include "shape/checks.h"
-#include "world/world_data.h"
+#include "world/bodies/locks.h"
 
 namespace impinge {
 
@@ -90,13 +90,12 @@ Result<std::vector<double>> inverse_mass_matrix(const World& world, std::span<co
   std::vector<double> matrix(size * size);
   for (std::size_t k = 0; k < bodies.size(); ++k) {
     if (!world.contains(bodies[k])) return unknown_body(bodies[k]);
-    const BodyMass& mass = world.data().masses[bodies[k].index];
-    const Mat3 rotation = to_matrix(world.data().poses[bodies[k].index].rotation);
-    const Mat3 inverse_inertia = rotation * mass.inverse_inertia * transposed(rotation);
-    for (std::size_t row = 0; row < 3; ++row) {
-      matrix[(6 * k + row) * size + 6 * k + row] = mass.inverse_mass;
-      for (std::size_t column = 0; column < 3; ++column) {
-        matrix[(6 * k + 3 + row) * size + 6 * k + 3 + column] = inverse_inertia[column][row];
+    for (std::size_t column = 0; column < 3; ++column) {
+      const Vec3 shift = velocity_from(world.data(), bodies[k].index, Mat3{}[column]);
+      const Vec3 turn = spin_from(world.data(), bodies[k].index, Mat3{}[column]);
+      for (std::size_t row = 0; row < 3; ++row) {
+        matrix[(6 * k + row) * size + 6 * k + column] = shift[row];
+        matrix[(6 * k + 3 + row) * size + 6 * k + 3 + column] = turn[row];
       }
     }
   }
