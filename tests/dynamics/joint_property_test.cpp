@@ -20,7 +20,7 @@ JointDef random_joint(Random& random, const World& world, BodyId a, BodyId b) {
   const Vec3 near = a == BodyId{} ? far + random.point(0.5) : position_of(world, a);
   JointDef def{static_cast<JointType>(random.integer(0, 5)), a, b, lerp(near, far, 0.5), random.direction()};
   if (chance()) def.break_force = random.uniform(200, 20000);
-  def.collide = chance() && chance();
+  def.collide = random.integer(0, 8) == 0;
   if (def.type == JointType::fixed) return def;
   if (def.type == JointType::distance) def.anchor_b = far;
   if (def.type == JointType::wheel) def.axis_b = perpendicular(def.axis) + def.axis * random.uniform(-0.2, 0.2);

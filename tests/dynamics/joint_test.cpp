@@ -235,6 +235,18 @@ TEST(Joints, PositionMotorsBringAHeavyArmThereWithNoOvershoot) {
   EXPECT_NEAR(world.joint_reading(joints[0])->position, 2, 1e-4);
 }
 
+TEST(Joints, APositionMotorFollowsAMovingGoalEvenly) {
+  World world;
+  const BodyId slide = add_box(world, {}, {0.1, 0.1, 0.1}, 1);
+  const JointId rail = join(world, {.type = slider, .b = slide});
+  for (int i = 1; i <= 30; ++i) {
+    ASSERT_TRUE(world.set_motor(rail, JointMotor{.position = 0.2 * i / 60, .max_force = 200}));
+    run(world, 1);
+    ASSERT_NEAR(world.joint_reading(rail)->position, 0.2 * i / 60, 1e-9);
+    ASSERT_NEAR(world.joint_reading(rail)->speed, 0.2, 1e-6);
+  }
+}
+
 TEST(Joints, ASlowMotorNeverSleeps) {
   World world;
   const BodyId hand = add_box(world, {0.1, 0, 0}, {0.1, 0.01, 0.01});

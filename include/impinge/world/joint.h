@@ -18,8 +18,12 @@ struct JointId {
   std::uint32_t index = none;    ///< small, and unique among the living joints
   std::uint32_t generation = 0;  ///< tells apart the joints that have had this index
 
+  /// Equal in every field.
+  friend constexpr bool operator==(const JointId&, const JointId&) = default;
   /// By index, and then by generation.
-  friend constexpr auto operator<=>(const JointId&, const JointId&) = default;
+  friend constexpr std::strong_ordering operator<=>(const JointId& a, const JointId& b) {
+    return a.index != b.index ? a.index <=> b.index : a.generation <=> b.generation;
+  }
 };
 
 /// What a joint leaves free. Its position is the first thing named, in radians or metres.

@@ -121,7 +121,7 @@ struct JointContext {
   double substep = 0;
   double dt = 0;
   double max_push_speed = 0;
-  std::uint32_t substeps_done = 0, substeps = 0;
+  std::uint32_t substeps_done = 0, substeps = 1;
 };
 
 /// How much work a batch gets.

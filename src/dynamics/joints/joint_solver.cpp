@@ -28,9 +28,6 @@ bool has_work(const JointBatch& batch, JointPass pass, const JointContext& conte
   return pass != JointPass::relax || batch.care != Care::calm || done + 1 == context.substeps;
 }
 
-template <typename Whole>
-constexpr std::size_t numbers_in = sizeof(Whole) / sizeof(double);
-
 }  // namespace
 
 std::span<const Articulation> JointSolver::begin(WorldData& world, std::span<const Constraint> joints) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
-#include <cstring>
 #include <span>
 
 #include "dynamics/joints/joint_batch.h"
@@ -11,6 +11,9 @@
 // From the world into one lane of a batch.
 
 namespace impinge::detail {
+
+template <typename Numbers>
+inline constexpr std::size_t numbers_in = sizeof(Numbers) / 8;
 
 /// One lane of an array of `Whole`, whose every number is a vector.
 template <typename Whole>
@@ -21,21 +24,18 @@ struct LaneOf {
   /// `Part` is a base of `Whole`, and so comes first in it.
   template <typename Part>
   void put(std::size_t index, const Part& part) const {
-    double held[sizeof(Part) / sizeof(double)];
-    std::memcpy(held, &part, sizeof(Part));
-    for (std::size_t i = 0; i < std::size(held); ++i) first_of(index)[i * width] = held[i];
+    const auto held = std::bit_cast<std::array<double, numbers_in<Part>>>(part);
+    for (std::size_t i = 0; i < held.size(); ++i) first_of(index)[i * width] = held[i];
   }
 
   template <typename Part>
   Part get(std::size_t index) const {
-    std::array<double, sizeof(Part) / sizeof(double)> held;
+    std::array<double, numbers_in<Part>> held;
     for (std::size_t i = 0; i < held.size(); ++i) held[i] = first_of(index)[i * width];
     return std::bit_cast<Part>(held);
   }
 
-  double* first_of(std::size_t index) const {
-    return numbers + index * (sizeof(Whole) / sizeof(double)) * width + lane;
-  }
+  double* first_of(std::size_t index) const { return numbers + index * numbers_in<Whole> * width + lane; }
 };
 
 struct BatchLane {

@@ -54,10 +54,12 @@ HWY_INLINE void set_bounds(const Linkage& linkage, RowKind kind, JointRow& row) 
   row.high = hn::Neg(pick(is_positive(above), smaller(above * recovery, most_recovery(linkage, kind)), above));
 }
 
-/// A position motor goes no faster than it can brake from with half its force.
+/// A position motor would arrive as the step ends, so it follows a moving goal evenly. It goes no faster than it can
+/// brake from with half its force.
 HWY_INLINE Real motor_speed(const Linkage& linkage, const JointRow& row) {
   const Real way = hn::Abs(row.goal - row.position);
-  const Real direct = way * splat(1 / std::max(linkage.context.dt / 2, linkage.h));
+  const std::uint32_t substeps_left = linkage.context.substeps - linkage.context.substeps_done;
+  const Real direct = way * splat(1 / (substeps_left * linkage.h));
   const Real speed = smaller(smaller(direct, hn::Sqrt(row.braking * way)), row.speed);
   return pick(is_positive(row.braking), negated_if(row.goal < row.position, speed), row.speed);
 }
