@@ -64,10 +64,10 @@ bool is_built_in(const Party& piece, const Party& host) {
 
 /// A joiner's frame, pane or bead in the architect's window or door. A post that stands in the glass is none of these.
 bool is_joinery(const Party& piece, const Party& filler, const Measurement& measured) {
-  constexpr double most_lap = 0.15;
+  constexpr double most_joint = 0.15;
   if (piece.role.is_host || piece.role.is_furniture || piece.role.is_filler) return false;
   const Aabb own = box_along(piece, filler);
-  const Aabb outline = inflated(filler.study.axes().box, most_lap);
+  const Aabb outline = inflated(filler.study.axes().box, most_joint);
   if (outline.contains(own) && (is_flat(piece) || measured.depth_upper <= drawing_slack)) return true;
   return outline.contains(own.centre()) && is_share_of(measured.overlap.volume, 0.4, piece.element.mesh);
 }
