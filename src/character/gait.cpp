@@ -143,15 +143,15 @@ Stance walk(Surroundings& around, const Stance& start, const Vec3& move, Stops& 
   if (walls.empty() || build.step_height == 0 || !std::all_of(walls.begin(), walls.end(), may_climb)) return best;
 
   // The full lift may bring the head against a lintel, where a smaller one would do.
-  const auto progress = [&](const Stance& stance) {
-    return dot(stance.feet - start.feet, move) / length_squared(move);
+  const auto shortfall = [&](const Stance& stance) {
+    return length(level_part(stance.feet - start.feet) - move) / length(move);
   };
   for (const double share : {1.0, 0.5, 0.25, 0.125}) {
     constexpr double least_gain = 1e-3;
-    if (progress(best) > 1 - least_gain) break;
+    if (shortfall(best) < least_gain) break;
     stops.clear();
     const std::optional<Stance> stepped = step_over(around, start, move, share * build.step_height + build.skin, stops);
-    if (!keeps_to_ground(stepped) || progress(*stepped) < progress(best) + least_gain) continue;
+    if (!keeps_to_ground(stepped) || shortfall(*stepped) > shortfall(best) - least_gain) continue;
     best = *stepped;
     keep_walls(stops);
   }

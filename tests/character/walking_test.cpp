@@ -92,6 +92,12 @@ TEST_P(Walking, ItClimbsASlopeUpToItsLimitAndSlidesOffOneBeyond) {
   }
 }
 
+TEST_P(Walking, AKerbAtAGlancingAngleDoesNotTurnIt) {
+  start({ground_slab, block({-9, 0.3, 0}, {30, 9, 0.2})});
+  EXPECT_EQ(run(120, {.walk = {6, 0.1, 0}}), 0);
+  EXPECT_NEAR(hero.position.y, 0.2, 1e-3);
+}
+
 TEST_P(Walking, APlinthDoesNotSpoilAStep) {
   for (const double ledge : {0.02, 0.05, 0.1}) {
     start({ground_slab, block({0.4, -2, 0}, {3, 2, 0.14}), block({0.4 + ledge, -2, 0}, {3, 2, 0.34})});
