@@ -17,6 +17,7 @@ Each sub-folder lists its rows in rows.json, an array of objects with these keys
     two_threads      optional: the speed-up, by the clock, that a second thread must give
     ten_times        optional: true to compare our time and memory with those at a tenth of the size
     peak_mb          optional: the most memory that our side may use
+    beside           optional: a command that runs once, and whose "notes" are further figures of ours
 
 A command is given `WORKLOAD [--smoke] [--threads N] [--size FACTOR] [--models DIR]`, and its last line of output is
 

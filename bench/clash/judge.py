@@ -2,6 +2,9 @@
 
 A hard clash of ours comes with a point. Where both meshes are closed, that point must be inside both, or the clash is
 wrong. If it is inside and well clear of both surfaces, the overlap is certain, and the peer is wrong not to list it.
+
+A pair that only the peer lists is searched for a point of one mesh that is well inside the other. If there is one, we
+missed a clash. Each test allows 1.5 mm, by which the two sides' meshes of a curve may differ.
 """
 
 from pathlib import Path
@@ -16,6 +19,7 @@ Triangles = NDArray[np.float64]  # by triangle, corner and axis
 
 # The peer's meshes of curves may be this far from ours.
 MESHING_ERROR = 0.0015
+WITNESSES_OF_A_MESH = 40
 
 
 def dots(a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -51,23 +55,50 @@ def depth_inside(triangles: Triangles, point: list[float]) -> float | None:
     return distance(around) * (1 if round(winding) else -1)
 
 
+def proven_depth(first: Triangles, second: Triangles) -> float:
+    """How far a corner, an edge's middle or a face's middle of either is inside the other. The overlap is as deep."""
+    deepest = 0.0
+    for own, other in ((first, second), (second, first)):
+        middles = (own + np.roll(own, 1, axis=1)) / 2
+        points = np.unique(np.concatenate([own.reshape(-1, 3), middles.reshape(-1, 3), own.mean(axis=1)]), axis=0)
+        room = np.minimum(points - other.min(axis=(0, 1)), other.max(axis=(0, 1)) - points).min(axis=1)
+        points = points[room > TOLERANCE]
+        for point in points[:: max(1, len(points) // WITNESSES_OF_A_MESH)]:
+            deepest = max(deepest, depth_inside(other, point.tolist()) or 0)
+    return deepest
+
+
 def judge(ours: list[dict[str, Any]], theirs: set[frozenset[Key]], meshes: dict[Key, Triangles]) -> dict[str, object]:
     listed: set[frozenset[Key]] = set()
-    checked = wrong = certain = missed = 0
+    checked = wrong = certain = 0
+    farthest_outside = 0.0
+    their_misses: list[float] = []
     for clash in ours:
         pair = frozenset((Path(clash[side]["file"]).name, clash[side]["id"]) for side in "ab")
-        listed.add(pair)
         if clash["status"] != "hard" or len(pair) < 2 or not pair <= meshes.keys():
             continue
+        listed.add(pair)
         first, second = (depth_inside(meshes[key], clash["point"]) for key in pair)
         if first is None or second is None:
             continue
         checked += 1
         # An enclosed service's point is in that service, and in the other one's bore.
-        inside = [depth >= -MESHING_ERROR for depth in (first, second)]
-        wrong += sum(inside) != (1 if clash["relation"] == "enclosed" else 2)
+        is_enclosed = clash["relation"] == "enclosed"
+        wrong += sum(depth >= -MESHING_ERROR for depth in (first, second)) != (1 if is_enclosed else 2)
+        farthest_outside = max(farthest_outside, -(max if is_enclosed else min)(first, second))
         if min(first, second) > TOLERANCE:
             certain += 1
-            missed += pair not in theirs
-    notes = {"clashes": len(theirs), "of which we list neither as a clash nor as touching": len(theirs - listed)}
-    return {"checked": certain, "wrong": missed, "notes": notes, "other_side": {"checked": checked, "wrong": wrong}}
+            if pair not in theirs:
+                their_misses.append(min(first, second))
+    depths = [proven_depth(*(meshes[key] for key in pair)) for pair in theirs - listed if len(pair) == 2]
+    our_misses = sum(depth > TOLERANCE + MESHING_ERROR for depth in depths)
+    notes = {
+        "clashes": len(theirs),
+        "its deepest miss, at least (mm)": 1000 * max(their_misses, default=0),
+        "clashes that we do not list": len(depths),
+        "of which we missed": our_misses,
+        "the deepest of those, at least (mm)": 1000 * max(depths, default=0),
+        "our point farthest outside its meshes (mm)": 1000 * farthest_outside,
+    }
+    other_side = {"checked": checked + len(depths), "wrong": wrong + our_misses}
+    return {"checked": certain, "wrong": len(their_misses), "notes": notes, "other_side": other_side}

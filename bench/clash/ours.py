@@ -1,29 +1,25 @@
 """Times the whole program, from files to JSON. The other side checks its answers."""
 
 import json
-import resource
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-from clash_job import job_from_arguments
+from clash_job import cpu_seconds_of_children, job_from_arguments
 
 RUNS = 5
 
 
-def cpu_seconds_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def main() -> None:
-    job = job_from_arguments()
     seconds: list[float] = []
     wall_seconds: list[float] = []
     with tempfile.TemporaryDirectory() as folder:
+        job = job_from_arguments(Path(folder))
         output = Path(folder, "report.json")
         for _ in range(1 if job.smoke else RUNS):
+            # A report that is already there would be read for its decisions.
+            output.unlink(missing_ok=True)
             cpu, wall = cpu_seconds_of_children(), time.perf_counter()
             subprocess.run(job.impinge_command(output), capture_output=True, check=True)
             seconds.append(cpu_seconds_of_children() - cpu)

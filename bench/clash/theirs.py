@@ -63,11 +63,11 @@ def triangles_of(shape: Any) -> Triangles:
 
 
 def main() -> None:
-    job = job_from_arguments()
     with tempfile.TemporaryDirectory() as folder:
+        job = job_from_arguments(Path(folder))
         output = Path(folder, "report.json")
         pairs, meshes, seconds = run_peer(job, output)
-        subprocess.run(job.impinge_command(output, "--touch"), capture_output=True, check=True)
+        subprocess.run(job.impinge_command(output), capture_output=True, check=True)
         verdicts = judge(json.loads(output.read_text())["clashes"], pairs, meshes)
     print(json.dumps({"seconds": seconds} | verdicts))
 

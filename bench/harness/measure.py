@@ -3,7 +3,7 @@
 import json
 import os
 import subprocess
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from .rows import BenchError, Places, Row
 
@@ -30,6 +30,7 @@ class Outcome:
     two_threads: float | None = None
     ten_times_time: float | None = None
     ten_times_memory: float | None = None
+    beside: dict[str, float | None] = field(default_factory=dict)
 
     @property
     def ratio(self) -> float:
@@ -48,6 +49,7 @@ class Outcome:
             "two_threads": self.two_threads,
             "ten_times_time": self.ten_times_time,
             "ten_times_memory": self.ten_times_memory,
+            "beside": self.beside or None,
         }
         for side, run in (("ours", self.ours), ("peer", self.theirs)):
             own = {"checked": run.checked, "wrong": run.wrong, "peak_mb": run.peak_mb, "notes": run.notes}
@@ -125,4 +127,6 @@ def measure(row: Row, places: Places, smoke: bool, runs: int | None, scaling: bo
         tenth = best(timed["a tenth"])
         outcome.ten_times_time = ours.seconds / tenth.seconds
         outcome.ten_times_memory = ours.peak_mb / tenth.peak_mb
+    if scaling and row.beside and not smoke:
+        outcome.beside = run(row.beside).notes
     return outcome

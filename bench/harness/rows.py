@@ -33,6 +33,7 @@ class Row:
     two_threads: float | None = None
     ten_times: bool = False
     peak_mb: float | None = None
+    beside: list[str] | None = None
 
     def targets(self) -> list[str]:
         return [word.removeprefix("{bin}/") for word in self.ours + self.theirs if word.startswith("{bin}/")]

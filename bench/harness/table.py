@@ -44,6 +44,7 @@ def describe(outcome: Outcome) -> str:
         details.append(
             f"peak memory: {ours.peak_mb:.0f} MB, limit {row.peak_mb}: {verdict(ours.peak_mb < row.peak_mb)}"
         )
+    details += [f"{name}: {value:.3g}" for name, value in outcome.beside.items()]
     times = duration(ours.seconds), duration(theirs.seconds)
     result = "WRONG ANSWERS" if ours.wrong else verdict(outcome.ratio >= row.target)
     line = COLUMNS.format(row.workload, row.peer, *times, f"{outcome.ratio:.2f}x", f"{row.target}x", result)
