@@ -77,6 +77,21 @@ TEST(AHeap, IsRefusedButACrowdOnOneSlabIsNot) {
   EXPECT_EQ(checked(make_model(crowd)).clashes.size(), 1200U);
 }
 
+TEST(DeepCurvedOverlaps, GetTheSameDepthFromTheOctreeAsWithout) {
+  Random random(8);
+  const Mesh ring = *Mesh::create(torus_triangles(0.5, 0.15, 16, 8));
+  for (int i = 0; i < 4; ++i) {
+    const Pose pose{random.point(0.25), random.rotation()};
+    // So large a budget never brings in the octree, and the smaller does almost at once.
+    const std::optional<Measurement> plain = measure(ring, {}, ring, pose, 1e-6, {.budget = std::uint64_t{1} << 50});
+    const std::optional<Measurement> boxed = measure(ring, {}, ring, pose, 1e-6, {.budget = 30'000'000});
+    if (!plain || !boxed) FAIL() << i;
+    EXPECT_LE(boxed->depth_lower, plain->depth_upper) << i;
+    EXPECT_NEAR(boxed->depth_upper, plain->depth_upper, 1e-4) << i;
+    EXPECT_NEAR(boxed->depth_lower, plain->depth_lower, 1e-4) << i;
+  }
+}
+
 TEST(OneLongPair, HearsOfAStopAsItGoes) {
   struct Impatient : Executor {
     bool stop_requested() const override { return ++asked > patience; }

@@ -15,6 +15,12 @@ namespace {
 /// Sliding finds a free move, whose length rules out most nodes. Nearly every search ends before this many visits.
 constexpr std::size_t first_slide = 16;
 
+/// The plain search has this part of the budget before the octree gets its turn.
+constexpr std::uint64_t plain_share_of_budget = 32;
+
+/// A box is left to the plain search once its side is this part of its distance.
+constexpr double smallest_box_share = 6;
+
 /// A cube that holds the shortest move which parts the two solids' boxes.
 Aabb moves_to_search(const SolidPair& pair) {
   const Aabb& a = pair.a().bounds();
@@ -33,7 +39,7 @@ Plane shrunk_facet(const CellPair& blocker, std::uint32_t facet) {
 DepthSearch::DepthSearch(SolidPair& pair, double goal, std::uint64_t budget)
     : pair_(pair), goal_(goal), budget_(budget), cutter_(pair.rounding(), 0), next_slide_(first_slide) {
   if (const CellPair* blocker = pair_.deepest({})) {
-    nodes_.push_back({box_cell(moves_to_search(pair))});
+    nodes_.push_back({box_cell(moves_to_search(pair)), {}, true});
     block(0, *blocker);
   } else {
     upper_ = 0;
@@ -46,15 +52,57 @@ void DepthSearch::run(double enough) {
     lower_ = std::max(lower_,
                       queue_.empty() ? upper_ - pair_.floor() - pair_.slack() : std::min(queue_.top().bound, upper_));
     finished_ = queue_.empty() || lower_ >= upper_ - goal_;
-    if (finished_ || lower() > enough || pair_.work() > budget_) return;
-    const std::uint32_t index = queue_.top().node;
+    if (finished_ || lower() > enough || !has_budget()) return;
+    // The queue may just have changed.
+    if (queue_.empty()) continue;
+    const auto [bound, index, is_box] = queue_.top();
     queue_.pop();
-    if (nodes_[index].blocker == nullptr) {
+    if (is_box) {
+      sift(Aabb(boxes_[index]));
+    } else if (nodes_[index].blocker == nullptr) {
       visit(index);
     } else {
       split_off(index);
     }
   }
+}
+
+bool DepthSearch::has_budget() {
+  const std::uint64_t plain_share = budget_ / plain_share_of_budget;
+  const std::uint64_t work = pair_.work();
+  if (stage_ == Stage::plain && work > plain_share && work <= budget_ && visits_ > first_slide &&
+      std::isfinite(upper_)) {
+    // Its first slides have given it a bound to search within.
+    stage_ = Stage::boxes;
+    queue_.swap(waiting_);
+    add_box(inflated({{}, {}}, upper_ * 1.01));
+  } else if (stage_ == Stage::boxes && work - plain_share > budget_) {
+    stage_ = Stage::plain_again;
+    queue_.swap(waiting_);
+  }
+  return work / (stage_ == Stage::plain ? 1 : 2) <= budget_;
+}
+
+void DepthSearch::add_box(const Aabb& box) {
+  const double nearest = length(max(box.min, min(box.max, Vec3{})));
+  if (nearest >= upper_ || length(max(abs(box.min), abs(box.max))) < lower_) return;
+  queue_.push({nearest - 3 * pair_.rounding(), static_cast<std::uint32_t>(boxes_.size()), true});
+  boxes_.push_back(box);
+}
+
+void DepthSearch::sift(const Aabb& box) {
+  if (pair_.blocking_all(box) != nullptr) return;
+  const Vec3 centre = box.centre();
+  if (box.size().x > std::max(length(centre) / smallest_box_share, goal_ + pair_.floor())) {
+    for (const Vec3& corner : box_cell(box).vertices) add_box({min(corner, centre), max(corner, centre)});
+    return;
+  }
+  Node leaf{.moves = box_cell(box), .is_root = true};
+  planes_.clear();
+  for (const Plane& face : leaf.moves.faces) planes_.push_back(face.flipped());
+  leaf.nearest = nearest_in_front(planes_, pair_.rounding(), Aabb::unbounded).value_or(NearestPoint{});
+  queue_.push({length(leaf.nearest.point) - 3 * pair_.rounding(), static_cast<std::uint32_t>(nodes_.size())});
+  nodes_.push_back(std::move(leaf));
 }
 
 double DepthSearch::lower() const {
@@ -129,7 +177,7 @@ void DepthSearch::split_off(std::uint32_t index) {
 
 void DepthSearch::gather_exits(const Node& node) {
   planes_.clear();
-  for (const Node* child = &node; child != nodes_.data(); child = &nodes_[child->parent]) {
+  for (const Node* child = &node; !child->is_root; child = &nodes_[child->parent]) {
     const CellPair& blocker = *nodes_[child->parent].blocker;
     const Plane& exit = blocker.facets[child->facet];
     // Twice the rounding keeps the point clear of the blocker, and out of a sibling with the same facet.
@@ -142,7 +190,9 @@ void DepthSearch::accept(std::uint32_t index) {
   // No other move is nearer, or this node would not have had its turn.
   lower_ = std::max(lower_, length(node.nearest.point) - 3 * pair_.rounding());
   finished_ = true;
-  offer(node.nearest.point, nodes_[node.parent].blocker, index);
+  if (!node.is_root) return offer(node.nearest.point, nodes_[node.parent].blocker, index);
+  // A box's side is no blocker's facet, so what touches is found from just short of it.
+  slide(normalized(node.nearest.point), std::max(0.0, lower_ - pair_.floor()));
 }
 
 void DepthSearch::slide(const Vec3& direction, double from) {
@@ -174,7 +224,7 @@ ProvenDepth DepthSearch::result() {
   if (touching_ == nullptr) return {};
   IMPINGE_ASSERT(depth_within(touching_->facets, separation_) <= touching_->floor + pair_.rounding());
   std::vector<MoveLimit> limits;
-  for (std::uint32_t child = accepted_; child != 0; child = nodes_[child].parent) {
+  for (std::uint32_t child = accepted_; !nodes_[child].is_root; child = nodes_[child].parent) {
     const CellPair* blocker = nodes_[nodes_[child].parent].blocker;
     limits.push_back({blocker->facets[nodes_[child].facet], blocker->floor - 2 * pair_.rounding(), blocker});
   }

@@ -21,13 +21,15 @@ struct ProvenDepth {
 };
 
 /// The shortest move of A that clears B. The moves that make one pair of cells overlap form a convex polytope, and the
-/// search finds the point nearest zero that is outside them all, best first.
+/// search finds the point nearest zero that is outside them all, best first. Deep in curved solids its sets of moves
+/// splinter, so a long search starts again from an octree of moves, and drops each box that one polytope holds.
 class DepthSearch {
  public:
   /// About a second of work.
   static constexpr std::uint64_t default_budget = 400'000'000;
 
-  /// It stops once the bounds are within `goal` of each other, or `pair` has done `budget` work.
+  /// It stops once the bounds are within `goal` of each other, or `pair` has done `budget` work, and as much
+  /// again on the octree.
   explicit DepthSearch(SolidPair& pair, double goal = 0, std::uint64_t budget = default_budget);
 
   /// Searches until it stops or the depth is known to exceed `enough`. It can be called again with more.
@@ -49,8 +51,9 @@ class DepthSearch {
   struct Node {
     Cell moves;  ///< those that are not yet split off
     NearestPoint nearest;
-    std::uint32_t parent = 0;  ///< the root is node 0
-    std::uint32_t facet = 0;   ///< of the parent's blocker; this node is outside it
+    bool is_root = false;  ///< node 0, or a box that is too small to halve
+    std::uint32_t parent = 0;
+    std::uint32_t facet = 0;  ///< of the parent's blocker; this node is outside it
     const CellPair* blocker = nullptr;
     std::uint32_t next_exit = 0;
     std::uint32_t end_of_exits = 0;
@@ -66,10 +69,14 @@ class DepthSearch {
   struct Turn {
     double bound;
     std::uint32_t node;
+    bool is_box = false;  ///< `node` is then its place in `boxes_`
 
     bool operator<(const Turn& other) const { return std::tie(other.bound, node) < std::tie(bound, other.node); }
   };
 
+  bool has_budget();
+  void add_box(const Aabb& box);
+  void sift(const Aabb& box);
   void visit(std::uint32_t index);
   void block(std::uint32_t index, const CellPair& blocker);
   void queue_next_exit(std::uint32_t index);
@@ -88,6 +95,9 @@ class DepthSearch {
   std::vector<Node> nodes_;
   std::vector<Exit> exits_;
   std::priority_queue<Turn> queue_;
+  std::priority_queue<Turn> waiting_;  ///< that of the plain search, while boxes have their turn
+  std::vector<Aabb> boxes_;
+  enum class Stage { plain, boxes, plain_again } stage_ = Stage::plain;
   std::vector<Plane> planes_;
   std::size_t visits_ = 0;
   std::size_t next_slide_;

@@ -171,9 +171,9 @@ bool SolidPair::scan_cells(Probe& probe, const CellId& first_a, const CellId& fi
                             visit_cells);
 }
 
-void SolidPair::scan(const Vec3& move, FunctionRef<double(CellPair&, double)> visit, bool is_strict) {
+void SolidPair::scan(const Vec3& move, FunctionRef<double(CellPair&, double)> visit, bool is_strict, double at_least) {
   if (a_.members().empty() || b_.members().empty()) return;
-  Probe probe{{b_in_a_.position - move, b_in_a_.rotation}, 0, visit, is_strict};
+  Probe probe{{b_in_a_.position - move, b_in_a_.rotation}, at_least, visit, is_strict};
   for_each_candidate(
       cells_a_->tree(), cells_a_->bounds(), cells_b_->tree(), cells_b_->bounds(), probe.b_in_moved_a,
       [&](std::uint32_t block_a, std::uint32_t block_b) { return scan_blocks(probe, block_a, block_b); });
@@ -199,6 +199,36 @@ const CellPair* SolidPair::deepest(const Vec3& move) {
     return most;
   });
   return found;
+}
+
+const CellPair* SolidPair::blocking_all(const Aabb& moves) {
+  constexpr std::size_t most_recent = 200;
+  const Vec3 centre = moves.centre();
+  const Vec3 half = moves.size() / 2;
+  const auto blocks = [&](const CellPair* pair) {
+    const auto is_beyond = [&](const Plane& facet) {
+      return facet.height(centre) + dot(abs(facet.normal), half) < -pair->floor;
+    };
+    const auto open = std::find_if_not(pair->facets.begin(), pair->facets.end(), is_beyond);
+    add_work(2 * static_cast<std::uint64_t>(open - pair->facets.begin() + 1));
+    return open == pair->facets.end();
+  };
+  auto found = std::find_if(recent_.begin(), recent_.end(), blocks);
+  if (found == recent_.end()) {
+    CellPair* deepest = nullptr;
+    double most = min_coordinate(half);
+    const auto visit = [&](CellPair& pair, double enough) {
+      if (const double depth = depth_of(pair, centre, enough); depth > enough) deepest = &pair, most = depth;
+      return most > 2 * length(half) ? Aabb::unbounded : most;
+    };
+    scan(centre, visit, false, most);
+    if (deepest == nullptr) return nullptr;
+    // Even if it falls short, it will do for some of the parts of `moves`.
+    if (recent_.size() == most_recent) recent_.pop_back();
+    found = recent_.insert(recent_.end(), deepest);
+  }
+  std::rotate(recent_.begin(), found, found + 1);
+  return blocks(recent_.front()) ? recent_.front() : nullptr;
 }
 
 std::vector<CellPair*> SolidPair::unparted() {

@@ -40,6 +40,9 @@ class SolidPair {
   /// The pair of cells that overlaps most, with its facets, or null.
   const CellPair* deepest(const Vec3& move);
 
+  /// A pair of cells that overlaps after every move in `moves`, or null if no one pair does.
+  const CellPair* blocking_all(const Aabb& moves);
+
   /// Every pair that overlaps by more than rounding, whatever the floor, with its facets and in a fixed order. Where
   /// cells are off their mesh its triangles are tried as well, as flat cells whose numbers start at `first_triangle`.
   std::vector<const CellPair*> crossing(const Vec3& move);
@@ -81,7 +84,8 @@ class SolidPair {
 
   /// Visits the pairs that may overlap by more than some depth, with that depth. `visit` returns the depth that later
   /// pairs must exceed, and ends the scan with an unbounded one.
-  void scan(const Vec3& move, FunctionRef<double(CellPair&, double)> visit, bool is_strict = false);
+  void scan(const Vec3& move, FunctionRef<double(CellPair&, double)> visit, bool is_strict = false,
+            double at_least = 0);
   bool scan_blocks(Probe& probe, std::uint32_t block_a, std::uint32_t block_b);
   bool scan_cells(Probe& probe, const CellId& first_a, const CellId& first_b);
   bool boxes_overlap(const Probe& probe, const Aabb& box_a, const Aabb& box_b, double depth) const;
@@ -100,6 +104,7 @@ class SolidPair {
   double floor_ = 0;
   std::unordered_map<std::uint64_t, Cell> placed_b_;
   std::unordered_map<std::pair<std::uint64_t, std::uint64_t>, CellPair, KeyHash> pairs_;
+  std::vector<CellPair*> recent_;  ///< what `blocking_all` found, the latest first
   std::uint64_t work_ = 0;
   std::uint64_t next_beat_ = 0;
   std::optional<FunctionRef<void()>> heartbeat_;
