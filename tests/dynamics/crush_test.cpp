@@ -49,8 +49,8 @@ TEST(Crush, APressStallsOnAStackAndGoesOnOnceThatIsGone) {
   for (const double speed : {0.5, 30.0}) {
     World world;
     add_fixed(world);
-    std::vector<BodyId> stack;
-    for (int i = 0; i < 4; ++i) stack.push_back(*world.add({.pose = {{0, 0, i + 0.5}}, .shape = cube}));
+    std::array<BodyId, 4> stack;
+    for (int i = 0; i < 4; ++i) stack[i] = *world.add({.pose = {{0, 0, i + 0.5}}, .shape = cube});
     const BodyId press = add_press(world, 4.2, speed);
     run(world, 120);
     EXPECT_NEAR(position_of(world, press).z, 4, 0.025) << speed;
@@ -99,8 +99,8 @@ TEST(Crush, APloughIsNotHeldByWhatCanGiveWay) {
 BodyId add_wall(World& world, int length, int courses) {
   for (int i = 0; i < length * courses; ++i) {
     const int course = i / length;
-    EXPECT_TRUE(
-        world.add({.pose = {{(i % length - length / 2) * 1.05 + course % 2 * 0.3, 0, course + 0.5}}, .shape = cube}));
+    const int place = i % length - length / 2;
+    EXPECT_TRUE(world.add({.pose = {{place * 1.05 + course % 2 * 0.3, 0, course + 0.5}}, .shape = cube}));
   }
   return world.bodies()[1 + length * (courses - 1) + length / 2];
 }

@@ -40,9 +40,9 @@ void Burdens::add(const WorldData& world, const Constraint& contact, const Vec3&
 void Burdens::weigh(FunctionRef<void(std::uint32_t, double)> visit) {
   std::ranges::sort(supports_, {}, [](const Support& support) { return std::tie(support.height, support.order); });
   for (const Support& support : supports_) burdens_[support.upper].stiffness += support.stiffness;
-  for (auto support = supports_.rbegin(); support != supports_.rend(); ++support) {
-    const Burden& upper = burdens_[support->upper];
-    burdens_[support->lower].mass += upper.mass * support->stiffness / upper.stiffness;
+  for (std::size_t i = supports_.size(); i-- > 0;) {
+    const Burden& upper = burdens_[supports_[i].upper];
+    burdens_[supports_[i].lower].mass += upper.mass * supports_[i].stiffness / upper.stiffness;
   }
   for (const Support& support : supports_) {
     Burden& upper = burdens_[support.upper];
