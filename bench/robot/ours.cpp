@@ -1,5 +1,5 @@
 // bench_robot PREFIX WORKLOAD: the Panda of example-robot-data, from that conda prefix, at a table and a shelf.
-// Before its figures it prints the input and its answers, which theirs.py reads.
+// Before its figures it prints the input and its answers, which time_pinocchio.py reads.
 
 #include <cstdio>
 

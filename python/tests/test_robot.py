@@ -26,7 +26,9 @@ def test_kinematics_keep_the_leading_shape() -> None:
     assert (robot.variables, robot.shapeless_links) == (["turn", "reach"], ["base", "bar"])
     np.testing.assert_array_equal(robot.limits, [[-np.inf, 0], [np.inf, 0.5]])
     np.testing.assert_allclose(robot.link_poses([math.pi / 2, 0.5])[2, :3], (0, 1.5, 2), atol=1e-15)
-    np.testing.assert_allclose(robot.jacobian([0, 0.5], "tip", (1, 0, 0)).T, [[0, 2.5, 0, 0, 0, 1], [1, 0, 0, 0, 0, 0]])
+    np.testing.assert_allclose(
+        robot.jacobian([0, 0.5], "tip", (1, 0, 0)).T, [[0, 2.5, 0, 0, 0, 1], [1.0, 0, 0, 0, 0, 0]]
+    )
     assert robot.link_poses(np.zeros((4, 5, 2))).shape == (4, 5, 3, 7)
     assert robot.jacobian(np.zeros((0, 2)), "tip").shape == (0, 6, 2)
     assert pointer(base="planar").variables[:3] == ["base/x", "base/y", "base/yaw"]
@@ -43,7 +45,7 @@ def test_states_agree_with_a_closed_form() -> None:
     np.testing.assert_array_equal(checker.is_free(states, 0.05), apart > 0.25)
     assert (found.a[3, 4], found.b[3, 4]) == ("tip", "post")
     far = checker.distances([0, 0], cutoff=0.1)
-    assert (far.distance, far.a) == (math.inf, None)
+    assert [far.distance, far.a] == [math.inf, None]
     assert checker.is_free([0, 0]) and not checker.is_free([math.pi / 2, 0])
 
 
@@ -56,7 +58,7 @@ def test_motions_broadcast_and_paths_are_reported(tmp_path: Path) -> None:
     with pytest.raises(ValueError, match="use its `free`"):
         bool(found)
 
-    path = [[0, 0], [0, 0.4], [3, 0.4], [1, 0]]
+    path = np.array([[0, 0], [0, 0.4], [3, 0.4], [1, 0]])
     assert list(checker.check_path(path).free) == [True, True, False]
     report = checker.report_path(path)
     assert str(report) == "2 of 3 segments proven free"
@@ -69,7 +71,7 @@ def test_surroundings_may_be_worlds_shapes_and_models(plant_room: list[str]) -> 
     world = impinge.World()
     world.add(Sphere(0.1), (0, 1, 0))
     checker = RobotChecker(pointer(), world, impinge.HalfSpace(offset=-0.5))
-    assert list(checker.distances([[1.5, 0], [-1, 0]]).b) == ["body 0", "obstacle 1"]
+    assert list(checker.distances([[1.5, 0], [-1.0, 0]]).b) == ["body 0", "obstacle 1"]
     assert impinge.obstacles_of(world, ignore=world) == []
 
     column = next(one for one in impinge.inspect(plant_room[0]).elements if one.type == "IfcColumn")
@@ -120,7 +122,7 @@ def test_a_robot_in_a_world_follows_its_motors_and_pickles(project: Path) -> Non
         (lambda: pointer().attach("cup", "tip", Sphere(1), may_touch="bar"), "list of names"),
         (lambda: pointer(disabled_pairs=[("tip",)]), "two names"),
         (lambda: Robot([RobotLink("a", [Sphere(1)])]), "pairs of a shape"),  # type: ignore[list-item]
-        (lambda: RobotChecker(pointer()).is_free([[0, 0], [0, math.nan]]), 'state 1: "reach"'),
+        (lambda: RobotChecker(pointer()).is_free([[0.0, 0], [0, math.nan]]), 'state 1: "reach"'),
         (lambda: RobotChecker(pointer()).check_path([0, 0]), "two states"),
         (lambda: RobotChecker(Robot([RobotLink("bare")])), "nothing to check"),
     ],
@@ -139,7 +141,7 @@ def test_the_contact_solver_gives_derivatives() -> None:
 
     sliding = slopes(0.1)
     assert sliding.by_velocity and sliding.by_depth and sliding.by_friction and sliding.by_depth.impulses is not None
-    np.testing.assert_allclose(sliding.by_velocity.velocity, [[1, 0.5], [0, 0]])
-    np.testing.assert_allclose(sliding.by_friction.velocity, [[-1.2], [0]])
+    np.testing.assert_allclose(sliding.by_velocity.velocity, [[1, 0.5], [0.0, 0]])
+    np.testing.assert_allclose(sliding.by_friction.velocity, [[-1.2], [0.0]])
     np.testing.assert_allclose(sliding.by_depth.impulses, [[[2], [-1], [0]]])
     assert slopes(0).by_depth is None and "depth" in slopes(0).why_not

@@ -115,7 +115,6 @@ class MotionProver {
       if (!robot_.axes[axis].slides) pace.bend += rate * (rate * reach + 2 * pace.speed);
       pace.speed += robot_.axes[axis].slides ? rate : rate * reach;
     };
-    way_down_.clear();
     for (std::uint32_t own = link.frame; own != frame;) {
       if (own > frame) {
         pass(own);
@@ -126,9 +125,9 @@ class MotionProver {
         frame = robot_.axes[frame].parent;
       }
     }
-    for (auto axis = way_down_.rbegin(); axis != way_down_.rend(); ++axis) {
-      reach += lengths_[*axis];
-      pass(*axis);
+    for (; !way_down_.empty(); way_down_.pop_back()) {
+      reach += lengths_[way_down_.back()];
+      pass(way_down_.back());
     }
     return pace;
   }
@@ -167,14 +166,15 @@ class MotionProver {
   }
 
   void sweep_obstacles() {
-    for (auto index = robot_.moving_links.rbegin(); index != robot_.moving_links.rend(); ++index) {
-      const LinkData& link = robot_.link_data[*index];
-      const Pace& pace = link_paces_[*index];
+    for (std::size_t i = robot_.moving_links.size(); i-- > 0;) {
+      const std::uint32_t index = robot_.moving_links[i];
+      const LinkData& link = robot_.link_data[index];
+      const Pace& pace = link_paces_[index];
       if (pace.speed == 0) continue;
-      const Vec3& from = first_.centres[*index];
-      const Vec3& to = last_.centres[*index];
+      const Vec3& from = first_.centres[index];
+      const Vec3& to = last_.centres[index];
       const Aabb swept = inflated({min(from, to), max(from, to)}, link.ball.radius + margin_for(pace.bend));
-      checker_.for_each_part_near(*index, swept, [&](const Part& part) {
+      checker_.for_each_part_near(index, swept, [&](const Part& part) {
         if (may_reach(part, from, to, link.ball.radius + margin_for(pace.bend))) {
           sweep_link(part, link, {0, link.frame, pace.bend, first_.frames[link.frame], last_.frames[link.frame]});
         }

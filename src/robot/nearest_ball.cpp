@@ -52,11 +52,11 @@ narrow::Meeting nearest_ball(const Part& solid, const PointCloud& cloud, const F
     best = {{found.normal, found.on_a, centre - found.normal * radius, found.depth + radius, found.lower + radius}};
     reach = radius - best.depth - (1 - search.share) * std::max(-best.depth - search.floor, 0.0);
   };
-  cloud.data().for_each_nearest(solid.box, nullptr, pose_of(cloud_in_solid.inverted()), search.cutoff,
-                                [&](std::uint32_t i) {
-                                  look_at(cloud_in_solid.to_outer(cloud.points()[i]));
-                                  return -best.depth <= search.enough ? -1 : std::max(reach - radius, 0.0);
-                                });
+  const Pose box_pose = pose_of(cloud_in_solid.inverted());
+  cloud.data().for_each_nearest(solid.box, nullptr, box_pose, search.cutoff, [&](std::uint32_t i) {
+    look_at(cloud_in_solid.to_outer(cloud.points()[i]));
+    return -best.depth <= search.enough ? -1 : std::max(reach - radius, 0.0);
+  });
   best.rounding = narrow::rounding_of(solid.hull.reach + radius, cloud_in_solid.position);
   return best;
 }

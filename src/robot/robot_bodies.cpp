@@ -138,7 +138,7 @@ Result<> couple_mimics(World& world, RobotBodies& added, const Places& places) {
   return {};
 }
 
-/// The speed at which a motor follows its targets evenly. Left to itself it would rush to each and stop there, and
+/// The speed at which a motor follows its targets evenly. Left to itself it would rush to each and brake there, and
 /// that shakes things out of a gripper.
 double even_speed(const JointDef& now, double goal, double seconds) {
   // A motor brakes before its goal, so it lags behind a stream of them. This is how soon it makes that up.

@@ -166,7 +166,7 @@ class UrdfReader {
     for (const RobotLink& link : def_.links) links.insert(link.name);
     std::set<std::string> unknown;
     const auto link_in = [&](pugi::xml_node node, const char* attribute) {
-      const std::string name = srdf.text(node, attribute);
+      std::string name = srdf.text(node, attribute);
       if (!links.contains(name)) unknown.insert(in_quotes(name));
       return name;
     };

@@ -1,4 +1,4 @@
-"""compare.py PROGRAM: holds `impinge robot` against Pinocchio. Run it with the Python of the benchmark's conda prefix.
+"""agreement.py PROGRAM: holds `impinge robot` against Pinocchio. Run it with the Python of the peer's conda prefix.
 
 It loads every URDF of example-robot-data. For Panda, UR5 and Talos it compares the distance of random states among
 boxes, and the pose of each link.
