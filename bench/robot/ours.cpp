@@ -33,7 +33,7 @@ class PandaBench {
   PandaBench(const Options& options, const Robot& robot)
       : options_(options), checker_(*RobotChecker::create(robot, table_and_shelf())), random_(options.seed) {
     for (const Obstacle& box : checker_.obstacles()) {
-      const Vec3& half = std::get<Box>(box.shape).half_extents;
+      const Vec3 half = bounds(box.shape).max;
       print_row("box",
                 std::array{box.pose.position.x, box.pose.position.y, box.pose.position.z, half.x, half.y, half.z});
     }
