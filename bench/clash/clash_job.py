@@ -25,7 +25,9 @@ class Job:
 
     def impinge_command(self, output: Path, *flags: str) -> list[str]:
         """IfcOpenShell excludes no pair, and leaves each file in its own coordinates."""
-        like_the_peer = ["--no-exclusions", "--align", "local", "--tolerance", f"{TOLERANCE}m"]
+        like_the_peer = ["--align", "local", "--tolerance", f"{TOLERANCE}m"]
+        if "--exclude-types" not in flags:
+            like_the_peer.append("--no-exclusions")
         files = map(str, self.files)
         return [
             self.program,
