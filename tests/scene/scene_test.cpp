@@ -75,7 +75,9 @@ TEST(Scene, EditedBodiesStartAfreshWithAWarning) {
 }
 
 TEST(Scene, VehiclesKeepUpWhenABodyHasToBeStopped) {
-  Scene scene{.settings = {.dt = 10}, .vehicles = {{.forward_speed = 1}}};
+  Scene scene;
+  scene.settings.dt = 10;
+  scene.vehicles = {{.forward_speed = 1}};
   ASSERT_TRUE(scene.world.add({.shape = cube, .velocity = {1e30, 0, 0}}));
   EXPECT_TRUE(refusal_of(step(scene)).starts_with("body 0 was stopped"));
   scene.settings.dt = -1;
