@@ -211,16 +211,18 @@ const tests = {
   },
 };
 
-/** So many boxes, one in the other, that checking them takes far more time and memory than the tests give. */
-function heap(count) {
-  return boxes(Array.from({ length: count }, (_, i) => [`box${i}`, [i / 1e3, i / 2e3, i / 3e3], [5, 5, 5]]));
+/** Heaps of 250 boxes, one in the other. Checking them takes far more time and memory than the tests give. */
+function heaps(count) {
+  const corner = (heap, i) => [20 + 10 * heap + i / 1e3, i / 2e3, i / 3e3];
+  const box = (_, i) => [`box${i}`, corner(Math.floor(i / 250), i % 250), [5, 5, 5]];
+  return boxes(Array.from({ length: 250 * count }, box));
 }
 
 async function losesNothing(desk, interrupt) {
   await desk.drop(...example);
   await desk.check();
   await decide(desk, "Junction box", "Approved");
-  desk.shop.write("heap.obj", heap(3000));
+  desk.shop.write("heap.obj", heaps(20));
   await desk.drop("heap.obj");
   await desk.button("Check 3 models").click();
   await interrupt();
