@@ -10,6 +10,7 @@
 #include "impinge/impinge.h"
 #include "impinge/vehicle/vehicle.h"
 #include "support/meshes.h"
+#include "support/ragdoll.h"
 #include "support/random.h"
 
 namespace impinge::testing {
@@ -87,6 +88,25 @@ void hash_heap(const std::vector<Shape>& kinds, const char* shapes) {
   }
 }
 
+void hash_joints() {
+  Random random(5);
+  World world;
+  (void)*world.add({.shape = HalfSpace{}, .motion = BodyMotion::fixed});
+  for (int i = 0; i < 3; ++i) add_ragdoll(world, {{0, 0, 2.0 + 2 * i}, random.rotation()}, {0, 0, -3});
+  const BodyId wheel = *world.add({.pose = {{3, 0, 0.3}}, .shape = Sphere{0.3}});
+  (void)*world.add_joint({.type = JointType::wheel,
+                          .b = wheel,
+                          .anchor = {3, 0, 0.3},
+                          .axis_b = Vec3{0, 1, 0},
+                          .motor = JointMotor{.speed = 9, .max_force = 300},
+                          .spring = JointSpring{5000, 100, 0.1}});
+  Hash hash("joints");
+  for (int i = 0; i < 90; ++i) {
+    if (!step(world, {})) std::abort();
+    for (const JointId id : world.joints()) hash.add(world.joint_reading(id)->position, world.joint_reading(id)->force);
+  }
+}
+
 void hash_booleans() {
   Random random(3);
   Hash hash("booleans");
@@ -116,6 +136,7 @@ void print_hashes() {
   hash_queries(primitives, primitives, " of primitives");
   hash_queries({notched_block(), primitives[1]}, {notched_block()}, " of meshes");
   hash_heap(primitives, " of primitives");
+  hash_joints();
   hash_booleans();
   hash_cars();
 
