@@ -15,7 +15,7 @@ from harness.table import duration  # noqa: E402
 Figures = dict[str, Any]
 
 WIDTH, LEFT, RIGHT, TOP, ROW = 760, 290, 700, 46, 22
-FAMILIES = ("clash", "read", "box", "capsule", "hull", "cylinder", "pairs", "mesh", "rays", "step")
+FAMILIES = ("clash", "read", "box", "capsule", "hull", "cylinder", "pairs", "mesh", "rays", "step", "rollback", "robot")
 TICKS = (0.4, 1, 2, 5, 10, 20, 50)
 MET, MISSED, INK, FAINT = "#2f7de1", "#e8890c", "#1c2633", "#d9dee5"
 
