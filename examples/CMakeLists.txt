@@ -1,5 +1,10 @@
-# Each example is also a test: it must run, and print what is given here.
+# Each example is also a test: it must run, and print what is given here. One whose libraries are not built is left out.
 function(impinge_add_example path expected)
+  foreach(library IN LISTS ARGN)
+    if(NOT TARGET ${library})
+      return()
+    endif()
+  endforeach()
   cmake_path(GET path FILENAME name)
   add_executable(example_${name} ${path}.cpp)
   impinge_configure(example_${name})
