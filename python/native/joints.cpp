@@ -9,7 +9,7 @@ namespace {
 /// The items of a tuple or a list of this length.
 py::tuple to_parts(py::handle value, std::size_t count, const std::string& complaint) {
   if ((!PyTuple_Check(value.ptr()) && !PyList_Check(value.ptr())) || py::len(value) != count) raise({complaint});
-  return py::tuple(py::reinterpret_borrow<py::object>(value));
+  return {py::reinterpret_borrow<py::object>(value)};
 }
 
 void take_setting(bool& field, py::handle value, const std::string&) { field = to_flag(value); }

@@ -325,7 +325,8 @@ HWY_INLINE void prefetch_batch(const Batch& batch, const BatchContext& context) 
 /// Solves batches from `first` on, as many as can go together, and returns the next.
 template <BatchPass Pass, bool IsSided>
 HWY_NOINLINE std::size_t solve_together(std::span<Batch> batches, std::size_t first, const BatchContext& context) {
-  Job<IsSided> room[most_jobs];
+  Unset<Job<IsSided>[most_jobs]> places;
+  Job<IsSided>* room = places.value;
   std::size_t count = 0;
   std::size_t most_points = 0;
   std::size_t next = first;
@@ -334,9 +335,9 @@ HWY_NOINLINE std::size_t solve_together(std::span<Batch> batches, std::size_t fi
     most_points = std::max(most_points, batch.points.size());
     for (Lanes at{0}; at.first < batch_width; at.first += lane_count) {
       if constexpr (Pass == BatchPass::relax) {
-        Pair<IsSided> travel;
-        travel.gather(context.travels, batch, at);
-        measure_gaps(batch, at, travel);
+        Unset<Pair<IsSided>> travel;
+        travel.value.gather(context.travels, batch, at);
+        measure_gaps(batch, at, travel.value);
       }
       Job<IsSided>& job = room[count++];
       job.batch = &batch;
@@ -380,7 +381,8 @@ HWY_INLINE std::size_t run_next(std::span<Batch> batches, std::size_t i, const B
       if constexpr (Pass == BatchPass::prepare) {
         prepare<IsSided>(batches[i], at, context);
       } else {
-        Pair<IsSided> pair;
+        Unset<Pair<IsSided>> place;
+        Pair<IsSided>& pair = place.value;
         Twist discarded;
         pair.gather(context.velocities, batches[i], at);
         warm_start(batches[i], at, pair);

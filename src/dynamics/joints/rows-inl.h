@@ -51,21 +51,28 @@ inline void measure_turn(JointType type, Real last_angle, Stance& stance) {
   stance.angle = stance.angle + whole * hn::Round((last_angle - stance.angle) / whole);
 }
 
-inline void measure_stance(const JointLayout& layout, const Joint& joint, const LinkPlace<Vectors>& a,
-                           const LinkPlace<Vectors>& b, Stance& stance) {
+/// It is built whole, since a default constructor would lack the attribute of the vector target.
+inline Stance stance_of(const JointLayout& layout, const Joint& joint, const LinkPlace<Vectors>& a,
+                        const LinkPlace<Vectors>& b) {
+  const RealQuat frame_a = a.rotation * joint.frame_a;
   const RealQuat frame_b = b.rotation * joint.frame_b;
-  stance.frame_a = a.rotation * joint.frame_a;
-  stance.turn = shorter(inverse(stance.frame_a) * frame_b);
-  stance.axes_a = to_matrix(stance.frame_a);
-  stance.axes_b = to_matrix(frame_b);
-  stance.lever_a = rotate(a.rotation, joint.anchor_a);
-  stance.lever_b = rotate(b.rotation, joint.anchor_b);
-  stance.apart = (b.centre - a.centre) + (stance.lever_b - stance.lever_a);
+  const Real3 lever_a = rotate(a.rotation, joint.anchor_a);
+  const Real3 lever_b = rotate(b.rotation, joint.anchor_b);
+  const Real3 apart = (b.centre - a.centre) + (lever_b - lever_a);
+  Stance stance{frame_a,
+                shorter(inverse(frame_a) * frame_b),
+                to_matrix(frame_a),
+                to_matrix(frame_b),
+                lever_a,
+                lever_b,
+                apart,
+                joint.angle,
+                splat(0, 0, 0)};
   // A rail acts on A where B is.
-  if (layout.rows[0].measure == Measure::rail_x) stance.lever_a = stance.lever_a + stance.apart;
-  stance.angle = joint.angle;
+  if (layout.rows[0].measure == Measure::rail_x) stance.lever_a = lever_a + apart;
   if (layout.type == JointType::hinge || layout.type == JointType::ball || layout.type == JointType::wheel)
     measure_turn(layout.type, joint.angle, stance);
+  return stance;
 }
 
 HWY_INLINE Real3 direction_of(Measure measure, const Stance& stance) {
@@ -116,8 +123,7 @@ inline Real3 measure_angle(Measure measure, const JointLayout& layout, const Joi
 
 inline void measure_rows(const Linkage& linkage) {
   for_each_joint(linkage, [&](const JointLayout& layout, Joint& joint, JointRow* rows) {
-    Stance stance;
-    measure_stance(layout, joint, linkage.links[layout.a], linkage.links[layout.b], stance);
+    const Stance stance = stance_of(layout, joint, linkage.links[layout.a], linkage.links[layout.b]);
     joint.lever_a = stance.lever_a;
     joint.lever_b = stance.lever_b;
     joint.apart = stance.apart;
@@ -148,8 +154,7 @@ inline bool measure_bends(const Linkage& linkage) {
   for_each_joint(linkage, [&](const JointLayout& layout, Joint& joint, JointRow* rows) {
     const Link& a = linkage.links[layout.a];
     const Link& b = linkage.links[layout.b];
-    Stance ahead;
-    measure_stance(layout, joint, a.ahead, b.ahead, ahead);
+    const Stance ahead = stance_of(layout, joint, a.ahead, b.ahead);
     // Past a radian in a sub-step the method fails, and must not add speed.
     const Real spin = length(a.velocity.angular) + length(b.velocity.angular);
     const Real whirl = length(cross(a.velocity.angular, joint.lever_a)) +

@@ -29,6 +29,13 @@ struct Padded {
   Real spare;
 };
 
+/// Room for a struct of vectors. Its own default constructor would lack the attribute of the vector target.
+template <typename Value>
+union Unset {
+  HWY_INLINE Unset() {}  // NOLINT(modernize-use-equals-default): that would call it
+  Value value;
+};
+
 HWY_INLINE Real splat(double value) { return hn::Set(Tag{}, value); }
 
 // `Max` and `Min` differ between targets in the sign of a zero.
