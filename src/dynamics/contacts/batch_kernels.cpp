@@ -93,7 +93,8 @@ HWY_INLINE Factor gather_factor(const SpinFactor* factors, const std::uint32_t* 
 
 template <bool IsSided>
 HWY_INLINE void prepare(Batch& batch, Lanes at, const BatchContext& context) {
-  Pair<IsSided> pair;
+  Unset<Pair<IsSided>> place;
+  Pair<IsSided>& pair = place.value;
   pair.gather(context.velocities, batch, at);
   const Factor b = gather_factor(context.factors, &batch.body_b[at.first]);
   const Factor a = IsSided ? gather_factor(context.factors, &batch.body_a[at.first]) : b;
