@@ -54,7 +54,7 @@ void solve_tiers(WorldData& world, const StepSettings& settings, const Executor&
     if (bodies.empty()) continue;
     StepSettings finer = settings;
     finer.substeps <<= tier;
-    buffers.movers.load(world, bodies, finer, executor);
+    buffers.movers.load(world, bodies, buffers.joints.flown(), finer, executor);
     buffers.solver.solve(world, tier, constraints, buffers.joints, buffers.movers, finer, executor);
     buffers.movers.store(world, buffers.paths, finer, executor);
     buffers.joints.store(world, buffers.paths, finer, executor);
@@ -77,7 +77,7 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
   seams.smooth(data, contacts);
   Result<> hooked = assign_surfaces(data, contacts, hook);
   tiers.assign(data, awake, constraints, joints.begin(data, constraints.subspan(contacts.size())), settings);
-  joints.arrange(data, tiers, settings);
+  joints.arrange(data, tiers);
   guard.begin(data, awake, tiers, settings);
   crushes.begin(data, awake, constraints, tiers);
   hits.begin(data, awake, contacts, joints.batches(), settings, executor);

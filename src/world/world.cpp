@@ -17,6 +17,7 @@ void reserve_frame_buffers(WorldData& world) {
   world.scratch.records.reserve(records);
   world.scratch.movers_pairs.reserve(records);
   world.scratch.waiting_pairs.reserve(records);
+  world.scratch.begins.reserve(records);
   world.events.reserve(records);
   world.pending_events.reserve(records);
 }

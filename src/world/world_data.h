@@ -11,6 +11,7 @@
 #include "world/broad_phase/pair_table.h"
 #include "world/buffers/index_set.h"
 #include "world/narrow_phase/contact_store.h"
+#include "world/narrow_phase/pose_drift.h"
 
 // The inside of a `World`, for its own files and for the solver. Bodies are named by index here.
 
@@ -51,6 +52,12 @@ struct EditedSlots {
   bool free_lists = false;  ///< of bodies or joints
 };
 
+/// A begin event of this update or step.
+struct RaisedBegin {
+  std::uint32_t event = 0;  ///< its place in `events`
+  std::uint32_t record = 0;
+};
+
 /// Buffers that hold nothing from one call to the next.
 struct WorldScratch {
   std::vector<std::uint32_t> bodies;
@@ -59,6 +66,7 @@ struct WorldScratch {
   SharedList<PairOutcome> outcomes;
   std::vector<BodyPair> waiting_pairs;
   std::vector<BodyPair> movers_pairs;
+  std::vector<RaisedBegin> begins;
   KnownPartners known_partners;
   SharedList<std::uint64_t> new_pairs;  ///< B in the high half, and A in the low
   std::vector<std::uint64_t> sorted_pairs;
@@ -77,6 +85,8 @@ struct WorldData {
   double impulse_duration = 0;  ///< the last step's, so that the next can scale its warm start
   PairFilter pair_filter;
   std::uint64_t filter_changes = 0;
+  std::uint64_t joint_changes =
+      0;  ///< counts the edits of joints and of their bodies' definitions, and never goes back
 
   // By body index.
   std::vector<ColdDefinition> definitions;
@@ -170,7 +180,7 @@ struct WorldData {
 
   /// `kept_gap` for bodies of this scale. Across a wider gap, a normal tells too little of where they will touch.
   double kept_gap(double scale) const { return std::min(kept_gap(), 0.03 * scale); }
-  double reuse_distance(double scale) const { return std::min(settings.reuse_distance, 0.0025 * scale); }
+  double reuse_distance(double scale) const { return std::min(settings.reuse_distance, reuse_share * scale); }
 
   /// Of the point of a body that is at the world's `point`.
   Vec3 velocity_at(std::uint32_t body, const Vec3& point) const {
@@ -204,6 +214,9 @@ void find_swept_pairs(WorldData& world, const Executor& executor);
 
 /// A begin tells of the middle of the deepest points.
 ContactEvent event_of(const WorldData& world, std::uint32_t record, ContactChange change);
+
+/// Lists the event, and where it is, so that the step can give it its impulse.
+void raise_begin(WorldData& world, std::uint32_t record, const ContactEvent& event);
 
 /// Whether kinds, layers, masks and ignored pairs let two bodies be tested. Any thread may ask.
 bool rules_allow(const WorldData& world, std::uint32_t a, std::uint32_t b);

@@ -10,24 +10,24 @@
 
 namespace impinge::detail {
 
-/// The angular parts of one row. Until `BatchPass::prepare`, they are the point's offsets from the centres of mass.
+/// The angular parts of one row.
 struct WideRow {
   WideVec3 a, b;
 };
 
 struct WidePoint {
   WideRow row;
-  Wide mass;  ///< along the normal. Until `BatchPass::prepare` it is 1, or 0 for a place that holds no point
+  Wide mass;  ///< along the normal; 0 for a place that holds no point
   Wide start_gap;
   Wide gap;
   Wide impulse;  ///< in one sub-step
-  Wide lever;    ///< the distance from the centre of friction
+  Wide lever;    ///< the distance from the centre of friction, if the batch has several points
 };
 
 /// Friction acts on a manifold as a whole: a force at its centre and a twist.
 struct WideFriction {
   std::array<WideVec3, 2> tangents;
-  std::array<WideRow, 2> slide_rows;  ///< until `BatchPass::prepare`, the first has the offsets for both
+  std::array<WideRow, 2> slide_rows;
   std::array<Wide, 2> slide_impulses;
   Wide slide_mobility;  ///< the speed that a unit of impulse gives, in the direction where that is most
   Wide coefficient;
@@ -71,6 +71,11 @@ struct BatchContext {
   double time = 0;           ///< from the start of the step to the middle of this sub-step
   double settled_speed = 0;  ///< a manifold is swept again if a point's speed changed by more than this
   Softness softness;
+};
+
+enum class BatchPass {
+  push,   ///< solves along the normals, pushing overlaps apart
+  relax,  ///< measures the gaps anew, takes back the speed that the pushing added, and applies friction
 };
 
 /// Runs batches of one colour.

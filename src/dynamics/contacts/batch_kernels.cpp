@@ -11,149 +11,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "dynamics/solver/lanes-inl.h"
+#include "dynamics/contacts/lane_pair-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace impinge::detail::batch_lanes::HWY_NAMESPACE {
 namespace {
-
-struct Row {
-  Real3 a, b;
-};
-
-/// The velocities or the travels of one side's bodies.
-struct Side {
-  Padded linear, angular;
-};
-
-HWY_INLINE Side gather_side(const Twist* twists, const std::uint32_t* bodies) {
-  return {gather([=](std::size_t lane) -> const PaddedVec3& { return twists[bodies[lane]].linear; }),
-          gather([=](std::size_t lane) -> const PaddedVec3& { return twists[bodies[lane]].angular; })};
-}
-
-/// Bodies that contacts do not move are shared between threads, so their lanes go to `discarded`.
-HWY_INLINE void scatter_side(const Side& side, Twist* twists, const std::uint32_t* bodies, Twist& discarded) {
-  Twist* places[lane_count];
-  for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    places[lane] = twists[bodies[lane]].angular.spare > 0 ? twists + bodies[lane] : &discarded;
-  }
-  scatter(side.linear, [&](std::size_t lane) -> PaddedVec3& { return places[lane]->linear; });
-  scatter(side.angular, [&](std::size_t lane) -> PaddedVec3& { return places[lane]->angular; });
-}
-
-/// Unless `IsSided`, every A stands still, and `a` is never set or read.
-template <bool IsSided>
-struct Pair {
-  Side a, b;
-
-  HWY_INLINE void gather(const Twist* twists, const Batch& batch, Lanes at) {
-    if constexpr (IsSided) a = gather_side(twists, &batch.body_a[at.first]);
-    b = gather_side(twists, &batch.body_b[at.first]);
-  }
-  HWY_INLINE void scatter(Twist* twists, const Batch& batch, Lanes at, Twist& discarded) const {
-    if constexpr (IsSided) scatter_side(a, twists, &batch.body_a[at.first], discarded);
-    scatter_side(b, twists, &batch.body_b[at.first], discarded);
-  }
-
-  HWY_INLINE Real inverse_mass() const { return IsSided ? a.linear.spare + b.linear.spare : b.linear.spare; }
-
-  /// How much an impulse along `two` changes the spin's part of the speed along `one`.
-  HWY_INLINE Real coupling(const Row& one, const Row& two) const {
-    return IsSided ? a.angular.spare * dot(one.a, two.a) + dot(one.b, two.b) : dot(one.b, two.b);
-  }
-
-  HWY_INLINE Real3 relative() const { return IsSided ? subtract(b.linear.xyz, a.linear.xyz) : b.linear.xyz; }
-  HWY_INLINE Real spin_along(const Row& row) const {
-    return IsSided ? dot(row.b, b.angular.xyz) - dot(row.a, a.angular.xyz) : dot(row.b, b.angular.xyz);
-  }
-
-  HWY_INLINE void push(const Real3& impulse) {
-    if constexpr (IsSided) a.linear.xyz = subtract(a.linear.xyz, scale(impulse, a.linear.spare));
-    b.linear.xyz = add(b.linear.xyz, scale(impulse, b.linear.spare));
-  }
-  HWY_INLINE void turn(const Row& row, Real impulse) {
-    if constexpr (IsSided) a.angular.xyz = subtract(a.angular.xyz, scale(row.a, impulse * a.angular.spare));
-    b.angular.xyz = add(b.angular.xyz, scale(row.b, impulse));
-  }
-};
-
-HWY_INLINE Row load_row(const WideRow& row, Lanes at) { return {at.load(row.a), at.load(row.b)}; }
-
-struct Factor {
-  Real3 x, y, z;
-
-  HWY_INLINE Real3 transposed_times(const Real3& v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
-};
-
-HWY_INLINE Factor gather_factor(const SpinFactor* factors, const std::uint32_t* bodies) {
-  return {gather([=](std::size_t lane) -> const PaddedVec3& { return factors[bodies[lane]][0]; }).xyz,
-          gather([=](std::size_t lane) -> const PaddedVec3& { return factors[bodies[lane]][1]; }).xyz,
-          gather([=](std::size_t lane) -> const PaddedVec3& { return factors[bodies[lane]][2]; }).xyz};
-}
-
-template <bool IsSided>
-HWY_INLINE void prepare(Batch& batch, Lanes at, const BatchContext& context) {
-  Unset<Pair<IsSided>> place;
-  Pair<IsSided>& pair = place.value;
-  pair.gather(context.velocities, batch, at);
-  const Factor b = gather_factor(context.factors, &batch.body_b[at.first]);
-  const Factor a = IsSided ? gather_factor(context.factors, &batch.body_a[at.first]) : b;
-  const auto store_row = [&](const Row& axes, WideRow& to) __attribute__((always_inline)) HWY_ATTR {
-    const Row row{a.transposed_times(axes.a), b.transposed_times(axes.b)};
-    if constexpr (IsSided) at.store(row.a, to.a);
-    at.store(row.b, to.b);
-    return row;
-  };
-  const auto axes_of = [](const Row& offsets, const Real3& direction) HWY_ATTR {
-    return Row{cross(offsets.a, direction), cross(offsets.b, direction)};
-  };
-  WideFriction& friction = *batch.friction;
-  const Row centre = load_row(friction.slide_rows[0], at);
-  const Real3 normal = at.load(batch.normal);
-  for (WidePoint& point : batch.points) {
-    const Row offsets = load_row(point.row, at);
-    const Row row = store_row(axes_of(offsets, normal), point.row);
-    at.store(ratio_or_zero(at.load(point.mass), pair.inverse_mass() + pair.coupling(row, row)), point.mass);
-    at.store(at.load(point.start_gap), point.gap);
-    const Real3 arm = subtract(offsets.b, centre.b);
-    at.store(hn::Sqrt(dot(arm, arm)), point.lever);
-  }
-
-  // One mobility for both directions: two would turn the friction away from the direction of slip.
-  const Row u = store_row(axes_of(centre, at.load(friction.tangents[0])), friction.slide_rows[0]);
-  const Row v = store_row(axes_of(centre, at.load(friction.tangents[1])), friction.slide_rows[1]);
-  at.store(splat(0), friction.pushed);
-  const Real mean = (pair.coupling(u, u) + pair.coupling(v, v)) * splat(0.5);
-  const Real skew = pair.coupling(u, u) - mean;
-  const Real mixed = pair.coupling(u, v);
-  at.store(pair.inverse_mass() + mean + hn::Sqrt(skew * skew + mixed * mixed), friction.slide_mobility);
-
-  if (batch.points.size() == 1) return;
-  const Row twist = store_row({normal, normal}, friction.twist_row);
-  at.store(pair.coupling(twist, twist), friction.twist_mobility);
-  const Real along_u = pair.coupling(twist, u);
-  const Real along_v = pair.coupling(twist, v);
-  at.store(hn::Sqrt(along_u * along_u + along_v * along_v), friction.cross_mobility);
-}
-
-HWY_INLINE void slide(const WideFriction& friction, Lanes at, auto& pair, Real along_u, Real along_v) {
-  pair.push(add(scale(at.load(friction.tangents[0]), along_u), scale(at.load(friction.tangents[1]), along_v)));
-  pair.turn(load_row(friction.slide_rows[0], at), along_u);
-  pair.turn(load_row(friction.slide_rows[1], at), along_v);
-}
-
-HWY_INLINE void warm_start(const Batch& batch, Lanes at, auto& pair) {
-  Real total = splat(0);
-  for (const WidePoint& point : batch.points) {
-    const Real impulse = at.load(point.impulse);
-    pair.turn(load_row(point.row, at), impulse);
-    total = total + impulse;
-  }
-  pair.push(scale(at.load(batch.normal), total));
-  const WideFriction& friction = *batch.friction;
-  slide(friction, at, pair, at.load(friction.slide_impulses[0]), at.load(friction.slide_impulses[1]));
-  if (batch.points.size() > 1) pair.turn(load_row(friction.twist_row, at), at.load(friction.twist_impulse));
-}
 
 HWY_INLINE void measure_gaps(Batch& batch, Lanes at, const auto& travel) {
   const Real shift = dot(at.load(batch.normal), travel.relative());
@@ -241,17 +103,14 @@ HWY_INLINE void weigh_load(auto& job) {
   const Lanes at = job.at;
   job.pair.push(scale(at.load(job.batch->normal), job.total));
   Real load = splat(0);
-  Real moment = splat(0);
-  for (const WidePoint& point : job.batch->points) {
-    const Real impulse = at.load(point.impulse);
-    load = load + impulse;
-    moment = moment + impulse * at.load(point.lever);
-  }
+  for (const WidePoint& point : job.batch->points) load = load + at.load(point.impulse);
   WideFriction& friction = *job.batch->friction;
   at.store(at.load(friction.pushed) + load, friction.pushed);
   job.limit = at.load(friction.coefficient) * load;
   job.lever = job.twist_before = splat(0);
   if (job.batch->points.size() == 1) return;
+  Real moment = splat(0);
+  for (const WidePoint& point : job.batch->points) moment = moment + at.load(point.impulse) * at.load(point.lever);
   job.lever = ratio_or_zero(moment, load);
   job.twist_before = ratio_or_zero(at.load(friction.twist_impulse) * load, moment);
 }
@@ -312,7 +171,7 @@ HWY_INLINE void apply_friction(auto& job) {
 template <BatchPass Pass>
 HWY_INLINE void prefetch_batch(const Batch& batch, const BatchContext& context) {
   prefetch(batch.points.front(), batch.points.size_bytes());
-  if (Pass == BatchPass::relax || Pass == BatchPass::warm_start) {
+  if (Pass == BatchPass::relax) {
     prefetch(*batch.friction, batch.points.size() > 1 ? sizeof(WideFriction) : offsetof(WideFriction, twist_row));
   }
   for (const auto* bodies : {&batch.body_a, &batch.body_b}) {
@@ -372,48 +231,19 @@ HWY_NOINLINE std::size_t solve_together(std::span<Batch> batches, std::size_t fi
   return next;
 }
 
-template <BatchPass Pass, bool IsSided>
-HWY_INLINE std::size_t run_next(std::span<Batch> batches, std::size_t i, const BatchContext& context) {
-  if constexpr (Pass == BatchPass::push || Pass == BatchPass::relax) {
-    return solve_together<Pass, IsSided>(batches, i, context);
-  } else {
-    if (i + 2 < batches.size()) prefetch_batch<Pass>(batches[i + 2], context);
-    for (Lanes at{0}; at.first < batch_width; at.first += lane_count) {
-      if constexpr (Pass == BatchPass::prepare) {
-        prepare<IsSided>(batches[i], at, context);
-      } else {
-        Unset<Pair<IsSided>> place;
-        Pair<IsSided>& pair = place.value;
-        Twist discarded;
-        pair.gather(context.velocities, batches[i], at);
-        warm_start(batches[i], at, pair);
-        pair.scatter(context.velocities, batches[i], at, discarded);
-      }
-    }
-    return i + 1;
-  }
-}
-
 template <BatchPass Pass>
 HWY_NOINLINE void run_pass(std::span<Batch> batches, const BatchContext& context) {
   for (std::size_t i = 0; i < batches.size();) {
-    i = batches[i].is_sided ? run_next<Pass, true>(batches, i, context) : run_next<Pass, false>(batches, i, context);
+    i = batches[i].is_sided ? solve_together<Pass, true>(batches, i, context)
+                            : solve_together<Pass, false>(batches, i, context);
   }
 }
 
 }  // namespace
 
 void run_on_target(BatchPass pass, std::span<Batch> batches, const BatchContext& context) {
-  switch (pass) {
-    case BatchPass::prepare:
-      return run_pass<BatchPass::prepare>(batches, context);
-    case BatchPass::warm_start:
-      return run_pass<BatchPass::warm_start>(batches, context);
-    case BatchPass::push:
-      return run_pass<BatchPass::push>(batches, context);
-    case BatchPass::relax:
-      return run_pass<BatchPass::relax>(batches, context);
-  }
+  if (pass == BatchPass::push) return run_pass<BatchPass::push>(batches, context);
+  run_pass<BatchPass::relax>(batches, context);
 }
 
 }  // namespace impinge::detail::batch_lanes::HWY_NAMESPACE

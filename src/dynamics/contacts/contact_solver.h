@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "dynamics/contacts/batch.h"
+#include "dynamics/contacts/batch_source.h"
 #include "dynamics/solver/colouring.h"
 #include "dynamics/solver/movers.h"
 
@@ -13,18 +13,22 @@ namespace impinge::detail {
 /// buffers.
 class ContactSolver {
  public:
-  /// `colouring` must last until `store`. `refinement` is how many times the usual sub-steps `settings` has.
-  void load(const WorldData& world, const Colouring& colouring, Movers& movers, const StepSettings& settings,
-            double refinement, const Executor& executor);
+  /// `colouring` and `movers` must last until `finish`. `refinement` is how many times the usual sub-steps `settings`
+  /// has.
+  void begin(const WorldData& world, const Colouring& colouring, Movers& movers, const StepSettings& settings,
+             double refinement);
+
+  /// Sets up `count` batches in order, from `first` on, and applies the impulses that the last step ended with.
+  void start(const WorldData& world, std::size_t first, std::size_t count);
 
   /// Runs `count` batches in order, from `first` on.
   void run(BatchPass pass, std::size_t first, std::size_t count) {
     run_batches(pass, {&batches_[first], count}, context_);
   }
 
-  /// Leaves the impulses in the patches, for the next step to start from, and the normal impulse of the whole step in
-  /// `pushed`, by patch.
-  void store(WorldData& world, std::span<double> pushed, const StepSettings& settings, const Executor& executor) const;
+  /// The last `BatchPass::relax`. It leaves the impulses in the patches, for the next step to start from, and the
+  /// normal impulse of the whole step in `pushed`, by patch.
+  void finish(WorldData& world, std::span<double> pushed, std::size_t first, std::size_t count);
 
   /// The normal impulse of one manifold in this sub-step.
   double load_on(std::size_t batch, std::size_t lane) const;
@@ -32,17 +36,20 @@ class ContactSolver {
   void set_time(double time) { context_.time = time; }
 
  private:
-  /// Of the last body met that is not awake. Most often the next is the same.
-  struct StillFrame {
-    std::uint32_t body = Constraint::none;
-    BodyFrame frame;
+  struct Draft {
+    BatchSource source;
+    std::array<BodyFrame, batch_width> still_frames;  ///< of the A that are not awake
+    unsigned special_lanes = 0;                       ///< a bit for each that `amend_lane` must see
   };
 
   void lay_out_batches();
-  void prefetch_patches(const WorldData& world, std::size_t batch) const;
-  void fill_batch(std::size_t index, const WorldData& world, const Movers& movers, double carried, StillFrame& still);
+  void draft_batch(const WorldData& world, std::size_t index, Draft& draft);
+  void amend_lane(const WorldData& world, std::size_t index, std::size_t lane);
 
   const Colouring* colouring_ = nullptr;
+  const Movers* movers_ = nullptr;
+  double carried_ = 0;  // turns a stored impulse into one for a sub-step
+  double substeps_ = 1;
   std::vector<Batch> batches_;
   std::vector<WidePoint> points_;
   std::vector<WideFriction> frictions_;

@@ -54,7 +54,7 @@ void for_each_point(const WorldData& world, const Constraint& contact, auto visi
 HitKind kind_of(const WorldData& world, const Constraint& contact, const StepSettings& settings) {
   if (contact.size == 0) return no_hit;
   const bool is_bouncy = restitution_of(world, contact) > 0;
-  if (!is_bouncy && world.patches.touches(contact.source)) return no_hit;
+  if (!is_bouncy && world.pair_contacts[contact.record].touching) return no_hit;
   const double pace = pace_of(world.scale_of(contact.a, contact.b));
   HitKind kind = no_hit;
   for_each_point(world, contact, [&](const PatchPoint& point, const Vec3& place, const Vec3& normal) {
@@ -93,8 +93,8 @@ bool flies_past(const WorldData& world, const Constraint& contact, const StepSet
   return hit && hit->outcome == CastOutcome::miss;
 }
 
-void raise_begin(WorldData& world, std::uint32_t record, const ContactEvent& event) {
-  if (!std::exchange(world.pair_contacts[record].touching, true)) world.events.push_back(event);
+void begin_to_touch(WorldData& world, std::uint32_t record, const ContactEvent& event) {
+  if (!std::exchange(world.pair_contacts[record].touching, true)) raise_begin(world, record, event);
 }
 
 }  // namespace
@@ -185,7 +185,7 @@ void Hits::rub(WorldData& world, const Constraint& contact, std::span<const Row>
     middle += (row.point - rows[0].point) * row.impulse;
   }
   if (load == 0) return;
-  bounced_[world.pairs.find(contact.a, contact.b)] += load;
+  bounced_[contact.record] += load;
   middle = rows[0].point + middle / load;
   const Vec3 velocity =
       world.velocity_at(contact.a, middle) - world.velocity_at(contact.b, middle) + surface_velocity_of(world, contact);
@@ -217,9 +217,9 @@ bool Hits::bounce_once(WorldData& world, std::span<const Constraint> constraints
     row.impulse = 0;
     if (!is_hit || !row.is_active) continue;
     fastest = std::max(fastest, speed);
-    const std::uint32_t record = world.pairs.find(constraints[row.constraint].a, constraints[row.constraint].b);
+    const std::uint32_t record = constraints[row.constraint].record;
     if (!world.pair_contacts[record].touching)
-      raise_begin(world, record, event_of(world, record, ContactChange::begin));
+      begin_to_touch(world, record, event_of(world, record, ContactChange::begin));
   }
   if (fastest == 0) return false;
 
@@ -247,7 +247,7 @@ bool Hits::bounce_once(WorldData& world, std::span<const Constraint> constraints
 
 /// Returns false if they will not meet after all.
 bool Hits::note_meeting(WorldData& world, std::span<Constraint> of_pair, const StepSettings& settings) {
-  const std::uint32_t record = world.pairs.find(of_pair[0].a, of_pair[0].b);
+  const std::uint32_t record = of_pair[0].record;
   if (world.pair_contacts[record].touching) return true;
   if (flies_past(world, of_pair[0], settings)) {
     for (Constraint& contact : of_pair) leave_out(world, contact);
@@ -319,11 +319,10 @@ void Hits::finish(WorldData& world, std::span<const double> pushed) {
     return sum;
   };
   for (const auto& [event, record] : meetings_) {
-    if (impulse_of(record) > 0) raise_begin(world, record, event);
+    if (impulse_of(record) > 0) begin_to_touch(world, record, event);
   }
-  for (ContactEvent& event : world.events) {
-    if (event.change != ContactChange::begin || !world.is_pushed(event.b.index)) continue;
-    event.impulse = impulse_of(world.pairs.find(event.a.index, event.b.index));
+  for (const auto& [place, record] : world.scratch.begins) {
+    if (world.is_pushed(world.events[place].b.index)) world.events[place].impulse = impulse_of(record);
   }
   if (std::exchange(has_bounced_, false)) std::ranges::fill(bounced_, 0);
 }

@@ -1,5 +1,7 @@
 #include "dynamics/contacts/rolling.h"
 
+#include <algorithm>
+
 #include "shape/convex.h"
 
 namespace impinge::detail {
@@ -33,13 +35,13 @@ bool may_roll(const Shape& shape) {
          bearing_point(shape, {}, {1, 0, 0}).has_value();
 }
 
-std::optional<Vec3> bearing_offset(const BodyFrame& body, const Feature& feature, const Vec3& offset,
+std::optional<Vec3> bearing_offset(const CurvedBody& body, const Feature& feature, const Vec3& offset,
                                    const Vec3& outward) {
-  const Vec3 point = transposed_times(body.rotation, offset) + body.local_centre;
+  const Vec3 point = rotate(inverse(body.rotation), offset) + body.local_centre;
   const Vec3 facing = rotate(inverse(body.midway), outward);
   std::optional<Vec3> bearing;
-  if (const auto* compound = std::get_if<Compound>(body.rolling_shape); compound == nullptr) {
-    bearing = bearing_point(*body.rolling_shape, point, facing);
+  if (const auto* compound = std::get_if<Compound>(body.shape); compound == nullptr) {
+    bearing = bearing_point(*body.shape, point, facing);
   } else if (feature.child < compound->parts().size()) {
     const CompoundPart& part = compound->parts()[feature.child];
     bearing = bearing_point(part.shape, to_local(part.pose, point), rotate(inverse(part.pose.rotation), facing));

@@ -245,6 +245,12 @@ void Paths::queue(const WorldData& world, std::uint32_t body) {
   std::ranges::push_heap(queue_, std::greater<>());
 }
 
+/// Whether they are of one articulation.
+bool Paths::are_linked(const WorldData& world, std::uint32_t a, std::uint32_t b) const {
+  return world.awake.contains(a) && world.awake.contains(b) && paths_[a].articulation != BodyId::none &&
+         paths_[a].articulation == paths_[b].articulation;
+}
+
 void Paths::give_way(WorldData& world, std::uint32_t body) {
   const Turn turn = turn_of(world, body);
   bool is_carried = false;
@@ -261,8 +267,7 @@ void Paths::give_way(WorldData& world, std::uint32_t body) {
           !needs_sweep(world, other, body, record))
         return;
       Path& path = paths_[body];
-      const bool is_inner = world.awake.contains(body) && world.awake.contains(other) &&
-                            path.articulation != BodyId::none && path.articulation == paths_[other].articulation;
+      const bool is_inner = are_linked(world, body, other);
       if (is_inner && (path.share < 1 || paths_[other].share < 1)) return;
       const double share = free_share_of(world, record);
       if (is_inner) path.inner_share = std::min(path.inner_share, share);
@@ -282,8 +287,9 @@ void Paths::give_way(WorldData& world, std::uint32_t body) {
     ++leaders;
   }
   if (!is_carried) return;
-  world.pairs.for_each_of(body, [&](std::uint32_t, std::uint32_t other) {
-    if (world.is_pushed(other) && turn < turn_of(world, other)) queue(world, other);
+  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+    if (queued_.contains(other) || !world.is_pushed(other) || !(turn < turn_of(world, other))) return;
+    if (!are_linked(world, body, other) && free_share_of(world, record) < 1) queue(world, other);
   });
 }
 
@@ -405,7 +411,6 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
     if (!is_sound) path = {};
     path.is_cut = false;
     path.share = 1;
-    if (!is_dynamic(world, body) || !is_linked(world, body)) path.articulation = BodyId::none;
     reaches_[body].is_crowded = crowded[body] != 0;
     measure(world, body);
     if (world.is_pushed(body) && reaches_[body].travel > unswept_share * reaches_[body].margin &&
@@ -428,7 +433,7 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
 
   for_each_body(world.pair_filter ? serial : executor, awake, [&](std::uint32_t body) {
     if (reaches_[body].travel > reaches_[body].margin && is_coarse(world.scale_of(body), settings) &&
-        !is_linked(world, body))
+        paths_[body].articulation == BodyId::none)
       lift_out_of_ground(world, body);
   });
 }

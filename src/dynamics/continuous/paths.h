@@ -111,6 +111,7 @@ class Paths {
   Vec3 way_out_of_ground(const WorldData& world, std::uint32_t body);
   bool shove(WorldData& world, std::uint32_t body, std::uint32_t leader, double share);
   void shove_or_wait(WorldData& world, std::uint32_t body, std::uint32_t kinematic, double share);
+  bool are_linked(const WorldData& world, std::uint32_t a, std::uint32_t b) const;
   void give_way(WorldData& world, std::uint32_t body);
   void queue(const WorldData& world, std::uint32_t body);
   void find_pairs(WorldData& world, std::vector<std::uint32_t>& awake, bool only_cut, double dt,

@@ -1,11 +1,26 @@
 #include "dynamics/joints/articulations.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "dynamics/joints/limbs.h"
 #include "world/buffers/grow_to.h"
 #include "world/joints/joints.h"
 
 namespace impinge::detail {
+namespace {
+
+bool is_plain(const WorldData& world, const Articulation& of) {
+  const auto only_turns = [](const JointLayout& joint) { return joint.rows[0].measure == Measure::point_x; };
+  if (!of.is_passive || of.may_be_redundant || of.grounds > 0 || of.links.size() > most_limbs ||
+      !std::ranges::all_of(of.layouts, only_turns))
+    return false;
+  const auto mass_of = [&](std::uint32_t body) { return world.masses[body].mass; };
+  const auto [lightest, heaviest] = std::ranges::minmax(of.bodies, {}, mass_of);
+  return mass_of(heaviest) <= most_limb_mass_ratio * mass_of(lightest);
+}
+
+}  // namespace
 
 bool Articulation::is_like(const Articulation& other) const {
   return may_be_redundant == other.may_be_redundant && std::ranges::equal(links, other.links) &&
@@ -83,15 +98,18 @@ void Articulations::add_articulation(const WorldData& world, std::uint32_t body)
     found.may_be_redundant |= lock != AxisLocks{} || (!is_ground && world.masses[found.bodies[link]].inertia.x.x == 0);
   }
   found.may_be_redundant |= found.grounds > 1;
+  found.is_plain = is_plain(world, found);
   found_.push_back(found);
 }
 
 std::span<const Articulation> Articulations::find(const WorldData& world, std::span<const Constraint> joints) {
-  found_.clear();
   if (joints.empty()) return {};
+  if (std::exchange(found_at_, world.joint_changes) == world.joint_changes && std::ranges::equal(joints, found_from_))
+    return found_;
   // The spans point into these, so they must not grow while they are filled.
   const auto start_anew = [&](auto&... lists) { ((lists.clear(), lists.reserve(2 * world.joints.capacity())), ...); };
-  start_anew(found_, bodies_, joints_, links_, layouts_);
+  start_anew(found_, found_from_, bodies_, joints_, links_, layouts_);
+  found_from_.assign(joints.begin(), joints.end());
   grow_to(link_of_, world.body_slots());
   seen_bodies_.grow(world.body_slots());
   seen_joints_.grow(world.joints.size());

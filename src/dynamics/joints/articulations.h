@@ -23,12 +23,13 @@ struct Articulation {
   std::uint32_t grounds = 0;
   bool may_be_redundant = false;  ///< some of its rows may hold what others already do
   bool is_passive = true;         ///< it has only rows that are held and limits of angles, and cannot break
+  bool is_plain = false;          ///< see limbs.h
   std::uint64_t layout_hash = 0;
 
   bool is_like(const Articulation& other) const;
 };
 
-/// Finds the awake articulations. It holds only buffers.
+/// Finds the awake articulations. It keeps them for as long as it would find the same.
 class Articulations {
  public:
   /// The list lasts until the next call.
@@ -40,6 +41,8 @@ class Articulations {
   std::uint32_t link_for(const WorldData& world, std::uint32_t body);
 
   std::vector<Articulation> found_;
+  std::vector<Constraint> found_from_;
+  std::uint64_t found_at_ = 0;  // `WorldData::joint_changes`
   std::vector<std::uint32_t> bodies_, joints_;
   std::vector<LinkLayout> links_;
   std::vector<JointLayout> layouts_;

@@ -11,11 +11,10 @@
 namespace impinge::detail {
 namespace {
 
-// In radians: how far a link should turn in a sub-step, how far the swing of its smallest as a pendulum should go on,
-// and how far a link that counts as calm turns in a whole step.
+// In radians: how far a link should turn in a sub-step, and how far the swing of its smallest as a pendulum should go
+// on.
 constexpr double finest_turn = 0.25;
 constexpr double finest_swing = 0.05;
-constexpr double calm_turn = 0.05;
 
 /// It asks for no more sub-steps for those, once its rows times them would pass this.
 constexpr double affordable_row_steps = 512;
@@ -75,35 +74,29 @@ bool is_running(const WorldData& world, const Articulation& of) {
   });
 }
 
-bool is_calm(const WorldData& world, const Articulation& of, const StepSettings& settings) {
-  const double most = calm_turn / settings.dt;
-  return of.is_passive && !of.may_be_redundant && std::ranges::all_of(of.bodies, [&](std::uint32_t body) {
-           if (body == BodyId::none) return true;
-           const Movement& movement = world.movements[body];
-           const double radius = world.scale_of(body);
-           return length_squared(movement.angular_velocity) + length_squared(movement.velocity) / (radius * radius) <
-                  most * most;
-         });
-}
-
-std::uint8_t wished_tier(const WorldData& world, const Articulation& of, const StepSettings& settings) {
+std::uint8_t wished_tier(const WorldData& world, const Articulation& of, bool is_in_flight,
+                         const StepSettings& settings) {
+  // Squares of rates.
   double square = 0;
+  double swing = 0;
+  double tension = 0;
   for (const std::uint32_t body : of.bodies) {
     if (body == BodyId::none) continue;
-    square = std::max({square, length_squared(world.movements[body].angular_velocity) / (finest_turn * finest_turn),
-                       length(settings.gravity) / world.scale_of(body) / (finest_swing * finest_swing)});
+    square = std::max(square, length_squared(world.movements[body].angular_velocity) / (finest_turn * finest_turn));
+    swing = std::max(swing, length(settings.gravity) / world.scale_of(body));
   }
   for (const std::uint32_t index : of.joints) {
     const JointState& joint = world.joints[index];
     const double give = give_of(world, joint.def.a, joint.frame_a) + give_of(world, joint.def.b, joint.frame_b);
-    square = std::max(square, length(joint.force) * give);
+    tension = std::max(tension, length(joint.force) * give);
     // A motor with no limit to its force has its speed at once.
     const std::optional<JointMotor>& motor = joint.def.motor;
     const bool spins = joint.def.type != JointType::slider && joint.def.type != JointType::distance;
     if (spins && motor && !motor->position && motor->max_force == JointMotor{}.max_force)
       square = std::max(square, motor->speed * motor->speed / (finest_turn * finest_turn));
   }
-  std::uint8_t tier = tier_for_square(square, settings);
+  if (is_in_flight) swing = std::min(swing, tension);
+  std::uint8_t tier = tier_for_square(std::max({square, tension, swing / (finest_swing * finest_swing)}), settings);
   while (tier > 0 && static_cast<double>(of.row_count) * (settings.substeps << tier) > affordable_row_steps) --tier;
   if (world.impulse_duration == 0 || !is_powered(world, of)) return tier;
 

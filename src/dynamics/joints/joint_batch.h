@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "dynamics/joints/articulations.h"
+#include "dynamics/solver/body_frame.h"
 #include "dynamics/solver/lanes.h"
 
 // Articulations of one layout, one to each vector lane. No lane's result depends on another's, so a batch is as wide as
@@ -53,7 +54,6 @@ struct LinkOf : LinkGiven<N> {
   typename N::Matrix merged_linear, merged_mixed, merged_angular;  ///< its inverse mass with what lies beyond it
   typename N::Real strain, next_strain;                            ///< see tension-inl.h
   typename N::Matrix stiffness, kept;                              ///< likewise
-  typename N::Vector turned;                                       ///< so far, in a calm batch
   Spatial<N> trial;                                                ///< for loops
 };
 
@@ -122,13 +122,19 @@ struct JointContext {
   double dt = 0;
   double max_push_speed = 0;
   std::uint32_t substeps_done = 0, substeps = 1;
+
+  // For `Care::reduced`: by slot, and then by joint index.
+  const Twist* travels = nullptr;
+  const SpinFactor* factors = nullptr;
+  const BodyFrame* frames = nullptr;
+  const JointState* joints = nullptr;
 };
 
 /// How much work a batch gets.
 enum class Care : std::uint8_t {
   full,
   crowded,  ///< its limits of angles lag by a sub-step, and it makes no allowance for curved paths
-  calm,     ///< crowded and slow, so that its rows stay as they were at the start of the step
+  reduced,  ///< crowded and plain, so it is solved in reduced coordinates: see limbs.h
 };
 
 struct JointBatch {
@@ -144,6 +150,7 @@ struct JointBatch {
   Wide tolerance{};  ///< the gap that `close` leaves
   Wide reach{};      ///< the farthest that it may move a link
   bool is_damped = false;
+  Wide is_stirring{};  ///< with `Care::reduced`: 1 if its levers turn with the sub-steps
 
   const Articulation& shape() const { return *lanes[0]; }
 };

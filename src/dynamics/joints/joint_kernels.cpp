@@ -11,8 +11,10 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "dynamics/joints/calm-inl.h"
+#include "dynamics/joints/elimination-inl.h"
+#include "dynamics/joints/laws-inl.h"
 #include "dynamics/joints/rows-inl.h"
+#include "dynamics/joints/tension-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace impinge::detail::batch_lanes::HWY_NAMESPACE {
@@ -97,7 +99,6 @@ void carry_dampers(const Linkage& linkage) {
 void prepare(const Linkage& linkage) {
   for_each_link(linkage, [](const LinkLayout&, Link& link) {
     link.applied = no_motion();
-    link.turned = splat(0, 0, 0);
     link.strain = splat(0);
   });
   for_each_row(linkage, [](const JointLayout&, Joint&, RowKind kind, JointRow& row) {
@@ -205,16 +206,14 @@ void run_joints_on_target(JointPass pass, JointBatch& batch, const JointContext&
                         pass,
                         pass == JointPass::close ? 1 : context.substep,
                         context};
-  const bool is_calm = batch.care == Care::calm;
   switch (pass) {
     case JointPass::prepare:
       return prepare(linkage);
     case JointPass::warm_start:
-      return is_calm ? solve_calmly(linkage) : push(linkage);
     case JointPass::push:
-      return is_calm ? push_calmly(linkage) : push(linkage);
+      return push(linkage);
     case JointPass::relax:
-      return is_calm ? relax_calmly(linkage) : relax(linkage);
+      return relax(linkage);
     case JointPass::close:
       return close_gaps(linkage);
     case JointPass::prepare_response:

@@ -1,8 +1,10 @@
 #include "dynamics/joints/joint_solver.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "dynamics/joints/demands.h"
+#include "dynamics/joints/limbs.h"
 #include "shape/checks.h"
 #include "world/bodies/locks.h"
 #include "world/buffers/grow_to.h"
@@ -21,11 +23,8 @@ constexpr std::size_t rows_per_task = 128;
 /// An articulation is moved to and fro between its obstacles this often. After that, its joints give.
 constexpr int most_waits = 3;
 
-/// Whether a batch has work in this pass of this sub-step.
-bool has_work(const JointBatch& batch, JointPass pass, const JointContext& context) {
-  const std::uint32_t done = context.substeps_done;
-  if (pass == JointPass::warm_start) return batch.care == Care::full || done < (batch.care == Care::calm ? 1 : 2);
-  return pass != JointPass::relax || batch.care != Care::calm || done + 1 == context.substeps;
+LaneOf<LimbOf<Scalars>> limbs_of(const JointBatch& batch, std::size_t lane, std::size_t width) {
+  return {batch.links, lane, width};
 }
 
 }  // namespace
@@ -39,9 +38,11 @@ std::span<const Articulation> JointSolver::begin(WorldData& world, std::span<con
   return articulations_;
 }
 
-void JointSolver::arrange(const WorldData& world, const Tiers& tiers, const StepSettings& settings) {
+void JointSolver::arrange(const WorldData& world, const Tiers& tiers) {
   batches_.clear();
   loaded_ = {};
+  flown_.grow(world.body_slots());
+  flown_.clear();
   if (articulations_.empty()) return;
   width_ = joint_lane_count();
   grow_to(outcomes_, world.joints.size());
@@ -50,9 +51,10 @@ void JointSolver::arrange(const WorldData& world, const Tiers& tiers, const Step
   order_.reserve(world.joints.capacity());
   batches_.reserve(world.joints.capacity());
   for (const Articulation& of : articulations_) {
-    const Care care = tiers.crowded()[of.body] == 0  ? Care::full
-                      : is_calm(world, of, settings) ? Care::calm
-                                                     : Care::crowded;
+    const Care care = tiers.crowded()[of.body] == 0 ? Care::full : of.is_plain ? Care::reduced : Care::crowded;
+    for (std::size_t link = 0; care != Care::reduced && link < of.links.size(); ++link) {
+      if (!of.links[link].is_ground) flown_.insert(of.bodies[link]);
+    }
     order_.push_back({{tiers.tier_of(of.body), care, of.layout_hash}, &of});
   }
   std::ranges::sort(order_);
@@ -67,7 +69,12 @@ void JointSolver::arrange(const WorldData& world, const Tiers& tiers, const Step
     }
   }
 
-  // The first time round only counts.
+  place_batches();
+}
+
+void JointSolver::place_batches() {
+  static_assert(sizeof(LimbOf<Scalars>) <= sizeof(LinkOf<Scalars>));
+  // The first time round only counts, as if each needed the most: leaving a crowd must not allocate.
   for (const bool places : {false, true}) {
     std::size_t numbers = 0;
     std::size_t slots = 0;
@@ -76,9 +83,13 @@ void JointSolver::arrange(const WorldData& world, const Tiers& tiers, const Step
       return places ? numbers_[first].data() : nullptr;
     };
     for (JointBatch& batch : batches_) {
-      batch.links = take(batch.shape().links.size() * numbers_in<LinkOf<Scalars>>);
-      batch.joints = take(batch.shape().joints.size() * numbers_in<JointOf<Scalars>>);
-      batch.rows = take(batch.shape().row_count * numbers_in<RowOf<Scalars>>);
+      if (places && batch.care == Care::reduced) {
+        batch.links = take(batch.shape().links.size() * numbers_in<LimbOf<Scalars>>);
+      } else {
+        batch.links = take(batch.shape().links.size() * numbers_in<LinkOf<Scalars>>);
+        batch.joints = take(batch.shape().joints.size() * numbers_in<JointOf<Scalars>>);
+        batch.rows = take(batch.shape().row_count * numbers_in<RowOf<Scalars>>);
+      }
       if (places) batch.slots = &slots_[slots];
       slots += batch.shape().links.size() * width_;
     }
@@ -100,13 +111,26 @@ void JointSolver::load(const WorldData& world, std::size_t tier, Movers& movers,
                        const Executor& executor) {
   loaded_ = {std::ranges::lower_bound(batches_, tier, {}, &JointBatch::tier),
              std::ranges::upper_bound(batches_, tier, {}, &JointBatch::tier)};
-  context_ = {movers.batch_context().velocities,
+  const BatchContext bodies = movers.batch_context();
+  context_ = {bodies.velocities,
               settings.dt / settings.substeps,
               settings.dt,
               settings.max_push_speed,
               0,
-              settings.substeps};
+              settings.substeps,
+              bodies.travels,
+              bodies.factors,
+              &movers.frame(0),
+              world.joints.data()};
   for_each_batch(executor, [&](JointBatch& batch) {
+    if (batch.care == Care::reduced) {
+      std::uint32_t* slot = batch.slots;
+      for (std::size_t link = 0; link < batch.shape().links.size(); ++link) {
+        for (const Articulation* of : std::span(batch.lanes).first(width_))
+          *slot++ = movers.slot_of(world, of->bodies[link]);
+      }
+      return run_limb_batch(LimbPass::prepare, batch, context_);
+    }
     const std::span hefts = std::span(hefts_).subspan(static_cast<std::size_t>(batch.slots - slots_.data()));
     for (std::size_t lane = 0; lane < width_; ++lane) {
       const BatchLane view(batch, lane, width_);
@@ -123,8 +147,52 @@ void JointSolver::load(const WorldData& world, std::size_t tier, Movers& movers,
 
 void JointSolver::run(JointPass pass, const Executor& executor) {
   for_each_batch(executor, [&](JointBatch& batch) {
-    if (has_work(batch, pass, context_)) run_joint_batch(pass, batch, context_);
+    const std::uint32_t done = context_.substeps_done;
+    if (batch.care != Care::reduced) {
+      if (pass != JointPass::warm_start || batch.care == Care::full || done < 2) run_joint_batch(pass, batch, context_);
+    } else if (pass != JointPass::warm_start) {
+      run_limb_batch(pass == JointPass::push ? LimbPass::push : LimbPass::relax, batch, context_);
+    } else if (done == 0) {
+      run_limb_batch(LimbPass::warm_start, batch, context_);
+    }
   });
+}
+
+JointSolver::Move JointSolver::move_of(const WorldData& world, const JointBatch& batch, std::size_t lane,
+                                       std::size_t link) const {
+  if (batch.care == Care::reduced) return limbs_of(batch, lane, width_).get<Move>(link);
+  const BatchLane view(batch, lane, width_);
+  const LinkPlace<Scalars> start = place_of(world, view.of, link);
+  const auto end = view.links.get<LinkPlace<Scalars>>(link);
+  return {end.centre - start.centre, rotation_vector(end.rotation * inverse(start.rotation))};
+}
+
+void JointSolver::set_move(const WorldData& world, const JointBatch& batch, std::size_t lane, std::size_t link,
+                           const Move& move) const {
+  if (batch.care == Care::reduced) return limbs_of(batch, lane, width_).put(link, move);
+  const BatchLane view(batch, lane, width_);
+  const LinkPlace<Scalars> start = place_of(world, view.of, link);
+  const Quat turn = turn_about(normalized(move.rotation), length(move.rotation));
+  view.links.put(link, LinkPlace<Scalars>{start.centre + move.translation, turn * start.rotation});
+}
+
+/// `rate` is that of the sub-steps.
+void JointSolver::take_outcomes(const JointBatch& batch, std::size_t lane, double rate) {
+  const BatchLane view(batch, lane, width_);
+  for (std::size_t i = 0; i < view.of.joints.size(); ++i) {
+    const JointLayout& layout = view.of.layouts[i];
+    Outcome& outcome = outcomes_[view.of.joints[i]];
+    outcome.row_forces = {};
+    if (batch.care == Care::reduced) {
+      const auto limb = limbs_of(batch, lane, width_).get<LimbResult<Scalars>>(layout.child());
+      outcome.result = limb.joint;
+      for (std::size_t k = 0; k < layout.row_count; ++k) outcome.row_forces[k] = limb.impulses[k] * rate + 0.0;
+    } else {
+      outcome.result = view.joints.get<JointResult<Scalars>>(i);
+      for (std::size_t k = 0; k < layout.row_count; ++k)
+        outcome.row_forces[k] = view.rows.get<double>(layout.first_row + k) * rate + 0.0;
+    }
+  }
 }
 
 void JointSolver::take_paths(const WorldData& world, const JointBatch& batch, std::size_t lane, Paths& paths,
@@ -133,10 +201,7 @@ void JointSolver::take_paths(const WorldData& world, const JointBatch& batch, st
   for (std::size_t link = 0; link < view.of.links.size(); ++link) {
     if (view.of.links[link].is_ground) continue;
     const std::uint32_t body = view.of.bodies[link];
-    const LinkPlace<Scalars> start = place_of(world, view.of, link);
-    const auto end = view.links.get<LinkPlace<Scalars>>(link);
-    const Move before = moves_[body];
-    moves_[body] = {end.centre - start.centre, rotation_vector(end.rotation * inverse(start.rotation))};
+    const Move before = std::exchange(moves_[body], move_of(world, batch, lane, link));
     paths[body].translation = moves_[body].translation;
     paths[body].rotation = moves_[body].rotation;
     paths[body].is_in_flight = false;
@@ -149,18 +214,13 @@ void JointSolver::take_paths(const WorldData& world, const JointBatch& batch, st
 void JointSolver::store(const WorldData& world, Paths& paths, const StepSettings& settings, const Executor& executor) {
   const double rate = settings.substeps / settings.dt;
   for_each_batch(executor, [&](JointBatch& batch) {
+    if (batch.care == Care::reduced) run_limb_batch(LimbPass::finish, batch, context_);
     batch.reach = {};
     for (std::size_t lane = 0; lane < batch.used; ++lane) {
-      const BatchLane view(batch, lane, width_);
-      for (std::size_t i = 0; i < view.of.joints.size(); ++i) {
-        const JointLayout& layout = view.of.layouts[i];
-        Outcome& outcome = outcomes_[view.of.joints[i]] = {view.joints.get<JointResult<Scalars>>(i), {}};
-        for (std::size_t k = 0; k < layout.row_count; ++k)
-          outcome.row_forces[k] = view.rows.get<double>(layout.first_row + k) * rate + 0.0;
-      }
+      take_outcomes(batch, lane, rate);
       if (!(batch.gap[lane] > batch.tolerance[lane])) continue;
       // No farther than the step has moved it, so that a body that was put elsewhere is drawn back, and not flung.
-      for (const std::uint32_t body : view.of.bodies) {
+      for (const std::uint32_t body : batch.lanes[lane]->bodies) {
         if (!is_dynamic(world, body)) continue;
         const double travel = fastest_point(world.masses[body].radius, paths[body].translation, paths[body].rotation);
         batch.reach[lane] = std::max(batch.reach[lane], travel);
@@ -173,12 +233,12 @@ void JointSolver::store(const WorldData& world, Paths& paths, const StepSettings
 
 /// Puts the links where they were when the first of them met something. Returns false if none did.
 bool JointSolver::wait_together(const WorldData& world, JointBatch& batch, std::size_t lane, Paths& paths) {
-  const BatchLane view(batch, lane, width_);
-  const Articulation& of = view.of;
+  const Articulation& of = *batch.lanes[lane];
   std::uint32_t first = of.body;
   double share = 1;
-  for (const std::uint32_t body : of.bodies) {
-    if (!is_dynamic(world, body)) continue;
+  for (std::size_t link = 0; link < of.links.size(); ++link) {
+    if (of.links[link].is_ground) continue;
+    const std::uint32_t body = of.bodies[link];
     if (paths[body].share < paths[first].share) first = body;
     share = std::min({share, paths[body].share, paths[body].inner_share});
   }
@@ -198,12 +258,8 @@ bool JointSolver::wait_together(const WorldData& world, JointBatch& batch, std::
     Move& move = moves_[body];
     const double travel = fastest_point(world.masses[body].radius, move.translation, move.rotation) + length(shift);
     batch.reach[lane] = std::max(batch.reach[lane], travel);
-    const LinkPlace<Scalars> start = place_of(world, of, link);
-    const Quat turn = turn_about(normalized(move.rotation), length(move.rotation) * share);
-    view.links.put(link,
-                   LinkPlace<Scalars>{start.centre + move.translation * share + free_shift(of.links[link].lock, shift),
-                                      turn * start.rotation});
     move = {move.translation * share, move.rotation * share};
+    set_move(world, batch, lane, link, {move.translation + free_shift(of.links[link].lock, shift), move.rotation});
   }
   return true;
 }
@@ -215,7 +271,11 @@ void JointSolver::hold_together(const WorldData& world, Paths& paths) {
       std::array<bool, batch_width> is_waiting{};
       for (std::size_t lane = 0; lane < batch.used; ++lane) is_waiting[lane] = wait_together(world, batch, lane, paths);
       if (std::ranges::count(is_waiting, true) == 0) break;
-      run_joint_batch(JointPass::close, batch, context_);
+      if (batch.care == Care::reduced) {
+        run_limb_batch(LimbPass::close, batch, context_);
+      } else {
+        run_joint_batch(JointPass::close, batch, context_);
+      }
       for (std::size_t lane = 0; lane < batch.used; ++lane) {
         if (is_waiting[lane]) take_paths(world, batch, lane, paths, true);
       }

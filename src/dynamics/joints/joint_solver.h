@@ -17,8 +17,10 @@ class JointSolver {
   std::span<const Articulation> begin(WorldData& world, std::span<const Constraint> joints);
 
   /// Sorts them into batches.
-  void arrange(const WorldData& world, const Tiers& tiers, const StepSettings& settings);
+  void arrange(const WorldData& world, const Tiers& tiers);
   std::span<JointBatch> batches() { return batches_; }
+  /// The links whose free flight is worked out here, sub-step by sub-step.
+  const IndexSet& flown() const { return flown_; }
 
   /// `load`, `run` and `store` work on one tier, whose `settings` these are.
   void load(const WorldData& world, std::size_t tier, Movers& movers, const StepSettings& settings,
@@ -45,6 +47,11 @@ class JointSolver {
   };
 
   void for_each_batch(const Executor& executor, auto visit);
+  void place_batches();
+  void take_outcomes(const JointBatch& batch, std::size_t lane, double rate);
+  Move move_of(const WorldData& world, const JointBatch& batch, std::size_t lane, std::size_t link) const;
+  void set_move(const WorldData& world, const JointBatch& batch, std::size_t lane, std::size_t link,
+                const Move& move) const;
   void take_paths(const WorldData& world, const JointBatch& batch, std::size_t lane, Paths& paths, bool has_waited);
   bool wait_together(const WorldData& world, JointBatch& batch, std::size_t lane, Paths& paths);
 
@@ -56,6 +63,7 @@ class JointSolver {
   std::size_t width_ = 1;
   std::vector<JointBatch> batches_;  // by tier
   std::span<JointBatch> loaded_;
+  IndexSet flown_;
   std::vector<Wide> numbers_;
   std::vector<std::uint32_t> slots_;
   std::vector<Heft> hefts_;  // as long as `slots_`

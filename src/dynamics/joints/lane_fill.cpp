@@ -48,16 +48,6 @@ JointGiven<Scalars> given_joint(const WorldData& world, const JointState& joint,
           def.break_torque.value_or(Aabb::unbounded) * dt};
 }
 
-JointLimits limits_of(const JointDef& def, Measure measure) {
-  const JointLimits none{-no_bound, no_bound};
-  if (measure == Measure::swing) return {-no_bound, def.cone.value_or(no_bound)};
-  if (def.type == JointType::ball) return measure == Measure::turn ? def.twist.value_or(none) : none;
-  if (def.type == JointType::wheel && measure != Measure::rail_z) return none;
-  const JointLimits limits = def.limits.value_or(none);
-  // A rope's ends may pass each other.
-  return {measure == Measure::length && limits.lower == 0 ? -no_bound : limits.lower, limits.upper};
-}
-
 /// `inertia` is no less than what a motor on this row has to move.
 RowGiven<Scalars> given_row(const JointState& joint, RowKind kind, double inertia, double substep) {
   const JointDef& def = joint.def;

@@ -9,7 +9,7 @@
 #define IMPINGE_JOINTS_LAWS_INL_H
 #endif
 
-#include "dynamics/joints/lane_math-inl.h"
+#include "dynamics/joints/linkage-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace impinge::detail::batch_lanes::HWY_NAMESPACE {

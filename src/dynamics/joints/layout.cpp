@@ -1,5 +1,6 @@
 #include "dynamics/joints/layout.h"
 
+#include "base/tolerances.h"
 #include "world/joints/joint_frames.h"
 
 namespace impinge::detail {
@@ -43,6 +44,17 @@ JointLayout layout_of(const JointDef& def) {
       if (def.motor) add(Law::driven, turn);
   }
   return layout;
+}
+
+JointLimits limits_of(const JointDef& def, Measure measure) {
+  constexpr double no_bound = tolerance::largest_length;
+  const JointLimits none{-no_bound, no_bound};
+  if (measure == Measure::swing) return {-no_bound, def.cone.value_or(no_bound)};
+  if (def.type == JointType::ball) return measure == Measure::turn ? def.twist.value_or(none) : none;
+  if (def.type == JointType::wheel && measure != Measure::rail_z) return none;
+  const JointLimits limits = def.limits.value_or(none);
+  // A rope's ends may pass each other.
+  return {measure == Measure::length && limits.lower == 0 ? -no_bound : limits.lower, limits.upper};
 }
 
 }  // namespace impinge::detail

@@ -80,4 +80,7 @@ struct LinkLayout {
 /// Its type and rows, with no place in an articulation yet.
 JointLayout layout_of(const JointDef& def);
 
+/// Of the bounded row that has this measure.
+JointLimits limits_of(const JointDef& def, Measure measure);
+
 }  // namespace impinge::detail

@@ -7,7 +7,7 @@
 #define IMPINGE_JOINTS_LINKS_INL_H
 #endif
 
-#include "dynamics/joints/lane_math-inl.h"
+#include "dynamics/joints/linkage-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace impinge::detail::batch_lanes::HWY_NAMESPACE {
@@ -32,13 +32,6 @@ inline void measure_inertia(const Linkage& linkage) {
 
 HWY_INLINE Real6 velocity_from(const Link& link, const Real6& impulse) {
   return {multiply(link.shifting, impulse.linear), link.eased * impulse.angular};
-}
-
-/// Turns by this axis times its angle, as far as the series of the tangent holds, and never by half a turn.
-HWY_INLINE RealQuat turn_by(const Real3& turn) {
-  const Real square = dot(turn, turn);
-  const Real series = splat(1.0 / 24) + square * (splat(1.0 / 240) + square * splat(17.0 / 40320));
-  return {turn * (splat(0.5) + square * series), splat(1)};
 }
 
 /// Where each link would fly freely in a sub-step, by the midpoint rule on Euler's equations.

@@ -7,7 +7,7 @@
 #define IMPINGE_JOINTS_ROWS_INL_H
 #endif
 
-#include "dynamics/joints/lane_math-inl.h"
+#include "dynamics/joints/linkage-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace impinge::detail::batch_lanes::HWY_NAMESPACE {
@@ -52,7 +52,7 @@ inline void measure_turn(JointType type, Real last_angle, Stance& stance) {
 }
 
 /// It is built whole, since a default constructor would lack the attribute of the vector target.
-inline Stance stance_of(const JointLayout& layout, const Joint& joint, const LinkPlace<Vectors>& a,
+inline Stance stance_of(const JointLayout& layout, const JointGiven<Vectors>& joint, const LinkPlace<Vectors>& a,
                         const LinkPlace<Vectors>& b) {
   const RealQuat frame_a = a.rotation * joint.frame_a;
   const RealQuat frame_b = b.rotation * joint.frame_b;
@@ -85,8 +85,8 @@ HWY_INLINE Real3 direction_of(Measure measure, const Stance& stance) {
 }
 
 /// Sets the position of an angle, and returns its Jacobian.
-inline Real3 measure_angle(Measure measure, const JointLayout& layout, const Joint& joint, const Stance& stance,
-                           Real& position) {
+inline Real3 measure_angle(Measure measure, const JointLayout& layout, const JointGiven<Vectors>& joint,
+                           const Stance& stance, Real& position) {
   const RealQuat& turn = stance.turn;
   if (measure == Measure::turn) {
     position = stance.angle;

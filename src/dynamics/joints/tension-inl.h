@@ -10,7 +10,7 @@
 #define IMPINGE_JOINTS_TENSION_INL_H
 #endif
 
-#include "dynamics/joints/lane_math-inl.h"
+#include "dynamics/joints/linkage-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace impinge::detail::batch_lanes::HWY_NAMESPACE {

@@ -21,7 +21,10 @@ struct Constraint {
   std::uint8_t size = 0;        ///< those of one size cost the same, and share batches: for a contact, its points
   bool two_sided = false;       ///< `a` is dynamic too
   ConstraintKind kind = ConstraintKind::contact;
-  bool has_surface = false;  ///< a contact has its own entry in `WorldScratch::surfaces`
+  bool has_surface = false;     ///< a contact has its own entry in `WorldScratch::surfaces`
+  std::uint32_t record = none;  ///< a contact's pair
+
+  friend bool operator==(const Constraint&, const Constraint&) = default;
 };
 
 /// The head of a list that is sorted by kind.

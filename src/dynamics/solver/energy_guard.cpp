@@ -34,6 +34,8 @@ double deepest_overlap(const WorldData& world, std::uint32_t body) {
 
 }  // namespace
 
+double EnergyGuard::Account::excess() const { return energy - (allowed + work) * (1 + harmless_gain) - slack; }
+
 void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> awake, Tiers& tiers,
                         const StepSettings& settings) {
   grow_to(accounts_, world.body_slots());
@@ -76,16 +78,21 @@ void EnergyGuard::shorten(const WorldData& world, Paths& paths) {
     const double work = dot(force, paths[body].translation) + dot(torque, paths[body].rotation);
     account.work += work;
     unpaid = -work - energy;
-    if (account.is_coarse) excuse_lift(world, member);
     // It has felt a whole step of its force, and has gone only part of the way.
     account.is_grounded |= account.is_coarse && paths[body].is_cut && force != Vec3{};
-    is_any_coarse |= account.is_coarse;
+    is_any_coarse |= account.is_coarse && !account.has_joints;
     if (paths[body].is_cut) account.slack = 0;
   }
   if (!is_any_coarse) return;
+  const auto climbs_too_high = [](const Account& account) {
+    return account.is_coarse && !account.has_joints && account.allowed + account.work < 0;
+  };
+  for (Member& member : members_) {
+    if (climbs_too_high(accounts_[member.island])) excuse_lift(world, member);
+  }
   for (const Member& member : members_) {
     const Account& account = accounts_[member.island];
-    if (!account.is_coarse || account.has_joints || account.allowed + account.work >= 0) continue;
+    if (!climbs_too_high(account)) continue;
     paths[member.body].translation *= account.allowed / -account.work;
     paths[member.body].rotation *= account.allowed / -account.work;
   }
@@ -100,12 +107,11 @@ void EnergyGuard::finish(WorldData& world) {
     account.momentum += world.movements[body].velocity * world.masses[body].mass;
   }
   for (Member& member : members_) {
-    const Account& account = accounts_[member.island];
-    if (account.energy > account.allowed + account.work) excuse_lift(world, member);
+    if (accounts_[member.island].excess() > 0) excuse_lift(world, member);
   }
   for (const Member& member : members_) {
     const Account& account = accounts_[member.island];
-    const double excess = account.energy - (account.allowed + account.work) * (1 + harmless_gain) - account.slack;
+    const double excess = account.excess();
     if (!(excess > 0)) continue;
     const Vec3 common = account.is_grounded ? Vec3{} : account.momentum / account.mass;
     const double relative = account.energy - account.mass * length_squared(common) / 2;

@@ -43,6 +43,8 @@ class EnergyGuard {
     bool is_grounded = false;
     bool is_coarse = false;  ///< some body of it is
     bool has_joints = false;
+
+    double excess() const;
   };
 
   void excuse_lift(const WorldData& world, Member& member);

@@ -34,7 +34,9 @@ bool is_buried(const WorldData& world, std::uint32_t record) {
 
 Constraint contact_constraint_of(const WorldData& world, const BodyPair& pair, std::uint32_t patch,
                                  std::uint32_t points) {
-  return {patch, pair.a, pair.b, static_cast<std::uint8_t>(points), world.is_pushed(pair.a), ConstraintKind::contact};
+  return {
+      patch, pair.a,     pair.b, static_cast<std::uint8_t>(points), world.is_pushed(pair.a), ConstraintKind::contact,
+      false, pair.record};
 }
 
 }  // namespace
@@ -47,15 +49,20 @@ void Islands::list(const WorldData& world, const BodyPair& pair) {
 
 /// Packs the drafts of the emitted pairs from `first` to `end` at `first`, and returns their count.
 std::size_t Islands::draft_contacts(const WorldData& world, std::size_t first, std::size_t end) {
-  std::size_t count = 0;
+  // About half the pairs have no patch, so a branch on that would be a poor guess.
+  std::array<const BodyPair*, pairs_per_draft> near;
+  std::size_t near_count = 0;
   for (const BodyPair& pair : std::span(world.emitted).subspan(first, end - first)) {
-    // About half the pairs have no patch, so a branch on that would be a poor guess.
-    const PairContacts& contacts = world.pair_contacts[pair.record];
-    const bool is_awake = world.awake.contains(pair.b) && !world.asleep.contains(pair.a);
-    drafts_[first + count] = {
-        contact_constraint_of(world, pair, contacts.first_patch, is_awake ? contacts.lone_points : 0), pair.record};
-    count +=
-        static_cast<std::size_t>(contacts.first_patch != no_patch) & static_cast<std::size_t>(world.is_pushed(pair.b));
+    near[near_count] = &pair;
+    near_count += static_cast<std::size_t>(world.pair_contacts[pair.record].first_patch != no_patch);
+  }
+  std::size_t count = 0;
+  for (const BodyPair* pair : std::span(near).first(near_count)) {
+    if (!world.is_pushed(pair->b)) continue;
+    const PairContacts& contacts = world.pair_contacts[pair->record];
+    const bool is_awake = world.awake.contains(pair->b) && !world.asleep.contains(pair->a);
+    drafts_[first + count++] =
+        contact_constraint_of(world, *pair, contacts.first_patch, is_awake ? contacts.lone_points : 0);
   }
   return count;
 }
@@ -131,11 +138,11 @@ std::span<Constraint> Islands::wake_and_list(WorldData& world, const Executor& e
     draft_counts_[first / pairs_per_draft] = draft_contacts(world, first, end);
   });
   for (std::size_t first = 0; first < pairs.size(); first += pairs_per_draft) {
-    for (const auto& [draft, record] : std::span(drafts_).subspan(first, draft_counts_[first / pairs_per_draft])) {
+    for (const Constraint& draft : std::span(drafts_).subspan(first, draft_counts_[first / pairs_per_draft])) {
       if (draft.size > 0) {
         constraints_.push_back(draft);
       } else {
-        list_with_care(world, {draft.a, draft.b, record});
+        list_with_care(world, {draft.a, draft.b, draft.record});
       }
     }
   }

@@ -32,12 +32,6 @@ class Islands {
     double speed_gain = 0;  ///< in this step
   };
 
-  /// A constraint of no size stands for a pair that needs more care: it has several patches, or a body asleep.
-  struct Draft {
-    Constraint constraint;
-    std::uint32_t record = 0;
-  };
-
   std::size_t draft_contacts(const WorldData& world, std::size_t first, std::size_t end);
   void list_with_care(WorldData& world, const BodyPair& pair);
   void list(const WorldData& world, const BodyPair& pair);
@@ -47,7 +41,8 @@ class Islands {
   void list_joints(const WorldData& world);
 
   std::vector<Constraint> constraints_;
-  std::vector<Draft> drafts_;              // room for each emitted pair
+  // Room for each emitted pair. One of no size needs more care: its pair has several patches, or a body asleep.
+  std::vector<Constraint> drafts_;
   std::vector<std::size_t> draft_counts_;  // by task
   std::vector<std::uint32_t> woken_;
   IndexSet records_, joints_;

@@ -1,10 +1,8 @@
 #include "dynamics/solver/movers.h"
 
-#include "dynamics/contacts/rolling.h"
 #include "dynamics/continuous/sweep.h"
 #include "dynamics/solver/spin.h"
 #include "world/bodies/locks.h"
-#include "world/joints/joints.h"
 
 namespace impinge::detail {
 namespace {
@@ -16,12 +14,11 @@ Vec3 operator*(const SpinFactor& factor, const Vec3& u) { return factor_matrix(f
 
 }  // namespace
 
-BodyFrame::BodyFrame(const WorldData& world, std::uint32_t body)
-    : rotation(to_matrix(world.poses[body].rotation)),
-      local_centre(world.masses[body].centre),
-      centre(world.poses[body].position + rotation * local_centre),
-      root_friction(std::sqrt(world.colliders[body].friction)),
-      scale(world.scale_of(body)) {}
+BodyFrame frame_of(const WorldData& world, std::uint32_t body) {
+  const Vec3& local_centre = world.masses[body].centre;
+  return {world.poses[body].rotation, local_centre, world.kept_gap(world.scale_of(body)),
+          to_world(world.poses[body], local_centre), std::sqrt(world.colliders[body].friction)};
+}
 
 template <typename Visit>
 void Movers::for_each_slot(const Executor& executor, std::size_t chunk, Visit visit) {
@@ -30,19 +27,19 @@ void Movers::for_each_slot(const Executor& executor, std::size_t chunk, Visit vi
   });
 }
 
-void Movers::load(const WorldData& world, std::span<const std::uint32_t> bodies, const StepSettings& settings,
-                  const Executor& executor) {
+void Movers::load(const WorldData& world, std::span<const std::uint32_t> bodies, const IndexSet& flown,
+                  const StepSettings& settings, const Executor& executor) {
   bodies_ = bodies;
   slots_.resize(world.body_slots());
   const auto make_room = [&](auto&... arrays) { (arrays.resize(world.body_slots() + 1), ...); };
-  make_room(velocities_, travels_, factors_, frames_, drives_, spins_);
+  make_room(velocities_, travels_, factors_, frames_, traits_, curves_, drives_, spins_);
   for_each_slot(executor, heavy_chunk, [&](std::size_t slot) {
     slots_[bodies_[slot - 1]] = static_cast<std::uint32_t>(slot);
     const std::uint32_t later = bodies_[std::min(slot + 1, bodies_.size() - 1)];
     prefetch(world.movements[later]);
     prefetch(world.masses[later]);
     prefetch(world.colliders[later]);
-    load_slot(slot, world, settings);
+    load_slot(slot, world, !flown.contains(bodies_[slot - 1]), settings);
     // This makes any -0 a 0. A lane that waits for its neighbours would, and the lanes differ between processors.
     for (PaddedVec3* part : {&velocities_[slot].linear, &velocities_[slot].angular}) part->xyz += Vec3{};
   });
@@ -60,10 +57,36 @@ void Movers::hold_locks() {
     velocities_[slot].linear.xyz = free_shift(lock, velocities_[slot].linear.xyz);
 }
 
-void Movers::load_slot(std::size_t slot, const WorldData& world, const StepSettings& settings) {
+void Movers::load_outline(std::size_t slot, const WorldData& world, const StepSettings& settings) {
+  const std::uint32_t index = bodies_[slot - 1];
+  const Shape& shape = world.colliders[index].shape;
+  BodyFrame& frame = frames_[slot];
+  const auto midway = [&] {
+    const Vec3 half_turn =
+        world.movements[index].angular_velocity * ((settings.dt - settings.dt / settings.substeps) / 4);
+    return normalized(Quat{half_turn.x, half_turn.y, half_turn.z, 1}) * frame.rotation;
+  };
+  const bool is_centred = frame.local_centre == Vec3{};
+  if (const auto* sphere = std::get_if<Sphere>(&shape); sphere && is_centred) {
+    frame.radius = sphere->radius;
+  } else if (const auto* capsule = std::get_if<Capsule>(&shape); capsule && is_centred) {
+    frame.axis = to_matrix(frame.rotation).z;
+    frame.half_length = capsule->half_length;
+    frame.midway_axis = to_matrix(midway()).z;
+    frame.radius = capsule->radius;
+  } else if (may_roll(shape)) {
+    curves_[slot] = {&shape, frame.rotation, midway(), frame.local_centre};
+    traits_[slot] |= curved;
+  }
+  if (frame.radius >= 0) traits_[slot] |= round;
+  if (has_no_thickness(shape, world.masses[index].radius)) traits_[slot] |= flat;
+}
+
+void Movers::load_slot(std::size_t slot, const WorldData& world, bool tumbles, const StepSettings& settings) {
   const std::uint32_t index = bodies_[slot - 1];
   const Movement& body = world.movements[index];
-  const Mat3& rotation = (frames_[slot] = BodyFrame(world, index)).rotation;
+  frames_[slot] = frame_of(world, index);
+  traits_[slot] = 0;
   travels_[slot] = {};
   if (body.motion != BodyMotion::dynamic) {
     velocities_[slot] = {{body.velocity}, {body.angular_velocity}};
@@ -73,13 +96,7 @@ void Movers::load_slot(std::size_t slot, const WorldData& world, const StepSetti
     return;
   }
   const double substep = settings.dt / settings.substeps;
-  if (const Shape& shape = world.colliders[index].shape; may_roll(shape)) {
-    const Vec3 half_turn = body.angular_velocity * ((settings.dt - substep) / 4);
-    frames_[slot].rolling_shape = &shape;
-    frames_[slot].midway = normalized(Quat{half_turn.x, half_turn.y, half_turn.z, 1}) * world.poses[index].rotation;
-    frames_[slot].midway_axis = to_matrix(frames_[slot].midway).z;
-  }
-  frames_[slot].is_flat = has_no_thickness(world.colliders[index].shape, world.masses[index].radius);
+  load_outline(slot, world, settings);
 
   const BodyMass& mass = world.masses[index];
   Mat3 factor;
@@ -87,12 +104,12 @@ void Movers::load_slot(std::size_t slot, const WorldData& world, const StepSetti
     factor = cholesky(locked_inverse_inertia(world, index));
     spins_[slot] = {transposed_times(factor, inertia_in_world(world, index) * body.angular_velocity)};
   } else {
+    const Mat3 rotation = to_matrix(world.poses[index].rotation);
     const Mat3 root = cholesky(mass.inverse_inertia);
     factor = rotation * root;
     const Vec3 spin = transposed_times(rotation, body.angular_velocity);
-    // The joints' solver turns its links itself.
     const Vec3 half_drift =
-        is_linked(world, index) ? Vec3{} : (spin_freely(mass.inertia, spin, settings.dt) - spin) * 0.5;
+        tumbles ? (spin_freely(mass.inertia, mass.inverse_inertia, spin, settings.dt) - spin) * 0.5 : Vec3{};
     spins_[slot] = {transposed_times(root, mass.inertia * (spin + half_drift)), half_drift};
   }
   factors_[slot] = {{{factor.x}, {factor.y}, {factor.z}}};
@@ -136,8 +153,9 @@ void Movers::store_slot(std::size_t slot, const WorldData& world, Paths& paths, 
   path.velocity = velocities_[slot].linear.xyz;
   path.angular_velocity = world.movements[index].angular_velocity +
                           factors_[slot] * (velocities_[slot].angular.xyz - spin.start) +
-                          frames_[slot].rotation * spin.half_drift;
+                          rotate(frames_[slot].rotation, spin.half_drift);
   path.half_drift = spin.half_drift;
+  path.articulation = BodyId::none;
   path.is_in_flight = !drive.was_pushed && path.velocity == drive.linear_before;
   // Each sub-step goes at the velocity of its end. In flight that would cost energy, and the parabola is known.
   if (path.is_in_flight) {

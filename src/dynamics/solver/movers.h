@@ -5,27 +5,16 @@
 #include <vector>
 
 #include "dynamics/contacts/batch.h"
+#include "dynamics/contacts/rolling.h"
 #include "dynamics/continuous/paths.h"
+#include "dynamics/solver/body_frame.h"
 #include "impinge/dynamics/step.h"
 #include "world/world_data.h"
 
 namespace impinge::detail {
 
-/// What setting up a contact needs of each of its bodies, close together.
-struct BodyFrame {
-  BodyFrame(const WorldData& world, std::uint32_t body);
-  BodyFrame() = default;
-
-  Mat3 rotation;
-  Vec3 local_centre;
-  Vec3 centre;
-  double root_friction = 0;
-  double scale = 0;
-  const Shape* rolling_shape = nullptr;  ///< null unless it is dynamic and may be round
-  Quat midway;                           ///< then, its rotation at the mean time of the sub-steps' starts
-  Vec3 midway_axis;                      ///< and its z axis then
-  bool is_flat = false;                  ///< it is dynamic and has no thickness
-};
+/// That of a body that does not roll.
+BodyFrame frame_of(const WorldData& world, std::uint32_t body);
 
 /// The movers are awake bodies during one step, each in a slot. It holds nothing from one step to the next but
 /// buffers.
@@ -34,9 +23,16 @@ class Movers {
   /// Stands for every body that is not awake.
   static constexpr std::uint32_t still_slot = 0;
 
-  /// `bodies` are awake, and must last until `store`.
-  void load(const WorldData& world, std::span<const std::uint32_t> bodies, const StepSettings& settings,
-            const Executor& executor);
+  /// Of a dynamic body.
+  enum Trait : std::uint8_t {
+    round = 1,   ///< a ball or a capsule about its centre of mass
+    curved = 2,  ///< anything else that may roll
+    flat = 4,    ///< it has no thickness
+  };
+
+  /// `bodies` are awake, and must last until `store`. The joints' solver sees to the tumbling of those in `flown`.
+  void load(const WorldData& world, std::span<const std::uint32_t> bodies, const IndexSet& flown,
+            const StepSettings& settings, const Executor& executor);
 
   /// Begins a sub-step: adds the forces and, after the first, what the contacts did in the one before. The rows stay
   /// the same throughout a step, so that is their warm start, at the cost of a pass over the bodies alone.
@@ -56,11 +52,11 @@ class Movers {
   }
   const BodyFrame& frame(std::uint32_t slot) const { return frames_[slot]; }
   const SpinFactor& factor(std::uint32_t slot) const { return factors_[slot]; }
-  void prefetch_frames(const WorldData& world, std::uint32_t a, std::uint32_t b) const {
-    for (const std::uint32_t slot : {slot_of(world, a), slot_of(world, b)}) {
-      prefetch(frames_[slot]);
-      prefetch(factors_[slot]);
-    }
+  unsigned traits(std::uint32_t slot) const { return traits_[slot]; }
+  const CurvedBody* curve(std::uint32_t slot) const { return (traits_[slot] & curved) != 0 ? &curves_[slot] : nullptr; }
+  void prefetch_slot(std::uint32_t slot) const {
+    prefetch(frames_[slot]);
+    prefetch(factors_[slot]);
   }
   BatchContext batch_context() { return {velocities_.data(), travels_.data(), factors_.data()}; }
 
@@ -79,7 +75,8 @@ class Movers {
 
   template <typename Visit>
   void for_each_slot(const Executor& executor, std::size_t chunk, Visit visit);
-  void load_slot(std::size_t slot, const WorldData& world, const StepSettings& settings);
+  void load_outline(std::size_t slot, const WorldData& world, const StepSettings& settings);
+  void load_slot(std::size_t slot, const WorldData& world, bool tumbles, const StepSettings& settings);
   void store_slot(std::size_t slot, const WorldData& world, Paths& paths, const StepSettings& settings);
 
   std::span<const std::uint32_t> bodies_;                    // of the slots from 1 on
@@ -91,6 +88,8 @@ class Movers {
   std::vector<Twist> travels_;
   std::vector<SpinFactor> factors_;
   std::vector<BodyFrame> frames_;
+  std::vector<std::uint8_t> traits_;
+  std::vector<CurvedBody> curves_;
   std::vector<Drive> drives_;
   std::vector<Spin> spins_;
 };

@@ -18,7 +18,7 @@ constexpr std::size_t least_batches = 12;
 void Solver::solve(WorldData& world, std::size_t tier, std::span<const Constraint> constraints, JointSolver& joints,
                    Movers& movers, const StepSettings& settings, const Executor& executor) {
   colouring_.assign(world.body_slots(), movers.bodies(), contacts_among(constraints));
-  contacts_.load(world, colouring_, movers, settings, 1U << tier, executor);
+  contacts_.begin(world, colouring_, movers, settings, 1U << tier);
   rollers_.load(world, colouring_, movers, settings);
   joints.load(world, tier, movers, settings, executor);
   // Locks and joints come last, since a contact may give a little and they may not.
@@ -30,19 +30,22 @@ void Solver::solve(WorldData& world, std::size_t tier, std::span<const Constrain
     joints.set_substep(substep);
     movers.accelerate(substep == 0, executor);
     if (substep == 0) {
-      run(BatchPass::warm_start, executor);
+      for_each_colour(executor, [&](std::size_t first, std::size_t count) { contacts_.start(world, first, count); });
       rollers_.warm_start();
     }
     if (colouring_.batch_count() > 0) hold(JointPass::warm_start);
-    run(BatchPass::push, executor);
+    for_each_colour(executor,
+                    [&](std::size_t first, std::size_t count) { contacts_.run(BatchPass::push, first, count); });
     hold(JointPass::push);
     movers.travel(settings.dt / settings.substeps, executor);
     contacts_.set_time((substep + 0.5) * settings.dt / settings.substeps);
-    run(BatchPass::relax, executor);
+    for_each_colour(executor, [&](std::size_t first, std::size_t count) {
+      if (substep + 1 < settings.substeps) return contacts_.run(BatchPass::relax, first, count);
+      contacts_.finish(world, pushed_, first, count);
+    });
     rollers_.solve(contacts_);
     hold(JointPass::relax);
   }
-  contacts_.store(world, pushed_, settings, executor);
   rollers_.store(world, settings);
 }
 
@@ -51,13 +54,13 @@ void Solver::forget(const WorldData& world) {
   if (!world.awake.empty()) std::ranges::fill(pushed_, 0);
 }
 
-void Solver::run(BatchPass pass, const Executor& executor) {
+void Solver::for_each_colour(const Executor& executor, FunctionRef<void(std::size_t, std::size_t)> visit) const {
   const std::size_t threads = executor.concurrency();
   for (const Colouring::Colour& colour : colouring_.colours()) {
     const bool alone = colour.in_order || threads <= 1;
     const std::size_t chunk = alone ? colour.count : std::max(least_batches, colour.count / (2 * threads) + 1);
     for_each_range(executor, colour.count, chunk,
-                   [&](std::size_t first, std::size_t end) { contacts_.run(pass, colour.first + first, end - first); });
+                   [&](std::size_t first, std::size_t end) { visit(colour.first + first, end - first); });
   }
 }
 

@@ -22,7 +22,8 @@ class Solver {
   void forget(const WorldData& world);
 
  private:
-  void run(BatchPass pass, const Executor& executor);
+  /// Calls `visit(first, count)` for runs of batches, one colour after another.
+  void for_each_colour(const Executor& executor, FunctionRef<void(std::size_t, std::size_t)> visit) const;
 
   Colouring colouring_;
   ContactSolver contacts_;

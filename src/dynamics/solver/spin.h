@@ -19,11 +19,11 @@ inline Mat3 cholesky(const Mat3& m) {
 ///
 /// This is the implicit midpoint rule on Euler's equations, which keeps the energy and the size of the momentum. The
 /// energy is kept even for a spin too fast for `dt`.
-inline Vec3 spin_freely(const Mat3& inertia, const Vec3& spin, double dt) {
+inline Vec3 spin_freely(const Mat3& inertia, const Mat3& inverse_inertia, const Vec3& spin, double dt) {
   if (inertia == Mat3::diagonal({inertia.x.x, inertia.x.x, inertia.x.x})) return spin;
   // The midpoint is then the start, to a hundred-millionth.
   if (length_squared(spin) * dt * dt < 1e-8) {
-    const Vec3 after = spin + inverse(inertia) * cross(inertia * spin, spin) * dt;
+    const Vec3 after = spin + inverse_inertia * cross(inertia * spin, spin) * dt;
     return is_finite(after) ? after : spin;
   }
   const auto crossing = [](const Vec3& v) { return Mat3{{0, v.z, -v.y}, {-v.z, 0, v.x}, {v.y, -v.x, 0}}; };

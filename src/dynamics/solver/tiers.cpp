@@ -1,6 +1,7 @@
 #include "dynamics/solver/tiers.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "dynamics/contacts/surfaces.h"
 #include "dynamics/joints/demands.h"
@@ -60,19 +61,77 @@ std::uint8_t Tiers::tier_for(const Load& island, double sag, const StepSettings&
   return std::max(tier, island.wished_tier);
 }
 
+void Tiers::find_islands(const WorldData& world, const Vec3& up) {
+  sets_.reset(static_cast<std::uint32_t>(world.body_slots()));
+  for (const std::uint32_t body : all_bodies_) sets_.reset(body);
+  for (const Constraint& constraint : all_constraints_) {
+    if (constraint.two_sided) sets_.join(constraint.a, constraint.b);
+  }
+  for (const std::uint32_t body : all_bodies_) {
+    const BodyMass& mass = world.masses[body];
+    const Member& member =
+        members_[body] = {mass.mass, dot(to_world(world.poses[body], mass.centre), up), world.scale_of(body),
+                          sets_.find(body), world.locked.contains(body) && locks_a_shift(world.movements[body].lock)};
+    // An island is named by its lowest member, which comes first.
+    Load& island = loads_[member.island];
+    if (member.island == body) island = {.scale = member.scale, .low = member.height, .high = member.height};
+    island.mass += member.mass;
+    island.heaviest = std::max(island.heaviest, member.mass);
+    island.scale = std::min(island.scale, member.scale);
+    island.low = std::min(island.low, member.height);
+    island.high = std::max(island.high, member.height);
+    island.feet += member.is_foot ? 1 : 0;
+    ++island.bodies;
+  }
+}
+
+void Tiers::weigh_constraints(const WorldData& world, const Vec3& up) {
+  for (const Constraint& constraint : all_constraints_) {
+    Member& b = members_[constraint.b];
+    Load& island = loads_[b.island];
+    if (!constraint.two_sided)
+      island.is_driven |= constraint.a != Constraint::none && world.awake.contains(constraint.a);
+    if (constraint.kind == ConstraintKind::joint) {
+      island.is_anchored |= !constraint.two_sided;
+      continue;
+    }
+    ++island.constraints;
+    if (is_conveyed(world, constraint)) island.is_powered = true;
+    // A link bears all that is joined to it, or is pressed by its motors.
+    if (world.jointed.contains(constraint.b)) island.lightest_bearer = std::min(island.lightest_bearer, b.mass);
+    if (!constraint.two_sided) {
+      island.feet += std::exchange(b.is_foot, true) ? 0 : 1;
+      continue;
+    }
+    const Member& a = members_[constraint.a];
+    if (world.jointed.contains(constraint.a)) island.lightest_bearer = std::min(island.lightest_bearer, a.mass);
+    const auto [lighter, heavier] = std::pair{std::min(a.mass, b.mass), std::max(a.mass, b.mass)};
+    if ((lighter >= island.lightest_bearer && heavier <= island.steepest * lighter) || a.height == b.height) continue;
+    const double lower = a.height < b.height ? a.mass : b.mass;
+    const double ratio = (a.height < b.height ? b.mass : a.mass) / lower;
+    if (lower >= island.lightest_bearer && ratio <= island.steepest) continue;
+    if (ratio < uneven_masses && 2 * std::abs(a.height - b.height) < a.scale + b.scale &&
+        is_side_by_side(world, constraint, up))
+      continue;
+    island.lightest_bearer = std::min(island.lightest_bearer, lower);
+    island.steepest = std::max(island.steepest, ratio);
+  }
+}
+
 void Tiers::weigh_heaps(const WorldData& world, const Vec3& up) {
   const auto is_heap = [](const Load& island) {
     return island.bodies > 2 && island.feet > 0 &&
            (island.heaviest > uneven_masses * island.lightest_bearer || island.bodies > tall_heap * island.feet);
   };
   burdens_.clear(world);
-  if (std::ranges::none_of(all_bodies_, [&](std::uint32_t body) { return is_heap(loads_[body]); })) return;
+  const auto names_a_heap = [&](std::uint32_t body) { return members_[body].island == body && is_heap(loads_[body]); };
+  if (std::ranges::none_of(all_bodies_, names_a_heap)) return;
   for (const Constraint& constraint : all_constraints_) {
-    if (constraint.kind == ConstraintKind::contact && is_heap(loads_[members_.find(constraint.b)]))
+    if (constraint.kind == ConstraintKind::contact && is_heap(loads_[members_[constraint.b].island]))
       burdens_.add(world, constraint, up);
   }
   burdens_.weigh([&](std::uint32_t body, double sinking) {
-    Load& island = loads_[members_.find(body)];
+    Load& island = loads_[members_[body].island];
     island.sinking = std::max(island.sinking, sinking);
   });
 }
@@ -82,99 +141,41 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
                    const StepSettings& settings) {
   all_bodies_ = awake;
   all_constraints_ = constraints;
+  grow_to(members_, world.body_slots());
   grow_to(loads_, world.body_slots());
   grow_to(tiers_, world.body_slots());
   grow_to(crowded_, world.body_slots());
   bodies_.reserve(tiers_.capacity());
   constraints_.reserve(world.patches.slot_count() + world.joints.capacity());
-  members_.reset(static_cast<std::uint32_t>(world.body_slots()));
   const Vec3 up = normalized(-settings.gravity, {});
-  for (const std::uint32_t body : awake) {
-    members_.reset(body);
-    const double height = dot(to_world(world.poses[body], world.masses[body].centre), up);
-    loads_[body] = {.mass = world.masses[body].mass, .scale = world.scale_of(body), .low = height, .high = height};
-    loads_[body].heaviest = loads_[body].mass;
-    if (world.locked.contains(body) && locks_a_shift(world.movements[body].lock)) loads_[body].feet = 1;
-  }
-  for (const Articulation& of : articulations) {
-    loads_[of.body].is_powered = is_powered(world, of);
-    loads_[of.body].joint_rows = of.row_count;
-  }
-  for (const Constraint& constraint : constraints) {
-    Load& b = loads_[constraint.b];
-    if (constraint.kind == ConstraintKind::joint) {
-      if (constraint.two_sided) members_.join(constraint.a, constraint.b);
-      b.is_anchored |= !constraint.two_sided;
-      b.is_driven |= !constraint.two_sided && constraint.a != Constraint::none && world.awake.contains(constraint.a);
-      continue;
-    }
-    ++b.constraints;
-    b.is_powered |= is_conveyed(world, constraint);
-    // A link bears all that is joined to it, or is pressed by its motors.
-    for (const std::uint32_t body : {constraint.a, constraint.b}) {
-      if (world.jointed.contains(body) && world.is_pushed(body)) loads_[body].lightest_bearer = loads_[body].mass;
-    }
-    if (!constraint.two_sided) {
-      b.feet = 1;
-      b.is_driven |= world.awake.contains(constraint.a);
-      continue;
-    }
-    members_.join(constraint.a, constraint.b);
-    Load& a = loads_[constraint.a];
-    if (a.low == b.low) continue;
-    Load& lower = a.low < b.low ? a : b;
-    const double ratio = (a.low < b.low ? b : a).mass / lower.mass;
-    if (lower.lightest_bearer == lower.mass && ratio <= lower.steepest) continue;
-    if (ratio < uneven_masses && 2 * std::abs(a.low - b.low) < a.scale + b.scale &&
-        is_side_by_side(world, constraint, up))
-      continue;
-    lower.lightest_bearer = lower.mass;
-    lower.steepest = std::max(lower.steepest, ratio);
-  }
-  for (const std::uint32_t body : awake) {
-    const Load& own = loads_[body];
-    Load& sum = loads_[members_.find(body)];
-    if (&sum == &own) continue;
-    sum = {sum.mass + own.mass,
-           std::min(sum.lightest_bearer, own.lightest_bearer),
-           std::max(sum.steepest, own.steepest),
-           std::min(sum.scale, own.scale),
-           std::min(sum.low, own.low),
-           std::max(sum.high, own.high),
-           sum.constraints + own.constraints,
-           sum.feet + own.feet,
-           sum.is_driven || own.is_driven,
-           sum.bodies + 1,
-           std::max(sum.heaviest, own.heaviest),
-           0,
-           sum.is_powered || own.is_powered,
-           sum.is_anchored || own.is_anchored,
-           sum.joint_rows + own.joint_rows};
-  }
+  find_islands(world, up);
+  weigh_constraints(world, up);
   weigh_heaps(world, up);
   for (const Articulation& of : articulations) {
-    Load& island = loads_[members_.find(of.body)];
-    if (island.constraints <= crowd_size)
-      island.wished_tier = std::max(island.wished_tier, wished_tier(world, of, settings));
+    Load& island = loads_[members_[of.body].island];
+    island.is_powered |= is_powered(world, of);
+    island.joint_rows += of.row_count;
+    if (island.constraints > crowd_size) continue;
+    const bool is_in_flight = island.constraints == 0 && island.feet == 0 && !island.is_anchored;
+    island.wished_tier = std::max(island.wished_tier, wished_tier(world, of, is_in_flight, settings));
   }
   const double substep = settings.dt / settings.substeps;
   const double sag = sag_share * length(settings.gravity) * substep * substep;
   is_used_ = {true};
   has_kinematic_ = false;
   for (const std::uint32_t body : awake) {
-    // An island is named by its lowest member, which has come already.
-    const std::uint32_t island = members_.find(body);
+    const std::uint32_t island = members_[body].island;
     tiers_[body] = island == body ? tier_for(loads_[body], sag, settings) : tiers_[island];
     is_used_[tiers_[body]] = true;
     crowded_[body] = loads_[island].constraints > crowd_size ? 1 : 0;
-    if (loads_[body].mass > 0) continue;
+    if (members_[body].mass > 0) continue;
     tiers_[body] = count;
     has_kinematic_ = true;
   }
 }
 
-Tiers::Island Tiers::island_of(std::uint32_t body) {
-  const std::uint32_t name = members_.find(body);
+Tiers::Island Tiers::island_of(std::uint32_t body) const {
+  const std::uint32_t name = members_[body].island;
   return {name, loads_[name].feet > 0 || loads_[name].is_anchored, loads_[name].is_driven, loads_[name].is_powered};
 }
 

@@ -35,7 +35,7 @@ class Tiers {
   void assign(const WorldData& world, std::span<const std::uint32_t> awake, std::span<const Constraint> constraints,
               std::span<const Articulation> articulations, const StepSettings& settings);
 
-  Island island_of(std::uint32_t body);
+  Island island_of(std::uint32_t body) const;
   std::size_t tier_of(std::uint32_t body) const { return tiers_[body]; }
   bool has_kinematic() const { return has_kinematic_; }
 
@@ -46,7 +46,15 @@ class Tiers {
   std::span<const std::uint8_t> crowded() const { return crowded_; }
 
  private:
-  /// Of one body, and then of the island that it names.
+  struct Member {
+    double mass = 0;
+    double height = 0;  ///< of its centre, against gravity
+    double scale = 0;
+    std::uint32_t island = 0;
+    bool is_foot = false;
+  };
+
+  /// Of an island.
   struct Load {
     double mass = 0;
     double lightest_bearer = Aabb::unbounded;  ///< the least mass that has another on it
@@ -56,7 +64,7 @@ class Tiers {
     std::uint32_t constraints = 0;
     std::uint32_t feet = 0;  ///< bodies that lean on one that is not dynamic
     bool is_driven = false;
-    std::uint32_t bodies = 1;
+    std::uint32_t bodies = 0;
     double heaviest = 0;
     double sinking = 0;  ///< the most, as `Burdens` gives it; 0 unless that could matter
     bool is_powered = false;
@@ -65,6 +73,8 @@ class Tiers {
     std::uint8_t wished_tier = 0;  ///< by its articulations, unless it is crowded
   };
 
+  void find_islands(const WorldData& world, const Vec3& up);
+  void weigh_constraints(const WorldData& world, const Vec3& up);
   void weigh_heaps(const WorldData& world, const Vec3& up);
   static std::uint8_t tier_for(const Load& island, double sag, const StepSettings& settings);
 
@@ -72,10 +82,11 @@ class Tiers {
   std::span<const Constraint> all_constraints_;
   std::array<bool, count> is_used_{};
   bool has_kinematic_ = false;
-  DisjointSets members_;
+  DisjointSets sets_;
   Burdens burdens_;
-  std::vector<Load> loads_;          // by body index
-  std::vector<std::uint8_t> tiers_;  // likewise; `count` for a body that is not dynamic
+  std::vector<Member> members_;      // by body index
+  std::vector<Load> loads_;          // by the body that names the island
+  std::vector<std::uint8_t> tiers_;  // by body index; `count` for a body that is not dynamic
   std::vector<std::uint8_t> crowded_;
   std::vector<std::uint32_t> bodies_;
   std::vector<Constraint> constraints_;

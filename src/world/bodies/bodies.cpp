@@ -174,6 +174,7 @@ void detail::write_body(WorldData& world, std::uint32_t body, const BodyDef& def
                density, friction, restitution, linear_damping, angular_damping, gravity_scale, user_data, centre,
                inertia, lock, rolling, surface_velocity, materials, target] = def;
   ColdDefinition& cold = world.definitions[body];
+  if (!cold.joints.empty()) ++world.joint_changes;
   const bool is_same = world.proxies[body].alive && is_same_shape(cold.shape, shape) && cold.sensor == sensor &&
                        world.movements[body].motion == motion;
   cold = {shape,

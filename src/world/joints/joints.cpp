@@ -34,6 +34,7 @@ void note_joint(WorldData& world, const JointState& joint, bool is_listed) {
     note_exceptions(world, body);
   });
   world.edited.joints.insert(joint.id.index);
+  ++world.joint_changes;
   world.edited.free_lists = true;
 }
 
@@ -88,6 +89,7 @@ void detail::break_joint(WorldData& world, std::uint32_t index) {
   JointState& joint = world.joints[index];
   world.broken_joints.push_back({joint.id, joint.def.a, joint.def.b, joint.force, joint.torque, joint.def.user_data});
   joint.def.broken = true;
+  ++world.joint_changes;
   joint.force = joint.torque = {};
   joint.row_forces = {};
   disturb_joint(world, joint.def, true);
@@ -194,6 +196,7 @@ Result<> World::set_joint(JointId id, const JointDef& def) {
   if (next.broken) joint.force = joint.torque = {};
   joint.def = next;
   world.edited.joints.insert(id.index);
+  ++world.joint_changes;
   disturb_joint(world, next, next.broken != old.broken || next.collide != old.collide);
   return {};
 }

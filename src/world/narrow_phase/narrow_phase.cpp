@@ -4,11 +4,13 @@
 #include "impinge/query/ray.h"
 #include "world/bookkeeping.h"
 #include "world/narrow_phase/patch_tracking.h"
+#include "world/narrow_phase/pose_drift.h"
 
 namespace impinge::detail {
 namespace {
 
 constexpr std::size_t pairs_per_task = 256;
+static_assert(pairs_per_task % batch_width == 0);
 
 // How many pairs ahead a patch is prefetched.
 constexpr std::size_t tests_ahead = 5;
@@ -62,12 +64,6 @@ class FoundChain {
   bool out_of_room_ = false;
 };
 
-// Whether no point within `radius` of B's centre has moved as far as `limit` against A.
-bool has_stayed(const PoseCache& cache, const PoseCache& now, double radius, double limit) {
-  const Quat turn = inverse(cache.rotation) * now.rotation;
-  return length(now.centre - cache.centre) + 2 * length({turn.x, turn.y, turn.z}) * radius < limit;
-}
-
 // Most pairs of a heap need nothing done, and which cannot be guessed. So they are sifted in loops with no branch.
 class PairTester {
  public:
@@ -91,68 +87,76 @@ class PairTester {
       near_count += static_cast<std::size_t>(!(gap > world_.kept_gap())) |
                     static_cast<std::size_t>(world_.pair_contacts[pair.record].first_patch != no_patch);
     }
-    for (const BodyPair* pair : std::span(near).first(near_count)) {
-      prefetch(world_.poses[pair->a]);
-      prefetch(world_.poses[pair->b]);
-      prefetch(world_.masses[pair->a].radius);
-      prefetch(world_.masses[pair->b].radius);
-      prefetch(world_.pose_caches[pair->record]);
-    }
+    std::size_t padded = near_count;
+    for (; padded % batch_width != 0; ++padded) near[padded] = near[0];
+    union Drifts {
+      Drifts() {}  // NOLINT(modernize-use-equals-default): that would set them all to zero
+      std::array<PoseDrift, pairs_per_task> of;
+    } drifts;
+    measure_drifts(
+        std::span(near).first(padded), drifts.of.data(),
+        {world_.poses.data(), world_.masses.data(), world_.pose_caches.data(), world_.settings.reuse_distance});
 
-    std::array<Test, pairs_per_task> tests;
-    std::size_t count = 0;
-    for (const BodyPair* pair : std::span(near).first(near_count)) {
-      const PairContacts& contacts = world_.pair_contacts[pair->record];
-      const BodyMass& b = world_.masses[pair->b];
-      const Pose b_in_a = relative(world_.poses[pair->a], world_.poses[pair->b]);
-      const bool is_reused =
-          static_cast<int>(contacts.cache_valid) &
-          static_cast<int>(has_stayed(world_.pose_caches[pair->record], cache_of(b, b_in_a), b.radius,
-                                      world_.reuse_distance(world_.scale_of(pair->a, pair->b))));
-      const bool is_idle = static_cast<int>(is_reused) & static_cast<int>(contacts.first_patch == no_patch) &
-                           static_cast<int>(!contacts.touching);
-      tests[count] = {pair, is_reused};
-      count += is_idle ? 0 : 1;
-      reused_ += is_reused ? 1 : 0;
+    // Places in `near`.
+    std::array<std::uint16_t, pairs_per_task> carried, fresh;
+    std::size_t carried_count = 0, fresh_count = 0;
+    for (std::uint16_t i = 0; i < near_count; ++i) {
+      const PairContacts& contacts = world_.pair_contacts[near[i]->record];
+      const auto is_reused = static_cast<std::size_t>(contacts.cache_valid) & drifts.of[i].has_stayed();
+      carried[carried_count] = fresh[fresh_count] = i;
+      carried_count += is_reused & (static_cast<std::size_t>(contacts.first_patch != no_patch) | contacts.touching);
+      fresh_count += 1 - is_reused;
     }
+    reused_ += near_count - fresh_count;
 
-    for (std::size_t i = 0; i < count + tests_ahead; ++i) {
-      if (i < count) {
-        const PairContacts& contacts = world_.pair_contacts[tests[i].pair->record];
-        world_.patches.prefetch_patch(contacts.first_patch, contacts.lone_points);
+    const auto for_each = [&](std::span<const std::uint16_t> places, auto visit) {
+      for (std::size_t i = 0; i < places.size() + tests_ahead; ++i) {
+        if (i < places.size()) {
+          const PairContacts& contacts = world_.pair_contacts[near[places[i]]->record];
+          world_.patches.prefetch_patch(contacts.first_patch, contacts.lone_points);
+        }
+        if (i >= tests_ahead) visit(*near[places[i - tests_ahead]], drifts.of[places[i - tests_ahead]].b_in_a());
       }
-      if (i >= tests_ahead) test(*tests[i - tests_ahead].pair, tests[i - tests_ahead].is_reused);
-    }
+    };
+    for_each(std::span(carried).first(carried_count), [&](const auto&... pair) { carry_along(pair...); });
+    for_each(std::span(fresh).first(fresh_count), [&](const auto&... pair) { test(pair...); });
   }
 
  private:
-  struct Test {
-    const BodyPair* pair;
-    bool is_reused;
-  };
-
-  static PoseCache cache_of(const BodyMass& b, const Pose& b_in_a) {
-    return {to_world(b_in_a, b.centre), b_in_a.rotation};
+  void carry_along(const BodyPair& pair, const Pose& b_in_a) {
+    PairContacts& contacts = world_.pair_contacts[pair.record];
+    bool touching = false;
+    const auto carry = [&](ContactPatch& patch) {
+      refresh_depths(patch, b_in_a);
+      for (PatchPoint& point : points_of(patch)) {
+        point.age = older(point.age);
+        touching |= point.depth >= 0;
+      }
+    };
+    if (contacts.lone_points > 0) {
+      carry(world_.patches[contacts.first_patch]);
+    } else {
+      for (const std::uint32_t patch : world_.patches_of(pair.record)) carry(world_.patches[patch]);
+      count_lone_points(contacts);
+    }
+    if (touching != contacts.touching) outcomes_.push({.touching = touching, .pair = pair});
   }
 
-  void test(const BodyPair& pair, bool is_reused) {
-    PairContacts& contacts = world_.pair_contacts[pair.record];
-    const Pose b_in_a = relative(world_.poses[pair.a], world_.poses[pair.b]);
-    PairOutcome outcome;
-    const Ray* ray = nullptr;
-    if (is_reused) {
-      carry_along(contacts.first_patch, b_in_a);
-    } else {
-      ray = std::get_if<Ray>(&world_.colliders[pair.b].shape);
-      outcome = find_afresh(pair, ray, b_in_a);
-      // Written only here, so that slow drift adds up and expires it. The slightest turn can take a ray off its target.
-      if (ray == nullptr && !outcome.out_of_room) {
-        world_.pose_caches[pair.record] = cache_of(world_.masses[pair.b], b_in_a);
-        contacts.cache_valid = true;
-      }
-    }
+  void count_lone_points(PairContacts& contacts) const {
     const bool is_lone = contacts.first_patch != no_patch && world_.patches.next(contacts.first_patch) == no_patch;
     contacts.lone_points = is_lone ? static_cast<std::uint8_t>(world_.patches[contacts.first_patch].count) : 0;
+  }
+
+  void test(const BodyPair& pair, const Pose& b_in_a) {
+    PairContacts& contacts = world_.pair_contacts[pair.record];
+    const Ray* ray = std::get_if<Ray>(&world_.colliders[pair.b].shape);
+    PairOutcome outcome = find_afresh(pair, ray, b_in_a);
+    // Written only here, so that slow drift adds up and expires it. The slightest turn can take a ray off its target.
+    if (ray == nullptr && !outcome.out_of_room) {
+      world_.pose_caches[pair.record] = {to_world(b_in_a, world_.masses[pair.b].centre), b_in_a.rotation};
+      contacts.cache_valid = true;
+    }
+    count_lone_points(contacts);
     outcome.touching = world_.patches.touches(contacts.first_patch);
     outcome.pair = pair;
     if (outcome.touching != contacts.touching || outcome.released != no_patch || outcome.out_of_room ||
@@ -186,13 +190,6 @@ class PairTester {
     ContactPatch& patch = found_.append();
     patch = {.normal = hit->normal, .ray_distance = hit->distance, .starts_inside = inside, .count = 1};
     patch.points[0] = {.local_a = hit->point, .local_b = to_local(b_in_a, hit->point), .feature_a = hit->feature};
-  }
-
-  void carry_along(std::uint32_t head, const Pose& b_in_a) {
-    for (const std::uint32_t patch : world_.patches.chain(head)) {
-      refresh_depths(world_.patches[patch], b_in_a);
-      for (PatchPoint& point : points_of(world_.patches[patch])) point.age = older(point.age);
-    }
   }
 
   WorldData& world_;
@@ -246,15 +243,21 @@ void raise_events(WorldData& world) {
     bool& touching = world.pair_contacts[record].touching;
     touching = !touching;
     world.edited.records.insert(record);
-    if (touching) world.events.push_back(event_of(world, record, ContactChange::begin));
+    if (touching) raise_begin(world, record, event_of(world, record, ContactChange::begin));
   });
   flipped.clear();
 }
 
 }  // namespace
 
+void raise_begin(WorldData& world, std::uint32_t record, const ContactEvent& event) {
+  world.scratch.begins.push_back({static_cast<std::uint32_t>(world.events.size()), record});
+  world.events.push_back(event);
+}
+
 void test_emitted_pairs(WorldData& world, const Executor& executor) {
   world.tested_count = world.reused_count = 0;
+  world.scratch.begins.clear();
   run_pair_tests(world, world.emitted, executor);
   commit_outcomes(world);
   const std::vector<BodyPair>& waiting = world.scratch.waiting_pairs;

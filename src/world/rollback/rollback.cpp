@@ -173,6 +173,7 @@ void World::roll_back(const WorldSnapshot& snapshot) {
   then.records.mark_differences(last.records, world.edited.records);
   then.joints.mark_differences(last.joints, world.edited.joints);
   put_slots_back(world, then);
+  ++world.joint_changes;
 
   const auto put_back = [&](std::vector<std::uint32_t>& list, const auto& saved, const auto& before) {
     if (saved == before && !world.edited.free_lists) return;

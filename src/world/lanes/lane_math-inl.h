@@ -1,16 +1,16 @@
-// Vectors, matrices and quaternions of one articulation to a lane. Included once for each Highway target.
+// Vectors, matrices and quaternions, one to a lane. Included once for each Highway target.
 
-#if defined(IMPINGE_JOINTS_LANE_MATH_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef IMPINGE_JOINTS_LANE_MATH_INL_H
-#undef IMPINGE_JOINTS_LANE_MATH_INL_H
+#if defined(IMPINGE_WORLD_LANE_MATH_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef IMPINGE_WORLD_LANE_MATH_INL_H
+#undef IMPINGE_WORLD_LANE_MATH_INL_H
 #else
-#define IMPINGE_JOINTS_LANE_MATH_INL_H
+#define IMPINGE_WORLD_LANE_MATH_INL_H
 #endif
 
+#include <cstdint>
 #include <numbers>
 
-#include "dynamics/joints/joint_batch.h"
-#include "dynamics/solver/lanes-inl.h"
+#include "world/lanes/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace impinge::detail::batch_lanes::HWY_NAMESPACE {
@@ -26,15 +26,6 @@ struct RealQuat {
   Real3 v;
   Real w;
 };
-
-struct Vectors {
-  using Real = batch_lanes::HWY_NAMESPACE::Real;
-  using Vector = Real3;
-  using Matrix = Real33;
-  using Turn = RealQuat;
-};
-
-using Real6 = Spatial<Vectors>;
 
 HWY_INLINE Mask no_lane() { return hn::FirstN(Tag{}, 0); }
 HWY_INLINE Mask every_lane() { return hn::FirstN(Tag{}, lane_count); }
@@ -76,14 +67,24 @@ HWY_INLINE Real33 inverse(const Real33& m) {
          ratio_or_zero(splat(1), dot(m.x, cross(m.y, m.z)));
 }
 
-HWY_INLINE Real6 no_motion() { return {splat(0, 0, 0), splat(0, 0, 0)}; }
-HWY_INLINE Real6 plus(const Real6& a, const Real6& b) { return {a.linear + b.linear, a.angular + b.angular}; }
-HWY_INLINE Real6 minus(const Real6& a, const Real6& b) { return {a.linear - b.linear, a.angular - b.angular}; }
-HWY_INLINE Real6 times(const Real6& v, Real k) { return {v.linear * k, v.angular * k}; }
-HWY_INLINE Real dot(const Real6& a, const Real6& b) { return dot(a.linear, b.linear) + dot(a.angular, b.angular); }
-
 HWY_INLINE RealQuat operator*(const RealQuat& a, const RealQuat& b) {
-  return {b.v * a.w + a.v * b.w + cross(a.v, b.v), a.w * b.w - dot(a.v, b.v)};
+  const Real3 &p = a.v, &q = b.v;
+  // In the order of `Quat`'s product, and so with its bits.
+  return {{a.w * q.x + p.x * b.w + p.y * q.z - p.z * q.y, a.w * q.y + p.y * b.w + p.z * q.x - p.x * q.z,
+           a.w * q.z + p.z * b.w + p.x * q.y - p.y * q.x},
+          a.w * b.w - p.x * q.x - p.y * q.y - p.z * q.z};
+}
+/// Of the matrices at these indices, each of which is three padded columns.
+HWY_INLINE Real33 gather_matrix(const std::array<PaddedVec3, 3>* matrices, const std::uint32_t* indices) {
+  return {gather([=](std::size_t lane) -> const PaddedVec3& { return matrices[indices[lane]][0]; }).xyz,
+          gather([=](std::size_t lane) -> const PaddedVec3& { return matrices[indices[lane]][1]; }).xyz,
+          gather([=](std::size_t lane) -> const PaddedVec3& { return matrices[indices[lane]][2]; }).xyz};
+}
+/// `place(lane)` is a reference to that lane's `Quat`.
+template <typename Place>
+HWY_INLINE RealQuat gather_rotation(Place place) {
+  const Padded four = gather(place);
+  return {four.xyz, four.spare};
 }
 HWY_INLINE RealQuat inverse(const RealQuat& q) { return {-q.v, q.w}; }
 HWY_INLINE RealQuat normalized(const RealQuat& q) {
@@ -116,9 +117,6 @@ HWY_INLINE Real3 pick(Mask mask, const Real3& yes, const Real3& no) {
 HWY_INLINE Real33 pick(Mask mask, const Real33& yes, const Real33& no) {
   return {pick(mask, yes.x, no.x), pick(mask, yes.y, no.y), pick(mask, yes.z, no.z)};
 }
-HWY_INLINE Real6 pick(Mask mask, const Real6& yes, const Real6& no) {
-  return {pick(mask, yes.linear, no.linear), pick(mask, yes.angular, no.angular)};
-}
 
 /// As `arc_tangent`, to 1e-14.
 HWY_INLINE Real angle_of(Real y, Real x) {
@@ -132,55 +130,6 @@ HWY_INLINE Real angle_of(Real y, Real x) {
   Real angle = t * sum + flag(is_steep) * splat(std::numbers::pi / 4);
   angle = pick(hn::Abs(y) > hn::Abs(x), splat(std::numbers::pi / 2) - angle, angle);
   return negated_if(y < splat(0), pick(x < splat(0), splat(std::numbers::pi) - angle, angle));
-}
-
-using Link = LinkOf<Vectors>;
-using Joint = JointOf<Vectors>;
-using JointRow = RowOf<Vectors>;
-static_assert(sizeof(Link) == lane_count * sizeof(LinkOf<Scalars>));
-
-/// A batch as the kernel sees it, during one pass.
-struct Linkage {
-  JointBatch& batch;
-  const Articulation& shape;
-  Link* links;
-  Joint* joints;
-  JointRow* rows;
-  JointPass pass;
-  double h;  ///< the sub-step. It is 1 for `JointPass::close`, where a velocity stands for a move
-  const JointContext& context;
-};
-
-/// Calls `visit(layout, joint, rows)`.
-template <typename Visit>
-HWY_INLINE void for_each_joint(const Linkage& linkage, Visit visit) {
-  for (std::size_t i = 0; i < linkage.shape.layouts.size(); ++i) {
-    const JointLayout& layout = linkage.shape.layouts[i];
-    visit(layout, linkage.joints[i], linkage.rows + layout.first_row);
-  }
-}
-
-/// Calls `visit(layout, joint, kind, row)`.
-template <typename Visit>
-HWY_INLINE void for_each_row(const Linkage& linkage, Visit visit) {
-  for_each_joint(linkage, [&](const JointLayout& layout, Joint& joint, JointRow* rows) {
-    for (std::size_t k = 0; k < layout.row_count; ++k) visit(layout, joint, layout.rows[k], rows[k]);
-  });
-}
-
-/// Calls `visit(layout, link)`.
-template <typename Visit>
-HWY_INLINE void for_each_link(const Linkage& linkage, Visit visit) {
-  for (std::size_t i = 0; i < linkage.shape.links.size(); ++i) visit(linkage.shape.links[i], linkage.links[i]);
-}
-
-HWY_INLINE Real speed_of(RowKind kind, const JointRow& row, const Real6& a, const Real6& b) {
-  const Real turning = dot(row.b, b.angular) - dot(row.a, a.angular);
-  return kind.is_linear() ? turning + dot(row.linear, b.linear - a.linear) : turning;
-}
-
-HWY_INLINE Real speed_of(const Linkage& linkage, const JointLayout& layout, RowKind kind, const JointRow& row) {
-  return speed_of(kind, row, linkage.links[layout.a].velocity, linkage.links[layout.b].velocity);
 }
 
 }  // namespace impinge::detail::batch_lanes::HWY_NAMESPACE

@@ -1,15 +1,18 @@
-// Vectors of one constraint to a lane, and the way between them and the bodies. Included once for each Highway target.
+// Vectors of one pair or constraint to a lane, and the way between them and the bodies. Included once for each Highway
+// target.
 
-#if defined(IMPINGE_DYNAMICS_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef IMPINGE_DYNAMICS_LANES_INL_H
-#undef IMPINGE_DYNAMICS_LANES_INL_H
+#if defined(IMPINGE_WORLD_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef IMPINGE_WORLD_LANES_INL_H
+#undef IMPINGE_WORLD_LANES_INL_H
 #else
-#define IMPINGE_DYNAMICS_LANES_INL_H
+#define IMPINGE_WORLD_LANES_INL_H
 #endif
 
 #include <hwy/highway.h>
 
-#include "dynamics/solver/lanes.h"
+#include <cstring>
+
+#include "world/lanes/wide.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace impinge::detail::batch_lanes::HWY_NAMESPACE {
@@ -84,12 +87,20 @@ HWY_INLINE Padded transposed(Real a, Real b, Real c, Real d) {
           hn::ConcatUpperUpper(tag, cd_odd, ab_odd)};
 }
 
-/// `place(lane)` is where that lane's `PaddedVec3` is.
+/// `place(lane)` is a reference to the first of that lane's four numbers, which lie side by side.
 template <typename Place>
 HWY_INLINE Padded gather(Place place) {
   const Tag tag;
-  return transposed(hn::Load(tag, &place(0).xyz.x), hn::Load(tag, &place(1).xyz.x), hn::Load(tag, &place(2).xyz.x),
-                    hn::Load(tag, &place(3).xyz.x));
+  // Halves are joined as they are loaded, which spares half of the shuffles.
+  const auto halves = [&](std::size_t lane, std::size_t first) __attribute__((always_inline)) HWY_ATTR {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, hn::LoadU(half, reinterpret_cast<const double*>(&place(lane + 2)) + first),
+                       hn::LoadU(half, reinterpret_cast<const double*>(&place(lane)) + first));
+  };
+  const Real even_xy = halves(0, 0), odd_xy = halves(1, 0), even_zw = halves(0, 2), odd_zw = halves(1, 2);
+  return {{hn::InterleaveLower(tag, even_xy, odd_xy), hn::InterleaveUpper(tag, even_xy, odd_xy),
+           hn::InterleaveLower(tag, even_zw, odd_zw)},
+          hn::InterleaveUpper(tag, even_zw, odd_zw)};
 }
 
 template <typename Place>
@@ -109,8 +120,10 @@ HWY_INLINE Padded gather(Place place) {
   WideVec3 xyz;
   Wide spare;
   for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    xyz.set(lane, place(lane).xyz);
-    spare[lane] = place(lane).spare;
+    std::array<double, 4> four;
+    std::memcpy(four.data(), &place(lane), sizeof four);
+    xyz.set(lane, {four[0], four[1], four[2]});
+    spare[lane] = four[3];
   }
   return {Lanes{0}.load(xyz), Lanes{0}.load(spare)};
 }
@@ -118,8 +131,10 @@ HWY_INLINE Padded gather(Place place) {
 template <typename Place>
 HWY_INLINE void scatter(const Padded& v, Place place) {
   WideVec3 xyz;
+  Wide spare;
   Lanes{0}.store(v.xyz, xyz);
-  for (std::size_t lane = 0; lane < lane_count; ++lane) place(lane).xyz = xyz.get(lane);
+  Lanes{0}.store(v.spare, spare);
+  for (std::size_t lane = 0; lane < lane_count; ++lane) place(lane) = {xyz.get(lane), spare[lane]};
 }
 
 #endif
