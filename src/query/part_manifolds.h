@@ -25,6 +25,10 @@ void find_cloud_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, do
   const auto* box_a = std::get_if<Box>(&a);
   const auto* box_b = std::get_if<Box>(&b);
   if (box_a != nullptr && box_b != nullptr && box_manifold(*box_a, *box_b, frame, margin, sink)) return;
+  const auto* capsule_a = std::get_if<Capsule>(&a);
+  const auto* capsule_b = std::get_if<Capsule>(&b);
+  if (box_a != nullptr && capsule_b != nullptr && box_capsule_manifold(*box_a, *capsule_b, frame, margin, sink)) return;
+  if (capsule_a != nullptr && box_b != nullptr && capsule_box_manifold(*capsule_a, *box_b, frame, margin, sink)) return;
   find_any_manifolds(a, b, b_in_a, frame, margin, sink);
 }
 

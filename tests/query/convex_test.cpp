@@ -18,6 +18,24 @@ void expect_farthest(const Shape& shape, const Pose& pose, const Vec3& point, co
   EXPECT_LE(outside, slack);
 }
 
+bool is_curved(const Shape& shape) {
+  return std::holds_alternative<Cylinder>(shape) || std::holds_alternative<Cone>(shape) ||
+         std::holds_alternative<Ellipsoid>(shape);
+}
+
+/// Whether the overlap is all but as deep once its normal has turned about an axis of a round shape.
+bool has_ring(const ConvexCase& c, const Contact& got) {
+  for (const auto& [shape, pose] : {std::pair{&c.a, c.pose_a}, std::pair{&c.b, c.pose_b}}) {
+    for (std::size_t axis = 0; axis < 3 && got.depth > 0 && is_curved(*shape); ++axis) {
+      for (const double angle : {-0.1, 0.1}) {
+        const Vec3 turned = rotate(Quat::from_axis_angle(to_matrix(pose.rotation)[axis], angle), got.normal);
+        if (length(turned - got.normal) > 0.01 && c.depth_along(turned) < got.depth * (1 + 3e-4)) return true;
+      }
+    }
+  }
+  return false;
+}
+
 void expect_right_answer(const ConvexCase& c, Random& random) {
   const double size_a = bounding_radius(c.a);
   const double size_b = bounding_radius(c.b);
@@ -28,9 +46,8 @@ void expect_right_answer(const ConvexCase& c, Random& random) {
   EXPECT_NEAR(length(got.normal), 1, 1e-12);
   EXPECT_NEAR(c.depth_along(got.normal), got.depth, 1e-9 * small + 1e3 * rounding);
   EXPECT_TRUE(got.lower <= got.depth && got.depth <= got.upper);
-  // A speck on the axis of a round shape has a whole ring of ways out, which a polytope pins only so far.
-  const bool may_be_ring = got.depth > 10 * small;
-  EXPECT_LE(got.upper - got.lower, 1e-3 * small + 1e2 * rounding + (may_be_ring ? 1e-4 * got.depth : 0));
+  const double promised = is_curved(c.a) || is_curved(c.b) ? 4e-10 * small + 10 * rounding : rounding;
+  EXPECT_LE(got.upper - got.lower, promised + (has_ring(c, got) ? 3e-4 * got.depth : 0));
   const double least = std::min(c.least_depth_near(got.normal, random), c.least_depth_near(random.direction(), random));
   EXPECT_LE(got.lower, least + rounding / 16);
   EXPECT_LE(got.depth, least + 1e-7 * small + rounding);
@@ -105,6 +122,19 @@ TEST(ConvexPairs, AllButCoaxialRoundShapesKeepTheirPoints) {
                      Quat::from_axis_angle(random.direction(), std::pow(10, random.uniform(-14.5, -13)))};
     const Shape b = round % 2 == 0 ? Shape{Capsule{0.2, 0.9}} : Shape{Cone{0.4, 0.9}};
     expect_right_answer({round % 4 < 2 ? Shape{Cylinder{0.3, 1}} : Shape{Cone{0.3, 1}}, {}, b, askew}, random);
+  }
+}
+
+TEST(ConvexPairs, BoxesCylindersAndCapsulesInEveryWay) {
+  Random random = seeded(10);
+  for (int round = 0; round < 6000; ++round) {
+    SCOPED_TRACE(round);
+    const Type a = round % 4 == 3 ? Type::capsule : Type::box;
+    const Type b = round % 4 < 2 ? Type::cylinder : Type::capsule;
+    ConvexCase c = random.bits() % 3 != 0 ? any_case(a, b, random) : aligned_case(a, b, random);
+    if (random.bits() % 3 != 0) c = brought_to_touch(c, random);
+    if (random.bits() % 2 == 0) c.pose_b.position += random.point(0.2);
+    expect_right_answer(random.bits() % 2 == 0 ? c : ConvexCase{c.b, c.pose_b, c.a, c.pose_a}, random);
   }
 }
 

@@ -184,12 +184,13 @@ TEST(Manifold, IdsDifferAndLastWhileTheSameFeaturesMeet) {
   }
 }
 
-TEST(Manifold, APointSeldomComesAndGoesBesideACylinder) {
+/// In how many of 16,000 touching poses a move of 20 nm changes the number of points.
+int count_flickers(Type type_a, Type type_b) {
   Random random = seeded(35);
   int flickers = 0;
   for (int round = 0; round < 16000; ++round) {
-    const Shape a = sample_of(Type::cylinder, random).shape;
-    const Shape b = sample_of(Type::box, random).shape;
+    const Shape a = sample_of(type_a, random).shape;
+    const Shape b = sample_of(type_b, random).shape;
     const Pose pose{random.direction() * 4, random.rotation()};
     const ClosestPoints gap = closest_points(a, {}, b, pose);
     const auto at = [&](double depth) {
@@ -200,7 +201,15 @@ TEST(Manifold, APointSeldomComesAndGoesBesideACylinder) {
     // At a corner on the rim, the normal itself may rightly jump.
     if (length(apart[0].normal - pressed[0].normal) < 1e-3 && apart.size() != pressed.size()) ++flickers;
   }
-  EXPECT_LE(flickers, 3);
+  return flickers;
+}
+
+TEST(Manifold, NoPointComesAndGoesBetweenACylinderAndABox) { EXPECT_EQ(count_flickers(Type::cylinder, Type::box), 0); }
+
+TEST(Manifold, APointSeldomComesAndGoesBesideOtherCurves) {
+  EXPECT_LE(count_flickers(Type::cylinder, Type::cylinder), 3);
+  EXPECT_LE(count_flickers(Type::cone, Type::box), 3);
+  EXPECT_LE(count_flickers(Type::cylinder, Type::triangle), 3);
 }
 
 TEST(Manifold, ARimOnACapHasTheCapsOwnNormal) {

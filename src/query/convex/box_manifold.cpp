@@ -8,10 +8,6 @@
 namespace impinge::detail::narrow {
 namespace {
 
-inline Vec3 corner_toward(const Vec3& half, const Vec3& direction) {
-  return {std::copysign(half.x, direction.x), std::copysign(half.y, direction.y), std::copysign(half.z, direction.z)};
-}
-
 inline std::uint32_t corner_number(const Vec3& direction) {
   return std::uint32_t{direction.x > 0} | std::uint32_t{direction.y > 0} << 1 | std::uint32_t{direction.z > 0} << 2;
 }

@@ -1,4 +1,4 @@
-#include "query/convex/convex_pair.h"
+#include "query/convex/box_segment.h"
 #include "spatial/triangle_geometry.h"
 
 namespace impinge::detail::narrow {
@@ -15,8 +15,6 @@ std::optional<Separation> between_closest(const ConvexPair& pair, const Vec3& on
   return exactly((on_b - on_a) / distance, on_a, on_b, -distance);
 }
 
-inline Vec3 nearest_in_box(const Vec3& half, const Vec3& point) { return min(max(point, -half), half); }
-
 Separation box_and_point(const Vec3& half, const Vec3& point) {
   Vec3 on_box = nearest_in_box(half, point);
   if (const double distance = length(point - on_box); distance > 0) {
@@ -28,40 +26,6 @@ Separation box_and_point(const Vec3& half, const Vec3& point) {
   normal[axis] = point[axis] < 0 ? -1 : 1;
   on_box[axis] = normal[axis] * half[axis];
   return exactly(normal, on_box, point, room[axis]);
-}
-
-/// The slope of the squared distance along the segment is piecewise linear, and bends where it crosses a face's plane.
-std::optional<Separation> box_and_segment(const ConvexPair& pair, const Vec3& middle) {
-  const Vec3& half = pair.a.half;
-  const Vec3 along = pair.b_in_a.rotation * pair.b.half;
-  const auto slope_at = [&](double place) {
-    const Vec3 point = middle + along * place;
-    return dot(point - nearest_in_box(half, point), along);
-  };
-  double low_slope = slope_at(-1);
-  double high_slope = slope_at(1);
-  double place = low_slope >= 0 ? -1 : 1;
-  if (low_slope < 0 && high_slope > 0) {
-    // Which side of the least a bend is on cannot be predicted, so it moves the other side's bound out of the way.
-    double low = -1;
-    double high = 1;
-    const auto try_bend = [&](double offset, double speed) {
-      const double bend = std::min(1.0, std::max(-1.0, offset / speed));
-      const double side = std::copysign(4.0, slope_at(bend));
-      low = std::max(low, std::min(bend, -side));
-      high = std::min(high, std::max(bend, -side));
-    };
-    for (const Vec3& offset : {half - middle, -half - middle}) {
-      try_bend(offset.x, along.x);
-      try_bend(offset.y, along.y);
-      try_bend(offset.z, along.z);
-    }
-    low_slope = slope_at(low);
-    high_slope = slope_at(high);
-    place = low_slope < high_slope ? low + (high - low) * (low_slope / (low_slope - high_slope)) : low;
-  }
-  const Vec3 on_segment = middle + along * place;
-  return between_closest(pair, nearest_in_box(half, on_segment), on_segment);
 }
 
 /// The nearest point is r²p / (r² - least² + u), for the one u >= 0 that puts it on the surface. Newton's method on the
@@ -114,12 +78,24 @@ std::optional<Separation> shape_and_point(const ConvexPair& pair, const Vec3& po
   }
 }
 
+std::optional<Separation> shape_and_segment(const ConvexPair& pair, const Vec3& middle, const Vec3& along) {
+  const Convex& a = pair.a;
+  if (a.kind == Convex::Kind::segment) {
+    const NearestPoints nearest =
+        nearest_between_segments(a.centre - a.half, a.centre + a.half, middle - along, middle + along);
+    return between_closest(pair, nearest.on_a, nearest.on_b);
+  }
+  if (a.kind != Convex::Kind::box) return parallel_round_shapes(pair);
+  const Vec3 on_segment = BoxAndSegment{a.half, middle, along}.nearest_on_segment();
+  return between_closest(pair, nearest_in_box(a.half, on_segment), on_segment);
+}
+
 }  // namespace
 
 std::optional<Separation> closed_form(const ConvexPair& pair) {
   if (pair.b.kind == Convex::Kind::point) return shape_and_point(pair, pair.b_in_a.to_outer(pair.b.centre));
-  if (pair.a.kind == Convex::Kind::box && pair.b.kind == Convex::Kind::segment) {
-    return box_and_segment(pair, pair.b_in_a.to_outer(pair.b.centre));
+  if (pair.b.kind == Convex::Kind::segment) {
+    return shape_and_segment(pair, pair.b_in_a.to_outer(pair.b.centre), pair.b_in_a.rotation * pair.b.half);
   }
   return parallel_round_shapes(pair);
 }

@@ -48,6 +48,10 @@ void emit_points(const ContactPoints& points, const Vec3& normal, double roundin
 /// `convex_manifold`, sooner, for two boxes. False if they need the general search after all.
 bool box_manifold(const Box& a, const Box& b, const Frame& b_in_a, double margin, ManifoldSink sink);
 
+/// Likewise for a box and a capsule, either way round.
+bool box_capsule_manifold(const Box& a, const Capsule& b, const Frame& b_in_a, double margin, ManifoldSink sink);
+bool capsule_box_manifold(const Capsule& a, const Box& b, const Frame& b_in_a, double margin, ManifoldSink sink);
+
 /// The same patch as seen from B.
 Manifold mirrored(Manifold manifold, const Frame& a_in_b);
 

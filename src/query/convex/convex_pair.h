@@ -53,6 +53,12 @@ inline double rounding_of(double reach, const Vec3& offset) {
   return tolerance::pair_rounding * (reach + max_coordinate(abs(offset)));
 }
 
+inline Vec3 nearest_in_box(const Vec3& half, const Vec3& point) { return min(max(point, -half), half); }
+
+inline Vec3 corner_toward(const Vec3& half, const Vec3& direction) {
+  return {std::copysign(half.x, direction.x), std::copysign(half.y, direction.y), std::copysign(half.z, direction.z)};
+}
+
 struct ConvexPair {
   ConvexPair(const Convex& first, const Convex& second, const Frame& second_in_first)
       : a(first), b(second), b_in_a(second_in_first), rounding(rounding_of(a.reach + b.reach, b_in_a.position)) {}
@@ -100,6 +106,7 @@ Separation separate(const Plane& plane, const Convex& b, const Frame& b_in_a);
 
 std::optional<Separation> closed_form(const ConvexPair& pair);
 std::optional<Separation> parallel_round_shapes(const ConvexPair& pair);
+std::optional<Separation> separate_box_and_cylinder(const ConvexPair& pair, const Search& search);
 Separation search_depth(const ConvexPair& pair, const Search& search);
 
 /// Walks downhill from the normal `start` to a local least depth. It proves no lower bound for an overlap.

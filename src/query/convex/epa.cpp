@@ -2,7 +2,6 @@
 // game objects", 2001. Its faces always form a closed surface of points of the Minkowski difference, so the nearest of
 // their planes is a lower bound even where rounding has left the surface not quite convex.
 
-#include <bitset>
 #include <limits>
 #include <tuple>
 
@@ -21,22 +20,27 @@ class Polytope {
  public:
   using Index = std::uint16_t;
 
+  /// A side of a face, as four times the face plus the corner at which it starts.
+  using Side = std::uint16_t;
+
   struct Face {
     Vec3 normal;
-    std::array<Index, 3> vertices;
-    std::array<Index, 3> beyond;  ///< the face across the edge that starts at each vertex
-    bool is_free = false;         ///< it sees the vertex that is being added
+    std::array<Index, 4> vertices;  ///< the first comes again
+    std::array<Side, 3> beyond;     ///< each edge, as a side of the face across it
+    bool is_free;                   ///< it sees the vertex that is being added
   };
 
-  explicit Polytope(const Simplex& simplex) {
-    for (const Vertex& vertex : simplex.vertices) vertices_.push_back(vertex);
-    if (determinant({point(1) - point(0), point(2) - point(0), point(3) - point(0)}) > 0) {
-      std::swap(vertices_[0], vertices_[1]);
-    }
-    add_face({0, 1, 2}, {1, 2, 3});
-    add_face({1, 0, 3}, {0, 3, 2});
-    add_face({2, 1, 3}, {0, 1, 3});
-    add_face({0, 2, 3}, {0, 2, 1});
+  [[gnu::always_inline]] explicit Polytope(const Simplex& simplex) {
+    const auto& v = simplex.vertices;
+    const bool is_inside_out =
+        determinant({v[1].point - v[0].point, v[2].point - v[0].point, v[3].point - v[0].point}) > 0;
+    for (const std::size_t i :
+         {std::size_t{is_inside_out}, std::size_t{!is_inside_out}, std::size_t{2}, std::size_t{3}})
+      vertices_.push_back(v[i]);
+    add_face({0, 1, 2, 0}, {4, 8, 12});
+    add_face({1, 0, 3, 1}, {0, 14, 9});
+    add_face({2, 1, 3, 2}, {1, 6, 13});
+    add_face({0, 2, 3, 0}, {2, 10, 5});
   }
 
   std::size_t face_count() const { return faces_.size(); }
@@ -57,38 +61,47 @@ class Polytope {
     return static_cast<Index>(if_less(swapped(least), least, swapped(best), best)[0]);
   }
 
-  /// Replaces `face`, and all around it that see `vertex`, by a fan. False if there is no room, or they are no disc.
+  /// Replaces `face`, and all around it that see `vertex`, by a fan. False if there is no room, or they are no disc:
+  /// then only the planes of the faces are of any more use.
   bool add(const Vertex& vertex, Index face, double slack) {
     if (vertices_.full()) return false;
-    horizon_.clear();
-    freed_.clear();
-    free_face(face);
-    for (std::size_t side = 0; side < 3; ++side) look_across(face, side, vertex.point, slack);
-    const bool is_disc = horizon_is_loop();
-    for (const Index index : freed_) faces_[index].is_free = false;
-    if (!is_disc) return false;
+    find_horizon(face, vertex.point, slack);
+    const std::size_t count = horizon_.size();
+    if (count < 3 || faces_.size() + count > max_polytope_faces + freed_.size()) return false;
 
     const auto apex = static_cast<Index>(vertices_.size());
     vertices_.push_back(vertex);
     // A disc with no vertex inside it has two faces fewer than the fan. Any more freed faces are switched off.
-    for (std::size_t i = horizon_.size(); i < freed_.size(); ++i) distances_[freed_[i]] = Aabb::unbounded;
-    while (freed_.size() < horizon_.size()) {
+    for (std::size_t i = count; i < freed_.size(); ++i) distances_[freed_[i]] = Aabb::unbounded;
+    while (freed_.size() < count) {
       freed_.push_back(static_cast<Index>(faces_.size()));
       faces_.push_back({});
-      distances_.push_back(0);
+      distances_.push_back(Aabb::unbounded);
     }
-    Index before = freed_[horizon_.size() - 1];
-    for (std::size_t i = 0; i < horizon_.size(); ++i) {
-      const Edge& edge = horizon_[i];
-      const Index after = freed_[i + 1 == horizon_.size() ? 0 : i + 1];
-      Face& added = faces_[freed_[i]];
-      // One by one: a temporary would be read back in wider loads, which must wait for the narrow stores.
-      std::tie(added.vertices[0], added.vertices[1], added.vertices[2]) = std::tie(edge.from, edge.to, apex);
-      std::tie(added.beyond[0], added.beyond[1], added.beyond[2]) = std::tie(edge.face, after, before);
-      set_plane(freed_[i]);
-      faces_[edge.face].beyond[edge.side] = before = freed_[i];
+    // The face that stays runs along each edge the other way.
+    const auto from = [&](Side side) { return faces_[side / 4].vertices[side % 4 + 1]; };
+    const auto to = [&](Side side) { return faces_[side / 4].vertices[side % 4]; };
+    bool is_disc = true;
+    for (const Side side : horizon_) {
+      is_disc &= !faces_[side / 4].is_free;
+      leaving_[from(side)] = side;
     }
-    return true;
+    if (!is_disc) return false;
+    Index before = freed_[count - 1];
+    Side side = horizon_[0];
+    for (std::size_t i = 0; i < count; ++i) {
+      const Index index = freed_[i];
+      const Index after = freed_[i + 1 == count ? 0 : i + 1];
+      const Index start = from(side);
+      const Index end = to(side);
+      set_face(index, {start, end, apex, start},
+               {side, static_cast<Side>(4 * after + 2), static_cast<Side>(4 * before + 1)});
+      faces_[side / 4].beyond[side % 4] = static_cast<Side>(4 * index);
+      before = index;
+      side = leaving_[end];
+      is_disc &= (side == horizon_[0]) == (i + 1 == count);
+    }
+    return is_disc;
   }
 
   /// The point of the surface at the foot of `face`'s plane, which may lie in another face of the same plane.
@@ -105,31 +118,29 @@ class Polytope {
   }
 
  private:
-  /// An edge of the horizon, with the face that stays and which of its sides this is.
-  struct Edge {
-    Index from;
-    Index to;
-    Index face;
-    Index side;
-  };
-
   const Vec3& point(std::size_t vertex) const { return vertices_[vertex].point; }
 
   Vertex point_in(std::size_t face, const Vec3& target) const {
-    const std::array<Index, 3>& at = faces_[face].vertices;
+    const std::array<Index, 4>& at = faces_[face].vertices;
     return point_in_triangle(vertices_[at[0]], vertices_[at[1]], vertices_[at[2]], target);
   }
 
-  void add_face(const std::array<Index, 3>& vertices, const std::array<Index, 3>& beyond) {
-    faces_.push_back({{}, vertices, beyond});
+  [[gnu::always_inline]] void add_face(const std::array<Index, 4>& vertices, const std::array<Side, 3>& beyond) {
+    faces_.push_back({});
     distances_.push_back(0);
-    set_plane(faces_.size() - 1);
+    set_face(faces_.size() - 1, vertices, beyond);
   }
 
-  [[gnu::always_inline]] void set_plane(std::size_t index) {
+  [[gnu::always_inline]] void set_face(std::size_t index, const std::array<Index, 4>& vertices,
+                                       const std::array<Side, 3>& beyond) {
     Face& face = faces_[index];
-    const Vec3& origin = point(face.vertices[0]);
-    const Vec3 area = steady_normal(point(face.vertices[1]) - origin, point(face.vertices[2]) - origin);
+    // One by one: a temporary would be read back in wider loads, which must wait for the narrow stores.
+    std::tie(face.vertices[0], face.vertices[1], face.vertices[2], face.vertices[3]) =
+        std::tie(vertices[0], vertices[1], vertices[2], vertices[3]);
+    std::tie(face.beyond[0], face.beyond[1], face.beyond[2]) = std::tie(beyond[0], beyond[1], beyond[2]);
+    face.is_free = false;
+    const Vec3& origin = point(vertices[0]);
+    const Vec3 area = steady_normal(point(vertices[1]) - origin, point(vertices[2]) - origin);
     const double squared = length_squared(area);
     // A face with no area bounds nothing. It sees every new vertex, and so goes with the first neighbour that does.
     const bool has_area = squared >= std::numeric_limits<double>::min();
@@ -138,47 +149,40 @@ class Polytope {
     face.normal = area * scale;
   }
 
-  void free_face(Index face) {
-    faces_[face].is_free = true;
-    freed_.push_back(face);
-  }
-
-  /// Depth first, so that the horizon comes out in order. Each face is entered once.
-  void look_across(Index from, std::size_t side, const Vec3& eye, double slack) {
-    static constexpr std::array<std::size_t, 5> next{1, 2, 0, 1, 2};
-    const Index index = faces_[from].beyond[side];
-    if (faces_[index].is_free) return;
-    const Face& face = faces_[index];
-    const Index start = faces_[from].vertices[side];
-    const Index end = faces_[from].vertices[next[side]];
-    const auto back = static_cast<Index>((face.vertices[1] == end ? 1 : 0) + (face.vertices[2] == end ? 2 : 0));
-    if (dot(face.normal, eye - point(end)) <= slack && distances_[index] < Aabb::unbounded) {
-      if (!horizon_.full()) horizon_.push_back({start, end, index, back});
-      return;
+  /// Breadth first from `first`, which sees `eye`. No branch depends on what a face sees, as that cannot be predicted.
+  [[gnu::always_inline]] void find_horizon(Index first, const Vec3& eye, double slack) {
+    Index* const freed = freed_.begin();
+    Side* const horizon = horizon_.begin();
+    std::size_t freed_count = 1;
+    std::size_t horizon_count = 0;
+    freed[0] = first;
+    faces_[first].is_free = true;
+    for (std::size_t i = 0; i < freed_count; ++i) {
+      const Face& from = faces_[freed[i]];
+#pragma GCC unroll 3
+      for (std::size_t corner = 0; corner < 3; ++corner) {
+        const Side side = from.beyond[corner];
+        Face& face = faces_[side / 4];
+        const unsigned sees = static_cast<unsigned>(dot(face.normal, eye - point(from.vertices[corner + 1])) > slack) |
+                              static_cast<unsigned>(distances_[side / 4] >= Aabb::unbounded);
+        const auto is_new = static_cast<unsigned>(!face.is_free);
+        face.is_free = (sees | (is_new ^ 1)) != 0;
+        freed[freed_count] = side / 4;
+        freed_count += is_new & sees;
+        horizon[horizon_count] = side;
+        horizon_count += is_new & (sees ^ 1);
+      }
     }
-    free_face(index);
-    look_across(index, next[back], eye, slack);
-    look_across(index, next[back + 1], eye, slack);
-  }
-
-  bool horizon_is_loop() const {
-    if (horizon_.size() < 3 || horizon_.full()) return false;
-    if (faces_.size() + horizon_.size() > max_polytope_faces + freed_.size()) return false;
-    std::bitset<max_polytope_vertices> seen;
-    Index at = horizon_[horizon_.size() - 1].to;
-    for (const Edge& edge : horizon_) {
-      if (edge.from != at || seen[at] || faces_[edge.face].is_free) return false;
-      seen[at] = true;
-      at = edge.to;
-    }
-    return true;
+    freed_.truncate(freed + freed_count);
+    horizon_.truncate(horizon + horizon_count);
   }
 
   FixedList<Vertex, max_polytope_vertices> vertices_;
   FixedList<Face, max_polytope_faces> faces_;
   FixedList<double, max_polytope_faces> distances_;
-  FixedList<Edge, max_polytope_vertices> horizon_;
-  FixedList<Index, max_polytope_faces> freed_;
+  FixedList<Side, max_polytope_faces + 3> horizon_;  ///< the sides of the faces that stay
+  FixedList<Index, max_polytope_faces + 1> freed_;
+  std::array<Side, max_polytope_vertices> leaving_;  ///< for each vertex of the horizon, the edge that starts there
 };
 
 /// Adds vertices until the simplex is a tetrahedron. If some normal has no depth, that is the answer instead.

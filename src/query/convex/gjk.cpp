@@ -114,9 +114,8 @@ Separation gap_found(const ConvexPair& pair, const Simplex& simplex, const Axis&
   return better.depth <= found.depth + pair.rounding ? better : found;
 }
 
-Vec3 first_direction(const ConvexPair& pair, const Search& search) {
+Vec3 first_direction(const Vec3& between, const Search& search) {
   if (const double size = length_squared(search.hint); size > 0.25 && size < 4) return search.hint;
-  const Vec3 between = pair.b_in_a.to_outer(pair.b.centre) - pair.a.centre;
   return length_squared(between) > tolerance::least_squared_direction ? between : Vec3{0, 0, 1};
 }
 
@@ -171,19 +170,38 @@ Separation search_depth(const ConvexPair& pair, const Search& search) {
   constexpr int max_idle_steps = 3;
   const double goal = pair.goal();
   const double far_enough = -search.margin - pair.radii() - pair.rounding;
+  const Vec3 between = pair.b_in_a.to_outer(pair.b.centre) - pair.a.centre;
   Simplex simplex;
-  Vec3 direction = first_direction(pair, search);
+  Vec3 direction = first_direction(between, search);
   double direction_length = length(direction);
   double size = 0;
   double distance = Aabb::unbounded;
   Axis best{{}, Aabb::unbounded};
+
+  // When the shapes are close, the way from the first vertices to the origin runs along the surface, and would find a
+  // vertex far round the side. So the first turns keep some of the first direction, as momentum does in Montaut et al.,
+  // "GJK++", 2024.
+  constexpr int steps_with_momentum = 2;
+  constexpr double kept_share = 0.4;
+  Vec3 momentum;
+  Vec3 toward_origin;
 
   for (int step = 0, idle = 0; step < max_steps && idle < max_idle_steps; ++step) {
     const Vertex vertex = pair.support(direction);
     const Vec3 normal = direction * (1 / direction_length);
     const double depth = dot(vertex.point, normal);
     if (depth < far_enough) return {.normal = normal, .depth = depth};
-    if (step > 0 && depth + size <= goal) return gap_found(pair, simplex, {normal, depth});
+    if (step == 0) {
+      momentum = normal * (kept_share * std::abs(depth + dot(between, normal)));
+    } else if (step > steps_with_momentum) {
+      if (depth + size <= goal) return gap_found(pair, simplex, {normal, depth});
+    } else if (dot(vertex.point, toward_origin) <= (goal - size) * size) {
+      // That vertex is no nearer the origin.
+      direction = toward_origin;
+      direction_length = length(direction);
+      step = steps_with_momentum;
+      continue;
+    }
     const bool better_axis = depth < best.depth;
     if (better_axis) best = {normal, depth};
 
@@ -195,6 +213,14 @@ Separation search_depth(const ConvexPair& pair, const Search& search) {
     if (size <= pair.rounding / 4) {
       if (best.depth >= -pair.rounding) return expand_polytope(pair, simplex);
       break;
+    }
+    if (step < steps_with_momentum) {
+      toward_origin = direction * part.scale;
+      // If they were opposed, the sum might vanish.
+      direction =
+          dot(toward_origin, momentum) > -length_squared(momentum) / 2 ? toward_origin + momentum : toward_origin;
+      direction_length = length(direction);
+      momentum *= 0.5;
     }
     idle = better_axis || size < distance ? 0 : idle + 1;
     distance = std::min(distance, size);

@@ -1,4 +1,5 @@
 #include "query/convex/box_axes.h"
+#include "query/convex/box_segment.h"
 #include "query/convex/contact_points.h"
 
 namespace impinge::detail::narrow {
@@ -21,21 +22,26 @@ std::optional<Separation> separate_boxes(const ConvexPair& pair, const Search& s
   return Separation{axis.normal, middle, middle - axis.normal * axis.depth, axis.depth, axis.depth};
 }
 
-/// Most capsules that are beyond the margin of a box are beyond one of its faces.
 std::optional<Separation> separate_box_and_segment(const ConvexPair& pair, const Search& search) {
   const Vec3 middle = pair.b_in_a.to_outer(pair.b.centre);
-  const Vec3 depths = pair.a.half + abs(pair.b_in_a.rotation * pair.b.half) - abs(middle);
+  const Vec3 depths = BoxAndSegment{pair.a.half, middle, pair.b_in_a.rotation * pair.b.half}.face_depths();
   if (least_of(depths) + pair.radii() >= -search.margin - pair.rounding) return closed_form(pair);
   const Vec3& axis = unit_axes[least_axis(depths)];
   return Separation{.normal = axis * std::copysign(1.0, dot(axis, middle)), .depth = least_of(depths)};
 }
 
-Separation separate_sorted(const ConvexPair& pair, const Search& search) {
+/// Empty if the pair needs the general search.
+[[gnu::always_inline]] inline std::optional<Separation> separate_directly(const ConvexPair& pair,
+                                                                          const Search& search) {
   using Kind = Convex::Kind;
-  const std::optional<Separation> cores = pair.b.kind == Kind::box ? separate_boxes(pair, search)
-                                          : pair.a.kind == Kind::box && pair.b.kind == Kind::segment
-                                              ? separate_box_and_segment(pair, search)
-                                              : closed_form(pair);
+  if (pair.a.kind != Kind::box) return closed_form(pair);
+  if (pair.b.kind == Kind::box) return separate_boxes(pair, search);
+  if (pair.b.kind == Kind::cylinder) return separate_box_and_cylinder(pair, search);
+  return pair.b.kind == Kind::segment ? separate_box_and_segment(pair, search) : closed_form(pair);
+}
+
+Separation separate_sorted(const ConvexPair& pair, const Search& search) {
+  const std::optional<Separation> cores = separate_directly(pair, search);
   Separation whole = cores ? *cores : search_depth(pair, search);
   whole.on_a += whole.normal * pair.a.radius;
   whole.on_b -= whole.normal * pair.b.radius;

@@ -28,10 +28,12 @@ struct Two {
   friend Two operator+(Two a, Two b) { return Two(_mm_add_pd(a.lanes, b.lanes)); }
   friend Two operator-(Two a, Two b) { return Two(_mm_sub_pd(a.lanes, b.lanes)); }
   friend Two operator*(Two a, Two b) { return Two(_mm_mul_pd(a.lanes, b.lanes)); }
+  friend Two operator/(Two a, Two b) { return Two(_mm_div_pd(a.lanes, b.lanes)); }
 };
 
 inline Two magnitudes(Two v) { return Two(_mm_andnot_pd(_mm_set1_pd(-0.0), v.lanes)); }
 inline Two lesser(Two a, Two b) { return Two(_mm_min_pd(a.lanes, b.lanes)); }
+inline Two greater(Two a, Two b) { return Two(_mm_max_pd(a.lanes, b.lanes)); }
 inline Two swapped(Two v) { return Two(_mm_shuffle_pd(v.lanes, v.lanes, 1)); }
 
 /// `a < b ? yes : no` in each lane.
@@ -47,10 +49,14 @@ struct Two {
   friend Two operator+(Two a, Two b) { return {a.first + b.first, a.second + b.second}; }
   friend Two operator-(Two a, Two b) { return {a.first - b.first, a.second - b.second}; }
   friend Two operator*(Two a, Two b) { return {a.first * b.first, a.second * b.second}; }
+  friend Two operator/(Two a, Two b) { return {a.first / b.first, a.second / b.second}; }
 };
 
 inline Two magnitudes(Two v) { return {std::abs(v.first), std::abs(v.second)}; }
 inline Two lesser(Two a, Two b) { return {lesser(a.first, b.first), lesser(a.second, b.second)}; }
+inline Two greater(Two a, Two b) {
+  return {a.first > b.first ? a.first : b.first, a.second > b.second ? a.second : b.second};
+}
 inline Two swapped(Two v) { return {v.second, v.first}; }
 inline Two if_less(Two a, Two b, Two yes, Two no) {
   return {a.first < b.first ? yes.first : no.first, a.second < b.second ? yes.second : no.second};
