@@ -57,7 +57,7 @@ void solve_tiers(WorldData& world, const StepSettings& settings, const Executor&
     buffers.movers.load(world, bodies, buffers.joints.flown(), finer, executor);
     buffers.solver.solve(world, tier, constraints, buffers.joints, buffers.movers, finer, executor);
     buffers.movers.store(world, buffers.paths, finer, executor);
-    buffers.joints.store(world, buffers.paths, finer, executor);
+    buffers.joints.store(world, buffers.paths, executor);
   }
 }
 
@@ -77,7 +77,7 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
   seams.smooth(data, contacts);
   Result<> hooked = assign_surfaces(data, contacts, hook);
   tiers.assign(data, awake, constraints, joints.begin(data, constraints.subspan(contacts.size())), settings);
-  joints.arrange(data, tiers);
+  joints.arrange(data, tiers, settings);
   guard.begin(data, awake, tiers, settings);
   crushes.begin(data, awake, constraints, tiers);
   hits.begin(data, awake, contacts, joints.batches(), settings, executor);

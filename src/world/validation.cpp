@@ -47,7 +47,7 @@ Result<> validate_body(const WorldData& world, std::uint32_t index) {
       {movement.rest_time >= 0 && std::isfinite(movement.rest_time), "its rest time is negative or not finite"},
       {proxy.generation != last_generation, "its generation is out of range"},
       {world.jointed.contains(index) != world.definitions[index].joints.empty(), "its mark of joints is out of date"},
-      {proxy.ignores_some == (!ignored.empty() || world.jointed.contains(index)), "its proxy is out of date"},
+      {proxy.exempt == exempt_bits_of(world, index), "its proxy is out of date"},
       {world.turned_boxes[index] == turned && world.boxes[index] == tight, "its tight box is out of date"},
       {proxy.fat_box.contains(watched_box(world, index)), "it is outside its fat box"},
       {!body.awake || body.motion != BodyMotion::fixed, "it is static, but awake"},

@@ -11,7 +11,6 @@
 #include "world/broad_phase/pair_table.h"
 #include "world/buffers/index_set.h"
 #include "world/narrow_phase/contact_store.h"
-#include "world/narrow_phase/pose_drift.h"
 
 // The inside of a `World`, for its own files and for the solver. Bodies are named by index here.
 
@@ -179,7 +178,7 @@ struct WorldData {
   double scale_of(std::uint32_t a, std::uint32_t b) const { return std::min(scale_of(a), scale_of(b)); }
 
   /// `kept_gap` for bodies of this scale. Across a wider gap, a normal tells too little of where they will touch.
-  double kept_gap(double scale) const { return std::min(kept_gap(), 0.03 * scale); }
+  double kept_gap(double scale) const { return std::min(kept_gap(), margin_share * scale); }
   double reuse_distance(double scale) const { return std::min(settings.reuse_distance, reuse_share * scale); }
 
   /// Of the point of a body that is at the world's `point`.

@@ -120,7 +120,7 @@ HWY_INLINE void aim_friction(auto& job, const BatchContext& context) {
   const Batch& batch = *job.batch;
   const WideFriction& friction = *batch.friction;
   const auto& pair = job.pair;
-  const auto slip_along = [&](std::size_t k) HWY_ATTR {
+  const auto slip_along = [&](std::size_t k) __attribute__((always_inline)) HWY_ATTR {
     const Real slip =
         dot(at.load(friction.tangents[k]), pair.relative()) + pair.spin_along(load_row(friction.slide_rows[k], at));
     if (batch.carry == nullptr) return slip;

@@ -18,10 +18,8 @@ namespace {
 /// A point that would move by more than this share of its lever has no lag: the body tumbles, or an edge cuts it there.
 constexpr double longest_rolling_shift = 0.2;
 
-/// The four numbers of each lane's frame that begin at `first`.
-template <typename Member>
-HWY_INLINE Padded gather_frames(const BatchSource::Side& side, Lanes at, Member BodyFrame::*first) {
-  return gather([&](std::size_t lane) -> const Member& { return side.frames[at.first + lane]->*first; });
+HWY_INLINE Padded gather_frames(const BatchSource::Side& side, Lanes at, PaddedVec3 BodyFrame::*part) {
+  return gather([&](std::size_t lane) -> const PaddedVec3& { return side.frames[at.first + lane]->*part; });
 }
 
 /// A lane with too few points gives its first.

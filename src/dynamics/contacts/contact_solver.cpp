@@ -117,8 +117,9 @@ void ContactSolver::amend_lane(const WorldData& world, std::size_t index, std::s
     const Movement& ground = world.movements[contact.a];
     carry(&WideCarry::rates, cross(ground.angular_velocity, world.movements[contact.b].velocity - ground.velocity));
   } else if ((movers_->traits(batch.body_b[lane]) & Movers::flat) != 0) {
-    const double gap = resting_gap(world.colliders[contact.b].shape, world.masses[contact.b].radius,
-                                   world.colliders[contact.a].shape, movers_->frame(batch.body_b[lane]).margin);
+    const double gap =
+        resting_gap(world.colliders[contact.b].shape, world.masses[contact.b].radius, world.colliders[contact.a].shape,
+                    movers_->frame(batch.body_b[lane]).local_centre.spare);
     for (WidePoint& point : batch.points) point.gap[lane] = point.start_gap[lane] -= gap;
   }
 }

@@ -1,13 +1,28 @@
 #pragma once
 
-#include "impinge/query/cast.h"
+#include <array>
+#include <span>
+
+#include "impinge/base/vec3.h"
+
+// A bound on how near two moving bodies come, from a capsule around each. It settles most pairs of a falling heap.
 
 namespace impinge::detail {
 
-/// A lower bound on the signed distance of two moving shapes, from one separating axis of the capsules around them. It
-/// is tight for balls and capsules, and costs a tenth of a sweep. No point of a shape is farther than its radius from
-/// its pivot.
-double least_gap(const Shape& a, const Motion& of_a, double radius_a, const Shape& b, const Motion& of_b,
-                 double radius_b);
+/// In the world frame, as the step begins.
+struct alignas(32) CapsuleAround {
+  Vec3 centre;  ///< the body's centre of mass
+  double radius = 0;
+  Vec3 half;  ///< from there to one end of the axis
+};
+
+struct SweptCapsule {
+  const CapsuleAround* capsule = nullptr;
+  const Vec3* translation = nullptr;  ///< a number follows each of these two
+  const Vec3* rotation = nullptr;
+};
+
+/// Gives each pair a gap that it keeps throughout the step, or a negative number. There are a whole number of batches.
+void find_least_gaps(std::span<const std::array<SweptCapsule, 2>> pairs, double* gaps);
 
 }  // namespace impinge::detail

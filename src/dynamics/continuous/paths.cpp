@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "dynamics/continuous/ground.h"
-#include "dynamics/continuous/least_gap.h"
 #include "dynamics/continuous/sweep.h"
 #include "impinge/query/pair.h"
 #include "shape/category.h"
@@ -68,7 +67,9 @@ Vec3 velocity_in_flight(const Vec3& before, const Path& path, double dt) {
 void Paths::make_room(const WorldData& world) {
   grow_to(paths_, world.body_slots());
   grow_to(reaches_, world.body_slots());
-  grow_to(calm_, world.body_slots());
+  grow_to(paces_, world.body_slots());
+  grow_to(capsules_, world.body_slots());
+  neighbours_.reserve(paths_.capacity());
   grow_to(endings_, world.body_slots());
   queue_.reserve(paths_.capacity());
   shoved_.reserve(most_shoved);
@@ -125,7 +126,53 @@ void Paths::measure(const WorldData& world, std::uint32_t body) {
   reach.swing = reach.travel - length(reach.translation);
   reach.margin = world.kept_gap(world.scale_of(body));
   reach.harmless = reach.travel > reach.margin / 4 && world.is_pushed(body) ? harmless_depth(shape) : 0;
-  calm_[body] = reach.is_crowded && reach.travel <= reach.harmless + reach.margin / 4 ? 1 : 0;
+  paces_[body] = reach.is_crowded && reach.travel <= reach.harmless + reach.margin / 4 ? calm : 0;
+  if (paths_[body].is_cut) paces_[body] |= cut;
+  if (reach.harmless == 0 || (paces_[body] & calm) != 0) return;
+  paces_[body] |= fast;
+  capsules_[body] = capsule_around(world, body);
+}
+
+/// It is thinner by the depth to which a crowded body may land.
+CapsuleAround Paths::capsule_around(const WorldData& world, std::uint32_t body) const {
+  const Pose& pose = world.poses[body];
+  const BodyMass& mass = world.masses[body];
+  const double give = world.awake.contains(body) && reaches_[body].is_crowded ? 2 * reaches_[body].harmless : 0;
+  const auto* capsule = std::get_if<Capsule>(&world.colliders[body].shape);
+  if (capsule == nullptr || mass.centre != Vec3{}) return {to_world(pose, mass.centre), mass.radius - give};
+  return {pose.position, capsule->radius - give, to_matrix(pose.rotation).z * capsule->half_length};
+}
+
+/// Visits those whose capsules may meet.
+void Paths::for_each_close_pair(const WorldData& world, std::span<const BodyPair> pairs,
+                                FunctionRef<void(const BodyPair&)> visit) const {
+  static constexpr Path at_rest;
+  union Room {
+    Room() {}  // NOLINT(modernize-use-equals-default): that would set them all to zero
+    struct {
+      std::array<std::array<SweptCapsule, 2>, sifted_at_once> swept;
+      std::array<std::array<CapsuleAround, 2>, sifted_at_once> slow;
+    } of;
+  } room;
+  std::array<double, sifted_at_once> gaps;
+  for (std::size_t first = 0; first < pairs.size(); first += sifted_at_once) {
+    const std::size_t count = std::min(sifted_at_once, pairs.size() - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      for (std::size_t side = 0; side < 2; ++side) {
+        const std::uint32_t body = side == 0 ? pairs[first + i].a : pairs[first + i].b;
+        const bool is_fast = (paces_[body] & fast) != 0;
+        const Path& path = is_fast || world.awake.contains(body) ? paths_[body] : at_rest;
+        room.of.swept[i][side] = {is_fast ? &capsules_[body] : &(room.of.slow[i][side] = capsule_around(world, body)),
+                                  &path.translation, &path.rotation};
+      }
+    }
+    std::size_t padded = count;
+    for (; padded % batch_width != 0; ++padded) room.of.swept[padded] = room.of.swept[0];
+    find_least_gaps(std::span(room.of.swept).first(padded), gaps.data());
+    for (std::size_t i = 0; i < count; ++i) {
+      if (!(gaps[i] > 0)) visit(pairs[first + i]);
+    }
+  }
 }
 
 /// It goes by the paths as they were measured.
@@ -145,7 +192,7 @@ bool Paths::needs_sweep(const WorldData& world, std::uint32_t a, std::uint32_t b
   return travel > margin + harmless / 2 || !has_patches(world, record);
 }
 
-/// Whether their boxes do, which settles most pairs of a falling heap.
+/// Whether their boxes do.
 bool Paths::stay_apart(const WorldData& world, std::uint32_t a, std::uint32_t b) const {
   Vec3 shift;
   double swing = 0;
@@ -164,12 +211,6 @@ double Paths::free_share_of(const WorldData& world, std::uint32_t record) const 
   if (is_refused(world, record)) return 1;
   auto [a, b] = world.pairs[record].bodies;
   if (stay_apart(world, a, b)) return 1;
-  const auto harmless = [&](std::uint32_t body) {
-    return world.awake.contains(body) && reaches_[body].is_crowded ? reaches_[body].harmless : 0;
-  };
-  if (least_gap(world.colliders[a].shape, motion_of(world, a), world.masses[a].radius, world.colliders[b].shape,
-                motion_of(world, b), world.masses[b].radius) > -2 * (harmless(a) + harmless(b)))
-    return 1;
   // The one that is swept should be convex, and otherwise the smaller.
   const auto cost = [&](std::uint32_t body) {
     const Shape& shape = world.colliders[body].shape;
@@ -189,6 +230,7 @@ double Paths::free_share_of(const WorldData& world, std::uint32_t record) const 
 void Paths::start_at_rest(std::uint32_t body) {
   paths_[body] = {};
   reaches_[body] = {};
+  paces_[body] = 0;
   endings_[body] = ended_moving;
 }
 
@@ -251,28 +293,38 @@ bool Paths::are_linked(const WorldData& world, std::uint32_t a, std::uint32_t b)
          paths_[a].articulation == paths_[b].articulation;
 }
 
+/// The share of the step at which `body` first meets one to which it gives way, other than `last`, and that one.
+std::pair<double, std::uint32_t> Paths::first_meeting(WorldData& world, std::uint32_t body, std::uint32_t last,
+                                                      bool is_carried) {
+  const Turn turn = turn_of(world, body);
+  std::pair first{1.0, body};
+  neighbours_.clear();
+  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+    if (other == last || world.proxies[other].fixed || world.is_probe(other) || turn < turn_of(world, other)) return;
+    if (!is_driver(world, other)) return neighbours_.push_back({body, other, record});
+    if (const double share = meeting_share(world, record); share < 1) first = std::min(first, {share, other});
+  });
+  for_each_close_pair(world, neighbours_, [&](const BodyPair& pair) {
+    const std::uint32_t other = pair.b;
+    if (!is_carried && !(world.awake.contains(other) && paths_[other].is_cut) &&
+        !needs_sweep(world, other, body, pair.record))
+      return;
+    Path& path = paths_[body];
+    const bool is_inner = are_linked(world, body, other);
+    if (is_inner && (path.share < 1 || paths_[other].share < 1)) return;
+    const double share = free_share_of(world, pair.record);
+    if (is_inner) path.inner_share = std::min(path.inner_share, share);
+    if (!is_inner && share < 1) first = std::min(first, {share, other});
+  });
+  return first;
+}
+
 void Paths::give_way(WorldData& world, std::uint32_t body) {
   const Turn turn = turn_of(world, body);
   bool is_carried = false;
   std::uint32_t last = body;
   for (int leaders = 0; leaders < most_leaders;) {
-    std::pair first{1.0, body};
-    world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-      if (other == last || world.proxies[other].fixed || world.is_probe(other) || turn < turn_of(world, other)) return;
-      if (is_driver(world, other)) {
-        if (const double share = meeting_share(world, record); share < 1) first = std::min(first, {share, other});
-        return;
-      }
-      if (!is_carried && !(world.awake.contains(other) && paths_[other].is_cut) &&
-          !needs_sweep(world, other, body, record))
-        return;
-      Path& path = paths_[body];
-      const bool is_inner = are_linked(world, body, other);
-      if (is_inner && (path.share < 1 || paths_[other].share < 1)) return;
-      const double share = free_share_of(world, record);
-      if (is_inner) path.inner_share = std::min(path.inner_share, share);
-      if (!is_inner && share < 1) first = std::min(first, {share, other});
-    });
+    const std::pair first = first_meeting(world, body, last, is_carried);
     if (first.first == 1) break;
     last = first.second;
     const bool was_cut = world.awake.contains(last) && paths_[last].is_cut;
@@ -287,9 +339,14 @@ void Paths::give_way(WorldData& world, std::uint32_t body) {
     ++leaders;
   }
   if (!is_carried) return;
+  neighbours_.clear();
   world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-    if (queued_.contains(other) || !world.is_pushed(other) || !(turn < turn_of(world, other))) return;
-    if (!are_linked(world, body, other) && free_share_of(world, record) < 1) queue(world, other);
+    if (!queued_.contains(other) && world.is_pushed(other) && turn < turn_of(world, other) &&
+        !are_linked(world, body, other))
+      neighbours_.push_back({body, other, record});
+  });
+  for_each_close_pair(world, neighbours_, [&](const BodyPair& pair) {
+    if (free_share_of(world, pair.record) < 1) queue(world, pair.b);
   });
 }
 
@@ -330,29 +387,43 @@ void Paths::find_pairs(WorldData& world, std::vector<std::uint32_t>& awake, bool
 }
 
 void Paths::sweep_moving_pairs(WorldData& world, bool only_cut, const Executor& executor) {
-  const auto is_cut = [&](std::uint32_t body) { return world.awake.contains(body) && paths_[body].is_cut; };
   const std::span<const BodyPair> pairs = world.emitted;
   grow_to(meets_, world.pairs.slot_count());
+  const auto note_meeting = [&](const BodyPair& pair) {
+    if (needs_sweep(world, pair.a, pair.b, pair.record) && free_share_of(world, pair.record) < 1)
+      meets_[pair.record] = 1;
+  };
   for_each_range(executor, pairs.size(), 4 * sweeps_per_task, [&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) {
-      const auto [a, b, record] = pairs[i];
-      meets_[i] = 0;
-      if ((calm_[a] & calm_[b]) != 0) continue;
-      if (only_cut && !is_cut(a) && !is_cut(b) && !world.is_probe(b)) continue;
-      if (is_cut(b) && is_driver(world, a) && world.is_pushed(b)) {
-        meets_[i] = meeting_share(world, record) < 1 ? 1 : 0;
-        continue;
+    std::array<BodyPair, sifted_at_once> moving;
+    std::size_t count = 0;
+    for (const BodyPair& pair : pairs.subspan(first, end - first)) {
+      const auto [a, b, record] = pair;
+      meets_[record] = 0;
+      const unsigned shared = paces_[a] & paces_[b];
+      if ((shared & calm) != 0) continue;
+      const bool is_due = !only_cut || ((paces_[a] | paces_[b]) & cut) != 0;
+      if ((shared & fast) == 0) {
+        if (world.is_probe(b)) {
+          meets_[record] =
+              !world.proxies[b].ray && !world.pair_contacts[record].touching && needs_sweep(world, a, b, record);
+          continue;
+        }
+        if (!is_due || !world.is_pushed(b) || world.proxies[a].fixed) continue;
+        if ((paces_[b] & cut) != 0 && is_driver(world, a)) {
+          meets_[record] = meeting_share(world, record) < 1;
+          continue;
+        }
+        if (!needs_sweep(world, a, b, record)) continue;
       }
-      if (!needs_sweep(world, a, b, record)) continue;
-      const bool meets = world.is_probe(b)
-                             ? !world.proxies[b].ray && !world.pair_contacts[record].touching
-                             : world.is_pushed(b) && !world.proxies[a].fixed && free_share_of(world, record) < 1;
-      meets_[i] = meets ? 1 : 0;
+      moving[count] = pair;
+      count += is_due ? 1 : 0;
+      if (count == moving.size())
+        for_each_close_pair(world, std::span(moving).first(std::exchange(count, 0)), note_meeting);
     }
+    for_each_close_pair(world, std::span(moving).first(count), note_meeting);
   });
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    if (meets_[i] == 0 || world.is_probe(pairs[i].b)) continue;
-    queue(world, std::max(turn_of(world, pairs[i].a), turn_of(world, pairs[i].b)).second);
+  for (const auto& [a, b, record] : pairs) {
+    if (meets_[record] != 0 && !world.is_probe(b)) queue(world, std::max(turn_of(world, a), turn_of(world, b)).second);
   }
   while (!queue_.empty()) {
     std::ranges::pop_heap(queue_, std::greater<>());
@@ -427,8 +498,8 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
     if (world.awake.size() != awake.size()) world.awake.list_into(awake);
     if (!is_carried_) break;
   }
-  for (std::size_t i = 0; i < world.emitted.size(); ++i) {
-    if (meets_[i] != 0 && world.is_probe(world.emitted[i].b)) report_crossing(world, world.emitted[i]);
+  for (const BodyPair& pair : world.emitted) {
+    if (meets_[pair.record] != 0 && world.is_probe(pair.b)) report_crossing(world, pair);
   }
 
   for_each_body(world.pair_filter ? serial : executor, awake, [&](std::uint32_t body) {
@@ -452,7 +523,7 @@ MoveOutcome Paths::follow(WorldData& world, std::span<const std::uint32_t> awake
   });
   MoveOutcome outcome;
   for (const std::uint32_t body : awake) {
-    calm_[body] = 0;
+    paces_[body] = 0;
     outcome.some_rested |= endings_[body] == ended_rested;
     if (endings_[body] == ended_stopped && !outcome.runaway) outcome.runaway = body;
   }

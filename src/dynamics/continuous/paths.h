@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "dynamics/continuous/least_gap.h"
 #include "impinge/dynamics/step.h"
 #include "impinge/query/cast.h"
 #include "world/world_data.h"
@@ -96,7 +97,19 @@ class Paths {
     bool is_crowded = false;
   };
 
+  /// Bits of a body's entry in `paces_`.
+  enum Pace : std::uint8_t {
+    calm = 1,  ///< crowded and slow, so two such need no sweep
+    fast = 2,  ///< it has an entry in `capsules_`
+    cut = 4,   ///< as its path was when the pairs were last swept
+  };
+
+  static constexpr std::size_t sifted_at_once = 32;
+
   void measure(const WorldData& world, std::uint32_t body);
+  CapsuleAround capsule_around(const WorldData& world, std::uint32_t body) const;
+  void for_each_close_pair(const WorldData& world, std::span<const BodyPair> pairs,
+                           FunctionRef<void(const BodyPair&)> visit) const;
   bool needs_sweep(const WorldData& world, std::uint32_t a, std::uint32_t b, std::uint32_t record) const;
   Turn turn_of(const WorldData& world, std::uint32_t body) const;
   double travel_of(const WorldData& world, std::uint32_t body) const;
@@ -112,6 +125,8 @@ class Paths {
   bool shove(WorldData& world, std::uint32_t body, std::uint32_t leader, double share);
   void shove_or_wait(WorldData& world, std::uint32_t body, std::uint32_t kinematic, double share);
   bool are_linked(const WorldData& world, std::uint32_t a, std::uint32_t b) const;
+  std::pair<double, std::uint32_t> first_meeting(WorldData& world, std::uint32_t body, std::uint32_t last,
+                                                 bool is_carried);
   void give_way(WorldData& world, std::uint32_t body);
   void queue(const WorldData& world, std::uint32_t body);
   void find_pairs(WorldData& world, std::vector<std::uint32_t>& awake, bool only_cut, double dt,
@@ -121,12 +136,14 @@ class Paths {
   void lift_out_of_ground(const WorldData& world, std::uint32_t body);
   bool arrive(WorldData& world, std::uint32_t body, const StepSettings& settings);
 
-  std::vector<Path> paths_;            // by body index
-  std::vector<Reach> reaches_;         // likewise
-  std::vector<std::uint8_t> endings_;  // likewise
-  std::vector<std::uint8_t> calm_;     // likewise: crowded and slow, so two such need no sweep. 0 between steps
-  std::vector<std::uint8_t> meets_;    // by emitted pair
-  std::vector<Turn> queue_;            // a heap
+  std::vector<Path> paths_;              // by body index
+  std::vector<Reach> reaches_;           // likewise
+  std::vector<std::uint8_t> endings_;    // likewise
+  std::vector<std::uint8_t> paces_;      // likewise; 0 between steps
+  std::vector<CapsuleAround> capsules_;  // likewise
+  std::vector<std::uint8_t> meets_;      // by record
+  std::vector<BodyPair> neighbours_;     // of one body, which is A of each
+  std::vector<Turn> queue_;              // a heap
   IndexSet queued_;
   std::vector<Shoved> shoved_;
   std::uint32_t shover_ = 0;  // the kinematic body behind those

@@ -16,6 +16,9 @@ namespace {
 constexpr double finest_turn = 0.25;
 constexpr double finest_swing = 0.05;
 
+/// In radians, in a whole step.
+constexpr double calm_turn = 0.02;
+
 /// It asks for no more sub-steps for those, once its rows times them would pass this.
 constexpr double affordable_row_steps = 512;
 
@@ -71,6 +74,12 @@ bool is_running(const WorldData& world, const Articulation& of) {
   return any_joint(world, of, [&](const JointState& joint) {
     const std::optional<JointMotor>& motor = joint.def.motor;
     return motor && motor->speed != 0 && std::abs(read_joint(world, joint).speed) > std::abs(motor->speed) / 2;
+  });
+}
+
+bool is_calm(const WorldData& world, const Articulation& of, const StepSettings& settings) {
+  return std::ranges::all_of(of.bodies, [&](std::uint32_t body) {
+    return length_squared(world.movements[body].angular_velocity * settings.dt) < calm_turn * calm_turn;
   });
 }
 

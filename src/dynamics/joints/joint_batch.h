@@ -123,7 +123,7 @@ struct JointContext {
   double max_push_speed = 0;
   std::uint32_t substeps_done = 0, substeps = 1;
 
-  // For `Care::reduced`: by slot, and then by joint index.
+  // For reduced batches: by slot, and then by joint index.
   const Twist* travels = nullptr;
   const SpinFactor* factors = nullptr;
   const BodyFrame* frames = nullptr;
@@ -135,6 +135,7 @@ enum class Care : std::uint8_t {
   full,
   crowded,  ///< its limits of angles lag by a sub-step, and it makes no allowance for curved paths
   reduced,  ///< crowded and plain, so it is solved in reduced coordinates: see limbs.h
+  calm,     ///< reduced, and so slow that its levers stay as they were at the start of the step
 };
 
 struct JointBatch {
@@ -150,8 +151,8 @@ struct JointBatch {
   Wide tolerance{};  ///< the gap that `close` leaves
   Wide reach{};      ///< the farthest that it may move a link
   bool is_damped = false;
-  Wide is_stirring{};  ///< with `Care::reduced`: 1 if its levers turn with the sub-steps
 
+  bool is_reduced() const { return care >= Care::reduced; }
   const Articulation& shape() const { return *lanes[0]; }
 };
 

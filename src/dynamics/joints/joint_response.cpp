@@ -32,7 +32,7 @@ bool JointResponse::project(WorldData& world, std::uint32_t body) {
   const auto [index, lane] = places_[body];
   JointBatch& batch = batches_[index];
   const Articulation& of = *batch.lanes[lane];
-  if (batch.care != Care::full || std::ranges::any_of(of.layouts, &JointLayout::can_break)) return false;
+  if (batch.care == Care::crowded || std::ranges::any_of(of.layouts, &JointLayout::can_break)) return false;
   const std::size_t width = joint_lane_count();
   const JointContext context{velocities_.data(), settings_.dt, settings_.dt};
   if (!filled_batches_.contains(index)) {

@@ -1,6 +1,7 @@
 #include "dynamics/joints/joint_solver.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "dynamics/joints/demands.h"
@@ -23,6 +24,13 @@ constexpr std::size_t rows_per_task = 128;
 /// An articulation is moved to and fro between its obstacles this often. After that, its joints give.
 constexpr int most_waits = 3;
 
+/// Whether a batch has work in this pass of this sub-step.
+bool has_work(const JointBatch& batch, JointPass pass, const JointContext& context) {
+  const std::uint32_t done = context.substeps_done;
+  if (pass == JointPass::warm_start) return batch.care == Care::full || done < (batch.is_reduced() ? 1 : 2);
+  return pass != JointPass::relax || batch.care != Care::calm || done + 1 == context.substeps;
+}
+
 LaneOf<LimbOf<Scalars>> limbs_of(const JointBatch& batch, std::size_t lane, std::size_t width) {
   return {batch.links, lane, width};
 }
@@ -30,7 +38,6 @@ LaneOf<LimbOf<Scalars>> limbs_of(const JointBatch& batch, std::size_t lane, std:
 }  // namespace
 
 std::span<const Articulation> JointSolver::begin(WorldData& world, std::span<const Constraint> joints) {
-  joints_ = joints;
   articulations_ = finder_.find(world, joints);
   for (const Articulation& of : articulations_) {
     if (is_running(world, of)) world.movements[of.body].rest_time = 0;
@@ -38,21 +45,24 @@ std::span<const Articulation> JointSolver::begin(WorldData& world, std::span<con
   return articulations_;
 }
 
-void JointSolver::arrange(const WorldData& world, const Tiers& tiers) {
+void JointSolver::arrange(const WorldData& world, const Tiers& tiers, const StepSettings& settings) {
   batches_.clear();
   loaded_ = {};
   flown_.grow(world.body_slots());
   flown_.clear();
   if (articulations_.empty()) return;
   width_ = joint_lane_count();
+  substep_rate_ = settings.substeps / settings.dt;
   grow_to(outcomes_, world.joints.size());
+  broken_.grow(world.joints.size());
   grow_to(moves_, world.body_slots());
   order_.clear();
   order_.reserve(world.joints.capacity());
   batches_.reserve(world.joints.capacity());
   for (const Articulation& of : articulations_) {
-    const Care care = tiers.crowded()[of.body] == 0 ? Care::full : of.is_plain ? Care::reduced : Care::crowded;
-    for (std::size_t link = 0; care != Care::reduced && link < of.links.size(); ++link) {
+    Care care = tiers.crowded()[of.body] == 0 ? Care::full : Care::crowded;
+    if (care == Care::crowded && of.is_plain) care = is_calm(world, of, settings) ? Care::calm : Care::reduced;
+    for (std::size_t link = 0; care < Care::reduced && link < of.links.size(); ++link) {
       if (!of.links[link].is_ground) flown_.insert(of.bodies[link]);
     }
     order_.push_back({{tiers.tier_of(of.body), care, of.layout_hash}, &of});
@@ -74,7 +84,7 @@ void JointSolver::arrange(const WorldData& world, const Tiers& tiers) {
 
 void JointSolver::place_batches() {
   static_assert(sizeof(LimbOf<Scalars>) <= sizeof(LinkOf<Scalars>));
-  // The first time round only counts, as if each needed the most: leaving a crowd must not allocate.
+  // The first time round only counts.
   for (const bool places : {false, true}) {
     std::size_t numbers = 0;
     std::size_t slots = 0;
@@ -83,13 +93,9 @@ void JointSolver::place_batches() {
       return places ? numbers_[first].data() : nullptr;
     };
     for (JointBatch& batch : batches_) {
-      if (places && batch.care == Care::reduced) {
-        batch.links = take(batch.shape().links.size() * numbers_in<LimbOf<Scalars>>);
-      } else {
-        batch.links = take(batch.shape().links.size() * numbers_in<LinkOf<Scalars>>);
-        batch.joints = take(batch.shape().joints.size() * numbers_in<JointOf<Scalars>>);
-        batch.rows = take(batch.shape().row_count * numbers_in<RowOf<Scalars>>);
-      }
+      batch.links = take(batch.shape().links.size() * numbers_in<LinkOf<Scalars>>);
+      batch.joints = take(batch.shape().joints.size() * numbers_in<JointOf<Scalars>>);
+      batch.rows = take(batch.shape().row_count * numbers_in<RowOf<Scalars>>);
       if (places) batch.slots = &slots_[slots];
       slots += batch.shape().links.size() * width_;
     }
@@ -123,7 +129,7 @@ void JointSolver::load(const WorldData& world, std::size_t tier, Movers& movers,
               &movers.frame(0),
               world.joints.data()};
   for_each_batch(executor, [&](JointBatch& batch) {
-    if (batch.care == Care::reduced) {
+    if (batch.is_reduced()) {
       std::uint32_t* slot = batch.slots;
       for (std::size_t link = 0; link < batch.shape().links.size(); ++link) {
         for (const Articulation* of : std::span(batch.lanes).first(width_))
@@ -147,20 +153,18 @@ void JointSolver::load(const WorldData& world, std::size_t tier, Movers& movers,
 
 void JointSolver::run(JointPass pass, const Executor& executor) {
   for_each_batch(executor, [&](JointBatch& batch) {
-    const std::uint32_t done = context_.substeps_done;
-    if (batch.care != Care::reduced) {
-      if (pass != JointPass::warm_start || batch.care == Care::full || done < 2) run_joint_batch(pass, batch, context_);
-    } else if (pass != JointPass::warm_start) {
-      run_limb_batch(pass == JointPass::push ? LimbPass::push : LimbPass::relax, batch, context_);
-    } else if (done == 0) {
-      run_limb_batch(LimbPass::warm_start, batch, context_);
-    }
+    if (!has_work(batch, pass, context_)) return;
+    if (!batch.is_reduced()) return run_joint_batch(pass, batch, context_);
+    run_limb_batch(pass == JointPass::push    ? LimbPass::push
+                   : pass == JointPass::relax ? LimbPass::relax
+                                              : LimbPass::warm_start,
+                   batch, context_);
   });
 }
 
 JointSolver::Move JointSolver::move_of(const WorldData& world, const JointBatch& batch, std::size_t lane,
                                        std::size_t link) const {
-  if (batch.care == Care::reduced) return limbs_of(batch, lane, width_).get<Move>(link);
+  if (batch.is_reduced()) return limbs_of(batch, lane, width_).get<Move>(link);
   const BatchLane view(batch, lane, width_);
   const LinkPlace<Scalars> start = place_of(world, view.of, link);
   const auto end = view.links.get<LinkPlace<Scalars>>(link);
@@ -169,30 +173,28 @@ JointSolver::Move JointSolver::move_of(const WorldData& world, const JointBatch&
 
 void JointSolver::set_move(const WorldData& world, const JointBatch& batch, std::size_t lane, std::size_t link,
                            const Move& move) const {
-  if (batch.care == Care::reduced) return limbs_of(batch, lane, width_).put(link, move);
+  if (batch.is_reduced()) return limbs_of(batch, lane, width_).put(link, move);
   const BatchLane view(batch, lane, width_);
   const LinkPlace<Scalars> start = place_of(world, view.of, link);
   const Quat turn = turn_about(normalized(move.rotation), length(move.rotation));
   view.links.put(link, LinkPlace<Scalars>{start.centre + move.translation, turn * start.rotation});
 }
 
-/// `rate` is that of the sub-steps.
-void JointSolver::take_outcomes(const JointBatch& batch, std::size_t lane, double rate) {
+JointSolver::Outcome JointSolver::outcome_of(const JointBatch& batch, std::size_t lane, std::size_t joint) const {
   const BatchLane view(batch, lane, width_);
-  for (std::size_t i = 0; i < view.of.joints.size(); ++i) {
-    const JointLayout& layout = view.of.layouts[i];
-    Outcome& outcome = outcomes_[view.of.joints[i]];
-    outcome.row_forces = {};
-    if (batch.care == Care::reduced) {
-      const auto limb = limbs_of(batch, lane, width_).get<LimbResult<Scalars>>(layout.child());
-      outcome.result = limb.joint;
-      for (std::size_t k = 0; k < layout.row_count; ++k) outcome.row_forces[k] = limb.impulses[k] * rate + 0.0;
-    } else {
-      outcome.result = view.joints.get<JointResult<Scalars>>(i);
-      for (std::size_t k = 0; k < layout.row_count; ++k)
-        outcome.row_forces[k] = view.rows.get<double>(layout.first_row + k) * rate + 0.0;
-    }
+  const JointLayout& layout = view.of.layouts[joint];
+  const double rate = substep_rate_ * static_cast<double>(1U << batch.tier);
+  Outcome outcome;
+  if (batch.is_reduced()) {
+    const auto limb = limbs_of(batch, lane, width_).get<LimbResult<Scalars>>(layout.child());
+    outcome.result = limb.joint;
+    for (std::size_t k = 0; k < layout.row_count; ++k) outcome.row_forces[k] = limb.impulses[k] * rate + 0.0;
+  } else {
+    outcome.result = view.joints.get<JointResult<Scalars>>(joint);
+    for (std::size_t k = 0; k < layout.row_count; ++k)
+      outcome.row_forces[k] = view.rows.get<double>(layout.first_row + k) * rate + 0.0;
   }
+  return outcome;
 }
 
 void JointSolver::take_paths(const WorldData& world, const JointBatch& batch, std::size_t lane, Paths& paths,
@@ -211,13 +213,15 @@ void JointSolver::take_paths(const WorldData& world, const JointBatch& batch, st
   }
 }
 
-void JointSolver::store(const WorldData& world, Paths& paths, const StepSettings& settings, const Executor& executor) {
-  const double rate = settings.substeps / settings.dt;
+void JointSolver::store(const WorldData& world, Paths& paths, const Executor& executor) {
   for_each_batch(executor, [&](JointBatch& batch) {
-    if (batch.care == Care::reduced) run_limb_batch(LimbPass::finish, batch, context_);
+    if (batch.is_reduced()) run_limb_batch(LimbPass::finish, batch, context_);
     batch.reach = {};
     for (std::size_t lane = 0; lane < batch.used; ++lane) {
-      take_outcomes(batch, lane, rate);
+      // Closing leaves a limb's results alone, but not a link's.
+      const std::span<const std::uint32_t> joints = batch.lanes[lane]->joints;
+      for (std::size_t i = 0; !batch.is_reduced() && i < joints.size(); ++i)
+        outcomes_[joints[i]] = outcome_of(batch, lane, i);
       if (!(batch.gap[lane] > batch.tolerance[lane])) continue;
       // No farther than the step has moved it, so that a body that was put elsewhere is drawn back, and not flung.
       for (const std::uint32_t body : batch.lanes[lane]->bodies) {
@@ -271,7 +275,7 @@ void JointSolver::hold_together(const WorldData& world, Paths& paths) {
       std::array<bool, batch_width> is_waiting{};
       for (std::size_t lane = 0; lane < batch.used; ++lane) is_waiting[lane] = wait_together(world, batch, lane, paths);
       if (std::ranges::count(is_waiting, true) == 0) break;
-      if (batch.care == Care::reduced) {
+      if (batch.is_reduced()) {
         run_limb_batch(LimbPass::close, batch, context_);
       } else {
         run_joint_batch(JointPass::close, batch, context_);
@@ -284,18 +288,29 @@ void JointSolver::hold_together(const WorldData& world, Paths& paths) {
 }
 
 void JointSolver::finish(WorldData& world, const StepSettings& settings) {
-  for (const Constraint& constraint : joints_) {
-    JointState& joint = world.joints[constraint.source];
-    const auto& [result, row_forces] = outcomes_[constraint.source];
-    const bool is_sound = is_usable(result.angle) && is_finite(result.sum.linear / settings.dt) &&
-                          is_finite(result.sum.angular / settings.dt) &&
-                          std::ranges::all_of(row_forces, [](double force) { return std::isfinite(force); });
-    joint.force = is_sound ? result.sum.linear / settings.dt + Vec3{} : Vec3{};
-    joint.torque = is_sound ? result.sum.angular / settings.dt + Vec3{} : Vec3{};
+  const auto leave_in = [per_second = 1 / settings.dt](JointState& joint, const Outcome& outcome) {
+    const auto& [result, row_forces] = outcome;
+    const Vec3 force = result.sum.linear * per_second + Vec3{};
+    const Vec3 torque = result.sum.angular * per_second + Vec3{};
+    const bool is_sound = is_usable(result.angle) && is_finite(force) && is_finite(torque) &&
+                          std::isfinite(std::accumulate(row_forces.begin(), row_forces.end(), 0.0));
+    joint.force = is_sound ? force : Vec3{};
+    joint.torque = is_sound ? torque : Vec3{};
     joint.row_forces = is_sound ? row_forces : decltype(joint.row_forces){};
     if (is_sound) joint.angle = result.angle + 0.0;
-    if (result.holds == 0) break_joint(world, constraint.source);
+  };
+  for (const JointBatch& batch : batches_) {
+    for (std::size_t lane = 0; lane < batch.used; ++lane) {
+      const std::span<const std::uint32_t> joints = batch.lanes[lane]->joints;
+      for (std::size_t i = 0; i < joints.size(); ++i) {
+        const Outcome outcome = batch.is_reduced() ? outcome_of(batch, lane, i) : outcomes_[joints[i]];
+        leave_in(world.joints[joints[i]], outcome);
+        if (outcome.result.holds == 0) broken_.insert(joints[i]);
+      }
+    }
   }
+  broken_.for_each([&](std::uint32_t joint) { break_joint(world, joint); });
+  broken_.clear();
 }
 
 }  // namespace impinge::detail

@@ -17,7 +17,7 @@ class JointSolver {
   std::span<const Articulation> begin(WorldData& world, std::span<const Constraint> joints);
 
   /// Sorts them into batches.
-  void arrange(const WorldData& world, const Tiers& tiers);
+  void arrange(const WorldData& world, const Tiers& tiers, const StepSettings& settings);
   std::span<JointBatch> batches() { return batches_; }
   /// The links whose free flight is worked out here, sub-step by sub-step.
   const IndexSet& flown() const { return flown_; }
@@ -28,7 +28,7 @@ class JointSolver {
   void set_substep(std::uint32_t done) { context_.substeps_done = done; }
   void run(JointPass pass, const Executor& executor);
   /// After the movers have stored their paths: replaces those of the links.
-  void store(const WorldData& world, Paths& paths, const StepSettings& settings, const Executor& executor);
+  void store(const WorldData& world, Paths& paths, const Executor& executor);
 
   /// Where something was in a link's way, has its whole articulation wait with it.
   void hold_together(const WorldData& world, Paths& paths);
@@ -39,7 +39,7 @@ class JointSolver {
  private:
   struct Outcome {
     JointResult<Scalars> result;
-    std::array<double, most_joint_rows> row_forces;
+    std::array<double, most_joint_rows> row_forces{};
   };
 
   struct Move {
@@ -48,7 +48,7 @@ class JointSolver {
 
   void for_each_batch(const Executor& executor, auto visit);
   void place_batches();
-  void take_outcomes(const JointBatch& batch, std::size_t lane, double rate);
+  Outcome outcome_of(const JointBatch& batch, std::size_t lane, std::size_t joint) const;
   Move move_of(const WorldData& world, const JointBatch& batch, std::size_t lane, std::size_t link) const;
   void set_move(const WorldData& world, const JointBatch& batch, std::size_t lane, std::size_t link,
                 const Move& move) const;
@@ -57,13 +57,13 @@ class JointSolver {
 
   Articulations finder_;
   std::span<const Articulation> articulations_;
-  std::span<const Constraint> joints_;
   std::vector<std::pair<std::tuple<std::size_t, Care, std::uint64_t>, const Articulation*>> order_;
 
   std::size_t width_ = 1;
+  double substep_rate_ = 0;          // in tier 0
   std::vector<JointBatch> batches_;  // by tier
   std::span<JointBatch> loaded_;
-  IndexSet flown_;
+  IndexSet flown_, broken_;
   std::vector<Wide> numbers_;
   std::vector<std::uint32_t> slots_;
   std::vector<Heft> hefts_;  // as long as `slots_`

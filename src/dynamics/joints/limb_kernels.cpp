@@ -1,5 +1,6 @@
 // The passes over a batch of plain articulations. Velocities come from the articulated-body algorithm, applied to
-// momenta, and places from forward kinematics.
+// momenta, and places from forward kinematics. A sub-step is RATTLE, as in joint_kernels.cpp, with the bend of each
+// path foreseen from the pass before.
 
 #include "dynamics/joints/limbs.h"
 #include "spatial/vector_targets.h"
@@ -16,9 +17,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace impinge::detail::batch_lanes::HWY_NAMESPACE {
 namespace {
-
-/// In radians. If no limb turns so far in a step, the levers stay as they were at its start.
-constexpr double calm_turn = 0.02;
 
 HWY_INLINE Real6 gather_twist(const Twist* twists, const std::uint32_t* slots) {
   return {gather([=](std::size_t lane) -> const PaddedVec3& { return twists[slots[lane]].linear; }).xyz,
@@ -44,9 +42,7 @@ HWY_INLINE Real side_ahead(const Limit& limit, Real speed, double substep) {
   return pick(passes_lower, splat(-1), flag(passes_upper));
 }
 
-/// `spin` is the limb's angular velocity against its parent.
-void measure_joint(const LimbTree& tree, std::size_t i, const LinkPlace<Vectors>* places, const Real3* local_centres,
-                   const Real3& spin) {
+void measure_joint(const LimbTree& tree, std::size_t i, const LinkPlace<Vectors>* places, const Real3* local_centres) {
   const JointLayout& layout = tree.layout(i);
   const JointState* states[lane_count];
   for (std::size_t lane = 0; lane < lane_count; ++lane)
@@ -93,7 +89,7 @@ void measure_joint(const LimbTree& tree, std::size_t i, const LinkPlace<Vectors>
     limit.lower = lower;
     limit.upper = upper;
     limit.side = flag(last_force < splat(0)) - flag(is_positive(last_force));
-    const Real speed = dot(limb.axes[k], spin);
+    const Real speed = dot(limb.axes[k], limb.spin - tree.limbs[layout.parent()].spin);
     const Mask is_far = room_of(limit) > (hn::Abs(speed) + splat(nearness_speed)) * splat(tree.context.substep);
     limit.side =
         pick(either(is_far, limit.side == splat(0)), side_ahead(limit, speed, tree.context.substep), limit.side);
@@ -103,27 +99,25 @@ void measure_joint(const LimbTree& tree, std::size_t i, const LinkPlace<Vectors>
 void prepare(const LimbTree& tree) {
   const JointContext& context = tree.context;
   Unset<LinkPlace<Vectors>[most_limbs]> places;
-  Unset<Real3[most_limbs]> local_centres, spins;
-  Real fastest = splat(0);
+  Unset<Real3[most_limbs]> local_centres;
   for (std::size_t i = 0; i < tree.count; ++i) {
     Limb& limb = tree.limbs[i];
     const std::uint32_t* slots = tree.slots(i);
     const auto frame = [&](std::size_t lane) -> const BodyFrame& { return context.frames[slots[lane]]; };
-    places.value[i] = {gather([&](std::size_t lane) -> const Vec3& { return frame(lane).centre; }).xyz,
+    places.value[i] = {gather([&](std::size_t lane) -> const PaddedVec3& { return frame(lane).centre; }).xyz,
                        gather_rotation(frame)};
-    local_centres.value[i] = gather([&](std::size_t lane) -> const Vec3& { return frame(lane).local_centre; }).xyz;
+    local_centres.value[i] =
+        gather([&](std::size_t lane) -> const PaddedVec3& { return frame(lane).local_centre; }).xyz;
     const Real33 factor = gather_matrix(context.factors, slots);
     limb.mass =
         splat(1) / gather([&](std::size_t lane) -> const Twist& { return context.velocities[slots[lane]]; }).spare;
     limb.to_momentum = inverse(transposed(factor));
     limb.inertia = upper(limb.to_momentum * transposed(limb.to_momentum));
     limb.applied = limb.total = no_motion();
-    const Real3& spin = spins.value[i] = factor * gather_twist(context.velocities, slots).angular;
-    fastest = larger(dot(spin, spin), fastest);
+    limb.spin = factor * gather_twist(context.velocities, slots).angular;
     if (i == 0) limb.to_centre = splat(0, 0, 0);
-    if (i > 0) measure_joint(tree, i, places.value, local_centres.value, spin - spins.value[tree.layout(i).parent()]);
+    if (i > 0) measure_joint(tree, i, places.value, local_centres.value);
   }
-  Lanes{0}.store(flag(fastest * splat(context.dt * context.dt) > splat(calm_turn * calm_turn)), tree.batch.is_stirring);
   articulate(tree);
 }
 
@@ -146,35 +140,76 @@ HWY_INLINE Mask advance_limits(const JointLayout& layout, Limb& limb, const Real
   return changed;
 }
 
-/// Gives the movers the nearest velocities that the joints allow, to those that they would have without the joints.
-template <LimbPass Pass>
-void solve(const LimbTree& tree) {
-  struct Passage {
-    Real6 free;      // the mover's velocity without the joints
-    Real6 momentum;  // about its own point, of itself and what the limbs beyond pass on
-    Real3 turn;      // against its parent, if that stood still
-    Real6 velocity;  // of its own point
-    Real inverse_mass;
-  };
-  Unset<Passage[most_limbs]> room;
-  Passage* passages = room.value;
+/// A turn at a steady angular velocity for a sub-step, by Cayley's formula, which keeps lengths at any speed.
+struct Turning {
+  Real3 half_turn;
+  Real share;
+
+  HWY_INLINE static Turning of(const Real3& spin, double substep) {
+    const Real3 half_turn = spin * splat(substep / 2);
+    return {half_turn, splat(2) / (splat(1) + dot(half_turn, half_turn))};
+  }
+  HWY_INLINE Real3 turned(const Real3& v) const {
+    const Real3 along = cross(half_turn, v);
+    return v + (along + cross(half_turn, along)) * share;
+  }
+  /// How far the end of `v` leaves its tangent. It fades out past a radian, where it must not add speed.
+  HWY_INLINE Real3 bend(const Real3& v) const {
+    return cross(half_turn, cross(half_turn, v)) * (share * share * splat(0.5));
+  }
+};
+
+/// One limb's numbers on their way to the root and back.
+struct Passage {
+  Real6 start;     ///< the mover's velocity
+  Real6 momentum;  ///< about its own point, of itself and what the limbs beyond pass on
+  Real3 turn;      ///< against its parent, if that stood still
+  Real6 velocity;  ///< of its own point
+  Real inverse_mass;
+
+  // Only where the levers turn.
+  Turning turning;
+  Real3 bend_of_point, bend_of_centre;  ///< the speeds that keep the paths from the root's curved
+};
+
+/// The movers begin a sub-step with all that constraints did in the last. The joints' part is taken out again, so that
+/// a limit's whole impulse is known.
+template <LimbPass Pass, bool Turns>
+HWY_INLINE void take_momenta(const LimbTree& tree, Passage* passages) {
   const JointContext& context = tree.context;
   for (std::size_t i = 0; i < tree.count; ++i) {
-    const Limb& limb = tree.limbs[i];
+    Limb& limb = tree.limbs[i];
+    Passage& passage = passages[i];
     const std::uint32_t* slots = tree.slots(i);
     const Padded linear = gather([&](std::size_t lane) -> const Twist& { return context.velocities[slots[lane]]; });
-    const Real6 free = minus({linear.xyz, gather_twist(context.velocities, slots).angular}, limb.applied);
-    const Real3 momentum = free.linear * limb.mass;
-    passages[i].free = free;
-    passages[i].inverse_mass = linear.spare;
-    passages[i].momentum = {momentum, limb.to_momentum * free.angular + cross(limb.to_centre, momentum)};
+    Real6 start{linear.xyz, gather_twist(context.velocities, slots).angular};
+    if constexpr (Pass != LimbPass::relax) start = minus(start, limb.applied);
+    if (Pass == LimbPass::push && context.substeps_done > 0) limb.total = plus(limb.total, limb.applied);
+    passage.start = start;
+    passage.inverse_mass = linear.spare;
+    if constexpr (Turns) {
+      const Real rate = splat(1 / context.substep);
+      passage.turning = Turning::of(limb.spin, context.substep);
+      passage.bend_of_point = splat(0, 0, 0);
+      if (i > 0) {
+        const Passage& parent = passages[tree.layout(i).parent()];
+        passage.bend_of_point = parent.bend_of_point + parent.turning.bend(limb.from_parent) * rate;
+      }
+      passage.bend_of_centre = passage.bend_of_point + passage.turning.bend(limb.to_centre) * rate;
+      start.linear = start.linear - passage.bend_of_centre;
+    }
+    const Real3 momentum = start.linear * limb.mass;
+    passage.momentum = {momentum, limb.to_momentum * start.angular + cross(limb.to_centre, momentum)};
   }
+}
+
+HWY_INLINE void pass_inward(const LimbTree& tree, Passage* passages, double recovery) {
   for (std::size_t i = tree.count - 1; i > 0; --i) {
     Limb& limb = tree.limbs[i];
     const Real6& momentum = passages[i].momentum;
     Real3 turn = whole(limb.freedom) * momentum.angular;
     for_each_limit(tree.layout(i), limb, [&](const Limit& limit, const Real3& axis) HWY_ATTR {
-      const Real speed = closing_speed(room_of(limit), context.substep, Pass == LimbPass::relax ? 0 : limit_recovery);
+      const Real speed = closing_speed(room_of(limit), tree.context.substep, recovery);
       turn = turn + limit.response * (speed * limit.side - dot(axis, turn));
     });
     passages[i].turn = turn;
@@ -182,14 +217,23 @@ void solve(const LimbTree& tree) {
     Real6& parent = passages[tree.layout(i).parent()].momentum;
     parent = plus(parent, {passed, momentum.angular - whole(limb.angular) * turn + cross(limb.from_parent, passed)});
   }
+}
 
-  const Real turning_time = Lanes{0}.load(tree.batch.is_stirring) * splat(context.substep);
-  Mask changed = is_positive(turning_time);
-  const bool turns_levers = Pass == LimbPass::push && any(changed);
+/// Gives the movers the nearest velocities that the joints allow. With `Turns`, the levers then go on by a sub-step.
+template <LimbPass Pass, bool Turns = false>
+void solve(const LimbTree& tree) {
+  Unset<Passage[most_limbs]> room;
+  Passage* passages = room.value;
+  const JointContext& context = tree.context;
+  take_momenta<Pass, Turns>(tree, passages);
+  pass_inward(tree, passages, Pass == LimbPass::relax ? 0 : limit_recovery);
+
+  Mask changed = no_lane();
   for (std::size_t i = 0; i < tree.count; ++i) {
     Limb& limb = tree.limbs[i];
-    const Real6& momentum = passages[i].momentum;
-    Real6& velocity = passages[i].velocity;
+    Passage& passage = passages[i];
+    const Real6& momentum = passage.momentum;
+    Real6& velocity = passage.velocity;
     if (i == 0) {
       const Real3 drift = whole(limb.angular) * momentum.linear;
       velocity.angular = whole(limb.freedom) * (momentum.angular - transposed_times(limb.mixed, drift));
@@ -199,33 +243,36 @@ void solve(const LimbTree& tree) {
       const Real6& parent = passages[layout.parent()].velocity;
       velocity.linear = parent.linear + cross(parent.angular, limb.from_parent);
       const Real3 if_rigid = transposed_times(limb.mixed, velocity.linear) + whole(limb.angular) * parent.angular;
-      const Real3 spin = passages[i].turn - whole(limb.freedom) * if_rigid;
+      const Real3 spin = passage.turn - whole(limb.freedom) * if_rigid;
       velocity.angular = parent.angular + spin;
       if constexpr (Pass == LimbPass::push) {
         const Real3 moment = if_rigid + whole(limb.angular) * spin - momentum.angular;
         changed = either(changed, advance_limits(layout, limb, spin, moment, context.substep));
       }
-      if (turns_levers) {
-        const Real3 turn = parent.angular * turning_time;
-        limb.from_parent = limb.from_parent + cross(turn, limb.from_parent);
-        for (std::size_t k = 0; anchor_rows + k < layout.row_count; ++k)
-          limb.axes[k] = limb.axes[k] + cross(turn, limb.axes[k]);
+      if constexpr (Turns) {
+        const Turning& above = passages[layout.parent()].turning;
+        limb.from_parent = above.turned(limb.from_parent);
+        for (std::size_t k = 0; anchor_rows + k < layout.row_count; ++k) limb.axes[k] = above.turned(limb.axes[k]);
       }
     }
-    const Real3 whirl = cross(velocity.angular, limb.to_centre);
-    if (turns_levers) limb.to_centre = limb.to_centre + whirl * turning_time;
+    Real3 linear = velocity.linear + cross(velocity.angular, limb.to_centre);
+    if constexpr (Turns) {
+      linear = linear + passage.bend_of_centre;
+      passage.turning = Turning::of(velocity.angular, context.substep);
+      limb.to_centre = passage.turning.turned(limb.to_centre);
+    }
+    if constexpr (Pass != LimbPass::push) limb.spin = velocity.angular;
     // Adding zero makes any -0 a 0: its sign may depend on the work that other lanes asked for.
-    const Real6 held =
-        plus({velocity.linear + whirl, transposed_times(limb.to_momentum, velocity.angular)}, no_motion());
-    limb.applied = minus(held, passages[i].free);
-    if constexpr (Pass == LimbPass::relax) limb.total = plus(limb.total, limb.applied);
+    const Real6 held = plus({linear, transposed_times(limb.to_momentum, velocity.angular)}, no_motion());
+    limb.applied =
+        Pass == LimbPass::relax ? plus(limb.applied, minus(held, passage.start)) : minus(held, passage.start);
     const std::uint32_t* slots = tree.slots(i);
-    scatter({held.linear, passages[i].inverse_mass},
+    scatter({held.linear, passage.inverse_mass},
             [&](std::size_t lane) -> PaddedVec3& { return context.velocities[slots[lane]].linear; });
     scatter({held.angular, splat(1)},
             [&](std::size_t lane) -> PaddedVec3& { return context.velocities[slots[lane]].angular; });
   }
-  if (Pass == LimbPass::push && any(changed)) articulate(tree);
+  if (Turns || any(changed)) articulate(tree);
 }
 
 /// By way of half the angle, so that the series holds to half a turn.
@@ -282,8 +329,9 @@ void finish(const LimbTree& tree) {
     Limb& limb = tree.limbs[i];
     const Real6 travel = gather_twist(context.travels, tree.slots(i));
     limb.move = {travel.linear, gather_matrix(context.factors, tree.slots(i)) * travel.angular};
-    const Real3 impulse = limb.total.linear * limb.mass;
-    limb.joint.sum = {impulse, limb.to_momentum * limb.total.angular + cross(limb.to_centre, impulse)};
+    const Real6 total = plus(limb.total, limb.applied);
+    const Real3 impulse = total.linear * limb.mass;
+    limb.joint.sum = {impulse, limb.to_momentum * total.angular + cross(limb.to_centre, impulse)};
   }
   close(tree);
   const Real share = splat(1.0 / context.substeps);
@@ -315,7 +363,7 @@ void limbs_on_target(LimbPass pass, JointBatch& batch, const JointContext& conte
     case LimbPass::warm_start:
       return solve<LimbPass::warm_start>(tree);
     case LimbPass::push:
-      return solve<LimbPass::push>(tree);
+      return batch.care == Care::calm ? solve<LimbPass::push>(tree) : solve<LimbPass::push, true>(tree);
     case LimbPass::relax:
       return solve<LimbPass::relax>(tree);
     case LimbPass::finish:

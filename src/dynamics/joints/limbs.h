@@ -45,13 +45,15 @@ struct LimbOf : LimbResult<N> {
   typename N::Vector own_z, parent_z, own_x, parent_x;          ///< of the joint's two frames
 
   SymmetricOf<N> inertia;  ///< about its centre
-  Spatial<N> total;        ///< of `applied`, over the sub-steps
+  Spatial<N> total;        ///< of `applied`, over the sub-steps before this one
 
   typename N::Real mass;
   typename N::Matrix to_momentum;  ///< from the movers' spin. Its transpose gives that from the angular velocity
   typename N::Vector to_centre;    ///< from its own point
   typename N::Vector from_parent;  ///< from the parent's point to its own
   Spatial<N> applied;              ///< what the joints have added to the mover's velocity in this sub-step
+
+  typename N::Vector spin;  ///< its angular velocity after the last pass
 
   // Its articulated inertia, which includes all that lies beyond it.
   typename N::Matrix mixed;  ///< the momentum from a turn
@@ -65,7 +67,7 @@ struct LimbOf : LimbResult<N> {
 enum class LimbPass {
   prepare,     ///< changes no body
   warm_start,  ///< as in `JointPass`
-  push,        ///< also turns the levers by a sub-step
+  push,        ///< also turns the levers by a sub-step, unless the batch is calm
   relax,
   finish,  ///< gives the results, with the joints closed
   close,   ///< mends each `move`, so that the joints end closed. It keeps the centre of mass

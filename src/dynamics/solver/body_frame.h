@@ -1,25 +1,19 @@
 #pragma once
 
-#include "impinge/base/quat.h"
+#include "world/lanes/wide.h"
 
 namespace impinge::detail {
 
-/// What setting up a constraint needs of each of its bodies, in groups of four numbers that load as one vector.
-struct alignas(32) BodyFrame {
-  Quat rotation;
+/// What setting up a constraint needs of each of its bodies.
+struct BodyFrame {
+  PaddedVec3 rotation{{}, 1};  ///< a quaternion
+  PaddedVec3 local_centre;     ///< of mass, and its margin
+  PaddedVec3 centre;           ///< the same in the world, and the root of its friction
+  PaddedVec3 axis;             ///< its z, and the half length of a capsule
 
-  Vec3 local_centre;
-  double margin = 0;
-
-  Vec3 centre;
-  double root_friction = 0;
-
-  // Of a dynamic ball or capsule about its centre of mass.
-  Vec3 axis;
-  double half_length = 0;
-
-  Vec3 midway_axis;    ///< at the mean time of the sub-steps' starts
-  double radius = -1;  ///< negative for any other body
+  /// Its z at the mean time of the sub-steps' starts, and the radius of a dynamic ball or capsule about its centre of
+  /// mass. That is negative for any other body.
+  PaddedVec3 midway_axis{{}, -1};
 };
 
 }  // namespace impinge::detail

@@ -93,13 +93,18 @@ void Islands::wake_joined(WorldData& world, std::uint32_t body) {
 }
 
 void Islands::list_joints(const WorldData& world) {
+  joint_list_.clear();
+  joint_list_.reserve(world.joints.capacity());
   joints_.for_each([&](std::uint32_t joint) {
     std::uint32_t a = world.joints[joint].def.a.index;
     std::uint32_t b = world.joints[joint].def.b.index;
     if (!is_dynamic(world, b)) std::swap(a, b);
-    constraints_.push_back({joint, a, b, 1, is_dynamic(world, a), ConstraintKind::joint});
+    joint_list_.push_back({joint, a, b, 1, is_dynamic(world, a), ConstraintKind::joint});
   });
   joints_.clear();
+  listed_awake_.reserve(world.proxies.capacity());
+  world.awake.list_into(listed_awake_);
+  listed_at_ = world.joint_changes;
 }
 
 /// The pairs of sleeping bodies were not emitted, but they have kept their patches.
@@ -146,12 +151,17 @@ std::span<Constraint> Islands::wake_and_list(WorldData& world, const Executor& e
       }
     }
   }
-  if (!world.jointed.empty()) {
-    world.awake.list_into(world.scratch.bodies);
-    for (const std::uint32_t body : world.scratch.bodies) wake_joined(world, body);
+  if (world.jointed.empty()) {
+    if (!woken_.empty()) wake_islands(world);
+    return constraints_;
   }
-  if (!woken_.empty()) wake_islands(world);
-  list_joints(world);
+  world.awake.list_into(world.scratch.bodies);
+  if (!woken_.empty() || listed_at_ != world.joint_changes || listed_awake_ != world.scratch.bodies) {
+    for (const std::uint32_t body : world.scratch.bodies) wake_joined(world, body);
+    if (!woken_.empty()) wake_islands(world);
+    list_joints(world);
+  }
+  constraints_.insert(constraints_.end(), joint_list_.begin(), joint_list_.end());
   return constraints_;
 }
 

@@ -12,7 +12,8 @@
 
 namespace impinge::detail {
 
-/// Wakes and puts to sleep islands: the groups of dynamic bodies that constraints join. It holds only buffers.
+/// Wakes and puts to sleep islands: the groups of dynamic bodies that constraints join. It holds nothing that a result
+/// depends on.
 class Islands {
  public:
   /// Wakes all that an awake body leans on, however indirectly, and lists the constraints of awake bodies: by kind, and
@@ -46,6 +47,12 @@ class Islands {
   std::vector<std::size_t> draft_counts_;  // by task
   std::vector<std::uint32_t> woken_;
   IndexSet records_, joints_;
+
+  // The joints' constraints stay the same for as long as the awake bodies and `WorldData::joint_changes` do.
+  std::vector<Constraint> joint_list_;
+  std::vector<std::uint32_t> listed_awake_;
+  std::uint64_t listed_at_ = 0;
+
   DisjointSets members_;
   std::vector<Island> islands_;  // by the body that names the set
 };

@@ -1,7 +1,6 @@
 #include "dynamics/solver/movers.h"
 
 #include "dynamics/continuous/sweep.h"
-#include "dynamics/solver/spin.h"
 #include "world/bodies/locks.h"
 
 namespace impinge::detail {
@@ -16,8 +15,10 @@ Vec3 operator*(const SpinFactor& factor, const Vec3& u) { return factor_matrix(f
 
 BodyFrame frame_of(const WorldData& world, std::uint32_t body) {
   const Vec3& local_centre = world.masses[body].centre;
-  return {world.poses[body].rotation, local_centre, world.kept_gap(world.scale_of(body)),
-          to_world(world.poses[body], local_centre), std::sqrt(world.colliders[body].friction)};
+  const Quat& turn = world.poses[body].rotation;
+  return {{{turn.x, turn.y, turn.z}, turn.w},
+          {local_centre, world.kept_gap(world.scale_of(body))},
+          {to_world(world.poses[body], local_centre), std::sqrt(world.colliders[body].friction)}};
 }
 
 template <typename Visit>
@@ -33,15 +34,24 @@ void Movers::load(const WorldData& world, std::span<const std::uint32_t> bodies,
   slots_.resize(world.body_slots());
   const auto make_room = [&](auto&... arrays) { (arrays.resize(world.body_slots() + 1), ...); };
   make_room(velocities_, travels_, factors_, frames_, traits_, curves_, drives_, spins_);
-  for_each_slot(executor, heavy_chunk, [&](std::size_t slot) {
-    slots_[bodies_[slot - 1]] = static_cast<std::uint32_t>(slot);
-    const std::uint32_t later = bodies_[std::min(slot + 1, bodies_.size() - 1)];
-    prefetch(world.movements[later]);
-    prefetch(world.masses[later]);
-    prefetch(world.colliders[later]);
-    load_slot(slot, world, !flown.contains(bodies_[slot - 1]), settings);
-    // This makes any -0 a 0. A lane that waits for its neighbours would, and the lanes differ between processors.
-    for (PaddedVec3* part : {&velocities_[slot].linear, &velocities_[slot].angular}) part->xyz += Vec3{};
+  for_each_range(executor, bodies.size(), heavy_chunk, [&](std::size_t first, std::size_t end) {
+    const std::size_t to = first + 1;
+    load_movers(bodies.subspan(first, end - first),
+                {world.poses.data(), world.masses.data(), world.movements.data(), world.colliders.data(), &flown,
+                 settings.gravity, settings.dt, settings.dt / settings.substeps, world.kept_gap(), &velocities_[to],
+                 &factors_[to], &frames_[to], &drives_[to], &spins_[to]});
+    for (std::size_t slot = to; slot <= end; ++slot) {
+      const std::uint32_t body = bodies[slot - 1];
+      slots_[body] = static_cast<std::uint32_t>(slot);
+      travels_[slot] = {};
+      traits_[slot] = 0;
+      if (world.movements[body].motion != BodyMotion::dynamic) {
+        load_kinematic(slot, world);
+        continue;
+      }
+      load_outline(slot, world, settings);
+      if (world.locked.contains(body)) load_locks(slot, world, settings);
+    }
   });
   locked_.clear();
   if (world.locked.empty()) return;
@@ -61,77 +71,71 @@ void Movers::load_outline(std::size_t slot, const WorldData& world, const StepSe
   const std::uint32_t index = bodies_[slot - 1];
   const Shape& shape = world.colliders[index].shape;
   BodyFrame& frame = frames_[slot];
-  const auto midway = [&] {
+  const bool is_centred = frame.local_centre.xyz == Vec3{};
+  if (const auto* sphere = std::get_if<Sphere>(&shape); sphere && is_centred) {
+    frame.midway_axis.spare = sphere->radius;
+    traits_[slot] = round;
+  } else if (const auto* capsule = std::get_if<Capsule>(&shape); capsule && is_centred) {
+    frame.axis.spare = capsule->half_length;
+    frame.midway_axis.spare = capsule->radius;
+    traits_[slot] = round;
+  } else if (may_roll(shape)) {
+    const Quat& rotation = world.poses[index].rotation;
     const Vec3 half_turn =
         world.movements[index].angular_velocity * ((settings.dt - settings.dt / settings.substeps) / 4);
-    return normalized(Quat{half_turn.x, half_turn.y, half_turn.z, 1}) * frame.rotation;
-  };
-  const bool is_centred = frame.local_centre == Vec3{};
-  if (const auto* sphere = std::get_if<Sphere>(&shape); sphere && is_centred) {
-    frame.radius = sphere->radius;
-  } else if (const auto* capsule = std::get_if<Capsule>(&shape); capsule && is_centred) {
-    frame.axis = to_matrix(frame.rotation).z;
-    frame.half_length = capsule->half_length;
-    frame.midway_axis = to_matrix(midway()).z;
-    frame.radius = capsule->radius;
-  } else if (may_roll(shape)) {
-    curves_[slot] = {&shape, frame.rotation, midway(), frame.local_centre};
-    traits_[slot] |= curved;
+    curves_[slot] = {&shape, rotation, normalized(Quat{half_turn.x, half_turn.y, half_turn.z, 1}) * rotation,
+                     frame.local_centre.xyz};
+    traits_[slot] = curved;
   }
-  if (frame.radius >= 0) traits_[slot] |= round;
   if (has_no_thickness(shape, world.masses[index].radius)) traits_[slot] |= flat;
 }
 
-void Movers::load_slot(std::size_t slot, const WorldData& world, bool tumbles, const StepSettings& settings) {
+void Movers::load_kinematic(std::size_t slot, const WorldData& world) {
+  const Movement& body = world.movements[bodies_[slot - 1]];
+  frames_[slot] = frame_of(world, bodies_[slot - 1]);
+  velocities_[slot] = {{body.velocity + Vec3{}}, {body.angular_velocity + Vec3{}}};
+  factors_[slot] = {{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}};
+  drives_[slot].gain = {{{}, 1}, {{}, 1}};
+  spins_[slot] = {{body.angular_velocity}};
+}
+
+void Movers::load_locks(std::size_t slot, const WorldData& world, const StepSettings& settings) {
   const std::uint32_t index = bodies_[slot - 1];
   const Movement& body = world.movements[index];
-  frames_[slot] = frame_of(world, index);
-  traits_[slot] = 0;
-  travels_[slot] = {};
-  if (body.motion != BodyMotion::dynamic) {
-    velocities_[slot] = {{body.velocity}, {body.angular_velocity}};
-    factors_[slot] = {{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}};
-    drives_[slot] = {};
-    spins_[slot] = {body.angular_velocity};
-    return;
-  }
-  const double substep = settings.dt / settings.substeps;
-  load_outline(slot, world, settings);
-
-  const BodyMass& mass = world.masses[index];
-  Mat3 factor;
-  if (locks_a_turn(body.lock)) {
-    factor = cholesky(locked_inverse_inertia(world, index));
-    spins_[slot] = {transposed_times(factor, inertia_in_world(world, index) * body.angular_velocity)};
-  } else {
-    const Mat3 rotation = to_matrix(world.poses[index].rotation);
-    const Mat3 root = cholesky(mass.inverse_inertia);
-    factor = rotation * root;
-    const Vec3 spin = transposed_times(rotation, body.angular_velocity);
-    const Vec3 half_drift =
-        tumbles ? (spin_freely(mass.inertia, mass.inverse_inertia, spin, settings.dt) - spin) * 0.5 : Vec3{};
-    spins_[slot] = {transposed_times(root, mass.inertia * (spin + half_drift)), half_drift};
-  }
+  Twist& gain = drives_[slot].gain;
+  gain.linear.xyz = free_shift(body.lock, gain.linear.xyz);
+  if (body.lock.x && body.lock.y && body.lock.z) velocities_[slot].linear.spare = 0;
+  if (!locks_a_turn(body.lock)) return;
+  const Mat3 factor = cholesky(locked_inverse_inertia(world, index));
   factors_[slot] = {{{factor.x}, {factor.y}, {factor.z}}};
-  const bool is_pinned = body.lock.x && body.lock.y && body.lock.z;
-  velocities_[slot] = {{body.velocity, is_pinned ? 0 : mass.inverse_mass}, {spins_[slot].start, 1}};
-
-  const Vec3 pull = settings.gravity * body.gravity_scale + body.force * mass.inverse_mass;
-  drives_[slot] = {free_shift(body.lock, pull) * substep, transposed_times(factor, body.torque) * substep,
-                   1 / (1 + substep * body.linear_damping), 1 / (1 + substep * body.angular_damping)};
+  velocities_[slot].angular.xyz =
+      transposed_times(factor, inertia_in_world(world, index) * body.angular_velocity) + Vec3{};
+  spins_[slot] = {{velocities_[slot].angular.xyz}};
+  gain.angular.xyz = transposed_times(factor, body.torque) * (settings.dt / settings.substeps);
 }
 
 void Movers::accelerate(bool first, const Executor& executor) {
-  const auto advance = [first](Vec3& velocity, Vec3& before, const Vec3& gain, double kept) {
-    const Vec3 from_contacts = first ? Vec3{} : velocity - before;
-    before = (velocity + gain) * kept;
-    velocity = before + from_contacts;
+  if (first) {
+    return for_each_slot(executor, light_chunk, [&](std::size_t slot) {
+      Twist& velocity = velocities_[slot];
+      const Twist& gain = drives_[slot].gain;
+      velocity.linear.xyz = (velocity.linear.xyz + gain.linear.xyz) * gain.linear.spare + Vec3{};
+      velocity.angular.xyz = (velocity.angular.xyz + gain.angular.xyz) * gain.angular.spare + Vec3{};
+      drives_[slot].before = {{velocity.linear.xyz}, {velocity.angular.xyz}};
+    });
+  }
+  // Returns what the contacts did.
+  const auto advance = [](PaddedVec3& velocity, PaddedVec3& before, const PaddedVec3& gain) {
+    const Vec3 from_contacts = velocity.xyz - before.xyz;
+    const Vec3 free = (velocity.xyz + gain.xyz) * gain.spare;
+    before.xyz = free;
+    velocity.xyz = free + from_contacts;
+    return from_contacts;
   };
   for_each_slot(executor, light_chunk, [&](std::size_t slot) {
-    Drive& drive = drives_[slot];
-    drive.was_pushed |= !first && velocities_[slot].linear.xyz != drive.linear_before;
-    advance(velocities_[slot].linear.xyz, drive.linear_before, drive.linear_gain, drive.linear_kept);
-    advance(velocities_[slot].angular.xyz, drive.angular_before, drive.angular_gain, drive.angular_kept);
+    auto& [gain, before] = drives_[slot];
+    if (advance(velocities_[slot].linear, before.linear, gain.linear) != Vec3{}) before.linear.spare = 1;
+    advance(velocities_[slot].angular, before.angular, gain.angular);
   });
 }
 
@@ -146,17 +150,17 @@ void Movers::store_slot(std::size_t slot, const WorldData& world, Paths& paths, 
   const std::uint32_t index = bodies_[slot - 1];
   const Twist& travel = travels_[slot];
   const Drive& drive = drives_[slot];
-  const Spin& spin = spins_[slot];
+  const StartSpin& spin = spins_[slot];
   Path& path = paths[index];
   path.translation = travel.linear.xyz;
   path.rotation = factors_[slot] * travel.angular.xyz;
   path.velocity = velocities_[slot].linear.xyz;
   path.angular_velocity = world.movements[index].angular_velocity +
-                          factors_[slot] * (velocities_[slot].angular.xyz - spin.start) +
-                          rotate(frames_[slot].rotation, spin.half_drift);
-  path.half_drift = spin.half_drift;
+                          factors_[slot] * (velocities_[slot].angular.xyz - spin.start.xyz) +
+                          rotate(world.poses[index].rotation, spin.half_drift.xyz);
+  path.half_drift = spin.half_drift.xyz;
   path.articulation = BodyId::none;
-  path.is_in_flight = !drive.was_pushed && path.velocity == drive.linear_before;
+  path.is_in_flight = drive.before.linear.spare == 0 && path.velocity == drive.before.linear.xyz;
   // Each sub-step goes at the velocity of its end. In flight that would cost energy, and the parabola is known.
   if (path.is_in_flight) {
     path.translation -= (path.velocity - world.movements[index].velocity) * (settings.dt / settings.substeps / 2);

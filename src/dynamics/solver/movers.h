@@ -7,7 +7,7 @@
 #include "dynamics/contacts/batch.h"
 #include "dynamics/contacts/rolling.h"
 #include "dynamics/continuous/paths.h"
-#include "dynamics/solver/body_frame.h"
+#include "dynamics/solver/mover_parts.h"
 #include "impinge/dynamics/step.h"
 #include "world/world_data.h"
 
@@ -61,22 +61,11 @@ class Movers {
   BatchContext batch_context() { return {velocities_.data(), travels_.data(), factors_.data()}; }
 
  private:
-  struct Drive {
-    Vec3 linear_gain, angular_gain;            ///< in one sub-step
-    double linear_kept = 1, angular_kept = 1;  ///< by damping
-    Vec3 linear_before, angular_before;        ///< the velocity before this sub-step's contacts
-    bool was_pushed = false;
-  };
-
-  struct Spin {
-    Vec3 start;       ///< in the solver's coordinates
-    Vec3 half_drift;  ///< half of what the body's own inertia does to its angular velocity, in its own frame
-  };
-
   template <typename Visit>
   void for_each_slot(const Executor& executor, std::size_t chunk, Visit visit);
   void load_outline(std::size_t slot, const WorldData& world, const StepSettings& settings);
-  void load_slot(std::size_t slot, const WorldData& world, bool tumbles, const StepSettings& settings);
+  void load_kinematic(std::size_t slot, const WorldData& world);
+  void load_locks(std::size_t slot, const WorldData& world, const StepSettings& settings);
   void store_slot(std::size_t slot, const WorldData& world, Paths& paths, const StepSettings& settings);
 
   std::span<const std::uint32_t> bodies_;                    // of the slots from 1 on
@@ -91,7 +80,7 @@ class Movers {
   std::vector<std::uint8_t> traits_;
   std::vector<CurvedBody> curves_;
   std::vector<Drive> drives_;
-  std::vector<Spin> spins_;
+  std::vector<StartSpin> spins_;
 };
 
 }  // namespace impinge::detail

@@ -25,7 +25,8 @@ constexpr double affordable_work = 4096;
 /// A row of a joint counts as this many contacts.
 constexpr double row_work = 8;
 
-constexpr std::uint32_t crowd_size = 512;  // constraints
+/// Of the contacts of an island, or of the joints that are awake in the world.
+constexpr std::uint32_t crowd_size = 512;
 
 // What any island gets, whatever the cost, for one body on another.
 constexpr double loose_sag = 1.5e-3;
@@ -151,11 +152,12 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
   find_islands(world, up);
   weigh_constraints(world, up);
   weigh_heaps(world, up);
+  const bool is_busy = constraints.size() - contacts_among(constraints).size() > crowd_size;
   for (const Articulation& of : articulations) {
     Load& island = loads_[members_[of.body].island];
     island.is_powered |= is_powered(world, of);
     island.joint_rows += of.row_count;
-    if (island.constraints > crowd_size) continue;
+    if (island.constraints > crowd_size || (is_busy && of.is_plain)) continue;
     const bool is_in_flight = island.constraints == 0 && island.feet == 0 && !island.is_anchored;
     island.wished_tier = std::max(island.wished_tier, wished_tier(world, of, is_in_flight, settings));
   }
@@ -171,6 +173,10 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
     if (members_[body].mass > 0) continue;
     tiers_[body] = count;
     has_kinematic_ = true;
+  }
+  for (const Articulation& of : articulations) {
+    if (!is_busy || !of.is_plain) continue;
+    for (const std::uint32_t body : of.bodies) crowded_[body] = 1;
   }
 }
 

@@ -42,7 +42,8 @@ class Tiers {
   /// It lasts until the next call. A constraint of no size is left out, and the others keep their order.
   Tier gather(std::size_t tier);
 
-  /// By body index, for the awake ones: whether its island is so large that it gets only the care that it must have.
+  /// By body index, for the awake ones: whether it gets only the care that it must have. Its island is large, or it is
+  /// a limb among very many.
   std::span<const std::uint8_t> crowded() const { return crowded_; }
 
  private:

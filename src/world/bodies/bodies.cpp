@@ -214,7 +214,7 @@ void detail::write_body(WorldData& world, std::uint32_t body, const BodyDef& def
 
 void detail::note_exceptions(WorldData& world, std::uint32_t body) {
   const ColdDefinition& cold = world.definitions[body];
-  world.proxies[body].ignores_some = !cold.ignored.empty() || !cold.joints.empty();
+  world.proxies[body].exempt = exempt_bits_of(world, body);
   world.jointed.assign(body, !cold.joints.empty());
   world.edited.bodies.insert(body);
 }

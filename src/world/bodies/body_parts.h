@@ -46,6 +46,10 @@ struct alignas(64) BodyMass {
   Mat3 inverse_inertia = Mat3::diagonal({});
 };
 
+/// A pair's margin and its reuse distance are no more than these shares of its smaller dynamic body's radius.
+inline constexpr double margin_share = 0.03;
+inline constexpr double reuse_share = 0.0025;
+
 /// What a step reads and writes of each awake body, beside its pose. Vectors are in the world frame.
 struct Movement {
   Vec3 velocity, angular_velocity;
@@ -64,6 +68,9 @@ bool has_velocity(const auto& body) { return body.velocity != Vec3{} || body.ang
 /// reports contacts, and in a pair it is always B.
 enum class PairRank : std::uint8_t { fixed, kinematic, dynamic, probe };
 
+/// A Bloom filter of one hash, which spares most pairs a look at their lists.
+constexpr std::uint16_t exempt_bit(std::uint32_t body) { return static_cast<std::uint16_t>(1U << body % 16); }
+
 /// All that the broad phase needs to know of a body, in one cache line.
 struct alignas(64) BodyProxy {
   Aabb fat_box;  ///< the body's box with room to move: its neighbours are looked up only when it leaves this
@@ -75,7 +82,7 @@ struct alignas(64) BodyProxy {
   bool fixed : 1 = false;  ///< it is in the BVH of static bodies
   bool ray : 1 = false;
   bool half_space : 1 = false;
-  bool ignores_some : 1 = false;  ///< it has bodies that it ignores, or joints
+  std::uint16_t exempt = 0;  ///< the `exempt_bit` of each body that it ignores or has a joint with
 };
 
 }  // namespace impinge::detail

@@ -27,7 +27,7 @@ bool rules_allow(const WorldData& world, std::uint32_t a, std::uint32_t b) {
   if (a == b || (first.layers & second.mask) == 0 || (second.layers & first.mask) == 0) return false;
   if ((first.fixed && second.fixed) || (first.half_space && second.half_space)) return false;
   if (first.rank == PairRank::probe && second.rank == PairRank::probe) return false;
-  if (!first.ignores_some || !second.ignores_some) return true;
+  if ((first.exempt & exempt_bit(b)) == 0 || (second.exempt & exempt_bit(a)) == 0) return true;
   return !std::ranges::binary_search(world.definitions[a].ignored, b) && !are_joined(world, a, b);
 }
 

@@ -28,6 +28,18 @@ inline bool is_linked(const WorldData& world, std::uint32_t body) {
          });
 }
 
+/// What `BodyProxy::exempt` should be.
+inline std::uint16_t exempt_bits_of(const WorldData& world, std::uint32_t body) {
+  // With more than this, nearly every bit would be set, and each edit would read them all.
+  constexpr std::size_t most_read = 32;
+  const ColdDefinition& cold = world.definitions[body];
+  if (cold.ignored.size() + cold.joints.size() > most_read) return 0xffff;
+  std::uint16_t bits = 0;
+  for (const std::uint32_t other : cold.ignored) bits |= exempt_bit(other);
+  for (const std::uint32_t joint : cold.joints) bits |= exempt_bit(other_end(world.joints[joint], body));
+  return bits;
+}
+
 /// Whether a joint keeps the two from colliding.
 bool are_joined(const WorldData& world, std::uint32_t a, std::uint32_t b);
 

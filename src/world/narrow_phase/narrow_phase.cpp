@@ -87,6 +87,7 @@ class PairTester {
       near_count += static_cast<std::size_t>(!(gap > world_.kept_gap())) |
                     static_cast<std::size_t>(world_.pair_contacts[pair.record].first_patch != no_patch);
     }
+    for (const BodyPair* pair : std::span(near).first(near_count)) prefetch(world_.pose_caches[pair->record]);
     std::size_t padded = near_count;
     for (; padded % batch_width != 0; ++padded) near[padded] = near[0];
     union Drifts {

@@ -10,9 +10,6 @@
 
 namespace impinge::detail {
 
-/// A pair's reuse distance is no more than this share of its smaller dynamic body's radius.
-inline constexpr double reuse_share = 0.0025;
-
 struct PoseDrift {
   PaddedVec3 position;  ///< of B in A's frame. `spare` is how far past the reuse distance a point of B may have moved
   PaddedVec3 rotation;  ///< likewise, with w for `spare`
