@@ -55,7 +55,8 @@ struct Job {
   Lanes at;
 };
 
-inline constexpr std::size_t most_jobs = 8;
+inline constexpr std::size_t most_jobs = 4;
+static_assert(most_jobs >= batch_width);
 
 template <BatchPass Pass>
 HWY_INLINE void solve_point(auto& job, std::size_t k, const BatchContext& context) {
@@ -169,16 +170,10 @@ HWY_INLINE void apply_friction(auto& job) {
 }
 
 template <BatchPass Pass>
-HWY_INLINE void prefetch_batch(const Batch& batch, const BatchContext& context) {
+HWY_INLINE void prefetch_batch(const Batch& batch) {
   prefetch(batch.points.front(), batch.points.size_bytes());
   if (Pass == BatchPass::relax) {
     prefetch(*batch.friction, batch.points.size() > 1 ? sizeof(WideFriction) : offsetof(WideFriction, twist_row));
-  }
-  for (const auto* bodies : {&batch.body_a, &batch.body_b}) {
-    for (const std::uint32_t body : *bodies) {
-      prefetch(context.velocities[body]);
-      if (Pass == BatchPass::relax) prefetch(context.travels[body]);
-    }
   }
 }
 
@@ -219,7 +214,7 @@ HWY_NOINLINE std::size_t solve_together(std::span<Batch> batches, std::size_t fi
   }
   Twist discarded;
   for (std::size_t i = 0; i < count; ++i) {
-    if (next + i < batches.size()) prefetch_batch<Pass>(batches[next + i], context);
+    if (next + i < batches.size()) prefetch_batch<Pass>(batches[next + i]);
     Job<IsSided>& job = room[i];
     if constexpr (Pass == BatchPass::relax) {
       apply_friction(job);

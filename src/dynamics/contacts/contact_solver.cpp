@@ -81,8 +81,6 @@ void ContactSolver::draft_batch(const WorldData& world, std::size_t index, Draft
     source.b.frames[lane] = &movers_->frame(b);
     if (is_spare) continue;
     world.patches.prefetch_patch(contact.source, contact.size);
-    movers_->prefetch_slot(a);
-    movers_->prefetch_slot(b);
     traits |= movers_->traits(a) | movers_->traits(b);
     if (a == Movers::still_slot) source.a.frames[lane] = &(draft.still_frames[lane] = frame_of(world, contact.a));
     batch.is_sided |= a != Movers::still_slot;

@@ -54,10 +54,6 @@ class Movers {
   const SpinFactor& factor(std::uint32_t slot) const { return factors_[slot]; }
   unsigned traits(std::uint32_t slot) const { return traits_[slot]; }
   const CurvedBody* curve(std::uint32_t slot) const { return (traits_[slot] & curved) != 0 ? &curves_[slot] : nullptr; }
-  void prefetch_slot(std::uint32_t slot) const {
-    prefetch(frames_[slot]);
-    prefetch(factors_[slot]);
-  }
   BatchContext batch_context() { return {velocities_.data(), travels_.data(), factors_.data()}; }
 
  private:
