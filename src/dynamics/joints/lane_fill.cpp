@@ -10,8 +10,6 @@
 namespace impinge::detail {
 namespace {
 
-constexpr double no_bound = tolerance::largest_length;
-
 /// In m/s². A motor that is eased for pressing too hard keeps the force that would give its articulation this.
 constexpr double least_eased_acceleration = 100;
 

@@ -1,6 +1,5 @@
 #include "dynamics/joints/layout.h"
 
-#include "base/tolerances.h"
 #include "world/joints/joint_frames.h"
 
 namespace impinge::detail {
@@ -47,7 +46,6 @@ JointLayout layout_of(const JointDef& def) {
 }
 
 JointLimits limits_of(const JointDef& def, Measure measure) {
-  constexpr double no_bound = tolerance::largest_length;
   const JointLimits none{-no_bound, no_bound};
   if (measure == Measure::swing) return {-no_bound, def.cone.value_or(no_bound)};
   if (def.type == JointType::ball) return measure == Measure::turn ? def.twist.value_or(none) : none;

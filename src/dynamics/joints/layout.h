@@ -4,11 +4,15 @@
 #include <cstdint>
 #include <tuple>
 
+#include "base/tolerances.h"
 #include "impinge/world/state.h"
 
 // What the solver's control flow depends on. Articulations that agree in it are solved side by side, in vector lanes.
 
 namespace impinge::detail {
+
+/// Stands for a limit that is not there. It is finite, so that lanes can compute with it.
+inline constexpr double no_bound = tolerance::largest_length;
 
 /// The coordinate that a row acts on. Lengths come before angles.
 enum class Measure : std::uint8_t {
