@@ -10,14 +10,14 @@ from typing import Any
 sys.dont_write_bytecode = True
 
 from harness.rows import ROOT  # noqa: E402
-from harness.table import duration  # noqa: E402
+from harness.table import duration, length  # noqa: E402
 
 Figures = dict[str, Any]
 
 WIDTH, LEFT, RIGHT, TOP, ROW = 760, 290, 700, 46, 22
 FAMILIES = ("clash", "read", "box", "capsule", "hull", "cylinder", "pairs", "mesh", "rays", "step", "rollback", "robot")
 TICKS = (0.4, 1, 2, 5, 10, 20, 50)
-MET, MISSED, INK, FAINT = "#2f7de1", "#e8890c", "#1c2633", "#d9dee5"
+FASTER, SLOWER, INK, FAINT = "#2f7de1", "#e8890c", "#1c2633", "#d9dee5"
 
 
 def ratio_text(ratio: float) -> str:
@@ -32,19 +32,18 @@ def text(x: float, y: float, words: str, anchor: str = "start") -> str:
     return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{escape(words)}</text>'
 
 
-def upright(x: float, top: float, bottom: float, colour: str, width: int = 1) -> str:
-    return f'<path d="M{x} {top}V{bottom}" stroke="{colour}" stroke-width="{width}"/>'
+def upright(x: float, top: float, bottom: float) -> str:
+    return f'<path d="M{x} {top}V{bottom}" stroke="{FAINT}"/>'
 
 
 def bar(row: Figures, y: float) -> list[str]:
-    even, end, target = place_of(1), place_of(row["ratio"]), place_of(row["target"])
-    colour = MET if row["ratio"] >= row["target"] else MISSED
+    even, end = place_of(1), place_of(row["ratio"])
+    colour = FASTER if row["ratio"] >= 1 else SLOWER
     return [
         text(12, y + 15, row["workload"]),
         text(LEFT - 14, y + 15, row["peer"], "end"),
         f'<path d="M{even} {y + 11}H{end}" stroke="{colour}" stroke-width="13"/>',
-        upright(target, y + 2, y + 20, INK, 2),
-        text(max(even, end, target) + 7, y + 15, ratio_text(row["ratio"])),
+        text(max(even, end) + 7, y + 15, ratio_text(row["ratio"])),
     ]
 
 
@@ -54,27 +53,28 @@ def chart(rows: list[Figures]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + 30}" width="{WIDTH}" fill="{INK}" '
         'font-family="sans-serif" font-size="13">',
         '<rect width="100%" height="100%" fill="#fff"/>',
-        text(12, 24, "Times as fast as the peer, on one thread. The black mark is the target."),
+        text(12, 24, "Times as fast as the peer, on one thread."),
     ]
     for tick in TICKS:
-        parts += [upright(place_of(tick), TOP, bottom, FAINT), text(place_of(tick), bottom + 18, f"{tick}×", "middle")]
+        parts += [upright(place_of(tick), TOP, bottom), text(place_of(tick), bottom + 18, f"{tick}×", "middle")]
     for index, row in enumerate(rows):
         parts += bar(row, TOP + ROW * index)
     return "\n".join([*parts, "</svg>\n"])
 
 
-def error_rate(row: Figures, side: str) -> str:
+def worst_error(row: Figures, side: str) -> str:
     checked, wrong = row[f"{side}_checked"], row[f"{side}_wrong"]
-    if not checked:
-        return f"{row['differing']:,} of {row['compared']:,} differ" if row["compared"] else "not checked"
-    return f"{wrong:,} of {checked:,}" + (f" ({wrong / checked:.1%})" if wrong else "")
+    if (metres := row.get(f"{side}_worst_error")) is not None:
+        return length(metres)
+    if checked:
+        return f"{wrong:,} wrong of {checked:,}" if wrong else "none"
+    return f"differ by {row['widest_difference']:.1g}" if row["widest_difference"] else "equal"
 
 
 def table_line(row: Figures) -> str:
-    ratio = ratio_text(row["ratio"])
     cells = [f"`{row['workload']}`", row["peer"], duration(row["ours_s"]), duration(row["peer_s"])]
-    cells += [f"**{ratio}**" if row["ratio"] >= row["target"] else f"{ratio} (short)", f"{row['target']}×"]
-    return f"| {' | '.join([*cells, error_rate(row, 'ours'), error_rate(row, 'peer')])} |"
+    cells += [ratio_text(row["ratio"]), worst_error(row, "ours"), worst_error(row, "peer")]
+    return f"| {' | '.join(cells)} |"
 
 
 def main() -> None:

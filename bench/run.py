@@ -21,11 +21,11 @@ Each sub-folder lists its rows in rows.json, an array of objects with these keys
 
 A command is given `WORKLOAD [--smoke] [--threads N] [--size FACTOR] [--models DIR]`, and its last line of output is
 
-    {"seconds": CPU time, "wall_seconds": …, "peak_mb": …, "checked": N, "wrong": N, "answers": [numbers],
-     "notes": {name: number}}
+    {"seconds": CPU time, "wall_seconds": …, "peak_mb": …, "checked": N, "wrong": N, "worst_error": metres,
+     "answers": [numbers], "notes": {name: number}}
 
 of which only "seconds" is required. support/bench.h does this for C++. A row must check something: either side's own
-"checked", "answers" from both, or the peer's "other_side": {"checked": N, "wrong": N}, a verdict on our answers.
+"checked", "answers" from both, or the peer's "other_side", which holds our "checked", "wrong" and "worst_error".
 
 IMPINGE_BENCH_PEERS may list conda prefixes that already hold peers, separated by colons. IMPINGE_BENCH_BUILD names a
 build folder to use instead of build/bench, and IMPINGE_BENCH_MODELS is the default for --models; without it, the models

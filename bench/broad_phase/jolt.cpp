@@ -44,7 +44,7 @@ int main(int argc, char** argv) {
   const Options options = Options::parse(argc, argv);
   std::optional<Crowd> crowd = Crowd::of(options);
   if (!crowd) return unknown_workload(options);
-  const int movers = static_cast<int>(crowd->steps.size());
+  const int movers = static_cast<int>(crowd->movers.size());
 
   start_jolt();
   const TwoLayers layers;
@@ -56,7 +56,7 @@ int main(int argc, char** argv) {
   std::vector<JPH::Body*> bodies;
   std::vector<JPH::BodyID> ids;
   for (const Aabb& box : crowd->boxes) {
-    bodies.push_back(add_box(manager, box, bodies.size() < crowd->steps.size()));
+    bodies.push_back(add_box(manager, box, bodies.size() < crowd->movers.size()));
     ids.push_back(bodies.back()->GetID());
   }
   std::vector<JPH::BodyID> active(ids.begin(), ids.begin() + movers);
@@ -68,8 +68,8 @@ int main(int argc, char** argv) {
   // The calls that PhysicsSystem::Update makes, less everything but the broad phase.
   time_frames(options, *crowd, [&] {
     for (int i = 0; i < movers; ++i) {
-      bodies[i]->SetPositionAndRotationInternal(JPH::RVec3(to_jolt(crowd->boxes[i].centre())), JPH::Quat::sIdentity(),
-                                                false);
+      const Pose& pose = crowd->movers[i].pose;
+      bodies[i]->SetPositionAndRotationInternal(JPH::RVec3(to_jolt(pose.position)), to_jolt(pose.rotation), false);
     }
     broad_phase.NotifyBodiesAABBChanged(active.data(), movers, false);
     broad_phase.FrameSync();

@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
   std::optional<Crowd> crowd = Crowd::of(options);
   if (!crowd) return unknown_workload(options);
   const std::vector<Aabb>& boxes = crowd->boxes;
-  const std::size_t movers = crowd->steps.size();
+  const std::size_t movers = crowd->movers.size();
 
   World world;
   std::vector<BodyId> ids;
@@ -22,7 +22,7 @@ int main(int argc, char** argv) {
   }
 
   const auto update_world = [&] {
-    for (std::size_t i = 0; i < movers; ++i) keep(world.set_pose(ids[i], {boxes[i].centre()}));
+    for (std::size_t i = 0; i < movers; ++i) keep(world.set_pose(ids[i], crowd->movers[i].pose));
     world.update_pairs();
   };
   std::vector<double> world_seconds;

@@ -33,6 +33,21 @@ def is_proven(clash: Any) -> bool:
     return bool(clash["depth"]["upper"] - clash["depth"]["lower"] <= 1e-4)
 
 
+def in_the_browser(job: Job, folder: Path) -> dict[str, float]:
+    """Both read the files, check all pairs and write the JSON and HTML reports. The page's time is by the clock."""
+    viewer = Path(__file__).resolve().parents[2] / "viewer"
+    if not (viewer.parent / "build/web/impinge.html").exists() or not (viewer / "node_modules").exists():
+        print("The browser's check was not timed: run `.ci/run web` first.", file=sys.stderr)
+        return {}
+    command = ["node", str(viewer / "test/checker/time.js"), *map(str, job.files)]
+    page = min(float(subprocess.run(command, capture_output=True, check=True).stdout) for _ in range(2))
+    outputs = ["-o", str(folder / "page.json"), "-o", str(folder / "page.html")]
+    start = cpu_seconds_of_children()
+    subprocess.run([job.program, "clash", *map(str, job.files), "--threads", "1", *outputs], capture_output=True, check=True)
+    program = cpu_seconds_of_children() - start
+    return {"in Chromium, seconds": page, "that against the program, limit 2": page / program}
+
+
 def beside_schependomlaan(job: Job, folder: Path) -> dict[str, float]:
     small, large = (
         run_case(Path(job.program), write_bays, size, size // ELEMENTS_PER_BAY * CLASHES_PER_BAY, 1)
@@ -45,7 +60,7 @@ def beside_schependomlaan(job: Job, folder: Path) -> dict[str, float]:
         "their time over that of 10,000, limit 13": large.seconds / small.seconds,
         "their memory over that of 10,000, limit 11": large.megabytes / small.megabytes,
         f"depths proven of {len(first_knots)} overlapping knots, target 99": sum(map(is_proven, first_knots)),
-    }
+    } | in_the_browser(job, folder)
     showers = job.files[0].with_name("part_two_shower_heads.ifc")
     if not showers.exists():
         return figures

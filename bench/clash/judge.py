@@ -94,11 +94,17 @@ def judge(ours: list[dict[str, Any]], theirs: set[frozenset[Key]], meshes: dict[
     our_misses = sum(depth > TOLERANCE + MESHING_ERROR for depth in depths)
     notes = {
         "clashes": len(theirs),
-        "its deepest miss, at least (mm)": 1000 * max(their_misses, default=0),
         "clashes that we do not list": len(depths),
         "of which we missed": our_misses,
         "the deepest of those, at least (mm)": 1000 * max(depths, default=0),
         "our point farthest outside its meshes (mm)": 1000 * farthest_outside,
     }
-    other_side = {"checked": checked + len(depths), "wrong": wrong + our_misses}
-    return {"checked": certain, "wrong": len(their_misses), "notes": notes, "other_side": other_side}
+    # A pair that we rightly leave out may be as deep as the tolerance.
+    our_worst = max(farthest_outside, max(depths, default=0) - TOLERANCE)
+    return {
+        "checked": certain,
+        "wrong": len(their_misses),
+        "worst_error": max(their_misses, default=0),
+        "notes": notes,
+        "other_side": {"checked": checked + len(depths), "wrong": wrong + our_misses, "worst_error": our_worst},
+    }

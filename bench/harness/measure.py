@@ -1,9 +1,11 @@
 """Runs the two sides of a row and compares them."""
 
 import json
+import math
 import os
 import subprocess
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from .rows import BenchError, Places, Row
 
@@ -15,9 +17,10 @@ class Run:
     peak_mb: float
     checked: int
     wrong: int
+    worst_error: float | None  # in metres
     answers: list[float | None]
     notes: dict[str, float | None]
-    other_side: dict[str, int]
+    other_side: dict[str, Any]
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Outcome:
     ours: Run
     theirs: Run
     differing: int  # answers on which the two sides disagree
+    widest_difference: float
     two_threads: float | None = None
     ten_times_time: float | None = None
     ten_times_memory: float | None = None
@@ -46,14 +50,14 @@ class Outcome:
             "target": self.row.target,
             "compared": len(self.theirs.answers),
             "differing": self.differing,
+            "widest_difference": self.widest_difference,
             "two_threads": self.two_threads,
             "ten_times_time": self.ten_times_time,
             "ten_times_memory": self.ten_times_memory,
             "beside": self.beside or None,
         }
         for side, run in (("ours", self.ours), ("peer", self.theirs)):
-            own = {"checked": run.checked, "wrong": run.wrong, "peak_mb": run.peak_mb, "notes": run.notes}
-            figures |= {f"{side}_{key}": value for key, value in own.items()}
+            figures |= {f"{side}_{key}": getattr(run, key) for key in ("checked", "wrong", "worst_error", "peak_mb", "notes")}
         return {key: value for key, value in figures.items() if value is not None}
 
 
@@ -80,6 +84,7 @@ def run_once(command: list[str], places: Places) -> Run:
         peak_mb=line.get("peak_mb") or usage.ru_maxrss / 1024,
         checked=line.get("checked", 0),
         wrong=line.get("wrong", 0),
+        worst_error=line.get("worst_error"),
         answers=line.get("answers", []),
         notes=line.get("notes", {}),
         other_side=line.get("other_side", {}),
@@ -91,13 +96,13 @@ def best(runs: list[Run]) -> Run:
     return min(runs, key=lambda run: (-run.wrong, run.seconds))
 
 
-def count_differing(ours: Run, theirs: Run, tolerance: float) -> int:
+def differences(ours: Run, theirs: Run) -> list[float]:
     if len(ours.answers) != len(theirs.answers):
         raise BenchError(f"we gave {len(ours.answers)} answers and the peer {len(theirs.answers)}")
     if not ours.answers and not ours.checked:
         raise BenchError("none of our answers was checked")
     pairs = zip(ours.answers, theirs.answers, strict=True)
-    return sum(a != b and (a is None or b is None or abs(a - b) > tolerance) for a, b in pairs)
+    return [0 if a == b else math.inf if a is None or b is None else abs(a - b) for a, b in pairs]
 
 
 def measure(row: Row, places: Places, smoke: bool, runs: int | None, scaling: bool) -> Outcome:
@@ -117,9 +122,9 @@ def measure(row: Row, places: Places, smoke: bool, runs: int | None, scaling: bo
             timed[name].append(run(side, *flags))
 
     ours, theirs = best(timed["ours"]), best(timed["theirs"])
-    if theirs.other_side:
-        ours = replace(ours, checked=theirs.other_side["checked"], wrong=theirs.other_side["wrong"])
-    outcome = Outcome(row, smoke, ours, theirs, count_differing(ours, theirs, row.tolerance))
+    ours = replace(ours, **theirs.other_side)
+    apart = differences(ours, theirs)
+    outcome = Outcome(row, smoke, ours, theirs, sum(gap > row.tolerance for gap in apart), max(apart, default=0))
     if "two threads" in timed:
         on_one, on_two = (min(each.wall_seconds for each in timed[name]) for name in ("ours", "two threads"))
         outcome.two_threads = on_one / on_two

@@ -8,15 +8,22 @@ TEN_TIMES_TIME = 13
 TEN_TIMES_MEMORY = 11
 
 
+def in_units(value: float, unit: str) -> str:
+    prefix, size = next((step for step in (("", 1), ("m", 1e-3), ("µ", 1e-6)) if value >= step[1]), ("n", 1e-9))
+    return f"{value / size:.3g} {prefix}{unit}"
+
+
 def duration(seconds: float) -> str:
-    for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
-        if seconds >= size:
-            return f"{seconds / size:.3g} {unit}"
-    return f"{seconds / 1e-9:.3g} ns"
+    return in_units(seconds, "s")
+
+
+def length(metres: float) -> str:
+    return in_units(metres, "m") if metres >= 1e-9 else "under 1 nm"
 
 
 def errors(who: str, run: Run) -> str:
-    parts = [f"{run.wrong} of {run.checked} wrong ({run.wrong / run.checked:.2%})"] if run.checked else []
+    parts = [f"worst error {length(run.worst_error)}"] if run.worst_error is not None else []
+    parts += [f"{run.wrong} of {run.checked} checks failed"] if run.checked else []
     parts += [f"{name} {'unknown' if value is None else f'{value:.4g}'}" for name, value in run.notes.items()]
     return f"{who}: {', '.join(parts)}" if parts else ""
 
@@ -29,7 +36,10 @@ def describe(outcome: Outcome) -> str:
 
     details = [errors("ours", ours), errors(row.peer, theirs)]
     if ours.answers:
-        details.append(f"the two sides differ on {outcome.differing} of {len(ours.answers)} answers")
+        details.append(
+            f"the two sides differ on {outcome.differing} of {len(ours.answers)} answers, "
+            f"and on none by more than {outcome.widest_difference:.3g}"
+        )
     if (gain := outcome.two_threads) and row.two_threads:
         details.append(
             f"two threads: {gain:.2f}x as fast, target {row.two_threads}x: {verdict(gain >= row.two_threads)}"

@@ -58,14 +58,12 @@ std::optional<PairWorkload> PairWorkload::of(const Options& options) {
 Report PairWorkload::report(const Timing& timing, const std::vector<double>& depths) const {
   Report result{timing, static_cast<double>(poses.size())};
   double worst = 0;
-  double far_off = 0;
   for (std::size_t i = 0; i < poses.size(); ++i) {
     const double error = std::abs(depths[i] - (wants_contacts && poses[i].depth < 0 ? no_contact : poses[i].depth));
     result.check(error <= 1e-6);
-    far_off += error <= 1e-3 ? 0 : 1;
     worst = std::max(worst, error);
   }
-  result.notes = {{"worst_error_m", worst}, {"off_by_1mm", far_off}};
+  result.worst_error = worst;
   return result;
 }
 

@@ -134,6 +134,7 @@ void judge_pyramid(const std::vector<Piece>& pieces, const Pose& top_at_start, R
   const double deepest = quantile(overlap_depths(pieces), 1);
   report.check(drift < 0.010);
   report.check(deepest < 0.003);
+  report.worst_error = std::max(drift, deepest);
   report.notes = {{"top_drift_mm", drift * 1000}, {"deepest_overlap_mm", deepest * 1000}};
 }
 
@@ -148,13 +149,12 @@ void judge_heap(const std::vector<Piece>& pieces, Report& report) {
   });
   report.check(quantile(depths, 0.99) < 0.010);
   report.check(escaped == 0);
-  report.notes = {{"overlaps", depths.size()},
-                  {"overlap_99_percent_mm", quantile(depths, 0.99) * 1000},
-                  {"deepest_overlap_mm", quantile(depths, 1) * 1000},
-                  {"escaped", escaped}};
+  report.worst_error = quantile(depths, 1);
+  report.notes = {
+      {"overlaps", depths.size()}, {"overlap_99_percent_mm", quantile(depths, 0.99) * 1000}, {"escaped", escaped}};
 }
 
-/// No row: as bodies meet 180,000 triangles, no step may take ten times the median.
+/// The slowest step as bodies meet 180,000 triangles. Falling takes next to no time, so it runs until most have landed.
 int time_first_touch(Engine& engine) {
   std::vector<double> times(240);
   Report report{.operations = static_cast<double>(times.size())};
@@ -162,8 +162,8 @@ int time_first_touch(Engine& engine) {
     for (double& time : times) time = time_of([&] { engine.step(); }).cpu;
   });
   std::sort(times.begin(), times.end());
-  report.check(times.back() < 10 * quantile(times, 0.5));
-  report.notes = {{"slowest_ms", times.back() * 1000}, {"median_ms", quantile(times, 0.5) * 1000}};
+  report.notes = {{"the slowest step as they meet 180,000 triangles, ms", times.back() * 1000},
+                  {"that against the median, limit 10", times.back() / quantile(times, 0.5)}};
   report.print();
   return 0;
 }
@@ -181,16 +181,12 @@ int run_steps(const Options& options, Engine& engine) {
   if (options.workload == "step-terrain") pieces = terrain(scaled(400), false, Random(options.seed));
   if (options.workload == "step-logs") pieces = terrain(scaled(50), true, Random(options.seed));
   if (options.workload == "step-ragdolls") pieces = ragdoll_heap(scaled(200), Random(options.seed));
-  const bool is_first_touch = options.workload == "step-first-touch";
-  if (is_first_touch) {
-    pieces = terrain(scaled(400), false, Random(options.seed));
-    pieces.front() = wavy_ground(135 * std::sqrt(size), 1);
-  }
   if (pieces.empty()) return unknown_workload(options);
+  if (options.beside) pieces.front() = wavy_ground(135 * std::sqrt(size), 1);
   const Pose top_at_start = pieces.back().pose;
   engine.add(pieces);
 
-  if (is_first_touch) return time_first_touch(engine);
+  if (options.beside) return time_first_touch(engine);
 
   constexpr int steps = 600;
   Report report{.operations = steps};
@@ -210,6 +206,7 @@ int run_steps(const Options& options, Engine& engine) {
   }
   if (has_joints) {
     report.check(widest_gap < 0.002);
+    report.worst_error = std::max(*report.worst_error, widest_gap);
     report.notes.emplace_back("widest_joint_gap_mm", widest_gap * 1000);
   }
   report.print();

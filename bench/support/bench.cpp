@@ -13,7 +13,8 @@ namespace impinge::bench {
 namespace {
 
 [[noreturn]] void refuse(const char* program) {
-  std::fprintf(stderr, "usage: %s WORKLOAD [--smoke] [--threads N] [--size FACTOR] [--seed N] [--models DIR]\n",
+  std::fprintf(stderr,
+               "usage: %s WORKLOAD [--smoke] [--beside] [--threads N] [--size FACTOR] [--seed N] [--models DIR]\n",
                program);
   std::exit(2);
 }
@@ -45,13 +46,15 @@ void print_number(double value) {
 }  // namespace
 
 Options Options::parse(int argc, char** argv) {
-  if (argc < 2) refuse(argv[0]);
   Options options;
-  options.workload = argv[1];
-  for (int i = 2; i < argc; ++i) {
+  for (int i = 1; i < argc; ++i) {
     const std::string_view flag = argv[i];
-    if (flag == "--smoke") {
-      options.smoke = true;
+    if (flag == "--smoke" || flag == "--beside") {
+      (flag == "--smoke" ? options.smoke : options.beside) = true;
+      continue;
+    }
+    if (options.workload.empty() && !flag.starts_with('-')) {
+      options.workload = flag;
       continue;
     }
     if (++i == argc) refuse(argv[0]);
@@ -67,7 +70,7 @@ Options Options::parse(int argc, char** argv) {
       refuse(argv[0]);
     }
   }
-  if (options.threads == 0 || !(options.size > 0)) refuse(argv[0]);
+  if (options.workload.empty() || options.threads == 0 || !(options.size > 0)) refuse(argv[0]);
   return options;
 }
 
@@ -94,7 +97,9 @@ void Report::print() const {
     if (i > 0) std::printf(", ");
     print_number(answers[i]);
   }
-  std::printf(R"(], "notes": {)");
+  std::printf(R"(], "worst_error": )");
+  print_number(worst_error.value_or(NAN));
+  std::printf(R"(, "notes": {)");
   for (std::size_t i = 0; i < notes.size(); ++i) {
     std::printf(R"(%s"%s": )", i > 0 ? ", " : "", notes[i].first.c_str());
     print_number(notes[i].second);

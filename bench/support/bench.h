@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,7 +18,8 @@ using testing::Random;
 /// What run.py asks of a program.
 struct Options {
   std::string workload;
-  bool smoke = false;  ///< run a small input, only to show that the program works
+  bool smoke = false;   ///< run a small input, only to show that the program works
+  bool beside = false;  ///< give the figures beside the row, as notes
   std::size_t threads = 1;
   double size = 1;  ///< scales the number of things in the input
   std::uint64_t seed = 1;
@@ -50,7 +52,8 @@ struct Report {
   double operations = 1;    ///< the queries, frames or steps in `timing`; times are reported for one
   std::size_t checked = 0;  ///< answers compared with a reference or a quality condition
   std::size_t wrong = 0;
-  std::vector<double> answers;  ///< numbers that the other side must match
+  std::optional<double> worst_error;  ///< in metres, where the checked answers are lengths
+  std::vector<double> answers;        ///< numbers that the other side must match
   std::vector<std::pair<std::string, double>> notes;
 
   void check(bool right) {

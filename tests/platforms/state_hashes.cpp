@@ -88,11 +88,13 @@ void hash_heap(const std::vector<Shape>& kinds, const char* shapes) {
   }
 }
 
-void hash_joints() {
+/// Over 51 ragdolls are solved in reduced coordinates.
+void hash_joints(int ragdolls, const char* subject) {
   Random random(5);
   World world;
   (void)*world.add({.shape = HalfSpace{}, .motion = BodyMotion::fixed});
-  for (int i = 0; i < 3; ++i) add_ragdoll(world, {{0, 0, 2.0 + 2 * i}, random.rotation()}, {0, 0, -3});
+  for (int i = 0; i < ragdolls; ++i)
+    add_ragdoll(world, {{0, 1.0 * (i - i % 3), 2.0 + 2 * (i % 3)}, random.rotation()}, {0, 0, -3});
   const BodyId wheel = *world.add({.pose = {{3, 0, 0.3}}, .shape = Sphere{0.3}});
   (void)*world.add_joint({.type = JointType::wheel,
                           .b = wheel,
@@ -100,7 +102,7 @@ void hash_joints() {
                           .axis_b = Vec3{0, 1, 0},
                           .motor = JointMotor{.speed = 9, .max_force = 300},
                           .spring = JointSpring{5000, 100, 0.1}});
-  Hash hash("joints");
+  Hash hash(subject);
   for (int i = 0; i < 90; ++i) {
     if (!step(world, {})) std::abort();
     for (const JointId id : world.joints()) hash.add(world.joint_reading(id)->position, world.joint_reading(id)->force);
@@ -136,7 +138,8 @@ void print_hashes() {
   hash_queries(primitives, primitives, " of primitives");
   hash_queries({notched_block(), primitives[1]}, {notched_block()}, " of meshes");
   hash_heap(primitives, " of primitives");
-  hash_joints();
+  hash_joints(3, "joints");
+  hash_joints(54, "limbs");
   hash_booleans();
   hash_cars();
 
