@@ -1,6 +1,7 @@
 #include "query/cells/nearest_point.h"
 #include "query/composite.h"
 #include "query/part_manifolds.h"
+#include "shape/convex_probes.h"
 
 namespace impinge::detail {
 namespace narrow {
@@ -21,15 +22,31 @@ class SurfacePair {
   SurfacePair(const Shape& a, const Shape& b) : a_(a), b_(b), surface_a_(Surface::of(a)), surface_b_(Surface::of(b)) {}
 
   void find(const Pose& b_in_a, const Frame& frame, double margin, ManifoldSink sink) const {
-    const Aabb box_b = surface_b_ ? quick_bounds(b_, b_in_a) : bounds_of(convex_of(b_), frame.rotation, frame.position);
+    if (surface_b_) {
+      const Aabb box_b = quick_bounds(b_, b_in_a);
+      return find_in(box_b, b_in_a, margin, sink, [&](PatchSet& patches) { return gather(b_in_a, margin, patches); });
+    }
+    const Convex convex = convex_of(b_);
+    ConvexProbe probe = placed(bounds_around(convex), frame.rotation, frame.position);
+    find_in(Aabb(probe.box), b_in_a, margin, sink,
+            [&](PatchSet& patches) { return gather_near(convex, frame, probe, margin, patches); });
+  }
+
+  /// The same for a convex B whose triangles are known.
+  void find_among(const NearPart& near, const Pose& b_in_a, double margin, ManifoldSink sink) const {
+    find_in(inflated(near.box, -margin), b_in_a, margin, sink, [&](PatchSet& patches) {
+      return add_convex_contacts(*surface_a_, near.triangles, convex_of(b_), Frame::of(b_in_a), margin, patches);
+    });
+  }
+
+ private:
+  void find_in(const Aabb& box_b, const Pose& b_in_a, double margin, ManifoldSink sink, auto add_contacts) const {
     const Aabb box_a = surface_a_ ? surface_a_->tree().bounds() : box_b;
     const double size = std::min(max_coordinate(box_a.size()), max_coordinate(box_b.size()));
     const double rounding = rounding_of(length(max(box_a.max, -box_a.min)) + length(box_b.size()), b_in_a.position);
     if (!overlaps(inflated(box_a, margin + rounding), box_b)) return;
     PatchSet patches(tolerance::nearby_points * size, rounding);
-    const double deepest_pieces = surface_b_
-                                      ? gather(b_in_a, margin, patches)
-                                      : add_convex_contacts(*surface_a_, convex_of(b_), frame, box_b, margin, patches);
+    const double deepest_pieces = add_contacts(patches);
     if (deepest_pieces == -Aabb::unbounded && !surface_b_ && !surface_a_->has_volume()) return;
     if (surface_a_ && patches.deepest() <= rounding && may_overlap(b_in_a, deepest_pieces, rounding)) {
       // Some milliseconds: a step cannot wait for the proof, and any free move leads out.
@@ -54,14 +71,27 @@ class SurfacePair {
     patches.emit(sink);
   }
 
- private:
   double gather(const Pose& b_in_a, double margin, PatchSet& patches) const {
     if (const auto* half_space = std::get_if<HalfSpace>(&a_)) {
       add_plane_contacts(plane_of(*half_space), *surface_b_, Frame::of(b_in_a), margin, patches);
       return patches.deepest();
     }
     if (surface_b_) return add_surface_contacts(*surface_a_, *surface_b_, b_in_a, margin, patches);
-    return add_convex_contacts(*surface_a_, convex_of(b_), Frame::of(b_in_a), bounds(b_, b_in_a), margin, patches);
+    const Convex convex = convex_of(b_);
+    const Frame frame = Frame::of(b_in_a);
+    ConvexProbe probe = placed(bounds_around(convex), frame.rotation, frame.position);
+    return gather_near(convex, frame, probe, margin, patches);
+  }
+
+  double gather_near(const Convex& b, const Frame& b_in_a, ConvexProbe& probe, double margin, PatchSet& patches) const {
+    probe.grow(margin);
+    std::pmr::vector<std::uint32_t> near(patches.memory());
+    surface_a_->tree().for_each_near({&probe, 1}, [&](std::uint32_t, std::uint32_t triangle) {
+      near.reserve(32);
+      near.push_back(triangle);
+      return true;
+    });
+    return near.empty() ? -Aabb::unbounded : add_convex_contacts(*surface_a_, near, b, b_in_a, margin, patches);
   }
 
   /// Two like surfaces can coincide with no triangle going through another, and a flat body can slip between them.
@@ -180,6 +210,29 @@ void find_manifolds_of(const PartPair& parts, double margin, ManifoldSink sink) 
                          [&](const Manifold& manifold) { sink(in_whole_shapes(manifold, parts)); });
 }
 
+/// `a` is the surface. All the parts are sifted in one walk of its tree.
+void find_compound_manifolds(const Shape& a, const Surface& surface, const Compound& b, const Pose& b_in_a,
+                             double margin, ManifoldSink sink) {
+  const Frame frame = Frame::of(b_in_a);
+  const Aabb box = transformed(surface.tree().bounds(), inverse(b_in_a));
+  const double rounding = rounding_of(reach_from({}, box), b_in_a.position);
+  const auto probe_for = [&](const ConvexBounds& own) {
+    ConvexProbe probe = placed(own, frame.rotation, frame.position);
+    probe.grow(margin + rounding);
+    return probe;
+  };
+  for_each_part_near(b, inflated(box, margin + rounding), surface, probe_for, [&](const NearPart& near) {
+    const CompoundPart& part = b.parts()[near.part];
+    const Pose pose = b_in_a * part.pose;
+    if (near.triangles.empty())
+      return find_manifolds_of({{&a}, {&part.shape, part.pose, near.part}, pose}, margin, sink);
+    SurfacePair(a, part.shape).find_among(near, pose, margin, [&](Manifold manifold) {
+      for (std::uint32_t i = 0; i < manifold.count; ++i) manifold.points[i].feature_b.child = near.part;
+      sink(manifold);
+    });
+  });
+}
+
 }  // namespace
 
 void find_part_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, double margin, ManifoldSink sink) {
@@ -196,7 +249,14 @@ void find_any_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, cons
     const Convex convex_b = convex_of(b);
     return convex_manifold(ConvexPair(convex_a, convex_b, frame), margin, sink);
   }
-  if (std::holds_alternative<Compound>(a) || std::holds_alternative<Compound>(b)) {
+  const auto* compound_a = std::get_if<Compound>(&a);
+  const auto* compound_b = std::get_if<Compound>(&b);
+  if (compound_a != nullptr || compound_b != nullptr) {
+    if (const std::optional<Surface> surface = Surface::of(compound_a != nullptr ? b : a)) {
+      if (compound_b != nullptr) return find_compound_manifolds(a, *surface, *compound_b, b_in_a, margin, sink);
+      return find_compound_manifolds(b, *surface, *compound_a, inverse(b_in_a), margin,
+                                     [&](const Manifold& manifold) { sink(mirrored(manifold, frame)); });
+    }
     return for_each_child_pair(a, b, b_in_a, margin, [&](const PartPair& parts) {
       find_manifolds_of(parts, margin, sink);
       return margin;

@@ -65,8 +65,8 @@ class PatchSet {
 // give that of the deepest pair of pieces, whether or not it made a point.
 
 void add_plane_contacts(const Plane& plane, const Surface& b, const Frame& b_in_a, double margin, PatchSet& patches);
-double add_convex_contacts(const Surface& a, const Convex& b, const Frame& b_in_a, const Aabb& bounds_b, double margin,
-                           PatchSet& patches);
+double add_convex_contacts(const Surface& a, std::span<const std::uint32_t> triangles, const Convex& b,
+                           const Frame& b_in_a, double margin, PatchSet& patches);
 double add_surface_contacts(const Surface& a, const Surface& b, const Pose& b_in_a, double margin, PatchSet& patches);
 
 /// For surfaces that cross: the mean of the ways in which their solids' crossing triangles face, from A to B, and the

@@ -6,10 +6,16 @@ namespace impinge::detail::narrow {
 
 void PatchSet::add(const Vec3& normal, const ManifoldPoint& point) {
   constexpr std::size_t most_points = 40;
+  constexpr std::size_t usual_count = 6;
   deepest_ = std::max(deepest_, point.depth);
   auto group = std::find_if(groups_.begin(), groups_.end(),
                             [&](const Group& known) { return is_level_with(known.normal, normal); });
-  if (group == groups_.end()) group = groups_.insert(group, {normal, std::pmr::vector<ManifoldPoint>(&memory_)});
+  if (group == groups_.end()) {
+    groups_.reserve(usual_count);
+    Group& fresh = groups_.emplace_back(Group{normal, std::pmr::vector<ManifoldPoint>(&memory_)});
+    fresh.points.reserve(usual_count);
+    return fresh.points.push_back(point);
+  }
   for (ManifoldPoint& known : group->points) {
     if (length_squared(known.on_a - point.on_a) > 16 * rounding_ * rounding_) continue;
     if (point.depth > known.depth + rounding_) known = point;
@@ -46,7 +52,8 @@ void PatchSet::emit(ManifoldSink sink) {
   for (const Group& group : groups_) {
     ContactPoints points;
     for (const ManifoldPoint& point : group.points) points.push_back(point);
-    Manifold manifold{group.normal};
+    Manifold manifold;  // braces would have it cleared first
+    manifold.normal = group.normal;
     keep_widest_points(points, least_width_, rounding_, manifold);
     sink(manifold);
   }

@@ -1,6 +1,7 @@
 #include "base/ranges.h"
 #include "shape/checks.h"
 #include "shape/compound_data.h"
+#include "shape/convex_probes.h"
 
 namespace impinge {
 
@@ -42,6 +43,23 @@ Result<> append_parts(const CompoundChild& child, std::uint32_t index, std::vect
   return {};
 }
 
+/// Most corners of a compound's hulls lie inside the hull of them all.
+void find_outer_corners(CompoundData& data) {
+  constexpr std::size_t least_corners = 64;
+  constexpr std::size_t most_corners = 4096;
+  for (std::uint32_t i = 0; i < data.parts.size(); ++i) {
+    const auto* hull = std::get_if<ConvexHull>(&data.parts[i].shape);
+    if (hull == nullptr || hull->data().in_ball.empty() || data.outer_corners.size() >= most_corners) {
+      data.other_parts.push_back(i);
+      continue;
+    }
+    for (const Vec3& corner : hull->data().surface.mesh.vertices)
+      data.outer_corners.push_back(to_world(data.parts[i].pose, corner));
+  }
+  if (data.outer_corners.size() < least_corners) return;
+  if (Result<HullSurface> all = hull_surface(data.outer_corners)) data.outer_corners = std::move(all->mesh.vertices);
+}
+
 }  // namespace
 
 Result<Compound> Compound::create(std::vector<CompoundChild> children) {
@@ -53,7 +71,16 @@ Result<Compound> Compound::create(std::vector<CompoundChild> children) {
   }
   std::vector<Aabb> boxes;
   boxes.reserve(data->parts.size());
-  for (const CompoundPart& part : data->parts) boxes.push_back(bounds(part.shape, part.pose));
+  data->convex_bounds.reserve(data->parts.size());
+  for (const CompoundPart& part : data->parts) {
+    boxes.push_back(bounds(part.shape, part.pose));
+    ConvexBounds& around = data->convex_bounds.emplace_back();
+    if (!is_convex(part.shape)) continue;
+    const Convex convex = convex_of(part.shape);
+    around = placed(bounds_around(convex), to_matrix(part.pose.rotation), part.pose.position);
+    data->has_round_parts |= convex.radius > 0 || convex.is_curved();
+  }
+  find_outer_corners(*data);
   data->tree = BoxTree(boxes);
   for (CompoundChild& child : children) child.pose = with_unit_rotation(child.pose);
   data->children = std::move(children);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -50,8 +51,12 @@ struct HullData {
   HullSurface surface;
   HullFaces faces;
   SupportMap support;
+  Aabb bounds;
   Vec3 centre;       ///< the mean of the corners
   double reach = 0;  ///< how far the farthest corner is from the origin
+  Vec3 middle;       ///< of a ball that holds it
+  double radius = 0;
+  std::vector<std::array<float, 3>> in_ball;  ///< its corners as shares of that, if they are few
 
   std::uint32_t farthest(const Vec3& direction) const { return support.farthest(surface.mesh.vertices, direction); }
 };

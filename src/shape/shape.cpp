@@ -1,5 +1,6 @@
 #include "impinge/shape/shape.h"
 
+#include "shape/compound_data.h"
 #include "shape/convex.h"
 #include "shape/height_field_data.h"
 #include "shape/point_cloud_data.h"
@@ -31,6 +32,16 @@ Aabb scaled_bounds(const ScaledData& scaled, const Pose& pose) {
     scaled.for_each_point([&](const Vec3& point) { box.add(rotation * point); });
   }
   return {box.min + pose.position, box.max + pose.position};
+}
+
+Aabb compound_bounds(const CompoundData& compound, const Pose& pose) {
+  const Mat3 rotation = to_matrix(pose.rotation);
+  Aabb box;
+  for (const Vec3& corner : compound.outer_corners) box.add(rotation * corner);
+  box = {box.min + pose.position, box.max + pose.position};
+  for (const std::uint32_t i : compound.other_parts)
+    box.add(bounds(compound.parts[i].shape, pose * compound.parts[i].pose));
+  return box;
 }
 
 double farthest_distance(std::span<const Vec3> points, const Vec3& from) {
@@ -67,12 +78,7 @@ Aabb bounds(const Shape& shape, const Pose& pose) {
                              [&](const Mesh& mesh) { return mesh.bounds(pose); },
                              [&](const PointCloud& cloud) { return cloud.data().bounds(pose); },
                              [&](const Scaled& scaled) { return scaled_bounds(scaled.data(), pose); },
-                             [&](const Compound& compound) {
-                               Aabb box;
-                               for (const CompoundPart& part : compound.parts())
-                                 box.add(bounds(part.shape, pose * part.pose));
-                               return box;
-                             }};
+                             [&](const Compound& compound) { return compound_bounds(compound.data(), pose); }};
   return std::visit(of_others, shape);
 }
 

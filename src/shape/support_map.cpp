@@ -12,7 +12,8 @@ constexpr double bin_overlap = 0x1p-18;
 
 SupportMap::SupportMap(std::span<const Vec3> points) {
   constexpr std::size_t quicker_to_scan = 8;
-  constexpr std::size_t bins_per_point = 48;
+  // A world has many kinds of small hull, whose maps must share the cache.
+  const std::size_t bins_per_point = points.size() <= 16 ? 24 : 48;
   constexpr std::uint32_t widest = 64;
   if (points.size() <= quicker_to_scan) return;
   side_ = 4;

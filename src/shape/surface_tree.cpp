@@ -4,12 +4,7 @@
 
 namespace impinge::detail {
 
-Aabb Stretch::undo(const Aabb& box) const {
-  if (box.is_empty()) return box;
-  const Vec3 low = min(undo(box.min), undo(box.max));
-  const Vec3 high = max(undo(box.min), undo(box.max));
-  return {low - abs(low) * 0x1p-50, high + abs(high) * 0x1p-50};
-}
+Aabb Stretch::undo(const Aabb& box) const { return unscaled_box(box, scale); }
 
 void SurfaceBoxes::for_each_nearest(const Aabb& box, double max_distance, BoundedVisitor visit) const {
   if (stretch_ == nullptr) return given_.for_each_nearest(box, max_distance, visit);

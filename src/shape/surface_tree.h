@@ -99,6 +99,10 @@ class SurfaceTree {
     return given_->for_each_in_box(stretch_ == nullptr ? box : stretch_->undo(box), visit);
   }
 
+  void for_each_near(std::span<const ConvexProbe> probes, ProbeVisitor visit) const {
+    given_->packs().for_each_near(probes, stretch_ == nullptr ? Vec3{1, 1, 1} : stretch_->scale, visit);
+  }
+
   std::optional<TrianglePoint> closest_point(const Vec3& point, double max_distance = Aabb::unbounded) const;
 
   /// Visits at least the pairs of triangles within `max_distance`, nearer ones tending to come first.

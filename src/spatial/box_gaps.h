@@ -38,4 +38,13 @@ class BoxFrames {
   Vec3 position_;
 };
 
+/// The box that `scale` takes to `box`, rounded outward.
+inline Aabb unscaled_box(const Aabb& box, const Vec3& scale) {
+  if (box.is_empty()) return box;
+  const auto undo = [&](const Vec3& point) { return Vec3{point.x / scale.x, point.y / scale.y, point.z / scale.z}; };
+  const Vec3 low = min(undo(box.min), undo(box.max));
+  const Vec3 high = max(undo(box.min), undo(box.max));
+  return {low - abs(low) * 0x1p-50, high + abs(high) * 0x1p-50};
+}
+
 }  // namespace impinge::detail

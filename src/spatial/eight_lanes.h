@@ -54,6 +54,10 @@ HWY_INLINE Eight least_by_bits(Eight a, Eight b) {
 }
 HWY_INLINE Eight most_by_bits(Eight a, Eight b) { return {most_by_bits(a.low, b.low), most_by_bits(a.high, b.high)}; }
 HWY_INLINE Eight magnitude(Eight v) { return {magnitude(v.low), magnitude(v.high)}; }
+HWY_INLINE Eight root(Eight v) { return {root(v.low), root(v.high)}; }
+HWY_INLINE Eight by_sign(Eight sign, Eight if_negative, Eight otherwise) {
+  return {by_sign(sign.low, if_negative.low, otherwise.low), by_sign(sign.high, if_negative.high, otherwise.high)};
+}
 HWY_INLINE unsigned lanes_at_most(Eight a, Eight b) {
   return lanes_at_most(a.low, b.low) | lanes_at_most(a.high, b.high) << 4;
 }

@@ -53,6 +53,15 @@ HWY_INLINE Four most(Four a, Four b) {
 HWY_INLINE Four magnitude(Four v) {
   return each_lane(v, v, [](float x, float) { return std::abs(x); });
 }
+HWY_INLINE Four root(Four v) {
+  return each_lane(v, v, [](float x, float) { return std::sqrt(x); });
+}
+HWY_INLINE Four by_sign(Four sign, Four if_negative, Four otherwise) {
+  for (std::size_t i = 0; i < 4; ++i) {
+    if (std::signbit(sign.lanes[i])) otherwise.lanes[i] = if_negative.lanes[i];
+  }
+  return otherwise;
+}
 
 HWY_INLINE Four least_by_bits(Four a, Four b) {
   return each_lane(a, b, [](float x, float y) { return std::bit_cast<int>(x) < std::bit_cast<int>(y) ? x : y; });
@@ -82,6 +91,13 @@ HWY_INLINE Four splat(float x) { return hn::Set(FourTag(), x); }
 HWY_INLINE auto least(auto a, auto b) { return hn::Min(a, b); }
 HWY_INLINE auto most(auto a, auto b) { return hn::Max(a, b); }
 HWY_INLINE auto magnitude(auto v) { return hn::Abs(v); }
+HWY_INLINE auto root(auto v) { return hn::Sqrt(v); }
+
+/// Chooses by the sign bit.
+template <typename V>
+HWY_INLINE V by_sign(V sign, V if_negative, V otherwise) {
+  return hn::IfNegativeThenElse(sign, if_negative, otherwise);
+}
 
 template <typename V>
 HWY_INLINE auto bits_of(V v) {

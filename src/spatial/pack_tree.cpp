@@ -1,5 +1,8 @@
 #include "spatial/pack_tree.h"
 
+#include <memory>
+
+#include "spatial/box_gaps.h"
 #include "spatial/tree_builder.h"
 #include "spatial/tree_walks.h"
 
@@ -50,6 +53,35 @@ void PackTree::walk_rescaled(const Vec3& local, const Vec3& direction, double ma
   const auto rescaled = [&](double t) { return t < 0 ? t : std::max(t - start, 0.0) * speed; };
   walk_ray_({nodes_.data(), packs_.data()}, near, direction / speed, ray_slack(max_coordinate(abs(near)), reach),
             rescaled(max_t), [&](std::uint32_t triangle) { return rescaled(visit(triangle)); });
+}
+
+void PackTree::for_each_near(std::span<const ConvexProbe> probes, const Vec3& scale, ProbeVisitor visit) const {
+  // The square of a triangle's area must fit a float.
+  constexpr double largest = 1e8;
+  if (nodes_.empty()) return;
+  union Room {
+    Room() {}  // NOLINT(modernize-use-equals-default): that would fill them all
+    std::array<FloatBox, ConvexProbe::most_together> boxes;
+  } room;
+  const bool is_scaled = scale != Vec3{1, 1, 1};
+  const Vec3 origin = multiply(origin_, scale);
+  double reach = 0;
+  for (std::size_t i = 0; i < probes.size(); ++i) {
+    const Aabb& box = probes[i].box;
+    std::construct_at(&room.boxes[i], FloatBox::from(is_scaled ? unscaled_box(box, scale) : box, origin_));
+    reach = std::max(reach, reach_from(origin, box) + probes[i].radius + probes[i].give);
+  }
+  const double most = max_coordinate(abs(scale));
+  reach += radius_ * most;
+  const bool fits = std::max({reach, radius_, most}) < largest && min_coordinate(abs(scale)) > 1 / largest;
+  const Vec3 kept = fits ? scale : Vec3{};
+  walk_probes({nodes_.data(), packs_.data()}, probes,
+              {std::span(room.boxes).first(probes.size()),
+               {static_cast<float>(kept.x), static_cast<float>(kept.y), static_cast<float>(kept.z)},
+               origin,
+               rounding_slack(2 * reach, max_coordinate(abs(origin))),
+               fits},
+              visit);
 }
 
 void PackTree::for_each_nearest_pair(const PackTree& b, const Pose& b_in_a, double max_distance,

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "spatial/convex_probe.h"
 #include "spatial/pack_node.h"
 #include "spatial/triangle_geometry.h"
 #include "spatial/wide_tree.h"
@@ -35,6 +36,9 @@ class PackTree {
     }
     walk_rescaled(local, direction, max_t, visit);
   }
+
+  /// Visits the triangles that meet each probe, and a few more, once they are multiplied by `scale`.
+  void for_each_near(std::span<const ConvexProbe> probes, const Vec3& scale, ProbeVisitor visit) const;
 
   /// Visits the pairs of a triangle here and one of `b` within `max_distance`, nearer branches first.
   void for_each_nearest_pair(const PackTree& b, const Pose& b_in_a, double max_distance,

@@ -32,6 +32,15 @@ struct FloatFrame {
   double slack = 0;
 };
 
+/// A tree's point times `scale` is a probe's point less `origin`.
+struct ProbeFrame {
+  std::span<const FloatBox> boxes;  ///< of the probes, as the tree has its own
+  FloatPoint scale;
+  Vec3 origin;
+  double slack = 0;          ///< a height errs by less
+  bool fits_floats = false;  ///< otherwise only the boxes are compared
+};
+
 /// `radii` is the sum of both trees'.
 FloatFrame float_frame(const Vec3& origin_a, const Vec3& origin_b, double radii, const Pose& b_in_a);
 
@@ -80,6 +89,8 @@ void walk_nearest_pairs(const WideNode* a, const WideNode* b, const FloatFrame& 
 
 /// The walk for rays on this processor.
 RayWalk best_ray_walk();
+
+void walk_probes(PackView tree, std::span<const ConvexProbe> probes, const ProbeFrame& frame, ProbeVisitor visit);
 
 void walk_nearest_triangles(const PackView& a, const PackView& b, const FloatFrame& frame, double bound,
                             BoundedPairVisitor visit);

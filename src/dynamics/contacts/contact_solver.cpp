@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <numbers>
+#include <utility>
 
 #include "dynamics/continuous/sweep.h"
 #include "world/buffers/grow_to.h"
@@ -82,7 +83,11 @@ void ContactSolver::draft_batch(const WorldData& world, std::size_t index, Draft
     if (is_spare) continue;
     world.patches.prefetch_patch(contact.source, contact.size);
     traits |= movers_->traits(a) | movers_->traits(b);
-    if (a == Movers::still_slot) source.a.frames[lane] = &(draft.still_frames[lane] = frame_of(world, contact.a));
+    if (a == Movers::still_slot) {
+      if (std::exchange(draft.still_bodies[lane], contact.a) != contact.a)
+        draft.still_frames[lane] = frame_of(world, contact.a);
+      source.a.frames[lane] = &draft.still_frames[lane];
+    }
     batch.is_sided |= a != Movers::still_slot;
     const bool is_on_ground =
         !contact.two_sided && (a != Movers::still_slot || (movers_->traits(b) & Movers::flat) != 0);

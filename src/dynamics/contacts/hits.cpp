@@ -9,6 +9,7 @@
 #include "dynamics/contacts/seams.h"
 #include "dynamics/contacts/surfaces.h"
 #include "dynamics/continuous/paths.h"
+#include "dynamics/continuous/sweep.h"
 #include "impinge/query/pair.h"
 #include "world/bodies/locks.h"
 #include "world/buffers/grow_to.h"
@@ -72,7 +73,8 @@ double shift_mobility(const WorldData& world, const Constraint& contact, const V
 }
 
 /// A point that is only near acts as a whole plane, which would also stop what passes by, like a peg over its hole.
-bool flies_past(const WorldData& world, const Constraint& contact, const StepSettings& settings) {
+bool flies_past(const WorldData& world, std::span<const Constraint> of_pair, const StepSettings& settings) {
+  const Constraint& contact = of_pair[0];
   bool is_free = !contact.two_sided && !world.proxies[contact.a].half_space && !is_linked(world, contact.b);
   if (!is_free) return false;
   world.pairs.for_each_of(contact.b, [&](std::uint32_t record, std::uint32_t other) {
@@ -87,10 +89,26 @@ bool flies_past(const WorldData& world, const Constraint& contact, const StepSet
                   m.angular_velocity * settings.dt, world.masses[body].centre};
   };
   const Shape& a = world.colliders[contact.a].shape;
-  const Shape& b = world.colliders[contact.b].shape;
-  if (intersects(a, flight(contact.a).at(1), b, flight(contact.b).at(1))) return false;
-  const Result<CastHit> hit = time_of_impact(a, flight(contact.a), b, flight(contact.b));
-  return hit && hit->outcome == CastOutcome::miss;
+  const Motion of_a = flight(contact.a);
+  const Motion of_b = flight(contact.b);
+  const auto misses = [&](const Shape& b, const Motion& motion) {
+    if (of_a.translation == Vec3{} && of_a.rotation == Vec3{} && plainly_misses(b, motion, a, of_a.start)) return true;
+    if (intersects(a, of_a.at(1), b, motion.at(1))) return false;
+    const Result<CastHit> hit = time_of_impact(a, of_a, b, motion);
+    return hit && hit->outcome == CastOutcome::miss;
+  };
+  const auto* compound = std::get_if<Compound>(&world.colliders[contact.b].shape);
+  if (compound == nullptr) return misses(world.colliders[contact.b].shape, of_b);
+  // A part that has no point is left to the sweep either way.
+  std::uint32_t last = Feature::none;
+  return std::ranges::all_of(of_pair, [&](const Constraint& one) {
+    const std::uint32_t child = world.patches[one.source].points[0].feature_b.child;
+    if (std::exchange(last, child) == child) return true;
+    if (child >= compound->parts().size()) return false;
+    const CompoundPart& part = compound->parts()[child];
+    return misses(part.shape,
+                  {of_b.start * part.pose, of_b.translation, of_b.rotation, to_local(part.pose, of_b.pivot)});
+  });
 }
 
 void begin_to_touch(WorldData& world, std::uint32_t record, const ContactEvent& event) {
@@ -249,7 +267,7 @@ bool Hits::bounce_once(WorldData& world, std::span<const Constraint> constraints
 bool Hits::note_meeting(WorldData& world, std::span<Constraint> of_pair, const StepSettings& settings) {
   const std::uint32_t record = of_pair[0].record;
   if (world.pair_contacts[record].touching) return true;
-  if (flies_past(world, of_pair[0], settings)) {
+  if (flies_past(world, of_pair, settings)) {
     for (Constraint& contact : of_pair) leave_out(world, contact);
     return false;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "shape/compound_data.h"
 #include "shape/convex.h"
 
 namespace impinge::detail {
@@ -29,8 +30,7 @@ std::optional<Vec3> bearing_point(const Shape& shape, const Vec3& point, const V
 }  // namespace
 
 bool may_roll(const Shape& shape) {
-  if (const auto* compound = std::get_if<Compound>(&shape))
-    return std::ranges::any_of(compound->parts(), may_roll, &CompoundPart::shape);
+  if (const auto* compound = std::get_if<Compound>(&shape)) return compound->data().has_round_parts;
   return !std::holds_alternative<Box>(shape) && !std::holds_alternative<ConvexHull>(shape) &&
          bearing_point(shape, {}, {1, 0, 0}).has_value();
 }

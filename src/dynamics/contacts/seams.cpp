@@ -72,18 +72,27 @@ void leave_out(WorldData& world, Constraint& contact) {
 void Seams::smooth(WorldData& world, std::span<Constraint> constraints) {
   grounded_.clear();
   grounded_.reserve(world.patches.slot_count());
+  constexpr std::uint32_t several = Constraint::none - 1;
+  grounds_.resize(world.body_slots(), Constraint::none);
   for (std::size_t i = 0; i < constraints.size(); ++i) {
-    if (!constraints[i].two_sided) grounded_.push_back(std::uint64_t{constraints[i].b} << 32 | i);
+    const Constraint& contact = constraints[i];
+    if (contact.two_sided) continue;
+    grounded_.push_back(std::uint64_t{contact.b} << 32 | i);
+    std::uint32_t& ground = grounds_[contact.b];
+    const bool is_one_piece = (ground == Constraint::none || ground == contact.a) &&
+                              !std::holds_alternative<Compound>(world.colliders[contact.a].shape);
+    ground = is_one_piece ? contact.a : several;
   }
+  std::erase_if(grounded_, [&](std::uint64_t key) {
+    std::uint32_t& ground = grounds_[key >> 32];
+    if (ground != several) ground = Constraint::none;
+    return ground != several;
+  });
   std::ranges::sort(grounded_);
   const auto constraint_of = [&](std::uint64_t key) -> Constraint& { return constraints[key & 0xffffffff]; };
   for (auto first = grounded_.begin(), end = first; first != grounded_.end(); first = end) {
     end = std::find_if(first, grounded_.end(), [&](std::uint64_t key) { return key >> 32 != *first >> 32; });
-    const auto is_on_one_piece = [&](std::uint64_t key) { return constraint_of(key).a == constraint_of(*first).a; };
-    if (!std::holds_alternative<Compound>(world.colliders[constraint_of(*first).a].shape) &&
-        std::all_of(first, end, is_on_one_piece)) {
-      continue;
-    }
+    grounds_[*first >> 32] = Constraint::none;
     for (const std::uint64_t key : std::span(first, end)) {
       Constraint& edge = constraint_of(key);
       const auto hides_it = [&](std::uint64_t other) {

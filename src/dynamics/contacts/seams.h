@@ -21,6 +21,7 @@ class Seams {
 
  private:
   std::vector<std::uint64_t> grounded_;  // a body in the high half, and its constraint with the ground in the low
+  std::vector<std::uint32_t> grounds_;   // by body: the one piece that it is on; none between steps
 };
 
 }  // namespace impinge::detail

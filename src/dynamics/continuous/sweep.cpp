@@ -4,9 +4,8 @@
 #include "impinge/query/pair.h"
 #include "query/manifold.h"
 #include "query/pieces.h"
-#include "query/triangle_sieve.h"
 #include "shape/compound_data.h"
-#include "shape/convex.h"
+#include "shape/convex_probes.h"
 #include "shape/point_cloud_data.h"
 #include "shape/surface.h"
 
@@ -54,9 +53,11 @@ struct HalfThickness {
   double operator()(const Scaled& s) const { return std::visit(*this, s.shape()) * min_coordinate(abs(s.scale())); }
   double operator()(const PointCloud& s) const { return s.radius(); }
   double operator()(const Compound& s) const {
-    double least = Aabb::unbounded;
-    for (const CompoundPart& part : s.parts()) least = std::min(least, std::visit(*this, part.shape));
-    return least;
+    return s.data().half_thickness.get([&] {
+      double least = Aabb::unbounded;
+      for (const CompoundPart& part : s.parts()) least = std::min(least, std::visit(*this, part.shape));
+      return least;
+    });
   }
   double operator()(const OneOf<Triangle, Ray, HeightField> auto&) const { return 0; }
 };
@@ -65,6 +66,41 @@ struct HalfThickness {
 double radius_about(const Shape& shape, const Vec3& point) {
   const auto* hull = std::get_if<ConvexHull>(&shape);
   return hull != nullptr && point == Vec3{} ? hull->data().reach : bounding_radius(shape, point);
+}
+
+/// How far a point within `radius` of the pivot strays from the straight line between its first and its last place.
+double sag_of(const Motion& motion, double radius) {
+  return std::min(length_squared(motion.rotation) / 8, 2.0) * radius;
+}
+
+/// How deep a mover that is still shallow may go in one step, if its thickness allows.
+double usual_depth(double half_thickness, const Sight& sight) {
+  return sight.is_seen ? std::max(2 * sight.margin, usual_give * half_thickness)
+                       : std::max(landing_share_of_margin * sight.margin, least_landing * half_thickness);
+}
+
+/// Finds the triangles that can stop a mover which may sink in by `give`. A flat one has none, and stops short.
+ConvexProbe path_probe(const ConvexBounds& own, const narrow::Frame& first, const narrow::Frame& last, double sag,
+                       double give, double margin) {
+  ConvexProbe probe = spanning(placed(own, first.rotation, first.position), placed(own, last.rotation, last.position));
+  probe.grow(sag + (give > 0 ? 0 : resting_share_of_margin * margin));
+  probe.give = give;
+  return probe;
+}
+
+bool meets_a_triangle(const Surface& surface, const ConvexProbe& probe) {
+  bool is_met = false;
+  surface.tree().for_each_near({&probe, 1}, [&](std::uint32_t, std::uint32_t) { return !(is_met = true); });
+  return is_met;
+}
+
+/// Whether the ball around the pivot comes within `margin` of a triangle. That tells most of a flight soon.
+bool ball_meets(const Surface& surface, const Motion& motion, double radius, double margin) {
+  const Vec3 start = to_world(motion.start, motion.pivot);
+  const Vec3 end = start + motion.translation;
+  ConvexProbe probe{{{min(start, end), max(start, end)}, start, end}};
+  probe.grow(radius + margin);
+  return meets_a_triangle(surface, probe);
 }
 
 /// A depth that the true one does not exceed, and how fast that bound can grow.
@@ -109,9 +145,7 @@ class Sweeper {
   /// How much deeper than `depth` the mover may go. It shrinks on the way in, or one hit after another would hammer the
   /// mover through. One that is buried already has nothing to lose.
   double give(double depth) const {
-    const double usual = is_seen_ ? std::max(2 * margin_, usual_give * own_half_thickness_)
-                                  : std::max(landing_share_of_margin * margin_, least_landing * own_half_thickness_);
-    const double most = std::min(usual, most_give * half_thickness_);
+    const double most = std::min(usual_depth(own_half_thickness_, {margin_, is_seen_}), most_give * half_thickness_);
     if (depth >= half_thickness_) return most;
     return std::min(std::max((deepest_share * half_thickness_ - depth) / 2, least_give * half_thickness_), most);
   }
@@ -180,40 +214,29 @@ class Sweeper {
   }
 
   void against_triangles(const Surface& surface) {
+    if (!is_seen_ && !ball_meets(surface, motion_, radius_, margin_)) return;
     const SurfaceTree& tree = surface.tree();
     const Convex convex = convex_of(shape_);
     const Vec3 centre = to_world(motion_.start, convex.centre);
     const Mat3 rotation = to_matrix(motion_.start.rotation);
-    const Aabb box = swept_bounds(bounds_of(convex, rotation, motion_.start.position), motion_, radius_);
-    narrow::TriangleSieve sieve;
+    const ConvexProbe probe =
+        path_probe(bounds_around(convex), {rotation, motion_.start.position}, narrow::Frame::of(motion_.at(1)),
+                   sag_of(motion_, radius_), is_flat() ? 0 : give(0), margin_);
     const auto reach_along = [&](const Vec3& axis) {
       const Vec3 local = transposed_times(rotation, axis);
       return dot(axis, motion_.start.position) + dot(local, convex.core_support(local)) + convex.radius;
     };
-    // Whether the mover stays clear of the triangle along the unit `axis`.
-    const auto is_parted = [&](const TriangleCorners& corners, const Vec3& axis, double reach) {
-      const double farthest = reach + std::max(0.0, rate_along(axis)) * limit_ + resting_share_of_margin * margin_;
-      if (dot(axis, corners[farthest_index(corners, -axis)]) <= farthest) return false;
-      sieve.add({-axis, -farthest});
-      return true;
-    };
-    tree.boxes().for_each_overlap(box, [&](std::uint32_t index) {
+    tree.for_each_near({&probe, 1}, [&](std::uint32_t, std::uint32_t index) {
       const TriangleCorners corners = tree.corners(index);
-      if (sieve.hides(corners)) return true;
-      // Most triangles are ground that the mover slides on, which their plane alone shows.
       Vec3 normal = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
       const bool is_in_front = dot(normal, corners[0] - centre) < 0;
       // From behind a solid's face, the way leads out.
       if (!is_in_front && surface.is_simple() && !is_flat()) return true;
       if (is_in_front) normal = -normal;
-      const double reach = reach_along(normal);
-      if (is_parted(corners, normal, reach)) return true;
-      const double past_plane = reach - dot(normal, corners[0]);
+      // Most triangles are ground that the mover slides on, which their plane alone shows.
+      const double past_plane = reach_along(normal) - dot(normal, corners[0]);
       const double sunk = std::clamp(past_plane, 0.0, most_give * half_thickness_);
       if (past_plane + std::max(0.0, rate_along(normal)) * limit_ <= sunk + give(sunk)) return true;
-      // Most others lie beside its path.
-      const Vec3 axis = normalized(narrow::roughly_nearest(corners, normal, centre) - centre);
-      if (is_parted(corners, axis, reach_along(axis)) || !triangle_meets_box(corners, box)) return true;
       last_normal_ = -normal;
       advance(Triangle{{corners[0], corners[1], corners[2]}}, sunk);
       return true;
@@ -237,7 +260,76 @@ Motion seen_from(const Pose& frame, const Motion& motion) {
   return {relative(frame, motion.start), rotate(back, motion.translation), rotate(back, motion.rotation), motion.pivot};
 }
 
+/// Visits the parts of a compound that may be stopped by a surface, in whose frame it moves.
+void for_each_part_in_danger(const Compound& compound, const Motion& motion, const Surface& surface, const Sight& sight,
+                             FunctionRef<void(const NearPart&)> visit) {
+  const Aabb& own = compound.data().tree.bounds();
+  const double radius = length(max(own.max - motion.pivot, motion.pivot - own.min));
+  const Aabb box = swept_bounds(transformed(own, motion.start), motion, radius);
+  if (surface.tree().boxes().for_each_overlap(box, [](std::uint32_t) { return false; })) return;
+  const narrow::Frame first = narrow::Frame::of(motion.start);
+  const narrow::Frame last = narrow::Frame::of(motion.at(1));
+  const double sag = sag_of(motion, radius);
+  const double half = HalfThickness{}(compound);
+  const double give = half <= tolerance::flat_mover * radius ? 0 : std::min(usual_depth(half, sight), most_give * half);
+  const auto probe_for = [&](const ConvexBounds& part) {
+    return path_probe(part, first, last, sag, give, sight.margin);
+  };
+  for_each_part_near(compound, own, surface, probe_for, visit);
+}
+
+double free_share_of_parts(const Compound& mover, const Motion& motion, const Shape& obstacle,
+                           const Pose& obstacle_pose, const Sight& sight, double limit) {
+  const Pose end = motion.at(1);
+  const auto sweep_part = [&](std::uint32_t index) {
+    const CompoundPart& part = mover.parts()[index];
+    Motion own{motion.start * part.pose, motion.translation, motion.rotation, to_local(part.pose, motion.pivot)};
+    // If the part's path is all but straight, it may as well turn about itself, which gives far tighter bounds.
+    if (length_squared(own.rotation) * length(own.pivot) < sight.margin) {
+      own = {own.start, to_world(end, part.pose.position) - own.start.position, own.rotation};
+      const double harmless = harmless_depth(part.shape);
+      const double travel = outline_travel(part.shape, own, radius_about(part.shape, {}));
+      if (travel <= std::min(sight.margin, harmless) + (sight.is_seen ? harmless : 0)) return;
+    }
+    limit = free_share(part.shape, own, obstacle, obstacle_pose, sight, limit);
+  };
+  if (const std::optional<Surface> surface = Surface::of(obstacle)) {
+    for_each_part_in_danger(mover, seen_from(obstacle_pose, motion), *surface, sight,
+                            [&](const NearPart& near) { sweep_part(near.part); });
+  } else {
+    const Aabb& own = mover.data().tree.bounds();
+    const double radius = length(max(own.max - motion.pivot, motion.pivot - own.min));
+    const Aabb near = std::holds_alternative<HalfSpace>(obstacle)
+                          ? own
+                          : narrow::quick_bounds(obstacle, relative(motion.start, obstacle_pose));
+    const double travel = length(motion.translation) + length(motion.rotation) * radius;
+    mover.data().tree.for_each_overlap(inflated(near, travel + sight.margin), [&](std::uint32_t part) {
+      sweep_part(part);
+      return true;
+    });
+  }
+  return limit;
+}
+
+/// How far a turn can move the points of a compound. That is little for a long one that rolls about its length.
+double compound_swing(const Compound& compound, const Motion& motion) {
+  const Aabb& box = compound.data().tree.bounds();
+  const Vec3 far = max(box.max - motion.pivot, motion.pivot - box.min);
+  const Vec3 turn = abs(rotate(inverse(motion.start.rotation), motion.rotation));
+  return length(
+      Vec3{turn.y * far.z + turn.z * far.y, turn.z * far.x + turn.x * far.z, turn.x * far.y + turn.y * far.x});
+}
+
 }  // namespace
+
+bool plainly_misses(const Shape& mover, const Motion& motion, const Shape& obstacle, const Pose& obstacle_pose) {
+  const std::optional<Surface> surface = Surface::of(obstacle);
+  if (!surface || !is_convex(mover)) return false;
+  const Motion local = seen_from(obstacle_pose, motion);
+  const double sag = sag_of(local, radius_about(mover, local.pivot));
+  return !meets_a_triangle(*surface, path_probe(bounds_around(convex_of(mover)), narrow::Frame::of(local.start),
+                                                narrow::Frame::of(local.at(1)), sag, 0, 0));
+}
 
 bool has_no_thickness(const Shape& shape, double radius) {
   return std::visit(HalfThickness{}, shape) <= tolerance::flat_mover * radius;
@@ -258,28 +350,8 @@ Aabb swept_bounds(const Aabb& at_start, const Motion& motion, double radius) {
 
 double free_share(const Shape& mover, const Motion& motion, const Shape& obstacle, const Pose& obstacle_pose,
                   const Sight& sight, double limit) {
-  if (const auto* compound = std::get_if<Compound>(&mover)) {
-    if (const std::optional<Surface> surface = Surface::of(obstacle)) {
-      const Motion local = seen_from(obstacle_pose, motion);
-      const Aabb& own = compound->data().tree.bounds();
-      const Aabb box =
-          swept_bounds(transformed(own, local.start), local, length(max(own.max - local.pivot, local.pivot - own.min)));
-      if (surface->tree().boxes().for_each_overlap(box, [](std::uint32_t) { return false; })) return limit;
-    }
-    const Pose end = motion.at(1);
-    for (const CompoundPart& part : compound->parts()) {
-      Motion own{motion.start * part.pose, motion.translation, motion.rotation, to_local(part.pose, motion.pivot)};
-      // If the part's path is all but straight, it may as well turn about itself, which gives far tighter bounds.
-      if (length_squared(own.rotation) * length(own.pivot) < sight.margin) {
-        own = {own.start, to_world(end, part.pose.position) - own.start.position, own.rotation};
-        const double harmless = harmless_depth(part.shape);
-        const double travel = outline_travel(part.shape, own, radius_about(part.shape, {}));
-        if (travel <= std::min(sight.margin, harmless) + (sight.is_seen ? harmless : 0)) continue;
-      }
-      limit = free_share(part.shape, own, obstacle, obstacle_pose, sight, limit);
-    }
-    return limit;
-  }
+  if (const auto* compound = std::get_if<Compound>(&mover))
+    return free_share_of_parts(*compound, motion, obstacle, obstacle_pose, sight, limit);
   if (const auto* cloud = std::get_if<PointCloud>(&mover)) {
     for (const Vec3& point : cloud->points()) {
       const Motion own{motion.start * Pose{point}, motion.translation, motion.rotation, motion.pivot - point};
@@ -319,7 +391,9 @@ Vec3 visible_turn(const Shape& shape, const Motion& motion) {
 
 double outline_travel(const Shape& shape, const Motion& motion, double radius) {
   const double turn = length(visible_turn(shape, motion));
-  return length(motion.translation) + (turn > 0 ? turn * radius : 0);
+  double swing = turn > 0 ? turn * radius : 0;
+  if (const auto* compound = std::get_if<Compound>(&shape)) swing = std::min(swing, compound_swing(*compound, motion));
+  return length(motion.translation) + swing;
 }
 
 double harmless_depth(const Shape& shape) { return most_give * std::visit(HalfThickness{}, shape); }
@@ -331,8 +405,10 @@ double free_share(const MovingShape& mover, const MovingShape& obstacle, const S
   const Vec3 offset = centre - to_world(frame.start, frame.pivot);
   const Vec3 shift = mover.motion.translation - frame.translation;
   const double turn = length(frame.rotation);
-  const double travel = length(shift) + length(visible_turn(mover.shape, mover.motion)) * mover.radius +
-                        turn * std::min(obstacle.radius, length(offset) + length(shift) + mover.radius);
+  const double travel =
+      outline_travel(mover.shape, {mover.motion.start, shift, mover.motion.rotation, mover.motion.pivot},
+                     mover.radius) +
+      turn * std::min(obstacle.radius, length(offset) + length(shift) + mover.radius);
   if (travel <= sight.margin + (sight.is_seen ? harmless_depth(mover.shape) : 0)) return 1;
   const double nearest = shift == Vec3{} ? 0 : std::clamp(-dot(offset, shift) / length_squared(shift), 0.0, 1.0);
   if (length(offset + shift * nearest) > mover.radius + obstacle.radius) return 1;

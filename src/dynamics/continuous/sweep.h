@@ -28,6 +28,10 @@ double free_share(const Shape& mover, const Motion& motion, const Shape& obstacl
 /// The same while both move. `mover` is bounded.
 double free_share(const MovingShape& mover, const MovingShape& obstacle, const Sight& sight);
 
+/// A quick proof that a convex mover touches no triangle of a mesh or a height field on its way. False if there is
+/// none.
+bool plainly_misses(const Shape& mover, const Motion& motion, const Shape& obstacle, const Pose& obstacle_pose);
+
 /// The part of the turn that changes which points the shape covers.
 Vec3 visible_turn(const Shape& shape, const Motion& motion);
 

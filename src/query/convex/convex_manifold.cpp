@@ -123,11 +123,12 @@ void add_deepest_point(const ConvexPair& pair, const Separation& separation, Con
 }
 
 void keep_widest_points(const ContactPoints& points, double least_width, double rounding, Manifold& manifold) {
+  manifold.count = 0;
+  if (points.size() == 1) return keep_point(points[0], rounding, manifold);
   // A curved shape's depth is known to about the square of the error in its points.
   const std::size_t first =
       deepest_corner(points, rounding + least_width * tolerance::nearby_points * tolerance::nearby_points);
   const std::array<std::size_t, 4> corners = widest_four(points, first, manifold.normal, least_width);
-  manifold.count = 0;
   for (std::size_t i = 0; i < corners.size(); ++i) {
     if (i == 0 || corners[i] != corners[0]) keep_point(points[corners[i]], rounding, manifold);
   }
