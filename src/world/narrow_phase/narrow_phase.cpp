@@ -1,6 +1,8 @@
 // The narrow phase. Each task touches only its own pair's records and patches; freeing patches and raising events
 // follow serially, the events in the order of the records.
 
+#include <numeric>
+
 #include "impinge/query/ray.h"
 #include "world/bookkeeping.h"
 #include "world/narrow_phase/patch_tracking.h"
@@ -110,6 +112,8 @@ class PairTester {
     }
     reused_ += near_count - fresh_count;
 
+    sort_by_shapes(std::span(fresh).first(fresh_count), near);
+
     const auto for_each = [&](std::span<const std::uint16_t> places, auto visit) {
       for (std::size_t i = 0; i < places.size() + tests_ahead; ++i) {
         if (i < places.size()) {
@@ -124,6 +128,21 @@ class PairTester {
   }
 
  private:
+  // Pairs of like shapes run through the same code, whose branches are then predicted.
+  void sort_by_shapes(std::span<std::uint16_t> places, std::span<const BodyPair* const> pairs) const {
+    constexpr std::size_t kinds = 8;
+    const auto kind_of = [&](std::uint32_t body) { return std::min(world_.colliders[body].shape.index(), kinds - 1); };
+    std::array<std::uint16_t, pairs_per_task> given, keys;
+    std::array<std::uint16_t, kinds * kinds> starts{};
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      given[i] = places[i];
+      keys[i] = static_cast<std::uint16_t>(kind_of(pairs[given[i]]->a) * kinds + kind_of(pairs[given[i]]->b));
+      ++starts[keys[i]];
+    }
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::uint16_t{0});
+    for (std::size_t i = 0; i < places.size(); ++i) places[starts[keys[i]]++] = given[i];
+  }
+
   void carry_along(const BodyPair& pair, const Pose& b_in_a) {
     PairContacts& contacts = world_.pair_contacts[pair.record];
     bool touching = false;
