@@ -43,22 +43,33 @@ HWY_INLINE void store(Eight v, std::array<float, 8>& lanes) {
   std::memcpy(lanes.data(), halves.data(), sizeof halves);
 }
 HWY_INLINE Eight splat_eight(float x) { return {splat(x), splat(x)}; }
-HWY_INLINE Eight operator+(Eight a, Eight b) { return {a.low + b.low, a.high + b.high}; }
-HWY_INLINE Eight operator-(Eight a, Eight b) { return {a.low - b.low, a.high - b.high}; }
-HWY_INLINE Eight operator*(Eight a, Eight b) { return {a.low * b.low, a.high * b.high}; }
-HWY_INLINE Eight operator/(Eight a, Eight b) { return {a.low / b.low, a.high / b.high}; }
-HWY_INLINE Eight least(Eight a, Eight b) { return {least(a.low, b.low), least(a.high, b.high)}; }
-HWY_INLINE Eight most(Eight a, Eight b) { return {most(a.low, b.low), most(a.high, b.high)}; }
-HWY_INLINE Eight least_by_bits(Eight a, Eight b) {
+
+// Forced inline, eight plain floats make functions that take the compiler a minute.
+#undef IMPINGE_EIGHT_INLINE
+#if HWY_TARGET == HWY_SCALAR
+#define IMPINGE_EIGHT_INLINE HWY_NOINLINE inline
+#else
+#define IMPINGE_EIGHT_INLINE HWY_INLINE
+#endif
+
+IMPINGE_EIGHT_INLINE Eight operator+(Eight a, Eight b) { return {a.low + b.low, a.high + b.high}; }
+IMPINGE_EIGHT_INLINE Eight operator-(Eight a, Eight b) { return {a.low - b.low, a.high - b.high}; }
+IMPINGE_EIGHT_INLINE Eight operator*(Eight a, Eight b) { return {a.low * b.low, a.high * b.high}; }
+IMPINGE_EIGHT_INLINE Eight operator/(Eight a, Eight b) { return {a.low / b.low, a.high / b.high}; }
+IMPINGE_EIGHT_INLINE Eight least(Eight a, Eight b) { return {least(a.low, b.low), least(a.high, b.high)}; }
+IMPINGE_EIGHT_INLINE Eight most(Eight a, Eight b) { return {most(a.low, b.low), most(a.high, b.high)}; }
+IMPINGE_EIGHT_INLINE Eight least_by_bits(Eight a, Eight b) {
   return {least_by_bits(a.low, b.low), least_by_bits(a.high, b.high)};
 }
-HWY_INLINE Eight most_by_bits(Eight a, Eight b) { return {most_by_bits(a.low, b.low), most_by_bits(a.high, b.high)}; }
-HWY_INLINE Eight magnitude(Eight v) { return {magnitude(v.low), magnitude(v.high)}; }
-HWY_INLINE Eight root(Eight v) { return {root(v.low), root(v.high)}; }
-HWY_INLINE Eight by_sign(Eight sign, Eight if_negative, Eight otherwise) {
+IMPINGE_EIGHT_INLINE Eight most_by_bits(Eight a, Eight b) {
+  return {most_by_bits(a.low, b.low), most_by_bits(a.high, b.high)};
+}
+IMPINGE_EIGHT_INLINE Eight magnitude(Eight v) { return {magnitude(v.low), magnitude(v.high)}; }
+IMPINGE_EIGHT_INLINE Eight root(Eight v) { return {root(v.low), root(v.high)}; }
+IMPINGE_EIGHT_INLINE Eight by_sign(Eight sign, Eight if_negative, Eight otherwise) {
   return {by_sign(sign.low, if_negative.low, otherwise.low), by_sign(sign.high, if_negative.high, otherwise.high)};
 }
-HWY_INLINE unsigned lanes_at_most(Eight a, Eight b) {
+IMPINGE_EIGHT_INLINE unsigned lanes_at_most(Eight a, Eight b) {
   return lanes_at_most(a.low, b.low) | lanes_at_most(a.high, b.high) << 4;
 }
 HWY_INLINE Eight most_of_lanes(Eight v) {

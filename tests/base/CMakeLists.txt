@@ -1,1 +1,1 @@
-impinge_add_tests(base impinge::core impinge::threads)
+impinge_add_tests(base impinge::core)

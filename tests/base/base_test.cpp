@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-#include <atomic>
 #include <vector>
 
 #include "base/arc_tangent.h"
@@ -8,7 +7,6 @@
 #include "impinge/base/aabb.h"
 #include "impinge/base/result.h"
 #include "impinge/base/triangle_mesh.h"
-#include "impinge/threads/thread_pool.h"
 #include "support/random.h"
 
 namespace impinge {
@@ -72,12 +70,6 @@ TEST(Result, HoldsAValueOrItsCause) {
   const Result<int> failed = Error{"no radius"};
   ASSERT_FALSE(failed);
   EXPECT_EQ(failed.error().message, "no radius");
-}
-
-TEST(ThreadPool, RunsEachTaskOnce) {
-  std::vector<std::atomic<int>> runs(1000);
-  ThreadPool(2).for_each(runs.size(), [&](std::size_t index) { ++runs[index]; });
-  for (const auto& count : runs) EXPECT_EQ(count, 1);
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-impinge_add_tests(character impinge::scene)
+impinge_add_tests(character impinge::core)

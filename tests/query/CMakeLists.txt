@@ -1,6 +1,10 @@
 impinge_add_tests(query impinge::core)
 target_sources(test_query PRIVATE ../support/allocations.cpp)
 
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 # The C++ of the manual's page, as the body of one program whose assertions are on.
 set(page ${PROJECT_SOURCE_DIR}/docs/queries.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})

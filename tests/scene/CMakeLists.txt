@@ -1,1 +1,1 @@
-impinge_add_tests(scene impinge::scene nlohmann_json::nlohmann_json)
+impinge_add_tests(scene impinge::scene impinge::threads nlohmann_json::nlohmann_json)

@@ -1,1 +1,3 @@
-impinge_add_tests(world impinge::core impinge::threads)
+find_package(Threads REQUIRED)
+
+impinge_add_tests(world impinge::core Threads::Threads)

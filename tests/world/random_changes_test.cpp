@@ -4,7 +4,6 @@
 
 #include "impinge/dynamics/step.h"
 #include "impinge/query/pair.h"
-#include "impinge/threads/thread_pool.h"
 #include "support/executors.h"
 #include "world/world_data.h"
 #include "world_support.h"
@@ -275,7 +274,7 @@ World stirred_crowd(const Executor& executor, std::vector<ContactEvent>& events)
 TEST(RandomChanges, NoExecutorChangesABit) {
   std::vector<ContactEvent> expected;
   const World serial = stirred_crowd({}, expected);
-  const ThreadPool pool;
+  const OtherThreads pool(2);
   const Backwards backward;
   for (const Executor* executor : std::initializer_list<const Executor*>{&pool, &backward}) {
     std::vector<ContactEvent> events;
