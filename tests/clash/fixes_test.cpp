@@ -78,6 +78,19 @@ TEST_F(Fixes, SayWhatBlocksThemOrNeedsAnOpening) {
   EXPECT_TRUE(ids_of(fix().blocked_by).contains("tray"));
 }
 
+TEST_F(Fixes, CountLikeHostsAndOwnUpToAClashWithinTheRun) {
+  site.element("WALL", "one", site.box({3, -5, 0}, {3.2, 5, 3.3}));
+  site.element("WALL", "other", site.box({4, -5, 0}, {4.2, 5, 3.3}));
+  const std::string next = site.element("DUCTSEGMENT", "next", site.box({4.5, -0.2, 2.76}, {9, 0.2, 3.06}));
+  site.connect(duct, next, {5, 0, 2.91});
+  Model model = site.model();
+  for (Element& element : model.elements) {
+    if (element.type == "IfcWall") element.name = "Partition";
+  }
+  EXPECT_EQ(checked(model).groups.at(0).fix->words,
+            "lower it 60 mm; it needs an opening in 2 × Partition; 1 clash within the run, which no move mends");
+}
+
 bool is_clear_after(Model model, const Vec3& move) {
   model.elements.front().pose.position += move;
   return checked(model, {{Rule{.a = {{"Name=run"}}, .b = Selection{{}}, .tolerance = 1e-5}}}).clashes.empty();

@@ -70,6 +70,18 @@ TEST_F(Issues, WhatAnotherFileModelsAgainIsUsual) {
   }
 }
 
+TEST_F(Issues, ASlightLapOfTwoTradesIsUsualAndAnEndThatLapsCutsNoSection) {
+  site.element("COLUMN", "slight", site.box({1, 0.192, 0}, {1.3, 0.5, 3}));
+  site.element("COLUMN", "deep", site.box({3, 0.18, 0}, {3.3, 0.5, 3}));
+  site.element("DUCTSEGMENT", "grazing", site.box({5, 0.195, 1}, {8, 1, 2}));
+  site.element("BEAM", "beam", site.box({0, 9, 2.6}, {8, 9.2, 3}));
+  site.element("DUCTSEGMENT", "at the end", site.box({7.99, 8, 2.5}, {8.5, 11, 3.1}));
+  const Report found = report_of_two_files({"wall"});
+  for (const std::string name : {"slight", "deep", "grazing"})
+    EXPECT_EQ(clash_of(found.clashes, name).harm.issue == IssueKind::usual, name == "slight") << name;
+  EXPECT_EQ(clash_of(found.clashes, "at the end").harm.section_taken, 0);
+}
+
 TEST_F(Issues, BearingsInsertsAndJoineryAreUsualButWhatCutsThroughIsNot) {
   site.element("BEAM", "girder", site.box({0, 10, 2.7}, {20, 10.3, 3}));
   site.element("SLAB", "floor", site.box({0, 20, 3}, {20, 30, 3.3}));

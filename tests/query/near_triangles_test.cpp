@@ -8,9 +8,6 @@
 namespace impinge::testing {
 namespace {
 
-constexpr std::array convex_solids{Type::sphere, Type::capsule,   Type::box,  Type::cylinder,
-                                   Type::cone,   Type::ellipsoid, Type::hull, Type::triangle};
-
 /// Triangles of all sizes about `middle`, some of them lines and slivers.
 TriangleMesh scattered_triangles(Random& random, const Vec3& middle, double size) {
   TriangleMesh mesh;
@@ -49,7 +46,7 @@ TEST(NearTriangles, NoneIsMissedAndFewAreSpare) {
     const Shape given = *Mesh::create(scattered_triangles(random, middle, size), {.surface_only = true});
     const Shape mesh = round % 3 == 0 ? *scaled(given, scale) : given;
     const detail::Surface surface = *detail::Surface::of(mesh);
-    const Shape body = sample_of(convex_solids[round % convex_solids.size()], random, size).shape;
+    const Shape body = sample_of(convex_types[round % convex_types.size()], random, size).shape;
     const Pose pose{multiply(middle, scale) + random.point(size), random.rotation()};
     const double margin = size * random.uniform(0, 0.05);
     detail::ConvexProbe probe = probe_at(body, pose);
@@ -58,6 +55,8 @@ TEST(NearTriangles, NoneIsMissedAndFewAreSpare) {
     for (std::uint32_t i = 0; i < is_met.size(); ++i) {
       const bool is_near = closest_points(Triangle{surface.tree().corners(i)}, {}, body, pose).depth >= -margin;
       ASSERT_TRUE(is_met[i] || !is_near) << round << ", " << i;
+      // The curved shapes are only held by a box and a capsule.
+      if (detail::convex_of(body).is_curved()) continue;
       near += is_near ? 1 : 0;
       met += is_met[i] ? 1 : 0;
     }
@@ -71,7 +70,7 @@ TEST(NearTriangles, APathHoldsEveryPlaceOnIt) {
   for (std::size_t round = 0; round < 80; ++round) {
     const Shape mesh = *Mesh::create(scattered_triangles(random, {}, 1), {.surface_only = true});
     const detail::Surface surface = *detail::Surface::of(mesh);
-    const Shape body = sample_of(convex_solids[round % convex_solids.size()], random).shape;
+    const Shape body = sample_of(convex_types[round % convex_types.size()], random).shape;
     const Motion motion{random.pose(1), random.point(1), random.point(0.3)};
     detail::ConvexProbe probe = detail::spanning(probe_at(body, motion.start), probe_at(body, motion.at(1)));
     probe.grow(length_squared(motion.rotation) / 8 * bounding_radius(body));
@@ -110,7 +109,7 @@ TEST(NearTriangles, ACompoundHasTheContactsAndTheBoxOfItsParts) {
     std::vector<CompoundChild> parts;
     for (std::size_t i = 0; i < 40; ++i)
       parts.push_back(
-          {sample_of(i % 2 == 0 ? Type::hull : convex_solids[i / 2 % 4], random, 0.3).shape, random.pose(1.2)});
+          {sample_of(i % 2 == 0 ? Type::hull : convex_types[i / 2 % 4], random, 0.3).shape, random.pose(1.2)});
     const Shape whole = *Compound::create(parts);
     const Pose pose{{5, 5, 0.9}, random.rotation()};
     std::size_t count = 0;

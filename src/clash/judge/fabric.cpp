@@ -2,11 +2,16 @@
 
 #include <algorithm>
 
+#include "base/tolerances.h"
+
 namespace impinge::detail {
 namespace {
 
 /// How far two authors' versions of one thing may differ, in metres.
 constexpr double drawing_slack = 0.025;
+
+/// A builder takes up a lap of this many metres between two trades as a matter of course.
+constexpr double building_tolerance = 0.01;
 
 /// A beam or a plank bears on its support for no more than this many metres.
 constexpr double longest_bearing = 0.3;
@@ -127,7 +132,9 @@ bool is_usual_in_fabric(const Party& guest, const Party& host, const Measurement
   if (is_structure && is_anchor(guest) && (!is_anchor(host) || measured.relation == Relation::through)) return true;
   // One author would have cut the one to fit the other.
   if (guest.element.source == host.element.source) return false;
-  return is_modelled_twice(guest, host, measured) ||
+  const bool is_slight =
+      measured.relation == Relation::partial && measured.depth_upper <= building_tolerance + tolerance::proven_depth;
+  return is_slight || is_modelled_twice(guest, host, measured) ||
          (host.role.is_host && (is_framing(guest, host, measured) || is_built_in(guest, host))) ||
          (host.role.is_filler && is_joinery(guest, host, measured)) || is_steelwork_of(guest, host) ||
          (is_structure && is_bearing(guest, host, measured, shared, tolerance));

@@ -92,6 +92,8 @@ double section_taken(const Party& member, const Measurement& measured, const Sha
   const Vec3 part = cut.part.size();
   const Vec3 whole = cut.whole.size();
   if (!(whole.y > 0 && whole.z > 0)) return 0;
+  // An end that laps its neighbour is cut short, and not through.
+  if (cut.ends_reached == 1 && cut.length() <= joint_lap) return 0;
   // A hole through a web takes its share of the depth, however thin the web is.
   const auto is_inner = [&](std::size_t k) {
     return cut.part.min[k] > cut.whole.min[k] + tolerance && cut.part.max[k] < cut.whole.max[k] - tolerance;

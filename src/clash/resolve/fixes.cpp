@@ -52,15 +52,23 @@ std::string describe_move(const Vec3& move, const Vec3& point, const Places& pla
   return steps.empty() ? "move it by less than 0.1 mm" : joined(steps, " and ");
 }
 
-/// "Beam 12, Tray 3 and 4 more".
+/// "Beam 12, 3 × Tray and 4 more".
 std::string list_of(const std::vector<NamedElement>& elements) {
   constexpr std::size_t most = 2;
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < std::min(most, elements.size()); ++i) {
-    names.push_back(trimmed(elements[i].name).empty() ? elements[i].type : cut_to(elements[i].name, 40));
+  const auto name_of = [](const NamedElement& element) {
+    return trimmed(element.name).empty() ? element.type : cut_to(element.name, 40);
+  };
+  std::vector<std::string> seen, names;
+  std::size_t left = elements.size();
+  for (auto element = elements.begin(); element != elements.end() && names.size() < most; ++element) {
+    const std::string name = name_of(*element);
+    if (std::ranges::count(seen, name) > 0) continue;
+    const auto count = static_cast<std::size_t>(std::ranges::count(elements, name, name_of));
+    names.push_back(count > 1 ? with_thousands(count) + " × " + name : name);
+    seen.push_back(name);
+    left -= count;
   }
-  if (elements.size() > most) return joined(names, ", ") + " and " + with_thousands(elements.size() - most) + " more";
-  return joined(names, " and ");
+  return left > 0 ? joined(names, ", ") + " and " + with_thousands(left) + " more" : joined(names, " and ");
 }
 
 std::string words_for(const Fix& fix, const Vec3& point, const Places& places) {
@@ -145,6 +153,12 @@ void add_fixes(const PairJudge& judge, const Runs& runs, const std::vector<Selec
     } else if (others > 0 && fix.move != Vec3{}) {
       fix.words += "; " + counted(others, "clash", "clashes") + " of other elements to check again";
     }
+    const auto is_inner = [&](std::size_t k) {
+      const Clash& clash = report.clashes[k];
+      return clash.harm.issue == IssueKind::move && runs.of(clash.a) == run && runs.of(clash.b) == run;
+    };
+    if (const auto inner = static_cast<std::size_t>(std::ranges::count_if(group.clashes, is_inner)); inner > 0)
+      fix.words += "; " + counted(inner, "clash", "clashes") + " within the run, which no move mends";
     group.fix = std::move(fix);
   });
 }
