@@ -66,7 +66,8 @@ class PackTest {
   HWY_INLINE PackTest(const TrianglePack& pack, const ProbeFrame& frame)
       : frame_(frame),
         triangles_{scaled(pack.corners[0]), scaled(pack.corners[1]), scaled(pack.corners[2])},
-        up_(unit(triangles_.normal())) {}
+        up_(unit(triangles_.normal())),
+        sides_{{{up_, up_.x}, {up_, up_.x}, {up_, up_.x}}} {}
 
   HWY_INLINE unsigned lanes_near(const ConvexProbe& probe, unsigned lanes) {
     const EightVectors start = in_lanes(probe.start - frame_.origin);
@@ -168,7 +169,7 @@ class PackTest {
   const ProbeFrame& frame_;
   EightTriangles triangles_;
   EightVectors up_;
-  std::array<EightPlanes, 3> sides_;
+  std::array<EightPlanes, 3> sides_;  // anything until `has_sides_`: on Arm, a vector cannot be left unset
   bool has_sides_ = false;
   std::array<PackLanes, 2 * ConvexProbe::most_corners> heights_;  // of the corners, past the padding
 };
