@@ -1,5 +1,7 @@
 // Two trees against each other under a rigid motion.
 
+#include <bit>
+
 #include "spatial/tree_walks.h"
 #include "spatial/vector_targets.h"
 
@@ -174,34 +176,50 @@ HWY_INLINE unsigned lanes_not_parted(const EightTriangles& a, const EightTriangl
   return lanes_within(most(b.lowest(axis) - a.highest(axis), a.lowest(axis) - b.highest(axis)), axis, limit);
 }
 
+using PackCorners = decltype(TrianglePack::corners);
+
+HWY_INLINE EightTriangles triangles_of(const PackCorners& corners) {
+  return {EightVectors::of(corners[0].data()), EightVectors::of(corners[1].data()),
+          EightVectors::of(corners[2].data())};
+}
+
 // Tries to part the packs as a whole, and then each pair of their triangles. Returns false if `visit` ended the walk.
 HWY_INLINE bool visit_near_triangles(const TrianglePack& pack_a, unsigned lanes_a, const TrianglePack& pack_b,
                                      unsigned lanes_b, PairWalk<PackNode, true>& walk, BoundedPairVisitor visit) {
-  const EightTriangles a{EightVectors::of(pack_a.corners[0].data()), EightVectors::of(pack_a.corners[1].data()),
-                         EightVectors::of(pack_a.corners[2].data())};
+  const EightTriangles all_a = triangles_of(pack_a.corners);
   const EightTriangles all_b{walk.placed(EightVectors::of(pack_b.corners[0].data())),
                              walk.placed(EightVectors::of(pack_b.corners[1].data())),
                              walk.placed(EightVectors::of(pack_b.corners[2].data()))};
   const EightVectors between = scaled_down(walk.between_items());
-  lanes_b &= lanes_within(all_b.lowest(between) - most_of_lanes(a.highest(between)), between, walk.limit());
+  const Eight ends_a = all_a.highest(between);
+  const Eight starts_b = all_b.lowest(between);
+  lanes_b &= lanes_within(starts_b - most_of_lanes(ends_a), between, walk.limit());
   if (lanes_b == 0) return true;
+  lanes_a &= lanes_within(splat_eight(0) - most_of_lanes(splat_eight(0) - starts_b) - ends_a, between, walk.limit());
 
-  std::array<PackLanes, 9> placed;
+  PackCorners placed;
   std::size_t row = 0;
   for (const EightVectors* corner : {&all_b.a, &all_b.b, &all_b.c}) {
-    store(corner->x, placed[row++]);
-    store(corner->y, placed[row++]);
-    store(corner->z, placed[row++]);
+    store(corner->x, placed[row][0]);
+    store(corner->y, placed[row][1]);
+    store(corner->z, placed[row++][2]);
   }
+  // The side with fewer triangles left takes them one by one.
+  const bool is_swapped = std::popcount(lanes_a) < std::popcount(lanes_b);
+  const PackCorners& few = is_swapped ? pack_a.corners : placed;
+  const EightTriangles a = triangles_of(is_swapped ? placed : pack_a.corners);
+  if (is_swapped) std::swap(lanes_a, lanes_b);
   while (lanes_b != 0) {
     const std::uint32_t lane = take_lane(lanes_b);
-    const EightTriangles b{EightVectors::of_lane(&placed[0], lane), EightVectors::of_lane(&placed[3], lane),
-                           EightVectors::of_lane(&placed[6], lane)};
+    const EightTriangles b{EightVectors::of_lane(few[0].data(), lane), EightVectors::of_lane(few[1].data(), lane),
+                           EightVectors::of_lane(few[2].data(), lane)};
     unsigned lanes = lanes_a & lanes_not_parted(a, b, (b.a - a.a) + (b.b - a.b) + (b.c - a.c), walk.limit());
     if (lanes == 0) continue;
     lanes &= lanes_not_parted(a, b, a.normal(), walk.limit()) & lanes_not_parted(a, b, b.normal(), walk.limit());
     while (lanes != 0) {
-      const double bound = visit(pack_a.triangles[take_lane(lanes)], pack_b.triangles[lane]);
+      const std::uint32_t other = take_lane(lanes);
+      const double bound =
+          visit(pack_a.triangles[is_swapped ? lane : other], pack_b.triangles[is_swapped ? other : lane]);
       if (bound < 0) return false;
       walk.tighten(bound);
     }

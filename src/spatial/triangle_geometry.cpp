@@ -1,6 +1,7 @@
 #include "spatial/triangle_geometry.h"
 
 #include "base/tolerances.h"
+#include "spatial/quick_arithmetic.h"
 
 namespace impinge::detail {
 namespace {
@@ -69,14 +70,17 @@ bool parted_along(const Vec3& axis, const TriangleCorners& a, const TriangleCorn
   return lead > 0 && lead * lead > distance * distance * length_squared(axis);
 }
 
-bool plainly_apart(const TriangleCorners& a, const TriangleCorners& b, double distance) {
-  const Vec3 between = (b[0] - a[0]) + (b[1] - a[1]) + (b[2] - a[2]);
+bool parted_by_a_face(const TriangleCorners& a, const TriangleCorners& b, const Vec3& between, double distance) {
   const auto normal_toward_b = [&](const TriangleCorners& t) {
     const Vec3 normal = cross(t[1] - t[0], t[2] - t[0]);
     return normal * std::copysign(1.0, dot(normal, between));
   };
-  return parted_along(between, a, b, distance) || parted_along(normal_toward_b(a), a, b, distance) ||
-         parted_along(normal_toward_b(b), a, b, distance);
+  return parted_along(normal_toward_b(a), a, b, distance) || parted_along(normal_toward_b(b), a, b, distance);
+}
+
+// The corner that starts the edge which lies farthest along `direction`.
+std::size_t foremost_edge(const TriangleCorners& t, const Vec3& direction) {
+  return next_corner[least_axis({0, dot(t[1] - t[0], direction), dot(t[2] - t[0], direction)})];
 }
 
 // A point where an edge of `edges` passes through `face`.
@@ -100,11 +104,13 @@ class TrianglePairSearch {
   TrianglePairSearch(const TriangleCorners& a, const TriangleCorners& b, double rounding, double limit)
       : a_(a), b_(b), rounding_(rounding), limit_(limit) {}
 
-  NearestPoints run() {
-    for (std::size_t i = 0; i < 3; ++i) {
-      for (std::size_t j = 0; j < 3; ++j) {
-        if (settles(nearest_between_segments(a_[i], a_[next_corner[i]], b_[j], b_[next_corner[j]]))) return best_;
-      }
+  // The edges that face each other along `between` most often settle it.
+  NearestPoints run(const Vec3& between) {
+    for (std::size_t i = foremost_edge(a_, between), j = foremost_edge(b_, -between), tried = 1; tried <= 9; ++tried) {
+      if (settles(nearest_between_segments(a_[i], a_[next_corner[i]], b_[j], b_[next_corner[j]]))) return best_;
+      if (tried == 1 && parted_by_a_face(a_, b_, between, limit_)) return best_;
+      j = next_corner[j];
+      if (tried % 3 == 0) i = next_corner[i];
     }
     const FaceFrame face_a(a_);
     const FaceFrame face_b(b_);
@@ -164,8 +170,9 @@ std::optional<NearestPoints> nearest_between_triangles(const TriangleCorners& a,
                                                        double max_distance) {
   const double rounding = tolerance::triangle_rounding * std::max(largest_coordinate(a), largest_coordinate(b));
   const double limit = max_distance + 2 * rounding;
-  if (plainly_apart(a, b, limit)) return std::nullopt;
-  const NearestPoints nearest = TrianglePairSearch(a, b, rounding, limit).run();
+  const Vec3 between = (b[0] - a[0]) + (b[1] - a[1]) + (b[2] - a[2]);
+  if (parted_along(between, a, b, limit)) return std::nullopt;
+  const NearestPoints nearest = TrianglePairSearch(a, b, rounding, limit).run(between);
   const double distance = std::sqrt(nearest.distance_squared);
   if (distance <= rounding) return NearestPoints{nearest.on_a, nearest.on_a, 0};
   if (distance > max_distance) return std::nullopt;

@@ -11,6 +11,11 @@ namespace {
 constexpr double moves_ahead = 12;
 constexpr double longest_lean = 0.4;
 
+// One that wanders gets room for this many moves on every side instead, up to this share of its size.
+constexpr double moves_around = 3;
+constexpr double widest_room = 0.1;
+constexpr double straight_cosine = 0.9;
+
 Aabb fat_box_for(const WorldData& world, std::uint32_t body, const Vec3& move, const Aabb& also = {}) {
   if (world.proxies[body].half_space) return all_of_space;
   const double size = max_coordinate(world.boxes[body].size());
@@ -60,7 +65,15 @@ void move_body(WorldData& world, std::uint32_t body, const Pose& pose) {
   const bool turns = pose.rotation != world.poses[body].rotation;
   world.poses[body] = pose;
   world.changed.insert(body);
-  if (turns ? remeasure_body(world, body) : shift_box(world, body)) renew_fat_box(world, body, move);
+  if (!(turns ? remeasure_body(world, body) : shift_box(world, body))) return;
+  const Aabb& box = world.boxes[body];
+  const Vec3 drift = box.centre() - world.proxies[body].fat_box.centre();
+  const double along = dot(drift, move);
+  const double size = max_coordinate(box.size());
+  if (along * std::abs(along) >= straight_cosine * straight_cosine * length_squared(drift) * length_squared(move) ||
+      !(max_coordinate(abs(move)) < size))
+    return renew_fat_box(world, body, move);
+  renew_fat_box(world, body, {}, inflated(box, std::min(moves_around * length(move), widest_room * size)));
 }
 
 void note_moved(WorldData& world, std::span<const std::uint32_t> bodies, double dt, const Executor& executor) {
