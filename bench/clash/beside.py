@@ -43,7 +43,9 @@ def in_the_browser(job: Job, folder: Path) -> dict[str, float]:
     page = min(float(subprocess.run(command, capture_output=True, check=True).stdout) for _ in range(2))
     outputs = ["-o", str(folder / "page.json"), "-o", str(folder / "page.html")]
     start = cpu_seconds_of_children()
-    subprocess.run([job.program, "clash", *map(str, job.files), "--threads", "1", *outputs], capture_output=True, check=True)
+    subprocess.run(
+        [job.program, "clash", *map(str, job.files), "--threads", "1", *outputs], capture_output=True, check=True
+    )
     program = cpu_seconds_of_children() - start
     return {"in Chromium, seconds": page, "that against the program, limit 2": page / program}
 

@@ -57,7 +57,9 @@ class Outcome:
             "beside": self.beside or None,
         }
         for side, run in (("ours", self.ours), ("peer", self.theirs)):
-            figures |= {f"{side}_{key}": getattr(run, key) for key in ("checked", "wrong", "worst_error", "peak_mb", "notes")}
+            figures |= {
+                f"{side}_{key}": getattr(run, key) for key in ("checked", "wrong", "worst_error", "peak_mb", "notes")
+            }
         return {key: value for key, value in figures.items() if value is not None}
 
 
