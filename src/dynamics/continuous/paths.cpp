@@ -3,42 +3,21 @@
 #include <algorithm>
 #include <functional>
 
-#include "dynamics/continuous/ground.h"
 #include "dynamics/continuous/sweep.h"
 #include "impinge/query/pair.h"
 #include "shape/category.h"
 #include "shape/checks.h"
 #include "shape/scaled_data.h"
-#include "world/bodies/locks.h"
 #include "world/buffers/grow_to.h"
-#include "world/joints/joints.h"
+#include "world/lanes/wide.h"
 
 namespace impinge::detail {
 namespace {
 
-enum Ending : std::uint8_t { ended_moving, ended_rested, ended_stopped };
-
-constexpr std::size_t sweeps_per_task = 128;
-
-/// A body does not wait for one that is this many times lighter, if it can push it along.
-constexpr double sweeping_mass_ratio = 16;
-
 /// A move of less than this share of the margin is swept for no shape.
 constexpr double unswept_share = 0.05;
 
-/// How many others a body may give way to in one step.
-constexpr int most_leaders = 4;
 constexpr int sweeping_rounds = 2;
-
-/// A body is lifted out of this many faces at most, where it has sunk by more than this share of its margin.
-constexpr int most_lifts = 3;
-constexpr double resting_share = 0.05;
-
-void for_each_body(const Executor& executor, std::span<const std::uint32_t> bodies, auto visit) {
-  for_each_range(executor, bodies.size(), sweeps_per_task, [&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) visit(bodies[i]);
-  });
-}
 
 bool has_patches(const WorldData& world, std::uint32_t record) {
   return record != no_record && world.pair_contacts[record].first_patch != no_patch;
@@ -46,20 +25,6 @@ bool has_patches(const WorldData& world, std::uint32_t record) {
 
 bool is_refused(const WorldData& world, std::uint32_t record) {
   return record != no_record && world.scratch.refused_records.contains(record);
-}
-
-bool is_driver(const WorldData& world, std::uint32_t body) {
-  return world.proxies[body].rank == PairRank::kinematic && world.awake.contains(body);
-}
-
-/// The velocity of a body in flight whose path was cut: it has the energy of the place that it did reach.
-Vec3 velocity_in_flight(const Vec3& before, const Path& path, double dt) {
-  const Vec3 down = normalized(path.velocity - before, {});
-  const double first = dot(before, down);
-  const double last = dot(path.velocity, down);
-  const double squared = first * first + 2 * (last - first) / dt * dot(path.translation, down);
-  const double size = std::sqrt(std::clamp(squared, 0.0, std::max(first * first, last * last)));
-  return before + down * (std::copysign(size, squared > first * first ? last : first) - first);
 }
 
 }  // namespace
@@ -234,122 +199,6 @@ void Paths::start_at_rest(std::uint32_t body) {
   endings_[body] = ended_moving;
 }
 
-/// From `share` of the step on, `body` keeps its place beside `leader`.
-void Paths::carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share) {
-  if (!world.awake.contains(body)) {
-    wake_body(world, body);
-    start_at_rest(body);
-  }
-  Motion lead = motion_of(world, leader);
-  lead.rotation = visible_turn(world.colliders[leader].shape, lead);
-  Path& path = paths_[body];
-  const Vec3 met = to_world(world.poses[body], world.masses[body].centre) + path.translation * share;
-  path.translation = path.translation * share + (to_world(lead.at(1), to_local(lead.at(share), met)) - met);
-  path.translation = free_shift(world.movements[body].lock, path.translation);
-  path.rotation = free_turn(world.movements[body].lock, lerp(lead.rotation, path.rotation, share));
-  path.share *= share;
-  path.is_cut = is_carried_ = true;
-}
-
-/// Has `light` carried by `heavy`, unless anything would be in its way.
-bool Paths::is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t heavy, double share) {
-  if (!world.is_pushed(light) || world.locked.contains(light) || is_linked(world, light) ||
-      world.masses[heavy].mass < sweeping_mass_ratio * world.masses[light].mass)
-    return false;
-  const Path before = world.awake.contains(light) ? paths_[light] : Path{};
-  carry(world, light, heavy, share);
-  bool is_free = !stop_at_static_bodies(world, light);
-  world.pairs.for_each_of(light, [&](std::uint32_t record, std::uint32_t other) {
-    if (!is_free || other == heavy || world.is_probe(other)) return;
-    const std::uint32_t a = world.pairs[record].bodies[0];
-    const Vec3 shift = rotate(inverse(world.poses[a].rotation), paths_[light].translation - before.translation);
-    for (const std::uint32_t patch : world.patches_of(record)) {
-      is_free &=
-          dot(a == light ? shift : -shift, world.patches[patch].normal) <= world.reuse_distance(world.scale_of(light));
-    }
-    is_free = is_free && (world.proxies[other].fixed || free_share_of(world, record) == 1);
-  });
-  if (!is_free) paths_[light] = before;
-  return is_free;
-}
-
-void Paths::reroute(const WorldData& world, std::uint32_t body, double stray) {
-  paths_[body].is_cut = is_carried_ = true;
-  const double harmless = std::max(harmless_depth(world.colliders[body].shape) / 2, reaches_[body].margin / 4);
-  if (world.is_pushed(body) && stray > harmless) stop_at_static_bodies(world, body);
-  measure(world, body);
-}
-
-void Paths::queue(const WorldData& world, std::uint32_t body) {
-  if (queued_.contains(body)) return;
-  queued_.insert(body);
-  queue_.push_back(turn_of(world, body));
-  std::ranges::push_heap(queue_, std::greater<>());
-}
-
-/// Whether they are of one articulation.
-bool Paths::are_linked(const WorldData& world, std::uint32_t a, std::uint32_t b) const {
-  return world.awake.contains(a) && world.awake.contains(b) && paths_[a].articulation != BodyId::none &&
-         paths_[a].articulation == paths_[b].articulation;
-}
-
-/// The share of the step at which `body` first meets one to which it gives way, other than `last`, and that one.
-std::pair<double, std::uint32_t> Paths::first_meeting(WorldData& world, std::uint32_t body, std::uint32_t last,
-                                                      bool is_carried) {
-  const Turn turn = turn_of(world, body);
-  std::pair first{1.0, body};
-  neighbours_.clear();
-  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-    if (other == last || world.proxies[other].fixed || world.is_probe(other) || turn < turn_of(world, other)) return;
-    if (!is_driver(world, other)) return neighbours_.push_back({body, other, record});
-    if (const double share = meeting_share(world, record); share < 1) first = std::min(first, {share, other});
-  });
-  for_each_close_pair(world, neighbours_, [&](const BodyPair& pair) {
-    const std::uint32_t other = pair.b;
-    if (!is_carried && !(world.awake.contains(other) && paths_[other].is_cut) &&
-        !needs_sweep(world, other, body, pair.record))
-      return;
-    Path& path = paths_[body];
-    const bool is_inner = are_linked(world, body, other);
-    if (is_inner && (path.share < 1 || paths_[other].share < 1)) return;
-    const double share = free_share_of(world, pair.record);
-    if (is_inner) path.inner_share = std::min(path.inner_share, share);
-    if (!is_inner && share < 1) first = std::min(first, {share, other});
-  });
-  return first;
-}
-
-void Paths::give_way(WorldData& world, std::uint32_t body) {
-  const Turn turn = turn_of(world, body);
-  bool is_carried = false;
-  std::uint32_t last = body;
-  for (int leaders = 0; leaders < most_leaders;) {
-    const std::pair first = first_meeting(world, body, last, is_carried);
-    if (first.first == 1) break;
-    last = first.second;
-    const bool was_cut = world.awake.contains(last) && paths_[last].is_cut;
-    if (!was_cut && is_swept_aside(world, last, body, first.first)) continue;
-    if (is_driver(world, last)) {
-      shove_or_wait(world, body, last, first.first);
-    } else {
-      carry(world, body, last, first.first);
-      stop_at_static_bodies(world, body);
-    }
-    is_carried = true;
-    ++leaders;
-  }
-  if (!is_carried) return;
-  neighbours_.clear();
-  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-    if (!queued_.contains(other) && world.is_pushed(other) && turn < turn_of(world, other) &&
-        !are_linked(world, body, other))
-      neighbours_.push_back({body, other, record});
-  });
-  for_each_close_pair(world, neighbours_, [&](const BodyPair& pair) {
-    if (free_share_of(world, pair.record) < 1) queue(world, pair.b);
-  });
-}
-
 /// A sensor that was entered and left within the step would be seen by no update.
 void Paths::report_crossing(WorldData& world, const BodyPair& pair) const {
   const Shape& a = world.colliders[pair.a].shape;
@@ -434,42 +283,6 @@ void Paths::sweep_moving_pairs(WorldData& world, bool only_cut, const Executor& 
   }
 }
 
-/// The solver holds each lever still, so a body that turns far in a step ends it in the ground. Were it left there, the
-/// springs would lift it at no cost in energy.
-void Paths::lift_out_of_ground(const WorldData& world, std::uint32_t body) {
-  for (int lifts = 0; lifts < most_lifts; ++lifts) {
-    const GroundTouch touch = deepest_ground_touch(world, body, motion_of(world, body).at(1));
-    if (touch.sinking <= resting_share * reaches_[body].margin) return;
-    if (touch.sinking > 2 * harmless_depth(world.colliders[body].shape)) return;
-    paths_[body].translation += free_shift(world.movements[body].lock, touch.normal * touch.sinking);
-  }
-}
-
-/// Returns false, and writes nothing, if a number has left its range.
-bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& settings) {
-  Movement& body = world.movements[index];
-  Path& path = paths_[index];
-  const Pose pose = with_unit_rotation(motion_of(world, index).at(1));
-  const Vec3 velocity =
-      path.is_cut && path.is_in_flight ? velocity_in_flight(body.velocity, path, settings.dt) : path.velocity;
-  const Vec3 angular_velocity = path.angular_velocity + rotate(pose.rotation, path.half_drift);
-  if (!is_usable(pose) || !is_usable(velocity) || !is_usable(angular_velocity)) return false;
-
-  const double speed_before = fastest_point(world, index);
-  world.poses[index] = pose;
-  body.velocity = velocity;
-  body.angular_velocity = angular_velocity;
-  path.speed_gain = fastest_point(world, index) - speed_before;
-  // A body that is being pushed out of an overlap moves without having a speed.
-  const double speed =
-      std::max(speed_before + path.speed_gain,
-               fastest_point(world.masses[index].radius, path.translation, path.rotation) / settings.dt);
-  const bool is_slow =
-      body.motion == BodyMotion::dynamic ? speed < settings.sleep_speed * pace_of(world.scale_of(index)) : speed == 0;
-  body.rest_time = body.can_sleep && is_slow ? std::min(body.rest_time + settings.dt, tolerance::largest_length) : 0;
-  return true;
-}
-
 void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span<const std::uint8_t> crowded,
                   const StepSettings& settings, FunctionRef<void()> regroup, const Executor& executor) {
   // These sweeps ask the pair filter, which belongs to the caller's thread.
@@ -507,27 +320,6 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
         paths_[body].articulation == BodyId::none)
       lift_out_of_ground(world, body);
   });
-}
-
-MoveOutcome Paths::follow(WorldData& world, std::span<const std::uint32_t> awake, const StepSettings& settings,
-                          const Executor& executor) {
-  for_each_body(executor, awake, [&](std::uint32_t index) {
-    Movement& body = world.movements[index];
-    if (endings_[index] == ended_stopped || !arrive(world, index, settings)) {
-      endings_[index] = ended_stopped;
-      body.velocity = body.angular_velocity = {};
-    } else if (has_rested(body, settings)) {
-      endings_[index] = ended_rested;
-    }
-    body.force = body.torque = {};
-  });
-  MoveOutcome outcome;
-  for (const std::uint32_t body : awake) {
-    paces_[body] = 0;
-    outcome.some_rested |= endings_[body] == ended_rested;
-    if (endings_[body] == ended_stopped && !outcome.runaway) outcome.runaway = body;
-  }
-  return outcome;
 }
 
 }  // namespace impinge::detail

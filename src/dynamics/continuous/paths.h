@@ -104,7 +104,20 @@ class Paths {
     cut = 4,   ///< as its path was when the pairs were last swept
   };
 
+  enum Ending : std::uint8_t { ended_moving, ended_rested, ended_stopped };
+
   static constexpr std::size_t sifted_at_once = 32;
+  static constexpr std::size_t sweeps_per_task = 128;
+
+  static void for_each_body(const Executor& executor, std::span<const std::uint32_t> bodies, auto visit) {
+    for_each_range(executor, bodies.size(), sweeps_per_task, [&](std::size_t first, std::size_t end) {
+      for (std::size_t i = first; i < end; ++i) visit(bodies[i]);
+    });
+  }
+
+  static bool is_driver(const WorldData& world, std::uint32_t body) {
+    return world.proxies[body].rank == PairRank::kinematic && world.awake.contains(body);
+  }
 
   void measure(const WorldData& world, std::uint32_t body);
   CapsuleAround capsule_around(const WorldData& world, std::uint32_t body) const;

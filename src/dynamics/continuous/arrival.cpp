@@ -1,0 +1,87 @@
+// Bodies take their places at the ends of their paths.
+
+#include <algorithm>
+
+#include "dynamics/continuous/ground.h"
+#include "dynamics/continuous/paths.h"
+#include "dynamics/continuous/sweep.h"
+#include "shape/checks.h"
+#include "world/bodies/locks.h"
+
+namespace impinge::detail {
+namespace {
+
+/// A body is lifted out of this many faces at most, where it has sunk by more than this share of its margin.
+constexpr int most_lifts = 3;
+constexpr double resting_share = 0.05;
+
+/// The velocity of a body in flight whose path was cut: it has the energy of the place that it did reach.
+Vec3 velocity_in_flight(const Vec3& before, const Path& path, double dt) {
+  const Vec3 down = normalized(path.velocity - before, {});
+  const double first = dot(before, down);
+  const double last = dot(path.velocity, down);
+  const double squared = first * first + 2 * (last - first) / dt * dot(path.translation, down);
+  const double size = std::sqrt(std::clamp(squared, 0.0, std::max(first * first, last * last)));
+  return before + down * (std::copysign(size, squared > first * first ? last : first) - first);
+}
+
+}  // namespace
+
+/// The solver holds each lever still, so a body that turns far in a step ends it in the ground. Were it left there, the
+/// springs would lift it at no cost in energy.
+void Paths::lift_out_of_ground(const WorldData& world, std::uint32_t body) {
+  for (int lifts = 0; lifts < most_lifts; ++lifts) {
+    const GroundTouch touch = deepest_ground_touch(world, body, motion_of(world, body).at(1));
+    if (touch.sinking <= resting_share * reaches_[body].margin) return;
+    if (touch.sinking > 2 * harmless_depth(world.colliders[body].shape)) return;
+    paths_[body].translation += free_shift(world.movements[body].lock, touch.normal * touch.sinking);
+  }
+}
+
+/// Returns false, and writes nothing, if a number has left its range.
+bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& settings) {
+  Movement& body = world.movements[index];
+  Path& path = paths_[index];
+  const Pose pose = with_unit_rotation(motion_of(world, index).at(1));
+  const Vec3 velocity =
+      path.is_cut && path.is_in_flight ? velocity_in_flight(body.velocity, path, settings.dt) : path.velocity;
+  const Vec3 angular_velocity = path.angular_velocity + rotate(pose.rotation, path.half_drift);
+  if (!is_usable(pose) || !is_usable(velocity) || !is_usable(angular_velocity)) return false;
+
+  const double speed_before = fastest_point(world, index);
+  world.poses[index] = pose;
+  body.velocity = velocity;
+  body.angular_velocity = angular_velocity;
+  path.speed_gain = fastest_point(world, index) - speed_before;
+  // A body that is being pushed out of an overlap moves without having a speed.
+  const double speed =
+      std::max(speed_before + path.speed_gain,
+               fastest_point(world.masses[index].radius, path.translation, path.rotation) / settings.dt);
+  const bool is_slow =
+      body.motion == BodyMotion::dynamic ? speed < settings.sleep_speed * pace_of(world.scale_of(index)) : speed == 0;
+  body.rest_time = body.can_sleep && is_slow ? std::min(body.rest_time + settings.dt, tolerance::largest_length) : 0;
+  return true;
+}
+
+MoveOutcome Paths::follow(WorldData& world, std::span<const std::uint32_t> awake, const StepSettings& settings,
+                          const Executor& executor) {
+  for_each_body(executor, awake, [&](std::uint32_t index) {
+    Movement& body = world.movements[index];
+    if (endings_[index] == ended_stopped || !arrive(world, index, settings)) {
+      endings_[index] = ended_stopped;
+      body.velocity = body.angular_velocity = {};
+    } else if (has_rested(body, settings)) {
+      endings_[index] = ended_rested;
+    }
+    body.force = body.torque = {};
+  });
+  MoveOutcome outcome;
+  for (const std::uint32_t body : awake) {
+    paces_[body] = 0;
+    outcome.some_rested |= endings_[body] == ended_rested;
+    if (endings_[body] == ended_stopped && !outcome.runaway) outcome.runaway = body;
+  }
+  return outcome;
+}
+
+}  // namespace impinge::detail
