@@ -1,3 +1,3 @@
 find_package(Threads REQUIRED)
 
-impinge_add_tests(world impinge::core Threads::Threads)
+impinge_add_tests(world impinge::core hwy::hwy Threads::Threads)
