@@ -103,10 +103,10 @@ class PairTester {
     // Places in `near`.
     std::array<std::uint16_t, pairs_per_task> carried, fresh;
     std::size_t carried_count = 0, fresh_count = 0;
-    for (std::uint16_t i = 0; i < near_count; ++i) {
+    for (std::size_t i = 0; i < near_count; ++i) {
       const PairContacts& contacts = world_.pair_contacts[near[i]->record];
       const auto is_reused = static_cast<std::size_t>(contacts.cache_valid) & drifts.of[i].has_stayed();
-      carried[carried_count] = fresh[fresh_count] = i;
+      carried[carried_count] = fresh[fresh_count] = static_cast<std::uint16_t>(i);
       carried_count += is_reused & (static_cast<std::size_t>(contacts.first_patch != no_patch) | contacts.touching);
       fresh_count += 1 - is_reused;
     }
