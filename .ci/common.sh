@@ -8,6 +8,7 @@ trap 'rm -rf "$work"' EXIT
 
 # The libraries are built several times over with the same flags, which ccache makes cheap wherever the sources stand.
 export CMAKE_ARGS=-DIMPINGE_WERROR=ON CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root
+export CCACHE_NOHASHDIR=1 # or a build with line tables would count its folder too
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)} PYTHONDONTWRITEBYTECODE=1
 program=$build/bin/impinge
 python_env=$root/build/python-env
