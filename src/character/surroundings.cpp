@@ -22,7 +22,7 @@ Surroundings::Surroundings(const WorldData& world, const Build& build, const Pos
       frame_(frame),
       is_solid_(is_solid),
       capsule_{convex_of(Capsule{build.radius, build.height / 2 - build.radius})} {
-  obstacles_.reserve(stack_.size() / sizeof(Obstacle) - 1);
+  obstacles_.reserve(stack_bytes / sizeof(Obstacle) - 1);
 }
 
 void Surroundings::narrow_to(const FunctionRef<bool(std::uint32_t)>* wanted) { wanted_ = wanted; }

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <memory_resource>
 #include <optional>
 #include <span>
-#include <vector>
 
+#include "base/scratch.h"
 #include "character/build.h"
 #include "query/pieces.h"
 #include "world/world_data.h"
@@ -86,9 +83,9 @@ class Surroundings {
   const FunctionRef<bool(std::uint32_t)>* wanted_ = nullptr;
   narrow::Piece capsule_;
   Aabb covered_;
-  std::array<std::byte, 65536> stack_;
-  std::pmr::monotonic_buffer_resource memory_{stack_.data(), stack_.size(), std::pmr::new_delete_resource()};
-  std::pmr::vector<Obstacle> obstacles_{&memory_};
+  static constexpr std::size_t stack_bytes = 65536;
+  StackScratch<stack_bytes> memory_;
+  ScratchList<Obstacle> obstacles_{&memory_};
 };
 
 }  // namespace impinge::detail::character

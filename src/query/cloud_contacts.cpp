@@ -22,7 +22,7 @@ void find_cloud_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, do
     Vec3 normal;
     ManifoldPoint point;
   };
-  std::pmr::vector<Touch> touches(patches.memory());
+  ScratchList<Touch> touches(patches.memory());
   touches.reserve(128);
   find_part_manifolds(a, b, b_in_a, margin, [&](const Manifold& manifold) {
     for (std::uint32_t i = 0; i < manifold.count; ++i) touches.push_back({manifold.normal, manifold.points[i]});
@@ -33,7 +33,7 @@ void find_cloud_manifolds(const Shape& a, const Shape& b, const Pose& b_in_a, do
   };
   std::ranges::sort(touches, {}, rank);
 
-  std::pmr::vector<Vec3> normals(patches.memory());
+  ScratchList<Vec3> normals(patches.memory());
   for (const Touch& touch : touches) {
     auto nearest = std::ranges::max_element(normals, {}, [&](const Vec3& known) { return dot(known, touch.normal); });
     const bool joins = nearest != normals.end() &&

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "impinge/base/result.h"
-#include "query/convex/two_lanes.h"
 #include "query/manifold.h"
 #include "query/pieces.h"
 #include "shape/checks.h"
+#include "spatial/two_lanes.h"
 
 // Between the callers' world and the frame of A, in which the work is done.
 

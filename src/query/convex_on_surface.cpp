@@ -51,6 +51,7 @@ class ConvexOnSurface {
         body_(body),
         frame_(frame),
         centre_(frame.to_outer(body.centre)),
+        half_(frame.rotation * body.half),
         corners_(body, frame),
         margin_(margin),
         patches_(patches),
@@ -87,16 +88,16 @@ class ConvexOnSurface {
     const bool is_behind = dot(centre_ - t[0], normal) < 0;
     const bool is_turned = is_behind && !surface_.has_solid_behind(triangle);
     const Vec3 face_normal = is_turned ? -normal : normal;
-    const Convex piece = convex_of_triangle(t);
-    const ConvexPair pair(piece, body_, frame_);
-    const double reach = margin_ + pair.rounding;
+    const double rounding = rounding_of(reach_of_triangle(t) + body_.reach, frame_.position);
+    const double reach = margin_ + rounding;
 
     Vec3 lowest;
     std::optional<std::uint32_t> lone_id;
-    if (corners_.empty()) {
-      const Vec3 on_core = body_.core_support(-transposed_times(frame_.rotation, face_normal));
-      lowest = frame_.to_outer(on_core) - face_normal * body_.radius;
+    if (body_.kind <= Convex::Kind::segment) {
+      lowest = centre_ - half_ * std::copysign(1.0, dot(half_, face_normal)) - face_normal * body_.radius;
       if (body_.kind == Convex::Kind::point) lone_id = 0;
+    } else if (corners_.empty()) {
+      lowest = frame_.to_outer(body_.support(-transposed_times(frame_.rotation, face_normal)));
     } else {
       const PlacedCorners::Lowest found = corners_.stand_on(t[0], face_normal);
       lowest = found.point;
@@ -109,15 +110,15 @@ class ConvexOnSurface {
     const EdgeRoom room(t, up, off_face.on_a);
     const bool is_in_front = normal != Vec3{} && is_behind == is_turned;
     const bool is_core_clear = body_.kind <= Convex::Kind::segment && is_in_front &&
-                               body_.radius - depth > tolerance::sharp_direction_roundings * pair.rounding;
+                               body_.radius - depth > tolerance::sharp_direction_roundings * rounding;
     const bool is_over =
         is_in_front && std::ranges::min(room.inside) >= 0 && (is_core_clear || face_decides(room, off_face));
     const Separation own = is_over         ? off_face
                            : is_core_clear ? separate_core_from_edges(t, room)
-                                           : separate_from(pair, t, room, face_normal, is_in_front);
+                                           : separate_from(t, room, face_normal, is_in_front);
     if (own.depth < -reach) return;
     deepest_ = std::max(deepest_, own.lower);
-    near_.push_back({t, normal, own, off_face, pair.rounding, triangle, is_over, lone_id});
+    near_.push_back({t, normal, own, off_face, rounding, triangle, is_over, lone_id});
   }
 
   /// Most often the body's lowest point is well over the triangle, and there is nothing to search for. The line from
@@ -135,14 +136,13 @@ class ConvexOnSurface {
 
   /// For a ball or a capsule whose core is in front of the triangle. It is nearest an edge that its lowest end is past.
   Separation separate_core_from_edges(const TriangleCorners& t, const EdgeRoom& room) const {
-    const Vec3 half = frame_.rotation * body_.half;
     NearestPoints best{.distance_squared = Aabb::unbounded};
     for (std::size_t i = 0; i < 3; ++i) {
       if (room.inside[i] >= 0) continue;
       const Vec3& next = t[i == 2 ? 0 : i + 1];
       NearestPoints found;
       if (body_.kind == Convex::Kind::segment) {
-        found = nearest_between_segments(t[i], next, centre_ - half, centre_ + half);
+        found = nearest_between_segments(t[i], next, centre_ - half_, centre_ + half_);
       } else {
         const Vec3 nearest = nearest_on_segment(t[i], next, centre_);
         found = {nearest, centre_, length_squared(centre_ - nearest)};
@@ -157,8 +157,9 @@ class ConvexOnSurface {
     return {normal, on_a, on_b - normal * body_.radius, body_.radius - apart, body_.radius - apart};
   }
 
-  Separation separate_from(const ConvexPair& pair, const TriangleCorners& t, const EdgeRoom& room, Vec3 hint,
-                           bool is_in_front) const {
+  Separation separate_from(const TriangleCorners& t, const EdgeRoom& room, Vec3 hint, bool is_in_front) const {
+    const Convex piece = convex_of_triangle(t);
+    const ConvexPair pair(piece, body_, frame_);
     if (body_.kind == Convex::Kind::point) {
       const Vec3 nearest = nearest_on_triangle(t, centre_);
       if (const double apart = length(centre_ - nearest); apart > tolerance::sharp_direction_roundings * pair.rounding)
@@ -181,8 +182,9 @@ class ConvexOnSurface {
     if (std::abs(own.depth) + slack > margin_) return is_outward(surface_, near.triangle, own.on_a, own.normal);
     if (const std::optional<bool> known = faces_out(surface_, near.triangle, dot(own.normal, near.normal)))
       return *known;
-    return std::ranges::none_of(
-        near_, [&](const NearTriangle& other) { return rises_from(other.corners, own.on_a, own.normal, slack); });
+    return std::ranges::none_of(near_, [&](const NearTriangle& other) {
+      return &other != &near && rises_from(other.corners, own.on_a, own.normal, slack);
+    });
   }
 
   std::optional<Push> choose_push(NearTriangle& near) const {
@@ -243,12 +245,14 @@ class ConvexOnSurface {
     }
     bool pushes_fully = false;
     bool pushes = false;
+    const std::uint32_t given_number = surface_.given_number(near.triangle);
+    const bool may_be_covered = surface_.may_be_covered() && is_level_with(normal, near.normal);
     for (ManifoldPoint& point : points) {
       if (point.depth > push.deepest_point + near.rounding) continue;
-      if (is_level_with(normal, near.normal) && surface_.is_covered(near.triangle, point.on_a)) continue;
+      if (may_be_covered && surface_.is_covered(near.triangle, point.on_a)) continue;
       pushes_fully |= point.depth >= least_full_depth;
       pushes |= point.depth > 0;
-      point.feature_a.triangle = surface_.given_number(near.triangle);
+      point.feature_a.triangle = given_number;
       patches_.add(normal, point);
     }
     if (is_last) return;
@@ -261,13 +265,14 @@ class ConvexOnSurface {
   const Convex& body_;
   const Frame& frame_;
   Vec3 centre_;
+  Vec3 half_;  ///< of a capsule's core
   PlacedCorners corners_;
   double margin_;
   PatchSet& patches_;
-  std::pmr::vector<NearTriangle> near_;
-  std::pmr::vector<Push> pushes_;
-  std::pmr::vector<Plane> walls_;  ///< the body is in front of each once the pushes so far are made
-  std::pmr::vector<Axis> made_;    ///< the pushes so far that undo an overlap
+  ScratchList<NearTriangle> near_;
+  ScratchList<Push> pushes_;
+  ScratchList<Plane> walls_;  ///< the body is in front of each once the pushes so far are made
+  ScratchList<Axis> made_;    ///< the pushes so far that undo an overlap
   double deepest_ = -Aabb::unbounded;
 };
 

@@ -16,6 +16,15 @@ int manifold_rank(const Shape& shape) {
 constexpr double shallow_share = 0.03;
 constexpr double outside_share = 0.01;  // how far outside, as a share of the depth
 
+struct PlacedConvex {
+  PlacedConvex(const Shape& shape, const Frame& at)
+      : convex(convex_of(shape)), frame(at), probe(placed(bounds_around(convex), at.rotation, at.position)) {}
+
+  Convex convex;
+  const Frame& frame;
+  ConvexProbe probe;
+};
+
 /// One of the two is a mesh or a height field, and A's rank is not below B's.
 class SurfacePair {
  public:
@@ -26,10 +35,9 @@ class SurfacePair {
       const Aabb box_b = quick_bounds(b_, b_in_a);
       return find_in(box_b, b_in_a, margin, sink, [&](PatchSet& patches) { return gather(b_in_a, margin, patches); });
     }
-    const Convex convex = convex_of(b_);
-    ConvexProbe probe = placed(bounds_around(convex), frame.rotation, frame.position);
-    find_in(Aabb(probe.box), b_in_a, margin, sink,
-            [&](PatchSet& patches) { return gather_near(convex, frame, probe, margin, patches); });
+    PlacedConvex body(b_, frame);
+    find_in(Aabb(body.probe.box), b_in_a, margin, sink,
+            [&](PatchSet& patches) { return gather_near(body, margin, patches); });
   }
 
   /// The same for a convex B whose triangles are known.
@@ -77,21 +85,21 @@ class SurfacePair {
       return patches.deepest();
     }
     if (surface_b_) return add_surface_contacts(*surface_a_, *surface_b_, b_in_a, margin, patches);
-    const Convex convex = convex_of(b_);
     const Frame frame = Frame::of(b_in_a);
-    ConvexProbe probe = placed(bounds_around(convex), frame.rotation, frame.position);
-    return gather_near(convex, frame, probe, margin, patches);
+    PlacedConvex body(b_, frame);
+    return gather_near(body, margin, patches);
   }
 
-  double gather_near(const Convex& b, const Frame& b_in_a, ConvexProbe& probe, double margin, PatchSet& patches) const {
-    probe.grow(margin);
-    std::pmr::vector<std::uint32_t> near(patches.memory());
-    surface_a_->tree().for_each_near({&probe, 1}, [&](std::uint32_t, std::uint32_t triangle) {
-      near.reserve(32);
+  double gather_near(PlacedConvex& body, double margin, PatchSet& patches) const {
+    body.probe.grow(margin);
+    ScratchList<std::uint32_t> near(patches.memory());
+    near.reserve(32);
+    surface_a_->tree().for_each_near({&body.probe, 1}, [&](std::uint32_t, std::uint32_t triangle) {
       near.push_back(triangle);
       return true;
     });
-    return near.empty() ? -Aabb::unbounded : add_convex_contacts(*surface_a_, near, b, b_in_a, margin, patches);
+    if (near.empty()) return -Aabb::unbounded;
+    return add_convex_contacts(*surface_a_, near, body.convex, body.frame, margin, patches);
   }
 
   /// Two like surfaces can coincide with no triangle going through another, and a flat body can slip between them.

@@ -5,21 +5,19 @@
 namespace impinge::detail::narrow {
 
 bool rises_from(const TriangleCorners& corners, const Vec3& point, const Vec3& normal, double slack) {
-  const auto rises = [&](const Vec3& corner) {
+  const auto rise = [&](const Vec3& corner) {
     const double height = dot(corner - point, normal) - slack;
-    const double level = tolerance::level_triangle * tolerance::level_triangle * length_squared(corner - point);
-    return static_cast<int>(height * std::abs(height) > level);
+    return height * std::abs(height) -
+           tolerance::level_triangle * tolerance::level_triangle * length_squared(corner - point);
   };
-  if ((rises(corners[0]) | rises(corners[1]) | rises(corners[2])) == 0) return false;
-  // Most often the point is on an edge that the two triangles share.
-  double least = Aabb::unbounded;
-  for (std::size_t i = 0; i < 3; ++i) {
-    const Vec3 edge = corners[i == 2 ? 0 : i + 1] - corners[i];
-    const double share = dot(point - corners[i], edge) / (length_squared(edge) + 1e-300);
-    least = std::min(least, length_squared(corners[i] + edge * std::min(std::max(share, 0.0), 1.0) - point));
-  }
-  return least <= slack * slack || (inflated(bounds_of(corners), slack).contains(point) &&
-                                    length(nearest_on_triangle(corners, point) - point) <= slack);
+  const Vec3 rises{rise(corners[0]), rise(corners[1]), rise(corners[2])};
+  if (!(max_coordinate(rises) > 0)) return false;
+  // Most often the point is on an edge that the two triangles share, across from the highest corner.
+  constexpr std::array<std::size_t, 4> after{1, 2, 0, 1};
+  const std::size_t top = greatest_axis(rises);
+  const auto is_met = [&](const Vec3& nearest) { return length_squared(nearest - point) <= slack * slack; };
+  return is_met(nearest_on_segment(corners[after[top]], corners[after[top + 1]], point)) ||
+         (inflated(bounds_of(corners), slack).contains(point) && is_met(nearest_on_triangle(corners, point)));
 }
 
 double meeting_slack(const TriangleCorners& corners) {

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <memory_resource>
-#include <vector>
-
+#include "base/scratch.h"
 #include "query/convex/contact_points.h"
 #include "query/pieces.h"
 
@@ -39,7 +35,7 @@ class PatchSet {
   /// A patch no wider than `least_width` is a line, and one no longer than that a point.
   PatchSet(double least_width, double rounding) : least_width_(least_width), rounding_(rounding) {}
 
-  std::pmr::memory_resource* memory() { return &memory_; }
+  Scratch* memory() { return &memory_; }
 
   void add(const Vec3& normal, const ManifoldPoint& point);
   double deepest() const { return deepest_; }
@@ -48,7 +44,7 @@ class PatchSet {
  private:
   struct Group {
     Vec3 normal;
-    std::pmr::vector<ManifoldPoint> points;
+    ScratchList<ManifoldPoint> points;
   };
 
   static void thin_out(Group& group);
@@ -56,9 +52,8 @@ class PatchSet {
   double least_width_;
   double rounding_;
   double deepest_ = -Aabb::unbounded;
-  std::array<std::byte, 49152> stack_;
-  std::pmr::monotonic_buffer_resource memory_{stack_.data(), stack_.size(), std::pmr::new_delete_resource()};
-  std::pmr::vector<Group> groups_{&memory_};
+  StackScratch<49152> memory_;
+  ScratchList<Group> groups_{&memory_};
 };
 
 // Each adds the points whose depth is at least `-margin`, in the frame of the first shape. Those that return a depth

@@ -12,7 +12,7 @@ void PatchSet::add(const Vec3& normal, const ManifoldPoint& point) {
                             [&](const Group& known) { return is_level_with(known.normal, normal); });
   if (group == groups_.end()) {
     groups_.reserve(usual_count);
-    Group& fresh = groups_.emplace_back(Group{normal, std::pmr::vector<ManifoldPoint>(&memory_)});
+    Group& fresh = groups_.emplace_back(Group{normal, ScratchList<ManifoldPoint>(&memory_)});
     fresh.points.reserve(usual_count);
     return fresh.points.push_back(point);
   }
@@ -50,11 +50,9 @@ void PatchSet::thin_out(Group& group) {
 
 void PatchSet::emit(ManifoldSink sink) {
   for (const Group& group : groups_) {
-    ContactPoints points;
-    for (const ManifoldPoint& point : group.points) points.push_back(point);
     Manifold manifold;  // braces would have it cleared first
     manifold.normal = group.normal;
-    keep_widest_points(points, least_width_, rounding_, manifold);
+    keep_widest_points(group.points, least_width_, rounding_, manifold);
     sink(manifold);
   }
 }

@@ -54,7 +54,7 @@ void RestingCast::lift() {
   }
   // In a slot of its own width it has no room for the clearance.
   for (const double clearance : {clearance_, 0.0}) {
-    std::pmr::vector<Plane> clear(rests_, &memory_);
+    ScratchList<Plane> clear(rests_, &memory_);
     for (Plane& plane : clear) plane.offset += clearance;
     if (const auto nearest = nearest_in_front(clear, clearance_ / 1024, longest_lift * resting_depth_)) {
       lift_ = nearest->point;

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <memory_resource>
-#include <vector>
-
+#include "base/scratch.h"
 #include "impinge/base/plane.h"
 #include "impinge/query/cast.h"
 
@@ -33,9 +29,8 @@ class RestingCast {
   double resting_depth_ = 0;
   double clearance_ = 0;
   Vec3 lift_;
-  std::array<std::byte, 4096> stack_;
-  std::pmr::monotonic_buffer_resource memory_{stack_.data(), stack_.size(), std::pmr::new_delete_resource()};
-  std::pmr::vector<Plane> rests_{&memory_};  ///< a lift in front of one ends that overlap
+  StackScratch<4096> memory_;
+  ScratchList<Plane> rests_{&memory_};  ///< a lift in front of one ends that overlap
 };
 
 }  // namespace impinge::detail

@@ -119,8 +119,8 @@ class SurfaceOnSurface {
   Frame frame_;
   double margin_;
   PatchSet& patches_;
-  std::pmr::vector<NearTriangles> pairs_;
-  std::pmr::vector<Axis> leaders_;  ///< the normals believed so far, each with its deepest pair's depth
+  ScratchList<NearTriangles> pairs_;
+  ScratchList<Axis> leaders_;  ///< the normals believed so far, each with its deepest pair's depth
 };
 
 }  // namespace

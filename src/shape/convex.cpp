@@ -1,5 +1,7 @@
 #include "shape/convex.h"
 
+#include "spatial/two_lanes.h"
+
 namespace impinge::detail {
 namespace {
 
@@ -79,20 +81,36 @@ Convex convex_of_points(std::span<const Vec3> points) {
           .reach = farthest.x + farthest.y + farthest.z};
 }
 
+Aabb turned_bounds(std::span<const Vec3> points, const Mat3& rotation) {
+  const Mat3 axes = transposed(rotation);
+  const std::array rows{TwoVectors::of(axes.x, axes.x), TwoVectors::of(axes.y, axes.y), TwoVectors::of(axes.z, axes.z)};
+  const Aabb empty;
+  TwoVectors low = TwoVectors::of(empty.min, empty.min);
+  TwoVectors high = TwoVectors::of(empty.max, empty.max);
+  for (std::size_t i = 0; i < (points.size() + 1) / 2; ++i) {
+    const TwoVectors own = TwoVectors::of(points[i], points[points.size() - 1 - i]);
+    const TwoVectors turned{rows[0].inner(own), rows[1].inner(own), rows[2].inner(own)};
+    low = {lesser(low.x, turned.x), lesser(low.y, turned.y), lesser(low.z, turned.z)};
+    high = {greater(high.x, turned.x), greater(high.y, turned.y), greater(high.z, turned.z)};
+  }
+  return {min(low.lane(0), low.lane(1)), max(high.lane(0), high.lane(1))};
+}
+
 Aabb bounds_of(const Convex& convex, const Mat3& rotation, const Vec3& shift) {
   if (convex.kind == Convex::Kind::box) {
     const Vec3 reach = abs(rotation) * convex.half;
+    return {shift - reach, shift + reach};
+  }
+  if (convex.kind <= Convex::Kind::segment && convex.centre == Vec3{}) {
+    const Vec3 reach = abs(rotation * convex.half) + Vec3{convex.radius, convex.radius, convex.radius};
     return {shift - reach, shift + reach};
   }
   // One pass over a few corners is sooner done than six searches.
   constexpr std::size_t few_corners = 32;
   if (!convex.is_curved() && convex.points.size() <= few_corners) {
     const std::array<Vec3, 2> ends{convex.centre - convex.half, convex.centre + convex.half};
-    Aabb core;
-    for (const Vec3& point : convex.points.empty() ? std::span<const Vec3>(ends) : convex.points)
-      core.add(rotation * point);
-    core = inflated(core, convex.radius);
-    return {shift + core.min, shift + core.max};
+    const Aabb box = inflated(turned_bounds(convex.points.empty() ? ends : convex.points, rotation), convex.radius);
+    return {shift + box.min, shift + box.max};
   }
   const Mat3 world_axes = transposed(rotation);
   const auto reach = [&](const Vec3& axis) { return dot(convex.core_support(axis), axis) + convex.radius; };

@@ -98,6 +98,10 @@ Convex convex_of_any(const Shape& shape);
 Convex convex_of_point(const Vec3& point);
 Convex convex_of_segment(const Vec3& start, const Vec3& end);
 
+inline double reach_of_triangle(const std::array<Vec3, 3>& t) {
+  return reach_of_box(max(max(abs(t[0]), abs(t[1])), abs(t[2])));
+}
+
 [[gnu::always_inline]] inline Convex convex_of_triangle(const std::array<Vec3, 3>& t) {
   const Vec3 low = min(min(t[0], t[1]), t[2]);
   const Vec3 high = max(max(t[0], t[1]), t[2]);
@@ -112,6 +116,8 @@ Convex convex_of_triangle(std::array<Vec3, 3>&&) = delete;  // it borrows them
 /// The hull of a few points.
 Convex convex_of_points(std::span<const Vec3> points);
 Convex convex_of_points(std::array<Vec3, 3>&&) = delete;
+
+Aabb turned_bounds(std::span<const Vec3> points, const Mat3& rotation);
 
 /// The tight box around `convex` once it is turned by `rotation` and moved by `shift`.
 Aabb bounds_of(const Convex& convex, const Mat3& rotation, const Vec3& shift);

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "base/uninitialized.h"
 #include "shape/compound_data.h"
 
 namespace impinge::detail {
@@ -68,14 +69,18 @@ ConvexBounds bounds_around(const Convex& shape) {
 
 ConvexProbe placed(const ConvexBounds& own, const Mat3& turn, const Vec3& shift) {
   const Vec3 start = turn * own.start + shift;
-  const Vec3 end = turn * own.end + shift;
+  const Vec3 end = own.start == own.end ? start : turn * own.end + shift;
+  const Aabb of_capsule = inflated({min(start, end), max(start, end)}, own.radius);
+  const auto rounded_out = [&](const Aabb& box, const Vec3& reach) {
+    return inflated(box, max_coordinate(reach + abs(shift)) * 0x1p-46);
+  };
+  if (own.corners.empty())
+    return {{rounded_out(of_capsule, max(of_capsule.max, -of_capsule.min)), start, end, own.radius}};
   const Vec3 centre = turn * own.box.centre() + shift;
   const Vec3 half = abs(turn) * (own.box.size() * 0.5);
-  const Vec3 ball{own.radius, own.radius, own.radius};
-  const Aabb box{max(min(start, end) - ball, centre - half), min(max(start, end) + ball, centre + half)};
-  const double rounding = max_coordinate(abs(centre) + half + abs(shift)) * 0x1p-46;
+  const Aabb box = intersection(of_capsule, {centre - half, centre + half});
   const CornerPlace place{turn * own.place.axes, turn * own.place.origin + shift};
-  return {{inflated(box, rounding), start, end, own.radius, own.corners, place}};
+  return {{rounded_out(box, abs(centre) + half), start, end, own.radius, own.corners, place}};
 }
 
 ConvexProbe spanning(const ConvexBounds& first, const ConvexBounds& last) {
@@ -102,21 +107,18 @@ void for_each_part_near(const Compound& compound, const Aabb& box, const Surface
     std::size_t count;
     std::array<std::uint32_t, 32> triangles;
   };
-  union Room {
-    Room() {}  // NOLINT(modernize-use-equals-default): that would fill them all
-    std::array<ConvexProbe, ConvexProbe::most_together> probes;
-  } room;
+  Uninitialized<std::array<ConvexProbe, ConvexProbe::most_together>> probes;
   std::array<Found, ConvexProbe::most_together> found;
   std::size_t count = 0;
   const auto sift = [&] {
-    surface.tree().for_each_near(std::span(room.probes).first(count), [&](std::uint32_t i, std::uint32_t triangle) {
+    surface.tree().for_each_near(std::span(probes.value).first(count), [&](std::uint32_t i, std::uint32_t triangle) {
       found[i].triangles[found[i].count++] = triangle;
       return found[i].count < found[i].triangles.size();
     });
     for (std::size_t i = 0; i < count; ++i) {
       const auto& [part, met, triangles] = found[i];
-      if (met == 0 && !(surface.has_volume() && surface.contains(point_in(room.probes[i])))) continue;
-      visit({part, room.probes[i].box, std::span(triangles).first(met < triangles.size() ? met : 0)});
+      if (met == 0 && !(surface.has_volume() && surface.contains(point_in(probes.value[i])))) continue;
+      visit({part, probes.value[i].box, std::span(triangles).first(met < triangles.size() ? met : 0)});
     }
     count = 0;
   };
@@ -126,7 +128,7 @@ void for_each_part_near(const Compound& compound, const Aabb& box, const Surface
       visit({part});
       return true;
     }
-    new (&room.probes[count]) ConvexProbe(probe_for(data.convex_bounds[part]));
+    new (&probes.value[count]) ConvexProbe(probe_for(data.convex_bounds[part]));
     found[count].part = part;
     found[count++].count = 0;
     if (count == found.size()) sift();

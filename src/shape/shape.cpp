@@ -35,9 +35,7 @@ Aabb scaled_bounds(const ScaledData& scaled, const Pose& pose) {
 }
 
 Aabb compound_bounds(const CompoundData& compound, const Pose& pose) {
-  const Mat3 rotation = to_matrix(pose.rotation);
-  Aabb box;
-  for (const Vec3& corner : compound.outer_corners) box.add(rotation * corner);
+  Aabb box = turned_bounds(compound.outer_corners, to_matrix(pose.rotation));
   box = {box.min + pose.position, box.max + pose.position};
   for (const std::uint32_t i : compound.other_parts)
     box.add(bounds(compound.parts[i].shape, pose * compound.parts[i].pose));
@@ -71,6 +69,7 @@ std::string_view type_name(const Shape& shape) {
 }
 
 Aabb bounds(const Shape& shape, const Pose& pose) {
+  if (const auto* ball = std::get_if<Sphere>(&shape)) return inflated({pose.position, pose.position}, ball->radius);
   if (is_convex(shape)) return bounds_of(convex_of(shape), to_matrix(pose.rotation), pose.position);
   const Overloaded of_others{[](const ConvexKind auto& /*convex*/) { return Aabb{}; },
                              [&](const HalfSpace& half_space) { return half_space_bounds(half_space, pose); },

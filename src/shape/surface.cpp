@@ -55,7 +55,7 @@ bool Surface::has_solid_behind(std::uint32_t triangle) const {
 }
 
 bool Surface::is_covered(std::uint32_t triangle, const Vec3& point) const {
-  return has_volume_ && !is_simple_ && holds(beside(triangle, tree_.unscaled(point), 1));
+  return may_be_covered() && holds(beside(triangle, tree_.unscaled(point), 1));
 }
 
 bool Surface::contains(const Vec3& point) const { return holds(tree_.unscaled(point)); }

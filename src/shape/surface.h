@@ -36,6 +36,7 @@ class Surface {
 
   /// Whether the solid is also in front of `triangle` at `point`, as where two shells meet.
   bool is_covered(std::uint32_t triangle, const Vec3& point) const;
+  bool may_be_covered() const { return has_volume_ && !is_simple_; }
 
   bool contains(const Vec3& point) const;
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "base/uninitialized.h"
 #include "spatial/box_gaps.h"
 #include "spatial/tree_builder.h"
 #include "spatial/tree_walks.h"
@@ -59,16 +60,13 @@ void PackTree::for_each_near(std::span<const ConvexProbe> probes, const Vec3& sc
   // The square of a triangle's area must fit a float.
   constexpr double largest = 1e8;
   if (nodes_.empty()) return;
-  union Room {
-    Room() {}  // NOLINT(modernize-use-equals-default): that would fill them all
-    std::array<FloatBox, ConvexProbe::most_together> boxes;
-  } room;
+  Uninitialized<std::array<FloatBox, ConvexProbe::most_together>> boxes;
   const bool is_scaled = scale != Vec3{1, 1, 1};
   const Vec3 origin = multiply(origin_, scale);
   double reach = 0;
   for (std::size_t i = 0; i < probes.size(); ++i) {
     const Aabb& box = probes[i].box;
-    std::construct_at(&room.boxes[i], FloatBox::from(is_scaled ? unscaled_box(box, scale) : box, origin_));
+    std::construct_at(&boxes.value[i], FloatBox::from(is_scaled ? unscaled_box(box, scale) : box, origin_));
     reach = std::max(reach, reach_from(origin, box) + probes[i].radius + probes[i].give);
   }
   const double most = max_coordinate(abs(scale));
@@ -76,7 +74,7 @@ void PackTree::for_each_near(std::span<const ConvexProbe> probes, const Vec3& sc
   const bool fits = std::max({reach, radius_, most}) < largest && min_coordinate(abs(scale)) > 1 / largest;
   const Vec3 kept = fits ? scale : Vec3{};
   walk_probes({nodes_.data(), packs_.data()}, probes,
-              {std::span(room.boxes).first(probes.size()),
+              {std::span(boxes.value).first(probes.size()),
                {static_cast<float>(kept.x), static_cast<float>(kept.y), static_cast<float>(kept.z)},
                origin,
                rounding_slack(2 * reach, max_coordinate(abs(origin))),

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "base/uninitialized.h"
 #include "spatial/tree_walks.h"
 #include "spatial/vector_targets.h"
 
@@ -66,8 +67,7 @@ class PackTest {
   HWY_INLINE PackTest(const TrianglePack& pack, const ProbeFrame& frame)
       : frame_(frame),
         triangles_{scaled(pack.corners[0]), scaled(pack.corners[1]), scaled(pack.corners[2])},
-        up_(unit(triangles_.normal())),
-        sides_{{{up_, up_.x}, {up_, up_.x}, {up_, up_.x}}} {}
+        up_(unit(triangles_.normal())) {}
 
   HWY_INLINE unsigned lanes_near(const ConvexProbe& probe, unsigned lanes) {
     const EightVectors start = in_lanes(probe.start - frame_.origin);
@@ -80,6 +80,13 @@ class PackTest {
     const Eight give = splat_eight(static_cast<float>(probe.give)) * up_.inner(up_);
     lanes &= lanes_at_most(least(up_start, up_end) + give, reach);
     if (lanes == 0) return 0;
+    if (probe.corners.empty() && probe.start == probe.end) {
+      const auto& [first, second, third] = sides();
+      const Eight up = most(up_start, splat_eight(0));
+      const Eight out =
+          most(most(first.height(start), second.height(start)), most(third.height(start), splat_eight(0)));
+      return lanes & lanes_at_most(root(up * up + out * out), reach);
+    }
     if (probe.corners.empty()) {
       for (const EightPlanes& beside : sides())
         lanes &= lanes_near_segment(beside.height(start), up_start, beside.height(end), up_end, reach);
@@ -108,11 +115,11 @@ class PackTest {
   HWY_INLINE const std::array<EightPlanes, 3>& sides() {
     if (!std::exchange(has_sides_, true)) {
       const auto& [a, b, c] = triangles_;
-      sides_[0] = EightPlanes::before(triangles_, unit(b - a).outer(up_));
-      sides_[1] = EightPlanes::before(triangles_, unit(c - b).outer(up_));
-      sides_[2] = EightPlanes::before(triangles_, unit(a - c).outer(up_));
+      sides_.value[0] = EightPlanes::before(triangles_, unit(b - a).outer(up_));
+      sides_.value[1] = EightPlanes::before(triangles_, unit(c - b).outer(up_));
+      sides_.value[2] = EightPlanes::before(triangles_, unit(a - c).outer(up_));
     }
-    return sides_;
+    return sides_.value;
   }
 
   /// Seen along an edge, the axis runs from it to the nearest point of the segment.
@@ -169,7 +176,7 @@ class PackTest {
   const ProbeFrame& frame_;
   EightTriangles triangles_;
   EightVectors up_;
-  std::array<EightPlanes, 3> sides_;  // anything until `has_sides_`: on Arm, a vector cannot be left unset
+  Uninitialized<std::array<EightPlanes, 3>> sides_;
   bool has_sides_ = false;
   std::array<PackLanes, 2 * ConvexProbe::most_corners> heights_;  // of the corners, past the padding
 };
@@ -195,9 +202,19 @@ class PackWalk {
     while (size_ > 0 && count < at_once) {
       const auto [index, probes] = stack_[--size_];
       const PackNode& node = tree_.nodes[index];
+      const auto enter = [&](std::uint32_t child, unsigned near) {
+        stack_[size_] = packs_[count] = {child, near};
+        prefetch_child(child);
+        count += static_cast<std::size_t>(is_item(child));
+        size_ += static_cast<std::size_t>(!is_item(child));
+      };
+      unsigned lanes = lanes_at_most(gaps(node, all_), splat_eight(0));
+      if (boxes_.size() == 1) {
+        while (lanes != 0 && (probes & wanted) != 0) enter(node.children[take_lane(lanes)], probes);
+        continue;
+      }
       // Far above the packs, all the boxes go the same way.
-      if (unsigned lanes = lanes_at_most(gaps(node, all_), splat_eight(0));
-          boxes_.size() > 1 && std::has_single_bit(lanes) && !is_item(node.children[std::countr_zero(lanes)])) {
+      if (std::has_single_bit(lanes) && !is_item(node.children[std::countr_zero(lanes)])) {
         stack_[size_++] = {node.children[take_lane(lanes)], probes};
         continue;
       }
@@ -210,13 +227,9 @@ class PackWalk {
       }
       PackLanes met;
       store(sums, met);
-      for (unsigned lanes = lanes_at_most(splat_eight(1), sums); lanes != 0;) {
+      for (lanes = lanes_at_most(splat_eight(1), sums); lanes != 0;) {
         const std::uint32_t lane = take_lane(lanes);
-        const std::uint32_t child = node.children[lane];
-        stack_[size_] = packs_[count] = {child, static_cast<unsigned>(static_cast<int>(met[lane]))};
-        prefetch_child(child);
-        count += static_cast<std::size_t>(is_item(child));
-        size_ += static_cast<std::size_t>(!is_item(child));
+        enter(node.children[lane], static_cast<unsigned>(static_cast<int>(met[lane])));
       }
     }
     return std::span(packs_).first(count);

@@ -171,10 +171,11 @@ HWY_INLINE void apply_friction(auto& job) {
 
 template <BatchPass Pass>
 HWY_INLINE void prefetch_batch(const Batch& batch) {
-  prefetch(batch.points.front(), batch.points.size_bytes());
-  if (Pass == BatchPass::relax) {
-    prefetch(*batch.friction, batch.points.size() > 1 ? sizeof(WideFriction) : offsetof(WideFriction, twist_row));
-  }
+  for (const WidePoint& point : batch.points) prefetch(point);
+  if (Pass != BatchPass::relax) return;
+  prefetch_head<offsetof(WideFriction, twist_row)>(*batch.friction);
+  if (batch.points.size() > 1)
+    prefetch_head<sizeof(WideFriction) - offsetof(WideFriction, twist_row)>(batch.friction->twist_row);
 }
 
 /// Solves batches from `first` on, as many as can go together, and returns the next.

@@ -37,10 +37,12 @@ class ContactSolver {
 
  private:
   struct Draft {
+    Draft() { still_bodies.fill(BodyId::none); }
+
     BatchSource source;
-    std::array<BodyFrame, batch_width> still_frames;  ///< of the A that are not awake
-    std::array<std::uint32_t, batch_width> still_bodies{BodyId::none, BodyId::none, BodyId::none, BodyId::none};
-    unsigned special_lanes = 0;  ///< a bit for each that `amend_lane` must see
+    std::array<BodyFrame, batch_width> still_frames;      ///< of the A that are not awake
+    std::array<std::uint32_t, batch_width> still_bodies;  ///< which those are
+    unsigned special_lanes = 0;                           ///< a bit for each that `amend_lane` must see
   };
 
   void lay_out_batches();

@@ -106,8 +106,7 @@ bool flies_past(const WorldData& world, std::span<const Constraint> of_pair, con
     if (std::exchange(last, child) == child) return true;
     if (child >= compound->parts().size()) return false;
     const CompoundPart& part = compound->parts()[child];
-    return misses(part.shape,
-                  {of_b.start * part.pose, of_b.translation, of_b.rotation, to_local(part.pose, of_b.pivot)});
+    return misses(part.shape, motion_of_part(of_b, part.pose));
   });
 }
 

@@ -30,8 +30,11 @@ HWY_INLINE Side gather_side(const Twist* twists, const std::uint32_t* bodies) {
 /// Bodies that contacts do not move are shared between threads, so their lanes go to `discarded`.
 HWY_INLINE void scatter_side(const Side& side, Twist* twists, const std::uint32_t* bodies, Twist& discarded) {
   Twist* places[lane_count];
-  for (std::size_t lane = 0; lane < lane_count; ++lane) {
-    places[lane] = twists[bodies[lane]].angular.spare > 0 ? twists + bodies[lane] : &discarded;
+#pragma GCC unroll 4
+  for (std::size_t lane = 0; lane < lane_count; ++lane) places[lane] = twists + bodies[lane];
+  if (!hn::AllTrue(Tag{}, side.angular.spare > splat(0))) {
+#pragma GCC unroll 4
+    for (Twist*& place : places) place = place->angular.spare > 0 ? place : &discarded;
   }
   scatter(side.linear, [&](std::size_t lane) -> PaddedVec3& { return places[lane]->linear; });
   scatter(side.angular, [&](std::size_t lane) -> PaddedVec3& { return places[lane]->angular; });

@@ -48,10 +48,14 @@ bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& se
   const Vec3 angular_velocity = path.angular_velocity + rotate(pose.rotation, path.half_drift);
   if (!is_usable(pose) || !is_usable(velocity) || !is_usable(angular_velocity)) return false;
 
-  const double speed_before = fastest_point(world, index);
+  const double speed_before = body.can_sleep ? fastest_point(world, index) : 0;
   world.poses[index] = pose;
   body.velocity = velocity;
   body.angular_velocity = angular_velocity;
+  if (!body.can_sleep) {
+    path.speed_gain = body.rest_time = 0;
+    return true;
+  }
   path.speed_gain = fastest_point(world, index) - speed_before;
   // A body that is being pushed out of an overlap moves without having a speed.
   const double speed =
@@ -59,7 +63,7 @@ bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& se
                fastest_point(world.masses[index].radius, path.translation, path.rotation) / settings.dt);
   const bool is_slow =
       body.motion == BodyMotion::dynamic ? speed < settings.sleep_speed * pace_of(world.scale_of(index)) : speed == 0;
-  body.rest_time = body.can_sleep && is_slow ? std::min(body.rest_time + settings.dt, tolerance::largest_length) : 0;
+  body.rest_time = is_slow ? std::min(body.rest_time + settings.dt, tolerance::largest_length) : 0;
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/uninitialized.h"
 #include "dynamics/continuous/sweep.h"
 #include "impinge/query/pair.h"
 #include "shape/category.h"
@@ -47,11 +48,6 @@ double Paths::travel_of(const WorldData& world, std::uint32_t body) const {
 
 Paths::Turn Paths::turn_of(const WorldData& world, std::uint32_t body) const {
   return {world.is_pushed(body) ? travel_of(world, body) : -1, body};
-}
-
-Motion Paths::motion_of(const WorldData& world, std::uint32_t body) const {
-  if (!world.awake.contains(body)) return {world.poses[body], {}, {}, world.masses[body].centre};
-  return {world.poses[body], paths_[body].translation, paths_[body].rotation, world.masses[body].centre};
 }
 
 /// Returns whether one was in the way.
@@ -112,13 +108,8 @@ CapsuleAround Paths::capsule_around(const WorldData& world, std::uint32_t body) 
 void Paths::for_each_close_pair(const WorldData& world, std::span<const BodyPair> pairs,
                                 FunctionRef<void(const BodyPair&)> visit) const {
   static constexpr Path at_rest;
-  union Room {
-    Room() {}  // NOLINT(modernize-use-equals-default): that would set them all to zero
-    struct {
-      std::array<std::array<SweptCapsule, 2>, sifted_at_once> swept;
-      std::array<std::array<CapsuleAround, 2>, sifted_at_once> slow;
-    } of;
-  } room;
+  Uninitialized<std::array<std::array<SweptCapsule, 2>, sifted_at_once>> swept;
+  Uninitialized<std::array<std::array<CapsuleAround, 2>, sifted_at_once>> slow;
   std::array<double, sifted_at_once> gaps;
   for (std::size_t first = 0; first < pairs.size(); first += sifted_at_once) {
     const std::size_t count = std::min(sifted_at_once, pairs.size() - first);
@@ -127,13 +118,13 @@ void Paths::for_each_close_pair(const WorldData& world, std::span<const BodyPair
         const std::uint32_t body = side == 0 ? pairs[first + i].a : pairs[first + i].b;
         const bool is_fast = (paces_[body] & fast) != 0;
         const Path& path = is_fast || world.awake.contains(body) ? paths_[body] : at_rest;
-        room.of.swept[i][side] = {is_fast ? &capsules_[body] : &(room.of.slow[i][side] = capsule_around(world, body)),
-                                  &path.translation, &path.rotation};
+        swept.value[i][side] = {is_fast ? &capsules_[body] : &(slow.value[i][side] = capsule_around(world, body)),
+                                &path.translation, &path.rotation};
       }
     }
     std::size_t padded = count;
-    for (; padded % batch_width != 0; ++padded) room.of.swept[padded] = room.of.swept[0];
-    find_least_gaps(std::span(room.of.swept).first(padded), gaps.data());
+    for (; padded % batch_width != 0; ++padded) swept.value[padded] = swept.value[0];
+    find_least_gaps(std::span(swept.value).first(padded), gaps.data());
     for (std::size_t i = 0; i < count; ++i) {
       if (!(gaps[i] > 0)) visit(pairs[first + i]);
     }
@@ -297,9 +288,9 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
     path.share = 1;
     reaches_[body].is_crowded = crowded[body] != 0;
     measure(world, body);
-    if (world.is_pushed(body) && reaches_[body].travel > unswept_share * reaches_[body].margin &&
-        stop_at_static_bodies(world, body))
-      measure(world, body);
+    const Reach& reach = reaches_[body];
+    const double unswept = std::max(unswept_share * reach.margin, std::min(reach.margin, reach.harmless));
+    if (world.is_pushed(body) && reach.travel > unswept && stop_at_static_bodies(world, body)) measure(world, body);
   });
   regroup();
   // A body that is carried along takes a new path, on which it may meet more.

@@ -44,7 +44,7 @@ struct Path {
   Vec3 translation, rotation;
   Vec3 velocity, angular_velocity;
   Vec3 half_drift;            ///< in the body's frame: it is yet to be added to the angular velocity
-  double speed_gain = 0;      ///< of its fastest point, once it has moved
+  double speed_gain = 0;      ///< of its fastest point, once it has moved, if it can sleep
   bool is_in_flight = false;  ///< no contact pushed it
   bool is_cut = false;        ///< something was in its way
   double share = 1;           ///< of its own motion that it keeps
@@ -119,6 +119,11 @@ class Paths {
     return world.proxies[body].rank == PairRank::kinematic && world.awake.contains(body);
   }
 
+  Motion motion_of(const WorldData& world, std::uint32_t body) const {
+    if (!world.awake.contains(body)) return {world.poses[body], {}, {}, world.masses[body].centre};
+    return {world.poses[body], paths_[body].translation, paths_[body].rotation, world.masses[body].centre};
+  }
+
   void measure(const WorldData& world, std::uint32_t body);
   CapsuleAround capsule_around(const WorldData& world, std::uint32_t body) const;
   void for_each_close_pair(const WorldData& world, std::span<const BodyPair> pairs,
@@ -126,7 +131,6 @@ class Paths {
   bool needs_sweep(const WorldData& world, std::uint32_t a, std::uint32_t b, std::uint32_t record) const;
   Turn turn_of(const WorldData& world, std::uint32_t body) const;
   double travel_of(const WorldData& world, std::uint32_t body) const;
-  Motion motion_of(const WorldData& world, std::uint32_t body) const;
   bool stop_at_static_bodies(const WorldData& world, std::uint32_t body);
   bool stay_apart(const WorldData& world, std::uint32_t a, std::uint32_t b) const;
   double free_share_of(const WorldData& world, std::uint32_t record) const;

@@ -64,8 +64,17 @@ struct HalfThickness {
 
 /// `bounding_radius`, sooner.
 double radius_about(const Shape& shape, const Vec3& point) {
-  const auto* hull = std::get_if<ConvexHull>(&shape);
-  return hull != nullptr && point == Vec3{} ? hull->data().reach : bounding_radius(shape, point);
+  if (point != Vec3{}) return bounding_radius(shape, point);
+  if (const auto* hull = std::get_if<ConvexHull>(&shape)) return hull->data().reach;
+  if (const auto* ball = std::get_if<Sphere>(&shape)) return ball->radius;
+  if (const auto* box = std::get_if<Box>(&shape)) return length(box->half_extents);
+  return bounding_radius(shape, point);
+}
+
+/// How far along each of its axes a compound reaches from the pivot.
+Vec3 extents_about(const Compound& compound, const Vec3& pivot) {
+  const Aabb& box = compound.data().tree.bounds();
+  return max(box.max - pivot, pivot - box.min);
 }
 
 /// How far a point within `radius` of the pivot strays from the straight line between its first and its last place.
@@ -264,7 +273,7 @@ Motion seen_from(const Pose& frame, const Motion& motion) {
 void for_each_part_in_danger(const Compound& compound, const Motion& motion, const Surface& surface, const Sight& sight,
                              FunctionRef<void(const NearPart&)> visit) {
   const Aabb& own = compound.data().tree.bounds();
-  const double radius = length(max(own.max - motion.pivot, motion.pivot - own.min));
+  const double radius = length(extents_about(compound, motion.pivot));
   const Aabb box = swept_bounds(transformed(own, motion.start), motion, radius);
   if (surface.tree().boxes().for_each_overlap(box, [](std::uint32_t) { return false; })) return;
   const narrow::Frame first = narrow::Frame::of(motion.start);
@@ -283,7 +292,7 @@ double free_share_of_parts(const Compound& mover, const Motion& motion, const Sh
   const Pose end = motion.at(1);
   const auto sweep_part = [&](std::uint32_t index) {
     const CompoundPart& part = mover.parts()[index];
-    Motion own{motion.start * part.pose, motion.translation, motion.rotation, to_local(part.pose, motion.pivot)};
+    Motion own = motion_of_part(motion, part.pose);
     // If the part's path is all but straight, it may as well turn about itself, which gives far tighter bounds.
     if (length_squared(own.rotation) * length(own.pivot) < sight.margin) {
       own = {own.start, to_world(end, part.pose.position) - own.start.position, own.rotation};
@@ -297,10 +306,9 @@ double free_share_of_parts(const Compound& mover, const Motion& motion, const Sh
     for_each_part_in_danger(mover, seen_from(obstacle_pose, motion), *surface, sight,
                             [&](const NearPart& near) { sweep_part(near.part); });
   } else {
-    const Aabb& own = mover.data().tree.bounds();
-    const double radius = length(max(own.max - motion.pivot, motion.pivot - own.min));
+    const double radius = length(extents_about(mover, motion.pivot));
     const Aabb near = std::holds_alternative<HalfSpace>(obstacle)
-                          ? own
+                          ? mover.data().tree.bounds()
                           : narrow::quick_bounds(obstacle, relative(motion.start, obstacle_pose));
     const double travel = length(motion.translation) + length(motion.rotation) * radius;
     mover.data().tree.for_each_overlap(inflated(near, travel + sight.margin), [&](std::uint32_t part) {
@@ -313,8 +321,7 @@ double free_share_of_parts(const Compound& mover, const Motion& motion, const Sh
 
 /// How far a turn can move the points of a compound. That is little for a long one that rolls about its length.
 double compound_swing(const Compound& compound, const Motion& motion) {
-  const Aabb& box = compound.data().tree.bounds();
-  const Vec3 far = max(box.max - motion.pivot, motion.pivot - box.min);
+  const Vec3 far = extents_about(compound, motion.pivot);
   const Vec3 turn = abs(rotate(inverse(motion.start.rotation), motion.rotation));
   return length(
       Vec3{turn.y * far.z + turn.z * far.y, turn.z * far.x + turn.x * far.z, turn.x * far.y + turn.y * far.x});
@@ -354,8 +361,7 @@ double free_share(const Shape& mover, const Motion& motion, const Shape& obstacl
     return free_share_of_parts(*compound, motion, obstacle, obstacle_pose, sight, limit);
   if (const auto* cloud = std::get_if<PointCloud>(&mover)) {
     for (const Vec3& point : cloud->points()) {
-      const Motion own{motion.start * Pose{point}, motion.translation, motion.rotation, motion.pivot - point};
-      limit = free_share(cloud->data().ball(), own, obstacle, obstacle_pose, sight, limit);
+      limit = free_share(cloud->data().ball(), motion_of_part(motion, {point}), obstacle, obstacle_pose, sight, limit);
     }
     return limit;
   }

@@ -17,6 +17,10 @@ struct MovingShape {
   double radius = 0;
 };
 
+inline Motion motion_of_part(const Motion& whole, const Pose& part) {
+  return {whole.start * part, whole.translation, whole.rotation, to_local(part, whole.pivot)};
+}
+
 /// The share of `motion`, at most `limit`, after which `mover` would sink well into `obstacle`, which stands still.
 /// At that share the two overlap a little, so that the next step finds a contact.
 ///

@@ -71,7 +71,59 @@ HWY_INLINE Mask is_isotropic(const Real33& m) {
   return spread == splat(0);
 }
 
+/// Here the lanes are the coordinates of one vector, from `first` on. Its `spare` is never changed.
+struct Coordinates {
+  std::size_t first;
+
+  HWY_INLINE Real load(const PaddedVec3& from) const {
+    return hn::Load(Tag{}, reinterpret_cast<const double*>(&from) + first);
+  }
+  HWY_INLINE Mask are_xyz() const { return hn::FirstN(Tag{}, 3 - first); }
+  HWY_INLINE void store(Real v, PaddedVec3& to) const {
+    hn::Store(pick(are_xyz(), v, load(to)), Tag{}, reinterpret_cast<double*>(&to) + first);
+  }
+};
+
+/// Returns whether the contacts had changed the velocity. They do the same again, as their warm start.
+template <bool IsFirst>
+HWY_INLINE bool add_gain(PaddedVec3& velocity, PaddedVec3& before, const PaddedVec3& gain) {
+  bool was_pushed = false;
+  for (Coordinates at{0}; at.first < 3; at.first += lane_count) {
+    const Real from_contacts = IsFirst ? splat(0) : at.load(velocity) - at.load(before);
+    const Real free = (at.load(velocity) + at.load(gain)) * splat(gain.spare);
+    at.store(free + from_contacts, velocity);
+    at.store(free, before);
+    was_pushed |= any(hn::AndNot(from_contacts == splat(0), at.are_xyz()));
+  }
+  return was_pushed;
+}
+
+template <bool IsFirst>
+HWY_INLINE void add_gains(const MoverRun run) {
+  for (std::size_t i = 0; i < run.count; ++i) {
+    auto& [gain, before] = run.drives[i];
+    const bool was_pushed = add_gain<IsFirst>(run.velocities[i].linear, before.linear, gain.linear);
+    add_gain<IsFirst>(run.velocities[i].angular, before.angular, gain.angular);
+    before.linear.spare = IsFirst ? 0 : before.linear.spare + static_cast<double>(was_pushed);
+  }
+}
+
+HWY_INLINE void add_travels(const MoverRun run) {
+  for (std::size_t i = 0; i < run.count; ++i) {
+    auto& [linear, angular] = run.travels[i];
+    for (Coordinates at{0}; at.first < 3; at.first += lane_count) {
+      at.store(at.load(linear) + at.load(run.velocities[i].linear) * splat(run.substep), linear);
+      at.store(at.load(angular) + at.load(run.velocities[i].angular) * splat(run.substep), angular);
+    }
+  }
+}
+
 }  // namespace
+
+void advance_on_target(MoverPass pass, const MoverRun& run) {
+  if (pass == MoverPass::travel) return add_travels(run);
+  pass == MoverPass::first_forces ? add_gains<true>(run) : add_gains<false>(run);
+}
 
 void movers_on_target(std::span<const std::uint32_t> bodies, const MoverLoad& load) {
   for (std::size_t first = 0; first < bodies.size(); first += lane_count) {
@@ -147,11 +199,18 @@ HWY_AFTER_NAMESPACE();
 namespace impinge::detail {
 namespace batch_lanes {
 HWY_EXPORT(movers_on_target);
+HWY_EXPORT(advance_on_target);
+
+static void dispatch_advance(MoverPass pass, const MoverRun& run) {
+  HWY_DYNAMIC_DISPATCH(advance_on_target)(pass, run);
+}
 
 static void dispatch_movers(std::span<const std::uint32_t> bodies, const MoverLoad& load) {
   HWY_DYNAMIC_DISPATCH(movers_on_target)(bodies, load);
 }
 }  // namespace batch_lanes
+
+void advance_movers(MoverPass pass, const MoverRun& run) { batch_lanes::dispatch_advance(pass, run); }
 
 void load_movers(std::span<const std::uint32_t> bodies, const MoverLoad& load) {
   batch_lanes::dispatch_movers(bodies, load);

@@ -15,7 +15,7 @@ namespace impinge::detail {
 
 struct Drive {
   Twist gain;    ///< in one sub-step. Each `spare` is the share that damping leaves
-  Twist before;  ///< the velocity before this sub-step's contacts. `linear.spare` is 1 once they have changed it
+  Twist before;  ///< the velocity before this sub-step's contacts. `linear.spare` counts how often they changed it
 };
 
 struct alignas(64) StartSpin {
@@ -46,6 +46,19 @@ struct MoverLoad {
 
 /// It takes each for a dynamic body with no lock, and no ball or capsule.
 void load_movers(std::span<const std::uint32_t> bodies, const MoverLoad& load);
+
+enum class MoverPass : std::uint8_t { first_forces, forces, travel };
+
+/// Some movers in a row.
+struct MoverRun {
+  std::size_t count = 0;
+  Twist* velocities = nullptr;
+  Twist* travels = nullptr;
+  Drive* drives = nullptr;
+  double substep = 0;
+};
+
+void advance_movers(MoverPass pass, const MoverRun& run);
 
 /// A lower triangular C with C Cᵀ = `m`. It has a column of zeros for each axis about which the body cannot turn.
 inline Mat3 cholesky(const Mat3& m) {

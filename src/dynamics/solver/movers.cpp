@@ -21,13 +21,6 @@ BodyFrame frame_of(const WorldData& world, std::uint32_t body) {
           {to_world(world.poses[body], local_centre), std::sqrt(world.colliders[body].friction)}};
 }
 
-template <typename Visit>
-void Movers::for_each_slot(const Executor& executor, std::size_t chunk, Visit visit) {
-  for_each_range(executor, bodies_.size(), chunk, [&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) visit(i + 1);
-  });
-}
-
 void Movers::load(const WorldData& world, std::span<const std::uint32_t> bodies, const IndexSet& flown,
                   const StepSettings& settings, const Executor& executor) {
   bodies_ = bodies;
@@ -115,34 +108,14 @@ void Movers::load_locks(std::size_t slot, const WorldData& world, const StepSett
 }
 
 void Movers::accelerate(bool first, const Executor& executor) {
-  if (first) {
-    return for_each_slot(executor, light_chunk, [&](std::size_t slot) {
-      Twist& velocity = velocities_[slot];
-      const Twist& gain = drives_[slot].gain;
-      velocity.linear.xyz = (velocity.linear.xyz + gain.linear.xyz) * gain.linear.spare + Vec3{};
-      velocity.angular.xyz = (velocity.angular.xyz + gain.angular.xyz) * gain.angular.spare + Vec3{};
-      drives_[slot].before = {{velocity.linear.xyz}, {velocity.angular.xyz}};
-    });
-  }
-  // Returns what the contacts did.
-  const auto advance = [](PaddedVec3& velocity, PaddedVec3& before, const PaddedVec3& gain) {
-    const Vec3 from_contacts = velocity.xyz - before.xyz;
-    const Vec3 free = (velocity.xyz + gain.xyz) * gain.spare;
-    before.xyz = free;
-    velocity.xyz = free + from_contacts;
-    return from_contacts;
-  };
-  for_each_slot(executor, light_chunk, [&](std::size_t slot) {
-    auto& [gain, before] = drives_[slot];
-    if (advance(velocities_[slot].linear, before.linear, gain.linear) != Vec3{}) before.linear.spare = 1;
-    advance(velocities_[slot].angular, before.angular, gain.angular);
-  });
+  advance(first ? MoverPass::first_forces : MoverPass::forces, 0, executor);
 }
 
-void Movers::travel(double substep, const Executor& executor) {
-  for_each_slot(executor, light_chunk, [&](std::size_t slot) {
-    travels_[slot].linear.xyz += velocities_[slot].linear.xyz * substep;
-    travels_[slot].angular.xyz += velocities_[slot].angular.xyz * substep;
+void Movers::travel(double substep, const Executor& executor) { advance(MoverPass::travel, substep, executor); }
+
+void Movers::advance(MoverPass pass, double substep, const Executor& executor) {
+  for_each_range(executor, bodies_.size(), light_chunk, [&](std::size_t first, std::size_t end) {
+    advance_movers(pass, {end - first, &velocities_[first + 1], &travels_[first + 1], &drives_[first + 1], substep});
   });
 }
 
@@ -168,9 +141,11 @@ void Movers::store_slot(std::size_t slot, const WorldData& world, Paths& paths, 
 }
 
 void Movers::store(const WorldData& world, Paths& paths, const StepSettings& settings, const Executor& executor) {
-  for_each_slot(executor, heavy_chunk, [&](std::size_t slot) {
-    prefetch(world.movements[bodies_[std::min(slot + 1, bodies_.size() - 1)]]);
-    store_slot(slot, world, paths, settings);
+  for_each_range(executor, bodies_.size(), heavy_chunk, [&](std::size_t first, std::size_t end) {
+    for (std::size_t slot = first + 1; slot <= end; ++slot) {
+      prefetch(world.movements[bodies_[std::min(slot + 1, bodies_.size() - 1)]]);
+      store_slot(slot, world, paths, settings);
+    }
   });
 }
 

@@ -57,8 +57,7 @@ class Movers {
   BatchContext batch_context() { return {velocities_.data(), travels_.data(), factors_.data()}; }
 
  private:
-  template <typename Visit>
-  void for_each_slot(const Executor& executor, std::size_t chunk, Visit visit);
+  void advance(MoverPass pass, double substep, const Executor& executor);
   void load_outline(std::size_t slot, const WorldData& world, const StepSettings& settings);
   void load_kinematic(std::size_t slot, const WorldData& world);
   void load_locks(std::size_t slot, const WorldData& world, const StepSettings& settings);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "query/convex/convex_pair.h"
-#include "query/convex/two_lanes.h"
+#include "spatial/two_lanes.h"
 
 namespace impinge::detail::narrow {
 

@@ -16,6 +16,19 @@ struct Stretch {
   double to = 1;
   std::uint32_t from_code = inside_code;
   std::uint32_t to_code = inside_code;
+
+  /// Cuts it by one edge, given how far inside that the segment's ends are. Returns false if both are outside.
+  bool cut(double at_start, double at_end, double slack, std::uint32_t code) {
+    if (std::min(at_start, at_end) >= -slack) return true;
+    if (std::max(at_start, at_end) < -slack) return false;
+    const double share = std::clamp(at_start / (at_start - at_end), 0.0, 1.0);
+    if (at_start < at_end) {
+      if (share >= from) *this = {share, to, code, to_code};
+    } else if (share <= to) {
+      *this = {from, share, from_code, code};
+    }
+    return true;
+  }
 };
 
 /// The outline of a face, for points in its plane.
@@ -45,14 +58,7 @@ class Outline {
     for (const Side& side : sides_) {
       const double at_start = dot(side.inward, start) - side.offset;
       const double at_end = dot(side.inward, end) - side.offset;
-      if (std::min(at_start, at_end) >= -side.slack) continue;
-      if (std::max(at_start, at_end) < -side.slack) return std::nullopt;
-      const double share = std::clamp(at_start / (at_start - at_end), 0.0, 1.0);
-      if (at_start < at_end) {
-        if (share >= stretch.from) stretch = {share, stretch.to, side.code, stretch.to_code};
-      } else if (share <= stretch.to) {
-        stretch = {stretch.from, share, stretch.from_code, side.code};
-      }
+      if (!stretch.cut(at_start, at_end, side.slack, side.code)) return std::nullopt;
     }
     if (stretch.from > stretch.to) return std::nullopt;
     return stretch;
@@ -148,6 +154,33 @@ class PointCollector {
         [&](const Patch::Corner& corner) {
           add(shadow_of(corner.point), depth_of(corner.point), inside_code, corner_code(corner.id));
         });
+  }
+
+  /// `face_against` for a capsule that lies on a mesh, with no patches to fill. False if the triangle is seen edge on.
+  bool triangle_against_segment() {
+    const std::span<const Vec3> t = pair_.a.points;
+    const Vec3 up = cross(t[1] - t[0], t[2] - t[0]);
+    const double facing = dot(up, normal_);
+    if (!(facing * facing > tolerance::edge_on_cosine * tolerance::edge_on_cosine * length_squared(up))) return false;
+    const Vec3 start = pair_.b_in_a.to_outer(pair_.b.centre - pair_.b.half);
+    const Vec3 along = pair_.b_in_a.rotation * pair_.b.half * 2;
+    const Vec3 sight = normal_ * std::copysign(1.0, facing);
+    Stretch stretch;
+    for (std::uint32_t from = 2, to = 0; to < 3; from = to++) {
+      const Vec3 inward = cross(sight, t[to] - t[from]);
+      const double at_start = dot(inward, start - t[to]);
+      const double slack = slack_ * max_coordinate(abs(inward));
+      if (!stretch.cut(at_start, at_start + dot(inward, along), slack, edge_code(from, to))) return true;
+    }
+    if (stretch.from > stretch.to) return true;
+    const auto add_at = [&](double share, std::uint32_t face_code, std::uint32_t end) {
+      const Vec3 point = start + along * share;
+      const double depth = dot(t[0] - point, up) / facing;
+      add(point + normal_ * depth, depth, face_code, face_code == inside_code ? corner_code(end) : edge_code(0, 1));
+    };
+    add_at(stretch.from, stretch.from_code, 0);
+    add_at(stretch.to, stretch.to_code, 1);
+    return true;
   }
 
   /// Two edges give more than their deepest point only if they lie along each other.
@@ -247,12 +280,14 @@ class PointCollector {
 
 void add_patch_points(const ConvexPair& pair, const Vec3& normal, double margin, ContactPoints& points) {
   if (has_box_face(pair)) return add_box_face_points(pair, normal, margin, points);
+  PointCollector collector(pair, normal, margin, points);
+  const bool is_capsule_on_triangle = pair.a.kind == Convex::Kind::points && pair.b.kind == Convex::Kind::segment;
+  if (is_capsule_on_triangle && collector.triangle_against_segment()) return;
   Patch a;
   Patch b;
   find_patch(pair.a, normal, a);
   find_patch(pair.b, -transposed_times(pair.b_in_a.rotation, normal), b);
   b.move(pair.b_in_a);
-  PointCollector collector(pair, normal, margin, points);
   // A disc clips exactly, whereas its own edges are only chords.
   if (a.is_face() && (a.disc_radius > 0 || b.disc_radius == 0)) {
     collector.face_against(a, b, true);

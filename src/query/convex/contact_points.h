@@ -10,7 +10,7 @@ namespace impinge::detail::narrow {
 /// and one at each corner of the other; a few more are for the deepest point and for merging.
 using ContactPoints = FixedList<ManifoldPoint, 3 * HullFaces::max_corners + 8>;
 
-inline double deepest_depth(const ContactPoints& points) {
+inline double deepest_depth(std::span<const ManifoldPoint> points) {
   double most = -Aabb::unbounded;
   for (const ManifoldPoint& point : points) most = std::max(most, point.depth);
   return most;
@@ -40,7 +40,7 @@ void add_deepest_point(const ConvexPair& pair, const Separation& separation, Con
 
 /// Keeps the deepest point and those that span the largest area with it; of a patch no wider than `least_width`, its
 /// ends. A depth within `rounding` of zero becomes zero.
-void keep_widest_points(const ContactPoints& points, double least_width, double rounding, Manifold& manifold);
+void keep_widest_points(std::span<const ManifoldPoint> points, double least_width, double rounding, Manifold& manifold);
 
 /// Gives `sink` the points as one patch, reduced to four if there are more.
 void emit_points(const ContactPoints& points, const Vec3& normal, double rounding, ManifoldSink sink);

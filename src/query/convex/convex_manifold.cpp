@@ -4,7 +4,7 @@ namespace impinge::detail::narrow {
 namespace {
 
 /// Of points that are equally deep, the outermost: it is a corner of the patch, and so costs no area.
-std::size_t deepest_corner(const ContactPoints& points, double rounding) {
+std::size_t deepest_corner(std::span<const ManifoldPoint> points, double rounding) {
   Vec3 middle;
   for (const ManifoldPoint& point : points) middle += point.on_a;
   middle *= 1.0 / static_cast<double>(points.size());
@@ -22,7 +22,7 @@ std::size_t deepest_corner(const ContactPoints& points, double rounding) {
 }
 
 /// The largest quadrilateral with a corner at `first`. A corner that would add nothing repeats `first`.
-std::array<std::size_t, 4> widest_four(const ContactPoints& points, std::size_t first, const Vec3& normal,
+std::array<std::size_t, 4> widest_four(std::span<const ManifoldPoint> points, std::size_t first, const Vec3& normal,
                                        double least_width) {
   const auto offset = [&](std::size_t i) { return points[i].on_a - points[first].on_a; };
   std::size_t farthest = first;
@@ -122,12 +122,20 @@ void add_deepest_point(const ConvexPair& pair, const Separation& separation, Con
   points.push_back({.on_a = separation.on_a, .depth = separation.depth, .id = deepest_id});
 }
 
-void keep_widest_points(const ContactPoints& points, double least_width, double rounding, Manifold& manifold) {
+void keep_widest_points(std::span<const ManifoldPoint> points, double least_width, double rounding,
+                        Manifold& manifold) {
   manifold.count = 0;
   if (points.size() == 1) return keep_point(points[0], rounding, manifold);
   // A curved shape's depth is known to about the square of the error in its points.
-  const std::size_t first =
-      deepest_corner(points, rounding + least_width * tolerance::nearby_points * tolerance::nearby_points);
+  const double same_depth = rounding + least_width * tolerance::nearby_points * tolerance::nearby_points;
+  if (points.size() == 2) {
+    const bool is_swapped = points[0].depth < points[1].depth - same_depth;
+    keep_point(points[is_swapped ? 1 : 0], rounding, manifold);
+    if (length_squared(points[1].on_a - points[0].on_a) > least_width * least_width)
+      keep_point(points[is_swapped ? 0 : 1], rounding, manifold);
+    return;
+  }
+  const std::size_t first = deepest_corner(points, same_depth);
   const std::array<std::size_t, 4> corners = widest_four(points, first, manifold.normal, least_width);
   for (std::size_t i = 0; i < corners.size(); ++i) {
     if (i == 0 || corners[i] != corners[0]) keep_point(points[corners[i]], rounding, manifold);

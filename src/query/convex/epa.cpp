@@ -7,7 +7,7 @@
 
 #include "query/convex/fixed_list.h"
 #include "query/convex/simplex.h"
-#include "query/convex/two_lanes.h"
+#include "spatial/two_lanes.h"
 
 namespace impinge::detail::narrow {
 namespace {

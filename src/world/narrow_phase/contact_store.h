@@ -52,7 +52,9 @@ class ContactStore {
 
   /// Prefetches a patch as far as its first `points`.
   void prefetch_patch(std::uint32_t patch, std::uint32_t points) const {
-    if (patch != no_patch) prefetch(patches_[patch], offsetof(ContactPatch, points) + points * sizeof(PatchPoint));
+    if (patch == no_patch) return;
+    prefetch_head<offsetof(ContactPatch, points) + sizeof(PatchPoint)>(patches_[patch]);
+    for (std::uint32_t i = 1; i < points; ++i) prefetch(patches_[patch].points[i]);
   }
 
   std::size_t slot_count() const { return patches_.size(); }

@@ -1,8 +1,10 @@
 // The narrow phase. Each task touches only its own pair's records and patches; freeing patches and raising events
 // follow serially, the events in the order of the records.
 
+#include <cstring>
 #include <numeric>
 
+#include "base/uninitialized.h"
 #include "impinge/query/ray.h"
 #include "world/bookkeeping.h"
 #include "world/narrow_phase/patch_tracking.h"
@@ -19,6 +21,13 @@ constexpr std::size_t tests_ahead = 5;
 
 // A point that has lost its identity is still the same if it moved by less than this share of the smaller radius.
 constexpr double same_point_reach = 0.1;
+
+// Most of a patch is points that are not in use.
+void copy_patch(const ContactPatch& from, ContactPatch& to) {
+  std::memcpy(static_cast<void*>(&to), &from, offsetof(ContactPatch, points));
+  for (std::uint32_t i = 0; i < from.count; ++i) to.points[i] = from.points[i];
+  to.rolling_impulse = from.rolling_impulse;
+}
 
 // The chain that one test finds. Its first patch is held here, so that the usual pair needs no new place in the store.
 class FoundChain {
@@ -51,7 +60,7 @@ class FoundChain {
 
     inherit_history(first_, rest_, store_, head, reach);
     const std::uint32_t old_rest = store_.next(place);
-    store_[place] = first_;
+    copy_patch(first_, store_[place]);
     store_.set_next(place, rest_);
     head = place;
     return {old_rest};
@@ -92,12 +101,9 @@ class PairTester {
     for (const BodyPair* pair : std::span(near).first(near_count)) prefetch(world_.pose_caches[pair->record]);
     std::size_t padded = near_count;
     for (; padded % batch_width != 0; ++padded) near[padded] = near[0];
-    union Drifts {
-      Drifts() {}  // NOLINT(modernize-use-equals-default): that would set them all to zero
-      std::array<PoseDrift, pairs_per_task> of;
-    } drifts;
+    Uninitialized<std::array<PoseDrift, pairs_per_task>> drifts;
     measure_drifts(
-        std::span(near).first(padded), drifts.of.data(),
+        std::span(near).first(padded), drifts.value.data(),
         {world_.poses.data(), world_.masses.data(), world_.pose_caches.data(), world_.settings.reuse_distance});
 
     // Places in `near`.
@@ -105,7 +111,7 @@ class PairTester {
     std::size_t carried_count = 0, fresh_count = 0;
     for (std::size_t i = 0; i < near_count; ++i) {
       const PairContacts& contacts = world_.pair_contacts[near[i]->record];
-      const auto is_reused = static_cast<std::size_t>(contacts.cache_valid) & drifts.of[i].has_stayed();
+      const auto is_reused = static_cast<std::size_t>(contacts.cache_valid) & drifts.value[i].has_stayed();
       carried[carried_count] = fresh[fresh_count] = static_cast<std::uint16_t>(i);
       carried_count += is_reused & (static_cast<std::size_t>(contacts.first_patch != no_patch) | contacts.touching);
       fresh_count += 1 - is_reused;
@@ -120,7 +126,7 @@ class PairTester {
           const PairContacts& contacts = world_.pair_contacts[near[places[i]]->record];
           world_.patches.prefetch_patch(contacts.first_patch, contacts.lone_points);
         }
-        if (i >= tests_ahead) visit(*near[places[i - tests_ahead]], drifts.of[places[i - tests_ahead]].b_in_a());
+        if (i >= tests_ahead) visit(*near[places[i - tests_ahead]], drifts.value[places[i - tests_ahead]].b_in_a());
       }
     };
     for_each(std::span(carried).first(carried_count), [&](const auto&... pair) { carry_along(pair...); });

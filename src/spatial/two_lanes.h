@@ -9,12 +9,10 @@
 #include <emmintrin.h>
 #endif
 
-// The same sum for both shapes of a pair at once. Each lane gets the bits that a plain double would. Every x86-64 has
+// The same sum for two things at once. Each lane gets the bits that a plain double would. Every x86-64 has
 // SSE2, so this needs no choice at run time; elsewhere it is left to the compiler to pair the lanes.
 
-namespace impinge::detail::narrow {
-
-using detail::lesser;
+namespace impinge::detail {
 
 #ifdef IMPINGE_SSE2
 struct Two {
@@ -75,4 +73,4 @@ struct TwoVectors {
   TwoVectors sizes() const { return {magnitudes(x), magnitudes(y), magnitudes(z)}; }
 };
 
-}  // namespace impinge::detail::narrow
+}  // namespace impinge::detail
