@@ -16,17 +16,22 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from large_models import CLASHES_PER_BAY, ELEMENTS_PER_BAY, run_case, write_bays
 
 
-def timed(job: Job, folder: Path, *flags: str, runs: int = 2) -> tuple[float, Any]:
-    """The least CPU time, and the report."""
-    output = folder / "report.json"
+def least_time(command: list[str], folder: Path, runs: int) -> float:
+    """In CPU seconds. An earlier report in `folder` would be read for its decisions."""
     seconds = []
     for _ in range(runs):
         for earlier in folder.glob("report.*"):
             earlier.unlink()
         start = cpu_seconds_of_children()
-        subprocess.run(job.impinge_command(output, *flags), capture_output=True, check=True)
+        subprocess.run(command, capture_output=True, check=True)
         seconds.append(cpu_seconds_of_children() - start)
-    return min(seconds), json.loads(output.read_text())
+    return min(seconds)
+
+
+def timed(job: Job, folder: Path, *flags: str, runs: int = 2) -> tuple[float, Any]:
+    """The least CPU time, and the report."""
+    output = folder / "report.json"
+    return least_time(job.impinge_command(output, *flags), folder, runs), json.loads(output.read_text())
 
 
 def is_proven(clash: Any) -> bool:
@@ -41,12 +46,8 @@ def in_the_browser(job: Job, folder: Path) -> dict[str, float]:
         return {}
     command = ["node", str(viewer / "test/checker/time.js"), *map(str, job.files)]
     page = min(float(subprocess.run(command, capture_output=True, check=True).stdout) for _ in range(2))
-    outputs = ["-o", str(folder / "page.json"), "-o", str(folder / "page.html")]
-    start = cpu_seconds_of_children()
-    subprocess.run(
-        [job.program, "clash", *map(str, job.files), "--threads", "1", *outputs], capture_output=True, check=True
-    )
-    program = cpu_seconds_of_children() - start
+    plain = [job.program, "clash", *map(str, job.files), "--threads", "1"]
+    program = least_time([*plain, "-o", str(folder / "report.json"), "-o", str(folder / "report.html")], folder, 2)
     return {"in Chromium, seconds": page, "that against the program, limit 2": page / program}
 
 

@@ -25,7 +25,7 @@ struct CheckOptions {
   std::optional<Scope> scope;          ///< narrows every rule
   Exclusions exclusions;               ///< what is counted but not listed
   const Report* previous = nullptr;    ///< an earlier report, whose decisions and groups carry over
-  std::uint64_t budget = 0;            ///< work allowed for one pair's depth; 0 is the default of the depth search
+  std::uint64_t budget = 0;            ///< work allowed for one pair's depth; 0 is the default, some seconds
   std::string previous_name;           ///< what a warning calls the earlier report, such as its file's name
 };
 

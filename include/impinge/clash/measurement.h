@@ -44,7 +44,7 @@ struct Criteria {
   double tolerance = 0.002;         ///< an overlap no deeper than this only touches
   std::optional<double> clearance;  ///< lists each pair that is not hard and is closer than this
   bool touch = false;               ///< lists pairs that only touch
-  std::uint64_t budget = 0;         ///< work allowed for one pair's depth; 0 is the default of the depth search
+  std::uint64_t budget = 0;         ///< work allowed for one pair's depth; 0 is the default, some seconds
 };
 
 /// The volume that two elements share.

@@ -36,15 +36,18 @@ PairJudge::PairJudge(const Model& model, const std::vector<ElementRole>& roles, 
       executor_(executor),
       provisions_(model, roles),
       zones_(std::move(zones)) {
-  for (const Element& element : model.elements) studies_.try_emplace(&element.mesh.data(), element.mesh);
-  for (const Element& space : model.spaces) studies_.try_emplace(&space.mesh.data(), space.mesh);
-  for (const Zone& zone : zones_.all()) studies_.try_emplace(&zone.shape.mesh.data(), zone.shape.mesh);
+  const auto study = [&](const Mesh& mesh) {
+    study_of_.push_back(&studies_.try_emplace(&mesh.data(), mesh).first->second);
+  };
+  for (const Element& element : model.elements) study(element.mesh);
+  for (const Element& space : model.spaces) study(space.mesh);
+  for (const Zone& zone : zones_.all()) study(zone.shape.mesh);
 }
 
 Party PairJudge::party(std::size_t element) const {
   const Element& one =
       element < first_zone() ? model_.element_or_space(element) : zones_.all()[element - first_zone()].shape;
-  return {one, element < roles_.size() ? roles_[element] : role_of_a_space, studies_.at(&one.mesh.data())};
+  return {one, element < roles_.size() ? roles_[element] : role_of_a_space, *study_of_[element]};
 }
 
 PairVerdict PairJudge::judge(const Party& one, const Party& other, const Rule& rule) const {

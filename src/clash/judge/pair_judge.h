@@ -52,6 +52,7 @@ class PairJudge {
   Provisions provisions_;
   Zones zones_;
   std::unordered_map<const MeshData*, MeshStudy> studies_;
+  std::vector<const MeshStudy*> study_of_;  ///< by party
 };
 
 }  // namespace impinge::detail

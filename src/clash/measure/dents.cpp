@@ -13,6 +13,10 @@ namespace impinge::detail {
 namespace {
 
 bool segment_meets(const Cell& cell, const Vec3& from, const Vec3& to, double margin) {
+  // One face mostly has all of it in front, which takes no division to see.
+  const auto is_passed = [&](const Plane& face) { return std::min(face.height(from), face.height(to)) > margin; };
+  if (std::ranges::any_of(cell.faces, is_passed)) return false;
+  if (from == to) return true;
   const Passage passage = passage_behind(cell.faces, from, to - from, margin);
   return std::max(passage.entry, 0.0) <= std::min(passage.exit, 1.0);
 }
@@ -58,11 +62,10 @@ class DentCheck {
 
   bool keeps_its_corners_joined(Dented& dented) {
     const Cell& cell = solid_.cell(dented.id);
-    DisjointSets corners;
+    DisjointSets corners(cell.vertices.size());
     survives_.clear();
     dented.survivors.reserve(cell.vertices.size());
     for (const Vec3& corner : cell.vertices) {
-      corners.add();
       if (survives_.emplace_back(is_free(dented, corner, corner)) != 0) dented.survivors.push_back(corner);
     }
     std::size_t parts = dented.survivors.size();

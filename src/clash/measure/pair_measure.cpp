@@ -19,6 +19,9 @@ namespace {
 
 constexpr double duplicate_share = 0.99;
 
+/// Few pairs need more than a query's, and a proof is worth some seconds to a check.
+constexpr std::uint64_t default_budget = 5 * DepthSearch::default_budget;
+
 /// A part this large has the sizes of the whole, to far better than they are measured.
 constexpr double whole_share = 1 - 1e-6;
 
@@ -143,7 +146,7 @@ class PairClassifier {
     return std::ranges::any_of(floors_.rounding_moves(), [&](const Vec3& move) { return !pair.overlaps(move); });
   }
 
-  std::uint64_t budget() const { return criteria_.budget > 0 ? criteria_.budget : DepthSearch::default_budget; }
+  std::uint64_t budget() const { return criteria_.budget > 0 ? criteria_.budget : default_budget; }
 
   bool is_within_tolerance(const DepthSearch& search, const SolidPair& pair) const {
     return (search.is_finished() && !pair.is_approximate() ? search.lower() : search.upper()) <= criteria_.tolerance;

@@ -105,6 +105,12 @@ std::optional<double> Value::number() const {
 }
 
 std::optional<std::int64_t> Value::integer() const {
+  // Most are the indices of a mesh.
+  constexpr std::ptrdiff_t exact_digits = 15;
+  std::uint64_t digits = 0;
+  if (const char* end = read_digits(text_, digits);
+      end != text_ && end - text_ <= exact_digits && (*end == ',' || *end == ')'))
+    return static_cast<std::int64_t>(digits);
   const std::optional<double> value = number();
   if (!value || std::abs(*value) > 0x1p53) return std::nullopt;
   const auto whole = static_cast<std::int64_t>(*value);

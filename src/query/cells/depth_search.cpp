@@ -15,7 +15,7 @@ namespace {
 /// Sliding finds a free move, whose length rules out most nodes. Nearly every search ends before this many visits.
 constexpr std::size_t first_slide = 16;
 
-/// The plain search has this part of the budget before the octree gets its turn.
+/// The plain search has this part of the budget, or of the default, before the octree gets its turn.
 constexpr std::uint64_t plain_share_of_budget = 32;
 
 /// A box is left to the plain search once its side is this part of its distance.
@@ -68,7 +68,7 @@ void DepthSearch::run(double enough) {
 }
 
 bool DepthSearch::has_budget() {
-  const std::uint64_t plain_share = budget_ / plain_share_of_budget;
+  const std::uint64_t plain_share = std::min(budget_, default_budget) / plain_share_of_budget;
   const std::uint64_t work = pair_.work();
   if (stage_ == Stage::plain && work > plain_share && work <= budget_ && visits_ > first_slide &&
       std::isfinite(upper_)) {

@@ -104,6 +104,11 @@ Vec3 touching_point(const Cell& a, const Cell& b, const Vec3& move, double round
   const Cell placed = moved(a, {}, move);
   CellCutter cutter(0, 0);
   double margin = rounding;
+  // Most such cells are a floor apart across one face, and no smaller margin need be tried.
+  for (const Plane& face : b.faces) {
+    const double gap = heights_above(placed.vertices, face).low;
+    while (margin > 0 && margin < gap) margin *= 4;
+  }
   for (int attempt = 0; attempt < 40; ++attempt, margin *= 4) {
     const Cell& shared = cutter.intersect(placed, b.faces, margin);
     if (!shared.empty()) return mean_of(shared.vertices);

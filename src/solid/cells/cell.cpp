@@ -47,6 +47,7 @@ std::vector<Cell::Edge> prism_edges(std::size_t corners) {
 Cell box_cell(const Aabb& box) {
   const Vec3& low = box.min;
   const Vec3& high = box.max;
+  static const std::vector<Cell::Edge> edges = prism_edges(4);
   return {{low,
            {high.x, low.y, low.z},
            {high.x, high.y, low.z},
@@ -61,7 +62,7 @@ Cell box_cell(const Aabb& box) {
            {{1, 0, 0}, high.x},
            {{0, 1, 0}, high.y},
            {{-1, 0, 0}, -low.x}},
-          prism_edges(4)};
+          edges};
 }
 
 Cell prism_cell(std::span<const Vec3> corners, const Vec3& normal, const Vec3& rise) {

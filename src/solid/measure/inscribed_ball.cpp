@@ -40,10 +40,14 @@ Ball largest_ball_behind(std::span<const Plane> planes, const Vec3& near, double
     const Vec3 shift = transposed_times(undo, {basis[1].offset - basis[0].offset, basis[2].offset - basis[0].offset,
                                                basis[3].offset - basis[0].offset});
     const Vec3 centre = near + shift;
-    const Plane& tightest = *std::max_element(planes.begin(), planes.end(), [&](const Plane& a, const Plane& b) {
-      return a.height(centre) < b.height(centre);
-    });
-    const double radius = -tightest.height(centre);
+    std::size_t highest = 0;
+    double radius = Aabb::unbounded;
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+      const double room = -planes[i].height(centre);
+      highest = room < radius ? i : highest;
+      radius = std::min(radius, room);
+    }
+    const Plane& tightest = planes[highest];
     if (radius > best.radius) best = {centre, radius};
     if (radius >= -basis[0].height(shift) * (1 - closed_bounds)) break;
 
