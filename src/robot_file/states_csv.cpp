@@ -32,6 +32,9 @@ std::vector<std::string> cells_of(std::string_view line, char separator) {
   return cells;
 }
 
+/// As `numpy.savetxt` writes it. A spreadsheet's `#N/A` or a label such as `#2` starts a row, which must not be lost.
+bool is_comment(std::string_view line) { return line.starts_with("# ") || trimmed(line) == "#"; }
+
 /// The variable of each column.
 Result<std::vector<std::size_t>> read_heading(const std::vector<std::string>& cells, const Robot& robot) {
   std::vector<std::string> names;
@@ -90,7 +93,7 @@ Result<std::vector<double>> read_states(const std::filesystem::path& csv, const 
       separator = first != std::string_view::npos ? line[first] : ',';
     }
     std::vector<std::string> cells = cells_of(line, separator);
-    if (cells.empty() || line.starts_with('#')) continue;
+    if (cells.empty() || (columns.empty() ? line.starts_with('#') : is_comment(line))) continue;
     if (columns.empty()) {
       Result<std::vector<std::size_t>> heading = read_heading(cells, robot);
       if (!heading) return at_line(heading.error());

@@ -137,7 +137,8 @@ TEST_F(RobotFiles, StatesAreReadAsProgramsSaveThem) {
   for (const char* text :
        {"elbow,base/x,base/y,base/yaw\n0.5,1,2,3", "# base/x, base/y, base/yaw, elbow\n1, 2, 3, 5e-1\n\n",
         "\xef\xbb\xbf\"elbow\";base/x;base/y;base/yaw;\r\n0,5;1;2;3;\r\n;;;;\r\n",
-        ",elbow,base/x,base/y,base/yaw\n0,.5,1,2,3\n", "elbow\tbase/x\tbase/y\tbase/yaw\r0.5\t1\t2\t3\r"}) {
+        ",elbow,base/x,base/y,base/yaw\n#\n# a note\n#1,.5,1,2,3\n", ",elbow,base/x,base/y,base/yaw\n0,.5,1,2,3\n",
+        "elbow\tbase/x\tbase/y\tbase/yaw\r0.5\t1\t2\t3\r"}) {
     const Result<std::vector<double>> found = states(text);
     ASSERT_TRUE(found) << found.error().message;
     EXPECT_EQ(*found, (std::vector{1.0, 2.0, 3.0, 0.5})) << text;
@@ -149,6 +150,7 @@ TEST_F(RobotFiles, StatesAreReadAsProgramsSaveThem) {
   EXPECT_TRUE(
       refused_with(states("elbow,base/x,base/y,base/yaw\n0,0,0,0\n0,0,0"), "line 3: it has 3 values, for 4 columns"));
   EXPECT_TRUE(refused_with(states("elbow,base/x,base/y,base/yaw\n0,nan,0,0"), R"(column 2: "nan" is not a number)"));
+  EXPECT_TRUE(refused_with(states("elbow,base/x,base/y,base/yaw\n0,0,0,0\n#N/A,0,0,0"), R"("#N/A" is not a number)"));
   EXPECT_TRUE(refused_with(states("elbow,base/x,base/y,base/yaw\n"), "no state"));
 }
 
