@@ -21,19 +21,33 @@ constexpr int deepest_node = 64;
 constexpr std::size_t most_nodes = 100'000;
 constexpr std::size_t most_triangles = 20'000'000;
 
-/// Assimp unfolds nodes that refer to each other by recursion with no limit, and leaves out what it cannot find.
+/// Assimp unfolds nodes that refer to each other by recursion with no limit, and leaves out what it cannot find or
+/// read.
 class NodeLimits {
  public:
   explicit NodeLimits(const XmlFile& file) : file_(file) {
+    const std::string shown_url = file.root().child("scene").child("instance_visual_scene").attribute("url").value();
+    pugi::xml_node shown;
     file.root().find_node([&](pugi::xml_node node) {
       const std::string_view kind = node.name();
-      if (kind == "geometry") geometries_.insert(std::string("#") + node.attribute("id").value());
+      const auto url = [&] { return std::string("#") + node.attribute("id").value(); };
+      if (kind == "geometry") geometries_.emplace(url(), node);
+      if (kind == "controller") controllers_.insert(url());
+      if (kind == "visual_scene" && url() == shown_url) shown = node;
       if (is_node(node)) {
+        if (!is_node(node.parent())) in_reach_.insert(node.attribute("id").value());
         nodes_.push_back(node);
         named_.emplace(node.attribute("id").value(), node);
         if (std::string_view(node.attribute("name").value()) != node.attribute("id").value()) {
           named_.emplace(node.attribute("name").value(), node);
         }
+      }
+      return false;
+    });
+    shown.find_node([&](pugi::xml_node node) {
+      if (is_node(node)) {
+        in_reach_.insert(node.attribute("id").value());
+        in_reach_.insert(node.attribute("name").value());
       }
       return false;
     });
@@ -56,13 +70,25 @@ class NodeLimits {
     for (const pugi::xml_node child : node.children("node")) unfold(child, depth + 1);
     for (const pugi::xml_node instance : node.children("instance_geometry")) {
       const std::string name = instance.attribute("url").value();
-      if (!geometries_.contains(name)) file_.fail(instance, {"there is no geometry " + quoted_excerpt(name)});
+      const auto found = geometries_.find(name);
+      if (found == geometries_.end()) file_.fail(instance, {"there is no geometry " + quoted_excerpt(name)});
+      if (found->second.child("convex_mesh") || found->second.child("brep")) {
+        file_.fail(found->second, {"a <convex_mesh> or a <brep> is not read; export a <mesh>", ErrorCode::unsupported});
+      }
+    }
+    for (const pugi::xml_node instance : node.children("instance_controller")) {
+      const std::string name = instance.attribute("url").value();
+      if (!controllers_.contains(name)) file_.fail(instance, {"there is no controller " + quoted_excerpt(name)});
     }
     for (const pugi::xml_node instance : node.children("instance_node")) {
       std::string_view name = instance.attribute("url").value();
       if (name.starts_with('#')) name.remove_prefix(1);
       const auto [first, end] = named_.equal_range(name);
       if (first == end) file_.fail(instance, {"there is no node " + quoted_excerpt(name)});
+      if (!in_reach_.contains(name)) {
+        file_.fail(instance, {quoted_excerpt(name) + " must be in the scene, or the id of a library's outermost node",
+                              ErrorCode::unsupported});
+      }
       for (auto next = first; next != end; ++next) unfold(next->second, depth + 1);
     }
   }
@@ -70,7 +96,9 @@ class NodeLimits {
   const XmlFile& file_;
   std::vector<pugi::xml_node> nodes_;
   std::multimap<std::string_view, pugi::xml_node> named_;
-  std::set<std::string> geometries_;
+  std::set<std::string_view> in_reach_;  ///< the names by which Assimp finds a node
+  std::map<std::string, pugi::xml_node> geometries_;
+  std::set<std::string> controllers_;
   std::size_t count_ = 0;
 };
 

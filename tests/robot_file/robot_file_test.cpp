@@ -104,6 +104,22 @@ TEST_F(RobotFiles, ColladaKeepsItsUnitAndNodesAndIsNotTurned) {
   EXPECT_TRUE(refused_with(read(robot), "m.DAE"));
 }
 
+TEST_F(RobotFiles, NoPartOfAColladaFileIsDroppedWithoutAnError) {
+  const auto read_with = [&](const std::string& instance) {
+    const std::string text =
+        collada_with(R"(<node name="own"><instance_geometry url="#g"/></node><node>)" + instance + "</node>");
+    folder.write("ws/checkout/urdf/m.dae", with_replaced(text, "</library_geometries>", R"(
+<geometry id="hull"><convex_mesh convex_hull_of="#g"/></geometry></library_geometries>
+<library_nodes><node id="outer"><node id="inner"><instance_geometry url="#g"/></node></node></library_nodes>)"));
+    return read(urdf_with(R"(<mesh filename="m.dae"/>)"));
+  };
+  EXPECT_TRUE(read_with(R"(<translate>9 0 0</translate><instance_node url="#outer"/>)"));
+  EXPECT_TRUE(read_with(R"(<translate>9 0 0</translate><instance_node url="#own"/>)"));
+  EXPECT_TRUE(refused_with(read_with(R"(<instance_node url="#inner"/>)"), R"("inner" must be in the scene)"));
+  EXPECT_TRUE(refused_with(read_with(R"(<instance_geometry url="#hull"/>)"), "<convex_mesh>"));
+  EXPECT_TRUE(refused_with(read_with(R"(<instance_controller url="#lost"/>)"), "no controller"));
+}
+
 TEST_F(RobotFiles, NoShapeIsDroppedWithoutAnError) {
   EXPECT_TRUE(refused_with(read(urdf_with(R"(<mesh filename="gone.stl"/>)")),
                            R"(r.urdf: line 3: the mesh "gone.stl" is missing)"));
