@@ -25,7 +25,9 @@ void add_placing_flags(CLI::App& command, RobotArguments& arguments) {
                                         "floating also base/z, base/roll and base/pitch")
       ->check(CLI::IsMember({"fixed", "planar", "floating"}).description(""))
       ->type_name("KIND");
-  const auto store_pose = [&arguments](std::vector<double> numbers) {
+  // Each use is taken by itself, since CLI11 would join two positions into a position and a turn.
+  const auto store_pose = [&arguments, uses = std::make_shared<int>()](std::vector<double> numbers) {
+    if (++*uses > 1) throw CLI::ValidationError("--at", "give it only once");
     if (numbers.size() != 3 && numbers.size() != 6) throw CLI::ValidationError("--at", "give 3 numbers, or 6");
     numbers.resize(6);
     arguments.pose = {{numbers[0], numbers[1], numbers[2]}, roll_pitch_yaw({numbers[3], numbers[4], numbers[5]})};
@@ -35,6 +37,7 @@ void add_placing_flags(CLI::App& command, RobotArguments& arguments) {
                                                 "Where the robot stands in the scene, in metres, and then its roll, "
                                                 "pitch and yaw if it is turned")
       ->delimiter(',')
+      ->trigger_on_parse()
       ->allow_extra_args(false)
       ->type_name("X,Y,Z");
 }

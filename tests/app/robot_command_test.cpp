@@ -38,6 +38,7 @@ TEST_F(RobotCommand, SaysWhatIsWrongOrNotChecked) {
   EXPECT_TRUE(mentions(robot("").err, "--states or --path"));
   EXPECT_TRUE(mentions(robot("--states straight.csv --base planar").err, "no column for base/x"));
   EXPECT_EQ(robot("--scene cell.json --states straight.csv -o cell.json").status, 2);
+  EXPECT_TRUE(mentions(robot("--states straight.csv --at 0,0,0 --at 1,1,0").err, "only once"));
 
   const std::string table = *read_file(folder / "straight.csv");
   folder.write("degrees.csv", with_replaced(table, "1.3", "75"));
