@@ -188,6 +188,8 @@ class RobotChecker:
         self, states: ArrayLike, clearance: float = 0, *, budget: int = _BUDGET, threads: int | None = None
     ) -> RobotReport:
         """What `impinge robot --path` writes. Its page plays the path, and stops at the first touch."""
+        if as_floats(states, "states").ndim > 2:
+            raise ValueError("a report is of one path: give states of shape (rows, variables)")
         return RobotReport(self._held.report(states, True, clearance, budget, self.unchecked, threads))
 
     def _names_of(self, pairs: NDArray[np.int32]) -> tuple[Names, Names]:

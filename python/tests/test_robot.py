@@ -60,6 +60,8 @@ def test_motions_broadcast_and_paths_are_reported(tmp_path: Path) -> None:
 
     path = np.array([[0, 0], [0, 0.4], [3, 0.4], [1, 0]])
     assert list(checker.check_path(path).free) == [True, True, False]
+    with pytest.raises(ValueError, match="one path"):
+        checker.report_path([path, path])
     report = checker.report_path(path)
     assert str(report) == "2 of 3 segments proven free"
     assert report.to_dict()["segments"][2]["b"] == "post"

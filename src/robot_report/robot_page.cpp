@@ -147,6 +147,10 @@ Result<std::string> to_html(const RobotReport& report, const std::string& title)
   }
   if (!report.unchecked.empty())
     summary.push_back(phrases::counted(report.unchecked.size(), "element") + " not checked");
+  if (!report.warnings.empty()) {
+    summary.push_back(phrases::counted(report.warnings.size(), "warning") + ": " +
+                      phrases::shortened(report.warnings[0], 120));
+  }
 
   Playback playback(title, cast->bodies, report.segments.empty() ? 0.5 : 1.0 / 60, moments.size() - 1);
   playback.set_summary(phrases::joined(summary, " · "));
