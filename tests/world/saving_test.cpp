@@ -92,5 +92,20 @@ TEST(Saving, APendingEndSurvives) {
   EXPECT_EQ(world.counts().tested, 0U);
 }
 
+TEST(Saving, RollingBackPastANewFilterLeavesLaterSnapshotsExact) {
+  World world;
+  ASSERT_TRUE(world.add(floor_slab()));
+  const BodyId box = *world.add(cube_at({0, 0, 0.49}));
+  const WorldSnapshot before = world.snapshot();
+  world.set_pair_filter([](BodyId, BodyId) { return true; });
+  world.update();
+  ASSERT_TRUE(world.set_awake(box, false));
+  const WorldSnapshot after = world.snapshot();
+  world.roll_back(before);
+  world.roll_back(after);
+  EXPECT_EQ(world.counts().awake, 0U);
+  EXPECT_EQ(world.counts().move_set, 0U);
+}
+
 }  // namespace
 }  // namespace impinge::testing

@@ -191,7 +191,10 @@ void World::roll_back(const WorldSnapshot& snapshot) {
   world.moved.clear();
   start_from(world, snapshot.data_);
   // The saved pairs are the answers of another filter.
-  if (then.filter_changes != world.filter_changes) set_pair_filter(world.pair_filter);
+  if (then.filter_changes == world.filter_changes) return;
+  set_pair_filter(world.pair_filter);
+  // It is the same filter still, so the snapshots that were taken with it need no such asking.
+  --world.filter_changes;
 }
 
 }  // namespace impinge
