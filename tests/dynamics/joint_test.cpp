@@ -482,5 +482,29 @@ TEST(Joints, BadOnesAreRefusedWithTheirCauseAndChangeNothing) {
   EXPECT_FALSE(world.remove_joint(first));
 }
 
+TEST(Joints, HingesBetweenBodiesThatAreLockedInAPlaneTurnFreely) {
+  const auto end_of_chain = [](JointType type) {
+    World world;
+    BodyId last;
+    for (const double x : {0.0, 1.0, 2.0}) {
+      const BodyId link = *world.add(
+          {.pose = {{x + 0.5, 0, 0}}, .shape = Box{{0.3, 0.2, 0.25}}, .lock = {.y = true, .rx = true, .rz = true}});
+      join(world, {.type = type, .a = last, .b = link, .anchor = {x, 0, 0}, .axis = {0, 1, 0}});
+      last = link;
+    }
+    run(world, 40);
+    return position_of(world, last);
+  };
+  EXPECT_LT(length(end_of_chain(hinge) - end_of_chain(ball)), 1e-3);
+}
+
+TEST(Joints, AWeldHoldsABodyWithALockedAxis) {
+  World world;
+  const BodyId body = *world.add({.shape = Box{{0.3, 0.2, 0.25}}, .lock = {.y = true, .rx = true}});
+  join(world, {.b = body, .anchor = {-0.5, 0.4, 1.2}});
+  run(world, 20);
+  EXPECT_LT(length(position_of(world, body)), 1e-3);
+}
+
 }  // namespace
 }  // namespace impinge::testing

@@ -15,6 +15,9 @@ namespace impinge::detail::batch_lanes::HWY_NAMESPACE {
 /// A ball's twist has no rate where it has swung right over. This keeps its row finite there.
 inline constexpr double least_twist_divisor = 0.1;
 
+/// Locks hold a row by themselves if it leans toward the axes that they leave by no more than this sine.
+inline constexpr double locked_row_sine = 1e-4;
+
 /// Bends are near enough within this share of the links' speed, or within this many m/s.
 inline constexpr double bend_tolerance = 1e-5;
 inline constexpr double least_bend = 1e-8;
@@ -121,6 +124,33 @@ inline Real3 measure_angle(Measure measure, const JointLayout& layout, const Joi
   return column(to_matrix(stance.frame_a * joint.aim), axis);
 }
 
+/// The lanes in which a row with this Jacobian can move the link.
+HWY_INLINE Mask can_move(const LinkLayout& layout, const Link& link, const Real3& linear, const Real3& angular) {
+  if (layout.is_ground) return no_lane();
+  const AxisLocks& lock = layout.lock;
+  const Real3 shift = multiply(linear, splat(lock.x ? 0 : 1, lock.y ? 0 : 1, lock.z ? 0 : 1));
+  const Real3 turn = multiply(angular, splat(lock.rx ? 0 : 1, lock.ry ? 0 : 1, lock.rz ? 0 : 1));
+  const Real least = splat(locked_row_sine * locked_row_sine);
+  const Real lever_squared = dot(angular, angular) + dot(linear, linear) * link.radius * link.radius;
+  return either(dot(shift, shift) > least, dot(turn, turn) > least * lever_squared);
+}
+
+/// Rounding leaves a trace of a locked row on the free axes. Solved exactly, that would seize them, or fling the link.
+inline void drop_locked_rows(const Linkage& linkage, const JointLayout& layout, JointRow* rows) {
+  const LinkLayout& a = linkage.shape.links[layout.a];
+  const LinkLayout& b = linkage.shape.links[layout.b];
+  if (a.lock == AxisLocks{} && b.lock == AxisLocks{}) return;
+  for (std::size_t k = 0; k < layout.row_count; ++k) {
+    if (layout.rows[k].is_soft()) continue;
+    JointRow& row = rows[k];
+    const Mask acts = either(can_move(a, linkage.links[layout.a], row.linear, row.a),
+                             can_move(b, linkage.links[layout.b], row.linear, row.b));
+    row.linear = pick(acts, row.linear, splat(0, 0, 0));
+    row.a = pick(acts, row.a, splat(0, 0, 0));
+    row.b = pick(acts, row.b, splat(0, 0, 0));
+  }
+}
+
 inline void measure_rows(const Linkage& linkage) {
   for_each_joint(linkage, [&](const JointLayout& layout, Joint& joint, JointRow* rows) {
     const Stance stance = stance_of(layout, joint, linkage.links[layout.a], linkage.links[layout.b]);
@@ -141,6 +171,7 @@ inline void measure_rows(const Linkage& linkage) {
         row.a = row.b = measure_angle(layout.rows[k].measure, layout, joint, stance, row.position);
       }
     }
+    drop_locked_rows(linkage, layout, rows);
   });
 }
 
