@@ -32,12 +32,14 @@ class Marshal {
   /// Moves the car as far by `move` as the barriers let it, sliding along them.
   void shift(Car& car, const Vec2& move);
 
+  /// Whether the car may meet a barrier in this move.
+  bool is_near(const Car& car, const Vec2& move) const;
+
   double overlap(const Car& car) const;
   std::vector<BarrierContact> contacts() const;
 
  private:
   std::optional<BarrierContact> deepest(const Car& car) const;
-  bool is_near(const Car& car, const Vec2& move) const;
   bool try_move(Car& car, const Vec2& move, bool knocks);
 
   const BarrierData* data_;

@@ -124,7 +124,11 @@ Result<FieldResult> resolve_all(std::span<Body> field, const Shape& shape, const
 Result<FieldResult> advance(std::span<Body> field, const Shape& shape, double dt, const FieldOptions& options) {
   if (const Result<> valid = validate_field(field, shape, options); !valid) return valid.error();
   if (const Result<> valid = validate_ranges({{"dt", dt, Allowed::not_negative}}); !valid) return valid.error();
-  Vec2 low = field.empty() ? Vec2{} : velocity(field.front());
+  Marshal marshal(options);
+  const auto nears_barrier = [&](const Body& body) { return marshal.is_near(Car(body, shape), velocity(body) * dt); };
+  // A barrier may stop one car in front of another that has the same speed.
+  const bool may_stop = field.size() > 1 && marshal.has_barriers() && std::ranges::any_of(field, nears_barrier);
+  Vec2 low = field.empty() || may_stop ? Vec2{} : velocity(field.front());
   Vec2 high = low;
   double least_radius = Aabb::unbounded;
   for (const Body& body : field) {
@@ -136,7 +140,6 @@ Result<FieldResult> advance(std::span<Body> field, const Shape& shape, double dt
   // Discs that close by less than a radius cannot get past each other's centres.
   const int stages = static_cast<int>(std::min(length(high - low) * dt / least_radius, 999.0)) + 1;
   FieldResult all;
-  Marshal marshal(options);
   for (int stage = 0; stage < stages; ++stage) {
     for (std::size_t i = 0; i < field.size(); ++i) {
       Car car(field[i], shape, i);

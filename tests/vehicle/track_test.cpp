@@ -96,6 +96,14 @@ TEST(Barrier, StopsAnySpeedAPostAtTheWaistAndAFunnel) {
   EXPECT_NEAR(cars[0].position.x, 60 - 1.1 - 0.9 * std::sqrt(401), 0.5);
 }
 
+TEST(Barrier, ACarThatItStopsIsNotRunThroughFromBehind) {
+  std::vector<Body> cars{{.position = {7.9, 0}, .forward_speed = 40}, {.position = {3.8, 0}, .forward_speed = 40}};
+  ASSERT_TRUE(advance(cars, {}, 0.1, with_barriers({{{10, -50}, {10, 50}}})));
+  EXPECT_NEAR(cars[0].position.x, 8, 1e-6);
+  EXPECT_NEAR(cars[1].position.x, 4, 1e-6);
+  EXPECT_NEAR(cars[1].position.y, 0, 1e-6);
+}
+
 TEST(Barrier, NoCarOfACrowdLeavesAPenWhateverTheirOrder) {
   constexpr int sides = 7;
   std::vector<Vec2> pen;
