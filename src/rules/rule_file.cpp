@@ -21,12 +21,18 @@ namespace {
 std::vector<std::filesystem::path> expand_wildcard(const std::filesystem::path& path) {
   const std::string name = path.filename().string();
   if (name.find('*') == std::string::npos) return {path};
+  // Brackets and question marks are part of the name, as in "[MEP] *.ifc".
+  std::string pattern;
+  for (const char c : name) {
+    if (c == '[' || c == '?') pattern += '\\';
+    pattern += c;
+  }
   std::vector<std::filesystem::path> matches;
   std::error_code error;
   std::filesystem::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", error);
   for (; !error && entry != std::filesystem::directory_iterator(); entry.increment(error)) {
     const std::filesystem::path candidate = entry->path().filename();
-    if (fnmatch(name.c_str(), candidate.c_str(), FNM_PERIOD) == 0) matches.push_back(path.parent_path() / candidate);
+    if (fnmatch(pattern.c_str(), candidate.c_str(), FNM_PERIOD) == 0) matches.push_back(path.parent_path() / candidate);
   }
   std::sort(matches.begin(), matches.end());
   return matches.empty() ? std::vector{path} : matches;

@@ -60,6 +60,14 @@ TEST(RuleFiles, AreReadAsEditorsSaveThemWithWildcardsAndDefaults) {
             RuleMode::clearance);
 }
 
+TEST(RuleFiles, TakeOnlyAStarForAWildcard) {
+  const ScratchFolder folder;
+  for (const char* name : {"[MEP] a.ifc", "Plan.ifc"}) folder.write(name, "");
+  const Result<RuleFile> file = read_rule_file(folder.write("r.toml", "version = 1\nmodels = '[MEP]*.ifc'"));
+  ASSERT_TRUE(file) << file.error().message;
+  EXPECT_EQ(file->models, std::vector<std::filesystem::path>(1, folder / "[MEP] a.ifc"));
+}
+
 TEST(RuleFiles, GiveAModelItsOwnSettings) {
   const Result<RuleFile> file = parse_rule_file(R"(version = 1
 exclusions.provisions = false
