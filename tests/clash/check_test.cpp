@@ -50,6 +50,21 @@ TEST(Check, ListsWhatMeasuringEveryPairLists) {
   EXPECT_EQ(report.clashes.size(), wanted.size());
 }
 
+TEST(Check, TellsFilesOfOneNameApartByTheirFolders) {
+  Model model = make_model({site_wall(), site_beam("one", 0, 0.04, "b.obj"), site_beam("other", 2, 0.04, "b.obj")});
+  for (Source& source : model.sources) {
+    source.path = source.name == "b.obj" ? "/new/steel/model.obj" : "/new/walls/model.obj";
+    source.name = "model.obj";
+  }
+  const auto selected_by = [&](const std::string& file) {
+    return checked(model, {{Rule{.a = {{.files = {file}}}}}}).rules.at(0).elements_a;
+  };
+  EXPECT_EQ(selected_by("/new/walls/model.obj"), 1U);
+  EXPECT_EQ(selected_by("walls/model.obj"), 1U);
+  EXPECT_EQ(selected_by("../old/steel/model.obj"), 2U);
+  EXPECT_EQ(selected_by("model.obj"), 3U);
+}
+
 TEST(Check, GivesTheSameBitsOnAnyNumberOfThreads) {
   const std::string serial = to_json(checked(make_model(scattered_boxes(2, 80)), with_clearance(0.1)));
   EXPECT_EQ(to_json(*check(make_model(scattered_boxes(2, 80)), with_clearance(0.1), ThreadPool(3))), serial);

@@ -17,6 +17,21 @@ std::size_t mask_size(const Model& model, bool with_spaces) {
   return model.elements.size() + (with_spaces ? model.spaces.size() + model.unbuilt_spaces.size() : 0);
 }
 
+/// How well `file` names the source, or 0 if it does not. Files in two folders may share a name, so the whole path is
+/// best, and then the most folders in common at the end.
+std::size_t fit_of_source(const Source& source, std::string_view file) {
+  if (source.path == file) return SIZE_MAX;
+  if (source.name != file_name_of(file)) return 0;
+  std::size_t parts = 0;
+  for (std::string_view path = source.path; !path.empty() && !file.empty(); ++parts) {
+    if (file_name_of(path) != file_name_of(file)) break;
+    const std::size_t last = file_name_of(path).size() + 1;
+    path.remove_suffix(std::min(last, path.size()));
+    file.remove_suffix(std::min(last, file.size()));
+  }
+  return std::max<std::size_t>(parts, 1);
+}
+
 }  // namespace
 
 Result<> check_selector(std::string_view text) {
@@ -83,17 +98,16 @@ Result<std::vector<bool>> ElementPicker::sources_named(const std::vector<std::st
   std::vector<bool> named(model_.sources.size());
   for (const std::string& given : files) {
     const std::string file = repair_utf8(given);
-    // A path wins over a name, since files in two folders may share one.
-    const bool is_path = std::any_of(model_.sources.begin(), model_.sources.end(),
-                                     [&](const Source& source) { return source.path == file; });
-    bool found = false;
+    std::size_t best = 0;
     std::vector<std::string> names;
-    for (std::size_t i = 0; i < named.size(); ++i) {
-      const Source& source = model_.sources[i];
-      if (is_path ? source.path == file : source.name == file_name_of(file)) named[i] = found = true;
+    for (const Source& source : model_.sources) {
+      best = std::max(best, fit_of_source(source, file));
       names.push_back(source.name);
     }
-    if (!found) return Error{"no model is named " + in_quotes(file) + suggestion(file_name_of(file), names)};
+    if (best == 0) return Error{"no model is named " + in_quotes(file) + suggestion(file_name_of(file), names)};
+    for (std::size_t i = 0; i < named.size(); ++i) {
+      if (fit_of_source(model_.sources[i], file) == best) named[i] = true;
+    }
   }
   return named;
 }
