@@ -91,6 +91,21 @@ TEST_F(Fixes, CountLikeHostsAndOwnUpToAClashWithinTheRun) {
             "lower it 60 mm; it needs an opening in 2 × Partition; 1 clash within the run, which no move mends");
 }
 
+TEST(FixesOutOfBudget, DoNotPassForAMereOpening) {
+  IfcSite site;
+  site.element("WALL", "a wall", site.box({1, -5, -5}, {1.2, 5, 5}));
+  site.element("DUCTSEGMENT", "duct", site.box({0, -0.035, -0.035}, {4, 0.035, 0.035}));
+  for (int i = -14; i <= 14; ++i) {
+    for (int k = -14; k <= 14; ++k) {
+      const Vec3 low{2, i * 0.075 - 0.005, k * 0.075 - 0.005};
+      site.element("MEMBER", fmt::format("bar {} {}", i, k), site.box(low, low + Vec3{1, 0.01, 0.01}));
+    }
+  }
+  const Fix fix = checked(site.model()).groups.at(0).fix.value_or(Fix{});
+  EXPECT_EQ(fix.kind, FixKind::unknown);
+  EXPECT_EQ(fix.words, "the search for a move ran out of budget; it needs an opening in a wall");
+}
+
 bool is_clear_after(Model model, const Vec3& move) {
   model.elements.front().pose.position += move;
   return checked(model, {{Rule{.a = {{"Name=run"}}, .b = Selection{{}}, .tolerance = 1e-5}}}).clashes.empty();

@@ -123,6 +123,8 @@ Fix fix_for(const PairJudge& judge, const Runs& runs, const Run& run, const std:
     fix.kind = FixKind::opening;
     fix.hosts = named(hosts);
     found = issue == IssueKind::move ? search(hosts) : Surroundings::Outcome{FixKind::move};
+    // Openings alone would not mend it.
+    if (found.kind == FixKind::unknown) fix.kind = found.kind;
   }
   fix.move = found.move;
   if (found.kind == FixKind::none) fix.blocked_by = named(found.blockers);
