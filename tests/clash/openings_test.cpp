@@ -158,6 +158,14 @@ TEST(Openings, BentServicesLaddersAndCurvedWalls) {
   }
 }
 
+TEST(Openings, AWallMayBeLowerThanItIsThick) {
+  IfcSite site;
+  site.element("WALL", "upstand", site.box({0, 0, 0}, {4, 0.3, 0.2}));
+  pipe_along_y(site, "across", 1, 0.1, 0.03);
+  site.element("PIPESEGMENT", "riser", site.tube({3, 0.15, -1}, {3, 0.15, 1}, 0.03));
+  EXPECT_EQ(statuses_in(site.model()), Names{"missing: across"});
+}
+
 TEST(Openings, AHoleThatIsPartOfTheShapeCounts) {
   const Element wall = site_wall();
   const std::array holes{box_element("", {0, -1, 1}, {1, 1, 2}).mesh, box_element("", {5, -1, 1}, {6, 1, 2}).mesh,

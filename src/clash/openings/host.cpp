@@ -16,7 +16,7 @@ namespace {
 /// Layers with up to this many metres between them are one wall or slab.
 constexpr double widest_cavity = 0.3;
 
-/// A strip of a slab may be up to this many metres thick, though it is narrower than that.
+/// A strip of a slab or a wall may be up to this many metres thick, though it is narrower or lower than that.
 constexpr double thickest_strip = 0.6;
 
 /// A void with material on three sides within this many metres is a hole, and not the room beside the host.
@@ -84,6 +84,14 @@ HostBody::HostBody(const Model& model, const std::vector<std::size_t>& parts, Ki
   const RunAxes axes = run_axes(gross_.triangles());
   run_ = axes.axes.x;
   thinnest_ = min_coordinate(axes.box.size());
+  if (kind == Kind::wall) {
+    // An upstand may be lower than it is thick.
+    double thickness = thickest_strip;
+    for (std::size_t k = 0; k < 3; ++k) {
+      if (std::abs(dot(axes.axes[k], up_)) < 0.9) thickness = std::min(thickness, axes.box.size()[k]);
+    }
+    thinnest_ = std::max(thinnest_, thickness);
+  }
   const TriangleTree& tree = gross_.data().tree();
   double largest = 0;
   for (std::uint32_t t = 0; t < tree.size(); ++t) {
