@@ -26,7 +26,7 @@ Result<SelectedRule> select_for(const Rule& rule, std::size_t elements, ElementP
   const auto refuse = [&](const std::string& cause) { return Error{"rule " + in_quotes(rule.name) + ": " + cause}; };
   if (!std::isfinite(rule.tolerance) || rule.tolerance < 0)
     return refuse("the tolerance must be finite, and 0 or more");
-  if (rule.mode == RuleMode::clearance && !(std::isfinite(rule.clearance) && rule.clearance > 0)) {
+  if (!std::isfinite(rule.clearance) || (rule.mode == RuleMode::clearance && rule.clearance <= 0)) {
     return refuse("the clearance must be finite, and more than 0");
   }
   const bool is_zone = rule.mode == RuleMode::zone;

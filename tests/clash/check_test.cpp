@@ -65,6 +65,12 @@ TEST(Check, TellsFilesOfOneNameApartByTheirFolders) {
   EXPECT_EQ(selected_by("model.obj"), 3U);
 }
 
+TEST(Check, RefusesAClearanceThatIsNoNumberInAnyMode) {
+  CheckOptions options{{Rule{}}};
+  options.rules[0].clearance = std::numeric_limits<double>::quiet_NaN();
+  EXPECT_FALSE(check(make_model({site_wall(), site_beam("beam", 0)}), options));
+}
+
 TEST(Check, GivesTheSameBitsOnAnyNumberOfThreads) {
   const std::string serial = to_json(checked(make_model(scattered_boxes(2, 80)), with_clearance(0.1)));
   EXPECT_EQ(to_json(*check(make_model(scattered_boxes(2, 80)), with_clearance(0.1), ThreadPool(3))), serial);
