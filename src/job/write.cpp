@@ -18,6 +18,11 @@ namespace fs = std::filesystem;
 
 bool is_named_json(const fs::path& path) { return lower_extension(path) == ".json"; }
 
+bool may_hold_decisions(const WrittenReport* file) {
+  const Result<ReportFormat> format = report_format(file->path);
+  return format && (*format == ReportFormat::json || *format == ReportFormat::bcf);
+}
+
 Result<> check_not_input(const fs::path& path, const std::vector<fs::path>& inputs) {
   for (const fs::path& input : inputs) {
     if (is_same_file(input, path)) return in_file(path, {"it is an input, which the output would replace"});
@@ -33,10 +38,9 @@ class ReportFiles {
 
   /// Takes in what a file holds ahead of its turn, so that the files before it show that too.
   void look_ahead(WrittenReport& file) {
-    const Result<ReportFormat> format = report_format(file.path);
-    if (!format || (*format != ReportFormat::json && *format != ReportFormat::bcf)) return;
+    if (!may_hold_decisions(&file)) return;
     const Result<HeldFile> held = HeldFile::at(file.path);
-    if (held && can_take_over(*held, *format)) file.outcome = take_in(*held, file);
+    if (held && can_take_over(*held, *report_format(file.path))) file.outcome = take_in(*held, file);
   }
 
   Result<> write(WrittenReport& file) {
@@ -135,7 +139,10 @@ std::vector<WrittenReport> write_reports(const std::vector<fs::path>& paths, Rep
   }
   ReportFiles writer(report, model, options, executor);
   writer.expect_json(std::any_of(paths.begin(), paths.end(), is_named_json));
-  for (std::size_t i = 1; i < order.size(); ++i) writer.look_ahead(*order[i]);
+  if (!order.empty() && std::any_of(order.begin() + 1, order.end(), may_hold_decisions)) {
+    // The first file too: only by a report's ids and histories is an archive's news told from what was sent.
+    for (WrittenReport* file : order) writer.look_ahead(*file);
+  }
   writer.expect_json(false);
   for (WrittenReport* file : order) file->outcome = writer.write(*file);
   return files;

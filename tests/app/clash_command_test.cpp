@@ -137,6 +137,17 @@ TEST_F(ClashCommand, OnlyNarrowsAllButJson) {
   EXPECT_TRUE(mentions(run("review r.json --only colour=red").err, "--only"));
 }
 
+TEST_F(ClashCommand, ARepeatedRunTakesNothingBackFromItsOwnArchive) {
+  ASSERT_EQ(run("clash walls.obj beams.obj -o r.json").status, 0);
+  ASSERT_EQ(run("clash walls.obj beams.obj --previous r.json -o r.json").status, 0);
+  ASSERT_EQ(run("review r.json --all --comment 'by design'").status, 0);
+  ASSERT_EQ(run("clash walls.obj beams.obj -o r.bcf -o r.json").status, 0);
+  const std::string once = *read_file(folder / "r.json");
+  ASSERT_EQ(run("clash walls.obj beams.obj -o r.bcf -o r.json").status, 0);
+  EXPECT_EQ(*read_file(folder / "r.json"), once);
+  EXPECT_EQ(report("r.json").runs.size(), 1U);
+}
+
 TEST_F(ClashCommand, RefusesBadUsageBeforeItWritesAnything) {
   folder.write("kept.json", "last week");
   const std::pair<const char*, const char*> cases[] = {
