@@ -81,6 +81,9 @@ class ReportFiles {
     if (format == ReportFormat::json && !held->bytes().empty() && held->bytes() == to_json(report_)) {
       return held->bytes();
     }
+    if (!can_take_over(*held, format) && file.decisions + file.topics > 0) {
+      return in_file(file.path, {"it was not replaced, since the JSON report that was to keep its decisions failed"});
+    }
     const Result<> safe = can_take_over(*held, format) ? take_in(*held, file)
                           : held->is(format)           ? held->check_replacement(report_)
                                                        : held->check_replacement();

@@ -148,6 +148,18 @@ TEST_F(ClashCommand, ARepeatedRunTakesNothingBackFromItsOwnArchive) {
   EXPECT_EQ(report("r.json").runs.size(), 1U);
 }
 
+TEST_F(ClashCommand, ANarrowedArchiveWaitsForTheReportThatKeepsItsDecisions) {
+  ASSERT_EQ(run("clash walls.obj beams.obj -o r.json").status, 0);
+  ASSERT_EQ(run("review r.json --all --comment 'by design'").status, 0);
+  ASSERT_EQ(run("clash walls.obj beams.obj -o r.json -o r.bcf").status, 0);
+  const std::string archive = *read_file(folder / "r.bcf");
+  const std::string narrow = "clash walls.obj beams.obj --only assignee=Heating -o r.bcf -o ";
+  EXPECT_TRUE(mentions(run(narrow + "walls.obj/new.json").err, "r.bcf: it was not replaced"));
+  EXPECT_TRUE(*read_file(folder / "r.bcf") == archive);
+  EXPECT_EQ(run(narrow + "new.json").status, 0);
+  EXPECT_TRUE(mentions(*read_file(folder / "new.json"), "by design"));
+}
+
 TEST_F(ClashCommand, RefusesBadUsageBeforeItWritesAnything) {
   folder.write("kept.json", "last week");
   const std::pair<const char*, const char*> cases[] = {
