@@ -26,7 +26,10 @@ bool has_member(std::string_view text, std::string_view key, std::string_view va
 /// A parser would not know a report that is cut short, or that holds the marks of a merge conflict.
 std::optional<ReportFormat> format_by_content(std::string_view bytes) {
   if (bytes.starts_with("PK")) {
-    return bytes.find("markup.bcf") != std::string_view::npos ? std::optional(ReportFormat::bcf) : std::nullopt;
+    // The reader takes the name in any case.
+    const auto lower = [](char c) { return lower_ascii(c); };
+    const bool has_topic = !std::ranges::search(bytes, std::string_view("markup.bcf"), {}, lower).empty();
+    return has_topic ? std::optional(ReportFormat::bcf) : std::nullopt;
   }
   if (bytes.starts_with("<!")) return std::nullopt;  // a page, whose script may spell out the same keys
   std::string ascii;

@@ -160,6 +160,11 @@ TEST_F(ClashCommand, ANarrowedArchiveWaitsForTheReportThatKeepsItsDecisions) {
   EXPECT_TRUE(mentions(*read_file(folder / "new.json"), "by design"));
 }
 
+TEST_F(ClashCommand, AnArchiveIsKnownInAnyCaseOfItsNames) {
+  folder.write("r.bcf", "PK, cut short after Markup.BCF");
+  EXPECT_TRUE(mentions(run("clash walls.obj beams.obj -o r.bcf").err, "may hold decisions"));
+}
+
 TEST_F(ClashCommand, RefusesBadUsageBeforeItWritesAnything) {
   folder.write("kept.json", "last week");
   const std::pair<const char*, const char*> cases[] = {
