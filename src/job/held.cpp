@@ -77,6 +77,8 @@ Result<> HeldFile::check_replacement(const Report& replacement) const {
   if (is(ReportFormat::bcf)) {
     held = replacement;
     if (const Result<MergedFile> merged = merge_into(*held, true); !merged) return merged.error();
+    // Our own topics are made afresh, and what was said in them is now in the histories.
+    std::erase_if(held->replies, [](const Topic& reply) { return reply.author == BcfOptions{}.author; });
   }
   const Losses losses = losses_of(*held, replacement);
   if (losses.empty()) return {};

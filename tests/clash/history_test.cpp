@@ -102,6 +102,13 @@ TEST(History, KeysOfScriptsOutliveAReviewAndTheNextWeek) {
   }
 }
 
+TEST(History, ATopicRaisedOnAClashCanBeLostThoughItHasNoComment) {
+  Report report = one_clash();
+  report.replies.push_back({.guid = "raised", .title = "Seen on site", .clashes = {report.clashes.at(0).id}});
+  EXPECT_EQ(losses_of(report, one_clash()).topics.size(), 1U);
+  EXPECT_TRUE(losses_of(report, merged(one_clash(), report)).empty());
+}
+
 TEST(History, TopicsAreStoredWhole) {
   Report report = one_clash();
   Topic topic{.guid = "1", .title = "Seen on site", .labels = {"Roof"}};

@@ -125,6 +125,10 @@ Losses losses_of(const Report& replaced, const Report& replacement) {
   }
   std::vector<Topic> kept = replacement.topics;
   for (const Topic& reply : replacement.replies) add_topic(kept, reply);
+  for (const Topic& reply : replaced.replies) {
+    // Its comments are counted with the clashes, but its own words and pictures are nowhere else.
+    if (!std::ranges::binary_search(kept, reply.guid, {}, &Topic::guid)) losses.topics.push_back(&reply);
+  }
   for (const Topic& topic : replaced.topics) {
     if (add_topic(kept, topic)) losses.topics.push_back(&topic);
   }
