@@ -109,6 +109,14 @@ TEST(History, ATopicRaisedOnAClashCanBeLostThoughItHasNoComment) {
   EXPECT_TRUE(losses_of(report, merged(one_clash(), report)).empty());
 }
 
+TEST(History, AClashThatIsListedTwiceKeepsTheDecisionOfEitherEntry) {
+  Report twice = one_clash();
+  twice.clashes.push_back(with_change(one_clash(), {DecisionStatus::approved}).clashes.at(0));
+  const Report next = checked_after(twice, make_model({site_wall(), site_beam("beam", 0)}));
+  EXPECT_EQ(decision_in(next).status, DecisionStatus::approved);
+  EXPECT_TRUE(next.resolved.empty() && next.archived.empty());
+}
+
 TEST(History, TopicsAreStoredWhole) {
   Report report = one_clash();
   Topic topic{.guid = "1", .title = "Seen on site", .labels = {"Roof"}};

@@ -93,15 +93,22 @@ class Comparison {
       continue_clash(*earlier_[pair.earlier], was_open(pair.earlier), report_.clashes[pair.later]);
     }
     IdRegister ids;
+    Repeats repeats;
     for (std::size_t i = 0; i < earlier_.size(); ++i) {
-      // A script may have listed a clash twice.
-      if (ids.add(earlier_[i]->id) && !is_paired[i]) carry_gone(*earlier_[i], was_open(i));
+      const bool is_first = ids.add(earlier_[i]->id);
+      if (is_paired[i]) continue;
+      if (is_first) {
+        carry_gone(*earlier_[i], was_open(i));
+      } else {
+        repeats[earlier_[i]->id].push_back(earlier_[i]);
+      }
     }
     for (Clash& clash : report_.clashes) {
       if (clash.state) continue;
       clash.state = ClashState::added;
       clash.id = ids.unused(clash.id);
     }
+    carry_repeats(std::move(repeats));
     report_.runs = previous_.runs;
     report_.runs.push_back(counts_of(previous_));
     if (!previous_.project.id.empty()) report_.project.id = previous_.project.id;
@@ -111,6 +118,8 @@ class Comparison {
   }
 
  private:
+  using Repeats = std::map<std::string_view, std::vector<const Clash*>>;
+
   bool was_open(std::size_t i) const { return i < previous_.clashes.size() + previous_.not_retested.size(); }
 
   static void continue_clash(const Clash& earlier, bool was_open, Clash& clash) {
@@ -131,6 +140,21 @@ class Comparison {
       (verdict.reason.empty() ? report_.resolved : report_.not_retested).push_back(std::move(gone));
     } else if (was_open || gone.decision || !gone.added.empty()) {
       report_.archived.push_back(std::move(gone));
+    }
+  }
+
+  /// A script may have listed a clash twice, and either entry may have a decision.
+  void carry_repeats(Repeats repeats) {
+    for (Clash* clash : all_clashes(report_)) {
+      const auto found = repeats.find(clash->id);
+      if (found == repeats.end()) continue;
+      for (const Clash* repeat : found->second) take_history(*clash, *repeat);
+      repeats.erase(found);
+    }
+    for (const auto& [id, entries] : repeats) {
+      Clash whole = *entries.front();
+      for (const Clash* repeat : entries) take_history(whole, *repeat);
+      carry_gone(whole, false);
     }
   }
 
