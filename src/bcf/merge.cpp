@@ -296,6 +296,8 @@ using namespace detail;
 
 TopicsMerged merge_topics(Report& report, const std::vector<Topic>& topics) {
   const bcf::Matcher matcher(report);
+  const std::set<std::string> labels = bcf::own_labels(report);
+  const auto is_own_label = [&](const std::string& label) { return labels.contains(label); };
   bcf::TopicIndex kept(std::move(report.topics));
   bcf::TopicIndex replies(std::move(report.replies));
   TopicsMerged merged;
@@ -319,7 +321,7 @@ TopicsMerged merge_topics(Report& report, const std::vector<Topic>& topics) {
     if (match.group != nullptr) bcf::drop_own_viewpoints(topic, *match.group);
     const bool is_echo = match.group != nullptr && earlier == nullptr && news.empty() && has_own_status &&
                          topic.viewpoints.empty() && topic.documents.empty() && topic.links.empty() &&
-                         topic.stage.empty();
+                         topic.stage.empty() && std::ranges::all_of(topic.labels, is_own_label);
     for (const Clash* clash : match.clashes) topic.clashes.push_back(clash->id);
     if (!is_echo) replies.add(std::move(topic));
     changed.merge(news);

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "base/assertion.h"
+#include "clash/review/pairing.h"
 #include "clash/review/stable_id.h"
 #include "impinge/clash/names.h"
 #include "impinge/clash/tally.h"
@@ -242,6 +243,18 @@ bool was_sent_with_due(std::string_view line, std::string_view due) {
 
 bool has_status_as_sent(const Topic& topic) {
   return lower_ascii(sending_line(topic)).find("; status " + lower_ascii(topic.status) + '.') != std::string::npos;
+}
+
+std::set<std::string> own_labels(const Report& report) {
+  std::set<std::string> labels{"New"};
+  for (const IssueKind kind : {IssueKind::move, IssueKind::opening, IssueKind::usual}) {
+    labels.insert(with_capital(describe(kind)));
+  }
+  for (const Clash* clash : all_clashes(report)) {
+    labels.insert(without_controls(trimmed(clash->rule)));
+    labels.insert(without_controls(trimmed(storey_of(*clash))));
+  }
+  return labels;
 }
 
 Topic own_topic(const Group& group, std::string guid, const Members& members, Topic reply) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -56,6 +57,9 @@ bool was_sent_with_due(std::string_view line, std::string_view due);
 
 /// Whether `topic` is one of ours that comes back with the status that it was sent with.
 bool has_status_as_sent(const Topic& topic);
+
+/// Every label that `own_topic` may give to a topic of `report`, as it reads back.
+std::set<std::string> own_labels(const Report& report);
 
 /// The topic for `members` of `group`, without its viewpoint, its authors and its date of change. It has what
 /// `reply`, which came in under the same GUID, added to it.

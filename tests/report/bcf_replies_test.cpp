@@ -100,6 +100,13 @@ TEST_F(BcfRoundTrip, AReplyChangesOnlyWhatItsSenderChanged) {
   EXPECT_EQ(sent(7).at(0).comments, reply.comments);
 }
 
+TEST_F(BcfRoundTrip, AReplyThatOnlyAddsALabelIsKept) {
+  Topic reply = sent(1).at(0);
+  reply.labels.emplace_back("Fire");
+  take({reply});
+  EXPECT_EQ(std::ranges::count(sent(2).at(0).labels, "Fire"), 1);
+}
+
 TEST_F(BcfRoundTrip, ClosedIsAClaimThatTheNextCheckSettles) {
   const Topic first = sent(1).at(0);
   Topic reply = first;
