@@ -73,6 +73,7 @@ struct Match {
   Clashes clashes;
   const std::string* group = nullptr;  ///< set if it is an own topic: the id of its group
   std::string status;                  ///< then, the status that it would be sent with now
+  Clashes archived;                    ///< and the archived clashes of its group, whose comments went out with it
 };
 
 class Matcher {
@@ -97,7 +98,10 @@ class Matcher {
         if (by_id_.contains(id)) found.clashes.push_back(by_id_.at(id));
       }
     }
-    if (own != stems_.end()) found.group = own->second;
+    if (own != stems_.end()) {
+      found.group = own->second;
+      found.archived = groups_.at(*found.group).archived;
+    }
     Clashes left = found.clashes;
     std::erase_if(left, [&](const Clash* clash) { return !unresolved_.contains(clash); });
     found.status = found.group != nullptr && groups_.at(*found.group).has_joined ? "Closed" : own_status(left);
@@ -207,12 +211,14 @@ class Reply {
   void add_comments() {
     // A comment that one member has is known to the topic, and so does not spread to the others on its way back.
     std::set<std::array<std::string, 3>> known;
-    for_each_change([&](const DecisionChange& change) {
+    const auto note = [&](const DecisionChange& change) {
       if (!change.comment) return;
       const std::string words = words_of(*change.comment);
       known.insert(
           {{words, "guid", change.guid}, {words, "author", change.author}, {words, change.time, change.author}});
-    });
+    };
+    for_each_change(note);
+    for (const Clash* clash : match_.archived) std::ranges::for_each(history_of(*clash), note);
     std::vector<DecisionChange> changes;
     for (const TopicComment& comment : topic_.comments) {
       const std::string words = words_of(comment.text);

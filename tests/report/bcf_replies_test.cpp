@@ -107,6 +107,15 @@ TEST_F(BcfRoundTrip, AReplyThatOnlyAddsALabelIsKept) {
   EXPECT_EQ(std::ranges::count(sent(2).at(0).labels, "Fire"), 1);
 }
 
+TEST_F(BcfRoundTrip, TheCommentOnAnArchivedClashDoesNotSpreadToItsGroup) {
+  change("right", {.comment = "Moved", .time = on_day(0)});
+  for (const int day : {1, 2}) recheck(0.04, -0.1, day);
+  ASSERT_EQ(report.archived.size(), 1U);
+  const std::vector<Topic> topics = sent(3);
+  EXPECT_EQ(topics.at(0).comments.size(), 1U);
+  EXPECT_EQ(take(topics).changed, 0U);
+}
+
 TEST_F(BcfRoundTrip, ClosedIsAClaimThatTheNextCheckSettles) {
   const Topic first = sent(1).at(0);
   Topic reply = first;
