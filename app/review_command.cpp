@@ -43,10 +43,12 @@ Result<std::vector<std::string>> change_report(const ReviewArguments& arguments,
     done.push_back(counted(merged->claimed, "clash is", "clashes are") +
                    " said to be closed: the next check will tell.");
   }
+  // Chosen once: a decision may change what passes the filters.
+  const std::vector<std::string> ids = chosen_ids(arguments, report);
   if (decides(arguments)) {
     DecisionChange change = arguments.change;
     change.time = time_now();
-    const Result<std::size_t> changed = decide(report, chosen_ids(arguments, report), change);
+    const Result<std::size_t> changed = decide(report, ids, change);
     if (!changed) return in_file(arguments.report, changed.error());
     done.push_back("Recorded the decision on " + counted(*changed, "clash", "clashes") + '.');
   }
@@ -54,7 +56,7 @@ Result<std::vector<std::string>> change_report(const ReviewArguments& arguments,
     DecisionChange change = arguments.change;
     change.time = time_now();
     const Regrouping how = arguments.regrouping.value_or(Regrouping::name);
-    const Result<std::string> group = regroup(report, chosen_ids(arguments, report), how, change);
+    const Result<std::string> group = regroup(report, ids, how, change);
     if (!group) return in_file(arguments.report, group.error());
     done.push_back(how == Regrouping::reset ? "The next check will group them."
                                             : "They are in the group " + *group + '.');

@@ -165,6 +165,12 @@ TEST_F(ClashCommand, AnArchiveIsKnownInAnyCaseOfItsNames) {
   EXPECT_TRUE(mentions(run("clash walls.obj beams.obj -o r.bcf").err, "may hold decisions"));
 }
 
+TEST_F(ClashCommand, AReviewRegroupsTheClashesThatItDecidesOn) {
+  ASSERT_EQ(run("clash walls.obj beams.obj -o r.json").status, 0);
+  ASSERT_EQ(run("review r.json --all --only decision=open --reviewed --name Seen").status, 0);
+  EXPECT_EQ(report("r.json").groups.at(0).title, "Seen");
+}
+
 TEST_F(ClashCommand, RefusesBadUsageBeforeItWritesAnything) {
   folder.write("kept.json", "last week");
   const std::pair<const char*, const char*> cases[] = {
