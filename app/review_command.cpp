@@ -115,8 +115,13 @@ int run_review(const ReviewArguments& arguments) {
     return fail(changed.error());
   }
   if (!changes && list_report(arguments, *narrowed(*report, arguments.only)) != exit_done) return exit_bad_input;
-  for (const std::string& line : *done) print_line(line);
-  return print_written(write_reports({run.outputs.begin(), run.outputs.end()}, *report, nullptr, run.write));
+  const std::vector<WrittenReport> files =
+      write_reports({run.outputs.begin(), run.outputs.end()}, *report, nullptr, run.write);
+  const auto stores = [&](const WrittenReport& file) { return file.outcome && is_json(file.path.string()); };
+  if (in_place || std::any_of(files.begin(), files.end(), stores)) {
+    for (const std::string& line : *done) print_line(line);
+  }
+  return print_written(files);
 }
 
 }  // namespace impinge::app

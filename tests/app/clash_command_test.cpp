@@ -171,6 +171,12 @@ TEST_F(ClashCommand, AReviewRegroupsTheClashesThatItDecidesOn) {
   EXPECT_EQ(report("r.json").groups.at(0).title, "Seen");
 }
 
+TEST_F(ClashCommand, AReviewSaysRecordedOnlyOnceItIsStored) {
+  ASSERT_EQ(run("clash walls.obj beams.obj -o r.json").status, 0);
+  EXPECT_EQ(run("review r.json --all --approve -o walls.obj/r.json").out.find("Recorded"), std::string::npos);
+  EXPECT_TRUE(mentions(run("review r.json --all --approve -o other.json").out, "Recorded"));
+}
+
 TEST_F(ClashCommand, RefusesBadUsageBeforeItWritesAnything) {
   folder.write("kept.json", "last week");
   const std::pair<const char*, const char*> cases[] = {
