@@ -1,6 +1,7 @@
 #include "review_command.h"
 
 #include <algorithm>
+#include <set>
 
 #include "common.h"
 #include "impinge/clash/wording.h"
@@ -21,12 +22,31 @@ bool decides(const ReviewArguments& arguments) {
 
 bool regroups(const ReviewArguments& arguments) { return arguments.regrouping || arguments.change.title; }
 
-std::vector<std::string> chosen_ids(const ReviewArguments& arguments, const Report& report) {
+/// What is listed and what is changed are the same: the named clashes, as far as they are in the narrowed `part`.
+Result<std::vector<std::string>> chosen_ids(const ReviewArguments& arguments, const Report& part) {
   std::vector<std::string> ids = arguments.ids;
+  if (!arguments.only.empty() && !ids.empty()) {
+    const Result<std::vector<const Clash*>> named = find_clashes(part, ids);
+    if (!named) return in_file(arguments.report, {named.error().message + " (among those that pass --only)"});
+    // The first id says which group the others join.
+    ids = {find_clashes(part, {ids.front()})->front()->id};
+    for (const Clash* clash : *named) ids.push_back(clash->id);
+  }
   if (!arguments.all) return ids;
-  const Report chosen = *narrowed(report, arguments.only);
-  for (const Clash& clash : chosen.clashes) ids.push_back(clash.id);
+  for (const Clash& clash : part.clashes) ids.push_back(clash.id);
   return ids;
+}
+
+/// Drops the clashes that were not retested and are in `part`, and returns their number.
+std::size_t drop_not_retested_of(Report& report, const Report& part) {
+  std::set<std::string_view> ids;
+  for (const Clash& clash : part.not_retested) ids.insert(clash.id);
+  std::vector<Clash> others = report.not_retested;
+  std::erase_if(others, [&](const Clash& clash) { return ids.contains(clash.id); });
+  std::erase_if(report.not_retested, [&](const Clash& clash) { return !ids.contains(clash.id); });
+  const std::size_t dropped = drop_not_retested(report);
+  report.not_retested = std::move(others);
+  return dropped;
 }
 
 /// Returns a line for each thing done, to be printed once it is stored.
@@ -44,11 +64,13 @@ Result<std::vector<std::string>> change_report(const ReviewArguments& arguments,
                    " said to be closed: the next check will tell.");
   }
   // Chosen once: a decision may change what passes the filters.
-  const std::vector<std::string> ids = chosen_ids(arguments, report);
+  const Report part = *narrowed(report, arguments.only);
+  const Result<std::vector<std::string>> ids = chosen_ids(arguments, part);
+  if (!ids) return ids.error();
   if (decides(arguments)) {
     DecisionChange change = arguments.change;
     change.time = time_now();
-    const Result<std::size_t> changed = decide(report, ids, change);
+    const Result<std::size_t> changed = decide(report, *ids, change);
     if (!changed) return in_file(arguments.report, changed.error());
     done.push_back("Recorded the decision on " + counted(*changed, "clash", "clashes") + '.');
   }
@@ -56,13 +78,13 @@ Result<std::vector<std::string>> change_report(const ReviewArguments& arguments,
     DecisionChange change = arguments.change;
     change.time = time_now();
     const Regrouping how = arguments.regrouping.value_or(Regrouping::name);
-    const Result<std::string> group = regroup(report, ids, how, change);
+    const Result<std::string> group = regroup(report, *ids, how, change);
     if (!group) return in_file(arguments.report, group.error());
     done.push_back(how == Regrouping::reset ? "The next check will group them."
                                             : "They are in the group " + *group + '.');
   }
   if (arguments.drop_not_retested) {
-    done.push_back("Dropped " + counted(drop_not_retested(report), "clash", "clashes") + " not retested.");
+    done.push_back("Dropped " + counted(drop_not_retested_of(report, part), "clash", "clashes") + " not retested.");
   }
   return done;
 }
@@ -75,7 +97,9 @@ int list_report(const ReviewArguments& arguments, const Report& report) {
     print_topics(report, arguments.rows);
     return exit_done;
   }
-  const Result<std::vector<const Clash*>> clashes = find_clashes(report, chosen_ids(arguments, report));
+  const Result<std::vector<std::string>> ids = chosen_ids(arguments, report);
+  if (!ids) return fail(ids.error());
+  const Result<std::vector<const Clash*>> clashes = find_clashes(report, *ids);
   if (!clashes) return fail(in_file(arguments.report, clashes.error()));
   print_clashes(*clashes, true);
   for (const Group& group : report.groups) {

@@ -177,6 +177,20 @@ TEST_F(ClashCommand, AReviewSaysRecordedOnlyOnceItIsStored) {
   EXPECT_TRUE(mentions(run("review r.json --all --approve -o other.json").out, "Recorded"));
 }
 
+TEST_F(ClashCommand, AReviewChangesOnlyWhatPassesItsFilters) {
+  folder.write("beams.obj", obj_of({site_beam("left", 0), site_beam("right", 0.3)}));
+  ASSERT_EQ(run("clash walls.obj beams.obj -o r.json").status, 0);
+  const Clash right = clash_of(report("r.json").clashes, "right");
+  ASSERT_EQ(report("r.json").groups.size(), 1U);
+  ASSERT_EQ(run("review r.json " + right.id + " --assignee X").status, 0);
+  EXPECT_TRUE(mentions(run("review r.json " + right.group + " --only assignee=X --approve").out, "on 1 clash."));
+  EXPECT_FALSE(clash_of(report("r.json").clashes, "left").decision);
+  EXPECT_TRUE(mentions(run("review r.json " + right.id + " --only assignee=Y --open").err, "--only"));
+  ASSERT_EQ(run("clash walls.obj --previous r.json -o r.json").status, 0);
+  EXPECT_TRUE(mentions(run("review r.json --only assignee=X --drop-not-retested").out, "Dropped 1 clash "));
+  EXPECT_EQ(pairs_in(report("r.json").not_retested), Names{"wall/left"});
+}
+
 TEST_F(ClashCommand, RefusesBadUsageBeforeItWritesAnything) {
   folder.write("kept.json", "last week");
   const std::pair<const char*, const char*> cases[] = {
