@@ -85,6 +85,7 @@ Result<> HeldFile::check_replacement(const Report& replacement) const {
   std::vector<std::string> what;
   if (!losses.clashes.empty()) what.push_back(counted(losses.clashes.size(), "decision"));
   if (!losses.topics.empty()) what.push_back(counted(losses.topics.size(), "BCF topic"));
+  if (!losses.keys.empty()) what.push_back(counted(losses.keys.size(), "key") + " that a script added");
   return in_file(path_, {"writing over it would lose " + joined(what, " and ") +
                          ": write to another file, or first take them in with impinge review --merge"});
 }

@@ -117,6 +117,15 @@ TEST(History, AClashThatIsListedTwiceKeepsTheDecisionOfEitherEntry) {
   EXPECT_TRUE(next.resolved.empty() && next.archived.empty());
 }
 
+TEST(History, KeysOfScriptsCanBeLost) {
+  const Report marked = edited_by_script(one_clash(), [](auto& report, auto& clash) {
+    report["owner"] = report["rules"][0]["owner"] = report["groups"][0]["sprint"] = clash["ticket"] = 7;
+  });
+  EXPECT_EQ(losses_of(marked).keys.size(), 3U);
+  EXPECT_FALSE(losses_of(marked, one_clash()).empty());
+  EXPECT_TRUE(losses_of(marked, merged(one_clash(), marked)).empty());
+}
+
 TEST(History, TopicsAreStoredWhole) {
   Report report = one_clash();
   Topic topic{.guid = "1", .title = "Seen on site", .labels = {"Roof"}};

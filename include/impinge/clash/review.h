@@ -46,9 +46,10 @@ std::size_t take_over(Report& report, const Report& replaced);
 struct Losses {
   std::vector<const Clash*> clashes;  ///< those of which a change to the decision would be lost
   std::vector<const Topic*> topics;   ///< those that would be lost, or lose a comment
+  std::vector<const AddedKey*> keys;  ///< those that scripts added to the report, its groups or its clashes
 
   /// Whether nothing would be lost.
-  bool empty() const { return clashes.empty() && topics.empty(); }
+  bool empty() const { return clashes.empty() && topics.empty() && keys.empty(); }
 };
 
 /// What writing `replacement` over `replaced` would lose. With no replacement, that is all that people added to it.

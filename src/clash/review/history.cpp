@@ -121,8 +121,7 @@ bool insert_change(std::vector<DecisionChange>& history, DecisionChange change) 
 
 void take_keys(std::vector<AddedKey>& keys, const std::vector<AddedKey>& others) {
   for (const AddedKey& other : others) {
-    const auto is_namesake = [&](const AddedKey& key) { return key.within == other.within && key.name == other.name; };
-    if (std::none_of(keys.begin(), keys.end(), is_namesake)) keys.push_back(other);
+    if (!has_key(keys, other)) keys.push_back(other);
   }
 }
 
@@ -211,10 +210,16 @@ std::string detail::title_given(const std::vector<Clash>& clashes, const Group& 
   return latest != nullptr ? latest->title.value_or("") : "";
 }
 
+bool detail::has_key(const std::vector<AddedKey>& keys, const AddedKey& other) {
+  return std::ranges::any_of(keys,
+                             [&](const AddedKey& key) { return key.within == other.within && key.name == other.name; });
+}
+
+bool detail::is_about_one_run(const AddedKey& key) { return key.within.rfind('/') + 1 > 1; }
+
 void detail::take_report_keys(Report& report, const Report& other) {
-  // Those in its lists are about that run's rules and remarks.
   std::vector<AddedKey> own = other.added;
-  std::erase_if(own, [](const AddedKey& key) { return key.within.rfind('/') + 1 > 1; });
+  std::erase_if(own, is_about_one_run);
   take_keys(report.added, own);
   for (const Group& theirs : other.groups) {
     if (theirs.added.empty()) continue;

@@ -117,11 +117,25 @@ std::size_t take_over(Report& report, const Report& replaced) {
 Losses losses_of(const Report& replaced, const Report& replacement) {
   const TwoReports both(replacement, replaced);
   Losses losses;
+  const std::vector<AddedKey> none;
+  const auto add_keys = [&](const std::vector<AddedKey>& keys, const std::vector<AddedKey>& staying) {
+    for (const AddedKey& key : keys) {
+      if (!has_key(staying, key)) losses.keys.push_back(&key);
+    }
+  };
+  add_keys(replaced.added, replacement.added);
+  std::erase_if(losses.keys, [](const AddedKey* key) { return is_about_one_run(*key); });
+  for (const Group& group : replaced.groups) {
+    if (group.added.empty()) continue;
+    const auto ours = std::ranges::find(replacement.groups, group.id, &Group::id);
+    add_keys(group.added, ours != replacement.groups.end() ? ours->added : none);
+  }
   for (std::size_t i = 0; i < both.theirs.size(); ++i) {
     const Clash& theirs = *both.theirs[i];
     const std::optional<std::size_t> partner = both.partners[i];
     if (theirs.decision && !(partner && has_history_of(*both.ours[*partner], theirs)))
       losses.clashes.push_back(&theirs);
+    add_keys(theirs.added, partner ? both.ours[*partner]->added : none);
   }
   std::vector<Topic> kept = replacement.topics;
   for (const Topic& reply : replacement.replies) add_topic(kept, reply);
