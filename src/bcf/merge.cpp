@@ -9,6 +9,7 @@
 #include "bcf/own_topics.h"
 #include "bcf/viewpoint.h"
 #include "clash/review/history.h"
+#include "clash/review/pairing.h"
 #include "clash/review/stable_id.h"
 #include "clash/review/topics.h"
 #include "impinge/report/bcf.h"
@@ -177,6 +178,28 @@ std::span<const DecisionChange> history_of(const Clash& clash) {
   return clash.decision ? clash.decision->history : std::span<const DecisionChange>();
 }
 
+/// What the clashes of a report had before a merge. A topic went out with that, wherever its clashes have gone since.
+struct Said {
+  explicit Said(const Report& report) {
+    for (const Clash* clash : all_clashes(report)) {
+      for (const DecisionChange& change : history_of(*clash)) {
+        if (change.comment) comments.insert({words_of(*change.comment), change.time, change.author});
+      }
+    }
+  }
+
+  /// A comment went out with an author and a date even if it had none.
+  bool has(const TopicComment& comment, const std::string& words) const {
+    return comments.contains({words, comment.time, comment.author}) || comments.contains({words, comment.time, ""}) ||
+           comments.contains({words, "", comment.author}) || comments.contains({words, "", ""});
+  }
+
+  std::set<std::array<std::string, 3>> comments;
+};
+
+/// Version 8 is that of the GUIDs that we make.
+bool is_own_guid(std::string_view guid) { return guid.size() > 14 && guid[14] == '8'; }
+
 std::string time_of_change(const Topic& topic) {
   if (!topic.modified.empty()) return topic.modified;
   return topic.comments.empty() ? topic.created : std::max(topic.created, topic.comments.back().time);
@@ -186,8 +209,8 @@ std::string time_of_change(const Topic& topic) {
 class Reply {
  public:
   /// `earlier` is the topic as it last came in, if it has.
-  Reply(const Topic& topic, const Topic* earlier, const Match& match)
-      : topic_(topic), earlier_(earlier), match_(match) {
+  Reply(const Topic& topic, const Topic* earlier, const Match& match, const Said& said)
+      : topic_(topic), earlier_(earlier), match_(match), said_(said) {
     // They point into the report, which is ours to change.
     for (const Clash* clash : match.clashes) record_edits(*clashes_.emplace_back(const_cast<Clash*>(clash)));
   }
@@ -219,16 +242,17 @@ class Reply {
     };
     for_each_change(note);
     for (const Clash* clash : match_.archived) std::ranges::for_each(history_of(*clash), note);
+    const bool was_sent = match_.group != nullptr || !sending_line(topic_).empty();
     std::vector<DecisionChange> changes;
     for (const TopicComment& comment : topic_.comments) {
       const std::string words = words_of(comment.text);
-      // Version 8 is that of the GUIDs that we make. Such a comment was given an author and a date if it had none.
-      const bool is_own = comment.guid.size() > 14 && comment.guid[14] == '8';
+      // One of ours was given an author and a date if it had none.
+      const bool is_own = is_own_guid(comment.guid);
       const bool is_known =
           known.contains({words, "guid", comment.guid}) || known.contains({words, comment.time, comment.author}) ||
           known.contains({words, comment.time, ""}) ||
           (is_own && (known.contains({words, "author", comment.author}) || known.contains({words, "author", ""})));
-      if (words.empty() || is_known) continue;
+      if (words.empty() || is_known || (is_own && was_sent && said_.has(comment, words))) continue;
       changes.push_back({.comment = comment.text,
                          .time = comment.time,
                          .author = comment.author,
@@ -282,6 +306,7 @@ class Reply {
   const Topic& topic_;
   const Topic* earlier_;
   const Match& match_;
+  const Said& said_;
   std::vector<Clash*> clashes_;
   std::set<const Clash*> changed_;
 };
@@ -302,6 +327,7 @@ using namespace detail;
 
 TopicsMerged merge_topics(Report& report, const std::vector<Topic>& topics) {
   const bcf::Matcher matcher(report);
+  const bcf::Said said(report);
   const std::set<std::string> labels = bcf::own_labels(report);
   const auto is_own_label = [&](const std::string& label) { return labels.contains(label); };
   bcf::TopicIndex kept(std::move(report.topics));
@@ -319,7 +345,7 @@ TopicsMerged merge_topics(Report& report, const std::vector<Topic>& topics) {
       continue;
     }
     topic = kept.take_with(std::move(topic));  // it may have come in before its clash was found
-    std::set<const Clash*> news = bcf::Reply(topic, earlier, match).apply();
+    std::set<const Clash*> news = bcf::Reply(topic, earlier, match, said).apply();
     const bool has_own_status = topic.status == match.status || bcf::has_status_as_sent(topic);
     if (bcf::says_closed(topic.status) && match.status != "Closed" && !has_own_status) {
       claimed.insert(match.clashes.begin(), match.clashes.end());

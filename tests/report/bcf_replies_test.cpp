@@ -116,6 +116,13 @@ TEST_F(BcfRoundTrip, TheCommentOnAnArchivedClashDoesNotSpreadToItsGroup) {
   EXPECT_EQ(take(topics).changed, 0U);
 }
 
+TEST_F(BcfRoundTrip, WhatLeftWithAClashDoesNotComeBackToItsOldGroup) {
+  change("right", {.comment = "Moved", .assignee = "Steel", .time = on_day(0), .due = "2026-04-01"});
+  const std::vector<Topic> topics = sent(1);
+  ASSERT_TRUE(regroup(report, {clash_of(report.clashes, "right").id}, Regrouping::split, {.time = on_day(2)}));
+  EXPECT_EQ(take(topics).changed, 0U);
+}
+
 TEST_F(BcfRoundTrip, ClosedIsAClaimThatTheNextCheckSettles) {
   const Topic first = sent(1).at(0);
   Topic reply = first;
