@@ -37,8 +37,8 @@ export class App {
   private open: { check: Check; frame: Frame } | undefined;
   /** In millimetres: that of the openings on show, if there are any. */
   private shownMargin: string | undefined;
-  /** The open report has replies that no JSON file has. */
-  private merged = false;
+  /** What the open report has that no JSON file has, beyond the decisions that its page counts. */
+  private unfiled: "Replies" | "Decisions" | undefined;
 
   constructor() {
     const field = millimetreField("Margin", "all round the services and their insulation", this.margin);
@@ -69,7 +69,7 @@ export class App {
     document.body.append(el("main", "checker", bar, ...this.panes));
     acceptDrops(document, take);
     addEventListener("beforeunload", (event) => {
-      if (this.merged || this.open?.frame.decisions.unsaved.size) event.preventDefault();
+      if (this.unfiled ?? this.open?.frame.decisions.unsaved.size) event.preventDefault();
     });
     this.show("setup");
   }
@@ -106,8 +106,8 @@ export class App {
 
   private showUnsaved(): void {
     const count = this.open?.frame.decisions.unsaved.size ?? 0;
-    this.unsaved.textContent = `${count > 0 ? counted(count, "decision") : "Replies"} not downloaded`;
-    this.unsaved.hidden = count === 0 && !this.merged;
+    this.unsaved.textContent = `${count > 0 ? counted(count, "decision") : (this.unfiled ?? "")} not downloaded`;
+    this.unsaved.hidden = count === 0 && !this.unfiled;
   }
 
   private showNotes(notes: string[], ...tools: HTMLElement[]): void {
@@ -139,10 +139,14 @@ export class App {
     this.open?.check.rest();
     const work = async () => {
       const { notes, continues } = await check.run();
-      const isLeftBehind = !continues && (this.merged || Boolean(before?.unsaved.size));
+      const unsaved = before?.unsaved.size ?? 0;
+      const isLeftBehind = !continues && (this.unfiled !== undefined || unsaved > 0);
       const name = before?.fileName("clashes", "json") ?? "";
       await this.showClashes(check);
-      this.merged = notes.length > 0 || (this.merged && continues);
+      // The new page counts only what the browser has stored under its project's id, which a comparison may change.
+      if (!continues) this.unfiled = undefined;
+      else if ((this.open?.frame.decisions.unsaved.size ?? 0) < unsaved) this.unfiled = "Decisions";
+      if (notes.length > 0) this.unfiled ??= "Replies";
       this.shownMargin = undefined;
       fill(this.holders.openings);
       await this.setup.finish(check);
@@ -163,7 +167,7 @@ export class App {
       for (const reply of replies) files.set(reply.name, await copyOf(reply));
       const notes = await check.merge(files);
       await this.showClashes(check);
-      this.merged = true;
+      this.unfiled ??= "Replies";
       this.showNotes(notes.slice(1));
     };
     await whileBusy("Taking in the replies", check, work, this.failure("The replies were not taken in"));
@@ -190,7 +194,7 @@ export class App {
   }
 
   private saveWithoutEngine(): void {
-    this.merged = false;
+    this.unfiled = undefined;
     this.open?.frame.decisions.download();
   }
 
@@ -211,7 +215,7 @@ export class App {
         : check.writeOpenings(request, `${this.shownMargin ?? usualMargin}mm`));
       download(name, file);
       if (!isRecord) return;
-      this.merged = false;
+      this.unfiled = undefined;
       frame.decisions.markFiled(time);
     };
     return whileBusy("Preparing the download", check, work, this.failure("The file could not be written"));

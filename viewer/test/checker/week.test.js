@@ -67,6 +67,18 @@ function assertSecondWeek(report) {
   assert.deepEqual(said(clashOf(report.clashes, "Switchboard")), ["We will move it"]);
 }
 
+/** Two boxes that overlap, `x` metres along. */
+function pair(first, second, x = 0) {
+  return boxes([[first, [x, 0, 0], [1, 1, 1]], [second, [x + 0.5, 0, 0], [1, 1, 1]]]);
+}
+
+async function approveInPair(desk) {
+  desk.shop.write("site.obj", pair("pump", "tank"));
+  await desk.drop("site.obj");
+  await desk.check();
+  await decide(desk, "pump", "Approved");
+}
+
 const tests = {
   async "two weeks, with a reply between"(desk, newTab) {
     await desk.drop(...example);
@@ -106,7 +118,7 @@ const tests = {
     await desk.check();
     assertSecondWeek(await desk.report());
 
-    desk.shop.write("other.obj", boxes([["one", [0, 0, 0], [1, 1, 1]], ["two", [0.5, 0, 0], [1, 1, 1]]]));
+    desk.shop.write("other.obj", pair("one", "two"));
     await desk.drop("other.obj");
     for (const name of example) await desk.button(`Remove ${name}`).click();
     await desk.check();
@@ -118,6 +130,19 @@ const tests = {
     await next.drop(...example, "week1.json", "reply.bcf");
     await next.check();
     assertSecondWeek(await next.agreesWith(...example, "--rules", "disciplines", "--previous", "week1.json"));
+  },
+
+  async "a decision stays due for download when an earlier report gives the project its id"(desk) {
+    await approveInPair(desk);
+    desk.shop.impinge("clash", "site.obj", "-o", "earlier.json");
+    const earlier = desk.shop.json("earlier.json");
+    desk.shop.write("earlier.json", JSON.stringify({ ...earlier, project: { ...earlier.project, id: "p0" } }));
+    await desk.button("Set up").click();
+    await desk.drop("earlier.json");
+    await desk.check();
+    assert.ok(await desk.page.getByText("Decisions not downloaded", { exact: true }).isVisible());
+    assert.equal((await desk.report()).clashes[0].decision.status, "approved");
+    assert.ok(await desk.page.locator(".bar .unsaved").isHidden());
   },
 
   async "openings and their provisions"(desk) {
