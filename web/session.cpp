@@ -123,9 +123,14 @@ Result<Json> Session::check_models(const Json& request) {
   if (!report) return report.error();
   if (earlier.empty()) notes = merge_files(*report, names_at(request, "replies"));
   if (!notes) return notes.error();
+  if (!earlier.empty() && !report->compared && !notes->empty()) {
+    *notes = {"Nothing was taken from " + joined(names_at(request, "replies"), ", ") +
+              ", as the earlier report is of another project."};
+  }
 
-  bool continues = !earlier.empty() && earlier == request.value("replaces", "");
-  if (!continues && request.contains("replaces")) {
+  const bool is_against_open = !earlier.empty() && earlier == request.value("replaces", "");
+  bool continues = is_against_open && report->compared;
+  if (!is_against_open && request.contains("replaces")) {
     const Result<Report> open = read_report(request["replaces"].get<std::string>());
     if (!open) return open.error();
     continues = is_same_project(open->project, report->project);

@@ -145,6 +145,16 @@ const tests = {
     assert.ok(await desk.page.locator(".bar .unsaved").isHidden());
   },
 
+  async "a comparison with another project's open report offers its decisions"(desk) {
+    await approveInPair(desk);
+    await desk.drop("services.ifc");
+    await desk.button("Remove site.obj").click();
+    await desk.page.getByLabel("Compare with the report that is open").click();
+    await desk.check();
+    await desk.catchFile(desk.button("Download it"), "left.json");
+    assert.equal(desk.shop.json("left.json").clashes[0].decision.status, "approved");
+  },
+
   async "openings and their provisions"(desk) {
     await desk.drop(...example);
     await desk.check();
