@@ -1,4 +1,5 @@
 // What the page keeps in the browser. Each action has a key of its own, so two tabs never write over each other.
+import { host } from "../host";
 import type { Clash, Entry } from "./report";
 
 /** One change, made to one clash or to several at once. */
@@ -87,7 +88,10 @@ export class Store {
   read(keys = storedKeys(this.start)): void {
     for (const key of keys) {
       const [name, action] = [key.slice(this.start.length), storedAction(key)];
-      if (action && !this.unstored.has(name)) this.actions.set(name, action);
+      const known = this.actions.get(name);
+      // An HTML report that the checker has handed out is not the JSON file that it must still save.
+      const isHandedOut = host && action?.filed === "report" && known && !known.filed;
+      if (action && !isHandedOut && !this.unstored.has(name)) this.actions.set(name, action);
     }
   }
 

@@ -155,6 +155,22 @@ const tests = {
     assert.equal(desk.shop.json("left.json").clashes[0].decision.status, "approved");
   },
 
+  async "opening the HTML report is no download of its decisions"(desk) {
+    await approveInPair(desk);
+    await desk.download({ "3D report": "handout.html" });
+    await desk.page.evaluate(() => {
+      const frame = globalThis.document.querySelector("iframe").contentWindow;
+      globalThis.heard = new Promise((done) => {
+        frame.addEventListener("storage", ({ newValue }) => newValue?.includes('"filed"') && done());
+        globalThis.setTimeout(done, 60_000);
+      });
+    });
+    const other = await desk.page.context().newPage();
+    await other.goto(pathToFileURL(join(desk.shop.folder, "handout.html")).href);
+    await desk.page.evaluate(() => globalThis.heard);
+    assert.ok(await desk.page.getByText("1 decision not downloaded").isVisible());
+  },
+
   async "openings and their provisions"(desk) {
     await desk.drop(...example);
     await desk.check();
