@@ -41,7 +41,8 @@ export function choose(name: string, choices: Choice[], change: (value: string) 
 
 /** Whether a key belongs to the control that has the focus. A closed menu has only Enter, Space and Alt+↓. */
 function isMeantFor(target: Element, key: string): boolean {
-  if (target.matches("dialog, dialog *, option")) return true;
+  // The focus falls out of a dialog when its control is redrawn, and a key must not then decide behind it.
+  if (document.querySelector("dialog[open]") || target.matches("option")) return true;
   if (target.matches("select")) return CSS.supports("selector(:open)") && target.matches(":open");
   if (target.matches("input[type=range]")) return /^(Arrow|Page|Home|End)/.test(key);
   return target.matches("input, textarea");

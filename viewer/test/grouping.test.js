@@ -53,12 +53,22 @@ async function arrangementsLast(page) {
   assert.equal(await page.getByText("Download decisions").textContent(), "Download decisions");
 }
 
+async function keysStayInDialog(page) {
+  await page.locator(".row.group").first().click();
+  await press(page, "Merge…");
+  await page.getByLabel("Find").fill("site");
+  await page.getByText("Tick all").click();
+  await page.keyboard.press("a");
+  assert.equal(await page.locator('.verdicts [aria-pressed="true"]').textContent(), "Open");
+}
+
 test("groups in the page", async (t) => {
   try {
     const beams = ["one", "two", "three"].map((name, i) => [name, [2 + 0.3 * i, 0.16, 2], [0.2, 2, 0.4]]);
     const apart = [["slab", [0, 9, 0], [2, 2, 0.3]], ["post", [1, 10, 0.26], [0.2, 0.2, 2]]];
     shop.write("site.obj", boxes([["wall", [0, 0, 0], [12, 0.2, 3]], ...beams, ...apart]));
     shop.impinge("clash", "site.obj", "-o", "week1.json", "-o", "site.html");
+    await t.test("no key decides behind a dialog", () => shop.open("site.html", keysStayInDialog));
     await t.test("they last through storage, review and a check", () => shop.open("site.html", arrangementsLast));
   } finally {
     await shop.close();
