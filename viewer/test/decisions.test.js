@@ -168,6 +168,15 @@ const pageTests = {
     assert.equal(await saver(page).textContent(), "Download decisions");
   },
 
+  async "half a character does not spoil the download"(shop, page) {
+    await rowOf(page, "left").click();
+    await field(page, "Comment").evaluate((box) => {
+      box.value = "\u{1f44d}\ud83d";
+      box.dispatchEvent(new globalThis.Event("input"));
+    });
+    assert.deepEqual(said(clashOf((await merged(shop, page)).clashes, "left")), ["\u{1f44d}\ufffd"]);
+  },
+
   async "a decision on a clash that the next page lacks is handed on"(shop, page) {
     await rowOf(page, "left").click();
     await field(page, "Comment").fill("sleeve");

@@ -73,7 +73,7 @@ export class Decisions {
     while (this.store.actions.get(name)?.filed) name += "+";
     const isAmended = this.store.actions.delete(name);
     if (isAmended) this.replay();
-    const change: Entry = { time: utcText(new Date()), author: this.author.trim(), [field]: value };
+    const change = this.signed({ [field]: value });
     const action: Action = { change, clashes: {}, shared, made: Date.now() };
     for (const clash of clashes) {
       const isLapsed = field === "status" && clash.decision?.reopened;
@@ -89,7 +89,7 @@ export class Decisions {
 
   /** Puts the clashes in the group with the id `group`, which `title` names if it is given. */
   regroup(clashes: Clash[], group: string, title?: string): void {
-    const change: Entry = { time: utcText(new Date()), author: this.author.trim(), group, title };
+    const change = this.signed({ group, title });
     const places = clashes.map((clash) => [clash.id, placeAfter(historyOf(clash), change.time)] as const);
     this.store.put(freshName(), { change, clashes: Object.fromEntries(places), shared: true, made: Date.now() });
     for (const clash of clashes.slice(0, 1000)) this.store.keepCopy(clash);
@@ -154,6 +154,13 @@ export class Decisions {
       this.store.put(name, { ...action, clashes: Object.fromEntries(held), filed: "download" });
     }
     this.update();
+  }
+
+  /** Half of a surrogate pair, as in a pasted text that was cut, would make the program refuse the whole download. */
+  private signed(fields: Record<string, string | undefined>): Entry {
+    const mended = (text: string) => text.replace(/\p{Cs}/gu, "\ufffd");
+    const texts = Object.entries(fields).map(([key, text]) => [key, text && mended(text)] as const);
+    return { time: utcText(new Date()), author: mended(this.author.trim()), ...Object.fromEntries(texts) };
   }
 
   private update(): void {
