@@ -41,6 +41,19 @@ TEST(IfcSweeps, TaperedExtrusion) {
                 0.08, {{-0.1, -0.1, 0}, {0.1, 0.1, 3}});
 }
 
+TEST(IfcSweeps, ATaperJoinsCornerToCornerWhateverTheirRadii) {
+  const std::string start = "RoundedRectangleProfileDef(.AREA.,$,$,0.2,0.8,0.025)";
+  const std::string end = "RoundedRectangleProfileDef(.AREA.,$,$,0.8,0.3,0.1)";
+  const char* tapered = "ExtrudedAreaSolidTapered({},At(0,0,0),D(0,0,1),1,{})";
+  const double volume = 0.25 - (4 - pi) * 0.004375;
+  const Aabb box{{-0.4, -0.4, 0}, {0.4, 0.4, 1}};
+  expect_curved(with(tapered, {start, end}), volume, box);
+  expect_curved(with("SectionedSpine(Polyline((P(0,0,0),P(0,0,1))),({},{}),(At(0,0,0),At(0,0,1)))", {start, end}),
+                volume, box);
+  Sample sample;
+  EXPECT_EQ(sample.shape(sample.product(with(tapered, {rectangle(0.1, 0.1), circle(0.05)}))).notes.size(), 1U);
+}
+
 TEST(IfcSweeps, Revolution) {
   const auto revolved = [](const std::string& profile, double angle) {
     return with("RevolvedAreaSolid({},At(0,0,0),{},{})", {profile, about_y, digits(angle)});

@@ -7,6 +7,7 @@
 #include "ifc/geometry/profiles.h"
 #include "ifc/geometry/revit_sweeps.h"
 #include "ifc/geometry/surfaces.h"
+#include "ifc/schema/schema.h"
 #include "meshing/simple_curves.h"
 #include "meshing/sweeps.h"
 
@@ -24,6 +25,30 @@ Fill fill_of(const Profile& profile) {
   const bool all_open =
       std::all_of(profile.begin(), profile.end(), [](const Region& region) { return region.is_open(); });
   return all_open ? Fill::surface : Fill::solid;
+}
+
+bool have_like_points(const std::vector<Profile>& profiles) {
+  return std::ranges::all_of(profiles, [&](const Profile& profile) {
+    return std::ranges::equal(profile, profiles[0], {}, &Region::ring_ends, &Region::ring_ends);
+  });
+}
+
+/// Profiles that are to be joined point by point. A larger arc has more sides, which would join a corner of one to a
+/// side of the next, so all get as many as the largest needs, if that makes them alike.
+std::vector<Profile> read_joined_profiles(const std::vector<Record>& sources, Fineness fineness) {
+  constexpr std::size_t most_sides = 384;  // enough for a radius of 7 m
+  const auto read_each = [&] {
+    std::vector<Profile> profiles;
+    profiles.reserve(sources.size());
+    for (const Record& source : sources) profiles.push_back(read_profile(source, fineness));
+    return profiles;
+  };
+  std::vector<Profile> plain = read_each();
+  if (have_like_points(plain)) return plain;
+  while ((fineness.min_sides *= 2) <= most_sides) {
+    if (std::vector<Profile> finer = read_each(); have_like_points(finer)) return finer;
+  }
+  return plain;
 }
 
 /// Voids that cross their outline or each other cannot be filled round, so they are swept apart and taken away.
@@ -44,13 +69,20 @@ Shape swept_by_parts(const Record& solid, const Region& region, const Affine& fr
 
 /// Reads an IfcSweptAreaSolid, whose end profile, if it is tapered, is its fifth attribute.
 Shape read_swept_area(const Record& solid, bool is_tapered, const Fineness& fineness, Sweeper sweeper) {
-  const Profile start = read_profile(solid.child(0), fineness);
+  std::vector<Record> sources{solid.child(0)};
+  if (is_tapered) sources.push_back(solid.child(4));
+  const std::vector<Profile> profiles = read_joined_profiles(sources, fineness);
+  const Profile& start = profiles.front();
   const Affine frame = read_frame(solid, 1);
   TriangleMesh mesh;
   std::vector<Shape> shapes;
   if (is_tapered) {
-    const Profile end = read_profile(solid.child(4), fineness);
+    const Profile& end = profiles.back();
     if (end.size() != start.size()) solid.fail("its profiles have different numbers of outlines");
+    if (!have_like_points(profiles)) {
+      solid.context().note(describe(solid.entity()) +
+                           ": its profiles' corners do not pair up, so its taper is a guess");
+    }
     for (std::size_t i = 0; i < start.size(); ++i) {
       std::array ends{start[i], end[i]};
       Region::match(ends);
@@ -78,9 +110,7 @@ Fineness path_fineness(const Record& solid) { return solid.context().fineness().
 /// Sweeps the profiles listed at `position`, one for each section.
 Shape swept_sections(const Record& solid, std::size_t position, std::span<const meshing::Section> sections,
                      const meshing::Curve& path, FunctionRef<Mat3(double, const Vec3&)> frame_at) {
-  std::vector<Profile> profiles;
-  for (const Record& profile : solid.children(position))
-    profiles.push_back(read_profile(profile, section_fineness(solid)));
+  const std::vector<Profile> profiles = read_joined_profiles(solid.children(position), section_fineness(solid));
   if (profiles.size() != sections.size() || sections.size() < 2)
     solid.fail("it has not one place for each of two or more profiles");
   TriangleMesh mesh;
