@@ -64,6 +64,17 @@ TEST(IfcSweeps, Revolution) {
   expect_curved(revolved(circle(0.05, 0.15), 2 * pi), 7.5e-4 * pi * pi, {{-0.2, -0.05, -0.2}, {0.2, 0.05, 0.2}});
 }
 
+TEST(IfcSweeps, ARevolutionThatOverlapsItselfIsNoted) {
+  const auto notes = [](double x, double angle) {
+    Sample sample;
+    const std::string solid = with("RevolvedAreaSolid({},$,{},{})", {rectangle(0.2, 0.1, x), about_y, digits(angle)});
+    return sample.shape(sample.product(solid)).notes.size();
+  };
+  EXPECT_EQ(notes(0.1, 6.2832), 0U);
+  EXPECT_EQ(notes(0.05, 2 * pi), 1U);
+  EXPECT_EQ(notes(0.3, 90), 1U);
+}
+
 TEST(IfcSweeps, TaperedRevolution) {
   expect_curved(with("RevolvedAreaSolidTapered({},At(0,0,0),{},{},{})",
                      {rectangle(0.1, 0.2, 0.15), about_y, digits(pi / 2), rectangle(0.1, 0.1, 0.15)}),

@@ -107,6 +107,13 @@ Shape read_swept_area(const Record& solid, bool is_tapered, const Fineness& fine
 Fineness section_fineness(const Record& solid) { return solid.context().fineness().times(0.5); }
 Fineness path_fineness(const Record& solid) { return solid.context().fineness().times(0.25); }
 
+bool lies_across(const Region& region, const Affine& axis, double slack) {
+  const Vec3 across = cross(axis.linear.z, Vec3{0, 0, 1});
+  const auto side = [&](const meshing::Vec2& point) { return dot(meshing::lifted(point) - axis.shift, across); };
+  const auto [least, most] = std::ranges::minmax(region.points(), {}, side);
+  return !region.is_open() && side(least) < -slack && side(most) > slack;
+}
+
 /// Sweeps the profiles listed at `position`, one for each section.
 Shape swept_sections(const Record& solid, std::size_t position, std::span<const meshing::Section> sections,
                      const meshing::Curve& path, FunctionRef<Mat3(double, const Vec3&)> frame_at) {
@@ -150,9 +157,15 @@ Shape read_extrusion(const Record& solid) {
 Shape read_revolution(const Record& solid) {
   const Fineness fineness = section_fineness(solid);
   const Affine axis = read_frame(solid.child(2));
+  const double angle = solid.angle(3);
+  const auto note = [&](const char* doubt) { solid.context().note(describe(solid.entity()) + ": " + doubt); };
+  if (std::abs(angle) > 1.01 * meshing::full_turn) note("its angle is more than a whole turn, and is taken as one");
   return read_swept_area(solid, solid.type() == type_id("IfcRevolvedAreaSolidTapered"), fineness,
                          [&](const Region& start, const Region& end, TriangleMesh& mesh) {
-                           revolve(start, end, {axis.shift, axis.linear.z}, solid.angle(3), fineness, mesh);
+                           // The two sides are wound opposite ways, so they cancel where they overlap.
+                           if (std::abs(angle) > 1.01 * meshing::pi && lies_across(start, axis, fineness.tolerance))
+                             note("its profile crosses its axis, so what is swept twice may be left hollow");
+                           revolve(start, end, {axis.shift, axis.linear.z}, angle, fineness, mesh);
                          });
 }
 
