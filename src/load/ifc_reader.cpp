@@ -65,8 +65,12 @@ class IfcReader final : public Reader {
 
   FileContent finish() override {
     const ifc::RelationIndex parts(*file_, "IfcRelAggregates", 4, 5);
+    const ifc::RelationIndex projected_from(*file_, "IfcRelProjectsElement", 5, 4);
     content_.elements.reserve(products_.size());
     for (std::size_t i = 0; i < products_.size(); ++i) {
+      // A projection is built into its host, if that has a body.
+      const std::optional<std::size_t> host = task_of(projected_from.first(products_[i]));
+      if (host && *host != i && (!shapes_[*host] || shapes_[*host]->has_value())) continue;
       ElementLabel label = ifc::label_of(products_[i]);
       if (!shapes_[i]) {
         content_.unchecked.push_back({std::move(label), shapes_[i].error().message});
@@ -193,11 +197,17 @@ class IfcReader final : public Reader {
     return seats;
   }
 
+  /// Nothing if `entity` is no element.
+  std::optional<std::size_t> task_of(const spf::Entity& entity) const {
+    const auto found = std::ranges::lower_bound(products_, entity.index(), {}, &spf::Entity::index);
+    if (found == products_.end() || *found != entity) return std::nullopt;
+    return static_cast<std::size_t>(found - products_.begin());
+  }
+
   /// A whole with no body of its own is checked by way of its parts, but only elements are checked.
   bool has_element(const std::vector<spf::Entity>& parts) const {
-    const auto in_file_order = [](const spf::Entity& a, const spf::Entity& b) { return a.index() < b.index(); };
     return std::any_of(parts.begin(), parts.end(), [&](const spf::Entity& part) {
-      return ifc::should_have_body(part) && std::binary_search(products_.begin(), products_.end(), part, in_file_order);
+      return ifc::should_have_body(part) && task_of(part).has_value();
     });
   }
 

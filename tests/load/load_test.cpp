@@ -63,6 +63,15 @@ TEST(Load, KeepsFeaturesAndProvisionsThatHaveABodyOfTheirOwn) {
   EXPECT_EQ(model.link(model.elements[0], model.elements[1]), Link::covering);
 }
 
+TEST(Load, AProjectionStandsAloneIfItsHostHasOnlyAnAxis) {
+  const Model model = *load_texts({{"a.ifc", wall_model(R"(#40=IFCSHAPEREPRESENTATION(#7,'Axis','Curve2D',());
+#41=IFCPRODUCTDEFINITIONSHAPE($,$,(#40));#42=IFCWALL('layered',$,$,$,$,#10,#41);
+#43=IFCRELAGGREGATES('r',$,$,$,#42,(#30));
+#44=IFCPROJECTIONELEMENT('corbel',$,$,$,$,#10,#15);#45=IFCRELPROJECTSELEMENT('r',$,$,$,#42,#44);)")}});
+  EXPECT_EQ(keys_of(model.elements), (Strings{"wall", "corbel"}));
+  EXPECT_EQ(keys_of(model.unchecked), Strings{});
+}
+
 TEST(Load, SeatsSayWhereAnElementMeetsItsHostAndItsNeighbours) {
   const std::string text = wall_model(R"(#40=IFCCARTESIANPOINT((5.,0.,0.));#41=IFCAXIS2PLACEMENT3D(#40,$,$);
 #42=IFCLOCALPLACEMENT($,#41);#43=IFCSHAPEREPRESENTATION(#7,'Reference','SweptSolid',(#13));

@@ -1,6 +1,5 @@
 #include "ifc/semantics/products.h"
 
-#include "ifc/semantics/relation_index.h"
 #include "text/characters.h"
 
 namespace impinge::detail::ifc {
@@ -23,11 +22,8 @@ bool is_provision(const spf::Entity& virtual_element) {
 std::vector<spf::Entity> find_elements(const spf::File& file, Schema schema) {
   std::vector<spf::Entity> elements =
       file.all_where([&](spf::TypeId type) { return class_name(type).empty() || is_element_class(schema, type); });
-  const RelationIndex projected_from(file, "IfcRelProjectsElement", 5, 4);
   std::erase_if(elements, [&](const spf::Entity& entity) {
     if (entity.type() == spf::type_id("IfcVirtualElement")) return !is_provision(entity);
-    // A projection is built into its host, if that has a shape.
-    if (!projected_from.first(entity)[product_shape_position].is_null()) return true;
     // IfcProxy also stands in for actors and processes, which have no shape.
     const bool needs_shape = class_name(entity.type()).empty() || entity.type() == spf::type_id("IfcProxy");
     return needs_shape && entity[product_shape_position].entity().type() != spf::type_id("IfcProductDefinitionShape");

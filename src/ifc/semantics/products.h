@@ -9,8 +9,8 @@
 
 namespace impinge::detail::ifc {
 
-/// The physical elements, surface features and provisions for voids, in file order: never an opening, a space, a grid
-/// or an annotation. An entity of a class that no schema has counts if it has a product's shape.
+/// The physical elements, surface features, projections and provisions for voids, in file order: never an opening, a
+/// space, a grid or an annotation. An entity of a class that no schema has counts if it has a product's shape.
 std::vector<spf::Entity> find_elements(const spf::File& file, Schema schema);
 
 /// False for a feature or a provision, which may be a mere mark: with no body, there is nothing of it to check.
