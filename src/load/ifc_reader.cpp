@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "ifc/geometry/product_mesher.h"
 #include "ifc/semantics/ifc_facts.h"
@@ -104,11 +105,17 @@ class IfcReader final : public Reader {
       if (clearances_[i] && !*clearances_[i]) continue;
       for (std::size_t k = built.size(); k < content_.elements.size(); ++k)
         built.emplace(content_.elements[k].record, &content_.elements[k]);
-      // That of a whole with no body goes to its first part.
-      spf::Entity owner = products_[i];
-      for (int level = 0; level < 8 && owner && !built.contains(owner.id()); ++level) owner = parts.first(owner);
-      if (!owner || !built.contains(owner.id())) continue;
-      Element& element = *built[owner.id()];
+      // That of a whole with no body goes to the first of its parts that was built.
+      std::vector<spf::Entity> pending{products_[i]};
+      for (std::unordered_set<std::uint32_t> seen; !pending.empty() && !built.contains(pending.back().id());) {
+        const spf::Entity whole = pending.back();
+        pending.pop_back();
+        if (!seen.insert(whole.index()).second) continue;
+        const std::vector<spf::Entity> own = parts.of(whole);
+        pending.insert(pending.end(), own.rbegin(), own.rend());
+      }
+      if (pending.empty()) continue;
+      Element& element = *built[pending.back().id()];
       const auto in_its_frame = [&](const ifc::ProductShape& shape) {
         const Pose pose = relative(element.pose, shape.pose);
         const Result<Mesh> mesh = transformed(shape.mesh, to_matrix(pose.rotation), pose.position);

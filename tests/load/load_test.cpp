@@ -125,6 +125,15 @@ TEST(Load, ListsAWholeWhosePartsAreNoElements) {
   EXPECT_EQ(keys_of(model.unchecked), Strings{"whole"});
 }
 
+TEST(Load, AWholesClearanceGoesToItsFirstPartThatWasBuilt) {
+  const Model model = *load_texts({{"a.ifc", wall_model(R"(
+#40=IFCSHAPEREPRESENTATION(#7,'Clearance','SweptSolid',(#13));
+#41=IFCPRODUCTDEFINITIONSHAPE($,$,(#40));#42=IFCELEMENTASSEMBLY('unit',$,$,$,$,#10,#41);
+#43=IFCMEMBER('shapeless',$,$,$,$,#10,$);#44=IFCRELAGGREGATES('r',$,$,$,#42,(#43,#42,#30));)")}});
+  ASSERT_EQ(keys_of(model.elements), Strings{"wall"});
+  EXPECT_TRUE(model.elements[0].clearance.has_value());
+}
+
 TEST(Load, CountsAFileWithNoElementsAsDone) {
   LoadProgress last;
   ASSERT_TRUE(load_texts({{"a.ifc", with_replaced(wall_model(), "IFCWALL", "IFCSPACE")}, {"b.ifc", wall_model()}},
