@@ -141,7 +141,8 @@ std::string to_obj(const MeshFile& content) {
     std::string name = instance.name;
     std::replace_if(
         name.begin(), name.end(), [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
-    if (name.ends_with('\\')) name.back() = '/';
+    if (const std::size_t last = name.find_last_not_of(' '); last != std::string::npos && name[last] == '\\')
+      name[last] = '/';
     text += "o " + name + '\n';
 
     const TriangleMesh& mesh = content.meshes[instance.mesh];

@@ -236,6 +236,13 @@ TEST(Gltf, ListsADeformedMeshAsSkipped) {
   EXPECT_EQ(content->skipped[0].name, "node 2");
 }
 
+TEST(Obj, ABackslashAndABlankAtTheEndOfANameSwallowNoVertex) {
+  MeshFile content;
+  content.meshes = {box_triangles({0, 0, 0}, {1, 1, 1})};
+  content.instances = {{"a \\ ", 0}};
+  EXPECT_EQ(names_in(parse(mesh_file::to_obj(content), "a.obj")).at(0), "a /");
+}
+
 TEST(MeshFiles, SurviveWritingFarFromTheOrigin) {
   Random random(5);
   MeshFile content;
