@@ -196,6 +196,22 @@ TEST(IfcSweeps, SectionedSpine) {
                 2 * pi, {{0, 0, -1}, {2.5, 2.5, 1}});
 }
 
+TEST(IfcSweeps, SectionsThatDoNotPairUpAreNotedOnlyIfTheirJoinIsAGuess) {
+  const auto spine = [](const std::string& start, const std::string& end) {
+    return with("SectionedSpine(Polyline((P(0,0,0),P(0,0,3))),({},{}),(At(0,0,0),At(0,0,3)))", {start, end});
+  };
+  const std::string square_of_five =
+      "ArbitraryClosedProfileDef(.AREA.,$,Polyline((P(-1,-1),P(0,-1),P(1,-1),P(1,1),P(-1,1),P(-1,-1))))";
+  expect_exact(spine(square_of_five, rectangle(1, 1)), 7, {{-1, -1, 0}, {1, 1, 3}});
+  Sample sample;
+  const std::string guess = sample.product(spine(rectangle(0.1, 0.1), circle(0.05)));
+  const std::string step = sample.product(
+      with("SectionedSpine(Polyline((P(0,0,0),P(0,0,2))),({},{},{},{}),(At(0,0,0),At(0,0,1),At(0,0,1),At(0,0,2)))",
+           {rectangle(0.1, 0.1), rectangle(0.1, 0.1), circle(0.02), circle(0.1)}));
+  EXPECT_EQ(sample.shape(guess).notes.size(), 1U);
+  EXPECT_EQ(sample.shape(step).notes.size(), 0U);
+}
+
 TEST(IfcSweeps, AnEndThatCountsEachPolylineAsOneMeansTheWholePath) {
   const std::string segment = "CompositeCurveSegment(.CONTINUOUS.,.T.,{})";
   const std::string path = with(

@@ -51,6 +51,33 @@ std::vector<Profile> read_joined_profiles(const std::vector<Record>& sources, Fi
   return plain;
 }
 
+/// Whether two rings of as many points differ only in size and place. They are compared at the smaller's size.
+bool have_one_shape(meshing::Ring a, meshing::Ring b, double slack) {
+  const auto size_of = [](const meshing::Ring& ring) {
+    double size = 0;
+    for (const meshing::Vec2& point : ring) size = std::max(size, length(point - ring[0]));
+    return size;
+  };
+  if (size_of(a) > size_of(b)) a.swap(b);
+  const double scale = size_of(a) / size_of(b);
+  return std::ranges::equal(a, b, [&](const meshing::Vec2& p, const meshing::Vec2& q) {
+    return length((p - a[0]) - (q - b[0]) * scale) <= slack;
+  });
+}
+
+/// Rings with unlike numbers of points are joined by share of the way round, which is only sure if they have one shape.
+void match_ends(const Record& solid, std::span<Region, 2> ends) {
+  const std::array given{ends[0], ends[1]};
+  Region::match(ends);
+  for (std::size_t i = 0; i < given[0].ring_ends().size(); ++i) {
+    if (given[0].ring(i).size() != given[1].ring(i).size() &&
+        !have_one_shape(ends[0].ring(i), ends[1].ring(i), 2 * solid.context().fineness().tolerance)) {
+      solid.context().note(describe(solid.entity()) +
+                           ": its profiles' corners do not pair up, so its taper is a guess");
+    }
+  }
+}
+
 /// Voids that cross their outline or each other cannot be filled round, so they are swept apart and taken away.
 Shape swept_by_parts(const Record& solid, const Region& region, const Affine& frame, Sweeper sweeper) {
   const auto swept_ring = [&](std::size_t index) {
@@ -79,13 +106,9 @@ Shape read_swept_area(const Record& solid, bool is_tapered, const Fineness& fine
   if (is_tapered) {
     const Profile& end = profiles.back();
     if (end.size() != start.size()) solid.fail("its profiles have different numbers of outlines");
-    if (!have_like_points(profiles)) {
-      solid.context().note(describe(solid.entity()) +
-                           ": its profiles' corners do not pair up, so its taper is a guess");
-    }
     for (std::size_t i = 0; i < start.size(); ++i) {
       std::array ends{start[i], end[i]};
-      Region::match(ends);
+      match_ends(solid, ends);
       sweeper(ends[0], ends[1], mesh);
     }
   } else {
@@ -134,7 +157,11 @@ Shape swept_sections(const Record& solid, std::size_t position, std::span<const 
       if (sections[begin].t == sections[end].t) continue;
       const std::span<const Region> own = std::span(regions).subspan(begin, end + 1 - begin);
       std::vector<Region> run(own.begin(), own.end());
-      Region::match(run);
+      if (like_next(begin)) {
+        Region::match(run);
+      } else {
+        match_ends(solid, std::span(run).first<2>());
+      }
       sweep_sections(run, sections.subspan(begin, run.size()), path, frame_at, path_fineness(solid), mesh);
     }
   }
