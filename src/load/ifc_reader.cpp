@@ -67,6 +67,7 @@ class IfcReader final : public Reader {
   FileContent finish() override {
     const ifc::RelationIndex parts(*file_, "IfcRelAggregates", 4, 5);
     const ifc::RelationIndex projected_from(*file_, "IfcRelProjectsElement", 5, 4);
+    const std::vector<bool> is_told_by_parts = told_by_parts(parts);
     content_.elements.reserve(products_.size());
     for (std::size_t i = 0; i < products_.size(); ++i) {
       // A projection is built into its host, if that has a body.
@@ -77,7 +78,7 @@ class IfcReader final : public Reader {
         content_.unchecked.push_back({std::move(label), shapes_[i].error().message});
       } else if (std::optional<ifc::ProductShape>& shape = *shapes_[i]) {
         content_.add(element_of(std::move(label), std::move(*shape), std::move(seats_[i])));
-      } else if (ifc::should_have_body(products_[i]) && !has_element(parts.of(products_[i]))) {
+      } else if (ifc::should_have_body(products_[i]) && !is_told_by_parts[i]) {
         content_.unchecked.push_back({std::move(label), ifc::explain_missing_body(products_[i])});
       }
     }
@@ -211,12 +212,37 @@ class IfcReader final : public Reader {
     return static_cast<std::size_t>(found - products_.begin());
   }
 
-  /// A whole with no body of its own is checked by way of its parts, but only elements are checked.
-  bool has_element(const std::vector<spf::Entity>& parts) const {
-    return std::any_of(parts.begin(), parts.end(), [&](const spf::Entity& part) {
-      return ifc::should_have_body(part) && task_of(part).has_value();
-    });
+  /// For each element, whether it has no body and leads by its parts to an element that is built or listed. Wholes that
+  /// only hold themselves or each other lead to none.
+  std::vector<bool> told_by_parts(const ifc::RelationIndex& parts) const {
+    std::multimap<std::size_t, std::size_t> wholes;
+    std::vector<bool> is_whole(products_.size());
+    for (std::size_t i = 0; i < products_.size(); ++i) {
+      if (!lacks_body(i)) continue;
+      for (const spf::Entity& part : parts.of(products_[i])) {
+        if (const std::optional<std::size_t> task = task_of(part); task && ifc::should_have_body(part)) {
+          wholes.emplace(*task, i);
+          is_whole[i] = true;
+        }
+      }
+    }
+    std::vector<std::size_t> pending;
+    for (const auto& [part, whole] : wholes) {
+      if (!is_whole[part]) pending.push_back(whole);
+    }
+    std::vector<bool> told(products_.size());
+    while (!pending.empty()) {
+      const std::size_t whole = pending.back();
+      pending.pop_back();
+      if (told[whole]) continue;
+      told[whole] = true;
+      for (auto [above, end] = wholes.equal_range(whole); above != end; ++above) pending.push_back(above->second);
+    }
+    return told;
   }
+
+  /// False also for a body that could not be built.
+  bool lacks_body(std::size_t task) const { return shapes_[task] && !shapes_[task]->has_value(); }
 
   std::unique_ptr<const spf::File> file_;
   ifc::Schema schema_;

@@ -125,6 +125,16 @@ TEST(Load, ListsAWholeWhosePartsAreNoElements) {
   EXPECT_EQ(keys_of(model.unchecked), Strings{"whole"});
 }
 
+TEST(Load, ListsWholesThatHoldOnlyThemselvesOrEachOther) {
+  const Model model = *load_texts({{"a.ifc", wall_model(R"(
+#40=IFCSTAIR('self',$,$,$,$,#10,$);#41=IFCRELAGGREGATES('r',$,$,$,#40,(#40));
+#42=IFCSTAIR('one',$,$,$,$,#10,$);#43=IFCRELAGGREGATES('r',$,$,$,#42,(#44));
+#44=IFCSTAIR('other',$,$,$,$,#10,$);#45=IFCRELAGGREGATES('r',$,$,$,#44,(#42));
+#46=IFCSTAIR('outer',$,$,$,$,#10,$);#47=IFCRELAGGREGATES('r',$,$,$,#46,(#48));
+#48=IFCSTAIR('inner',$,$,$,$,#10,$);#49=IFCRELAGGREGATES('r',$,$,$,#48,(#48,#30));)")}});
+  EXPECT_EQ(keys_of(model.unchecked), (Strings{"self", "one", "other"}));
+}
+
 TEST(Load, AWholesClearanceGoesToItsFirstPartThatWasBuilt) {
   const Model model = *load_texts({{"a.ifc", wall_model(R"(
 #40=IFCSHAPEREPRESENTATION(#7,'Clearance','SweptSolid',(#13));
