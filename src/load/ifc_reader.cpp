@@ -67,12 +67,15 @@ class IfcReader final : public Reader {
   FileContent finish() override {
     const ifc::RelationIndex parts(*file_, "IfcRelAggregates", 4, 5);
     const ifc::RelationIndex projected_from(*file_, "IfcRelProjectsElement", 5, 4);
+    const auto host_of = [&](std::size_t task) {
+      const std::optional<std::size_t> host = task_of(projected_from.first(products_[task]));
+      return host && !lacks_body(*host) ? host : std::nullopt;
+    };
     const std::vector<bool> is_told_by_parts = told_by_parts(parts);
     content_.elements.reserve(products_.size());
     for (std::size_t i = 0; i < products_.size(); ++i) {
-      // A projection is built into its host, if that has a body.
-      const std::optional<std::size_t> host = task_of(projected_from.first(products_[i]));
-      if (host && *host != i && (!shapes_[*host] || shapes_[*host]->has_value())) continue;
+      // A projection is built into its host, if that has a body and is not itself built into another.
+      if (const std::optional<std::size_t> host = host_of(i); host && !host_of(*host)) continue;
       ElementLabel label = ifc::label_of(products_[i]);
       if (!shapes_[i]) {
         content_.unchecked.push_back({std::move(label), shapes_[i].error().message});

@@ -72,6 +72,13 @@ TEST(Load, AProjectionStandsAloneIfItsHostHasOnlyAnAxis) {
   EXPECT_EQ(keys_of(model.unchecked), Strings{});
 }
 
+TEST(Load, AProjectionFromAProjectionStandsAlone) {
+  const Model model = *load_texts({{"a.ifc", wall_model(R"(
+#40=IFCPROJECTIONELEMENT('corbel',$,$,$,$,#10,#15);#41=IFCRELPROJECTSELEMENT('r',$,$,$,#30,#40);
+#42=IFCPROJECTIONELEMENT('nib',$,$,$,$,#10,#15);#43=IFCRELPROJECTSELEMENT('r',$,$,$,#40,#42);)")}});
+  EXPECT_EQ(keys_of(model.elements), (Strings{"wall", "nib"}));
+}
+
 TEST(Load, SeatsSayWhereAnElementMeetsItsHostAndItsNeighbours) {
   const std::string text = wall_model(R"(#40=IFCCARTESIANPOINT((5.,0.,0.));#41=IFCAXIS2PLACEMENT3D(#40,$,$);
 #42=IFCLOCALPLACEMENT($,#41);#43=IFCSHAPEREPRESENTATION(#7,'Reference','SweptSolid',(#13));
