@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <array>
+
 #include "ifc_geometry/sample.h"
 #include "support/shells.h"
 
@@ -46,6 +48,31 @@ TEST(IfcFaces, TriangulatedSets) {
            {triangles}),
       1.0 / 6, unit_box);
   expect_sheet(with("TriangulatedIrregularNetwork({},$,.F.,{},$,(0,0,0,-1))", {points, triangles}), 1.5, unit_box);
+}
+
+TEST(IfcFaces, SetsThatShareAListAreReadAlikeWhicheverComesFirst) {
+  Sample sample;
+  const std::string points = "(9,9,9),(0,0,0),(1,0,0),(0,1,0),(0,0,1),(0,0,2),(0,0,3)";
+  const auto corner = [&](const std::string& list, const std::string& tip) {
+    return sample.product(
+        with("TriangulatedFaceSet(CartesianPointList3D(({})),$,.T.,((1,3,2),(1,2,4),(1,4,3),(2,3,4)),(2,3,4,{}))",
+             {list, tip}));
+  };
+  const std::array sound{corner(points, "5"), corner(points, "6"), corner(points, "7")};
+  const std::string past_end = corner(points, "8");
+  const std::array broken{corner(points + ",()", "5"), corner(points + ",()", "6"), corner(points + ",()", "7")};
+  double height = 0;
+  for (const std::string& product : sound) {
+    const ifc::ProductShape shape = sample.shape(product);
+    ++height;
+    expect_shape(shape, height / 6, {{0, 0, 0}, {1, 1, height}});
+    EXPECT_EQ(shape.largest_coordinate, 9);
+  }
+  expect_error(sample, past_end, "from 1 to 7");
+  for (const std::string& product : broken) {
+    expect_error(sample, product, "not one to three coordinates");
+    EXPECT_EQ(sample.mesh(product).error().message, sample.mesh(broken[0]).error().message);
+  }
 }
 
 TEST(IfcFaces, PolygonalSetWithVoids) {

@@ -23,6 +23,7 @@ CurvePtr read_line(const Record& line) {
 
 CurvePtr read_indexed_curve(const Record& curve) {
   std::vector<Vec3> points = read_point_list(curve.child(0));
+  curve.context().count_reading(points.size());
   if (curve[1].begin() == curve[1].end()) return meshing::make_polyline(std::move(points));
   std::vector<meshing::Piece> pieces;
   std::vector<Vec3> run;

@@ -1,6 +1,7 @@
 #include "ifc/geometry/index_map.h"
 #include "ifc/geometry/items.h"
 #include "ifc/geometry/placements.h"
+#include "ifc/geometry/shared.h"
 #include "meshing/faces.h"
 
 namespace impinge::detail::ifc::geometry {
@@ -10,23 +11,35 @@ namespace {
 /// the points that are used become vertices.
 class IndexedPoints {
  public:
-  IndexedPoints(const Record& set, const spf::Value& table) : points_(read_point_list(set.child(0))) {
+  IndexedPoints(const Record& set, const spf::Value& table) {
+    const Record list = set.child(0);
+    Context& context = set.context();
+    // Most lists serve one set, so a list is only kept once it is wanted again.
+    if (context.shared().was_read[list.entity().index()].exchange(true, std::memory_order_relaxed)) {
+      points_ = context.shared().point_lists.get(context, list.entity(), 0, [&] { return read_point_list(list); });
+    } else {
+      points_ = own_points_ = read_point_list(list);
+      own_vertices_.assign(points_.size(), IndexMap::absent);
+    }
+    context.count_reading(points_.size());
     // The first release of IFC4 has the normals' indices, a list of lists, where the table is now.
     if (!table[0].is_list()) {
       for (const spf::Value index : table) table_.push_back(set.index(index, points_.size()));
     }
-    set.context().count_reading(table_.size());
-    vertices_.assign(points_.size(), IndexMap::absent);
+    context.count_reading(table_.size());
   }
+  IndexedPoints(const IndexedPoints&) = delete;
+  IndexedPoints& operator=(const IndexedPoints&) = delete;
 
   std::uint32_t vertex(const Record& owner, const spf::Value& index, TriangleMesh& mesh) {
     const std::uint32_t point =
         table_.empty() ? owner.index(index, points_.size()) : table_[owner.index(index, table_.size())];
-    if (vertices_[point] == IndexMap::absent) {
-      vertices_[point] = static_cast<std::uint32_t>(mesh.vertices.size());
+    std::uint32_t& known = own_vertices_.empty() ? vertices_[point] : own_vertices_[point];
+    if (known == IndexMap::absent) {
+      known = static_cast<std::uint32_t>(mesh.vertices.size());
       mesh.vertices.push_back(points_[point]);
     }
-    return vertices_[point];
+    return known;
   }
 
   void add_loop(const Record& owner, const spf::Value& indices, FaceLoops& loops, TriangleMesh& mesh) {
@@ -40,9 +53,11 @@ class IndexedPoints {
   }
 
  private:
-  std::vector<Vec3> points_;
+  std::span<const Vec3> points_;
   std::vector<std::uint32_t> table_;
-  std::vector<std::uint32_t> vertices_;
+  std::vector<Vec3> own_points_;
+  std::vector<std::uint32_t> own_vertices_;  ///< for each of `own_points_`
+  IndexMap vertices_;                        ///< for a kept list, of which a set may use very little
 };
 
 }  // namespace

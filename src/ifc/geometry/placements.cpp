@@ -114,7 +114,6 @@ std::vector<Vec3> read_point_list(const Record& list) {
     list.as(type_id("IfcCartesianPointList3D"), "a list of points");
   std::vector<Vec3> points;
   for (const spf::Value item : list.list(0)) points.push_back(list.coordinates(item));
-  list.context().count_reading(points.size());
   return points;
 }
 

@@ -129,7 +129,8 @@ bool is_feature_relation(spf::TypeId type) {
 
 }  // namespace
 
-Shared::Shared(const spf::File& source, const GeometryUnits& scales) : file(source), units(scales) {
+Shared::Shared(const spf::File& source, const GeometryUnits& scales)
+    : file(source), units(scales), was_read(source.size()) {
   const std::vector<spf::Entity> found = file.all_where([](spf::TypeId type) {
     return is_feature_relation(type) || type == type_id("IfcRelAggregates") || type == type_id("IfcRelFillsElement") ||
            type == type_id("IfcGrid") || type == type_id("IfcApplication");

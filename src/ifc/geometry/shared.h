@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <unordered_map>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct Shared {
   Cache<Shape, std::array<double, 7>> stretched;  ///< by zoom and the stretch
   Cache<Placement> placements;
   Cache<meshing::CurvePtr> alignments;
+  Cache<std::vector<Vec3>> point_lists;     ///< those that a second face set has wanted
+  std::vector<std::atomic<bool>> was_read;  ///< whether a face set has taken the entity for its points
 };
 
 }  // namespace impinge::detail::ifc::geometry
