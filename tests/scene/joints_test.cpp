@@ -29,6 +29,21 @@ TEST(SceneJoints, ASceneAndASavedWorldContinueBitForBitBeforeAndAfterABreak) {
   }
 }
 
+TEST(SceneJoints, ASensorThatIsALinkContinuesBitForBit) {
+  Scene whole = *scene_from_json(R"({"bodies": [
+      {"name": "ground", "shape": {"type": "halfspace", "normal": [0, 0, 1]}, "motion": "static"},
+      {"name": "eye", "shape": {"type": "sphere", "radius": 0.3}, "position": [0, 0, 2], "mass": 50, "sensor": true},
+      {"name": "crate", "shape": {"type": "box", "half_extents": [0.3, 0.2, 0.25]}, "position": [0.4, 0, 0.5],
+       "mass": 7, "velocity": [2, -2, -3]}],
+    "joints": [{"name": "rail", "type": "slider", "a": "crate", "b": "eye", "anchor": [0.4, 0, 0.5]}]})");
+  Scene broken_off = whole;
+  for (int i = 0; i < 40; ++i) {
+    if (i % 5 == 0) broken_off = *scene_from_json(*to_json(broken_off));
+    ASSERT_TRUE(step(whole) && step(broken_off));
+  }
+  EXPECT_EQ(*to_json(broken_off), *to_json(whole));
+}
+
 TEST(SceneJoints, AnEditedRunKeepsItsPositionsAndWholeTurns) {
   const Scene before = linkages_after(200);
   nlohmann::json edited = nlohmann::json::parse(*to_json(before));

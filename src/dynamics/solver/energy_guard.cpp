@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "world/buffers/grow_to.h"
+#include "world/joints/joints.h"
 
 namespace impinge::detail {
 namespace {
@@ -42,7 +43,8 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
   members_.reserve(accounts_.capacity());
   members_.clear();
   for (const std::uint32_t body : awake) {
-    if (!world.is_pushed(body)) continue;
+    // A sensor that is a link has its share of the energy, and may be the body that names the island.
+    if (!world.is_pushed(body) && !(is_dynamic(world, body) && is_linked(world, body))) continue;
     const Tiers::Island island = tiers.island_of(body);
     if (island.is_driven || island.is_powered) continue;
     if (island.name == body) accounts_[body] = {.is_grounded = island.is_grounded};
