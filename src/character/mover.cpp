@@ -265,7 +265,7 @@ class Mover {
   void weigh_on_ground() {
     if (!stance_.ground || !data_.is_pushed(stance_.ground->body)) return;
     const std::uint32_t body = stance_.ground->body;
-    if (walk_ != Vec3{} || !was_.ground || was_.ground->body.index != body) wake_body(data_, body);
+    if (walk_ != Vec3{} || !was_.ground || was_.ground->body != data_.id_of(body)) wake_body(data_, body);
     if (!data_.awake.contains(body)) return;
     const Vec3 weight = settings_.gravity * std::min(was_.settings.mass, most_load * data_.masses[body].mass);
     data_.movements[body].force += weight;
