@@ -24,6 +24,18 @@ void take_value(const JsonPlace& from, std::vector<Value>& values) {
   for (std::size_t i = 0; i < values.size(); ++i) take_value(from.item(i), values[i]);
 }
 
+/// Of a shape that has been read, so that any other key gets its warning.
+void name_keys_of_shape(Fields& shape) {
+  std::string type;
+  shape("type", type);
+  for (const char* key : keys_of_shape(type)) shape.ignore(key);
+  if (type != "compound") return;
+  shape.objects("children", 0, [](Fields& child, std::size_t) {
+    for (const char* key : {"position", "rotation", "friction", "restitution"}) child.ignore(key);
+    child.object("shape", [](Fields& inner) { name_keys_of_shape(inner); });
+  });
+}
+
 }  // namespace
 
 Fields::Fields(nlohmann::ordered_json& object) : to_(&object) { object = nlohmann::ordered_json::object(); }
@@ -114,7 +126,10 @@ void Fields::operator()(const char* key, Mat3& value) {
 
 void Fields::operator()(const char* key, Shape& shape) {
   if (to_ != nullptr) (*to_)[key] = shape_to_json(shape);
-  if (const JsonPlace member = find(key)) shape = shape_from_json(member, reading_->folder, reading_->shapes);
+  const JsonPlace member = find(key);
+  if (!member) return;
+  shape = shape_from_json(member, reading_->folder, reading_->shapes);
+  descend(member, [](Fields& inner) { name_keys_of_shape(inner); });
 }
 
 JsonPlace Fields::raw(const char* key, const nlohmann::ordered_json& value) {

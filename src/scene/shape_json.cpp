@@ -216,6 +216,27 @@ Shape shape_from_json(const JsonPlace& object, const std::filesystem::path& fold
   return shape_from_json(object, folder, known);
 }
 
+std::vector<const char*> keys_of_shape(const std::string& type) {
+  static const std::map<std::string, std::vector<const char*>> keys{
+      {"sphere", {"radius"}},
+      {"capsule", {"radius", "half_length"}},
+      {"cylinder", {"radius", "half_length"}},
+      {"cone", {"radius", "half_length"}},
+      {"box", {"half_extents"}},
+      {"ellipsoid", {"radii"}},
+      {"halfspace", {"normal", "offset"}},
+      {"ray", {"origin", "direction", "length"}},
+      {"triangle", {"points"}},
+      {"convex", {"points"}},
+      {"points", {"points", "radius"}},
+      {"heightfield", {"heights", "spacing", "thickness", "holes"}},
+      {"mesh", {"file", "vertices", "triangles", "precision", "surface_only"}},
+      {"compound", {"children"}}};
+  std::vector<const char*> own = keys.at(type);
+  own.insert(own.end(), {"type", "scale"});
+  return own;
+}
+
 nlohmann::ordered_json shape_to_json(const Shape& shape) {
   nlohmann::ordered_json object;
   object["type"] = type_name(shape);

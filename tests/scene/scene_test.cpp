@@ -91,6 +91,14 @@ TEST(Scene, AMisspeltKeyIsNamed) {
   EXPECT_EQ(scene.warnings, std::vector<std::string>{R"(vehicles[0]: the key "headding" is unknown, and was ignored)"});
 }
 
+TEST(Scene, SoIsOneOfAShapeOrItsParts) {
+  const Scene scene = *scene_from_json(R"({"bodies": [{"name": "a", "shape": {"type": "compound", "children": [
+      {"shape": {"type": "sphere", "radius": 1, "sclae": 2}, "postion": [1, 0, 0]}]}}]})");
+  ASSERT_EQ(scene.warnings.size(), 2U);
+  EXPECT_TRUE(scene.warnings[0].starts_with(R"(bodies[0].shape.children[0].shape: the key "sclae")"));
+  EXPECT_TRUE(scene.warnings[1].starts_with(R"(bodies[0].shape.children[0]: the key "postion")"));
+}
+
 TEST(Scene, BadInputIsRefusedWithItsPlaceAndCause) {
   const auto body = [](const std::string& keys) {
     return R"({"bodies": [{"name": "a", "shape": {"type": "sphere", "radius": 1})" + keys + "}]}";
