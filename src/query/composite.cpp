@@ -1,6 +1,8 @@
 #include "query/composite.h"
 
+#include "shape/scaled_data.h"
 #include "shape/surface.h"
+#include "solid/mesh_data.h"
 
 namespace impinge::detail::narrow {
 namespace {
@@ -22,27 +24,31 @@ Meeting nearest_triangles(const Surface& a, const Surface& b, const PartPair& pa
   return meeting;
 }
 
+/// A triangle that speaks for the whole shape, being on the outside of its only piece. Empty if there may be several
+/// pieces, as holes can leave of a height field and a boolean of a shell.
+std::optional<std::uint32_t> triangle_for_all(const Shape& shape, const Surface& surface) {
+  if (!surface.is_simple()) return std::nullopt;
+  if (const auto* field = std::get_if<HeightField>(&unscaled(shape))) {
+    if (!field->grid().holes.empty()) return std::nullopt;
+    return 0;
+  }
+  const MeshData& mesh = std::get_if<Mesh>(&unscaled(shape))->data();
+  if (mesh.starts_from_cells()) return std::nullopt;
+  // A shell lists its cavities last, and leaves out stray triangles with no area.
+  return mesh.mended()->shells[0].triangles[0];
+}
+
 /// Whether `solid` holds some of `other`, whose surface does not cross its own.
 bool holds_some_of(const Surface& solid, const Shape& other, const Pose& pose) {
   if (!solid.has_volume() || std::holds_alternative<HalfSpace>(other)) return false;
   const std::optional<Surface> surface = Surface::of(other);
   if (!surface) return solid.contains(to_world(pose, convex_of(other).centre));
   const SurfaceTree& tree = surface->tree();
-  if (!surface->is_simple()) {
-    // Any triangle may be a piece by itself.
-    return !tree.boxes().for_each_overlap(transformed(solid.tree().bounds(), inverse(pose)), [&](std::uint32_t i) {
-      return !solid.contains(to_world(pose, tree.corners(i)[0]));
-    });
-  }
-  // One corner speaks for a whole shell, if it is not on a cavity.
-  Aabb end = tree.bounds();
-  end.max.x = end.min.x;
-  Vec3 outermost = tree.corners(0)[0];
-  tree.boxes().for_each_overlap(end, [&](std::uint32_t i) {
-    for (const Vec3& corner : tree.corners(i)) outermost = corner.x < outermost.x ? corner : outermost;
-    return outermost.x > end.min.x;
-  });
-  return solid.contains(to_world(pose, outermost));
+  const auto holds = [&](std::uint32_t triangle) { return solid.contains(to_world(pose, tree.corners(triangle)[0])); };
+  if (const std::optional<std::uint32_t> triangle = triangle_for_all(other, *surface)) return holds(*triangle);
+  // Any triangle may be a piece by itself.
+  return !tree.boxes().for_each_overlap(transformed(solid.tree().bounds(), inverse(pose)),
+                                        [&](std::uint32_t triangle) { return !holds(triangle); });
 }
 
 bool surfaces_meet(const PartPair& parts, double margin) {

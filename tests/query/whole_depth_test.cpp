@@ -4,6 +4,7 @@
 
 #include "impinge/query/cast.h"
 #include "impinge/query/ray.h"
+#include "impinge/solid/booleans.h"
 #include "query/samples.h"
 #include "support/box_unions.h"
 
@@ -61,6 +62,26 @@ TEST(WholeDepth, BuriedShapesAreFound) {
     expect_depth(block, Cylinder{0.5, 0}, {{4, 4, 5}, Quat::from_axis_angle({1, 0, 0}, std::numbers::pi / 2)}, 3.5);
     EXPECT_NEAR(closest_point(on_the_walls.position, block)->distance, -3, 1e-7);
     EXPECT_TRUE(intersects(block, {}, Sphere{0.5}, on_the_walls));
+  }
+}
+
+TEST(WholeDepth, OneBuriedPieceOfSeveralIsFound) {
+  const auto block = [](const Vec3& low, const Vec3& high) { return *Mesh::create(box_triangles(low, high)); };
+  const Mesh saw = block({1, -2, -2}, {2, 2, 2});
+  const Mesh sawn = **subtract(block({0, 0, -1}, {3, 1, 0}), {&saw, 1});
+  const HeightField islands = *HeightField::create({4, 2, 1, 1, std::vector<double>(8), {1}, 1});
+  TriangleMesh with_stray = box_triangles({2, 0, -1}, {3, 1, 0});
+  const auto stray = static_cast<std::uint32_t>(with_stray.vertices.size());
+  with_stray.vertices.emplace_back();
+  with_stray.triangles.insert(with_stray.triangles.begin(), {stray, stray, stray});
+
+  for (const Shape& pieces : {Shape{sawn}, Shape{islands}, Shape{*Mesh::create(with_stray)}}) {
+    const Shape around = block({1.5, -4, -4}, {9, 4, 4});
+    EXPECT_TRUE(intersects(around, {}, pieces, {}));
+    EXPECT_FALSE(contacts(around, {}, pieces, {}, 0)->empty());
+    expect_depth(around, pieces, {}, 1.5);
+    expect_depth(around, *scaled(pieces, {1, -2, 1}), {}, 1.5);
+    EXPECT_FALSE(intersects(block({1.25, -4, -4}, {1.75, 4, 4}), {}, pieces, {}));
   }
 }
 
