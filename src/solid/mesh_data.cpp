@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solid/cells/outer_surface.h"
+#include "solid/cells/polygon.h"
 #include "solid/cells/solid_of_mesh.h"
 #include "solid/measure/oriented_box.h"
 #include "solid/measure/thickness.h"
@@ -12,6 +13,32 @@ namespace {
 
 bool is_one_shell(const Solid& solid) {
   return solid.has_volume() && !solid.has_surface() && solid.members().back().group == 0;
+}
+
+bool is_open_part(const Mesh& part) { return part.kind() == MeshKind::surface && !part.options().surface_only; }
+
+/// Some exporters give each face of a solid as a part of its own. Empty unless several parts are open.
+std::optional<Mesh> joined_open_parts(std::span<const Mesh> parts, double precision) {
+  if (std::count_if(parts.begin(), parts.end(), is_open_part) < 2) return std::nullopt;
+  TriangleMesh joined;
+  for (const Mesh& part : parts) {
+    if (is_open_part(part)) joined.append(part.triangles());
+  }
+  return Mesh(std::make_shared<const MeshData>(std::move(joined), MeshOptions{false, precision}));
+}
+
+/// `all` has the triangles of each part in turn. An open part cannot tell by itself which of its sides is out.
+void wind_open_parts(std::span<const Mesh> parts, const TriangleMesh& joined, TriangleMesh& all) {
+  std::uint32_t in_all = 0;
+  std::uint32_t in_joined = 0;
+  for (const Mesh& part : parts) {
+    const auto end = static_cast<std::uint32_t>(in_all + part.triangles().triangles.size());
+    for (; is_open_part(part) && in_all < end; ++in_all, ++in_joined) {
+      if (dot(area_vector(corners_of(all, in_all)), area_vector(corners_of(joined, in_joined))) < 0)
+        std::swap(all.triangles[in_all][1], all.triangles[in_all][2]);
+    }
+    in_all = end;
+  }
 }
 
 }  // namespace
@@ -73,6 +100,8 @@ const TriangleMesh& MeshData::boundary() const {
       caps.insert(caps.end(), all.triangles.begin() + static_cast<std::ptrdiff_t>(given_end), all.triangles.end());
       all.triangles.resize(given_end);
     }
+    if (const std::optional<Mesh> joined = joined_open_parts(parts_, options_.precision))
+      wind_open_parts(parts_, joined->data().boundary(), all);
     all.triangles.insert(all.triangles.end(), caps.begin(), caps.end());
     return all;
   });
@@ -97,15 +126,8 @@ const MeshData::Body& MeshData::body() const {
 MeshData::Body MeshData::body_of_parts() const {
   std::vector<Mesh> bodies;
   std::vector<Mesh> sheets;
-  for (const Mesh& part : parts_) {
-    (part.kind() == MeshKind::surface && !part.options().surface_only ? sheets : bodies).push_back(part);
-  }
-  // Some exporters give each face of a solid as a part of its own.
-  if (sheets.size() > 1) {
-    TriangleMesh joined;
-    for (const Mesh& sheet : sheets) joined.append(sheet.triangles());
-    sheets = {Mesh(std::make_shared<const MeshData>(std::move(joined), MeshOptions{false, options_.precision}))};
-  }
+  for (const Mesh& part : parts_) (is_open_part(part) ? sheets : bodies).push_back(part);
+  if (const std::optional<Mesh> joined = joined_open_parts(parts_, options_.precision)) sheets = {*joined};
   bodies.insert(bodies.end(), sheets.begin(), sheets.end());
   std::vector<const Solid*> solids;
   bool all_closed = true;

@@ -2,6 +2,7 @@
 
 #include "impinge/query/pair.h"
 #include "impinge/query/ray.h"
+#include "impinge/solid/booleans.h"
 #include "support/meshes.h"
 #include "support/random.h"
 
@@ -53,6 +54,24 @@ TEST(TwoSidedFaces, MakeAWallInsideThatIsNoWayOut) {
   TriangleMesh halves = testing::box_triangles({-1, -1, -1}, {1, 1, 0});
   halves.append(testing::box_triangles({-1, -1, 0}, {1, 1, 1}));
   expect_like_a_box(with_own_corners(halves), {1, 1, 1});
+}
+
+TEST(TwoSidedFaces, ThatAreUnitedFaceOutHoweverEachWasWound) {
+  const TriangleMesh cube = testing::box_triangles({-1, -1, -1}, {1, 1, 1});
+  for (const std::size_t turned_every : {1U, 2U}) {
+    std::vector<Mesh> parts{*Mesh::create(testing::box_triangles({5, 5, 5}, {6, 6, 6}))};
+    for (TriangleIndices t : cube.triangles) {
+      if (parts.size() % turned_every == 0) std::swap(t[1], t[2]);
+      parts.push_back(*Mesh::create({cube.vertices, {t}}));
+    }
+    const Mesh united = *unite(parts);
+    for (const Vec3& over : {Vec3{0.1, 0.5, 1.55}, Vec3{0.5, 0.1, 1.55}}) {
+      EXPECT_EQ(cast_ray_all({over, {0, 0, -1}}, united)->size(), 1U);
+      const ContactSet near = *contacts(united, {}, Sphere{0.5}, {over}, 0.1);
+      ASSERT_EQ(near.size(), 1U);
+      EXPECT_NEAR(near.deepest()->depth, -0.05, 1e-12);
+    }
+  }
 }
 
 }  // namespace
