@@ -166,6 +166,18 @@ TEST(Openings, AWallMayBeLowerThanItIsThick) {
   EXPECT_EQ(statuses_in(site.model()), Names{"missing: across"});
 }
 
+TEST(Openings, AHostMayBeThickestAlongItsHole) {
+  IfcSite site;
+  site.element("WALL", "pier", site.box({0, 0, 0}, {0.25, 0.4, 3}));
+  pipe_along_y(site, "in the pier", 0.125, 1, 0.03);
+  site.element("WALL", "plinth", site.box({2, 0, 0}, {6, 0.9, 0.5}));
+  pipe_along_y(site, "in the plinth", 3, 0.25, 0.03);
+  site.element("SLAB", "cap", site.box({8, 0, 0}, {8.6, 0.6, 1}));
+  site.element("PIPESEGMENT", "in the cap", site.tube({8.3, 0.3, -1}, {8.3, 0.3, 2}, 0.03));
+  EXPECT_EQ(statuses_in(site.model()),
+            (Names{"missing: in the pier", "missing: in the plinth", "missing: in the cap"}));
+}
+
 TEST(Openings, AHoleThatIsPartOfTheShapeCounts) {
   const Element wall = site_wall();
   const std::array holes{box_element("", {0, -1, 1}, {1, 1, 2}).mesh, box_element("", {5, -1, 1}, {6, 1, 2}).mesh,

@@ -16,8 +16,14 @@ namespace {
 /// Layers with up to this many metres between them are one wall or slab.
 constexpr double widest_cavity = 0.3;
 
-/// A strip of a slab or a wall may be up to this many metres thick, though it is narrower or lower than that.
+/// A strip of a slab may be up to this many metres thick, though it is narrower than that.
 constexpr double thickest_strip = 0.6;
+
+/// A wall may be up to this many metres thick, though it is lower or shorter than that.
+constexpr double thickest_pier = 1.5;
+
+/// In plan, one side of a pier is at most this many times the other.
+constexpr double slenderest_pier = 4;
 
 /// A void with material on three sides within this many metres is a hole, and not the room beside the host.
 constexpr double widest_hole = 5;
@@ -83,15 +89,17 @@ HostBody::HostBody(const Model& model, const std::vector<std::size_t>& parts, Ki
       side_(perpendicular(up_)) {
   const RunAxes axes = run_axes(gross_.triangles());
   run_ = axes.axes.x;
-  thinnest_ = min_coordinate(axes.box.size());
+  thickest_ = min_coordinate(axes.box.size());
   if (kind == Kind::wall) {
-    // An upstand may be lower than it is thick.
-    double thickness = thickest_strip;
+    Range plan;
     for (std::size_t k = 0; k < 3; ++k) {
-      if (std::abs(dot(axes.axes[k], up_)) < 0.9) thickness = std::min(thickness, axes.box.size()[k]);
+      if (std::abs(dot(axes.axes[k], up_)) < 0.9) plan.add(axes.box.size()[k]);
     }
-    thinnest_ = std::max(thinnest_, thickness);
+    // An upstand may be lower than it is thick, and either side of a pier may be its thickness.
+    const bool is_pier = plan.high <= std::min(thickest_pier, slenderest_pier * plan.low);
+    thickest_ = std::max(thickest_, is_pier ? plan.high : std::min(plan.low, thickest_pier));
   }
+  thickest_ = std::max(1.05 * thickest_ + 0.01, kind == Kind::wall ? 0 : thickest_strip);
   const TriangleTree& tree = gross_.data().tree();
   double largest = 0;
   for (std::uint32_t t = 0; t < tree.size(); ++t) {
@@ -136,6 +144,12 @@ std::optional<HoleFrame> HostBody::frame_at(const Mesh& body, const Aabb& place,
   return HoleFrame{{x, cross(normal, x), normal}, is_level};
 }
 
+bool HostBody::leads_along(const Vec3& axis, double depth) const {
+  if (kind_ == Kind::beam) return std::abs(dot(axis, run_)) > 0.7;
+  if (kind_ != Kind::other && std::abs(dot(axis, up_)) > 0.9) return kind_ == Kind::wall;
+  return depth > thickest_;
+}
+
 std::optional<Range> HostBody::span_at(const Hole& place) const {
   const Vec3& axis = place.axes.z;
   // In a hole of the host's own shape, its rim tells.
@@ -155,11 +169,7 @@ std::optional<Range> HostBody::span_at(const Hole& place) const {
     }
     span = {std::min(span.low, layer.low), std::max(span.high, layer.high)};
   }
-  const bool is_lengthwise = kind_ == Kind::beam ? std::abs(dot(axis, run_)) > 0.7
-                                                 : span.length() > std::max(1.05 * thinnest_ + 0.01,
-                                                                            kind_ == Kind::wall ? 0 : thickest_strip) ||
-                                                       (kind_ == Kind::wall && std::abs(dot(axis, up_)) > 0.9);
-  if (!(span.high > own.low && span.low < own.high) || is_lengthwise) return std::nullopt;
+  if (!(span.high > own.low && span.low < own.high) || leads_along(axis, span.length())) return std::nullopt;
   return span;
 }
 

@@ -20,7 +20,7 @@ double volume_of_cells(const std::vector<Cell>& cells);
 /// one thread.
 class HostBody {
  public:
-  enum class Kind { wall, beam, other };
+  enum class Kind { wall, slab, beam, other };
 
   HostBody(const Model& model, const std::vector<std::size_t>& parts, Kind kind);
 
@@ -46,15 +46,17 @@ class HostBody {
   Cover cover_of(const Hole& hole) const;
 
  private:
+  bool leads_along(const Vec3& axis, double depth) const;
+
   Kind kind_;
   Pose pose_;
   Mesh net_;
   Mesh gross_;
   std::optional<std::optional<Mesh>> hull_;
   Vec3 up_;
-  Vec3 side_;  ///< the normal of its largest upright face
-  Vec3 run_;   ///< along a beam
-  double thinnest_ = 0;
+  Vec3 side_;            ///< the normal of its largest upright face
+  Vec3 run_;             ///< along a beam
+  double thickest_ = 0;  ///< a longer way through it leads along it
 };
 
 }  // namespace impinge::detail

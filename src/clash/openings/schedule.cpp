@@ -95,6 +95,11 @@ class Scheduler {
 
   bool is_a(const ElementLabel& label, std::string_view name) const { return model_.facts(label).is_a(label, name); }
 
+  HostBody::Kind kind_of(const ElementLabel& host) const {
+    using enum HostBody::Kind;
+    return is_a(host, "IfcWall") ? wall : is_a(host, "IfcSlab") ? slab : is_a(host, "IfcBeam") ? beam : other;
+  }
+
   std::vector<HostParts> find_hosts() const {
     std::map<std::pair<std::size_t, std::uint64_t>, std::size_t> places;
     std::vector<HostParts> hosts;
@@ -169,8 +174,7 @@ class Scheduler {
     const auto services = near(host.parts, [&](std::size_t i) { return sides_.a[i] != 0 && needs_holes(i); });
     const auto provisions = near(host.parts, [&](std::size_t i) { return roles_[i].is_provision; });
     if (services.empty() && provisions.empty()) return {};
-    using enum HostBody::Kind;
-    HostBody body(model_, host.parts, is_a(host.label, "IfcWall") ? wall : is_a(host.label, "IfcBeam") ? beam : other);
+    HostBody body(model_, host.parts, kind_of(host.label));
     std::vector<Aabb> boxes;
     boxes.reserve(provisions.size());
     for (const std::size_t i : provisions)
