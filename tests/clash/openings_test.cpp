@@ -178,6 +178,23 @@ TEST(Openings, AHostMayBeThickestAlongItsHole) {
             (Names{"missing: in the pier", "missing: in the plinth", "missing: in the cap"}));
 }
 
+TEST(Openings, AServiceThatGoesThroughWithNoRowIsListed) {
+  IfcSite site;
+  site.element("WALL", "wall", site.box({0, 0, 0}, {8, 0.2, 3}));
+  site.element("PIPESEGMENT", "lengthwise", site.tube({-1, 0.1, 0.3}, {9, 0.1, 0.3}, 0.03));
+  site.element("PIPESEGMENT", "askew", site.tube({0, -0.2, 1}, {4, 0.4, 1}, 0.025));
+  site.element("DUCTSEGMENT", "wide", site.box({0.5, -0.2, 2}, {4, 0.4, 2.3}));
+  pipe_along_y(site, "square", 5, 1, 0.03);
+  site.element("PIPESEGMENT", "ends in it", site.tube({6, -1, 2}, {6, 0.1, 2}, 0.02));
+  site.element("DUCTSEGMENT", "clips it", site.box({7, -2, 2.99}, {7.4, 2, 3.3}));
+  const Model model = site.model();
+  const OpeningSchedule schedule = *find_openings(model);
+  Names listed;
+  for (const ElementRemark& remark : schedule.unchecked) listed.insert(remark.name);
+  EXPECT_EQ(listed, (Names{"lengthwise", "askew", "wide"}));
+  EXPECT_EQ(statuses_in(model), Names{"missing: square"});
+}
+
 TEST(Openings, AHoleThatIsPartOfTheShapeCounts) {
   const Element wall = site_wall();
   const std::array holes{box_element("", {0, -1, 1}, {1, 1, 2}).mesh, box_element("", {5, -1, 1}, {6, 1, 2}).mesh,

@@ -55,7 +55,7 @@ struct OpeningSchedule {
   std::vector<std::string> files;        ///< the models' names, without folders
   double margin = 0;                     ///< as it was given
   std::vector<std::string> warnings;     ///< one line each
-  std::vector<ElementRemark> unchecked;  ///< elements that could not be built
+  std::vector<ElementRemark> unchecked;  ///< what could not be built, and what no hole could be sized for
   std::vector<Opening> openings;         ///< by status, and then from the lowest storey up
 };
 

@@ -94,6 +94,50 @@ std::optional<Vec3> direction_of(const Party& service) {
   return max_coordinate(abs(own.in_axes(between))) > 0.999 ? std::optional(between) : std::nullopt;
 }
 
+/// The two rails of a cable ladder need one hole.
+double gap_within(const Party& service) {
+  return service.role.discipline == Discipline::electrical ? std::min(service.study.axes().section(), 1.0) : flush_end;
+}
+
+double least_share_in(const HostBody& host) {
+  return host.kind() == HostBody::Kind::beam ? least_share_of_a_beam : least_share;
+}
+
+/// What is a service only by its file, such as a panel that is set into a wall, must also lead somewhere.
+bool leads_on(const Party& party, const HostBody& host, const Vec3& way, double depth) {
+  if (party.role.is_own_service || party.element.type == "Mesh") return true;
+  const Vec3 axis = rotate(relative(party.element.pose, host.pose()).rotation, way);
+  return is_service(party.role.discipline) &&
+         extent_along(party.element.mesh.triangles().vertices, axis).length() > depth + least_lead;
+}
+
+/// Whether the service stands out on both sides of `piece`, which it shares with the host, and does not only clip it.
+bool comes_out_again(const HostBody& host, const Party& service, const std::vector<Vec3>& piece) {
+  const Pose pose = relative(host.pose(), service.element.pose);
+  std::vector<Vec3> points = service.element.mesh.triangles().vertices;
+  for (Vec3& point : points) point = to_world(pose, point);
+  std::optional<Vec3> along = direction_of(service);
+  if (along) along = rotate(pose.rotation, *along);
+  const auto passes = [&](const Mat3& axes) {
+    const Hole part = box_around(piece, axes);
+    const Hole whole = box_around(points, axes);
+    const Range in = part.extent(axes.z);
+    const Range all = whole.extent(axes.z);
+    // The box of a bent service says nothing of its section.
+    const double least_area = along ? least_share_in(host) * whole.size.x * whole.size.y : 0;
+    return all.low < in.low - flush_end && all.high > in.high + flush_end &&
+           std::min(part.size.x, part.size.y) > 1e-3 && part.size.z > 1e-5 && part.size.x * part.size.y >= least_area &&
+           leads_on(service, host, axes.z, part.size.z);
+  };
+  if (along) {
+    const Vec3 side = normalized(cross(rotate(pose.rotation, service.study.axes().axes.y), *along),
+                                 rotate(pose.rotation, service.study.axes().axes.z));
+    if (passes({side, cross(*along, side), *along})) return true;
+  }
+  const std::optional<HoleFrame> frame = host.frame_at(host.net(), bounds_of(piece), along);
+  return frame && passes(frame->axes);
+}
+
 std::vector<Traverse> traverses_of(HostBody& host, const Party& service, std::size_t index) {
   const Mesh& mesh = service.element.mesh;
   const Pose pose = relative(host.pose(), service.element.pose);
@@ -101,9 +145,7 @@ std::vector<Traverse> traverses_of(HostBody& host, const Party& service, std::si
   if (near.empty()) return {};
   std::optional<Vec3> along = direction_of(service);
   if (along) along = rotate(pose.rotation, *along);
-  // The two rails of a cable ladder need one hole.
-  const bool is_carrier = service.role.discipline == Discipline::electrical;
-  const double gap = is_carrier ? std::min(service.study.axes().section(), 1.0) : flush_end;
+  const double gap = gap_within(service);
 
   std::vector<Traverse> found;
   const auto search = [&](const Mesh& body) {
@@ -142,24 +184,18 @@ std::optional<ServicePassage> passage_of(const std::vector<Traverse>& parts, con
     passage.services.push_back(part.service);
     points.insert(points.end(), part.points.begin(), part.points.end());
   }
-  // What is a service only by its file, such as a panel that is set into a wall, must also lead somewhere.
-  const auto leads_on = [&](std::size_t i) {
-    const Party party = judge.party(i);
-    if (party.role.is_own_service || party.element.type == "Mesh") return true;
-    const Vec3 axis = rotate(relative(party.element.pose, host.pose()).rotation, main.frame.axes.z);
-    return is_service(party.role.discipline) &&
-           extent_along(party.element.mesh.triangles().vertices, axis).length() > main.span.length() + least_lead;
+  const auto leads_through = [&](std::size_t i) {
+    return leads_on(judge.party(i), host, main.frame.axes.z, main.span.length());
   };
   const Range reach = extent_along(points, main.frame.axes.z);
   const double slack = std::min(flush_end, main.span.length() / 4);
   if (reach.low > main.span.low + slack || reach.high < main.span.high - slack ||
-      std::ranges::none_of(passage.services, leads_on)) {
+      std::ranges::none_of(passage.services, leads_through)) {
     return std::nullopt;
   }
   passage.outlines = {hole_around(points, main.frame).over(main.span)};
   const HostBody::Cover cover = host.cover_of(passage.outlines[0]);
-  if (cover.body + cover.holes < (host.kind() == HostBody::Kind::beam ? least_share_of_a_beam : least_share))
-    return std::nullopt;
+  if (cover.body + cover.holes < least_share_in(host)) return std::nullopt;
   passage.has_hole = cover.holes > 0;
   return passage;
 }
@@ -199,6 +235,37 @@ std::vector<ServicePassage> passages_through(HostBody& host, const PairJudge& ju
     for (const std::vector<ServicePassage>& group : groups) passages.push_back(merged_passage(group, margin));
   }
   return passages;
+}
+
+std::vector<std::size_t> passing_elsewhere(const HostBody& host, const PairJudge& judge,
+                                           const std::vector<std::size_t>& services,
+                                           const std::vector<ServicePassage>& passages) {
+  std::map<std::size_t, std::vector<Aabb>> holes_of;
+  for (const ServicePassage& passage : passages) {
+    const Aabb box = bounds_of(passage.hole.cell().vertices);
+    for (const std::size_t i : passage.services) holes_of[i].push_back(box);
+  }
+  std::vector<std::size_t> found;
+  for (const std::size_t i : services) {
+    const Party service = judge.party(i);
+    const std::vector<Aabb>& holes = holes_of[i];
+    const auto is_left_out = [&](const std::vector<Vec3>& piece) {
+      const Aabb box = bounds_of(piece);
+      return std::ranges::none_of(holes, [&](const Aabb& hole) { return overlaps(hole, box); }) &&
+             comes_out_again(host, service, piece);
+    };
+    const std::vector<Cell> near =
+        cells_within(service.element.mesh, relative(host.pose(), service.element.pose), box_cell(host.net().bounds()));
+    // Most lie wholly at their hole, which spares cutting the host again.
+    Aabb reach;
+    for (const Cell& cell : near) reach.add(bounds_of(cell.vertices));
+    const auto holds_all = [&](const Aabb& hole) { return inflated(hole, flush_end).contains(reach); };
+    if (near.empty() || std::ranges::any_of(holes, holds_all)) continue;
+    const std::vector<Cell> shared = cells_shared(near, host.net());
+    if (!shared.empty() && std::ranges::any_of(clusters_of(shared, {}, gap_within(service)), is_left_out))
+      found.push_back(i);
+  }
+  return found;
 }
 
 }  // namespace impinge::detail

@@ -20,4 +20,9 @@ struct ServicePassage {
 std::vector<ServicePassage> passages_through(HostBody& host, const PairJudge& judge,
                                              const std::vector<std::size_t>& services, double margin);
 
+/// Those of `services` that go into what is left of the host and out again, in a place that none of `passages` has.
+std::vector<std::size_t> passing_elsewhere(const HostBody& host, const PairJudge& judge,
+                                           const std::vector<std::size_t>& services,
+                                           const std::vector<ServicePassage>& passages);
+
 }  // namespace impinge::detail

@@ -35,6 +35,7 @@ struct HostParts {
 /// What one host has to say.
 struct HostFindings {
   std::vector<Opening> openings;
+  std::vector<ElementRemark> unsized;
   std::vector<std::size_t> used;                                ///< provisions
   std::vector<std::tuple<std::size_t, double, Opening>> voids;  ///< each provision in it, by how much, and as unused
 };
@@ -76,7 +77,10 @@ class Scheduler {
     });
     if (executor_.stop_requested()) return Error{"the search for openings was stopped", ErrorCode::stopped};
     OpeningSchedule schedule = described(hosts);
-    for (HostFindings& found : findings) std::ranges::move(found.openings, std::back_inserter(schedule.openings));
+    for (HostFindings& found : findings) {
+      std::ranges::move(found.openings, std::back_inserter(schedule.openings));
+      std::ranges::move(found.unsized, std::back_inserter(schedule.unchecked));
+    }
     add_unused(findings, schedule.openings);
     finish(schedule.openings);
     return schedule;
@@ -181,7 +185,13 @@ class Scheduler {
       boxes.push_back(model_.elements[i].mesh.bounds(relative(body.pose(), model_.elements[i].pose)));
     const BoxTree provision_tree(boxes);
     HostFindings found;
-    for (ServicePassage& passage : passages_through(body, judge_, services, options_.margin)) {
+    std::vector<ServicePassage> passages = passages_through(body, judge_, services, options_.margin);
+    for (const std::size_t i : passing_elsewhere(body, judge_, services, passages)) {
+      found.unsized.push_back(
+          remark_on(model_.elements[i], "it goes through " + host.label.type + ' ' + host.label.id +
+                                            ", but not across it from face to face, so no hole is sized"));
+    }
+    for (ServicePassage& passage : passages) {
       std::vector<std::size_t> at_it;
       provision_tree.for_each_overlap(bounds_of(passage.hole.cell().vertices),
                                       [&](std::uint32_t k) { return at_it.push_back(provisions[k]), true; });
