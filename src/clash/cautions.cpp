@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/disjoint_sets.h"
+#include "clash/reported.h"
 #include "text/phrases.h"
 
 namespace impinge::detail {
@@ -46,6 +47,7 @@ void warn_of_coarse_coordinates(const Model& model, const std::vector<SelectedRu
     double floor = 0;
     double tolerance = Aabb::unbounded;
   };
+  const FileNames files(model);
   std::map<std::string, Coarse> by_file;
   for (std::size_t i = 0; i < model.elements.size(); ++i) {
     const Element& element = model.elements[i];
@@ -58,7 +60,7 @@ void warn_of_coarse_coordinates(const Model& model, const std::vector<SelectedRu
     if (element.precision_floor <= tolerance) continue;
     // No file is finer than the least floor, so a tolerance of 0 is no fault of the file's.
     if (element.precision_floor > precision_floor(0, StoredPrecision::double_precision)) ++report.too_coarse;
-    Coarse& coarse = by_file[element.file];
+    Coarse& coarse = by_file[files.of(element)];
     coarse = {coarse.elements + 1, std::max(coarse.floor, element.precision_floor),
               std::min(coarse.tolerance, tolerance)};
   }
@@ -126,6 +128,7 @@ void warn_of_distant_files(const Model& model, Report& report) {
   const auto mainland = static_cast<std::uint32_t>(first - boxes.begin());
   // A folder of parts, one to a file, would otherwise bury every other warning.
   constexpr std::size_t most_named = 5;
+  const FileNames files(model);
   std::size_t distant = 0;
   for (std::uint32_t i = mainland; i < boxes.size(); ++i) {
     if (boxes[i].is_empty() || islands.find(i) == mainland || ++distant > most_named) continue;
@@ -134,14 +137,14 @@ void warn_of_distant_files(const Model& model, Report& report) {
       const bool nearer = gap_between_boxes(boxes[i], boxes[j]) < gap_between_boxes(boxes[i], boxes[nearest]);
       if (islands.find(j) == mainland && nearer) nearest = j;
     }
-    report.warnings.push_back(model.sources[i].name + " and " + model.sources[nearest].name +
+    report.warnings.push_back(files.of_source(i) + " and " + files.of_source(nearest) +
                               " do not overlap at all: they are " +
                               rough_length(gap_between_boxes(boxes[i], boxes[nearest])) +
                               " apart. Do they share their coordinates and units?");
   }
   if (distant > most_named) {
     report.warnings.push_back(counted(distant - most_named, "more file lies", "more files lie") + " apart from " +
-                              model.sources[mainland].name);
+                              files.of_source(mainland));
   }
 }
 

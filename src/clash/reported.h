@@ -11,6 +11,22 @@ namespace impinge::detail {
 
 ElementRemark remark_on(const ElementLabel& element, const std::string& text);
 
+/// Names files so that no two are alike: each by its name, and by as many of its folders as that takes.
+class FileNames {
+ public:
+  /// With no model, each has its bare name.
+  FileNames() = default;
+  explicit FileNames(const Model& model);
+
+  const std::string& of_source(std::size_t source) const { return names_[source]; }
+  const std::string& of(const ElementLabel& element) const;
+  const std::string& of(const ReportedElement& element) const;
+
+ private:
+  const Model* model_ = nullptr;
+  std::vector<std::string> names_;
+};
+
 /// To a tenth of a millimetre, which keeps reports short.
 Aabb rounded_outward(const Aabb& box);
 

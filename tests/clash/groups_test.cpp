@@ -1,5 +1,6 @@
 #include "impinge/clash/review.h"
 #include "impinge/report/json.h"
+#include "support/ifc_site.h"
 #include "support/random.h"
 #include "support/sites.h"
 
@@ -39,6 +40,20 @@ TEST(Groups, OneCauseIsOneGroupAndTheMostHarmfulComesFirst) {
   EXPECT_EQ(report.groups[2].kind, GroupKind::single);
   EXPECT_EQ(report.groups[1].clashes.size(), 4U);
   EXPECT_EQ(report.groups[1].kind, GroupKind::place);
+}
+
+TEST(Groups, TellFilesOfOneNameApart) {
+  IfcSite site;
+  for (const double x : {0, 5, 10})
+    site.element("COLUMN", fmt::format("at {}", x), site.box({x, 0, 0}, {x + 0.3, 0.3, 3}));
+  Model model = model_of_files({site.text(), site.text()});
+  model.sources[0].path = "/job/arch/model.ifc";
+  model.sources[1].path = "/job/steel/model.ifc";
+  for (Source& source : model.sources) source.name = "model.ifc";
+  for (Element& element : model.elements) element.file = "model.ifc";
+  const std::string title = checked(model).groups.at(0).title;
+  for (const char* words : {"3 elements are in both ", " arch/model.ifc", " steel/model.ifc"})
+    EXPECT_TRUE(mentions(title, words)) << title;
 }
 
 TEST(Groups, PlacesDoNotChain) {

@@ -62,7 +62,7 @@ class CauseFinder {
       // A supplier has a type for each size of piece.
       const bool is_product = is_service(guest.discipline.value_or(Discipline::unknown));
       by_type[is_product ? cause_id("usual", guest.type + '\n' + guest.type_name, host_of(clash).type)
-                         : cause_id("usual", guest.file, host_of(clash).file)]
+                         : cause_id("usual", runs_.files().of(guest), runs_.files().of(host_of(clash)))]
           .push_back(i);
       taken_[i] = true;
     }

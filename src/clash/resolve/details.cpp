@@ -27,13 +27,13 @@ bool is_a_service(const ReportedElement& element) {
 bool is_duplicate(const Clash& clash) { return clash.measurement.relation == Relation::duplicate; }
 
 /// A product's type tells details apart, and so does a name within one file. Suppliers name each piece as they like.
-std::string kinds_of(const Clash& clash) {
-  const bool is_one_file = clash.a.file == clash.b.file;
+std::string kinds_of(const Clash& clash, const FileNames& files) {
+  const bool is_one_file = files.of(clash.a) == files.of(clash.b);
   const auto side = [&](const ReportedElement& element) {
-    if (is_duplicate(clash) && !is_a_service(element)) return element.file;
+    if (is_duplicate(clash) && !is_a_service(element)) return files.of(element);
     const bool by_name = is_one_file && !is_a_service(guest_of(clash)) && element.type != "IfcBuildingElementPart";
     const std::string kind = is_a_service(element) ? kind_of(element) : by_name ? family_of(element.name) : "";
-    return joined({element.file, class_of(element), kind}, "\n");
+    return joined({files.of(element), class_of(element), kind}, "\n");
   };
   const auto [first, second] = std::minmax({side(clash.a), side(clash.b)});
   return joined({clash.rule, first, second, is_duplicate(clash) ? "twice" : ""}, "\n");
@@ -59,7 +59,8 @@ class DetailFinder {
       if (!must_move(clashes_[i])) continue;
       boxes[i] = clashes_[i].measurement.box;
       // Each length of duct or pipe has a route of its own to find.
-      if (!is_routed(clashes_[i].a) && !is_routed(clashes_[i].b)) by_kinds[kinds_of(clashes_[i])].push_back(i);
+      if (!is_routed(clashes_[i].a) && !is_routed(clashes_[i].b))
+        by_kinds[kinds_of(clashes_[i], runs_.files())].push_back(i);
     }
     std::vector<Detail> details;
     for (auto& [kinds, members] : by_kinds) part_by_overlap(kinds, members, details);
@@ -111,8 +112,10 @@ class DetailFinder {
       if (is_a_service(*shared))
         return !is_routed(*shared) && is_routed(partner) && partner.discipline == rest->discipline;
       if (is_a_service(partner) || is_a_service(*rest) || is_duplicate(other)) return false;
-      if (is_duplicate(lead)) return partner.file == rest->file && partner.file == shared->file;
-      return partner.file == rest->file || overlaps(lead.measurement.box, other.measurement.box);
+      const FileNames& files = runs_.files();
+      const bool is_of_one_file = files.of(partner) == files.of(*rest);
+      if (is_duplicate(lead)) return is_of_one_file && files.of(partner) == files.of(*shared);
+      return is_of_one_file || overlaps(lead.measurement.box, other.measurement.box);
     }
     return false;
   }
@@ -150,26 +153,26 @@ std::vector<Detail> find_details(const Runs& runs, const std::vector<Clash>& cla
   return DetailFinder(runs, clashes).find();
 }
 
-std::string describe_detail(const std::vector<Clash>& clashes, const std::vector<std::size_t>& members) {
+std::string describe_detail(const std::vector<Clash>& clashes, const std::vector<std::size_t>& members,
+                            const FileNames& files) {
   std::map<std::string, std::vector<std::size_t>> by_kinds;
-  for (const std::size_t i : members) by_kinds[kinds_of(clashes[i])].push_back(i);
+  for (const std::size_t i : members) by_kinds[kinds_of(clashes[i], files)].push_back(i);
   const auto merit = [](const auto& entry) { return std::pair(entry.second.size() < fewest_repeats, entry.second[0]); };
   const std::vector<std::size_t>& alike = std::ranges::min_element(by_kinds, {}, merit)->second;
   const Clash& worst = clashes[alike.front()];
   const std::string count = with_thousands(alike.size());
+  const bool is_one_file = files.of(worst.a) == files.of(worst.b);
   if (is_duplicate(worst) && !is_a_service(worst.a)) {
-    return count +
-           (worst.a.file == worst.b.file ? " elements are twice in "
-                                         : " elements are in both " + worst.b.file + " and ") +
-           worst.a.file;
+    return count + (is_one_file ? " elements are twice in " : " elements are in both " + files.of(worst.b) + " and ") +
+           files.of(worst.a);
   }
   const auto name = [&](const ReportedElement& element) {
     const bool is_common = std::ranges::all_of(alike, [&](std::size_t i) {
       return kind_of(clashes[i].a) == kind_of(element) || kind_of(clashes[i].b) == kind_of(element);
     });
     if (is_common && !trimmed(kind_of(element)).empty()) return kind_of(element) + " (" + class_of(element) + ')';
-    const bool is_told_later = worst.a.file == worst.b.file && &element == &guest_of(worst);
-    return class_of(element) + (is_told_later ? "" : " of " + element.file);
+    const bool is_told_later = is_one_file && &element == &guest_of(worst);
+    return class_of(element) + (is_told_later ? "" : " of " + files.of(element));
   };
   return count + " × " + name(guest_of(worst)) +
          (is_duplicate(worst) ? " given twice" : " and " + name(host_of(worst)));

@@ -17,7 +17,8 @@ struct Detail {
 std::vector<Detail> find_details(const Runs& runs, const std::vector<Clash>& clashes);
 
 /// "153 × Supply Diffuser and Troffer Light", after the worst of `members` that is repeated.
-std::string describe_detail(const std::vector<Clash>& clashes, const std::vector<std::size_t>& members);
+std::string describe_detail(const std::vector<Clash>& clashes, const std::vector<std::size_t>& members,
+                            const FileNames& files);
 
 /// Its IFC class, where an `IfcWallStandardCase` is an `IfcWall` like any other.
 std::string class_of(const ReportedElement& element);

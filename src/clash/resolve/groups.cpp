@@ -140,7 +140,8 @@ std::string describe_all(const std::vector<const ReportedElement*>& elements) {
 }
 
 /// "Duplex socket in IfcWall", or by their files where the types or classes differ.
-std::string describe_usual(const std::vector<Clash>& clashes, const std::vector<std::size_t>& members) {
+std::string describe_usual(const std::vector<Clash>& clashes, const std::vector<std::size_t>& members,
+                           const FileNames& files) {
   const auto name = [&](const auto& side_of, bool by_type) {
     const ReportedElement& first = side_of(clashes[members.front()]);
     const auto all_share = [&](const auto& label) {
@@ -148,13 +149,14 @@ std::string describe_usual(const std::vector<Clash>& clashes, const std::vector<
     };
     if (by_type && !first.type_name.empty() && all_share(std::mem_fn(&ReportedElement::type_name)))
       return first.type_name;
-    return all_share(class_of) ? class_of(first) : "elements of " + first.file;
+    return all_share(class_of) ? class_of(first) : "elements of " + files.of(first);
   };
   return name(guest_of, true) + " in " + name(host_of, false);
 }
 
 /// `is_of_run` tells the elements of the run that is behind the group, if one is. A repeated group comes with its kind.
-void name_group(Group& group, const std::vector<Clash>& clashes, FunctionRef<bool(const ReportedElement&)> is_of_run) {
+void name_group(Group& group, const std::vector<Clash>& clashes, const FileNames& files,
+                FunctionRef<bool(const ReportedElement&)> is_of_run) {
   const Clash& worst = clashes[group.clashes[0]];
   const auto partners_of = [&](const auto& is_it) {
     std::vector<const ReportedElement*> partners;
@@ -171,10 +173,10 @@ void name_group(Group& group, const std::vector<Clash>& clashes, FunctionRef<boo
     group.kind = GroupKind::single;
     group.title = describe(worst.a) + " and " + describe(worst.b);
   } else if (group.kind == GroupKind::repeated) {
-    group.title = describe_detail(clashes, group.clashes);
+    group.title = describe_detail(clashes, group.clashes, files);
   } else if (group.issue == IssueKind::usual) {
     group.kind = GroupKind::type;
-    group.title = with_thousands(group.clashes.size()) + " × " + describe_usual(clashes, group.clashes);
+    group.title = with_thousands(group.clashes.size()) + " × " + describe_usual(clashes, group.clashes, files);
   } else if (!of_a.empty() || !of_b.empty()) {
     const ReportedElement& shared = of_b.empty() ? worst.a : worst.b;
     group.kind = GroupKind::element;
@@ -234,7 +236,7 @@ void form_groups(const Runs& runs, const Report* previous, Report& report) {
     const Cause* cause = cause_of[group.id];
     const Run* run = cause != nullptr ? cause->run : nullptr;
     if (cause != nullptr && cause->is_repeated) group.kind = GroupKind::repeated;
-    name_group(group, report.clashes,
+    name_group(group, report.clashes, runs.files(),
                [&](const ReportedElement& element) { return run != nullptr && runs.of(element) == run; });
     apply_choices(group, report.clashes);
   }
@@ -273,7 +275,7 @@ void follow_chosen_groups(Report& report) {
     }
     // A title that somebody gave may have been taken away again.
     if (!is_unchanged || (group.kind != GroupKind::run && !chosen_group(report.clashes[group.clashes[0]]).empty())) {
-      name_group(group, report.clashes, [](const ReportedElement&) { return false; });
+      name_group(group, report.clashes, FileNames(), [](const ReportedElement&) { return false; });
     }
     apply_choices(group, report.clashes);
   }

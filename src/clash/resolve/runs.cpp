@@ -30,7 +30,7 @@ bool is_straight_along(const TriangleMesh& mesh, const Vec3& axis) {
 
 }  // namespace
 
-Runs::Runs(const PairJudge& judge, const std::vector<Clash>& clashes) : judge_(judge) {
+Runs::Runs(const PairJudge& judge, const std::vector<Clash>& clashes) : judge_(judge), files_(judge.model()) {
   std::vector<std::size_t> seeds;
   for (const Clash& clash : clashes) {
     for (const ReportedElement* side : {&clash.a, &clash.b}) {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "clash/judge/pair_judge.h"
+#include "clash/reported.h"
 #include "impinge/clash/report.h"
 
 namespace impinge::detail {
@@ -26,6 +27,8 @@ class Runs {
   Runs(const PairJudge& judge, const std::vector<Clash>& clashes);
 
   const ElementRole& role(std::size_t element) const { return judge_.party(element).role; }
+
+  const FileNames& files() const { return files_; }
 
   /// Null for what is no service, or is only in usual clashes.
   const Run* of(const ReportedElement& element) const;
@@ -59,6 +62,7 @@ class Runs {
   void add_run(std::size_t seed);
 
   const PairJudge& judge_;
+  FileNames files_;
   std::vector<Aabb> boxes_;
   BoxTree tree_;
   std::map<std::pair<std::size_t, std::size_t>, const Clash*> hard_;
