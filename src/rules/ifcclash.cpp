@@ -150,7 +150,8 @@ nlohmann::ordered_json ifcclash_result(const Clash& clash, SetMode mode) {
   return result;
 }
 
-nlohmann::ordered_json set_with_results(const JsonPlace& set, const Rule& rule, const Report& report) {
+nlohmann::ordered_json set_with_results(const JsonPlace& set, const Rule& rule, const ClashSets& sets,
+                                        const Report& report) {
   nlohmann::ordered_json::object_t clashes;
   std::set<std::string> keys;
   for (const Clash& clash : report.clashes) {
@@ -166,9 +167,11 @@ nlohmann::ordered_json set_with_results(const JsonPlace& set, const Rule& rule, 
   out.erase("unchecked");
   Selection sources = rule.b.value_or(Selection{});
   sources.insert(sources.end(), rule.a.begin(), rule.a.end());
+  const auto unbuilt = sets.unbuilt.find(rule.name);
   // A file that stands in two frames is in the report twice.
   std::set<std::array<std::string, 3>> listed;
   for (const ElementRemark& element : report.unchecked) {
+    if (unbuilt != sets.unbuilt.end() && !unbuilt->second.contains({element.id, element.text})) continue;
     const auto holds = [&](const Subset& subset) { return file_name_of(subset.files.front()) == element.file; };
     if (std::none_of(sources.begin(), sources.end(), holds) ||
         !listed.insert({element.file, element.id, element.text}).second)
@@ -218,6 +221,13 @@ Result<Model> load_clash_sets(ClashSets& sets, const LoadOptions& options, const
   for (const std::vector<std::size_t>& group : groups) {
     for (const std::size_t source : group) **mention++ = model->sources[source].path;
   }
+  sets.unbuilt.clear();
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    auto& own = sets.unbuilt[sets.rules[i].name];
+    for (const UncheckedElement& element : model->unchecked) {
+      if (std::ranges::count(groups[i], element.source) > 0) own.emplace(element.id, element.reason);
+    }
+  }
   return model;
 }
 
@@ -227,7 +237,8 @@ Result<std::string> to_ifcclash_json(const ClashSets& sets, const Report& report
   const Result<JsonPlace> root = JsonPlace::parse(sets.text);
   if (!given) return given.error();
   nlohmann::ordered_json out = nlohmann::ordered_json::array();
-  for (const JsonPlace& set : root->items()) out.push_back(set_with_results(set, given->rules[out.size()], report));
+  for (const JsonPlace& set : root->items())
+    out.push_back(set_with_results(set, given->rules[out.size()], sets, report));
   return out.dump(4, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }
 

@@ -1,7 +1,7 @@
 #include "impinge/report/ifcclash.h"
 
 #include "json/json_place.h"
-#include "support/sites.h"
+#include "support/ifc_site.h"
 
 namespace impinge::testing {
 
@@ -66,6 +66,22 @@ TEST(IfcClash, EachSetHasTheFrameOfItsOwnFirstFile) {
   ASSERT_EQ(report.clashes.size(), 1U);
   EXPECT_EQ(report.clashes[0].rule, "set 2");
   EXPECT_LT(length(report.clashes[0].measurement.point), 1);
+}
+
+TEST(IfcClash, ASetListsOnlyWhatItsOwnFilesLeaveUnchecked) {
+  IfcSite site;
+  site.element("WALL", "wall", site.box({0, 0, 0}, {4, 0.2, 3}));
+  const ScratchFolder one;
+  const ScratchFolder other;
+  const std::string whole = one.write("model.ifc", site.text()).string();
+  site.element("WALL", "shapeless");
+  const std::string broken = other.write("model.ifc", site.text()).string();
+  ClashSets sets =
+      *parse_clash_sets(R"([{"a": [{"file": ")" + whole + R"("}]}, {"a": [{"file": ")" + broken + R"("}]}])");
+  const Model model = *load_clash_sets(sets);
+  const JsonPlace out = *JsonPlace::parse(*to_ifcclash_json(sets, checked(model, {sets.rules})));
+  EXPECT_FALSE(out.items().at(0)["unchecked"]);
+  EXPECT_EQ(out.items().at(1)["unchecked"].items().size(), 1U);
 }
 
 TEST(IfcClash, ReadsSetsAsPeopleWriteThem) {

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "impinge/base/result.h"
@@ -17,6 +20,10 @@ struct ClashSets {
   std::vector<std::filesystem::path> models;  ///< each file once, from the working directory
   std::vector<Rule> rules;                    ///< one for each set, in order
   std::vector<std::string> warnings;          ///< about what the file says to no effect
+
+  /// By a set's name, the id and the reason of each element of its files that was not built. `load_clash_sets` fills
+  /// it, since a report names files without their folders.
+  std::map<std::string, std::set<std::pair<std::string, std::string>>> unbuilt;
 };
 
 /// Reads the JSON `text`. An error names the place in it.
