@@ -75,6 +75,7 @@ struct Match {
   const std::string* group = nullptr;  ///< set if it is an own topic: the id of its group
   std::string status;                  ///< then, the status that it would be sent with now
   Clashes archived;                    ///< and the archived clashes of its group, whose comments went out with it
+  Clashes named;                       ///< those whose ids are in its description, in whatever group they are now
 };
 
 class Matcher {
@@ -102,6 +103,11 @@ class Matcher {
     if (own != stems_.end()) {
       found.group = own->second;
       found.archived = groups_.at(*found.group).archived;
+    }
+    const std::string_view text = topic.description;
+    for (std::size_t at = text.find('['); at != std::string_view::npos; at = text.find('[', at + 1)) {
+      const auto named = by_id_.find(text.substr(at + 1, text.find_first_of("[]", at + 1) - at - 1));
+      if (named != by_id_.end()) found.named.push_back(named->second);
     }
     Clashes left = found.clashes;
     std::erase_if(left, [&](const Clash* clash) { return !unresolved_.contains(clash); });
@@ -184,6 +190,9 @@ struct Said {
     for (const Clash* clash : all_clashes(report)) {
       for (const DecisionChange& change : history_of(*clash)) {
         if (change.comment) comments.insert({words_of(*change.comment), change.time, change.author});
+        for (const auto* value : {&change.assignee, &change.due}) {
+          if (*value) values.insert(lower_ascii(words_of(**value)));
+        }
       }
     }
   }
@@ -195,10 +204,15 @@ struct Said {
   }
 
   std::set<std::array<std::string, 3>> comments;
+  std::set<std::string> values;  ///< the assignees and due dates, as words in lower case
 };
 
 /// Version 8 is that of the GUIDs that we make.
 bool is_own_guid(std::string_view guid) { return guid.size() > 14 && guid[14] == '8'; }
+
+bool is_changed_by_another(const Topic& topic) {
+  return !topic.modified_by.empty() && topic.modified_by != topic.author;
+}
 
 std::string time_of_change(const Topic& topic) {
   if (!topic.modified.empty()) return topic.modified;
@@ -275,7 +289,9 @@ class Reply {
                                                                  : topic_.modified_by,
                           .guid = stable_guid("field", stable_id({topic_.guid, line, value}))};
     change.*field = value;
-    bool is_echo = was_sent_with(line, value);
+    if (value.empty()) return;
+    if (was_sent_with(line, value)) return restore_field(std::move(change), field, value);
+    bool is_echo = false;
     bool is_known = false;
     for_each_change([&](const DecisionChange& other) {
       if (other.*field != value) return;
@@ -285,7 +301,7 @@ class Reply {
     });
     const bool is_set_again = earlier_ != nullptr && sending_line(*earlier_) == line &&
                               (earlier_->*given).substr(0, length) != value && time_of_change(*earlier_) < change.time;
-    if (value.empty() || is_echo || (is_known && !is_set_again)) return;
+    if (is_echo || (is_known && !is_set_again)) return;
     for (Clash* clash : clashes_) {
       DecisionChange placed = change;
       for (const DecisionChange& other : history_of(*clash)) {
@@ -297,6 +313,36 @@ class Reply {
       }
       add(*clash, {std::move(placed)});
     }
+  }
+
+  /// A value that went out, and that none of the topic's clashes ever had here, was set in another copy of the report.
+  /// The topic does not say on which clash, so it goes to those that have none, or else to the worst.
+  void restore_field(DecisionChange change, std::optional<std::string> DecisionChange::*field,
+                     const std::string& value) {
+    const std::string words = lower_ascii(words_of(value));
+    const auto sets_it = [&](const DecisionChange& other) {
+      return other.*field && lower_ascii(words_of(*(other.*field))) == words;
+    };
+    const auto had_it = [&](const Clash* clash) { return std::ranges::any_of(history_of(*clash), sets_it); };
+    for (const Clashes* list : {&match_.clashes, &match_.archived, &match_.named}) {
+      if (std::ranges::any_of(*list, had_it)) return;
+    }
+    // A full description may have had no room for the clash that had it.
+    if (match_.named.size() >= most_named && said_.values.contains(words)) return;
+    // The date of a reply is not that of the value, which must not undo a later change.
+    if (is_changed_by_another(topic_)) change.time = topic_.created;
+    change.author = topic_.author;
+    std::vector<Clash*> takers = clashes_;
+    std::erase_if(takers, [&](const Clash* clash) {
+      return std::ranges::any_of(history_of(*clash),
+                                 [&](const DecisionChange& other) { return (other.*field).has_value(); });
+    });
+    if (takers.empty()) takers.push_back(clashes_.front());
+    std::vector<DecisionChange> changes{change};
+    if (const std::string all = assignees_line(topic_); change.assignee && !all.empty()) {
+      changes.push_back({.comment = all, .time = change.time, .author = change.author});
+    }
+    for (Clash* clash : takers) add(*clash, changes);
   }
 
   void add(Clash& clash, std::vector<DecisionChange> changes) {

@@ -20,7 +20,7 @@ namespace impinge::detail::bcf {
 namespace {
 
 constexpr std::string_view sending_lead = "When sent: assignee ";
-constexpr std::size_t most_named = 20;  ///< of the clashes, notes or elements in a description
+constexpr std::string_view assignees_lead = "Assigned to ";
 
 /// What a report can be narrowed by. A part that one of these marks out keeps its GUID as its members come and go.
 std::array<std::string, 6> traits_of(const Clash& clash) {
@@ -47,6 +47,12 @@ std::string on_one_line(std::string_view text) {
   std::ranges::replace_if(
       line, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
   return line;
+}
+
+/// From the last `lead` to the end of its line.
+std::string line_from(const std::string& text, std::string_view lead) {
+  const std::size_t start = text.rfind(lead);
+  return start == std::string::npos ? "" : text.substr(start, text.find_first_of("\r\n", start + 1) - start);
 }
 
 std::string member_line(const Clash& clash) {
@@ -226,10 +232,10 @@ bool says_closed(std::string_view status) {
   return std::ranges::count(words, lower_ascii(trimmed(status))) > 0;
 }
 
-std::string sending_line(const Topic& topic) {
-  const std::size_t start = topic.description.rfind(sending_lead);
-  if (start == std::string::npos) return {};
-  return topic.description.substr(start, topic.description.find_first_of("\r\n", start) - start);
+std::string sending_line(const Topic& topic) { return line_from(topic.description, sending_lead); }
+
+std::string assignees_line(const Topic& topic) {
+  return std::string(trimmed(line_from(topic.description, '\n' + std::string(assignees_lead))));
 }
 
 bool was_sent_with_assignee(std::string_view line, std::string_view assignee) {
@@ -304,7 +310,7 @@ Topic own_topic(const Group& group, std::string guid, const Members& members, To
     lines.insert(lines.end(), part.begin(), part.end());
   }
   lines.push_back("Impinge group " + id + ", " + counted(clashes.size(), "clash", "clashes"));
-  if (assignees.size() > 1) lines.push_back("Assigned to " + joined(assignees, ", "));
+  if (assignees.size() > 1) lines.push_back(std::string(assignees_lead) + joined(assignees, ", "));
   lines.push_back(std::string(sending_lead) + (assignees.empty() ? "none" : topic.assignee) + "; due " +
                   (topic.due.empty() ? "none" : topic.due) + "; status " + topic.status + '.');
   topic.description = joined(lines, "\n");

@@ -28,6 +28,9 @@ struct Members {
 /// A viewpoint shows no more of a group's clashes than this, the worst first.
 inline constexpr std::size_t most_clashes_in_view = 50;
 
+/// A description names no more clashes, notes or elements than this.
+inline constexpr std::size_t most_named = 20;
+
 /// By the id of their group, which may be one that has joined others.
 std::map<std::string, Members> members_by_group(const Report& report);
 
@@ -54,6 +57,9 @@ bool says_closed(std::string_view status);
 std::string sending_line(const Topic& topic);
 bool was_sent_with_assignee(std::string_view line, std::string_view assignee);
 bool was_sent_with_due(std::string_view line, std::string_view due);
+
+/// The line of an own topic's description that lists its assignees, if it has several.
+std::string assignees_line(const Topic& topic);
 
 /// Whether `topic` is one of ours that comes back with the status that it was sent with.
 bool has_status_as_sent(const Topic& topic);

@@ -1,6 +1,7 @@
 #include <sys/stat.h>
 
 #include "app/program.h"
+#include "impinge/report/bcf.h"
 #include "impinge/report/json.h"
 #include "support/sites.h"
 
@@ -189,6 +190,16 @@ TEST_F(ClashCommand, AReviewChangesOnlyWhatPassesItsFilters) {
   ASSERT_EQ(run("clash walls.obj --previous r.json -o r.json").status, 0);
   EXPECT_TRUE(mentions(run("review r.json --only assignee=X --drop-not-retested").out, "Dropped 1 clash "));
   EXPECT_EQ(pairs_in(report("r.json").not_retested), Names{"wall/left"});
+}
+
+TEST_F(ClashCommand, AnArchiveAloneKeepsItsAssigneesAndDueDates) {
+  ASSERT_EQ(run("clash walls.obj beams.obj -o r.json").status, 0);
+  ASSERT_EQ(run("review r.json --all --assignee Heating --due 2026-03-20").status, 0);
+  ASSERT_EQ(run("clash walls.obj beams.obj --previous r.json -o r.bcf").status, 0);
+  EXPECT_TRUE(mentions(run("clash walls.obj beams.obj --only top=1 -o r.bcf").err, "would lose 1 decision"));
+  ASSERT_EQ(run("clash walls.obj beams.obj -o r.bcf").status, 0);
+  const Topic topic = read_bcf(folder / "r.bcf")->at(0);
+  EXPECT_EQ(topic.assignee + topic.due.substr(0, 10), "Heating2026-03-20");
 }
 
 TEST_F(ClashCommand, RefusesBadUsageBeforeItWritesAnything) {

@@ -123,6 +123,17 @@ TEST_F(BcfRoundTrip, WhatLeftWithAClashDoesNotComeBackToItsOldGroup) {
   EXPECT_EQ(take(topics).changed, 0U);
 }
 
+TEST_F(BcfRoundTrip, WhatAnotherCopySentIsTakenAndUndoesNothing) {
+  change("right", {.assignee = "Steel", .time = on_day(0)});
+  const Report older = report;
+  change("left", {.assignee = "Heating", .time = on_day(1), .due = "2026-04-01"});
+  const std::vector<Topic> topics = sent(2);
+  ASSERT_EQ(topics.at(0).assignee, "Heating");
+  report = older;
+  take(topics);
+  EXPECT_EQ(decision("left").assignee + decision("left").due + decision("right").assignee, "Heating2026-04-01Steel");
+}
+
 TEST_F(BcfRoundTrip, ClosedIsAClaimThatTheNextCheckSettles) {
   const Topic first = sent(1).at(0);
   Topic reply = first;
