@@ -81,6 +81,7 @@ struct Match {
 class Matcher {
  public:
   explicit Matcher(const Report& report) : groups_(members_by_group(report)) {
+    for (const Group& group : report.groups) present_.emplace(group.id, &group);
     for (const auto& [id, members] : groups_) stems_.emplace(stem_of(stable_guid("topic", id)), &id);
     for (const auto* list : {&report.clashes, &report.not_retested, &report.resolved, &report.archived}) {
       for (const Clash& clash : *list) {
@@ -115,7 +116,28 @@ class Matcher {
     return found;
   }
 
+  /// What the sender wrote into the texts of an own topic, as comments by their GUIDs: the texts are made afresh for
+  /// each export, and only so does it last.
+  std::map<std::string, std::string> edits_in(const Topic& topic, const Match& match) const {
+    const bool is_rewritten = match.group != nullptr && !topic.description.empty() && sending_line(topic).empty();
+    const Edits edits = edits_of(topic).value_or(Edits{.description = is_rewritten});
+    std::map<std::string, std::string> comments;
+    const auto add = [&](const std::string& lead, const std::string& whole, const std::string& text) {
+      if (!text.empty()) comments.emplace(stable_guid("edit", topic.guid + lead + words_of(whole)), lead + text);
+    };
+    if (edits.title) add("Title: ", topic.title, topic.title);
+    if (edits.priority) add("Priority: ", topic.priority, topic.priority);
+    if (edits.description) add("Description: ", topic.description, added_lines(topic, description_now(match)));
+    return comments;
+  }
+
  private:
+  std::string description_now(const Match& match) const {
+    if (match.group == nullptr || !present_.contains(*match.group)) return {};
+    const Members& members = groups_.at(*match.group);
+    return members.present.empty() ? "" : own_topic(*present_.at(*match.group), "", members, {}).description;
+  }
+
   Clashes of_own_topic(const Topic& topic, const std::string& group, bool is_known) const {
     const Members& members = groups_.at(group);
     Clashes all = members.listed().empty() ? members.archived : members.listed();
@@ -167,18 +189,12 @@ class Matcher {
   }
 
   std::map<std::string, Members> groups_;
+  std::map<std::string_view, const Group*> present_;
   std::map<std::string, const std::string*, std::less<>> stems_;
   std::map<std::string_view, const Clash*> by_id_;
   std::multimap<std::string_view, const Clash*> by_first_element_;
   std::set<const Clash*> unresolved_;
 };
-
-/// Tools rewrite the line ends and spaces of what passes through them.
-std::string words_of(std::string_view text) {
-  std::string words = without_controls(text);
-  std::erase_if(words, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
-  return words;
-}
 
 std::span<const DecisionChange> history_of(const Clash& clash) {
   return clash.decision ? clash.decision->history : std::span<const DecisionChange>();
@@ -219,6 +235,11 @@ std::string time_of_change(const Topic& topic) {
   return topic.comments.empty() ? topic.created : std::max(topic.created, topic.comments.back().time);
 }
 
+std::string author_of_change(const Topic& topic) {
+  if (!topic.modified_by.empty()) return topic.modified_by;
+  return topic.comments.empty() ? topic.author : topic.comments.back().author;
+}
+
 /// Adds what one topic says to the clashes that it is about.
 class Reply {
  public:
@@ -230,8 +251,9 @@ class Reply {
   }
 
   /// Returns the clashes whose decisions changed.
-  std::set<const Clash*> apply() && {
+  std::set<const Clash*> apply(const std::map<std::string, std::string>& edits) && {
     add_comments();
+    for (const auto& [guid, text] : edits) add_edit(guid, text);
     add_field(&Topic::assignee, std::string::npos, &DecisionChange::assignee, was_sent_with_assignee);
     if (is_date(topic_.due.substr(0, 10))) add_field(&Topic::due, 10, &DecisionChange::due, was_sent_with_due);
     return std::move(changed_);
@@ -277,16 +299,22 @@ class Reply {
     for (Clash* clash : clashes_) add(*clash, changes);
   }
 
+  void add_edit(const std::string& guid, const std::string& text) {
+    bool is_known = false;
+    for_each_change([&](const DecisionChange& other) { is_known = is_known || other.guid == guid; });
+    if (is_known) return;
+    const DecisionChange change{
+        .comment = text, .time = time_of_change(topic_), .author = author_of_change(topic_), .guid = guid};
+    for (Clash* clash : clashes_) add(*clash, {change});
+  }
+
   /// Only a value that the sender set is taken: one that is handed back as it was sent must not undo a later change.
   void add_field(std::string Topic::*given, std::size_t length, std::optional<std::string> DecisionChange::*field,
                  bool (*was_sent_with)(std::string_view, std::string_view)) {
     const std::string value = (topic_.*given).substr(0, length);
     const std::string line = sending_line(topic_);
-    const bool has_comments = topic_.modified_by.empty() && !topic_.comments.empty();
     DecisionChange change{.time = time_of_change(topic_),
-                          .author = has_comments                 ? topic_.comments.back().author
-                                    : topic_.modified_by.empty() ? topic_.author
-                                                                 : topic_.modified_by,
+                          .author = author_of_change(topic_),
                           .guid = stable_guid("field", stable_id({topic_.guid, line, value}))};
     change.*field = value;
     if (value.empty()) return;
@@ -391,15 +419,22 @@ TopicsMerged merge_topics(Report& report, const std::vector<Topic>& topics) {
       continue;
     }
     topic = kept.take_with(std::move(topic));  // it may have come in before its clash was found
-    std::set<const Clash*> news = bcf::Reply(topic, earlier, match, said).apply();
+    std::set<const Clash*> news = bcf::Reply(topic, earlier, match, said).apply(matcher.edits_in(topic, match));
     const bool has_own_status = topic.status == match.status || bcf::has_status_as_sent(topic);
     if (bcf::says_closed(topic.status) && match.status != "Closed" && !has_own_status) {
       claimed.insert(match.clashes.begin(), match.clashes.end());
     }
     if (match.group != nullptr) bcf::drop_own_viewpoints(topic, *match.group);
+    const auto is_own_relation = [&](const std::string& guid) {
+      return bcf::is_own_guid(guid) || replies.find(guid) != nullptr;
+    };
+    const bool has_own_texts =
+        bcf::edits_of(topic) || (!bcf::is_changed_by_another(topic) && !bcf::sending_line(topic).empty());
     const bool is_echo = match.group != nullptr && earlier == nullptr && news.empty() && has_own_status &&
-                         topic.viewpoints.empty() && topic.documents.empty() && topic.links.empty() &&
-                         topic.stage.empty() && std::ranges::all_of(topic.labels, is_own_label);
+                         has_own_texts && (topic.type.empty() || topic.type == "Clash") && topic.viewpoints.empty() &&
+                         topic.documents.empty() && topic.links.empty() && topic.stage.empty() &&
+                         std::ranges::all_of(topic.labels, is_own_label) &&
+                         std::ranges::all_of(topic.related, is_own_relation);
     for (const Clash* clash : match.clashes) topic.clashes.push_back(clash->id);
     if (!is_echo) replies.add(std::move(topic));
     changed.merge(news);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -63,6 +64,24 @@ std::string assignees_line(const Topic& topic);
 
 /// Whether `topic` is one of ours that comes back with the status that it was sent with.
 bool has_status_as_sent(const Topic& topic);
+
+/// A text without its line ends and spaces, which tools rewrite.
+std::string words_of(std::string_view text);
+
+/// Which of an own topic's texts differ from those that it was sent with.
+struct Edits {
+  bool title = false;
+  bool priority = false;
+  bool description = false;
+
+  bool any() const { return title || priority || description; }
+};
+
+/// Told by the checksum in its description, since the report may have changed meanwhile. Nothing if there is none.
+std::optional<Edits> edits_of(const Topic& topic);
+
+/// The lines of the description of `topic` that `ours` has not.
+std::string added_lines(const Topic& topic, const std::string& ours);
 
 /// Every label that `own_topic` may give to a topic of `report`, as it reads back.
 std::set<std::string> own_labels(const Report& report);

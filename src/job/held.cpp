@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bcf/own_topics.h"
 #include "files/files.h"
 #include "impinge/clash/review.h"
 #include "impinge/report/json.h"
@@ -44,11 +45,16 @@ std::optional<ReportFormat> format_by_content(std::string_view bytes) {
   return is_report ? std::optional(ReportFormat::json) : std::nullopt;
 }
 
+bool is_by_us_alone(const Topic& topic) {
+  const std::string us = BcfOptions{}.author;
+  return topic.author == us && (topic.modified_by.empty() || topic.modified_by == us);
+}
+
 /// One of our own topics, to which nobody has added.
 bool is_as_exported(const Topic& topic) {
-  const std::string us = BcfOptions{}.author;
-  return topic.author == us && (topic.modified_by.empty() || topic.modified_by == us) && topic.comments.empty() &&
-         topic.assignee.empty() && topic.due.empty();
+  return is_by_us_alone(topic) && topic.comments.empty() && topic.assignee.empty() && topic.due.empty() &&
+         topic.viewpoints.size() <= 1 && topic.documents.empty() && topic.links.empty() && topic.stage.empty() &&
+         !bcf::edits_of(topic).value_or(bcf::Edits{}).any();
 }
 
 }  // namespace
@@ -77,8 +83,8 @@ Result<> HeldFile::check_replacement(const Report& replacement) const {
   if (is(ReportFormat::bcf)) {
     held = replacement;
     if (const Result<MergedFile> merged = merge_into(*held, true); !merged) return merged.error();
-    // Our own topics are made afresh, and what was said in them is now in the histories.
-    std::erase_if(held->replies, [](const Topic& reply) { return reply.author == BcfOptions{}.author; });
+    // Our own topics are made afresh, and what was said in them is now in the histories. What else others added is not.
+    std::erase_if(held->replies, is_by_us_alone);
   }
   const Losses losses = losses_of(*held, replacement);
   if (losses.empty()) return {};

@@ -134,6 +134,24 @@ TEST_F(BcfRoundTrip, WhatAnotherCopySentIsTakenAndUndoesNothing) {
   EXPECT_EQ(decision("left").assignee + decision("left").due + decision("right").assignee, "Heating2026-04-01Steel");
 }
 
+TEST_F(BcfRoundTrip, AnEditedTextBecomesAComment) {
+  const Topic first = sent(1).at(0);
+  const auto edit = [&](std::string Topic::*field, const std::string& text) {
+    Topic reply = first;
+    reply.*field = text;
+    EXPECT_EQ(take({reply}).changed, 2U) << text;
+  };
+  edit(&Topic::description, first.description + "\r\nWe reroute");
+  EXPECT_EQ(decision("left").comment, "Description: We reroute");
+  edit(&Topic::description, "All in our own words");
+  edit(&Topic::title, "By the stairs");
+  edit(&Topic::priority, "Urgent");
+  recheck(0.08, 0.03, 2);
+  EXPECT_EQ(take({first}).changed, 0U) << "what has changed here is no edit";
+  EXPECT_EQ(sent(3).at(0).comments.size(), 4U);
+  EXPECT_EQ(take(sent(3)).changed, 0U);
+}
+
 TEST_F(BcfRoundTrip, ClosedIsAClaimThatTheNextCheckSettles) {
   const Topic first = sent(1).at(0);
   Topic reply = first;
