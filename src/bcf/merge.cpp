@@ -430,8 +430,11 @@ TopicsMerged merge_topics(Report& report, const std::vector<Topic>& topics) {
     };
     const bool has_own_texts =
         bcf::edits_of(topic) || (!bcf::is_changed_by_another(topic) && !bcf::sending_line(topic).empty());
-    const bool is_echo = match.group != nullptr && earlier == nullptr && news.empty() && has_own_status &&
-                         has_own_texts && (topic.type.empty() || topic.type == "Clash") && topic.viewpoints.empty() &&
+    // An export that is later than a reply may not have seen it, and must not take its place.
+    const bool may_answer =
+        earlier != nullptr && (bcf::is_changed_by_another(topic) || !bcf::is_changed_by_another(*earlier));
+    const bool is_echo = match.group != nullptr && !may_answer && news.empty() && has_own_status && has_own_texts &&
+                         (topic.type.empty() || topic.type == "Clash") && topic.viewpoints.empty() &&
                          topic.documents.empty() && topic.links.empty() && topic.stage.empty() &&
                          std::ranges::all_of(topic.labels, is_own_label) &&
                          std::ranges::all_of(topic.related, is_own_relation);

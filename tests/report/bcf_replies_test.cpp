@@ -152,6 +152,19 @@ TEST_F(BcfRoundTrip, AnEditedTextBecomesAComment) {
   EXPECT_EQ(take(sent(3)).changed, 0U);
 }
 
+TEST_F(BcfRoundTrip, ALaterExportDoesNotReplaceAReplyThatItHadNotSeen) {
+  Topic reply = sent(1).at(0);
+  reply.status = "Closed";
+  reply.stage = "Site";
+  reply.modified = on_day(2);
+  reply.modified_by = "ben";
+  const std::vector<Topic> later = sent(3);
+  take({reply});
+  take(later);
+  const Topic next = sent(4).at(0);
+  EXPECT_EQ(next.status + next.stage, "ReopenedSite");
+}
+
 TEST_F(BcfRoundTrip, ClosedIsAClaimThatTheNextCheckSettles) {
   const Topic first = sent(1).at(0);
   Topic reply = first;
