@@ -148,6 +148,14 @@ const pageTests = {
     assert.deepEqual(["one", "two"].map((name) => said(clashOf(clashes, name))), [["own", "shared"], ["shared"]]);
   },
 
+  async "undo on one member leaves the others their group's decision"(shop, page) {
+    await page.locator(".row.group").click();
+    await page.keyboard.press("a");
+    await decide(page, "one", "u");
+    await reload(page);
+    assert.deepEqual([await verdictOn(page, "one"), await verdictOn(page, "two")], ["Open", "Approved"]);
+  },
+
   async "the program reads a download as the page shows it"(shop, page) {
     await rowOf(page, "right").click();
     await field(page, "Your name").fill("Ana");

@@ -118,9 +118,15 @@ export class Decisions {
     return last && !last[1].filed && !last[0].startsWith("first-") && !this.carried.has(last[0]) ? last[0] : undefined;
   }
 
+  /** Other clashes keep what the action gave them, unless it arranged a group, which goes back as a whole. */
   undo(clashes: Clash[]): void {
     const name = this.undoable(clashes);
-    if (name) this.store.remove(name);
+    const action = name && this.store.actions.get(name);
+    if (!action) return;
+    const chosen = new Set(clashes.map(({ id }) => id));
+    const rest = Object.entries(action.clashes).filter(([id]) => !chosen.has(id));
+    if (rest.length === 0 || action.change.group !== undefined) this.store.remove(name);
+    else this.store.put(name, { ...action, clashes: Object.fromEntries(rest) });
     this.update();
   }
 
