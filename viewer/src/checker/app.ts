@@ -165,8 +165,7 @@ export class App {
     const work = async () => {
       const files: Files = new Map([[decisionsFile, new Blob([frame.decisions.json()])]]);
       for (const reply of replies) files.set(reply.name, await copyOf(reply));
-      const notes = await check.merge(files);
-      await this.showClashes(check);
+      const notes = await check.merge(files, () => this.showClashes(check));
       this.unfiled ??= "Replies";
       this.showNotes(notes.slice(1));
     };

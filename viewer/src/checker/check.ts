@@ -42,10 +42,17 @@ export class Check {
     }
   }
 
-  /** Returns a sentence on each file. */
-  async merge(files: Files): Promise<string[]> {
+  /** Returns a sentence on each file. If `show` fails, the merge is taken back, to match the page that stays open. */
+  async merge(files: Files, show: () => Promise<void>): Promise<string[]> {
     const { notes } = await (await this.awake()).ask("merge", { files: [...files.keys()] }, files);
     this.merged.push(files);
+    try {
+      await show();
+    } catch (error) {
+      this.merged.pop();
+      this.rest();
+      throw error;
+    }
     return notes;
   }
 

@@ -171,6 +171,25 @@ const tests = {
     assert.ok(await desk.page.getByText("1 decision not downloaded").isVisible());
   },
 
+  async "a merge that cannot be shown leaves nothing in the downloads"(desk) {
+    await approveInPair(desk);
+    desk.shop.impinge("clash", "site.obj", "-o", "reply.json");
+    await desk.page.evaluate(() => {
+      const { prototype } = globalThis.Blob;
+      const { text } = prototype;
+      prototype.text = () => {
+        prototype.text = text;
+        return Promise.reject(new Error("no room"));
+      };
+    });
+    await desk.drop("reply.json");
+    assert.equal(await desk.page.locator("dialog .fault").textContent(), "no room");
+    await desk.button("Close").click();
+    await desk.view().getByRole("button", { name: "Undo" }).click();
+    await desk.download({ Table: "after.csv" });
+    assert.doesNotMatch(desk.text("after.csv"), /pump.*approved/);
+  },
+
   async "openings and their provisions"(desk) {
     await desk.drop(...example);
     await desk.check();
