@@ -149,7 +149,7 @@ export class App {
       if (notes.length > 0) this.unfiled ??= "Replies";
       this.shownMargin = undefined;
       fill(this.holders.openings);
-      await this.setup.finish(check);
+      await this.setup.finish(check, continues);
       if (this.setup.leftOut) notes.push(this.setup.leftOut);
       if (isLeftBehind) notes.push("The report of the other project has decisions that are in no file.");
       const rescue = button("Download it", "", () => download(name, decided ?? ""), "link");

@@ -57,7 +57,9 @@ export class Setup {
   prepare(open: string | undefined): Check {
     const { inputs } = this;
     const [models, previous] = [inputs.ready("model"), this.previous];
-    const earlier = [...inputs.ready("report"), ...inputs.ready("reply")];
+    // The open report has all that the kept one has, and hands it on only within its project.
+    const reports = inputs.ready("report").filter(({ name }) => name !== keptReport || name === previous);
+    const earlier = [...reports, ...inputs.ready("reply")];
     const [rules, content] = this.ruleFile;
     const files: Files = new Map([...inputs.buffers, [rules, content]]);
     for (const input of [...models, ...earlier]) files.set(input.name, input.content);
@@ -68,10 +70,14 @@ export class Setup {
     return new Check({ models: this.modelNames, rules, previous, replies, replaces }, files, elements);
   }
 
-  /** A report that served for comparison stays in the list, so that a check with other limits compares with it too. */
-  async finish(check: Check): Promise<void> {
-    const compared = this.previous === decisionsFile && check.files.get(decisionsFile);
+  /**
+   * A report that served for comparison stays in the list, so that a check with other limits compares with it too.
+   * `continues` says whether the check is of the same project as the one before it.
+   */
+  async finish(check: Check, continues: boolean): Promise<void> {
+    const compared = continues && this.previous === decisionsFile && check.files.get(decisionsFile);
     const name = compared ? keptReport : this.previous;
+    if (!continues) this.dropKeptReport();
     this.checked = { models: this.inputs.ready("model"), reports: [] };
     if (compared) await this.inputs.add(new File([compared], keptReport), "report");
     this.checked.reports = this.inputs.ready("report");
@@ -134,9 +140,13 @@ export class Setup {
 
   /** The report that the page itself has kept must not carry its decisions into another project. */
   private dropForeignReport(): void {
-    const [models, reports] = [this.inputs.ready("model"), this.inputs.ready("report")];
-    const kept = reports.find(({ name }) => name === keptReport);
-    if (kept && models.length > 0 && !models.some((model) => this.isOfOpenProject(model))) this.inputs.remove(kept);
+    const models = this.inputs.ready("model");
+    if (models.length > 0 && !models.some((model) => this.isOfOpenProject(model))) this.dropKeptReport();
+  }
+
+  private dropKeptReport(): void {
+    const kept = this.inputs.ready("report").find(({ name }) => name === keptReport);
+    if (kept) this.inputs.remove(kept);
   }
 
   private async loadRules(name: string, content: Blob): Promise<void> {

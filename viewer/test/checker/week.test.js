@@ -153,6 +153,11 @@ const tests = {
     await desk.check();
     await desk.catchFile(desk.button("Download it"), "left.json");
     assert.equal(desk.shop.json("left.json").clashes[0].decision.status, "approved");
+    await desk.button("Set up").click();
+    assert.equal(await desk.row("Check before this one.json").count(), 0);
+    await desk.drop("services.ifc");
+    await desk.check();
+    assert.deepEqual((await desk.report()).archived ?? [], []);
   },
 
   async "opening the HTML report is no download of its decisions"(desk) {
