@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "describe.h"
@@ -68,8 +70,23 @@ Result<std::vector<std::string>> merge_files(Report& report, const std::vector<s
   return notes;
 }
 
-bool is_same_project(const Project& a, const Project& b) {
-  return a.id == b.id || std::ranges::find_first_of(a.guids, b.guids) != a.guids.end();
+bool share_a_text(const std::vector<std::string>& a, const std::vector<std::string>& b) {
+  return std::ranges::find_first_of(a, b) != a.end();
+}
+
+bool share_an_element(const Report& a, const Report& b) {
+  std::set<std::string_view> ids;
+  for (const Clash& clash : a.clashes) ids.insert({clash.a.id, clash.b.id});
+  return std::ranges::any_of(b.clashes,
+                             [&](const Clash& clash) { return ids.contains(clash.a.id) || ids.contains(clash.b.id); });
+}
+
+/// An id alone does not tell: a comparison may change it, and projects from one template share theirs.
+bool is_same_project(const Report& a, const Report& b) {
+  const bool same_name = a.project.name == b.project.name;
+  if (same_name && a.project.guids.empty() && b.project.guids.empty()) return true;
+  return (a.project.id == b.project.id || share_a_text(a.project.guids, b.project.guids)) &&
+         (same_name || share_a_text(a.files, b.files) || share_an_element(a, b));
 }
 
 BcfOptions bcf_options(const Json& request) {
@@ -133,7 +150,7 @@ Result<Json> Session::check_models(const Json& request) {
   if (!is_against_open && request.contains("replaces")) {
     const Result<Report> open = read_report(request["replaces"].get<std::string>());
     if (!open) return open.error();
-    continues = is_same_project(open->project, report->project);
+    continues = is_same_project(*open, *report);
     if (continues) take_over(*report, *open);
   }
   model_ = *std::move(model);

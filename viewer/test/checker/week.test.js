@@ -160,6 +160,21 @@ const tests = {
     assert.deepEqual((await desk.report()).archived ?? [], []);
   },
 
+  async "a project from the same template gets none of the open report's decisions"(desk) {
+    await desk.drop(...example);
+    await desk.check();
+    await decide(desk, "Junction box", "Approved");
+    const depot = desk.text("services.ifc").replaceAll("Plant room", "Depot");
+    desk.shop.write("depot.ifc", depot.replace(/(=\s*IFC(?!PROJECT\()\w+\('[\w$]{18})[\w$]{4}'/g, "$1Twin'"));
+    await desk.drop("depot.ifc");
+    for (const name of example) await desk.button(`Remove ${name}`).click();
+    await desk.row("depot.ifc").locator(".trades").waitFor();
+    await desk.page.getByLabel("Compare with the report that is open").uncheck();
+    await desk.check();
+    assert.ok(await desk.button("Download it").isVisible());
+    assert.deepEqual((await desk.report()).archived ?? [], []);
+  },
+
   async "opening the HTML report is no download of its decisions"(desk) {
     await approveInPair(desk);
     await desk.download({ "3D report": "handout.html" });
