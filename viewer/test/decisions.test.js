@@ -194,6 +194,29 @@ const pageTests = {
     assert.deepEqual((await merged(shop, page)).archived.map(said), [["sleeve"]]);
   },
 
+  async "a decision on more than a thousand clashes is handed on whole"(shop, page) {
+    const studs = Array.from({ length: 1010 }, (_, i) => [`stud${i}`, [0.1 * i, 0.16, 1], [0.05, 1, 0.05]]);
+    shop.write("site.obj", boxes([["wall", [-1, 0, 0], [110, 0.2, 3]], ...studs]));
+    shop.impinge("clash", "site.obj", "-o", "site.html");
+    await reload(page);
+    await page.locator(".row.group").click();
+    await page.keyboard.press("r");
+    check(shop, {});
+    await reload(page);
+    assert.equal((await merged(shop, page)).archived.length, studs.length);
+  },
+
+  async "a decision that cannot be handed on is counted"(shop, page) {
+    await decide(page, "left", "a");
+    await page.evaluate(() => {
+      const { localStorage } = globalThis;
+      for (const key of Object.keys(localStorage)) if (key.startsWith("impinge-clash-")) localStorage.removeItem(key);
+    });
+    check(shop, { posts: ["right"] });
+    await reload(page);
+    assert.ok(await page.getByText("The download lacks 1 decision").isVisible());
+  },
+
   async "the trend, replies and other topics show"(shop, page) {
     const report = shop.json("first.json");
     const left = clashOf(report.clashes, "left");

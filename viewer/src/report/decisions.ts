@@ -24,6 +24,8 @@ export class Decisions {
   readonly unsaved = new Set<string>();
   /** The clashes that an earlier page decided on, and this report does not list. */
   readonly strays: Clash[] = [];
+  /** The ids of other such clashes, whose decisions no file has and this page cannot hand on. */
+  readonly stranded = new Set<string>();
 
   private readonly store: Store;
   private readonly clashes = new Map<string, Clash>();
@@ -56,7 +58,7 @@ export class Decisions {
   }
 
   get refused(): boolean {
-    return this.store.refused;
+    return this.store.refused || [...this.store.uncopied].some((id) => this.unsaved.has(id));
   }
 
   signAs(author: string): void {
@@ -71,8 +73,8 @@ export class Decisions {
   /** Sets a field, for a group if `shared`. It replaces the action `name`, if any, so that typing makes one entry. */
   set(clashes: Clash[], field: Field, value: string, shared: boolean, name = freshName()): void {
     while (this.store.actions.get(name)?.filed) name += "+";
-    const isAmended = this.store.actions.delete(name);
-    if (isAmended) this.replay();
+    const amended = this.store.actions.get(name);
+    if (this.store.actions.delete(name)) this.replay();
     const change = this.signed({ [field]: value });
     const action: Action = { change, clashes: {}, shared, made: Date.now() };
     for (const clash of clashes) {
@@ -83,7 +85,7 @@ export class Decisions {
     }
     if (Object.keys(action.clashes).length > 0) this.store.put(name, action);
     else this.store.remove(name);
-    if (!isAmended) for (const clash of clashes.slice(0, 1000)) this.store.keepCopy(clash);
+    this.store.keepCopies(clashes.filter(({ id }) => action.clashes[id] && !amended?.clashes[id]));
     this.update();
   }
 
@@ -92,7 +94,7 @@ export class Decisions {
     const change = this.signed({ group, title });
     const places = clashes.map((clash) => [clash.id, placeAfter(historyOf(clash), change.time)] as const);
     this.store.put(freshName(), { change, clashes: Object.fromEntries(places), shared: true, made: Date.now() });
-    for (const clash of clashes.slice(0, 1000)) this.store.keepCopy(clash);
+    this.store.keepCopies(clashes);
     this.update();
   }
 
@@ -187,11 +189,13 @@ export class Decisions {
   private replay(): void {
     for (const [clash, decision] of this.reported) clash.decision = decision;
     this.unsaved.clear();
+    this.stranded.clear();
     const added = new Map<Clash, Entry[]>();
     for (const [name, action] of this.store.actions) {
       for (const [id, own] of Object.entries(action.clashes)) {
         const clash = this.clashes.get(id) ?? (action.filed ? undefined : this.adopt(id));
         if (this.carried.has(name) && !action.filed) this.unsaved.add(id);
+        if (!clash && !action.filed) this.stranded.add(id);
         if (!clash || historyOf(clash).some(isEntryOf(action, id))) continue;
         const entry = { ...action.change, ...own };
         this.sources.set(entry, action);

@@ -40,6 +40,7 @@ export function takeOverFirstFormat(store: Store, report: Report, clashes: Map<s
       if (!clash || store.actions.has(name) || historyOf(clash).some(isKnown)) continue;
       const action = actionFor(stored, clash, report);
       if (action) store.put(name, { ...action, filed: unsaved.has(id) ? undefined : "download" });
+      if (action && unsaved.has(id)) store.keepCopies([clash]);
     }
   }
 }

@@ -28,6 +28,7 @@ class ReportPage {
   private readonly saver = button("", "A file for review --merge, or --previous", () => this.decisions.download());
   private readonly alarm = el("p", { className: "notice grave", role: "alert" }, refusal);
   private readonly strays = el("p", "notice");
+  private readonly stranded = el("p", "notice");
   private details: Details | undefined;
   private listed: Item[] = [];
   /** Which clash is in which group, under what title. */
@@ -51,7 +52,7 @@ class ReportPage {
     const head = masthead("Clash report", subtitle, this.counts, this.saver, help);
     const left = el("nav", {}, this.filters.element, this.list.element);
     const warnings = notices(report, this.filters);
-    warnings.prepend(this.alarm, this.strays);
+    warnings.prepend(this.alarm, this.strays, this.stranded);
     document.body.append(el("main", "report", head, warnings, left, this.view.stage.element, this.panel));
 
     this.saver.hidden = host !== undefined;
@@ -112,6 +113,9 @@ class ReportPage {
     const strays = decisions.strays.filter(({ id }) => decisions.unsaved.has(id)).length;
     this.strays.textContent = `The download also has ${counted(strays, "decision")} on clashes that are not listed`;
     this.strays.hidden = strays === 0 || isReadOnly;
+    const stranded = counted(decisions.stranded.size, "decision");
+    this.stranded.textContent = `The download lacks ${stranded} on another report's clashes: download that report too`;
+    this.stranded.hidden = decisions.stranded.size === 0 || isReadOnly;
     this.alarm.hidden = !decisions.refused || isReadOnly;
     this.saver.textContent = `Download decisions${unsaved > 0 ? ` (${decimal(unsaved)})` : ""}`;
     this.saver.classList.toggle("primary", unsaved > 0);

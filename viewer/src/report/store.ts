@@ -55,18 +55,24 @@ function storedAction(key: string): Action | undefined {
   return typeof value?.change?.time === "string" && value.clashes ? (value as Action) : undefined;
 }
 
+/** The keys of the actions that a report has. */
+function reportedKeys(): string[] {
+  return storedKeys(actionKeys).filter((key) => storedAction(key)?.filed === "report");
+}
+
 /** The actions on one project's clashes, from every report and every tab that shares the browser's storage. */
 export class Store {
   readonly actions = new Map<string, Action>();
+  /** The ids of the clashes whose copy found no room, or had to give it up. */
+  readonly uncopied = new Set<string>();
   private readonly start: string;
+  private readonly copyStart: string;
   private readonly unstored = new Set<string>();
   private forbidden: boolean;
 
-  constructor(
-    private readonly project: string,
-    changedElsewhere: () => void,
-  ) {
+  constructor(project: string, changedElsewhere: () => void) {
     this.start = `${actionKeys}${project}/`;
+    this.copyStart = `${clashKeys}${project}/`;
     this.forbidden = !this.keep("impinge-probe", " ".repeat(1000));
     write("impinge-probe");
     this.read();
@@ -108,13 +114,25 @@ export class Store {
     write(this.start + name);
   }
 
-  /** A copy of a clash lets a later page that does not list it hand its decision on. It is kept if there is room. */
-  keepCopy(clash: Clash): void {
-    write(`${clashKeys}${this.project}/${clash.id}`, { ...clash, decision: undefined, state: undefined });
+  /** A copy of a clash lets a later page that does not list it hand its decision on. */
+  keepCopies(clashes: Clash[]): void {
+    let isTidy = false;
+    let isFull = false;
+    for (const clash of clashes) {
+      const [key, copy] = [this.copyStart + clash.id, { ...clash, decision: undefined, state: undefined }];
+      isFull ||= !write(key, copy);
+      if (isFull && !isTidy) {
+        isTidy = true;
+        for (const other of this.spareCopies()) write(other);
+        isFull = !write(key, copy);
+      }
+      if (isFull && !this.copyOf(clash.id)) this.uncopied.add(clash.id);
+      else this.uncopied.delete(clash.id);
+    }
   }
 
   copyOf(id: string): Clash | undefined {
-    return storedValue(`${clashKeys}${this.project}/${id}`) as Clash | undefined;
+    return storedValue(this.copyStart + id) as Clash | undefined;
   }
 
   get author(): string {
@@ -126,16 +144,35 @@ export class Store {
     write(authorKey, name);
   }
 
-  /** Where there is no room, it frees what reports hold already, and then the copies. */
-  private keep(key: string, value: unknown): boolean {
-    const spare = [
-      () => storedKeys(actionKeys).filter((other) => storedAction(other)?.filed === "report"),
-      () => storedKeys(clashKeys),
-    ];
-    for (const keys of spare) {
-      if (write(key, value)) return true;
-      for (const other of keys()) write(other);
+  /** The keys of the copies, in any project, of clashes whose decisions are all in a file. */
+  private spareCopies(): string[] {
+    const needed = new Set<string>();
+    const note = (start: string, action?: Action) => {
+      if (action && !action.filed) for (const id of Object.keys(action.clashes)) needed.add(start + id);
+    };
+    for (const action of this.actions.values()) note(this.copyStart, action);
+    for (const key of storedKeys(actionKeys)) {
+      note(clashKeys + key.slice(actionKeys.length, key.lastIndexOf("/") + 1), storedAction(key));
     }
-    return write(key, value);
+    return storedKeys(clashKeys).filter((key) => !needed.has(key));
+  }
+
+  /** Where there is no room, it frees what files hold already, and then a few copies at a time, its own first. */
+  private keep(key: string, value: unknown): boolean {
+    if (write(key, value)) return true;
+    for (const keys of [() => this.spareCopies(), reportedKeys]) {
+      for (const other of keys()) write(other);
+      if (write(key, value)) return true;
+    }
+    const isOwn = (copy: string) => copy.startsWith(this.copyStart);
+    const copies = storedKeys(clashKeys).sort((p, q) => Number(isOwn(q)) - Number(isOwn(p)));
+    for (let count = 1; copies.length > 0; count *= 2) {
+      for (const copy of copies.splice(0, count)) {
+        write(copy);
+        if (isOwn(copy)) this.uncopied.add(copy.slice(this.copyStart.length));
+      }
+      if (write(key, value)) return true;
+    }
+    return false;
   }
 }
