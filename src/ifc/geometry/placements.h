@@ -25,9 +25,7 @@ Vec3 read_point(const Record& point);
 /// The points of the list at `position`.
 std::vector<Vec3> read_points(const Record& owner, std::size_t position);
 
-/// An IfcCartesianPointList in two or three dimensions.
-
-/// The caller counts the reading.
+/// An IfcCartesianPointList in two or three dimensions. The caller counts the reading.
 std::vector<Vec3> read_point_list(const Record& list);
 
 /// The rigid frame of the IfcPlacement at `position`, or none if that is absent.
