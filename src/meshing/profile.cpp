@@ -35,10 +35,31 @@ std::vector<double> shares_round(const Ring& ring) {
   return shares;
 }
 
+/// Each point's place in the ring's box, from 0 to 1 either way. The ring must have an area.
+Ring in_own_box(Ring ring) {
+  const auto [left, right] = std::ranges::minmax(ring, {}, &Vec2::x);
+  const auto [bottom, top] = std::ranges::minmax(ring, {}, &Vec2::y);
+  for (Vec2& p : ring) p = {(p.x - left.x) / (right.x - left.x), (p.y - bottom.y) / (top.y - bottom.y)};
+  return ring;
+}
+
+/// A rectangle starts at a corner and a circle at its right, and joining those would wring the solid. So a ring that
+/// starts far from where the simplest does is made to start near it.
+void align_starts(std::vector<Ring>& rings) {
+  const Vec2 start = in_own_box(*std::ranges::min_element(rings, {}, [](const Ring& ring) { return ring.size(); }))[0];
+  const auto gap = [&](const Vec2& p) { return length(p - start); };
+  for (Ring& ring : rings) {
+    const Ring places = in_own_box(ring);
+    if (gap(places[0]) <= 0.25) continue;
+    std::rotate(ring.begin(), ring.begin() + (std::ranges::min_element(places, {}, gap) - places.begin()), ring.end());
+  }
+}
+
 /// Gives each ring a point wherever, by share of the way round, any of them has one.
 void match_rings(std::vector<Ring>& rings, bool open) {
   const auto like_first = [&](const Ring& ring) { return ring.size() == rings[0].size(); };
   if (std::all_of(rings.begin(), rings.end(), like_first)) return;
+  if (!open) align_starts(rings);
   std::vector<double> all;
   for (Ring& ring : rings) {
     if (!open) ring.push_back(ring.front());

@@ -54,6 +54,12 @@ TEST(IfcSweeps, ATaperJoinsCornerToCornerWhateverTheirRadii) {
   EXPECT_EQ(sample.shape(sample.product(with(tapered, {rectangle(0.1, 0.1), circle(0.05)}))).notes.size(), 1U);
 }
 
+TEST(IfcSweeps, ATaperFromASquareToACircleIsNotWrung) {
+  Sample sample;
+  const std::string solid = with("ExtrudedAreaSolidTapered({},$,D(0,0,1),1,{})", {rectangle(1, 1), circle(0.5)});
+  EXPECT_NEAR(sample.shape(sample.product(solid)).mesh.volume().value_or(0), (1 + pi / 4) / 2, 0.01);
+}
+
 TEST(IfcSweeps, Revolution) {
   const auto revolved = [](const std::string& profile, double angle) {
     return with("RevolvedAreaSolid({},At(0,0,0),{},{})", {profile, about_y, digits(angle)});
