@@ -60,6 +60,15 @@ TEST(IfcSweeps, ATaperFromASquareToACircleIsNotWrung) {
   EXPECT_NEAR(sample.shape(sample.product(solid)).mesh.volume().value_or(0), (1 + pi / 4) / 2, 0.01);
 }
 
+TEST(IfcSweeps, ATaperThatTwistsUnaskedIsNoted) {
+  Sample sample;
+  const std::string turned =
+      "ArbitraryClosedProfileDef(.AREA.,$,Polyline((P(0.1,-0.05),P(0.1,0.05),P(-0.1,0.05),P(-0.1,-0.05),P(0.1,-0.05)))"
+      ")";
+  const std::string solid = with("ExtrudedAreaSolidTapered({},$,D(0,0,1),1,{})", {rectangle(0.2, 0.1), turned});
+  EXPECT_EQ(sample.shape(sample.product(solid)).notes.size(), 1U);
+}
+
 TEST(IfcSweeps, Revolution) {
   const auto revolved = [](const std::string& profile, double angle) {
     return with("RevolvedAreaSolid({},At(0,0,0),{},{})", {profile, about_y, digits(angle)});

@@ -78,6 +78,26 @@ void match_ends(const Record& solid, std::span<Region, 2> ends) {
   }
 }
 
+/// The standard says which corner goes to which only for a derived end, or for two of one parameterised class.
+bool names_corners(spf::TypeId start, spf::TypeId end) {
+  const bool is_drawn =
+      end == type_id("IfcArbitraryClosedProfileDef") || end == type_id("IfcArbitraryProfileDefWithVoids");
+  return end == type_id("IfcDerivedProfileDef") || (start == end && !is_drawn);
+}
+
+/// Whether the sides that are joined turn, on the whole, by more than 30 degrees.
+bool is_twisted(const Region& start, const Region& end) {
+  double along = 0;
+  double across = 0;
+  for (std::size_t i = 1; i < start.ring_ends()[0]; ++i) {
+    const meshing::Vec2 from = start.points()[i] - start.points()[i - 1];
+    const meshing::Vec2 to = end.points()[i] - end.points()[i - 1];
+    along += dot(from, to);
+    across += cross(from, to);
+  }
+  return std::sqrt(3.0) * std::abs(across) > along;
+}
+
 /// Voids that cross their outline or each other cannot be filled round, so they are swept apart and taken away.
 Shape swept_by_parts(const Record& solid, const Region& region, const Affine& frame, Sweeper sweeper) {
   const auto swept_ring = [&](std::size_t index) {
@@ -109,6 +129,8 @@ Shape read_swept_area(const Record& solid, bool is_tapered, const Fineness& fine
     for (std::size_t i = 0; i < start.size(); ++i) {
       std::array ends{start[i], end[i]};
       match_ends(solid, ends);
+      if (!names_corners(sources[0].type(), sources[1].type()) && is_twisted(ends[0], ends[1]))
+        solid.context().note(describe(solid.entity()) + ": its profiles start at unlike corners, so it is twisted");
       sweeper(ends[0], ends[1], mesh);
     }
   } else {
