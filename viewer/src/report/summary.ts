@@ -16,7 +16,7 @@ function showRemarks(title: string, lead: string, remarks: [Side, string][]): vo
 export function notices(report: Report, filters: Filters): HTMLElement {
   const { unchecked, warnings, notes, not_retested, too_coarse = 0, topics = [] } = report;
   const notice = (kind: string, text: string, open: () => void) => button(text, text, open, `notice ${kind}`);
-  const hiding = "These could not be built, so clashes with them are not in this report.";
+  const hiding = "This report may lack results for these elements.";
   const reserved = "These were checked, but their shape departs from the file.";
   const notChecked = `${counted(unchecked.length, "element was", "elements were")} not checked`;
   const coarse = `${counted(too_coarse, "element is", "elements are")} too coarse for the tolerance`;
