@@ -34,7 +34,7 @@ USES = CORE | {
     "load": ["ifc", "mesh_file", "archive"],
     "clash": ["model", "query", "files"],
     "rules": ["clash", "load"],
-    "report": ["clash", "json"],
+    "report": ["clash", "json", "archive"],
     "picture": ["clash"],
     "bcf": ["report", "picture", "archive"],
     "page": ["report", "scene"],

@@ -2,8 +2,10 @@
 #include <unistd.h>
 #include <xlsxwriter.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "archive/zip_archive.h"
 #include "files/files.h"
 #include "impinge/report/tables.h"
 #include "report/table.h"
@@ -40,6 +42,8 @@ lxw_error write_sheet(lxw_workbook* workbook, const Table& table, lxw_format* he
   worksheet_autofilter(sheet, 0, 0, static_cast<lxw_row_t>(table.rows), columns - 1);
   for (lxw_row_t row = 1; row <= table.rows; ++row) {
     const std::vector<TableCell> cells = table.row(row - 1);
+    // So that an empty row is stored too, for `holds_every_row` to count.
+    worksheet_write_blank(sheet, row, 0, as_text);
     for (lxw_col_t column = 0; column < columns; ++column) {
       lxw_error error = LXW_NO_ERROR;
       if (const auto* text = std::get_if<std::string>(&cells[column]); text != nullptr && !text->empty()) {
@@ -73,6 +77,25 @@ lxw_error write_workbook(const std::vector<Table>& tables, const std::string& pa
   }
   const lxw_error closing = workbook_close(workbook);
   return error != LXW_NO_ERROR ? error : closing;
+}
+
+/// The library does not notice when its temporary files cannot be written, and packs what there is of them.
+bool holds_every_row(std::string_view workbook, const std::vector<Table>& tables) {
+  Result<ZipReader> archive = ZipReader::open(workbook, max_file_bytes);
+  if (!archive) return false;
+  const std::vector<std::string_view>& names = archive->names();
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    const std::string name = "xl/worksheets/sheet" + std::to_string(i + 1) + ".xml";
+    const auto entry = std::find(names.begin(), names.end(), name);
+    if (entry == names.end()) return false;
+    const Result<std::string> sheet = archive->unpack(static_cast<std::size_t>(entry - names.begin()));
+    // One that is too large to unpack is taken on trust.
+    if (!sheet) return sheet.error().code == ErrorCode::unsupported;
+    std::size_t rows = 0;
+    for (std::size_t at = sheet->find("</row>"); at != std::string::npos; at = sheet->find("</row>", at + 1)) ++rows;
+    if (rows != tables[i].rows + 1 || !sheet->ends_with("</worksheet>")) return false;
+  }
+  return true;
 }
 
 #ifdef __EMSCRIPTEN__
@@ -109,6 +132,8 @@ Result<std::string> detail::workbook_of(const std::vector<Table>& tables) {
     return Error{"there are more rows than a workbook can hold: write CSV instead", ErrorCode::unsupported};
   }
   if (error != LXW_NO_ERROR) return Error{std::string("the workbook failed: ") + lxw_strerror(error), ErrorCode::io};
+  if (bytes && !holds_every_row(*bytes, tables))
+    return Error{"a workbook needs more room for its temporary files: check TMPDIR", ErrorCode::io};
   return bytes;
 }
 

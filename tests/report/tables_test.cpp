@@ -1,5 +1,8 @@
 #include "impinge/report/tables.h"
 
+#include <sys/resource.h>
+
+#include <csignal>
 #include <pugixml.hpp>
 
 #include "report/archives.h"
@@ -96,6 +99,24 @@ TEST(Xlsx, HasASheetForWhatWasNotChecked) {
   auto files = unzipped(*to_xlsx(report));
   EXPECT_TRUE(mentions(files["xl/workbook.xml"], "Not checked"));
   EXPECT_TRUE(mentions(files["xl/worksheets/sheet4.xml"], "no profile"));
+}
+
+TEST(Xlsx, IsRefusedWhenItsTemporaryFilesHaveNoRoom) {
+  Report report = report_with_name("");
+  report.unchecked.resize(200, {"id", "IfcStair", std::string(1000, 'x'), "a.ifc", "no profile"});
+  report.unchecked.emplace_back();
+  ASSERT_TRUE(to_xlsx(report));
+  rlimit before{};
+  getrlimit(RLIMIT_FSIZE, &before);
+  // Room for the packed workbook, but not for the sheet.
+  const rlimit small{100'000, before.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &small);
+  const Result<std::string> bytes = to_xlsx(report);
+  setrlimit(RLIMIT_FSIZE, &before);
+  std::signal(SIGXFSZ, handler);
+  ASSERT_FALSE(bytes);
+  EXPECT_EQ(bytes.error().code, ErrorCode::io);
 }
 
 TEST(Xlsx, SaysWhatMayHideAClash) {
