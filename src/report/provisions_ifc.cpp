@@ -66,10 +66,24 @@ Source leading_source(const OpeningSchedule& schedule, const Model& model) {
   return votes.empty() ? Source{} : model.sources[std::ranges::max_element(votes) - votes.begin()];
 }
 
+/// A mesh file that was not moved is in the frame of the IFC files, so its provisions must state that frame to stay
+/// put.
+Source with_frame_stated(Source source, const Model& model) {
+  const auto is_in_place = [](const Source& one) { return one.pose == Pose{} && one.stretch == Mat3{}; };
+  if (source.facts || !is_in_place(source)) return source;
+  const std::vector<Source>& all = model.sources;
+  auto first = std::ranges::find_if(all, [](const Source& one) { return one.map_conversion.has_value(); });
+  if (first == all.end()) first = std::ranges::find_if(all, [](const Source& one) { return one.facts != nullptr; });
+  if (first == all.end() || !is_in_place(*first)) return source;
+  source.world_origin = first->world_origin;
+  source.map_conversion = first->map_conversion;
+  return source;
+}
+
 class ProvisionWriter {
  public:
   ProvisionWriter(const OpeningSchedule& schedule, const Model& model)
-      : schedule_(schedule), model_(model), source_(leading_source(schedule, model)) {
+      : schedule_(schedule), model_(model), source_(with_frame_stated(leading_source(schedule, model), model)) {
     const Vec3 scale = source_.map_conversion.value_or(MapConversion{}).scale;
     is_4x3_ = scale.x != scale.y || scale.x != scale.z;
   }

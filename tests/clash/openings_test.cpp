@@ -264,6 +264,16 @@ TEST(Openings, TheProvisionsStandInTheirHostsCoordinates) {
   }
 }
 
+TEST(Openings, TheProvisionsOfAMeshFileStateTheFrameThatItIsIn) {
+  Model model = wall_with_every_status().model();
+  const OpeningSchedule schedule = *find_openings(model);
+  // The hosts' file is made a mesh file, beside an IFC file with a world coordinate system.
+  const Vec3 origin{1, 2, 3};
+  model.sources.push_back({.facts = model.sources[0].facts, .world_origin = Pose{origin}});
+  model.sources[0].facts = nullptr;
+  EXPECT_EQ(model_of_files({to_ifc(schedule, model)}).sources[0].world_origin.position, origin);
+}
+
 TEST(Openings, EveryFormatIsWrittenTwiceButNotOverDecisions) {
   IfcSite site = wall_with_every_status();
   site.element("BUILDINGELEMENTPROXY", "in no host", site.box({0, 5, 0}, {1, 6, 1}), ".PROVISIONFORVOID.");
