@@ -81,6 +81,12 @@ std::string wall_with_world_origin(const std::string& point) {
                        "1.E-05,#50,$);#50=IFCAXIS2PLACEMENT3D(#51,$,$);#51=IFCCARTESIANPOINT((" + point + "));");
 }
 
+TEST(Alignment, TheWorldCoordinateSystemIsTheModelsAndNotAPlans) {
+  const std::string text = with_replaced(wall_with_world_origin("5.,0.,0."),
+                                         "#7=", "#60=IFCGEOMETRICREPRESENTATIONCONTEXT($,'Plan',3,$,#9,$);#7=");
+  EXPECT_EQ(load_texts({{"a.ifc", text}})->sources[0].world_origin.position, (Vec3{5, 0, 0}));
+}
+
 TEST(Alignment, WorldCoordinateSystemsCountUnlessTheyWouldPartTheFiles) {
   const std::string first = wall_with_world_origin("100.,0.,0.");
   const Model near = *load_texts({{"a.ifc", first}, {"b.ifc", wall_with_world_origin("101.,0.,0.")}});

@@ -27,7 +27,10 @@ struct StatedConversion {
 bool is_model_context(const spf::Entity& context) { return context[2].integer() == 3; }
 
 spf::Entity model_context(const spf::File& file) {
-  const std::vector<spf::Entity> contexts = file.all_of(spf::type_id("IfcGeometricRepresentationContext"));
+  std::vector<spf::Entity> contexts = file.all_of(spf::type_id("IfcGeometricRepresentationContext"));
+  // A plan's context may have three dimensions too.
+  std::stable_partition(contexts.begin(), contexts.end(),
+                        [](const spf::Entity& context) { return equal_ignoring_case(context[1].text(), "Model"); });
   const auto found = std::find_if(contexts.begin(), contexts.end(), is_model_context);
   return found != contexts.end() ? *found : spf::Entity();
 }
