@@ -498,6 +498,21 @@ TEST(Joints, HingesBetweenBodiesThatAreLockedInAPlaneTurnFreely) {
   EXPECT_LT(length(end_of_chain(hinge) - end_of_chain(ball)), 1e-3);
 }
 
+TEST(Joints, ALimitThatLocksKeepOutOfReachFlingsNothing) {
+  Random random(1);
+  for (int i = 0; i < 30; ++i) {
+    World world;
+    const BodyId body = *world.add({.shape = Box{{0.3, 0.2, 0.25}}, .lock = {.z = true, .rz = true}});
+    JointDef joint{.type = ball, .b = body, .anchor = random.point(1)};
+    joint.axis_b = random.direction();
+    joint.cone = 0.5;
+    joint.twist = JointLimits{-1, 1};
+    join(world, joint);
+    run(world, 30);
+    EXPECT_LT(length(position_of(world, body)), 4) << i;
+  }
+}
+
 TEST(Joints, AWeldHoldsABodyWithALockedAxis) {
   World world;
   const BodyId body = *world.add({.shape = Box{{0.3, 0.2, 0.25}}, .lock = {.y = true, .rx = true}});

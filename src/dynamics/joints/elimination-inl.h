@@ -17,6 +17,7 @@ namespace impinge::detail::batch_lanes::HWY_NAMESPACE {
 
 /// Where rows may be redundant, each gives by this share of what its links would alone, and so they share the load.
 inline constexpr double redundant_give = 1e-5;
+inline constexpr double most_give = 0.1;
 
 /// In m/s or rad/s.
 inline constexpr double loop_tolerance = 1e-7;
@@ -85,7 +86,18 @@ inline void merge_joint(const Linkage& linkage, const JointLayout& layout, Joint
   }
 }
 
+/// Locks may leave a joint no way back within a limit that it is far past. Were that row hard, it would fling the
+/// links.
+HWY_INLINE Real give_of(RowKind kind, const JointRow& row, bool has_locks) {
+  if (!has_locks || !kind.is_bounded()) return splat(redundant_give);
+  const Real past = positive_part(larger(row.lower - row.position, row.position - row.upper));
+  return splat(redundant_give) + smaller(past * past, splat(most_give));
+}
+
 inline void factor(const Linkage& linkage) {
+  const bool has_locks =
+      linkage.shape.may_be_redundant &&
+      std::ranges::any_of(linkage.shape.links, [](const LinkLayout& link) { return link.lock != AxisLocks{}; });
   for_each_link(linkage, [](const LinkLayout&, Link& link) {
     link.merged_linear = diagonal(link.shifting);
     link.merged_mixed = diagonal(splat(0, 0, 0));
@@ -95,7 +107,7 @@ inline void factor(const Linkage& linkage) {
     for (std::size_t k = 0; linkage.shape.may_be_redundant && k < layout.row_count; ++k) {
       JointRow& row = rows[k];
       const Real mobility = own_mobility(linkage, layout, row);
-      if (!layout.rows[k].is_soft()) row.compliance = mobility * splat(redundant_give);
+      if (!layout.rows[k].is_soft()) row.compliance = mobility * give_of(layout.rows[k], row, has_locks);
       if (layout.closes_loop) row.inverse_pivot = ratio_or_zero(row.is_solved, mobility + row.compliance);
     }
     if (!layout.closes_loop) merge_joint(linkage, layout, joint, rows);
