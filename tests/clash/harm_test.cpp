@@ -102,6 +102,13 @@ TEST_F(Issues, BearingsInsertsAndJoineryAreUsualButWhatCutsThroughIsNot) {
   }
 }
 
+TEST_F(Issues, WhatRunsAlongInAWallAndOutAtBothEndsNeedsMoreThanAnOpening) {
+  site.element("PIPESEGMENT", "along", site.tube({-1, 0.1, 1}, {41, 0.1, 1}, 0.05));
+  site.element("PIPESEGMENT", "chased", site.tube({-1, 0.1, 2}, {41, 0.1, 2}, 0.01));
+  site.element("PIPESEGMENT", "askew", site.tube({4, -1, 2.5}, {10, 1, 2.5}, 0.05));
+  EXPECT_EQ(issue_of("along") + issue_of("chased") + issue_of("askew"), "moveusualopening");
+}
+
 TEST_F(Issues, ADetailThatRepeatsIsOneGroupWithItsFeedsButRunsStayApart) {
   for (int i = 0; i < 4; ++i) {
     const Vec3 at{5.0 * i, 5, 2.5};

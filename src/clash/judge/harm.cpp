@@ -21,10 +21,22 @@ constexpr double weight_of_section = 4;
 
 bool is_finish(const ElementRole& role) { return role.is_covering && is_fabric(role.discipline); }
 
+/// Whether the service goes on at both sides of `host`, and did not run along in it from one edge to the other.
+bool crosses(const Party& service, const Party& host, const Measurement& measured, const SharedSpace& shared) {
+  constexpr double longest_passage = 1;
+  if (measured.relation != Relation::through) return false;
+  // The box around a bent wall is thick, so its legs are not taken for one plane.
+  const double thickness = host.study.axes().box.size().z;
+  const bool is_in_plane = thickness <= longest_passage && service.study.axes().is_long() &&
+                           std::abs(dot(service.direction(0), host.direction(2))) < 0.1;
+  return !is_in_plane || Stretch(service, shared, 0).length() <= std::max(longest_passage, 3 * thickness);
+}
+
 /// Whether the overlap spans `host` from face to face.
-bool pierces(const Party& host, const Measurement& measured, const SharedSpace& shared, double tolerance) {
+bool pierces(const Party& service, const Party& host, const Measurement& measured, const SharedSpace& shared,
+             double tolerance) {
   const Stretch across(host, shared, tolerance);
-  return measured.relation == Relation::through || across.part.size().z >= across.whole.size().z - 2 * tolerance;
+  return crosses(service, host, measured, shared) || across.part.size().z >= across.whole.size().z - 2 * tolerance;
 }
 
 /// A take-off on its duct, a pipe at its radiator, or two ends that meet a little askew.
@@ -58,7 +70,7 @@ bool is_usual(const Party& guest, const Party& host, const Measurement& measured
     const bool is_thin = guest.study.axes().section() <= (role.is_fitting ? 2 * thin_run : thin_run);
     // A pipe that comes out at the far side still needs its hole.
     return is_thin && (host.role.is_host || is_finish(host.role)) &&
-           (role.discipline == Discipline::electrical || !pierces(host, measured, shared, tolerance));
+           (role.discipline == Discipline::electrical || !pierces(guest, host, measured, shared, tolerance));
   }
   if (!role.is_device) {
     // An earthing strip has no class of its own.
@@ -79,10 +91,10 @@ bool needs_only_an_opening(const Party& service, const Party& host, const Measur
   if (!is_service(service.role.discipline) || service.role.is_device || !(host.role.is_host || is_finish(host.role)))
     return false;
   if (measured.relation == Relation::contained) return false;
-  if (!service.is_run()) return pierces(host, measured, shared, tolerance) && measured.relation == Relation::through;
+  if (!service.is_run()) return measured.relation == Relation::through;
   // It may end in the host, at a fitting, but it may not run along in it or only graze its edge.
   return Stretch(service, shared, tolerance).is_across() &&
-         (service.runs_into(host) || measured.relation == Relation::through);
+         (service.runs_into(host) || crosses(service, host, measured, shared));
 }
 
 /// Of the box around the member's cross-section, since a web or a flange is cut as a whole.
