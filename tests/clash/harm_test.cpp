@@ -109,6 +109,15 @@ TEST_F(Issues, WhatRunsAlongInAWallAndOutAtBothEndsNeedsMoreThanAnOpening) {
   EXPECT_EQ(issue_of("along") + issue_of("chased") + issue_of("askew"), "moveusualopening");
 }
 
+TEST_F(Issues, ABeamThroughALegOfABentWallIsNotBuiltIn) {
+  site.element("WALL", "bent", site.both(site.box({0, 10, 0}, {10, 10.2, 3}), site.box({0, 10.2, 0}, {0.2, 16, 3})));
+  site.element("BEAM", "crossing", site.box({-3, 13, 1.5}, {4, 13.2, 1.9}));
+  site.element("BEAM", "lintel", site.box({3, 10, 2.1}, {5, 10.2, 2.3}));
+  const Report found = report_of_two_files({"wall", "bent"});
+  EXPECT_EQ(clash_of(found.clashes, "crossing").harm.issue, IssueKind::move);
+  EXPECT_EQ(clash_of(found.clashes, "lintel").harm.issue, IssueKind::usual);
+}
+
 TEST_F(Issues, ADetailThatRepeatsIsOneGroupWithItsFeedsButRunsStayApart) {
   for (int i = 0; i < 4; ++i) {
     const Vec3 at{5.0 * i, 5, 2.5};

@@ -59,10 +59,14 @@ bool is_framing(const Party& piece, const Party& whole, const Measurement& measu
 }
 
 /// A lintel in its wall, a beam or a plank in the depth of its floor, or a box, sleeve or lifting eye that is cast in.
-bool is_built_in(const Party& piece, const Party& host) {
+bool is_built_in(const Party& piece, const Party& host, const Measurement& measured) {
   constexpr double largest_insert = 0.3;
+  constexpr double thickest_plane = 1;
   if (piece.role.is_filler || piece.role.is_furniture) return false;
   if (max_coordinate(piece.study.axes().box.size()) <= largest_insert) return true;
+  // The box around a bent wall holds the room as well, and with it a beam that crosses a leg.
+  if (host.study.axes().box.size().z > thickest_plane && !is_share_of(measured.overlap.volume, 0.5, piece.element.mesh))
+    return false;
   return (piece.role.is_member || (is_proxy(piece) && piece.role.is_host)) &&
          is_between(box_along(piece, host), host.study.axes().box, 2, drawing_slack);
 }
@@ -135,7 +139,7 @@ bool is_usual_in_fabric(const Party& guest, const Party& host, const Measurement
   const bool is_slight =
       measured.relation == Relation::partial && measured.depth_upper <= building_tolerance + tolerance::proven_depth;
   return is_slight || is_modelled_twice(guest, host, measured) ||
-         (host.role.is_host && (is_framing(guest, host, measured) || is_built_in(guest, host))) ||
+         (host.role.is_host && (is_framing(guest, host, measured) || is_built_in(guest, host, measured))) ||
          (host.role.is_filler && is_joinery(guest, host, measured)) || is_steelwork_of(guest, host) ||
          (is_structure && is_bearing(guest, host, measured, shared, tolerance));
 }
