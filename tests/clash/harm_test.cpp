@@ -118,6 +118,21 @@ TEST_F(Issues, ABeamThroughALegOfABentWallIsNotBuiltIn) {
   EXPECT_EQ(clash_of(found.clashes, "lintel").harm.issue, IssueKind::usual);
 }
 
+TEST_F(Issues, WhatStandsInAThingOfAnotherKindIsNotModelledAgain) {
+  site.element("DOOR", "door", site.box({0, 10, 0}, {1, 10.1, 2.1}));
+  site.assemble("WALL", site.element("BUILDINGELEMENTPART", "block", site.box({0, 10, 0}, {0.9, 10.1, 0.6})),
+                site.element("BUILDINGELEMENTPART", "next", site.box({2, 10, 0}, {2.9, 10.1, 0.6})));
+  site.element("BUILDINGELEMENTPROXY", "lift", site.box({0, 20, 0}, {2, 22, 3}));
+  site.element("BUILDINGELEMENTPROXY", "heat pump", site.box({1.4, 20.5, 0}, {2.4, 21.2, 1}));
+  site.element("BUILDINGELEMENTPROXY", "board", site.box({5, -3, 1.5}, {5.4, 4, 1.52}));
+  // So that the proxies count as fabric.
+  for (const double y : {30.0, 31.0, 32.0})
+    site.element("WALL", "far" + std::to_string(y), site.box({0, y, 0}, {4, y + 0.2, 3}));
+  const Report found = report_of_two_files({"wall", "door", "lift"});
+  ASSERT_EQ(found.clashes.size(), 3U);
+  for (const Clash& clash : found.clashes) EXPECT_EQ(clash.harm.issue, IssueKind::move) << clash.b.id;
+}
+
 TEST_F(Issues, ADetailThatRepeatsIsOneGroupWithItsFeedsButRunsStayApart) {
   for (int i = 0; i < 4; ++i) {
     const Vec3 at{5.0 * i, 5, 2.5};

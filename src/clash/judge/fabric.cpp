@@ -35,7 +35,16 @@ bool is_between(const Aabb& piece, const Aabb& whole, std::size_t axis, double s
 
 /// The architect's wall, and the supplier's blocks of it, which also bond into the next wall.
 bool is_modelled_twice(const Party& piece, const Party& whole, const Measurement& measured) {
-  if (piece.element.type == "IfcBuildingElementPart" && piece.role.is_host && whole.role.is_host) return true;
+  if (piece.element.type == "IfcBuildingElementPart" && piece.role.is_host) {
+    if (whole.role.is_host) return true;
+    // A wall's block is no version of a door, a stair or a column.
+    if (!whole.role.is_covering && !is_proxy(whole) && whole.element.type != piece.element.type) return false;
+  }
+  // Such a class does not say that two things are of one kind, so each must be most of the other.
+  if (piece.element.type == whole.element.type && (is_proxy(piece) || piece.element.type == "Mesh") &&
+      !is_share_of(measured.overlap.volume, 0.5, whole.element.mesh)) {
+    return false;
+  }
   const bool is_alike =
       piece.element.type == whole.element.type || piece.element.type == "IfcBuildingElementPart" ||
       (piece.role.is_host && whole.role.is_host && piece.element.type.substr(0, 7) == whole.element.type.substr(0, 7));
@@ -54,8 +63,8 @@ bool is_framing(const Party& piece, const Party& whole, const Measurement& measu
   const double thickness = std::min(size.y, size.z);
   const double width = std::max(size.y, size.z);
   const bool is_board = thickness <= thickest_board && width >= 4 * thickness;
-  return is_board || (is_proxy(piece) && thickness <= thickest_bar && measured.overlap.extents[1] <= widest_bar &&
-                      !(is_through && piece.runs_into(whole)));
+  if (is_through && piece.runs_into(whole)) return false;
+  return is_board || (is_proxy(piece) && thickness <= thickest_bar && measured.overlap.extents[1] <= widest_bar);
 }
 
 /// A lintel in its wall, a beam or a plank in the depth of its floor, or a box, sleeve or lifting eye that is cast in.
