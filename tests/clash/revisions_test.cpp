@@ -58,6 +58,13 @@ TEST(Revisions, NothingIsResolvedThatWasNotLookedFor) {
   EXPECT_TRUE(mentions(loose.warnings.at(0), "larger tolerance"));
 }
 
+TEST(Revisions, ARuleForDuplicatesResolvesOnlyWhatSuchARuleListed) {
+  const auto beams = [](double apart) { return make_model({site_beam("one", 0), site_beam("other", apart)}); };
+  const CheckOptions duplicates{{Rule{"twice", {{}}, {}, RuleMode::duplicate}}};
+  EXPECT_EQ(next_week(checked(beams(0)), beams(0.05), duplicates).not_retested.size(), 1U);
+  EXPECT_EQ(next_week(checked(beams(0), duplicates), beams(0.05), duplicates).resolved.size(), 1U);
+}
+
 TEST(Revisions, ADecisionOutlivesEveryAbsence) {
   Report report = approved(checked(wall_and_beam(0.04)));
   for (int week = 0; week < 2; ++week) report = next_week(report, make_model({site_wall()}));

@@ -7,8 +7,9 @@
 namespace impinge::detail {
 namespace {
 
-bool lists_its_kind(const Rule& rule, const Measurement& earlier) {
-  if (rule.mode == RuleMode::duplicate) return earlier.relation == Relation::duplicate;
+bool lists_its_kind(const Rule& rule, const Measurement& earlier, bool was_of_any_overlap) {
+  // Two that are no longer duplicates may still overlap.
+  if (rule.mode == RuleMode::duplicate) return earlier.relation == Relation::duplicate && !was_of_any_overlap;
   if (earlier.relation == Relation::zone) return rule.zones || rule.mode == RuleMode::zone;
   return earlier.status == ClashStatus::hard || rule.mode == RuleMode::clearance ||
          (earlier.status == ClashStatus::touch && rule.touch);
@@ -90,6 +91,7 @@ std::string Coverage::why_not_listed(const Clash& clash, std::size_t a, std::siz
     return "its zone is no longer in the models";
   const auto then = std::find_if(previous_.rules.begin(), previous_.rules.end(),
                                  [&](const RuleOutcome& outcome) { return outcome.rule.name == clash.rule; });
+  const bool was_of_any_overlap = then != previous_.rules.end() && then->rule.mode != RuleMode::duplicate;
   std::string reason = "its rule did not run";
   for (const SelectedRule& selected : run_.rules) {
     const Rule& rule = *selected.rule;
@@ -98,7 +100,7 @@ std::string Coverage::why_not_listed(const Clash& clash, std::size_t a, std::siz
                               !is_lower(rule, then->rule) &&
                               (clash.measurement.status == ClashStatus::hard || rule.clearance >= then->rule.clearance);
     if (!is_its_own && !is_as_strict) continue;
-    if (selected.covers(a, b) && lists_its_kind(rule, clash.measurement)) return {};
+    if (selected.covers(a, b) && lists_its_kind(rule, clash.measurement, was_of_any_overlap)) return {};
     if (!is_its_own) continue;
     reason =
         selected.covers(a, b) ? "its rule no longer lists results of its kind" : "its rule no longer selects the pair";
