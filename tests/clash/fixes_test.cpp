@@ -91,6 +91,16 @@ TEST_F(Fixes, CountLikeHostsAndOwnUpToAClashWithinTheRun) {
             "lower it 60 mm; it needs an opening in 2 × Partition; 1 clash within the run, which no move mends");
 }
 
+TEST(FixesByAnOpening, OwnUpToAValveInTheWall) {
+  IfcSite site;
+  site.element("WALL", "wall", site.box({-4, 0, -2}, {4, 0.2, 4}));
+  site.element("PIPESEGMENT", "before", site.tube({0, -3, 1}, {0, 0.12, 1}, 0.05));
+  site.element("VALVE", "valve", site.box({-0.12, 0.12, 0.88}, {0.12, 0.32, 1.12}));
+  site.element("PIPESEGMENT", "after", site.tube({0, 0.32, 1}, {0, 3, 1}, 0.05));
+  EXPECT_EQ(checked(site.model()).groups.at(0).fix.value_or(Fix{}).words,
+            "it needs an opening in wall; 1 clash with a host to check again");
+}
+
 TEST(FixesOutOfBudget, DoNotPassForAMereOpening) {
   IfcSite site;
   site.element("WALL", "a wall", site.box({1, -5, -5}, {1.2, 5, 5}));

@@ -161,6 +161,17 @@ void add_fixes(const PairJudge& judge, const Runs& runs, const std::vector<Selec
     };
     if (const auto inner = static_cast<std::size_t>(std::ranges::count_if(group.clashes, is_inner)); inner > 0)
       fix.words += "; " + counted(inner, "clash", "clashes") + " within the run, which no move mends";
+    const auto is_host = [&](const ReportedElement& element) {
+      return std::ranges::count(fix.hosts, element.key, &NamedElement::key) > 0;
+    };
+    // The search leaves the hosts out, though a valve of the run may sit in one.
+    const auto is_in_host = [&](std::size_t k) {
+      const Clash& clash = report.clashes[k];
+      return clash.harm.issue == IssueKind::move && clash.measurement.status == ClashStatus::hard && !is_of_others(k) &&
+             (is_host(clash.a) || is_host(clash.b));
+    };
+    if (const auto left = static_cast<std::size_t>(std::ranges::count_if(group.clashes, is_in_host)); left > 0)
+      fix.words += "; " + counted(left, "clash", "clashes") + " with a host to check again";
     group.fix = std::move(fix);
   });
 }
