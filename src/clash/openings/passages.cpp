@@ -118,6 +118,8 @@ bool comes_out_again(const HostBody& host, const Party& service, const std::vect
   for (Vec3& point : points) point = to_world(pose, point);
   std::optional<Vec3> along = direction_of(service);
   if (along) along = rotate(pose.rotation, *along);
+  // A fitting that hugs a beam stands out at both sides too, and is a clash at the edge.
+  if (!along && host.kind() == HostBody::Kind::beam) return false;
   const auto passes = [&](const Mat3& axes) {
     const Hole part = box_around(piece, axes);
     const Hole whole = box_around(points, axes);
