@@ -113,6 +113,15 @@ TEST(Tunnelling, ASpinningBladeHitsAPost) {
   EXPECT_LT(world.body(id)->angular_velocity.z, 75);
 }
 
+TEST(Tunnelling, ASmallSlowSensorPassesIntoTheGround) {
+  World world;
+  add_fixed(world);
+  const BodyId id = *world.add(
+      {.pose = {{0, 0, 0.06}}, .shape = Sphere{0.05}, .sensor = true, .velocity = {0, 0, -0.5}, .gravity_scale = 0});
+  run(world, 60);
+  EXPECT_NEAR(position_of(world, id).z, -0.44, 1e-9);
+}
+
 TEST(Tunnelling, FilteredPairsPassThroughEachOther) {
   World world;
   const BodyId masked = *world.add({.pose = {{1, 0, 0}}, .shape = cube, .motion = BodyMotion::fixed, .mask = 0});

@@ -308,7 +308,7 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
 
   for_each_body(world.pair_filter ? serial : executor, awake, [&](std::uint32_t body) {
     if (reaches_[body].travel > reaches_[body].margin && is_coarse(world.scale_of(body), settings) &&
-        paths_[body].articulation == BodyId::none)
+        world.is_pushed(body) && paths_[body].articulation == BodyId::none)
       lift_out_of_ground(world, body);
   });
 }
