@@ -86,6 +86,43 @@ TEST(Controls, ALockedAxisBearsALoadAndBouncesABall) {
   EXPECT_NEAR(position_of(world, crate).z, 0.6, 3e-3);
 }
 
+constexpr AxisLocks slides_along_y{.x = true, .z = true, .rx = true, .ry = true, .rz = true};
+
+TEST(Controls, ALockedAxisStopsAHitAsAWallDoes) {
+  for (const double mass : {0.001, 1.0, 1000.0}) {
+    World world;
+    ASSERT_TRUE(world.add({.pose = {{2, 0, 0}}, .shape = Box{{0.1, 1, 1}}, .mass = mass, .lock = slides_along_y}));
+    const BodyId box = *world.add({.shape = cube, .velocity = {10, 0, 0}, .mass = 1});
+    run(world, 30, {.gravity = {}});
+    EXPECT_LT(length(velocity_of(world, box)), 0.02) << mass;
+    EXPECT_NEAR(position_of(world, box).x, 1.4, 0.01) << mass;
+  }
+}
+
+TEST(Controls, AKinematicBodyStallsAtALockedAxis) {
+  for (const double speed : {0.5, 3.0, 40.0}) {
+    for (const double between : {0.0, 1.0}) {
+      World world;
+      ASSERT_TRUE(world.add({.pose = {{2.5, 0, 0}}, .shape = Box{{0.1, 1, 1}}, .lock = slides_along_y}));
+      if (between > 0) {
+        ASSERT_TRUE(world.add({.pose = {{1.2, 0, 0}}, .shape = cube}));
+      }
+      const BodyId ram = *world.add({.shape = cube, .motion = BodyMotion::kinematic, .velocity = {speed, 0, 0}});
+      run(world, 300, {.gravity = {}});
+      EXPECT_NEAR(position_of(world, ram).x, 1.9 - between, 0.03) << speed << ' ' << between;
+    }
+  }
+}
+
+TEST(Controls, AFloorDoesNotBrakeABodyThatALockHoldsUp) {
+  World world;
+  add_fixed(world);
+  const BodyId puck = *world.add(
+      {.pose = {{0, 0, 0.499}}, .shape = cube, .velocity = {1, 0, 0}, .lock = {.z = true, .rx = true, .ry = true}});
+  run(world, 60);
+  EXPECT_NEAR(velocity_of(world, puck).x, 1, 1e-9);
+}
+
 TEST(Controls, RollingResistanceHoldsABallOnAGentleSlopeOnly) {
   for (const double slope : {0.04, 0.08}) {
     World world;

@@ -45,6 +45,11 @@ struct WideCarry {
   std::array<Wide, 2> rates;
 };
 
+/// Each side's inverse mass along each axis, which is 0 along a locked one.
+struct WideLocks {
+  WideVec3 a, b;
+};
+
 /// Manifolds that share no dynamic body. Its parts lie in arrays of their own, so that a pass reads only what it needs.
 struct Batch {
   std::array<std::uint32_t, batch_width> body_a, body_b;
@@ -52,6 +57,7 @@ struct Batch {
   std::span<WidePoint> points;  ///< as many as the lane with the most
   WideFriction* friction;
   WideCarry* carry;  ///< null unless some lane needs it
+  WideLocks* locks;  ///< likewise
   bool is_sided;     ///< some A is awake
   bool waits;        ///< it may share a dynamic body with the batch before it
 };

@@ -48,7 +48,7 @@ HWY_INLINE Aim aim_of(const Batch& batch, std::size_t point, Lanes at, const Bat
 template <bool IsSided>
 struct Job {
   Pair<IsSided> pair;
-  Real linear_speed, total;
+  Real linear_speed, normal_mobility, total;
   hn::Mask<Tag> unsettled, changed;
   Real slips[3], mobility, twist_before, lever, limit, wanted[3];  // of friction
   Batch* batch;
@@ -64,7 +64,7 @@ HWY_INLINE void solve_point(auto& job, std::size_t k, const BatchContext& contex
   WidePoint& point = job.batch->points[k];
   const Aim aim = aim_of<Pass>(*job.batch, k, at, context);
   const Row row = load_row(point.row, at);
-  const Real speed = (job.linear_speed + aim.closing + job.total * job.pair.inverse_mass()) + job.pair.spin_along(row);
+  const Real speed = (job.linear_speed + aim.closing + job.total * job.normal_mobility) + job.pair.spin_along(row);
   const Real before = at.load(point.impulse);
   const Real mass = at.load(point.mass);
   const Real after = hn::IfThenElse(job.unsettled, positive_part((before - mass * speed) * aim.stiffness), before);
@@ -102,7 +102,7 @@ HWY_INLINE void solve_normals(std::span<Job<IsSided>> jobs, std::size_t most_poi
 
 HWY_INLINE void weigh_load(auto& job) {
   const Lanes at = job.at;
-  job.pair.push(scale(at.load(job.batch->normal), job.total));
+  job.pair.push(*job.batch, at, scale(at.load(job.batch->normal), job.total));
   Real load = splat(0);
   for (const WidePoint& point : job.batch->points) load = load + at.load(point.impulse);
   WideFriction& friction = *job.batch->friction;
@@ -160,7 +160,7 @@ HWY_INLINE void apply_friction(auto& job) {
   auto& pair = job.pair;
   const Lanes at = job.at;
   WideFriction& friction = *job.batch->friction;
-  slide(friction, at, pair, job.wanted[0] - at.load(friction.slide_impulses[0]),
+  slide(*job.batch, at, pair, job.wanted[0] - at.load(friction.slide_impulses[0]),
         job.wanted[1] - at.load(friction.slide_impulses[1]));
   at.store(job.wanted[0], friction.slide_impulses[0]);
   at.store(job.wanted[1], friction.slide_impulses[1]);
@@ -200,6 +200,7 @@ HWY_NOINLINE std::size_t solve_together(std::span<Batch> batches, std::size_t fi
       job.at = at;
       job.pair.gather(context.velocities, batch, at);
       job.linear_speed = dot(at.load(batch.normal), job.pair.relative());
+      job.normal_mobility = job.pair.normal_mobility(batch, at);
       job.total = splat(0);
       job.unsettled = hn::FirstN(Tag{}, lane_count);
       job.changed = hn::FirstN(Tag{}, 0);
@@ -220,7 +221,7 @@ HWY_NOINLINE std::size_t solve_together(std::span<Batch> batches, std::size_t fi
     if constexpr (Pass == BatchPass::relax) {
       apply_friction(job);
     } else {
-      job.pair.push(scale(job.at.load(job.batch->normal), job.total));
+      job.pair.push(*job.batch, job.at, scale(job.at.load(job.batch->normal), job.total));
     }
     job.pair.scatter(context.velocities, *job.batch, job.at, discarded);
   }

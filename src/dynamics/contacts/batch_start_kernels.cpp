@@ -133,6 +133,14 @@ HWY_INLINE Row place_points(Batch& batch, const BatchSource& source, Lanes at, R
   return {pick(is_lone, offsets[0].a, centre.a * share), pick(is_lone, offsets[0].b, centre.b * share)};
 }
 
+/// A point that locks all but hold would drive its bodies aside like a fine wedge, so it counts as somewhat freer.
+/// One that they hold but for rounding has no mobility, and does nothing.
+HWY_INLINE Real within_locks(Real mobility, Real unlocked) {
+  constexpr double held_share = 1e-8;
+  constexpr double least_share = 1e-2;
+  return hn::IfThenElseZero(mobility > unlocked * splat(held_share), larger(mobility, unlocked * splat(least_share)));
+}
+
 HWY_INLINE void warm_start(const Batch& batch, Lanes at, auto& pair) {
   Real total = splat(0);
   for (const WidePoint& point : batch.points) {
@@ -140,9 +148,9 @@ HWY_INLINE void warm_start(const Batch& batch, Lanes at, auto& pair) {
     pair.turn(load_row(point.row, at), impulse);
     total = total + impulse;
   }
-  pair.push(scale(at.load(batch.normal), total));
+  pair.push(batch, at, scale(at.load(batch.normal), total));
   const WideFriction& friction = *batch.friction;
-  slide(friction, at, pair, at.load(friction.slide_impulses[0]), at.load(friction.slide_impulses[1]));
+  slide(batch, at, pair, at.load(friction.slide_impulses[0]), at.load(friction.slide_impulses[1]));
   if (batch.points.size() > 1) pair.turn(load_row(friction.twist_row, at), at.load(friction.twist_impulse));
 }
 
@@ -169,7 +177,9 @@ HWY_NOINLINE void start(Batch& batch, const BatchSource& source, Lanes at, const
   for (std::size_t k = 0; k < batch.points.size(); ++k) {
     WidePoint& point = batch.points[k];
     const Row row = store_row(axes_of(offsets.value[k], normal), point.row);
-    at.store(ratio_or_zero(at.load(point.mass), pair.inverse_mass() + pair.coupling(row, row)), point.mass);
+    Real mobility = pair.normal_mobility(batch, at) + pair.coupling(row, row);
+    if (batch.locks != nullptr) mobility = within_locks(mobility, pair.inverse_mass());
+    at.store(ratio_or_zero(at.load(point.mass), mobility), point.mass);
     if (batch.points.size() > 1) at.store(length(offsets.value[k].b - centre.b), point.lever);
   }
 

@@ -46,11 +46,12 @@ void store_lane(const Batch& batch, std::size_t lane, ContactPatch& patch, doubl
 
 }  // namespace
 
-void ContactSolver::lay_out_batches() {
+void ContactSolver::lay_out_batches(bool has_locks) {
   const std::size_t count = colouring_->batch_count();
   grow_to(batches_, count);
   grow_to(frictions_, count);
   grow_to(carries_, count);
+  if (has_locks) grow_to(locks_, count);
   grow_to(first_points_, count + 1);
   for (std::size_t i = 0; i < count; ++i) {
     std::uint8_t most = 0;
@@ -92,6 +93,11 @@ void ContactSolver::draft_batch(const WorldData& world, std::size_t index, Draft
     const bool is_on_ground =
         !contact.two_sided && (a != Movers::still_slot || (movers_->traits(b) & Movers::flat) != 0);
     if (contact.has_surface || is_on_ground) draft.special_lanes |= 1U << lane;
+  }
+  batch.locks = (traits & Movers::locked) != 0 ? &locks_[index] : nullptr;
+  for (std::size_t lane = 0; batch.locks != nullptr && lane < batch_width; ++lane) {
+    batch.locks->a.set(lane, movers_->inverse_masses(world, batch.body_a[lane]));
+    batch.locks->b.set(lane, movers_->inverse_masses(world, batch.body_b[lane]));
   }
   source.may_roll = (traits & (Movers::round | Movers::curved)) != 0;
   source.has_curves = (traits & Movers::curved) != 0;
@@ -140,7 +146,7 @@ void ContactSolver::begin(const WorldData& world, const Colouring& colouring, Mo
   movers_ = &movers;
   carried_ = world.impulse_duration > 0 ? substep / world.impulse_duration : 0;
   substeps_ = settings.substeps;
-  lay_out_batches();
+  lay_out_batches(!world.locked.empty());
 }
 
 void ContactSolver::start(const WorldData& world, std::size_t first, std::size_t count) {

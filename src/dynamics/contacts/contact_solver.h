@@ -45,7 +45,7 @@ class ContactSolver {
     unsigned special_lanes = 0;                           ///< a bit for each that `amend_lane` must see
   };
 
-  void lay_out_batches();
+  void lay_out_batches(bool has_locks);
   void draft_batch(const WorldData& world, std::size_t index, Draft& draft);
   void amend_lane(const WorldData& world, std::size_t index, std::size_t lane);
 
@@ -57,6 +57,7 @@ class ContactSolver {
   std::vector<WidePoint> points_;
   std::vector<WideFriction> frictions_;
   std::vector<WideCarry> carries_;
+  std::vector<WideLocks> locks_;
   std::vector<std::size_t> first_points_;  // by batch, and then the end of the last
   BatchContext context_;
 };

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "dynamics/contacts/pressing.h"
+#include "world/bodies/locks.h"
 #include "world/buffers/grow_to.h"
 
 namespace impinge::detail {
@@ -16,6 +17,20 @@ constexpr double least_alignment = 0.1;
 /// meets the ground within 60 degrees of squarely.
 constexpr double jammed_share = 0.5;
 constexpr double square_alignment = 0.5;
+
+/// The cosine between a unit `direction` and the body's locked axes.
+double locked_alignment(const WorldData& world, std::uint32_t body, const Vec3& direction) {
+  return length(direction - free_shift(world.movements[body].lock, direction));
+}
+
+/// The solver gives no impulse where a lock alone bears the push.
+bool is_strained(const WorldData& world, const Constraint& contact, std::span<const double> pushed) {
+  constexpr double wholly = 0.99;
+  if (pushed[contact.source] > 0) return true;
+  return !contact.two_sided && world.locked.contains(contact.b) &&
+         locked_alignment(world, contact.b,
+                          rotate(world.poses[contact.a].rotation, world.patches[contact.source].normal)) > wholly;
+}
 
 }  // namespace
 
@@ -47,7 +62,7 @@ void Crushes::begin(const WorldData& world, std::span<const std::uint32_t> awake
 }
 
 /// Follows the push outward from `driver`, body by body, to those that cannot give way.
-double Crushes::free_share_of(std::uint32_t driver) {
+double Crushes::free_share_of(const WorldData& world, std::uint32_t driver) {
   const auto extended = [](Row row, const Link& link) {
     return Row{row.direction,
                row.speed,
@@ -74,13 +89,18 @@ double Crushes::free_share_of(std::uint32_t driver) {
     }
   }
   double share = 1;
+  const auto end_at_ground = [&](const Row& row, double alignment) {
+    if (row.is_deep && alignment > square_alignment) share = 0;
+    if (alignment < least_alignment || row.closing <= jammed_share * alignment * row.speed) return;
+    if (row.growth > 0) share = std::min(share, std::max(row.gaps + row.room, 0.0) / row.growth);
+  };
   for (const Link* link : strained_) {
+    for (const std::uint32_t body : {link->contact.a, link->contact.b}) {
+      if (world.locked.contains(body)) end_at_ground(rows_[body], locked_alignment(world, body, rows_[body].direction));
+    }
     if (link->contact.two_sided || link->contact.a == driver) continue;
     const Row row = extended(rows_[link->contact.b], *link);
-    const double alignment = -dot(link->normal, row.direction);
-    if (row.is_deep && alignment > square_alignment) return 0;
-    if (alignment < least_alignment || row.closing <= jammed_share * alignment * row.speed) continue;
-    if (row.growth > 0) share = std::min(share, std::max(row.gaps + row.room, 0.0) / row.growth);
+    end_at_ground(row, -dot(link->normal, row.direction));
   }
   return share;
 }
@@ -88,7 +108,7 @@ double Crushes::free_share_of(std::uint32_t driver) {
 bool Crushes::stall(WorldData& world, const Paths& paths, std::span<const double> pushed) {
   for (Link& link : links_) {
     const Constraint& contact = link.contact;
-    if (pushed[contact.source] <= 0) continue;
+    if (!is_strained(world, contact, pushed)) continue;
     const Pressing pressing(world, paths, contact.a, contact.b, world.patches[contact.source]);
     const double bearable = bearable_depth(world, contact.a, contact.b);
     link.normal = pressing.normal;
@@ -103,13 +123,13 @@ bool Crushes::stall(WorldData& world, const Paths& paths, std::span<const double
   if (islands_.empty()) return false;
   strained_.clear();
   for (const Link& link : links_) {
-    if (pushed[link.contact.source] <= 0 || !islands_.contains(link.island)) continue;
+    if (!is_strained(world, link.contact, pushed) || !islands_.contains(link.island)) continue;
     strained_.push_back(&link);
     if (!link.contact.two_sided && link.speed > 0) drivers_.insert(link.contact.a);
   }
   stalled_.clear();
   drivers_.for_each([&](std::uint32_t driver) {
-    const double share = free_share_of(driver);
+    const double share = free_share_of(world, driver);
     if (share == 1) return;
     Movement& movement = world.movements[driver];
     stalled_.push_back({driver, movement.velocity, movement.angular_velocity});

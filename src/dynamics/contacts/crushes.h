@@ -55,7 +55,7 @@ class Crushes {
     double closing = 0;  ///< the sum of the speeds at which its contacts still close, at the end of the step
   };
 
-  double free_share_of(std::uint32_t driver);
+  double free_share_of(const WorldData& world, std::uint32_t driver);
 
   std::vector<Speeds> members_, stalled_;
   std::vector<Link> links_;

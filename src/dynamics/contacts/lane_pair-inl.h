@@ -56,6 +56,15 @@ struct Pair {
 
   HWY_INLINE Real inverse_mass() const { return IsSided ? a.linear.spare + b.linear.spare : b.linear.spare; }
 
+  /// The speed along the normal that a unit of impulse along it gives the two centres.
+  HWY_INLINE Real normal_mobility(const Batch& batch, Lanes at) const {
+    if (batch.locks == nullptr) [[likely]] {
+      return inverse_mass();
+    }
+    const Real3 normal = at.load(batch.normal);
+    return dot(normal, multiply(normal, add(at.load(batch.locks->a), at.load(batch.locks->b))));
+  }
+
   /// How much an impulse along `two` changes the spin's part of the speed along `one`.
   HWY_INLINE Real coupling(const Row& one, const Row& two) const {
     return IsSided ? a.angular.spare * dot(one.a, two.a) + dot(one.b, two.b) : dot(one.b, two.b);
@@ -66,7 +75,12 @@ struct Pair {
     return IsSided ? dot(row.b, b.angular.xyz) - dot(row.a, a.angular.xyz) : dot(row.b, b.angular.xyz);
   }
 
-  HWY_INLINE void push(const Real3& impulse) {
+  HWY_INLINE void push(const Batch& batch, Lanes at, const Real3& impulse) {
+    if (batch.locks != nullptr) [[unlikely]] {
+      if constexpr (IsSided) a.linear.xyz = subtract(a.linear.xyz, multiply(impulse, at.load(batch.locks->a)));
+      b.linear.xyz = add(b.linear.xyz, multiply(impulse, at.load(batch.locks->b)));
+      return;
+    }
     if constexpr (IsSided) a.linear.xyz = subtract(a.linear.xyz, scale(impulse, a.linear.spare));
     b.linear.xyz = add(b.linear.xyz, scale(impulse, b.linear.spare));
   }
@@ -78,8 +92,10 @@ struct Pair {
 
 HWY_INLINE Row load_row(const WideRow& row, Lanes at) { return {at.load(row.a), at.load(row.b)}; }
 
-HWY_INLINE void slide(const WideFriction& friction, Lanes at, auto& pair, Real along_u, Real along_v) {
-  pair.push(add(scale(at.load(friction.tangents[0]), along_u), scale(at.load(friction.tangents[1]), along_v)));
+HWY_INLINE void slide(const Batch& batch, Lanes at, auto& pair, Real along_u, Real along_v) {
+  const WideFriction& friction = *batch.friction;
+  pair.push(batch, at,
+            add(scale(at.load(friction.tangents[0]), along_u), scale(at.load(friction.tangents[1]), along_v)));
   pair.turn(load_row(friction.slide_rows[0], at), along_u);
   pair.turn(load_row(friction.slide_rows[1], at), along_v);
 }

@@ -19,8 +19,8 @@ constexpr int most_leaders = 4;
 
 }  // namespace
 
-/// From `share` of the step on, `body` keeps its place beside `leader`.
-void Paths::carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share) {
+/// From `share` of the step on, `body` keeps its place beside `leader`. Returns false if a locked axis keeps it back.
+bool Paths::carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share) {
   if (!world.awake.contains(body)) {
     wake_body(world, body);
     start_at_rest(body);
@@ -29,11 +29,12 @@ void Paths::carry(WorldData& world, std::uint32_t body, std::uint32_t leader, do
   lead.rotation = visible_turn(world.colliders[leader].shape, lead);
   Path& path = paths_[body];
   const Vec3 met = to_world(world.poses[body], world.masses[body].centre) + path.translation * share;
-  path.translation = path.translation * share + (to_world(lead.at(1), to_local(lead.at(share), met)) - met);
-  path.translation = free_shift(world.movements[body].lock, path.translation);
+  const Vec3 wanted = path.translation * share + (to_world(lead.at(1), to_local(lead.at(share), met)) - met);
+  path.translation = free_shift(world.movements[body].lock, wanted);
   path.rotation = free_turn(world.movements[body].lock, lerp(lead.rotation, path.rotation, share));
   path.share *= share;
   path.is_cut = is_carried_ = true;
+  return length(wanted - path.translation) <= world.reuse_distance(world.scale_of(body));
 }
 
 /// Has `light` carried by `heavy`, unless anything would be in its way.

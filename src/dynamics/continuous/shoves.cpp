@@ -56,7 +56,7 @@ Vec3 Paths::way_out_of_ground(const WorldData& world, std::uint32_t body) {
 bool Paths::shove(WorldData& world, std::uint32_t body, std::uint32_t leader, double share) {
   if (shoved_.size() == most_shoved) return true;
   const Vec3 own = shoved_.emplace_back(body, world.awake.contains(body) ? paths_[body] : Path{}).second.translation;
-  carry(world, body, leader, share);
+  const bool follows = carry(world, body, leader, share);
   const Vec3 carried = paths_[body].translation;
   const Vec3 ahead = normalized(carried - own * share, {});
   int slides = 0;
@@ -68,7 +68,7 @@ bool Paths::shove(WorldData& world, std::uint32_t body, std::uint32_t leader, do
     paths_[body].translation += aside * (length_squared(way_out) / length_squared(aside));
   }
   // A dynamic leader can give way in its turn.
-  const bool is_held = paths_[body].translation != carried && (slides == 0 || leader == shover_);
+  const bool is_held = !follows || (paths_[body].translation != carried && (slides == 0 || leader == shover_));
   if (is_held && meeting_share(world, world.pairs.find(body, leader)) < 1) return false;
   while (shoved_.size() < most_shoved) {
     std::pair first{1.0, body};

@@ -46,18 +46,11 @@ void Movers::load(const WorldData& world, std::span<const std::uint32_t> bodies,
       if (world.locked.contains(body)) load_locks(slot, world, settings);
     }
   });
-  locked_.clear();
-  if (world.locked.empty()) return;
-  locked_.reserve(world.locked.size());
-  for (const std::uint32_t body : bodies) {
-    const AxisLocks& lock = world.movements[body].lock;
-    if (world.locked.contains(body) && locks_a_shift(lock)) locked_.emplace_back(slots_[body], lock);
-  }
 }
 
-void Movers::hold_locks() {
-  for (const auto& [slot, lock] : locked_)
-    velocities_[slot].linear.xyz = free_shift(lock, velocities_[slot].linear.xyz);
+Vec3 Movers::inverse_masses(const WorldData& world, std::uint32_t slot) const {
+  const Vec3 alike = Vec3{1, 1, 1} * velocities_[slot].linear.spare;
+  return (traits_[slot] & locked) != 0 ? free_shift(world.movements[bodies_[slot - 1]].lock, alike) : alike;
 }
 
 void Movers::load_outline(std::size_t slot, const WorldData& world, const StepSettings& settings) {
@@ -97,6 +90,7 @@ void Movers::load_locks(std::size_t slot, const WorldData& world, const StepSett
   const Movement& body = world.movements[index];
   Twist& gain = drives_[slot].gain;
   gain.linear.xyz = free_shift(body.lock, gain.linear.xyz);
+  if (locks_a_shift(body.lock)) traits_[slot] |= locked;
   if (body.lock.x && body.lock.y && body.lock.z) velocities_[slot].linear.spare = 0;
   if (!locks_a_turn(body.lock)) return;
   const Mat3 factor = cholesky(locked_inverse_inertia(world, index));

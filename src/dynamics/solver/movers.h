@@ -28,6 +28,7 @@ class Movers {
     round = 1,   ///< a ball or a capsule about its centre of mass
     curved = 2,  ///< anything else that may roll
     flat = 4,    ///< it has no thickness
+    locked = 8,  ///< it cannot shift along some axis
   };
 
   /// `bodies` are awake, and must last until `store`. The joints' solver sees to the tumbling of those in `flown`.
@@ -37,9 +38,6 @@ class Movers {
   /// Begins a sub-step: adds the forces and, after the first, what the contacts did in the one before. The rows stay
   /// the same throughout a step, so that is their warm start, at the cost of a pass over the bodies alone.
   void accelerate(bool first, const Executor& executor);
-
-  /// Takes away what the contacts have added along locked axes.
-  void hold_locks();
 
   void travel(double substep, const Executor& executor);
 
@@ -52,6 +50,7 @@ class Movers {
   }
   const BodyFrame& frame(std::uint32_t slot) const { return frames_[slot]; }
   const SpinFactor& factor(std::uint32_t slot) const { return factors_[slot]; }
+  Vec3 inverse_masses(const WorldData& world, std::uint32_t slot) const;  ///< along each axis
   unsigned traits(std::uint32_t slot) const { return traits_[slot]; }
   const CurvedBody* curve(std::uint32_t slot) const { return (traits_[slot] & curved) != 0 ? &curves_[slot] : nullptr; }
   BatchContext batch_context() { return {velocities_.data(), travels_.data(), factors_.data()}; }
@@ -63,9 +62,8 @@ class Movers {
   void load_locks(std::size_t slot, const WorldData& world, const StepSettings& settings);
   void store_slot(std::size_t slot, const WorldData& world, Paths& paths, const StepSettings& settings);
 
-  std::span<const std::uint32_t> bodies_;                    // of the slots from 1 on
-  std::vector<std::uint32_t> slots_;                         // by body index
-  std::vector<std::pair<std::uint32_t, AxisLocks>> locked_;  // slots that cannot shift along some axis
+  std::span<const std::uint32_t> bodies_;  // of the slots from 1 on
+  std::vector<std::uint32_t> slots_;       // by body index
 
   // By slot.
   std::vector<Twist> velocities_;

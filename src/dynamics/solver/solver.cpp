@@ -21,11 +21,7 @@ void Solver::solve(WorldData& world, std::size_t tier, std::span<const Constrain
   contacts_.begin(world, colouring_, movers, settings, 1U << tier);
   rollers_.load(world, colouring_, movers, settings);
   joints.load(world, tier, movers, settings, executor);
-  // Locks and joints come last, since a contact may give a little and they may not.
-  const auto hold = [&](JointPass pass) {
-    movers.hold_locks();
-    joints.run(pass, executor);
-  };
+  // In each pass the joints come last, since a contact may give a little and they may not.
   for (std::uint32_t substep = 0; substep < settings.substeps; ++substep) {
     joints.set_substep(substep);
     movers.accelerate(substep == 0, executor);
@@ -33,10 +29,10 @@ void Solver::solve(WorldData& world, std::size_t tier, std::span<const Constrain
       for_each_colour(executor, [&](std::size_t first, std::size_t count) { contacts_.start(world, first, count); });
       rollers_.warm_start();
     }
-    if (colouring_.batch_count() > 0) hold(JointPass::warm_start);
+    if (colouring_.batch_count() > 0) joints.run(JointPass::warm_start, executor);
     for_each_colour(executor,
                     [&](std::size_t first, std::size_t count) { contacts_.run(BatchPass::push, first, count); });
-    hold(JointPass::push);
+    joints.run(JointPass::push, executor);
     movers.travel(settings.dt / settings.substeps, executor);
     contacts_.set_time((substep + 0.5) * settings.dt / settings.substeps);
     for_each_colour(executor, [&](std::size_t first, std::size_t count) {
@@ -44,7 +40,7 @@ void Solver::solve(WorldData& world, std::size_t tier, std::span<const Constrain
       contacts_.finish(world, pushed_, first, count);
     });
     rollers_.solve(contacts_);
-    hold(JointPass::relax);
+    joints.run(JointPass::relax, executor);
   }
   rollers_.store(world, settings);
 }

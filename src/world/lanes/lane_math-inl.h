@@ -42,7 +42,6 @@ HWY_INLINE Real3 operator+(const Real3& a, const Real3& b) { return add(a, b); }
 HWY_INLINE Real3 operator-(const Real3& a, const Real3& b) { return subtract(a, b); }
 HWY_INLINE Real3 operator-(const Real3& v) { return {hn::Neg(v.x), hn::Neg(v.y), hn::Neg(v.z)}; }
 HWY_INLINE Real3 operator*(const Real3& v, Real k) { return scale(v, k); }
-HWY_INLINE Real3 multiply(const Real3& a, const Real3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 HWY_INLINE Real length(const Real3& v) { return hn::Sqrt(dot(v, v)); }
 HWY_INLINE Real3 unit_or_zero(const Real3& v) { return v * ratio_or_zero(splat(1), length(v)); }
 HWY_INLINE Real coordinate(const Real3& v, int axis) { return axis == 0 ? v.x : axis == 1 ? v.y : v.z; }

@@ -55,6 +55,7 @@ HWY_INLINE Real ratio_or_zero(Real top, Real bottom) {
 HWY_INLINE Real3 add(const Real3& a, const Real3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 HWY_INLINE Real3 subtract(const Real3& a, const Real3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 HWY_INLINE Real3 scale(const Real3& v, Real k) { return {v.x * k, v.y * k, v.z * k}; }
+HWY_INLINE Real3 multiply(const Real3& a, const Real3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 HWY_INLINE Real dot(const Real3& a, const Real3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 HWY_INLINE Real3 cross(const Real3& a, const Real3& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
