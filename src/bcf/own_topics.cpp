@@ -4,10 +4,10 @@
 #include <array>
 #include <optional>
 #include <set>
-#include <sstream>
 #include <tuple>
 
 #include "base/assertion.h"
+#include "bcf/sent_texts.h"
 #include "clash/review/pairing.h"
 #include "clash/review/stable_id.h"
 #include "impinge/clash/names.h"
@@ -19,11 +19,6 @@
 
 namespace impinge::detail::bcf {
 namespace {
-
-constexpr std::string_view sending_lead = "When sent: assignee ";
-constexpr std::string_view checksum_lead = "Impinge checksum ";
-constexpr std::size_t checksum_digits = 6;  ///< for each of the title, the priority and the description
-constexpr std::string_view assignees_lead = "Assigned to ";
 
 /// What a report can be narrowed by. A part that one of these marks out keeps its GUID as its members come and go.
 std::array<std::string, 6> traits_of(const Clash& clash) {
@@ -43,39 +38,6 @@ std::vector<const Clash*> with_trait(std::vector<const Clash*> clashes, std::siz
 void add_once(std::vector<std::string>& list, std::string_view text) {
   text = trimmed(text);
   if (!text.empty() && std::ranges::find(list, text) == list.end()) list.emplace_back(text);
-}
-
-std::string on_one_line(std::string_view text) {
-  std::string line = without_controls(trimmed(text));
-  std::ranges::replace_if(
-      line, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
-  return line;
-}
-
-/// From the last `lead` to the end of its line.
-std::string line_from(const std::string& text, std::string_view lead) {
-  const std::size_t start = text.rfind(lead);
-  return start == std::string::npos ? "" : text.substr(start, text.find_first_of("\r\n", start + 1) - start);
-}
-
-std::string checksum_of(std::string_view text) {
-  return stable_id({lower_ascii(trimmed(words_of(text)))}).substr(0, checksum_digits);
-}
-
-/// Takes the checksum out of a description, and returns its digits.
-std::string take_checksum(std::string& description) {
-  const std::size_t start = description.rfind(checksum_lead);
-  if (start == std::string::npos) return {};
-  std::string digits = description.substr(start + checksum_lead.size(), 3 * checksum_digits);
-  description.erase(start, checksum_lead.size() + digits.size());
-  return digits;
-}
-
-std::set<std::string> words_by_line(const std::string& text) {
-  std::set<std::string> lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) lines.insert(words_of(line));
-  return lines;
 }
 
 std::string member_line(const Clash& clash) {
@@ -181,12 +143,6 @@ void add_history_comments(Topic& topic, const std::string& salt, const std::vect
 
 }  // namespace
 
-std::string words_of(std::string_view text) {
-  std::string words = without_controls(text);
-  std::erase_if(words, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
-  return words;
-}
-
 std::vector<const Clash*> Members::listed() const {
   std::vector<const Clash*> all = present;
   for (const auto* list : {&not_retested, &resolved}) all.insert(all.end(), list->begin(), list->end());
@@ -261,49 +217,6 @@ bool says_closed(std::string_view status) {
   return std::ranges::count(words, lower_ascii(trimmed(status))) > 0;
 }
 
-std::string sending_line(const Topic& topic) { return line_from(topic.description, sending_lead); }
-
-std::string assignees_line(const Topic& topic) {
-  return std::string(trimmed(line_from(topic.description, '\n' + std::string(assignees_lead))));
-}
-
-bool was_sent_with_assignee(std::string_view line, std::string_view assignee) {
-  // Servers write addresses in lower case.
-  return lower_ascii(line).starts_with(lower_ascii(std::string(sending_lead) + on_one_line(assignee) + "; due "));
-}
-
-bool was_sent_with_due(std::string_view line, std::string_view due) {
-  return line.find("; due " + std::string(due) + ';') != std::string_view::npos;
-}
-
-bool has_status_as_sent(const Topic& topic) {
-  return lower_ascii(sending_line(topic)).find("; status " + lower_ascii(topic.status) + '.') != std::string::npos;
-}
-
-std::optional<Edits> edits_of(const Topic& topic) {
-  std::string description = topic.description;
-  const std::string digits = take_checksum(description);
-  if (digits.size() != 3 * checksum_digits) return std::nullopt;
-  const auto differs = [&](std::size_t k, const std::string& text) {
-    return !text.empty() && digits.substr(k * checksum_digits, checksum_digits) != checksum_of(text);
-  };
-  return Edits{topic.title != "Untitled" && differs(0, topic.title), differs(1, topic.priority),
-               differs(2, description)};
-}
-
-std::string added_lines(const Topic& topic, const std::string& ours) {
-  std::string description = topic.description;
-  take_checksum(description);
-  const std::set<std::string> known = words_by_line(ours);
-  std::vector<std::string> lines;
-  std::istringstream stream(description);
-  for (std::string line; std::getline(stream, line);) {
-    const std::string words = words_of(line);
-    if (!words.empty() && !known.contains(words)) lines.emplace_back(trimmed(line));
-  }
-  return joined(lines, "\n");
-}
-
 std::set<std::string> own_labels(const Report& report) {
   std::set<std::string> labels{"New"};
   for (const IssueKind kind : {IssueKind::move, IssueKind::opening, IssueKind::usual}) {
@@ -363,13 +276,7 @@ Topic own_topic(const Group& group, std::string guid, const Members& members, To
     lines.insert(lines.end(), part.begin(), part.end());
   }
   lines.push_back("Impinge group " + id + ", " + counted(clashes.size(), "clash", "clashes"));
-  if (assignees.size() > 1) lines.push_back(std::string(assignees_lead) + joined(assignees, ", "));
-  lines.push_back(std::string(sending_lead) + (assignees.empty() ? "none" : topic.assignee) + "; due " +
-                  (topic.due.empty() ? "none" : topic.due) + "; status " + topic.status + '.');
-  const std::string checksum =
-      checksum_of(topic.title) + checksum_of(topic.priority) + checksum_of(joined(lines, "\n"));
-  lines.insert(lines.end() - 1, std::string(checksum_lead) + checksum);
-  topic.description = joined(lines, "\n");
+  topic.description = description_of(topic, std::move(lines), assignees);
 
   std::vector<const Clash*> all = members.listed();
   all.insert(all.end(), members.archived.begin(), members.archived.end());

@@ -9,6 +9,7 @@
 
 #include "bcf/archive.h"
 #include "bcf/own_topics.h"
+#include "bcf/sent_texts.h"
 #include "bcf/viewpoint.h"
 #include "clash/review/stable_id.h"
 #include "impinge/clash/wording.h"

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "bcf/own_topics.h"
+#include "bcf/sent_texts.h"
 #include "files/files.h"
 #include "impinge/clash/review.h"
 #include "impinge/report/json.h"
+#include "text/characters.h"
 #include "text/phrases.h"
 
 namespace impinge::detail {
