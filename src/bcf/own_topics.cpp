@@ -40,6 +40,13 @@ void add_once(std::vector<std::string>& list, std::string_view text) {
   if (!text.empty() && std::ranges::find(list, text) == list.end()) list.emplace_back(text);
 }
 
+std::string on_one_line(std::string_view text) {
+  std::string line = without_controls(trimmed(text));
+  std::ranges::replace_if(
+      line, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
+  return line;
+}
+
 std::string member_line(const Clash& clash) {
   const Measurement& measured = clash.measurement;
   std::vector<std::string> facts{describe_distance(measured)};

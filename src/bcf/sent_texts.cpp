@@ -16,10 +16,25 @@ constexpr std::string_view checksum_lead = "Impinge checksum ";
 constexpr std::size_t checksum_digits = 6;  ///< for each of the title, the priority and the description
 constexpr std::string_view assignees_lead = "Assigned to ";
 
-/// From the last `lead` to the end of its line.
-std::string line_from(const std::string& text, std::string_view lead) {
-  const std::size_t start = text.rfind(lead);
-  return start == std::string::npos ? "" : text.substr(start, text.find_first_of("\r\n", start + 1) - start);
+constexpr std::string_view spaces = " \t\r\n";
+constexpr std::size_t nowhere = std::string_view::npos;
+
+/// Where `phrase` ends if it stands at `start`, wherever a tool has broken the lines.
+std::size_t end_of_phrase(std::string_view text, std::size_t start, std::string_view phrase) {
+  if (text[start] != phrase.front()) return nowhere;
+  for (const char c : phrase) {
+    if (c == ' ') continue;
+    start = text.find_first_not_of(spaces, start);
+    if (start == nowhere || text[start++] != c) return nowhere;
+  }
+  return start;
+}
+
+std::size_t find_last_phrase(std::string_view text, std::string_view phrase) {
+  for (std::size_t start = text.size(); start-- > 0;) {
+    if (end_of_phrase(text, start, phrase) != nowhere) return start;
+  }
+  return nowhere;
 }
 
 std::string checksum_of(std::string_view text) {
@@ -28,10 +43,14 @@ std::string checksum_of(std::string_view text) {
 
 /// Takes the checksum out of a description, and returns its digits.
 std::string take_checksum(std::string& description) {
-  const std::size_t start = description.rfind(checksum_lead);
-  if (start == std::string::npos) return {};
-  std::string digits = description.substr(start + checksum_lead.size(), 3 * checksum_digits);
-  description.erase(start, checksum_lead.size() + digits.size());
+  const std::size_t start = find_last_phrase(description, checksum_lead);
+  if (start == nowhere) return {};
+  std::string digits;
+  std::size_t end = end_of_phrase(description, start, checksum_lead);
+  for (; end < description.size() && digits.size() < 3 * checksum_digits; ++end) {
+    if (spaces.find(description[end]) == nowhere) digits += description[end];
+  }
+  description.erase(start, end - start);
   return digits;
 }
 
@@ -55,36 +74,45 @@ std::string description_of(const Topic& topic, std::vector<std::string> lines,
   return joined(lines, "\n");
 }
 
-std::string on_one_line(std::string_view text) {
-  std::string line = without_controls(trimmed(text));
-  std::ranges::replace_if(
-      line, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
-  return line;
-}
-
 std::string words_of(std::string_view text) {
   std::string words = without_controls(text);
   std::erase_if(words, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
   return words;
 }
 
-std::string sending_line(const Topic& topic) { return line_from(topic.description, sending_lead); }
+std::string sending_line(const Topic& topic) {
+  std::string_view rest = topic.description;
+  rest.remove_prefix(std::min(rest.size(), find_last_phrase(rest, sending_lead)));
+  for (std::size_t at = rest.find(';'); at != nowhere; at = rest.find(';', at + 1)) {
+    const std::size_t status = end_of_phrase(rest, at, "; status");
+    if (status == nowhere) continue;
+    std::istringstream pieces(std::string(rest.substr(0, rest.find_first_of("\r\n", rest.find('.', status)))));
+    std::vector<std::string> line;
+    for (std::string piece; std::getline(pieces, piece);) line.emplace_back(trimmed(piece));
+    return joined(line, " ");
+  }
+  return {};
+}
 
 std::string assignees_line(const Topic& topic) {
-  return std::string(trimmed(line_from(topic.description, '\n' + std::string(assignees_lead))));
+  const std::string_view text = topic.description;
+  const std::size_t start = text.rfind('\n' + std::string(assignees_lead));
+  if (start == nowhere) return {};
+  return std::string(trimmed(text.substr(start, text.find_first_of("\r\n", start + 1) - start)));
 }
 
 bool was_sent_with_assignee(std::string_view line, std::string_view assignee) {
   // Servers write addresses in lower case.
-  return lower_ascii(line).starts_with(lower_ascii(std::string(sending_lead) + on_one_line(assignee) + "; due "));
+  return lower_ascii(words_of(line)).starts_with(lower_ascii(words_of(sending_lead) + words_of(assignee) + ";due"));
 }
 
 bool was_sent_with_due(std::string_view line, std::string_view due) {
-  return line.find("; due " + std::string(due) + ';') != std::string_view::npos;
+  return words_of(line).find(";due" + std::string(due) + ';') != nowhere;
 }
 
 bool has_status_as_sent(const Topic& topic) {
-  return lower_ascii(sending_line(topic)).find("; status " + lower_ascii(topic.status) + '.') != std::string::npos;
+  return lower_ascii(words_of(sending_line(topic))).find(";status" + lower_ascii(words_of(topic.status)) + '.') !=
+         nowhere;
 }
 
 std::optional<Edits> edits_of(const Topic& topic) {
@@ -101,6 +129,12 @@ std::optional<Edits> edits_of(const Topic& topic) {
 std::string added_lines(const Topic& topic, const std::string& ours) {
   std::string description = topic.description;
   take_checksum(description);
+  // Some tools cut a long text short.
+  std::string bare = ours;
+  take_checksum(bare);
+  if (words_of(ours).starts_with(words_of(topic.description)) || words_of(bare).starts_with(words_of(description))) {
+    return {};
+  }
   const std::set<std::string> known = words_by_line(ours);
   std::vector<std::string> lines;
   std::istringstream stream(description);

@@ -14,10 +14,8 @@ namespace impinge::detail::bcf {
 std::string description_of(const Topic& topic, std::vector<std::string> lines,
                            const std::vector<std::string>& assignees);
 
-std::string on_one_line(std::string_view text);
-
 /// The last line of an own topic's description says what assignee, due date and status it was sent with, so that a
-/// reply which only repeats them can be told from one that changes them. Empty if the description has no such line.
+/// reply which only repeats them can be told from one that changes them. Empty if it is missing or cut short.
 std::string sending_line(const Topic& topic);
 bool was_sent_with_assignee(std::string_view line, std::string_view assignee);
 bool was_sent_with_due(std::string_view line, std::string_view due);
@@ -43,7 +41,7 @@ struct Edits {
 /// Told by the checksum in its description, since the report may have changed meanwhile. Nothing if there is none.
 std::optional<Edits> edits_of(const Topic& topic);
 
-/// The lines of the description of `topic` that `ours` has not.
+/// The lines of the description of `topic` that `ours` has not. None if it is only the beginning of `ours`.
 std::string added_lines(const Topic& topic, const std::string& ours);
 
 }  // namespace impinge::detail::bcf

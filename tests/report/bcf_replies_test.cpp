@@ -134,6 +134,25 @@ TEST_F(BcfRoundTrip, WhatAnotherCopySentIsTakenAndUndoesNothing) {
   EXPECT_EQ(decision("left").assignee + decision("left").due + decision("right").assignee, "Heating2026-04-01Steel");
 }
 
+TEST_F(BcfRoundTrip, ADescriptionThatIsWrappedOrCutShortIsNoEdit) {
+  change("left", {.assignee = "Heating Team", .time = on_day(0), .due = "2026-04-01"});
+  const Topic first = sent(1).at(0);
+  const auto changed_by = [&](std::string description) {
+    Topic saved = first;
+    saved.description = std::move(description);
+    saved.modified = on_day(3);
+    saved.modified_by = "tool";
+    return take({saved}).changed;
+  };
+  for (const std::size_t length : {std::size_t{70}, first.description.rfind("Team")}) {
+    EXPECT_EQ(changed_by(first.description.substr(0, length)), 0U) << length;
+  }
+  change("left", {.assignee = "Steel", .time = on_day(2), .due = "2026-05-01"});
+  std::string wrapped;
+  for (const char c : first.description) wrapped += c == ' ' ? std::string("\r\n") : std::string(1, c);
+  EXPECT_EQ(changed_by(wrapped), 0U);
+}
+
 TEST_F(BcfRoundTrip, AnEditedTextBecomesAComment) {
   const Topic first = sent(1).at(0);
   const auto edit = [&](std::string Topic::*field, const std::string& text) {
