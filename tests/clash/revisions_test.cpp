@@ -65,6 +65,17 @@ TEST(Revisions, ARuleForDuplicatesResolvesOnlyWhatSuchARuleListed) {
   EXPECT_EQ(next_week(checked(beams(0), duplicates), beams(0.05), duplicates).resolved.size(), 1U);
 }
 
+TEST(Revisions, ARuleThatTurnsToDuplicatesNeverResolvesItsOldOverlap) {
+  const auto beams = [](double apart) { return make_model({site_beam("one", 0), site_beam("other", apart)}); };
+  const CheckOptions duplicates{{Rule{"default", {{}}, {}, RuleMode::duplicate}}};
+  Report report = checked(beams(0));
+  for (int week = 0; week < 2; ++week) {
+    report = next_week(report, beams(0.05), duplicates);
+    EXPECT_EQ(report.not_retested.size(), 1U) << week;
+  }
+  EXPECT_EQ(next_week(report, beams(1), duplicates).resolved.size(), 1U);
+}
+
 TEST(Revisions, ADecisionOutlivesEveryAbsence) {
   Report report = approved(checked(wall_and_beam(0.04)));
   for (int week = 0; week < 2; ++week) report = next_week(report, make_model({site_wall()}));

@@ -7,9 +7,8 @@
 namespace impinge::detail {
 namespace {
 
-bool lists_its_kind(const Rule& rule, const Measurement& earlier, bool was_of_any_overlap) {
-  // Two that are no longer duplicates may still overlap.
-  if (rule.mode == RuleMode::duplicate) return earlier.relation == Relation::duplicate && !was_of_any_overlap;
+bool lists_its_kind(const Rule& rule, const Measurement& earlier, bool may_go_unseen) {
+  if (rule.mode == RuleMode::duplicate) return earlier.relation == Relation::duplicate && !may_go_unseen;
   if (earlier.relation == Relation::zone) return rule.zones || rule.mode == RuleMode::zone;
   return earlier.status == ClashStatus::hard || rule.mode == RuleMode::clearance ||
          (earlier.status == ClashStatus::touch && rule.touch);
@@ -91,7 +90,11 @@ std::string Coverage::why_not_listed(const Clash& clash, std::size_t a, std::siz
     return "its zone is no longer in the models";
   const auto then = std::find_if(previous_.rules.begin(), previous_.rules.end(),
                                  [&](const RuleOutcome& outcome) { return outcome.rule.name == clash.rule; });
-  const bool was_of_any_overlap = then != previous_.rules.end() && then->rule.mode != RuleMode::duplicate;
+  // The earlier report's rules may not be those that found a clash which it only carried along.
+  const bool was_of_any_overlap =
+      !clash.reason.empty() || (then != previous_.rules.end() && then->rule.mode != RuleMode::duplicate);
+  // Two that are no longer duplicates may still overlap.
+  const bool may_go_unseen = was_of_any_overlap && overlaps(box_of(a), box_of(b));
   std::string reason = "its rule did not run";
   for (const SelectedRule& selected : run_.rules) {
     const Rule& rule = *selected.rule;
@@ -100,7 +103,7 @@ std::string Coverage::why_not_listed(const Clash& clash, std::size_t a, std::siz
                               !is_lower(rule, then->rule) &&
                               (clash.measurement.status == ClashStatus::hard || rule.clearance >= then->rule.clearance);
     if (!is_its_own && !is_as_strict) continue;
-    if (selected.covers(a, b) && lists_its_kind(rule, clash.measurement, was_of_any_overlap)) return {};
+    if (selected.covers(a, b) && lists_its_kind(rule, clash.measurement, may_go_unseen)) return {};
     if (!is_its_own) continue;
     reason =
         selected.covers(a, b) ? "its rule no longer lists results of its kind" : "its rule no longer selects the pair";
