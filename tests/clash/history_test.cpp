@@ -126,6 +126,16 @@ TEST(History, KeysOfScriptsCanBeLost) {
   EXPECT_TRUE(losses_of(marked, merged(one_clash(), marked)).empty());
 }
 
+TEST(History, AKeyOnAnEntryThatBothReportsHaveIsMerged) {
+  const Report plain = with_change(one_clash(), {{}, "seen"});
+  const Report marked =
+      edited_by_script(plain, [](auto&, auto& clash) { clash["decision"]["history"][0]["mail"] = 7; });
+  EXPECT_EQ(losses_of(marked, plain).keys.size(), 1U);
+  const Report both = merged(plain, marked);
+  EXPECT_EQ(decision_in(both).history.at(0).added.size(), 1U);
+  EXPECT_TRUE(losses_of(marked, both).empty());
+}
+
 TEST(History, TopicsAreStoredWhole) {
   Report report = one_clash();
   Topic topic{.guid = "1", .title = "Seen on site", .labels = {"Roof"}};

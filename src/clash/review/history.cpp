@@ -60,15 +60,6 @@ bool comes_before(const DecisionChange& a, const DecisionChange& b) {
   return place_in_history(a) < place_in_history(b);
 }
 
-bool holds_change(const std::vector<DecisionChange>& history, const DecisionChange& change) {
-  // Tools rewrite the date and the author of a comment that passes through them, and keep its GUID.
-  const auto is_its_comment = [&](const DecisionChange& other) {
-    return other.guid == change.guid && other.comment == change.comment;
-  };
-  if (change.comment && !change.guid.empty()) return std::any_of(history.begin(), history.end(), is_its_comment);
-  return std::binary_search(history.begin(), history.end(), change, comes_before);
-}
-
 /// The fields that the changes leave. An approval stands, whatever has become of the overlap.
 Decision outcome_of(std::span<const DecisionChange> changes) {
   Decision made;
@@ -112,17 +103,20 @@ void put_last(std::vector<DecisionChange>& history, DecisionChange change) {
   history.push_back(std::move(change));
 }
 
-bool insert_change(std::vector<DecisionChange>& history, DecisionChange change) {
-  if (holds_change(history, change)) return false;
-  const auto place = std::upper_bound(history.begin(), history.end(), change, comes_before);
-  history.insert(place, std::move(change));
-  return true;
-}
-
 void take_keys(std::vector<AddedKey>& keys, const std::vector<AddedKey>& others) {
   for (const AddedKey& other : others) {
     if (!has_key(keys, other)) keys.push_back(other);
   }
+}
+
+bool insert_change(std::vector<DecisionChange>& history, DecisionChange change) {
+  if (const std::optional<std::size_t> held = find_change(history, change)) {
+    take_keys(history[*held].added, change.added);
+    return false;
+  }
+  const auto place = std::upper_bound(history.begin(), history.end(), change, comes_before);
+  history.insert(place, std::move(change));
+  return true;
 }
 
 Decision& recorded_decision(Clash& clash) {
@@ -138,6 +132,19 @@ DecisionBasis detail::basis_of(const Measurement& m) {
 
 bool detail::approval_covers(const DecisionBasis& then, const Measurement& now) {
   return !has_grown(then, basis_of(now)) && !has_moved_away(then, basis_of(now));
+}
+
+std::optional<std::size_t> detail::find_change(const std::vector<DecisionChange>& history,
+                                               const DecisionChange& change) {
+  // Tools rewrite the date and the author of a comment that passes through them, and keep its GUID.
+  const auto is_its_comment = [&](const DecisionChange& other) {
+    return other.guid == change.guid && other.comment == change.comment;
+  };
+  const bool by_guid = change.comment && !change.guid.empty();
+  const auto found = by_guid ? std::find_if(history.begin(), history.end(), is_its_comment)
+                             : std::lower_bound(history.begin(), history.end(), change, comes_before);
+  if (found == history.end() || (!by_guid && comes_before(change, *found))) return std::nullopt;
+  return static_cast<std::size_t>(found - history.begin());
 }
 
 void detail::record_edits(Clash& clash) {

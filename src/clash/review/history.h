@@ -11,6 +11,9 @@ DecisionBasis basis_of(const Measurement& measurement);
 /// Whether an approval of `then` holds for the clash as it is now: it has neither grown nor moved away.
 bool approval_covers(const DecisionBasis& then, const Measurement& now);
 
+/// The place of `change` in `history`, if that has it.
+std::optional<std::size_t> find_change(const std::vector<DecisionChange>& history, const DecisionChange& change);
+
 /// Puts into the history whatever the decision's fields say and it does not, as after a script has set them.
 void record_edits(Clash& clash);
 

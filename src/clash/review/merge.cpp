@@ -136,6 +136,12 @@ Losses losses_of(const Report& replaced, const Report& replacement) {
     if (theirs.decision && !(partner && has_history_of(*both.ours[*partner], theirs)))
       losses.clashes.push_back(&theirs);
     add_keys(theirs.added, partner ? both.ours[*partner]->added : none);
+    if (!theirs.decision || !partner || !both.ours[*partner]->decision) continue;
+    const std::vector<DecisionChange>& history = both.ours[*partner]->decision->history;
+    for (const DecisionChange& change : theirs.decision->history) {
+      if (change.added.empty()) continue;
+      if (const auto held = find_change(history, change)) add_keys(change.added, history[*held].added);
+    }
   }
   std::vector<Topic> kept = replacement.topics;
   for (const Topic& reply : replacement.replies) add_topic(kept, reply);
