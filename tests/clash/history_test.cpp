@@ -136,6 +136,14 @@ TEST(History, AKeyOnAnEntryThatBothReportsHaveIsMerged) {
   EXPECT_TRUE(losses_of(marked, both).empty());
 }
 
+TEST(History, AWarningTellsOfAKeyWhoseGroupIsGone) {
+  const Report marked = edited_by_script(one_clash(), [](auto& report, auto&) { report["groups"][0]["sprint"] = 7; });
+  const Report next = checked_after(marked, make_model({site_wall(), site_beam("beam", 0, -0.01)}));
+  ASSERT_FALSE(next.warnings.empty());
+  EXPECT_NE(next.warnings.back().find("sprint"), std::string::npos);
+  EXPECT_EQ(merged(next, marked).warnings, next.warnings);
+}
+
 TEST(History, TopicsAreStoredWhole) {
   Report report = one_clash();
   Topic topic{.guid = "1", .title = "Seen on site", .labels = {"Roof"}};

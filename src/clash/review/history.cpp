@@ -1,6 +1,7 @@
 #include "clash/review/history.h"
 
 #include <algorithm>
+#include <map>
 #include <span>
 #include <tuple>
 
@@ -8,6 +9,7 @@
 #include "base/tolerances.h"
 #include "impinge/clash/review.h"
 #include "text/dates.h"
+#include "text/phrases.h"
 
 namespace impinge {
 
@@ -228,12 +230,23 @@ void detail::take_report_keys(Report& report, const Report& other) {
   std::vector<AddedKey> own = other.added;
   std::erase_if(own, is_about_one_run);
   take_keys(report.added, own);
+  std::map<std::string_view, Group*> ours;
+  for (Group& group : report.groups) ours.emplace(group.id, &group);
+  std::size_t dropped = 0;
+  std::string first;
   for (const Group& theirs : other.groups) {
     if (theirs.added.empty()) continue;
-    const auto ours = std::find_if(report.groups.begin(), report.groups.end(),
-                                   [&](const Group& group) { return group.id == theirs.id; });
-    if (ours != report.groups.end()) take_keys(ours->added, theirs.added);
+    if (const auto found = ours.find(theirs.id); found != ours.end()) {
+      take_keys(found->second->added, theirs.added);
+      continue;
+    }
+    if (dropped == 0) first = in_quotes(theirs.added.front().name) + " of " + theirs.id;
+    dropped += theirs.added.size();
   }
+  if (dropped == 0) return;
+  std::string warning = "left out " + counted(dropped, "key") +
+                        " that a script added to groups which this report does not have, such as " + first;
+  if (std::ranges::count(report.warnings, warning) == 0) report.warnings.push_back(std::move(warning));
 }
 
 Clash detail::as_gone(Clash clash, std::string reason) {

@@ -39,6 +39,7 @@ bool has_key(const std::vector<AddedKey>& keys, const AddedKey& other);
 bool is_about_one_run(const AddedKey& key);
 
 /// Adds the keys that scripts gave to `other` itself and to its groups, where `report` has none of that name.
+/// A warning tells of those whose group it lacks.
 void take_report_keys(Report& report, const Report& other);
 
 /// A clash of another run, as a report keeps it.

@@ -125,10 +125,10 @@ Losses losses_of(const Report& replaced, const Report& replacement) {
   };
   add_keys(replaced.added, replacement.added);
   std::erase_if(losses.keys, [](const AddedKey* key) { return is_about_one_run(*key); });
+  std::map<std::string_view, const Group*> groups;
+  for (const Group& group : replacement.groups) groups.emplace(group.id, &group);
   for (const Group& group : replaced.groups) {
-    if (group.added.empty()) continue;
-    const auto ours = std::ranges::find(replacement.groups, group.id, &Group::id);
-    add_keys(group.added, ours != replacement.groups.end() ? ours->added : none);
+    add_keys(group.added, groups.contains(group.id) ? groups.at(group.id)->added : none);
   }
   for (std::size_t i = 0; i < both.theirs.size(); ++i) {
     const Clash& theirs = *both.theirs[i];
