@@ -1,6 +1,7 @@
 #include "review_command.h"
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
 #include "common.h"
@@ -22,6 +23,14 @@ bool decides(const ReviewArguments& arguments) {
 
 bool regroups(const ReviewArguments& arguments) { return arguments.regrouping || arguments.change.title; }
 
+bool asks_for_state(std::string_view filter) {
+  std::string key;
+  for (const unsigned char c : filter.substr(0, filter.find('='))) {
+    if (std::isspace(c) == 0) key += static_cast<char>(std::tolower(c));
+  }
+  return key == "state";
+}
+
 /// What is listed and what is changed are the same: the named clashes, as far as they are in the narrowed `part`.
 Result<std::vector<std::string>> chosen_ids(const ReviewArguments& arguments, const Report& part) {
   std::vector<std::string> ids = arguments.ids;
@@ -34,6 +43,11 @@ Result<std::vector<std::string>> chosen_ids(const ReviewArguments& arguments, co
   }
   if (!arguments.all) return ids;
   for (const Clash& clash : part.clashes) ids.push_back(clash.id);
+  // Clashes that the check did not find are chosen only by their state.
+  if (std::ranges::none_of(arguments.only, asks_for_state)) return ids;
+  for (const auto* list : {&part.not_retested, &part.resolved}) {
+    for (const Clash& clash : *list) ids.push_back(clash.id);
+  }
   return ids;
 }
 

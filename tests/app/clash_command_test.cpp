@@ -192,6 +192,17 @@ TEST_F(ClashCommand, AReviewChangesOnlyWhatPassesItsFilters) {
   EXPECT_EQ(pairs_in(report("r.json").not_retested), Names{"wall/left"});
 }
 
+TEST_F(ClashCommand, AllTakesClashesThatWereNotFoundOnlyByTheirState) {
+  folder.write("beams.obj", obj_of({site_beam("left", 0), site_beam("right", 0.3)}));
+  ASSERT_EQ(run("clash walls.obj beams.obj -o r.json").status, 0);
+  folder.write("beams.obj", obj_of({site_beam("left", 0), site_beam("right", 0.3, -0.01)}));
+  ASSERT_EQ(run("clash walls.obj beams.obj --previous r.json -o r.json").status, 0);
+  ASSERT_EQ(run("review r.json --all --reviewed").status, 0);
+  EXPECT_FALSE(report("r.json").resolved.at(0).decision);
+  EXPECT_TRUE(mentions(run("review r.json --all --only state=resolved --comment mended").out, "on 1 clash."));
+  EXPECT_TRUE(report("r.json").resolved.at(0).decision);
+}
+
 TEST_F(ClashCommand, AnArchiveAloneKeepsItsAssigneesAndDueDates) {
   ASSERT_EQ(run("clash walls.obj beams.obj -o r.json").status, 0);
   ASSERT_EQ(run("review r.json --all --assignee Heating --due 2026-03-20").status, 0);
