@@ -95,7 +95,8 @@ void Articulations::add_articulation(const WorldData& world, std::uint32_t body)
   for (std::size_t link = 0; link < found.links.size(); ++link) {
     const auto& [is_ground, lock] = found.links[link];
     found.grounds += is_ground ? 1 : 0;
-    found.may_be_redundant |= lock != AxisLocks{} || (!is_ground && world.masses[found.bodies[link]].inertia.x.x == 0);
+    found.has_locks |= lock != AxisLocks{};
+    found.may_be_redundant |= found.has_locks || (!is_ground && world.masses[found.bodies[link]].inertia.x.x == 0);
   }
   found.may_be_redundant |= found.grounds > 1;
   found.is_plain = is_plain(world, found);

@@ -22,8 +22,9 @@ struct Articulation {
   std::uint32_t loop_rows = 0;
   std::uint32_t grounds = 0;
   bool may_be_redundant = false;  ///< some of its rows may hold what others already do
-  bool is_passive = true;         ///< it has only rows that are held and limits of angles, and cannot break
-  bool is_plain = false;          ///< see limbs.h
+  bool has_locks = false;
+  bool is_passive = true;  ///< it has only rows that are held and limits of angles, and cannot break
+  bool is_plain = false;   ///< see limbs.h
   std::uint64_t layout_hash = 0;
 
   bool is_like(const Articulation& other) const;

@@ -36,9 +36,13 @@ HWY_INLINE Real6 merged_velocity_from(const Link& link, RowKind kind, const Real
   return plus(turned, {link.merged_linear * push.linear, transposed_times(link.merged_mixed, push.linear)});
 }
 
-HWY_INLINE Real own_mobility(const Linkage& linkage, const JointLayout& layout, const JointRow& row) {
-  return dot(push_on(row, true), velocity_from(linkage.links[layout.b], push_on(row, true))) +
-         dot(push_on(row, false), velocity_from(linkage.links[layout.a], push_on(row, false)));
+/// `turning` is the links' inverse inertia, with or without their dampers.
+HWY_INLINE Real own_mobility(const Linkage& linkage, const JointLayout& layout, const JointRow& row,
+                             Real33 Link::*turning) {
+  const Link& a = linkage.links[layout.a];
+  const Link& b = linkage.links[layout.b];
+  return dot(row.linear, multiply(a.shifting + b.shifting, row.linear)) + dot(row.a, a.*turning * row.a) +
+         dot(row.b, b.*turning * row.b);
 }
 
 /// Where row `k` of L begins.
@@ -95,9 +99,6 @@ HWY_INLINE Real give_of(RowKind kind, const JointRow& row, bool has_locks) {
 }
 
 inline void factor(const Linkage& linkage) {
-  const bool has_locks =
-      linkage.shape.may_be_redundant &&
-      std::ranges::any_of(linkage.shape.links, [](const LinkLayout& link) { return link.lock != AxisLocks{}; });
   for_each_link(linkage, [](const LinkLayout&, Link& link) {
     link.merged_linear = diagonal(link.shifting);
     link.merged_mixed = diagonal(splat(0, 0, 0));
@@ -106,9 +107,15 @@ inline void factor(const Linkage& linkage) {
   for_each_joint(linkage, [&](const JointLayout& layout, Joint& joint, JointRow* rows) {
     for (std::size_t k = 0; linkage.shape.may_be_redundant && k < layout.row_count; ++k) {
       JointRow& row = rows[k];
-      const Real mobility = own_mobility(linkage, layout, row);
-      if (!layout.rows[k].is_soft()) row.compliance = mobility * give_of(layout.rows[k], row, has_locks);
-      if (layout.closes_loop) row.inverse_pivot = ratio_or_zero(row.is_solved, mobility + row.compliance);
+      // A damper must not stiffen rows that are at odds: their load would grow, and with it the damper, without end.
+      if (!layout.rows[k].is_soft()) {
+        row.compliance =
+            own_mobility(linkage, layout, row, &Link::turning) * give_of(layout.rows[k], row, linkage.shape.has_locks);
+      }
+      if (layout.closes_loop) {
+        row.inverse_pivot =
+            ratio_or_zero(row.is_solved, own_mobility(linkage, layout, row, &Link::eased) + row.compliance);
+      }
     }
     if (!layout.closes_loop) merge_joint(linkage, layout, joint, rows);
   });
