@@ -58,13 +58,15 @@ const tests = {
     await press(page, "Plan");
     assert.deepEqual((await page.locator(".plan text").allTextContents()).sort(), [..."1234ABC"]);
     assert.equal(await page.locator(".plan .dot").count(), clashes.length);
-    const middleOf = (found) =>
-      found.evaluate((made) => {
-        const { x, y, width, height } = made.getBoundingClientRect();
-        return [x + width / 2, y + height / 2];
+    // The tags are drawn anew once the plan has its size, so they are measured after that, and all at once.
+    const middles = await page.evaluate(async () => {
+      await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+      return [...document.querySelectorAll(".plan g[transform]")].map((tag) => {
+        const { x, y, width, height } = tag.getBoundingClientRect();
+        return [tag.textContent, [x + width / 2, y + height / 2]];
       });
-    const tags = ["A", "C", "1", "4"].map((tag) => page.locator(".plan g[transform]", { hasText: tag }));
-    const [[a], [c], [, one], [, four]] = await Promise.all(tags.map(middleOf));
+    });
+    const [[a], [c], [, one], [, four]] = [..."AC14"].map((tag) => new Map(middles).get(tag));
     const { id, point } = clashes.find(({ b }) => b.name === "Junction box");
     await page.mouse.click(a + ((c - a) * point[0]) / 8, one + ((four - one) * point[1]) / 6);
     assert.equal(await chosenId(page), id);
