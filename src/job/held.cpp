@@ -29,8 +29,9 @@ bool has_member(std::string_view text, std::string_view key, std::string_view va
 std::optional<ReportFormat> format_by_content(std::string_view bytes) {
   if (bytes.starts_with("PK")) {
     // The reader takes the name in any case.
-    const auto lower = [](char c) { return lower_ascii(c); };
-    const bool has_topic = !std::ranges::search(bytes, std::string_view("markup.bcf"), {}, lower).empty();
+    constexpr std::string_view name = "markup.bcf";
+    const auto is_same = [](char given, char lower) { return lower_ascii(given) == lower; };
+    const bool has_topic = std::search(bytes.begin(), bytes.end(), name.begin(), name.end(), is_same) != bytes.end();
     return has_topic ? std::optional(ReportFormat::bcf) : std::nullopt;
   }
   if (bytes.starts_with("<!")) return std::nullopt;  // a page, whose script may spell out the same keys

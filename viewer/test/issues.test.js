@@ -60,8 +60,8 @@ const tests = {
     assert.equal(await page.locator(".plan .dot").count(), clashes.length);
     // The tags are drawn anew once the plan has its size, so they are measured after that, and all at once.
     const middles = await page.evaluate(async () => {
-      await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-      return [...document.querySelectorAll(".plan g[transform]")].map((tag) => {
+      await new Promise((done) => globalThis.requestAnimationFrame(() => globalThis.requestAnimationFrame(done)));
+      return [...globalThis.document.querySelectorAll(".plan g[transform]")].map((tag) => {
         const { x, y, width, height } = tag.getBoundingClientRect();
         return [tag.textContent, [x + width / 2, y + height / 2]];
       });
