@@ -1,1 +1,1 @@
-impinge_add_tests(report impinge::clash impinge::scene impinge::threads PNG::PNG pugixml::pugixml PkgConfig::libzip)
+impinge_add_tests(report impinge::clash impinge::scene impinge::threads fmt::fmt PNG::PNG pugixml::pugixml PkgConfig::libzip)
