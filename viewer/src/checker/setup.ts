@@ -212,11 +212,13 @@ export class Setup {
       if (this.element.reportValidity() && this.hasRules) use(...this.ruleFile);
     };
     const edit = (name: string, content: Blob) => void editRules(name, content, (text) => this.loadRules(name, text));
-    const tools = [
-      pickButton("Load", "Load a rule file (TOML)", this.take, ".toml", "link"),
+    const writers = [
       button("Save", "Save as a rule file, which the program reads too", withFile(download), "link"),
       button("Edit as text", "For selectors, zones and exclusions", withFile(edit), "link"),
     ];
+    // The rules would leave out a model that is still being read.
+    for (const writer of writers) writer.disabled = this.inputs.reading;
+    const tools = [pickButton("Load", "Load a rule file (TOML)", this.take, ".toml", "link"), ...writers];
     const form = ruleForm(this.rules, this.mode, this.modelNames, () => this.draw(), () => this.showReadiness());
     return card(3, "What to check", tools, ...form, el("footer", {}, this.starter, this.remark));
   }

@@ -251,6 +251,25 @@ const tests = {
     assert.equal(next.text("again.toml"), next.text("saved.toml"));
   },
 
+  async "rules are not saved while a model is being read"(desk) {
+    await desk.drop("structure.ifc");
+    await desk.button("Check 1 model").waitFor();
+    await desk.page.evaluate(() => {
+      const { prototype } = globalThis.File;
+      const { arrayBuffer } = prototype;
+      const resumed = new Promise((resume) => (globalThis.resume = resume));
+      prototype.arrayBuffer = function () {
+        return resumed.then(() => arrayBuffer.call(this));
+      };
+    });
+    await desk.drop("services.ifc");
+    assert.ok(await desk.button("Save").isDisabled());
+    assert.ok(await desk.button("Edit as text").isDisabled());
+    await desk.page.evaluate(() => globalThis.resume());
+    await desk.catchFile(desk.button("Save"), "saved.toml");
+    assert.match(desk.text("saved.toml"), /structure\.ifc[^]*services\.ifc/);
+  },
+
   async "a rule file of one's own finds its models without their folders"(desk) {
     const text = (folder) => `version = 1
       [models]
