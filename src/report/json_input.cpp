@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "clash/resolve/groups.h"
+#include "clash/review/added_keys.h"
 #include "clash/review/history.h"
 #include "clash/review/pairing.h"
 #include "clash/review/topics.h"
@@ -214,7 +215,8 @@ void keep_added_to_report(const JsonPlace& root, std::vector<AddedKey>& added) {
   keep_added(
       root,
       " format version project date files elements unselected precision_floor too_coarse skins left_out warnings "
-      "unchecked notes rules exclusions groups joined clashes resolved not_retested archived runs topics replies ",
+      "unchecked notes rules exclusions groups joined archived_groups clashes resolved not_retested archived runs "
+      "topics replies ",
       "", added);
   keep_added(root["project"], " id name guids ", "/project", added);
   constexpr std::pair<std::string_view, std::string_view> lists[] = {
@@ -258,7 +260,7 @@ ExclusionOutcome read_exclusion_outcome(const JsonPlace& place) {
 std::vector<Group> read_groups(const JsonPlace& list, std::vector<Clash>& clashes) {
   std::unordered_map<std::string_view, std::size_t> places;
   for (std::size_t i = 0; i < clashes.size(); ++i) places.emplace(clashes[i].id, i);
-  std::vector<Group> groups = read_each(list, [&](const JsonPlace& place) {
+  return read_each(list, [&](const JsonPlace& place) {
     Group group{place["id"].text(),
                 place["title"].text_or(""),
                 place["kind"].word<GroupKind>(),
@@ -277,8 +279,12 @@ std::vector<Group> read_groups(const JsonPlace& list, std::vector<Clash>& clashe
     keep_added(place, " id title kind element severity volume clashes issue location fix ", "", group.added);
     return group;
   });
-  std::erase_if(groups, [](const Group& group) { return group.clashes.empty(); });
-  return groups;
+}
+
+ArchivedGroup read_archived_group(const JsonPlace& place) {
+  ArchivedGroup group{place["id"].text(), place["title"].text_or("")};
+  keep_added(place, " id title ", "", group.added);
+  return group;
 }
 
 Report read_whole_report(const JsonPlace& root) {
@@ -304,6 +310,10 @@ Report read_whole_report(const JsonPlace& root) {
   report.notes = read_remarks(root["notes"], "note");
   report.clashes = read_each(root["clashes"], read_clash);
   report.groups = read_groups(root["groups"], report.clashes);
+  report.archived_groups = read_each(root["archived_groups"], read_archived_group);
+  const std::vector<ArchivedGroup> with_keys = groups_with_keys(report);
+  std::erase_if(report.groups, [](const Group& group) { return group.clashes.empty(); });
+  take_group_keys(report, with_keys);
   report.joined = read_each(root["joined"], [](const JsonPlace& place) {
     return JoinedGroup{place["id"].text(), place["title"].text_or(""), place["clashes"].texts(),
                        place["since_check"].flag_or(false)};

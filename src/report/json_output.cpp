@@ -45,6 +45,10 @@ class ReportWriter {
       clashes("not_retested", report.not_retested);
     }
     if (!report.archived.empty()) clashes("archived", report.archived);
+    if (!report.archived_groups.empty())
+      out_.key("archived_groups").list(report.archived_groups, [&](const ArchivedGroup& gone) {
+        archived_group(gone);
+      });
     topic_field("topics", report.topics);
     topic_field("replies", report.replies);
     close(report.added);
@@ -188,6 +192,13 @@ class ReportWriter {
     if (members.fix) fix(*members.fix);
     out_.key("clashes").list(members.clashes, [&](std::size_t i) { out_.text(report_.clashes[i].id); });
     close(members.added);
+  }
+
+  void archived_group(const ArchivedGroup& gone) {
+    out_.open('{');
+    out_.key("id").text(gone.id);
+    out_.key("title").text(gone.title);
+    close(gone.added);
   }
 
   void joined_group(const JoinedGroup& gone) {

@@ -124,6 +124,7 @@ Result<Report> narrowed(const Report& report, const std::vector<std::string>& fi
                 [&](const Clash& clash) { return filter.top || !filter.passes(clash, "not_retested"); });
   std::erase_if(part.topics, [&](const Topic& topic) { return !filter.passes(topic); });
   part.archived.clear();
+  part.archived_groups.clear();
   part.runs.clear();  // they count the whole, so beside the part they would show a fall that never was
 
   std::set<std::string_view> ids;

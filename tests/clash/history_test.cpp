@@ -136,12 +136,32 @@ TEST(History, AKeyOnAnEntryThatBothReportsHaveIsMerged) {
   EXPECT_TRUE(losses_of(marked, both).empty());
 }
 
-TEST(History, AWarningTellsOfAKeyWhoseGroupIsGone) {
+TEST(History, AKeyOutlivesItsGroupAndReturnsWithIt) {
   const Report marked = edited_by_script(one_clash(), [](auto& report, auto&) { report["groups"][0]["sprint"] = 7; });
-  const Report next = checked_after(marked, make_model({site_wall(), site_beam("beam", 0, -0.01)}));
-  ASSERT_FALSE(next.warnings.empty());
-  EXPECT_NE(next.warnings.back().find("sprint"), std::string::npos);
-  EXPECT_EQ(merged(next, marked).warnings, next.warnings);
+  const Model mended = make_model({site_wall(), site_beam("beam", 0, -0.01)});
+  const Report next = *report_from_json(to_json(checked_after(marked, mended)));
+  EXPECT_TRUE(losses_of(marked, next).empty());
+  EXPECT_EQ(to_json(merged(next, marked)), to_json(next));
+  const Report later = checked_after(next, mended);
+  EXPECT_EQ(nlohmann::json::parse(to_json(later))["archived_groups"][0]["sprint"], 7);
+  EXPECT_EQ(losses_of(later).keys.size(), 1U);
+  Report afresh = checked(mended);
+  take_over(afresh, later);
+  EXPECT_TRUE(losses_of(marked, afresh).empty());
+
+  const Report back = checked_after(later, make_model({site_wall(), site_beam("beam", 0)}));
+  EXPECT_EQ(nlohmann::json::parse(to_json(back))["groups"][0]["sprint"], 7);
+  EXPECT_TRUE(back.archived_groups.empty());
+}
+
+TEST(History, AKeyOutlivesAGroupThatIsFilteredOutOrRegrouped) {
+  const Report marked = edited_by_script(one_clash(), [](auto& report, auto&) { report["groups"][0]["sprint"] = 7; });
+  const Report filtered = edited_by_script(marked, [](auto& report, auto&) { report["clashes"].clear(); });
+  EXPECT_EQ(filtered.archived_groups.size(), 1U);
+  Report moved = marked;
+  ASSERT_TRUE(regroup(moved, {moved.clashes.at(0).id}, Regrouping::split, {}));
+  EXPECT_EQ(moved.archived_groups.size(), 1U);
+  EXPECT_TRUE(losses_of(marked, moved).empty());
 }
 
 TEST(History, TopicsAreStoredWhole) {

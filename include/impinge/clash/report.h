@@ -162,6 +162,13 @@ struct JoinedGroup {
   bool since_check = false;          ///< somebody merged it after the check, so the next check lists it too
 };
 
+/// What scripts added to a group that is no more. It returns if the group does.
+struct ArchivedGroup {
+  std::string id;               ///< the `Group::id` that it had
+  std::string title;            ///< and its title
+  std::vector<AddedKey> added;  ///< what scripts added to it
+};
+
 /// A rule as it ran.
 struct RuleOutcome {
   Rule rule;                   ///< as it was given
@@ -236,6 +243,8 @@ struct Report {
   std::vector<AddedKey> added;  ///< what scripts added to it, outside its clashes and groups
 
   std::vector<JoinedGroup> joined;  ///< the groups that have joined others since the earlier report
+  std::vector<ArchivedGroup>
+      archived_groups;  ///< those that are gone and have scripts' keys, in the order of their ids
 };
 
 }  // namespace impinge

@@ -10,6 +10,7 @@
 #include "clash/resolve/causes.h"
 #include "clash/resolve/details.h"
 #include "clash/resolve/joined_groups.h"
+#include "clash/review/added_keys.h"
 #include "clash/review/history.h"
 #include "clash/review/stable_id.h"
 #include "impinge/clash/wording.h"
@@ -245,6 +246,7 @@ void form_groups(const Runs& runs, const Report* previous, Report& report) {
 void follow_chosen_groups(Report& report) {
   if (std::ranges::all_of(report.clashes, [](const Clash& clash) { return chosen_group(clash).empty(); })) return;
   std::vector<JoinedGroup> before = groups_so_far(report, report.groups, true);
+  const std::vector<ArchivedGroup> with_keys = groups_with_keys(report);
   for (Clash& clash : report.clashes) {
     if (!chosen_group(clash).empty()) clash.group = chosen_group(clash);
   }
@@ -259,7 +261,6 @@ void follow_chosen_groups(Report& report) {
   record_joined(std::move(before), report);
   for (Group& group : report.groups) {
     const Group& was = earlier[group.id];
-    group.added = was.added;
     const bool is_unchanged = was.clashes == group.clashes;
     if (is_unchanged) group = was;
     if (was.kind == GroupKind::repeated && std::ranges::includes(was.clashes, group.clashes)) group.kind = was.kind;
@@ -279,6 +280,7 @@ void follow_chosen_groups(Report& report) {
     }
     apply_choices(group, report.clashes);
   }
+  take_group_keys(report, with_keys);
 }
 
 }  // namespace impinge::detail

@@ -1,15 +1,14 @@
 #include "clash/review/history.h"
 
 #include <algorithm>
-#include <map>
 #include <span>
 #include <tuple>
 
 #include "base/assertion.h"
 #include "base/tolerances.h"
+#include "clash/review/added_keys.h"
 #include "impinge/clash/review.h"
 #include "text/dates.h"
-#include "text/phrases.h"
 
 namespace impinge {
 
@@ -103,12 +102,6 @@ void put_last(std::vector<DecisionChange>& history, DecisionChange change) {
     change.turn = history.back().turn + 1;
   }
   history.push_back(std::move(change));
-}
-
-void take_keys(std::vector<AddedKey>& keys, const std::vector<AddedKey>& others) {
-  for (const AddedKey& other : others) {
-    if (!has_key(keys, other)) keys.push_back(other);
-  }
 }
 
 bool insert_change(std::vector<DecisionChange>& history, DecisionChange change) {
@@ -217,36 +210,6 @@ std::string detail::title_given(const std::vector<Clash>& clashes, const Group& 
     }
   }
   return latest != nullptr ? latest->title.value_or("") : "";
-}
-
-bool detail::has_key(const std::vector<AddedKey>& keys, const AddedKey& other) {
-  return std::ranges::any_of(keys,
-                             [&](const AddedKey& key) { return key.within == other.within && key.name == other.name; });
-}
-
-bool detail::is_about_one_run(const AddedKey& key) { return key.within.rfind('/') + 1 > 1; }
-
-void detail::take_report_keys(Report& report, const Report& other) {
-  std::vector<AddedKey> own = other.added;
-  std::erase_if(own, is_about_one_run);
-  take_keys(report.added, own);
-  std::map<std::string_view, Group*> ours;
-  for (Group& group : report.groups) ours.emplace(group.id, &group);
-  std::size_t dropped = 0;
-  std::string first;
-  for (const Group& theirs : other.groups) {
-    if (theirs.added.empty()) continue;
-    if (const auto found = ours.find(theirs.id); found != ours.end()) {
-      take_keys(found->second->added, theirs.added);
-      continue;
-    }
-    if (dropped == 0) first = in_quotes(theirs.added.front().name) + " of " + theirs.id;
-    dropped += theirs.added.size();
-  }
-  if (dropped == 0) return;
-  std::string warning = "left out " + counted(dropped, "key") +
-                        " that a script added to groups which this report does not have, such as " + first;
-  if (std::ranges::count(report.warnings, warning) == 0) report.warnings.push_back(std::move(warning));
 }
 
 Clash detail::as_gone(Clash clash, std::string reason) {

@@ -32,16 +32,6 @@ bool has_history_of(Clash clash, Clash other);
 /// The name that somebody last gave the group, or nothing.
 std::string title_given(const std::vector<Clash>& clashes, const Group& group);
 
-/// Whether one of `keys` has the place and the name of `other`.
-bool has_key(const std::vector<AddedKey>& keys, const AddedKey& other);
-
-/// Whether a report's key stands in one of its lists, which are about that run's rules and remarks.
-bool is_about_one_run(const AddedKey& key);
-
-/// Adds the keys that scripts gave to `other` itself and to its groups, where `report` has none of that name.
-/// A warning tells of those whose group it lacks.
-void take_report_keys(Report& report, const Report& other);
-
 /// A clash of another run, as a report keeps it.
 Clash as_gone(Clash clash, std::string reason);
 

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "clash/resolve/groups.h"
+#include "clash/review/added_keys.h"
 #include "clash/review/history.h"
 #include "clash/review/pairing.h"
 #include "clash/review/stable_id.h"
@@ -102,7 +103,7 @@ std::size_t take_over(Report& report, const Report& replaced) {
   const bool is_untouched =
       replaced.topics.empty() && replaced.replies.empty() && replaced.added.empty() &&
       std::none_of(clashes.begin(), clashes.end(), [](const Clash* clash) { return is_worked_on(*clash); }) &&
-      std::all_of(replaced.groups.begin(), replaced.groups.end(), [](const Group& g) { return g.added.empty(); });
+      groups_with_keys(replaced).empty();
   if (is_untouched) return 0;
   const std::vector<const Clash*> ours = all_clashes(std::as_const(report));
   const bool is_fresh = !report.compared && report.runs.empty() && report.replies.empty() &&
@@ -125,11 +126,10 @@ Losses losses_of(const Report& replaced, const Report& replacement) {
   };
   add_keys(replaced.added, replacement.added);
   std::erase_if(losses.keys, [](const AddedKey* key) { return is_about_one_run(*key); });
-  std::map<std::string_view, const Group*> groups;
-  for (const Group& group : replacement.groups) groups.emplace(group.id, &group);
-  for (const Group& group : replaced.groups) {
-    add_keys(group.added, groups.contains(group.id) ? groups.at(group.id)->added : none);
-  }
+  std::map<std::string, std::vector<AddedKey>> of_groups;
+  for (ArchivedGroup& group : groups_with_keys(replacement)) of_groups.emplace(group.id, std::move(group.added));
+  for (const Group& group : replaced.groups) add_keys(group.added, of_groups[group.id]);
+  for (const ArchivedGroup& group : replaced.archived_groups) add_keys(group.added, of_groups[group.id]);
   for (std::size_t i = 0; i < both.theirs.size(); ++i) {
     const Clash& theirs = *both.theirs[i];
     const std::optional<std::size_t> partner = both.partners[i];

@@ -5,6 +5,7 @@
 
 #include "clash/resolve/groups.h"
 #include "clash/resolve/joined_groups.h"
+#include "clash/review/added_keys.h"
 #include "clash/review/coverage.h"
 #include "clash/review/history.h"
 #include "clash/review/pairing.h"
