@@ -101,6 +101,32 @@ TEST(FixesByAnOpening, OwnUpToAValveInTheWall) {
             "it needs an opening in wall; 1 clash with a host to check again");
 }
 
+/// A duct along x, through a wall of this shape, with a column 60 mm into its side.
+Fix fix_beside_a_column(IfcSite& site, const std::string& wall) {
+  site.element("WALL", "wall", wall);
+  site.element("COLUMN", "column", site.box({4, -0.3, -3}, {4.2, -0.14, 3}));
+  site.element("DUCTSEGMENT", "duct", site.box({0, -0.2, -0.15}, {5, 0.2, 0.15}));
+  return checked(site.model()).groups.at(0).fix.value_or(Fix{});
+}
+
+TEST(FixesByAnOpening, KeepOutOfTheRestOfTheHost) {
+  // A leg that the duct would lie along, and one that it would cross as well.
+  for (const Aabb& leg : {Aabb{{1.2, 0.23, -3}, {3.5, 0.43, 3}}, Aabb{{3, 0.23, -3}, {3.2, 3, 3}}}) {
+    IfcSite site;
+    const Fix fix =
+        fix_beside_a_column(site, site.both(site.box({1, -3, -3}, {1.2, 3, 3}), site.box(leg.min, leg.max)));
+    EXPECT_EQ(fix.kind, FixKind::opening);
+    EXPECT_NEAR(length(fix.move), 0.5, 1e-5) << "past the column's far side";
+  }
+}
+
+TEST(FixesByAnOpening, MayCrossTheHostFartherAlong) {
+  IfcSite site;
+  const Fix fix = fix_beside_a_column(
+      site, site.both(site.box({1, -3, -3}, {1.2, 0.21, 3}), site.box({1.02, 0.21, -3}, {1.22, 3, 3})));
+  EXPECT_NEAR(length(fix.move), 0.06, 1e-5);
+}
+
 TEST(FixesOutOfBudget, DoNotPassForAMereOpening) {
   IfcSite site;
   site.element("WALL", "a wall", site.box({1, -5, -5}, {1.2, 5, 5}));

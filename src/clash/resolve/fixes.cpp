@@ -95,16 +95,13 @@ Fix fix_for(const PairJudge& judge, const Runs& runs, const Run& run, const std:
     }
     return elements;
   };
-  // What is not straight may move square to any of its own axes.
-  const Party lead = judge.party(run.lead);
-  const Mat3 own = to_matrix(lead.element.pose.rotation) * lead.study.axes().axes;
-  const std::vector<Vec3> axes = run.axis ? std::vector{*run.axis} : std::vector{own.x, own.y, own.z};
   Surroundings surroundings(judge, runs, run, rules);
+  const std::vector<Vec3>& axes = surroundings.axes();
   Fix fix{.elements = named(run.elements), .axis = axes.front()};
-  const auto search = [&](const std::vector<std::size_t>& ignored) {
-    Surroundings::Outcome best = surroundings.shortest_move(axes.front(), ignored);
+  const auto search = [&](const std::vector<std::size_t>& hosts) {
+    Surroundings::Outcome best = surroundings.shortest_move(axes.front(), hosts);
     for (std::size_t k = 1; k < axes.size(); ++k) {
-      const Surroundings::Outcome other = surroundings.shortest_move(axes[k], ignored);
+      const Surroundings::Outcome other = surroundings.shortest_move(axes[k], hosts);
       if (other.kind == FixKind::unknown && best.kind == FixKind::none) best.kind = other.kind;
       if (other.kind != FixKind::move || (best.kind == FixKind::move && length(best.move) <= length(other.move) + 1e-9))
         continue;
@@ -114,7 +111,7 @@ Fix fix_for(const PairJudge& judge, const Runs& runs, const Run& run, const std:
     return best;
   };
   // A bent pipe could slide out of its wall along its own leg, which mends nothing.
-  const bool is_held = !run.axis && lead.role.is_segment && !surroundings.hosts().empty();
+  const bool is_held = !run.axis && judge.party(run.lead).role.is_segment && !surroundings.hosts().empty();
   Surroundings::Outcome found = is_held ? Surroundings::Outcome{FixKind::none} : search({});
   fix.kind = found.kind;
   if (const std::vector<std::size_t> hosts =
@@ -164,7 +161,7 @@ void add_fixes(const PairJudge& judge, const Runs& runs, const std::vector<Selec
     const auto is_host = [&](const ReportedElement& element) {
       return std::ranges::count(fix.hosts, element.key, &NamedElement::key) > 0;
     };
-    // The search leaves the hosts out, though a valve of the run may sit in one.
+    // The search lets the run go on crossing its hosts, though a valve of it may sit in one.
     const auto is_in_host = [&](std::size_t k) {
       const Clash& clash = report.clashes[k];
       return clash.harm.issue == IssueKind::move && clash.measurement.status == ClashStatus::hard && !is_of_others(k) &&

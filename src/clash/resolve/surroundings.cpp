@@ -1,6 +1,7 @@
 #include "clash/resolve/surroundings.h"
 
 #include <algorithm>
+#include <map>
 
 #include "base/sin_cos.h"
 #include "clash/judge/enclosure.h"
@@ -53,11 +54,24 @@ void add_once(std::vector<std::size_t>& list, std::size_t item) {
   if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(item);
 }
 
+std::vector<Vec3> axes_of(const Run& run, const Party& lead) {
+  if (run.axis) return {*run.axis};
+  const Mat3 own = to_matrix(lead.element.pose.rotation) * lead.study.axes().axes;
+  return {own.x, own.y, own.z};
+}
+
+/// Rules out the moves that take the cells, which `turn` brings into the world, deeper than `tolerated`.
+void rule_out(const CellPair& cells, const Quat& turn, double tolerated, PlaneSearch& search) {
+  std::vector<Plane> facets = cells.facets;
+  for (Plane& facet : facets) facet = {rotate(turn, facet.normal), facet.offset - tolerated};
+  search.block(facets, (cells.floor - tolerated) / 2);
+}
+
 }  // namespace
 
 Surroundings::Surroundings(const PairJudge& judge, const Runs& runs, const Run& run,
                            const std::vector<SelectedRule>& rules)
-    : judge_(judge), runs_(runs) {
+    : judge_(judge), runs_(runs), axes_(axes_of(run, judge.party(run.lead))) {
   double reach = longest_move;
   for (const SelectedRule& rule : rules) reach = std::max(reach, longest_move + rule.reach());
   std::vector<std::size_t> exempt = run.elements;
@@ -174,15 +188,48 @@ bool Surroundings::is_clear(const Encounter& encounter, const Vec3& move) const 
   return !judge_.status_of({moved, mover.role, mover.study}, judge_.party(encounter.obstacle), encounter.rule);
 }
 
-Surroundings::Outcome Surroundings::shortest_move(const Vec3& axis, const std::vector<std::size_t>& ignored) {
+Crossing Surroundings::crossing_after(const std::vector<Encounter*>& parts, const Vec3& move,
+                                      std::uint64_t& work) const {
+  Crossing crossing(axes_);
+  for (Encounter* encounter : parts) {
+    if (!may_meet(*encounter, move)) continue;
+    const Party mover = judge_.party(encounter->mover);
+    const Element& host = judge_.party(encounter->obstacle).element;
+    if (!encounter->bare) {
+      encounter->bare = std::make_unique<SolidPair>(taken_as_full(mover).data().solid(), host.mesh.data().solid(),
+                                                    relative(mover.element.pose, host.pose),
+                                                    std::max(mover.element.precision_floor, host.precision_floor));
+    }
+    const std::uint64_t before = encounter->bare->work();
+    crossing.add(*encounter->bare, mover.element.pose, move, encounter->rule.tolerance);
+    work += encounter->bare->work() - before;
+  }
+  return crossing;
+}
+
+Surroundings::Outcome Surroundings::shortest_move(const Vec3& axis, const std::vector<std::size_t>& hosts) {
   PlaneSearch search(axis, longest_move);
   Outcome outcome;
   std::uint64_t work = 0;
   // What was in the way before is asked first.
   std::vector<Encounter*> order;
+  std::map<std::size_t, std::vector<Encounter*>> crossings;
   for (Encounter& encounter : encounters_) {
-    if (std::find(ignored.begin(), ignored.end(), encounter.obstacle) == ignored.end()) order.push_back(&encounter);
+    // The next length of the run may come to cross a slanting wall, but a valve that is clear of it must stay so.
+    const Party mover = judge_.party(encounter.mover);
+    const bool may_cross = std::ranges::count(hosts, encounter.obstacle) > 0 &&
+                           (mover.is_run() || mover.role.is_covering || present_verdict(encounter).measurement);
+    (may_cross ? crossings[encounter.obstacle] : order).push_back(&encounter);
   }
+  const auto strays_into = [&](const auto& entry) {
+    const auto& [host, parts] = entry;
+    const Crossing crossing = crossing_after(parts, outcome.move, work);
+    const Crossing::Piece* excess = crossing.excess_over(crossing_after(parts, {}, work));
+    if (excess == nullptr) return false;
+    rule_out(*excess->cells, excess->turn, 0, search);
+    add_once(outcome.blockers, host);
+    return true;
+  };
   const auto blocks = [&](Encounter* encounter) {
     if (!may_meet(*encounter, outcome.move)) return false;
     if (!encounter->cells) prepare(*encounter);
@@ -191,9 +238,7 @@ Surroundings::Outcome Surroundings::shortest_move(const Vec3& axis, const std::v
     const CellPair* overlap = encounter->cells->deepest(rotate(inverse(turn), outcome.move));
     work += encounter->cells->work() - before;
     if (overlap == nullptr) return false;
-    std::vector<Plane> facets = overlap->facets;
-    for (Plane& facet : facets) facet = {rotate(turn, facet.normal), facet.offset - encounter->tolerated};
-    search.block(facets, (overlap->floor - encounter->tolerated) / 2);
+    rule_out(*overlap, turn, encounter->tolerated, search);
     return true;
   };
   while (search.regions() < most_regions && work < most_work) {
@@ -202,6 +247,7 @@ Surroundings::Outcome Surroundings::shortest_move(const Vec3& axis, const std::v
     outcome.move = *move;
     const auto blocker = std::find_if(order.begin(), order.end(), blocks);
     if (blocker == order.end()) {
+      if (*move != Vec3{} && std::ranges::any_of(crossings, strays_into)) continue;
       const auto fails = [&](const Encounter* encounter) {
         return may_meet(*encounter, *move) && !is_clear(*encounter, *move);
       };

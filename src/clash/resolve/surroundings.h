@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "clash/resolve/crossing.h"
 #include "clash/resolve/runs.h"
 #include "clash/select/candidates.h"
 #include "query/cells/solid_pair.h"
@@ -22,8 +23,12 @@ class Surroundings {
     std::vector<std::size_t> blockers;  ///< as they got in the way
   };
 
-  /// The shortest move square to `axis` that clears the run of all but `ignored`, and that a check then confirms.
-  Outcome shortest_move(const Vec3& axis, const std::vector<std::size_t>& ignored = {});
+  /// What it may move square to: its axis, or if it is not straight, any of its own three.
+  const std::vector<Vec3>& axes() const { return axes_; }
+
+  /// The shortest move square to `axis` that clears the run, and that a check then confirms. It may go on crossing
+  /// `hosts` much as it does.
+  Outcome shortest_move(const Vec3& axis, const std::vector<std::size_t>& hosts = {});
 
   /// What the run passes through where it is, and only needs an opening in.
   std::vector<std::size_t> hosts();
@@ -42,7 +47,8 @@ class Surroundings {
     std::optional<PairVerdict> present;
     std::optional<Mesh> grown;
     std::unique_ptr<SolidPair> cells;
-    double tolerated = 0;  ///< how deep they overlap now, without clashing
+    double tolerated = 0;             ///< how deep they overlap now, without clashing
+    std::unique_ptr<SolidPair> bare;  ///< for a crossing, which keeps no clearance
   };
 
   bool is_branch(std::size_t main, std::size_t fitting) const;
@@ -51,9 +57,11 @@ class Surroundings {
   const PairVerdict& present_verdict(Encounter& encounter) const;
   void prepare(Encounter& encounter) const;
   bool is_clear(const Encounter& encounter, const Vec3& move) const;
+  Crossing crossing_after(const std::vector<Encounter*>& parts, const Vec3& move, std::uint64_t& work) const;
 
   const PairJudge& judge_;
   const Runs& runs_;
+  std::vector<Vec3> axes_;
   std::vector<std::size_t> connected_;
   std::vector<Encounter> encounters_;
 };
