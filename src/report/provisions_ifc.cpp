@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "clash/resolve/places.h"
 #include "clash/review/stable_id.h"
 #include "impinge/clash/wording.h"
 #include "impinge/report/openings.h"
@@ -97,21 +98,24 @@ class ProvisionWriter {
     };
     const std::string site = place("SITE", "Site", {}, "$,$,$,$,$");
     const std::string building = place("BUILDING", "Building", {}, "$,$,$");
-    std::map<std::string, std::string> storeys;
+    // Storeys may share a name, or have none.
+    std::map<std::pair<std::string, double>, std::string> storeys;
     std::vector<std::string> levels;
     for (const Storey& storey : model_.storeys) {
-      if (storeys.contains(storey.name)) continue;
+      std::string& level = storeys[{storey.name, storey.height}];
+      if (!level.empty()) continue;
       const double height = in_file({source_.pose.position.x, source_.pose.position.y, storey.height}).z;
-      levels.push_back(storeys[storey.name] = place("BUILDINGSTOREY", storey.name, {0, 0, height}, step_real(height)));
+      levels.push_back(level = place("BUILDINGSTOREY", storey.name, {0, 0, height}, step_real(height)));
     }
     for (const auto& [whole, parts] : {std::pair(project, site), {site, building}, {building, joined(levels, ",")}}) {
       if (!parts.empty()) add("RELAGGREGATES({},$,$,$,{},({}))", own_guid("parts" + whole), whole, parts);
     }
     std::map<std::string, std::vector<std::string>> contents;
     for (const Opening& opening : schedule_.openings) {
-      const auto storey = storeys.find(opening.location.storey);
-      if (is_to_be_cut(opening))
-        contents[storey != storeys.end() ? storey->second : building].push_back(add_provision(opening));
+      if (!is_to_be_cut(opening)) continue;
+      const Storey* storey = storey_at(model_, opening.centre.z);
+      contents[storey != nullptr ? storeys[{storey->name, storey->height}] : building].push_back(
+          add_provision(opening));
     }
     for (const auto& [container, provisions] : contents)
       add("RELCONTAINEDINSPATIALSTRUCTURE({},$,$,$,({}),{})", own_guid("contents" + container), joined(provisions, ","),

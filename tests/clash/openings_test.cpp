@@ -264,6 +264,12 @@ TEST(Openings, TheProvisionsStandInTheirHostsCoordinates) {
   }
 }
 
+TEST(Openings, StoreysOfOneNameStayApartInTheProvisions) {
+  Model model = wall_with_every_status().model();
+  model.storeys = {{"Level", -20}, {"Level", 0}, {"Level", 20}};
+  EXPECT_EQ(model_of_files({to_ifc(*find_openings(model), model)}).storeys.size(), 3U);
+}
+
 TEST(Openings, TheProvisionsOfAMeshFileStateTheFrameThatItIsIn) {
   Model model = wall_with_every_status().model();
   const OpeningSchedule schedule = *find_openings(model);

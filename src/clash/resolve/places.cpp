@@ -74,6 +74,12 @@ std::string room_name(const Model& model, const Element& room) {
 
 }  // namespace
 
+const Storey* storey_at(const Model& model, double height) {
+  if (model.storeys.empty()) return nullptr;
+  const auto above = std::ranges::upper_bound(model.storeys, height + 1e-3, {}, &Storey::height);
+  return &*(above == model.storeys.begin() ? above : above - 1);
+}
+
 Places::Places(const Model& model) : model_(model) {
   std::vector<Aabb> boxes;
   for (const Element& room : model.spaces) {
@@ -85,15 +91,9 @@ Places::Places(const Model& model) : model_(model) {
 }
 
 Location Places::locate(const Vec3& point) const {
-  const Storey* storey = storey_at(point.z);
+  const Storey* storey = storey_at(model_, point.z);
   const Element* room = room_near(point);
   return {storey != nullptr ? storey->name : "", crossing_near(point), room != nullptr ? room_name(model_, *room) : ""};
-}
-
-const Storey* Places::storey_at(double height) const {
-  if (model_.storeys.empty()) return nullptr;
-  const auto above = std::ranges::upper_bound(model_.storeys, height + 1e-3, {}, &Storey::height);
-  return &*(above == model_.storeys.begin() ? above : above - 1);
 }
 
 std::string Places::crossing_near(const Vec3& point) const {
@@ -131,7 +131,7 @@ const Element* Places::room_at(const Vec3& point, double drop) const {
     double below = 0;
     if (drop > 0) {
       const auto hit = room.mesh.data().tree().closest_hit(local, rotate(inverse(room.pose.rotation), {0, 0, -1}));
-      if (!hit || hit->t > drop || storey_at(point.z - hit->t - 0.1) != storey_at(point.z)) return true;
+      if (!hit || hit->t > drop || storey_at(model_, point.z - hit->t - 0.1) != storey_at(model_, point.z)) return true;
       below = std::round(hit->t * 10);
     } else if (!room.mesh.bounds().contains(local) || !room.mesh.contains(local)) {
       return true;

@@ -9,6 +9,9 @@
 
 namespace impinge::detail {
 
+/// The storey that a height is in, which is the lowest for all below it. Null if the model has none.
+const Storey* storey_at(const Model& model, double height);
+
 /// The storeys, grids and rooms of a model, which it borrows. Any thread may ask.
 class Places {
  public:
@@ -20,7 +23,6 @@ class Places {
   std::string grid_toward(const Vec3& point, const Vec3& direction) const;
 
  private:
-  const Storey* storey_at(double height) const;
   std::string crossing_near(const Vec3& point) const;
 
   /// The room that holds the point, or else the nearest whose top is up to `drop` metres below it.
