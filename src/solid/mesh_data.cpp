@@ -17,16 +17,6 @@ bool is_one_shell(const Solid& solid) {
 
 bool is_open_part(const Mesh& part) { return part.kind() == MeshKind::surface && !part.options().surface_only; }
 
-/// Some exporters give each face of a solid as a part of its own. Empty unless several parts are open.
-std::optional<Mesh> joined_open_parts(std::span<const Mesh> parts, double precision) {
-  if (std::count_if(parts.begin(), parts.end(), is_open_part) < 2) return std::nullopt;
-  TriangleMesh joined;
-  for (const Mesh& part : parts) {
-    if (is_open_part(part)) joined.append(part.triangles());
-  }
-  return Mesh(std::make_shared<const MeshData>(std::move(joined), MeshOptions{false, precision}));
-}
-
 /// `all` has the triangles of each part in turn. An open part cannot tell by itself which of its sides is out.
 void wind_open_parts(std::span<const Mesh> parts, const TriangleMesh& joined, TriangleMesh& all) {
   std::uint32_t in_all = 0;
@@ -100,9 +90,13 @@ const TriangleMesh& MeshData::boundary() const {
       caps.insert(caps.end(), all.triangles.begin() + static_cast<std::ptrdiff_t>(given_end), all.triangles.end());
       all.triangles.resize(given_end);
     }
-    if (const std::optional<Mesh> joined = joined_open_parts(parts_, options_.precision))
-      wind_open_parts(parts_, joined->data().boundary(), all);
     all.triangles.insert(all.triangles.end(), caps.begin(), caps.end());
+    if (const std::optional<Mesh>& joined = joined_open_parts()) {
+      const TriangleMesh& whole = joined->data().boundary();
+      wind_open_parts(parts_, whole, all);
+      const auto own_caps = std::span(whole.triangles).subspan(joined->triangles().triangles.size());
+      if (!own_caps.empty()) all.append({whole.vertices, {own_caps.begin(), own_caps.end()}});
+    }
     return all;
   });
 }
@@ -123,11 +117,22 @@ const MeshData::Body& MeshData::body() const {
   });
 }
 
+const std::optional<Mesh>& MeshData::joined_open_parts() const {
+  return joined_open_parts_.get([&]() -> std::optional<Mesh> {
+    if (std::ranges::count_if(parts_, is_open_part) < 2) return std::nullopt;
+    TriangleMesh joined;
+    for (const Mesh& part : parts_) {
+      if (is_open_part(part)) joined.append(part.triangles());
+    }
+    return Mesh(std::make_shared<const MeshData>(std::move(joined), MeshOptions{false, options_.precision}));
+  });
+}
+
 MeshData::Body MeshData::body_of_parts() const {
   std::vector<Mesh> bodies;
   std::vector<Mesh> sheets;
   for (const Mesh& part : parts_) (is_open_part(part) ? sheets : bodies).push_back(part);
-  if (const std::optional<Mesh> joined = joined_open_parts(parts_, options_.precision)) sheets = {*joined};
+  if (const std::optional<Mesh>& joined = joined_open_parts()) sheets = {*joined};
   bodies.insert(bodies.end(), sheets.begin(), sheets.end());
   std::vector<const Solid*> solids;
   bool all_closed = true;

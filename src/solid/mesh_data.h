@@ -74,6 +74,9 @@ class MeshData {
   const Body& body() const;
   Body body_of_parts() const;
 
+  /// Some exporters give each face of a solid as a part of its own. Empty unless several parts are open.
+  const std::optional<Mesh>& joined_open_parts() const;
+
   Source source_;
   MeshOptions options_;
   Aabb bounds_;
@@ -90,6 +93,7 @@ class MeshData {
   Lazy<double> volume_;
   Lazy<SolidSize> size_;
   Lazy<std::optional<Mesh>> hollow_;
+  Lazy<std::optional<Mesh>> joined_open_parts_;
 };
 
 }  // namespace impinge::detail

@@ -74,5 +74,17 @@ TEST(TwoSidedFaces, ThatAreUnitedFaceOutHoweverEachWasWound) {
   }
 }
 
+TEST(TwoSidedFaces, ThatAreUnitedGetTheCapThatTheyNeedTogether) {
+  const TriangleMesh cube = testing::box_triangles({-1, -1, -1}, {1, 1, 1});
+  std::vector<Mesh> parts;
+  for (const TriangleIndices& t : cube.triangles) {
+    const auto is_on_top = [&](std::uint32_t corner) { return cube.vertices[corner].z > 0; };
+    if (!std::ranges::all_of(t, is_on_top)) parts.push_back(*Mesh::create({cube.vertices, {t}}));
+  }
+  const Mesh united = *unite(parts);
+  ASSERT_EQ(united.kind(), MeshKind::mended);
+  EXPECT_NEAR(closest_points(united, {}, Sphere{0.1}, {{0, 0, 1.3}}).depth, -0.2, 1e-12);
+}
+
 }  // namespace
 }  // namespace impinge
