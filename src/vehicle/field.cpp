@@ -139,6 +139,8 @@ Result<FieldResult> advance(std::span<Body> field, const Shape& shape, double dt
   }
   // Discs that close by less than a radius cannot get past each other's centres.
   const int stages = static_cast<int>(std::min(length(high - low) * dt / least_radius, 999.0)) + 1;
+  // A late stage may take a car out of range.
+  const std::vector<Body> given(field.begin(), field.end());
   FieldResult all;
   for (int stage = 0; stage < stages; ++stage) {
     for (std::size_t i = 0; i < field.size(); ++i) {
@@ -146,7 +148,10 @@ Result<FieldResult> advance(std::span<Body> field, const Shape& shape, double dt
       marshal.coast(car, dt / stages);
       field[i] = car.body;
     }
-    if (const Result<> valid = validate_field(field, shape, options); !valid) return valid.error();
+    if (const Result<> valid = validate_field(field, shape, options); !valid) {
+      std::ranges::copy(given, field.begin());
+      return valid.error();
+    }
     const FieldResult one = separate_field(field, shape, options, marshal, false);
     all.contacts.insert(all.contacts.end(), one.contacts.begin(), one.contacts.end());
     all.remaining_depth = one.remaining_depth;

@@ -216,6 +216,12 @@ TEST(VehicleField, RefusesBadInputAndWritesNothing) {
   EXPECT_TRUE(resolve_all({}, saloon)->contacts.empty());
 }
 
+TEST(Advance, WritesNothingIfACarWouldLeaveTheRange) {
+  std::vector<Body> cars{{.forward_speed = 1e20}};
+  EXPECT_FALSE(advance(cars, {}, 1e20));
+  EXPECT_EQ(cars[0].position.x, 0);
+}
+
 TEST(Advance, CarsThatMeetHeadOnNeverPass) {
   for (int i = 0; i < 20; ++i) {
     std::vector<Body> cars{{.forward_speed = 90},
