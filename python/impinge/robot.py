@@ -82,7 +82,7 @@ class Robot:
     A state has a number for each of `variables`. Functions take one state, or an array of shape (..., variables).
     """
 
-    __slots__ = ("_held",)
+    __slots__ = ("_held", "_warnings")
 
     def __init__(
         self,
@@ -99,6 +99,7 @@ class Robot:
         A planar `base` adds the variables base/x, base/y and base/yaw, and a floating one base/x, base/y, base/z,
         base/roll, base/pitch and base/yaw.
         """
+        self._warnings: list[str] = []
         self._held = _native.Robot(
             name,
             [_link_fields(link) for link in _all_of(links, RobotLink, "links")],
@@ -128,12 +129,12 @@ class Robot:
         native, lines = _native.read_robot(path, srdf, folders, base, pose)
         for line in lines:
             warnings.warn(line, UncheckedWarning, stacklevel=2)
-        return cls._holding(native)
+        return cls._holding(native, lines)
 
     @classmethod
-    def _holding(cls, native: _native.Robot) -> Self:
+    def _holding(cls, native: _native.Robot, lines: list[str]) -> Self:
         robot = object.__new__(cls)
-        robot._held = native
+        robot._held, robot._warnings = native, lines
         return robot
 
     @property
@@ -185,11 +186,12 @@ class Robot:
         self, name: str, link: str, shape: ShapeLike, pose: PoseLike = None, may_touch: Sequence[str] = ()
     ) -> Self:
         """This robot, carrying one more object. `AttachedObject` describes the arguments."""
-        return self._holding(self._held.attach(_attached_fields(AttachedObject(name, link, shape, pose, may_touch))))
+        fields = _attached_fields(AttachedObject(name, link, shape, pose, may_touch))
+        return self._holding(self._held.attach(fields), self._warnings)
 
     def detach(self, name: str) -> Self:
         """This robot, without the attached object of this name."""
-        return self._holding(self._held.detach(name))
+        return self._holding(self._held.detach(name), self._warnings)
 
     def read_states(self, path: Path) -> Floats:
         """The rows of a CSV file whose first row names the variables, in any order."""
@@ -198,7 +200,8 @@ class Robot:
     def __reduce__(self) -> tuple[Any, ...]:
         name, _, _, disabled, attached, base, pose = self._held.arguments()
         objects = [AttachedObject(own, link, wrap(shape), *rest) for own, link, shape, *rest in attached]
-        return Robot, (self.links, self.joints, name, disabled, objects, base, pose)
+        arguments = (self.links, self.joints, name, disabled, objects, base, pose)
+        return Robot, arguments, (None, {"_warnings": self._warnings})
 
     def __repr__(self) -> str:
         return f"<Robot: {len(self.link_names)} links, {len(self.variables)} variables>"

@@ -141,7 +141,7 @@ class RobotChecker:
         read, unchecked, lines = _native.file_obstacles(files, units, align, None) if files else ([], [], [])
         for line in [f"{len(unchecked)} of the elements are not checked: see `unchecked`"] * bool(unchecked) + lines:
             warnings.warn(line, UncheckedWarning, stacklevel=2)
-        self.__setstate__((robot, obstacles + _obstacles(read), unchecked))
+        self.__setstate__((robot, obstacles + _obstacles(read), unchecked, robot._warnings + lines))
 
     def is_free(self, states: ArrayLike, clearance: float = 0, *, threads: int | None = None) -> Flags:
         """Whether every pair is more than `clearance` apart, for each state."""
@@ -182,7 +182,7 @@ class RobotChecker:
 
     def report_states(self, states: ArrayLike, clearance: float = 0, *, threads: int | None = None) -> RobotReport:
         """What `impinge robot --states` writes."""
-        return RobotReport(self._held.report(states, False, clearance, 0, self.unchecked, threads))
+        return RobotReport(self._held.report(states, False, clearance, 0, self.unchecked, self._warnings, threads))
 
     def report_path(
         self, states: ArrayLike, clearance: float = 0, *, budget: int = _BUDGET, threads: int | None = None
@@ -190,16 +190,16 @@ class RobotChecker:
         """What `impinge robot --path` writes. Its page plays the path, and stops at the first touch."""
         if as_floats(states, "states").ndim > 2:
             raise ValueError("a report is of one path: give states of shape (rows, variables)")
-        return RobotReport(self._held.report(states, True, clearance, budget, self.unchecked, threads))
+        return RobotReport(self._held.report(states, True, clearance, budget, self.unchecked, self._warnings, threads))
 
     def _names_of(self, pairs: NDArray[np.int32]) -> tuple[Names, Names]:
         return self._names[pairs[..., 0]], self._names[pairs[..., 1]]
 
-    def __getstate__(self) -> tuple[Robot, Sequence[Obstacle], list[str]]:
-        return self.robot, self.obstacles, self.unchecked
+    def __getstate__(self) -> tuple[Robot, Sequence[Obstacle], list[str], list[str]]:
+        return self.robot, self.obstacles, self.unchecked, self._warnings
 
-    def __setstate__(self, state: tuple[Robot, Sequence[Obstacle], list[str]]) -> None:
-        self.robot, given, self.unchecked = state
+    def __setstate__(self, state: tuple[Robot, Sequence[Obstacle], list[str], list[str]]) -> None:
+        self.robot, given, self.unchecked, self._warnings = state
         fields = [(one.name, held(one.shape), one.pose, one.may_touch, one.may_be_hollow) for one in given]
         self._held = _native.RobotChecker(self.robot._held, fields)
         self.obstacles = tuple(_obstacles(fields))

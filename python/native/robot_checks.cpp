@@ -125,7 +125,7 @@ py::tuple checker_motions(const HeldChecker& held, Object from, Object to, Objec
 }
 
 HeldRobotReport checker_report(const HeldChecker& held, Object given, bool is_path, Object clearance, Object budget,
-                               Object unchecked, Object threads) {
+                               Object unchecked, Object warnings, Object threads) {
   const StateArray states(held.checker.robot(), given, "states");
   const std::vector<double> all(states.all().begin(), states.all().end());
   const MotionOptions options = to_motion_options(clearance, budget);
@@ -135,6 +135,8 @@ HeldRobotReport checker_report(const HeldChecker& held, Object given, bool is_pa
                    : report_states(held.checker, all, options.clearance, pool);
   }));
   report.unchecked = to_names(unchecked, "unchecked");
+  const std::vector<std::string> of_files = to_names(warnings, "warnings");
+  report.warnings.insert(report.warnings.begin(), of_files.begin(), of_files.end());
   return {std::move(report)};
 }
 

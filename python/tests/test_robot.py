@@ -100,6 +100,15 @@ def test_a_pickle_gives_the_same_bits(project: Path) -> None:
     assert copy.robot.joints[-1].mimic == impinge.Mimic("grip")
 
 
+def test_a_report_has_the_warnings_of_the_files(project: Path, tmp_path: Path) -> None:
+    srdf = tmp_path / "arm.srdf"
+    srdf.write_text('<robot name="arm"><disable_collisions link1="hand" link2="tail"/></robot>')
+    with pytest.warns(impinge.UncheckedWarning, match="tail"):
+        arm = Robot.from_urdf(project / "examples/robot/arm.urdf", srdf=srdf)
+    checker = pickle.loads(pickle.dumps(RobotChecker(pickle.loads(pickle.dumps(arm.attach("cup", "hand", Sphere(1)))))))
+    assert "tail" in checker.report_states([np.zeros(7)]).to_dict()["warnings"][0]
+
+
 def test_a_robot_in_a_world_follows_its_motors_and_pickles(project: Path) -> None:
     world = impinge.World()
     arm = impinge.RobotBodies(world, Robot.from_urdf(project / "examples/robot/arm.urdf"), np.full(7, 0.01))
