@@ -221,7 +221,7 @@ bool means_whole_curve(const Record& sweep, const Record& directrix, const meshi
   if (is_indexed && end > 1 && (end == static_cast<double>(directrix[1].size()) || end == sides_and_arcs(directrix)))
     return true;
   if (end != 1 || all.periodic) return false;
-  sweep.context().note(describe(sweep.entity()) + ": its parameters 0 to 1 are taken to mean its whole path");
+  sweep.note("its parameters 0 to 1 are taken to mean its whole path");
   return true;
 }
 

@@ -6,6 +6,8 @@ namespace impinge::detail::ifc::geometry {
 
 void Record::fail(std::string_view cause) const { fail_at(entity_, {std::string(cause)}); }
 
+void Record::note(const std::string& doubt) const { context_->note(describe(entity_) + ": " + doubt); }
+
 void Record::fail_as(const char* role) const {
   fail_at(entity_, {std::string("it cannot be read as ") + role, ErrorCode::unsupported});
 }

@@ -25,6 +25,9 @@ class Record {
 
   [[noreturn]] void fail(std::string_view cause) const;
 
+  /// Notes on the element what was assumed in reading this entity.
+  void note(const std::string& doubt) const;
+
   /// Fails because the entity is not of a class that can serve as `role`, such as "a curve".
   [[noreturn]] void fail_as(const char* role) const;
 

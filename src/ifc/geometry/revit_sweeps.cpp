@@ -38,8 +38,7 @@ std::optional<RevitProfileX> revit_profile_x(const Record& solid) {
   // Autodesk's exporter always gives the surface this depth. Variants of it that do not have also mended the turn.
   if (surface[3].number() != 1) return RevitProfileX::outward;
   if (release >= first_release_in_doubt && release <= first_upright_release && !is_centred_circle(solid.child(0))) {
-    solid.context().note(describe(solid.entity()) + ": its profile may be a quarter turn out, as exporters for Revit " +
-                         std::to_string(release) + " differ");
+    solid.note("its profile may be a quarter turn out, as exporters for Revit " + std::to_string(release) + " differ");
   }
   return release < first_upright_release ? RevitProfileX::along_z : RevitProfileX::outward;
 }

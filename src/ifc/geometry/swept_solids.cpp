@@ -3,6 +3,7 @@
 #include "ifc/geometry/alignments.h"
 #include "ifc/geometry/curves.h"
 #include "ifc/geometry/items.h"
+#include "ifc/geometry/joined_profiles.h"
 #include "ifc/geometry/placements.h"
 #include "ifc/geometry/profiles.h"
 #include "ifc/geometry/revit_sweeps.h"
@@ -25,77 +26,6 @@ Fill fill_of(const Profile& profile) {
   const bool all_open =
       std::all_of(profile.begin(), profile.end(), [](const Region& region) { return region.is_open(); });
   return all_open ? Fill::surface : Fill::solid;
-}
-
-bool have_like_points(const std::vector<Profile>& profiles) {
-  return std::ranges::all_of(profiles, [&](const Profile& profile) {
-    return std::ranges::equal(profile, profiles[0], {}, &Region::ring_ends, &Region::ring_ends);
-  });
-}
-
-/// Profiles that are to be joined point by point. A larger arc has more sides, which would join a corner of one to a
-/// side of the next, so all get as many as the largest needs, if that makes them alike.
-std::vector<Profile> read_joined_profiles(const std::vector<Record>& sources, Fineness fineness) {
-  constexpr std::size_t most_sides = 384;  // enough for a radius of 7 m
-  const auto read_each = [&] {
-    std::vector<Profile> profiles;
-    profiles.reserve(sources.size());
-    for (const Record& source : sources) profiles.push_back(read_profile(source, fineness));
-    return profiles;
-  };
-  std::vector<Profile> plain = read_each();
-  if (have_like_points(plain)) return plain;
-  while ((fineness.min_sides *= 2) <= most_sides) {
-    if (std::vector<Profile> finer = read_each(); have_like_points(finer)) return finer;
-  }
-  return plain;
-}
-
-/// Whether two rings of as many points differ only in size and place. They are compared at the smaller's size.
-bool have_one_shape(meshing::Ring a, meshing::Ring b, double slack) {
-  const auto size_of = [](const meshing::Ring& ring) {
-    double size = 0;
-    for (const meshing::Vec2& point : ring) size = std::max(size, length(point - ring[0]));
-    return size;
-  };
-  if (size_of(a) > size_of(b)) a.swap(b);
-  const double scale = size_of(a) / size_of(b);
-  return std::ranges::equal(a, b, [&](const meshing::Vec2& p, const meshing::Vec2& q) {
-    return length((p - a[0]) - (q - b[0]) * scale) <= slack;
-  });
-}
-
-/// Rings with unlike numbers of points are joined by share of the way round, which is only sure if they have one shape.
-void match_ends(const Record& solid, std::span<Region, 2> ends) {
-  const std::array given{ends[0], ends[1]};
-  Region::match(ends);
-  for (std::size_t i = 0; i < given[0].ring_ends().size(); ++i) {
-    if (given[0].ring(i).size() != given[1].ring(i).size() &&
-        !have_one_shape(ends[0].ring(i), ends[1].ring(i), 2 * solid.context().fineness().tolerance)) {
-      solid.context().note(describe(solid.entity()) +
-                           ": its profiles' corners do not pair up, so its taper is a guess");
-    }
-  }
-}
-
-/// The standard says which corner goes to which only for a derived end, or for two of one parameterised class.
-bool names_corners(spf::TypeId start, spf::TypeId end) {
-  const bool is_drawn =
-      end == type_id("IfcArbitraryClosedProfileDef") || end == type_id("IfcArbitraryProfileDefWithVoids");
-  return end == type_id("IfcDerivedProfileDef") || (start == end && !is_drawn);
-}
-
-/// Whether the sides that are joined turn, on the whole, by more than 30 degrees.
-bool is_twisted(const Region& start, const Region& end) {
-  double along = 0;
-  double across = 0;
-  for (std::size_t i = 1; i < start.ring_ends()[0]; ++i) {
-    const meshing::Vec2 from = start.points()[i] - start.points()[i - 1];
-    const meshing::Vec2 to = end.points()[i] - end.points()[i - 1];
-    along += dot(from, to);
-    across += cross(from, to);
-  }
-  return std::sqrt(3.0) * std::abs(across) > along;
 }
 
 /// Voids that cross their outline or each other cannot be filled round, so they are swept apart and taken away.
@@ -129,8 +59,7 @@ Shape read_swept_area(const Record& solid, bool is_tapered, const Fineness& fine
     for (std::size_t i = 0; i < start.size(); ++i) {
       std::array ends{start[i], end[i]};
       match_ends(solid, ends);
-      if (!names_corners(sources[0].type(), sources[1].type()) && is_twisted(ends[0], ends[1]))
-        solid.context().note(describe(solid.entity()) + ": its profiles start at unlike corners, so it is twisted");
+      note_a_twist(solid, sources[0].type(), sources[1].type(), ends);
       sweeper(ends[0], ends[1], mesh);
     }
   } else {
@@ -207,13 +136,13 @@ Shape read_revolution(const Record& solid) {
   const Fineness fineness = section_fineness(solid);
   const Affine axis = read_frame(solid.child(2));
   const double angle = solid.angle(3);
-  const auto note = [&](const char* doubt) { solid.context().note(describe(solid.entity()) + ": " + doubt); };
-  if (std::abs(angle) > 1.01 * meshing::full_turn) note("its angle is more than a whole turn, and is taken as one");
+  if (std::abs(angle) > 1.01 * meshing::full_turn)
+    solid.note("its angle is more than a whole turn, and is taken as one");
   return read_swept_area(solid, solid.type() == type_id("IfcRevolvedAreaSolidTapered"), fineness,
                          [&](const Region& start, const Region& end, TriangleMesh& mesh) {
                            // The two sides are wound opposite ways, so they cancel where they overlap.
                            if (std::abs(angle) > 1.01 * meshing::pi && lies_across(start, axis, fineness.tolerance))
-                             note("its profile crosses its axis, so what is swept twice may be left hollow");
+                             solid.note("its profile crosses its axis, so what is swept twice may be left hollow");
                            revolve(start, end, {axis.shift, axis.linear.z}, angle, fineness, mesh);
                          });
 }
