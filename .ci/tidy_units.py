@@ -22,18 +22,17 @@ def output_of(command: list[str], folder: Path) -> bytes:
     return subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=True).stdout
 
 
-def fingerprint(unit: dict[str, str]) -> str:
+def fingerprint(unit: dict[str, str], version: bytes) -> str:
     """Of the linter, its settings, the flags, and the text with every header, comment and macro in it."""
     compiler = shlex.split(unit["command"])
     folder = Path(unit["directory"])
     text = output_of([*compiler[: compiler.index("-o")], "-w", "-E", "-frewrite-includes", unit["file"]], folder)
-    version = output_of(["clang-tidy", "--version"], folder).partition(b"Host CPU")[0]
     parts = [version, CONFIG.read_bytes(), unit["command"].encode(), text]
     return hashlib.sha256(b"\0".join(parts).replace(bytes(ROOT), b"")).hexdigest()
 
 
-def passes(build: Path, unit: dict[str, str]) -> bool:
-    record = PASSES / fingerprint(unit)
+def passes(build: Path, unit: dict[str, str], version: bytes) -> bool:
+    record = PASSES / fingerprint(unit, version)
     command = ["clang-tidy", "--quiet", "-p", str(build), "--config-file", str(CONFIG), unit["file"]]
     if not record.exists() and subprocess.run(command, check=False).returncode != 0:
         return False
@@ -48,8 +47,9 @@ def main() -> None:
     if not units:
         sys.exit(f"no unit matches {pattern}")
     PASSES.mkdir(parents=True, exist_ok=True)
+    version = output_of(["clang-tidy", "--version"], build).partition(b"Host CPU")[0]
     with ThreadPoolExecutor(int(os.environ.get("JOBS", len(os.sched_getaffinity(0))))) as pool:
-        outcomes = list(pool.map(lambda unit: passes(build, unit), units.values()))
+        outcomes = list(pool.map(lambda unit: passes(build, unit, version), units.values()))
     sys.exit(0 if all(outcomes) else 1)
 
 

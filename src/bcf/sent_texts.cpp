@@ -76,7 +76,7 @@ std::string description_of(const Topic& topic, std::vector<std::string> lines,
 
 std::string words_of(std::string_view text) {
   std::string words = without_controls(text);
-  std::erase_if(words, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
+  std::erase_if(words, [](char c) { return spaces.find(c) != nowhere; });
   return words;
 }
 
