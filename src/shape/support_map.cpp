@@ -11,11 +11,13 @@ constexpr double bin_overlap = 0x1p-18;
 }  // namespace
 
 SupportMap::SupportMap(std::span<const Vec3> points) {
-  constexpr std::size_t quicker_to_scan = 8;
-  // A world has many kinds of small hull, whose maps must share the cache.
-  const std::size_t bins_per_point = points.size() <= 16 ? 24 : 48;
+  constexpr std::size_t bins_per_point = 48;
   constexpr std::uint32_t widest = 64;
-  if (points.size() <= quicker_to_scan) return;
+  if (points.size() <= most_scanned) {
+    const auto at = [&](std::size_t i) { return points[std::min(i, points.size() - 1)]; };
+    for (std::size_t i = 0; i < few_.size(); ++i) few_[i] = TwoVectors::of(at(2 * i), at(2 * i + 1));
+    return;
+  }
   side_ = 4;
   while (side_ < widest && 6 * side_ * side_ < bins_per_point * points.size()) side_ *= 2;
   reach_ = 0.5 * side_ - bin_overlap;
@@ -42,6 +44,22 @@ std::uint32_t SupportMap::farthest_of(std::span<const Vec3> points, std::span<co
   Leader best = reach_of(points, among[0], direction);
   for (const std::uint32_t index : among.subspan(1)) best = farther(best, reach_of(points, index, direction));
   return best.index;
+}
+
+std::uint32_t SupportMap::farthest_of_few(double x, double y, double z) const {
+  const TwoVectors direction{{x, x}, {y, y}, {z, z}};
+  std::array<Two, most_scanned / 2> reaches;
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < reaches.size(); ++i) reaches[i] = few_[i].inner(direction);
+  const auto best_of_four = [&](std::size_t i) {
+    return greater(greater(reaches[i], reaches[i + 1]), greater(reaches[i + 2], reaches[i + 3]));
+  };
+  const Two halves = greater(best_of_four(0), best_of_four(4));
+  const Two most = greater(halves, swapped(halves));
+  unsigned losers = 0;
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < reaches.size(); ++i) losers |= lanes_less(reaches[i], most) << 2 * i;
+  return static_cast<std::uint32_t>(std::countr_one(losers));
 }
 
 std::uint32_t SupportMap::farthest_in_crowd(std::span<const Vec3> points, const Bin& bin, Vec3 direction) const {

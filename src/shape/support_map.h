@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "spatial/quick_arithmetic.h"
+#include "spatial/two_lanes.h"
 
 namespace impinge::detail {
 
@@ -24,6 +24,7 @@ inline std::uint32_t farthest_index(std::span<const Vec3> points, const Vec3& di
 
 /// Finds the farthest of many points in constant time. Directions are binned on the faces of a cube, and each bin lists
 /// every point that can win in it. Unlike climbing along edges, that needs no topology and cannot stall on a flat face.
+/// A few points are scanned instead, which takes less time than the wait for a bin.
 class SupportMap {
  public:
   SupportMap() = default;
@@ -31,7 +32,7 @@ class SupportMap {
 
   /// `points` are those that the map was made of.
   [[gnu::always_inline]] std::uint32_t farthest(std::span<const Vec3> points, const Vec3& direction) const {
-    if (bins_.empty()) return farthest_index(points, unpacked(direction));
+    if (bins_.empty()) return farthest_of_few(direction.x, direction.y, direction.z);
     const Bin& bin = bins_[bin_of(direction)];
     if (bin[3] == crowded) return farthest_in_crowd(points, bin, unpacked(direction));
     const auto at = [&](std::size_t i) { return reach_of(points, bin[i], direction); };
@@ -43,6 +44,8 @@ class SupportMap {
   /// keep two hulls in the first-level cache.
   using Bin = std::array<std::uint16_t, 4>;
   static constexpr std::uint16_t crowded = 0xffff;
+
+  static constexpr std::size_t most_scanned = 16;
 
   /// A square of bins on one face of the cube.
   struct Square {
@@ -69,6 +72,7 @@ class SupportMap {
 
   static std::uint32_t farthest_of(std::span<const Vec3> points, std::span<const std::uint32_t> among,
                                    const Vec3& direction);
+  std::uint32_t farthest_of_few(double x, double y, double z) const;
   std::uint32_t farthest_in_crowd(std::span<const Vec3> points, const Bin& bin, Vec3 direction) const;
 
   [[gnu::always_inline]] std::size_t bin_of(const Vec3& direction) const {
@@ -90,6 +94,7 @@ class SupportMap {
   Vec3 direction_at(const Square& square, double u_share, double v_share) const;
   void fill(std::span<const Vec3> points, const Square& square, const std::vector<std::uint32_t>& candidates);
 
+  std::array<TwoVectors, most_scanned / 2> few_{};  ///< the last of them fills the spare places
   std::uint32_t side_ = 0;
   double reach_ = 0;  ///< how many bins lie between the middle of a face and its edge
   std::vector<Bin> bins_;

@@ -34,6 +34,11 @@ inline Two lesser(Two a, Two b) { return Two(_mm_min_pd(a.lanes, b.lanes)); }
 inline Two greater(Two a, Two b) { return Two(_mm_max_pd(a.lanes, b.lanes)); }
 inline Two swapped(Two v) { return Two(_mm_shuffle_pd(v.lanes, v.lanes, 1)); }
 
+/// A bit for each lane in which `a < b`.
+inline unsigned lanes_less(Two a, Two b) {
+  return static_cast<unsigned>(_mm_movemask_pd(_mm_cmplt_pd(a.lanes, b.lanes)));
+}
+
 /// `a < b ? yes : no` in each lane.
 inline Two if_less(Two a, Two b, Two yes, Two no) {
   const __m128d less = _mm_cmplt_pd(a.lanes, b.lanes);
@@ -56,6 +61,7 @@ inline Two greater(Two a, Two b) {
   return {a.first > b.first ? a.first : b.first, a.second > b.second ? a.second : b.second};
 }
 inline Two swapped(Two v) { return {v.second, v.first}; }
+inline unsigned lanes_less(Two a, Two b) { return (a.first < b.first ? 1U : 0U) | (a.second < b.second ? 2U : 0U); }
 inline Two if_less(Two a, Two b, Two yes, Two no) {
   return {a.first < b.first ? yes.first : no.first, a.second < b.second ? yes.second : no.second};
 }

@@ -128,6 +128,19 @@ TEST(Hull, TakesFlatCollinearAndRepeatedPoints) {
   EXPECT_EQ(ConvexHull::create({{}, {0, std::nan(""), 0}}).error().message, "point 1 of the hull is not finite");
 }
 
+TEST(Hull, AFewPointsAreScannedAsOneByOne) {
+  Random random(3);
+  std::vector<Vec3> points;
+  while (points.size() < 16) {
+    points.push_back(points.size() % 5 == 4 ? points[1] : random.point(1));
+    const SupportMap map(points);
+    for (int i = 0; i < 200; ++i) {
+      const Vec3 direction = i == 0 ? Vec3{} : random.direction();
+      ASSERT_EQ(map.farthest(points, direction), farthest_index(points, direction));
+    }
+  }
+}
+
 TEST(Hull, TheSupportMapFindsTheFarthestPoint) {
   Random random(2);
   for (const Vec3& radii : {Vec3{1, 1, 1}, Vec3{1, 1e-3, 1e-6}, Vec3{1, 1, 0}}) {
