@@ -18,6 +18,14 @@ else()
 endif()
 
 # A whole folder in one unit would use up GCC's allowance for inlining, and leave calls to the vector operators.
+# Helpers of middling size are worth inlining too, since a vector that is returned through memory stalls its reader.
 if(IMPINGE_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  target_compile_options(impinge_core PRIVATE --param=inline-unit-growth=400)
+  target_compile_options(impinge_core PRIVATE --param=inline-unit-growth=400 -finline-limit=400
+                                              $<$<CONFIG:Release>:-O3>)
+endif()
+
+# The contacts of a step clear and copy many small structs, for which GCC would pick string instructions that
+# are slow to start.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  target_compile_options(impinge_core PRIVATE -mstringop-strategy=libcall)
 endif()

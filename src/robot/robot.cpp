@@ -90,7 +90,7 @@ Result<> validate_values(const RobotData& robot, std::span<const double> values,
   if (wrong == values.end()) return {};
   const auto place = static_cast<std::size_t>(wrong - values.begin());
   const std::size_t width = robot.variables.size();
-  return Error{what + (is_numbered ? " " + std::to_string(place / width) : "") + ": " +
+  return Error{(is_numbered ? std::string(what) + ' ' + std::to_string(place / width) : what) + ": " +
                in_quotes(robot.variables[place % width].name) + " must be finite and within 1e6"};
 }
 
