@@ -4,6 +4,7 @@
 #include "base/sin_cos.h"
 #include "query/composite.h"
 #include "query/contact_of.h"
+#include "query/pose_along.h"
 #include "query/sweep.h"
 
 namespace impinge {
@@ -12,20 +13,6 @@ using namespace detail;
 
 namespace detail::narrow {
 namespace {
-
-/// The turn about `rotation` by its length.
-Quat turn_by(const Vec3& rotation) {
-  const double x = length_squared(rotation) / 4;
-  // Most turns in a step are so small that a few terms of Taylor's series are exact, and need no root.
-  SinCos half{0.5 + x * (-1.0 / 12 + x * (1.0 / 240)) + x * x * x * (-1.0 / 10080 + x * (1.0 / 725760)),
-              1 + x * (-0.5 + x * (1.0 / 24)) + x * x * x * (-1.0 / 720 + x * (1.0 / 40320))};
-  if (!(x < 0.0025)) {
-    const double angle = length(rotation);
-    half = sin_cos(angle / 2);
-    half.sin /= angle;
-  }
-  return {rotation.x * half.sin, rotation.y * half.sin, rotation.z * half.sin, half.cos};
-}
 
 double extent_of(const Shape& shape) { return max_coordinate(quick_bounds(shape, {}).size()); }
 
@@ -158,13 +145,7 @@ Motion Motion::between(const Pose& start, const Pose& end) {
   return {start, end.position - start.position, normalized(axis) * angle};
 }
 
-Pose Motion::at(double time) const {
-  if (length_squared(rotation) == 0) return {start.position + translation * time, start.rotation};
-  const Quat from = with_unit_rotation(start).rotation;
-  const Quat turned = narrow::turn_by(rotation * time) * from;
-  if (pivot == Vec3{}) return {start.position + translation * time, turned};
-  return {start.position + translation * time + (rotate(from, pivot) - rotate(turned, pivot)), turned};
-}
+Pose Motion::at(double time) const { return narrow::pose_along(*this, time); }
 
 Result<CastHit> cast_shape(const Shape& a, const Pose& pose_a, const Vec3& translation, const Shape& b,
                            const Pose& pose_b) {

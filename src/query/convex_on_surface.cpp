@@ -29,9 +29,8 @@ struct NearTriangle {
   double rounding = 0;         ///< of the pair
   std::uint32_t triangle = 0;  ///< in the tree
   bool is_over = false;        ///< the two separations are one
-
-  /// If a ball, or one corner alone, is within the margin of the plane: the id of its point.
-  std::optional<std::uint32_t> lone_id;
+  bool is_lone = false;        ///< a ball, or one corner alone, is within the margin of the plane
+  std::uint32_t lone_id = 0;   ///< of its point
 };
 
 /// A way to push a convex body off one triangle.
@@ -92,16 +91,17 @@ class ConvexOnSurface {
     const double reach = margin_ + rounding;
 
     Vec3 lowest;
-    std::optional<std::uint32_t> lone_id;
+    bool is_lone = body_.kind == Convex::Kind::point;
+    std::uint32_t lone_id = 0;
     if (body_.kind <= Convex::Kind::segment) {
       lowest = centre_ - half_ * std::copysign(1.0, dot(half_, face_normal)) - face_normal * body_.radius;
-      if (body_.kind == Convex::Kind::point) lone_id = 0;
     } else if (corners_.empty()) {
       lowest = frame_.to_outer(body_.support(-transposed_times(frame_.rotation, face_normal)));
     } else {
       const PlacedCorners::Lowest found = corners_.stand_on(t[0], face_normal);
       lowest = found.point;
-      if (found.runner_up > reach) lone_id = point_id(inside_code, corner_code(found.corner));
+      is_lone = found.runner_up > reach;
+      lone_id = point_id(inside_code, corner_code(found.corner));
     }
     const double depth = dot(t[0] - lowest, face_normal);
     if (depth < -reach) return;
@@ -118,7 +118,17 @@ class ConvexOnSurface {
                                            : separate_from(t, room, face_normal, is_in_front);
     if (own.depth < -reach) return;
     deepest_ = std::max(deepest_, own.lower);
-    near_.push_back({t, normal, own, off_face, rounding, triangle, is_over, lone_id});
+    // A list of values would be built aside, and then copied.
+    NearTriangle& near = near_.emplace_back();
+    near.corners = t;
+    near.normal = normal;
+    near.own = own;
+    near.off_face = off_face;
+    near.rounding = rounding;
+    near.triangle = triangle;
+    near.is_over = is_over;
+    near.is_lone = is_lone;
+    near.lone_id = lone_id;
   }
 
   /// Most often the body's lowest point is well over the triangle, and there is nothing to search for. The line from
@@ -193,7 +203,7 @@ class ConvexOnSurface {
     if (is_level || is_believed(near)) return Push{&near, &near.own, near.own.depth};
     const bool overlaps = near.own.depth > near.rounding;
     // What then faces this triangle is only the slope up from a point that another triangle has.
-    if (near.normal == Vec3{} || (near.lone_id && !overlaps)) return std::nullopt;
+    if (near.normal == Vec3{} || (near.is_lone && !overlaps)) return std::nullopt;
     return Push{&near, &near.off_face, overlaps ? near.off_face.depth : near.own.depth + near.rounding};
   }
 
@@ -224,14 +234,30 @@ class ConvexOnSurface {
     });
   }
 
+  /// Whether `point` is on a gentle fold, from which the next triangle rises. An edge that spans such a fold touches
+  /// sooner to one side of it, however the body turns.
+  bool lies_in_a_valley(const NearTriangle& near, const Vec3& point) const {
+    constexpr double gentle_cosine = 0.9;
+    const Vec3& up = near.off_face.normal;
+    return std::ranges::any_of(near_, [&](const NearTriangle& other) {
+      if (&other == &near || std::abs(dot(point - other.corners[0], other.normal)) > near.rounding ||
+          dot(other.off_face.normal, up) < gentle_cosine)
+        return false;
+      const double slack = meeting_slack(near.corners);
+      const auto is_at = [&](const Vec3& corner) { return length_squared(corner - point) <= slack * slack; };
+      return std::ranges::none_of(near.corners, is_at) && std::ranges::none_of(other.corners, is_at) &&
+             rises_from(other.corners, point, up, slack);
+    });
+  }
+
   /// The last push need leave nothing for those that would follow.
   void add_points(const Push& push, bool is_last) {
     const NearTriangle& near = *push.near;
     const Vec3& normal = push.way->normal;
     ContactPoints points;
     double least_full_depth = push.way->depth;
-    if (push.has_point() && near.lone_id && (near.is_over || body_.kind == Convex::Kind::point)) {
-      points.push_back({.on_a = near.own.on_a, .depth = near.own.depth, .id = *near.lone_id});
+    if (push.has_point() && near.is_lone && (near.is_over || body_.kind == Convex::Kind::point)) {
+      points.push_back({.on_a = near.own.on_a, .depth = near.own.depth, .id = near.lone_id});
     } else {
       const Convex piece = convex_of_triangle(near.corners);
       const ConvexPair pair(piece, body_, frame_);
@@ -252,6 +278,7 @@ class ConvexOnSurface {
       if (may_be_covered && surface_.is_covered(near.triangle, point.on_a)) continue;
       pushes_fully |= point.depth >= least_full_depth;
       pushes |= point.depth > 0;
+      if (point.depth < 0 && points.size() > 1 && lies_in_a_valley(near, point.on_a)) continue;
       point.feature_a.triangle = given_number;
       patches_.add(normal, point);
     }

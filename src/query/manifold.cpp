@@ -2,6 +2,7 @@
 #include "query/composite.h"
 #include "query/part_manifolds.h"
 #include "shape/convex_probes.h"
+#include "spatial/prefetch.h"
 
 namespace impinge::detail {
 namespace narrow {
@@ -95,6 +96,7 @@ class SurfacePair {
     ScratchList<std::uint32_t> near(patches.memory());
     near.reserve(32);
     surface_a_->tree().for_each_near({&body.probe, 1}, [&](std::uint32_t, std::uint32_t triangle) {
+      prefetch(surface_a_->tree().given().corners(triangle));
       near.push_back(triangle);
       return true;
     });

@@ -24,10 +24,11 @@ PlacedCorners::Lowest PlacedCorners::stand_on(const Vec3& origin, const Vec3& no
   std::size_t lowest = 0;
   for (std::size_t i = 0; i < count_; ++i) {
     const double height = heights_[i] = dot(corner(i) - origin, normal);
-    runner_up = lesser(runner_up, height > least ? height : least);
+    // Which corner is lowest cannot be predicted, so it is chosen by a mask.
+    lowest ^= (lowest ^ i) & -static_cast<std::size_t>(height < least);
+    runner_up = lesser(runner_up, -lesser(-height, -least));
     least = lesser(least, height);
   }
-  for (std::size_t i = count_; i-- > 0;) lowest = heights_[i] == least ? i : lowest;
   lowest_ = lowest;
   return {corner(lowest), static_cast<std::uint32_t>(lowest), runner_up};
 }

@@ -4,6 +4,7 @@
 
 #include "base/uninitialized.h"
 #include "shape/compound_data.h"
+#include "spatial/prefetch.h"
 
 namespace impinge::detail {
 namespace {
@@ -112,6 +113,7 @@ void for_each_part_near(const Compound& compound, const Aabb& box, const Surface
   std::size_t count = 0;
   const auto sift = [&] {
     surface.tree().for_each_near(std::span(probes.value).first(count), [&](std::uint32_t i, std::uint32_t triangle) {
+      prefetch(surface.tree().given().corners(triangle));
       found[i].triangles[found[i].count++] = triangle;
       return found[i].count < found[i].triangles.size();
     });

@@ -181,10 +181,14 @@ class PackTest {
   std::array<PackLanes, 2 * ConvexProbe::most_corners> heights_;  // of the corners, past the padding
 };
 
-/// A child of a node, and a bit for each probe whose box meets it.
+/// A child of a node, and a bit for each probe whose box meets it. As two words, it would be stored in halves and
+/// loaded whole, which stalls.
 struct Meeting {
-  std::uint32_t child;
-  unsigned probes;
+  std::uint64_t both;
+
+  static Meeting of(std::uint32_t child, unsigned probes) { return {std::uint64_t{probes} << 32 | child}; }
+  std::uint32_t child() const { return static_cast<std::uint32_t>(both); }
+  unsigned probes() const { return static_cast<unsigned>(both >> 32); }
 };
 
 /// Gives the packs that some boxes overlap, a few at a time.
@@ -193,29 +197,30 @@ class PackWalk {
   static constexpr std::size_t at_once = 32;
 
   HWY_INLINE PackWalk(PackView tree, std::span<const FloatBox> boxes) : tree_(tree), boxes_(boxes) {
-    for (const FloatBox& box : boxes) all_.add(box);
-    stack_[0] = {0, (1U << boxes.size()) - 1};
+    for (std::size_t i = 0; boxes.size() > 1 && i < boxes.size(); ++i) all_.add(boxes[i]);
+    stack_[0] = Meeting::of(0, (1U << boxes.size()) - 1);
   }
 
   HWY_INLINE std::span<const Meeting> next(unsigned wanted) {
     std::size_t count = 0;
     while (size_ > 0 && count < at_once) {
-      const auto [index, probes] = stack_[--size_];
-      const PackNode& node = tree_.nodes[index];
+      const Meeting next = stack_[--size_];
+      const unsigned probes = next.probes();
+      const PackNode& node = tree_.nodes[next.child()];
       const auto enter = [&](std::uint32_t child, unsigned near) {
-        stack_[size_] = packs_[count] = {child, near};
+        stack_[size_] = packs_[count] = Meeting::of(child, near);
         prefetch_child(child);
         count += static_cast<std::size_t>(is_item(child));
         size_ += static_cast<std::size_t>(!is_item(child));
       };
-      unsigned lanes = lanes_at_most(gaps(node, all_), splat_eight(0));
+      unsigned lanes = lanes_at_most(gaps(node, boxes_.size() == 1 ? boxes_[0] : all_), splat_eight(0));
       if (boxes_.size() == 1) {
         while (lanes != 0 && (probes & wanted) != 0) enter(node.children[take_lane(lanes)], probes);
         continue;
       }
       // Far above the packs, all the boxes go the same way.
       if (std::has_single_bit(lanes) && !is_item(node.children[std::countr_zero(lanes)])) {
-        stack_[size_++] = {node.children[take_lane(lanes)], probes};
+        stack_[size_++] = Meeting::of(node.children[take_lane(lanes)], probes);
         continue;
       }
       // A float holds a sum of 24 powers of two exactly.
@@ -261,11 +266,14 @@ class PackWalk {
 
 }  // namespace
 
-void probe_kernel(PackView tree, std::span<const ConvexProbe> probes, const ProbeFrame& frame, ProbeVisitor visit) {
+void probe_kernel(PackView tree, std::span<const ConvexProbe> probes, const ProbeFrame& frame,
+                  const ProbeVisitor& visit) {
   PackWalk walk(tree, frame.boxes);
   unsigned wanted = ~0U;
   for (std::span<const Meeting> met = walk.next(wanted); !met.empty(); met = walk.next(wanted)) {
-    for (const auto& [item, near] : met) {
+    for (const Meeting& meeting : met) {
+      const std::uint32_t item = meeting.child();
+      const unsigned near = meeting.probes();
       if ((near & wanted) == 0) continue;
       const TrianglePack& pack = tree.packs[(item & ~item_bit) / pack_width];
       PackTest test(pack, frame);
@@ -288,7 +296,8 @@ namespace impinge::detail {
 
 HWY_EXPORT(probe_kernel);
 
-void walk_probes(PackView tree, std::span<const ConvexProbe> probes, const ProbeFrame& frame, ProbeVisitor visit) {
+void walk_probes(PackView tree, std::span<const ConvexProbe> probes, const ProbeFrame& frame,
+                 const ProbeVisitor& visit) {
   HWY_DYNAMIC_DISPATCH(probe_kernel)(tree, probes, frame, visit);
 }
 

@@ -90,7 +90,8 @@ void walk_nearest_pairs(const WideNode* a, const WideNode* b, const FloatFrame& 
 /// The walk for rays on this processor.
 RayWalk best_ray_walk();
 
-void walk_probes(PackView tree, std::span<const ConvexProbe> probes, const ProbeFrame& frame, ProbeVisitor visit);
+void walk_probes(PackView tree, std::span<const ConvexProbe> probes, const ProbeFrame& frame,
+                 const ProbeVisitor& visit);
 
 void walk_nearest_triangles(const PackView& a, const PackView& b, const FloatFrame& frame, double bound,
                             BoundedPairVisitor visit);

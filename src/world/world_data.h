@@ -179,6 +179,9 @@ struct WorldData {
 
   /// `kept_gap` for bodies of this scale. Across a wider gap, a normal tells too little of where they will touch.
   double kept_gap(double scale) const { return std::min(kept_gap(), margin_share * scale); }
+
+  /// The same for a slow body and a static one.
+  double least_kept_gap(double scale) const { return std::min(kept_gap(scale), slow_margin_share * kept_gap()); }
   double reuse_distance(double scale) const { return std::min(settings.reuse_distance, reuse_share * scale); }
 
   /// Of the point of a body that is at the world's `point`.

@@ -122,6 +122,18 @@ TEST(Tunnelling, ASmallSlowSensorPassesIntoTheGround) {
   EXPECT_NEAR(position_of(world, id).z, -0.44, 1e-9);
 }
 
+TEST(Tunnelling, ABodyThatCreptUpToAWallIsNotKnockedIntoIt) {
+  for (const double speed : {0.6, 0.9, 1.1, 3.0}) {
+    World world;
+    add_fixed(world, cube, {{1.009, 0, 0}});
+    const BodyId id = *world.add({.shape = cube, .velocity = {0.07, 0, 0}});
+    run(world, 2, {.gravity = {}});
+    ASSERT_TRUE(world.set_velocity(id, {speed, 0, 0}, {}));
+    run(world, 1, {.gravity = {}});
+    EXPECT_LT(position_of(world, id).x, 0.009 + 0.005) << speed;
+  }
+}
+
 TEST(Tunnelling, FilteredPairsPassThroughEachOther) {
   World world;
   const BodyId masked = *world.add({.pose = {{1, 0, 0}}, .shape = cube, .motion = BodyMotion::fixed, .mask = 0});

@@ -280,6 +280,17 @@ TEST(Manifold, FeaturesNameTheChildAndTheTriangle) {
   EXPECT_EQ(closest_points(Sphere{0.05}, pose, outer, {}).feature_b, expected);
 }
 
+TEST(Manifold, ABodyAcrossAGentleFoldHasPointsThereOnlyOnARidge) {
+  for (const double rise : {0.01, -0.01}) {
+    const TriangleMesh fold{{{0, -3, 0}, {0, 3, 0}, {-2, 0, 2 * rise}, {2, 0, 2 * rise}}, {{0, 1, 2}, {1, 0, 3}}};
+    const Pose across{{0, 0, 0.21}, Quat::from_axis_angle({0, 1, 0}, std::numbers::pi / 2)};
+    const ContactSet set = *contacts(*Mesh::create(fold, {.surface_only = true}), {}, Capsule{0.2, 0.5}, across, 0.02);
+    const auto is_at_fold = [](const Contact& contact) { return std::abs(contact.point_a.x) < 0.1; };
+    EXPECT_EQ(std::ranges::any_of(set, is_at_fold), rise < 0);
+    EXPECT_NEAR(set.deepest()->depth, rise > 0 ? -0.005 : -0.01, 1e-4);
+  }
+}
+
 TEST(Manifold, APointInLineWithItsNeighboursIsLeftOutInAnyOrder) {
   const std::array<Vec3, 4> places{Vec3{0, 0, 0}, {1, -1, 0}, {1, 0.2, 0}, {1, 1, 0}};
   std::array<std::uint32_t, 4> order{0, 1, 2, 3};

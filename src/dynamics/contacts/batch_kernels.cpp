@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "dynamics/contacts/batch.h"
+#include "spatial/prefetch.h"
 #include "spatial/vector_targets.h"
-#include "world/buffers/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dynamics/contacts/batch_kernels.cpp"

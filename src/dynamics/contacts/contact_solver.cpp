@@ -35,13 +35,13 @@ Softness softness_for(double substep) {
   return {angle / (2 * damping_ratio + angle) / substep, firmness / (1 + firmness)};
 }
 
-void store_lane(const Batch& batch, std::size_t lane, ContactPatch& patch, double substeps) {
+void store_lane(const Batch& batch, std::size_t lane, std::uint32_t count, ContactPatch& patch, double substeps) {
   const auto kept = [&](double impulse) { return std::abs(impulse * substeps) <= 1e100 ? impulse * substeps : 0; };
-  for (std::uint32_t k = 0; k < patch.count; ++k) patch.points[k].normal_impulse = kept(batch.points[k].impulse[lane]);
+  for (std::uint32_t k = 0; k < count; ++k) patch.points[k].normal_impulse = kept(batch.points[k].impulse[lane]);
   const WideFriction& friction = *batch.friction;
   patch.friction_impulse = friction.tangents[0].get(lane) * kept(friction.slide_impulses[0][lane]) +
                            friction.tangents[1].get(lane) * kept(friction.slide_impulses[1][lane]);
-  patch.twist_impulse = patch.count > 1 ? kept(friction.twist_impulse[lane]) : 0;
+  patch.twist_impulse = count > 1 ? kept(friction.twist_impulse[lane]) : 0;
 }
 
 }  // namespace
@@ -177,10 +177,10 @@ void ContactSolver::finish(WorldData& world, std::span<double> pushed, std::size
     run(BatchPass::relax, first, stop - first);
     for (std::size_t i = first; i < stop; ++i) {
       for (std::size_t lane = 0; lane < batch_width; ++lane) {
-        const std::uint32_t patch = colouring_->batch(i)[lane].source;
-        if (patch == no_patch) continue;
-        store_lane(batches_[i], lane, world.patches[patch], substeps_);
-        pushed[patch] = batches_[i].friction->pushed[lane];
+        const Constraint& contact = colouring_->batch(i)[lane];
+        if (contact.source == no_patch) continue;
+        store_lane(batches_[i], lane, contact.size, world.patches[contact.source], substeps_);
+        pushed[contact.source] = batches_[i].friction->pushed[lane];
       }
     }
   }

@@ -91,14 +91,15 @@ bool flies_past(const WorldData& world, std::span<const Constraint> of_pair, con
   const Shape& a = world.colliders[contact.a].shape;
   const Motion of_a = flight(contact.a);
   const Motion of_b = flight(contact.b);
-  const auto misses = [&](const Shape& b, const Motion& motion) {
+  const auto misses = [&](const Shape& b, const Motion& motion, const Constraint& near) {
+    if (plainly_meets(b, relative(of_a.at(1), motion.at(1)), -world.patches[near.source].normal, a)) return false;
     if (of_a.translation == Vec3{} && of_a.rotation == Vec3{} && plainly_misses(b, motion, a, of_a.start)) return true;
     if (intersects(a, of_a.at(1), b, motion.at(1))) return false;
     const Result<CastHit> hit = time_of_impact(a, of_a, b, motion);
     return hit && hit->outcome == CastOutcome::miss;
   };
   const auto* compound = std::get_if<Compound>(&world.colliders[contact.b].shape);
-  if (compound == nullptr) return misses(world.colliders[contact.b].shape, of_b);
+  if (compound == nullptr) return misses(world.colliders[contact.b].shape, of_b, contact);
   // A part that has no point is left to the sweep either way.
   std::uint32_t last = Feature::none;
   return std::ranges::all_of(of_pair, [&](const Constraint& one) {
@@ -106,7 +107,7 @@ bool flies_past(const WorldData& world, std::span<const Constraint> of_pair, con
     if (std::exchange(last, child) == child) return true;
     if (child >= compound->parts().size()) return false;
     const CompoundPart& part = compound->parts()[child];
-    return misses(part.shape, motion_of_part(of_b, part.pose));
+    return misses(part.shape, motion_of_part(of_b, part.pose), one);
   });
 }
 

@@ -40,7 +40,8 @@ struct Pressing {
 inline double bearable_depth(const WorldData& world, std::uint32_t a, std::uint32_t b) {
   double depth = world.kept_gap(world.scale_of(a, b)) / 4;
   for (const std::uint32_t body : {a, b}) {
-    if (world.is_pushed(body)) depth = std::clamp(harmless_depth(world.colliders[body].shape), depth / 16, depth);
+    if (world.is_pushed(body))
+      depth = std::clamp(harmless_depth(world.colliders[body].half_thickness), depth / 16, depth);
   }
   return depth;
 }

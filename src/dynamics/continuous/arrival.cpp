@@ -5,6 +5,7 @@
 #include "dynamics/continuous/ground.h"
 #include "dynamics/continuous/paths.h"
 #include "dynamics/continuous/sweep.h"
+#include "query/pose_along.h"
 #include "shape/checks.h"
 #include "world/bodies/locks.h"
 
@@ -33,7 +34,7 @@ void Paths::lift_out_of_ground(const WorldData& world, std::uint32_t body) {
   for (int lifts = 0; lifts < most_lifts; ++lifts) {
     const GroundTouch touch = deepest_ground_touch(world, body, motion_of(world, body).at(1));
     if (touch.sinking <= resting_share * reaches_[body].margin) return;
-    if (touch.sinking > 2 * harmless_depth(world.colliders[body].shape)) return;
+    if (touch.sinking > 2 * harmless_depth(world.colliders[body].half_thickness)) return;
     paths_[body].translation += free_shift(world.movements[body].lock, touch.normal * touch.sinking);
   }
 }
@@ -42,7 +43,8 @@ void Paths::lift_out_of_ground(const WorldData& world, std::uint32_t body) {
 bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& settings) {
   Movement& body = world.movements[index];
   Path& path = paths_[index];
-  const Pose pose = with_unit_rotation(motion_of(world, index).at(1));
+  const Pose pose = with_unit_rotation(
+      narrow::pose_along({world.poses[index], path.translation, path.rotation, world.masses[index].centre}, 1));
   const Vec3 velocity =
       path.is_cut && path.is_in_flight ? velocity_in_flight(body.velocity, path, settings.dt) : path.velocity;
   const Vec3 angular_velocity = path.angular_velocity + rotate(pose.rotation, path.half_drift);

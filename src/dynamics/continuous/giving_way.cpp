@@ -61,7 +61,7 @@ bool Paths::is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t 
 
 void Paths::reroute(const WorldData& world, std::uint32_t body, double stray) {
   paths_[body].is_cut = is_carried_ = true;
-  const double harmless = std::max(harmless_depth(world.colliders[body].shape) / 2, reaches_[body].margin / 4);
+  const double harmless = std::max(harmless_depth(world.colliders[body].half_thickness) / 2, reaches_[body].margin / 4);
   if (world.is_pushed(body) && stray > harmless) stop_at_static_bodies(world, body);
   measure(world, body);
 }

@@ -57,21 +57,31 @@ bool Paths::stop_at_static_bodies(const WorldData& world, std::uint32_t body) {
   const double margin = world.kept_gap(world.scale_of(body));
   const double travel = outline_travel(shape, motion, world.masses[body].radius);
   // The solver has seen everything this close. But it lets a body sink in a little, which a flat one cannot afford.
-  const double harmless = harmless_depth(shape);
-  if (travel <= std::min(margin, harmless)) return false;
+  const double harmless = harmless_depth(world.colliders[body].half_thickness);
+  if (travel <= std::min(world.least_kept_gap(world.scale_of(body)), harmless)) return false;
   const Aabb box = swept_bounds(world.boxes[body], motion, world.masses[body].radius);
   double share = 1;
-  world.fixed_bodies.for_each_overlap(box, [&](std::uint32_t other) {
-    if (world.is_probe(other) || !overlaps(box, world.boxes[other]) || !may_collide(world, other, body)) return true;
-    const std::uint32_t record = world.pairs.find(other, body);
-    if (is_refused(world, record)) return true;
+  const auto is_in_reach = [&](std::uint32_t other) {
+    return !world.is_probe(other) && overlaps(box, world.boxes[other]);
+  };
+  const auto sweep_against = [&](std::uint32_t record, std::uint32_t other) {
     const bool is_seen = has_patches(world, record);
-    if (is_seen && travel <= std::min(margin, harmless) + harmless) return true;
-    // Each sweep runs to the end, or the bits would depend on the order of the tree.
+    if (is_refused(world, record) || (is_seen && travel <= std::min(margin, harmless) + harmless)) return;
+    // Each sweep runs to the end, or the bits would depend on their order.
     share = std::min(share,
                      free_share(shape, motion, world.colliders[other].shape, world.poses[other], {margin, is_seen}, 1));
-    return true;
-  });
+  };
+  if (!world.pair_filter && !world.move_set.contains(body) && world.proxies[body].fat_box.contains(box)) {
+    // It is paired with all that it can reach.
+    world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+      if (world.proxies[other].fixed && is_in_reach(other)) sweep_against(record, other);
+    });
+  } else {
+    world.fixed_bodies.for_each_overlap(box, [&](std::uint32_t other) {
+      if (is_in_reach(other) && may_collide(world, other, body)) sweep_against(world.pairs.find(other, body), other);
+      return true;
+    });
+  }
   if (share == 1) return false;
   paths_[body].translation *= share;
   paths_[body].rotation *= share;
@@ -86,7 +96,9 @@ void Paths::measure(const WorldData& world, std::uint32_t body) {
   reach.travel = outline_travel(shape, motion_of(world, body), world.masses[body].radius);
   reach.swing = reach.travel - length(reach.translation);
   reach.margin = world.kept_gap(world.scale_of(body));
-  reach.harmless = reach.travel > reach.margin / 4 && world.is_pushed(body) ? harmless_depth(shape) : 0;
+  reach.harmless = reach.travel > reach.margin * slow_margin_share && world.is_pushed(body)
+                       ? harmless_depth(world.colliders[body].half_thickness)
+                       : 0;
   paces_[body] = reach.is_crowded && reach.travel <= reach.harmless + reach.margin / 4 ? calm : 0;
   if (paths_[body].is_cut) paces_[body] |= cut;
   if (reach.harmless == 0 || (paces_[body] & calm) != 0) return;
@@ -289,7 +301,8 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
     reaches_[body].is_crowded = crowded[body] != 0;
     measure(world, body);
     const Reach& reach = reaches_[body];
-    const double unswept = std::max(unswept_share * reach.margin, std::min(reach.margin, reach.harmless));
+    const double unswept =
+        std::max(unswept_share * reach.margin, std::min(world.least_kept_gap(world.scale_of(body)), reach.harmless));
     if (world.is_pushed(body) && reach.travel > unswept && stop_at_static_bodies(world, body)) measure(world, body);
   });
   regroup();

@@ -8,6 +8,7 @@
 #include "shape/convex_probes.h"
 #include "shape/point_cloud_data.h"
 #include "shape/surface.h"
+#include "shape/thickness.h"
 
 // Continuous collision, by conservative advancement (Mirtich, "Impulse-based Dynamic Simulation of Rigid Body Systems",
 // 1996) on the depth instead of the gap. To pass through even a bare triangle, a convex shape must sink in by half its
@@ -34,33 +35,6 @@ constexpr double unseen_share = 0.3;   // how much deeper it may go between two 
 constexpr double most_give = 0.3;      // how much deeper one step may take it
 constexpr double usual_give = 0.05;    // the same at least, while it is shallow and however small the margin
 constexpr double least_give = 0.005;   // the same when it is deep, so that it can still slide
-
-/// Half the least width, or somewhat less.
-struct HalfThickness {
-  double operator()(const Sphere& s) const { return s.radius; }
-  double operator()(const Capsule& s) const { return s.radius; }
-  double operator()(const Box& s) const { return min_coordinate(s.half_extents); }
-  double operator()(const Cylinder& s) const { return std::min(s.radius, s.half_length); }
-  double operator()(const Cone& s) const { return std::min(s.radius, s.half_length) * 0.8; }
-  double operator()(const Ellipsoid& s) const { return min_coordinate(s.radii); }
-  double operator()(const ConvexHull& s) const { return min_coordinate(s.data().surface.widths) / 3; }
-  double operator()(const HalfSpace&) const { return Aabb::unbounded; }
-  double operator()(const Mesh& s) const {
-    const Vec3 size = s.bounds().size();
-    const double area = size.x * size.y + size.y * size.z + size.z * size.x;
-    return area > 0 ? s.volume().value_or(0) / area : 0;
-  }
-  double operator()(const Scaled& s) const { return std::visit(*this, s.shape()) * min_coordinate(abs(s.scale())); }
-  double operator()(const PointCloud& s) const { return s.radius(); }
-  double operator()(const Compound& s) const {
-    return s.data().half_thickness.get([&] {
-      double least = Aabb::unbounded;
-      for (const CompoundPart& part : s.parts()) least = std::min(least, std::visit(*this, part.shape));
-      return least;
-    });
-  }
-  double operator()(const OneOf<Triangle, Ray, HeightField> auto&) const { return 0; }
-};
 
 /// `bounding_radius`, sooner.
 double radius_about(const Shape& shape, const Vec3& point) {
@@ -104,9 +78,10 @@ bool meets_a_triangle(const Surface& surface, const ConvexProbe& probe) {
 }
 
 /// Whether the ball around the pivot comes within `margin` of a triangle. That tells most of a flight soon.
-bool ball_meets(const Surface& surface, const Motion& motion, double radius, double margin) {
-  const Vec3 start = to_world(motion.start, motion.pivot);
-  const Vec3 end = start + motion.translation;
+bool ball_meets(const Surface& surface, const Pose& pose, const Motion& motion, double radius, double margin) {
+  const Vec3 pivot = to_world(motion.start, motion.pivot);
+  const Vec3 start = to_local(pose, pivot);
+  const Vec3 end = to_local(pose, pivot + motion.translation);
   ConvexProbe probe{{{min(start, end), max(start, end)}, start, end}};
   probe.grow(radius + margin);
   return meets_a_triangle(surface, probe);
@@ -125,7 +100,7 @@ class Sweeper {
       : shape_(shape),
         motion_(motion),
         radius_(radius_about(shape, motion.pivot)),
-        half_thickness_(std::visit(HalfThickness{}, shape)),
+        half_thickness_(half_thickness_of(shape)),
         own_half_thickness_(half_thickness_),
         margin_(sight.margin),
         is_seen_(sight.is_seen),
@@ -136,7 +111,7 @@ class Sweeper {
 
   double against(const Shape& obstacle) {
     // To get through, the mover must pass the obstacle's middle too.
-    if (!is_composite(obstacle)) half_thickness_ += std::min(std::visit(HalfThickness{}, obstacle), radius_);
+    if (!is_composite(obstacle)) half_thickness_ += std::min(half_thickness_of(obstacle), radius_);
     if (const std::optional<Surface> surface = Surface::of(obstacle); surface && is_convex(shape_)) {
       against_triangles(*surface);
     } else {
@@ -159,7 +134,7 @@ class Sweeper {
     return std::min(std::max((deepest_share * half_thickness_ - depth) / 2, least_give * half_thickness_), most);
   }
 
-  bool is_flat() const { return half_thickness_ <= tolerance::flat_mover * radius_; }
+  bool is_flat() const { return is_no_thickness(half_thickness_, radius_); }
 
   Look look(const Shape& obstacle, double time) {
     const Pose pose = motion_.at(time);
@@ -223,7 +198,6 @@ class Sweeper {
   }
 
   void against_triangles(const Surface& surface) {
-    if (!is_seen_ && !ball_meets(surface, motion_, radius_, margin_)) return;
     const SurfaceTree& tree = surface.tree();
     const Convex convex = convex_of(shape_);
     const Vec3 centre = to_world(motion_.start, convex.centre);
@@ -279,8 +253,8 @@ void for_each_part_in_danger(const Compound& compound, const Motion& motion, con
   const narrow::Frame first = narrow::Frame::of(motion.start);
   const narrow::Frame last = narrow::Frame::of(motion.at(1));
   const double sag = sag_of(motion, radius);
-  const double half = HalfThickness{}(compound);
-  const double give = half <= tolerance::flat_mover * radius ? 0 : std::min(usual_depth(half, sight), most_give * half);
+  const double half = half_thickness_of(compound.data());
+  const double give = is_no_thickness(half, radius) ? 0 : std::min(usual_depth(half, sight), most_give * half);
   const auto probe_for = [&](const ConvexBounds& part) {
     return path_probe(part, first, last, sag, give, sight.margin);
   };
@@ -296,7 +270,7 @@ double free_share_of_parts(const Compound& mover, const Motion& motion, const Sh
     // If the part's path is all but straight, it may as well turn about itself, which gives far tighter bounds.
     if (length_squared(own.rotation) * length(own.pivot) < sight.margin) {
       own = {own.start, to_world(end, part.pose.position) - own.start.position, own.rotation};
-      const double harmless = harmless_depth(part.shape);
+      const double harmless = harmless_depth(half_thickness_of(part.shape));
       const double travel = outline_travel(part.shape, own, radius_about(part.shape, {}));
       if (travel <= std::min(sight.margin, harmless) + (sight.is_seen ? harmless : 0)) return;
     }
@@ -338,13 +312,18 @@ bool plainly_misses(const Shape& mover, const Motion& motion, const Shape& obsta
                                                 narrow::Frame::of(local.at(1)), sag, 0, 0));
 }
 
-bool has_no_thickness(const Shape& shape, double radius) {
-  return std::visit(HalfThickness{}, shape) <= tolerance::flat_mover * radius;
+bool plainly_meets(const Shape& mover, const Pose& pose, const Vec3& direction, const Shape& obstacle) {
+  const std::optional<Surface> surface = Surface::of(obstacle);
+  if (!surface || !is_convex(mover)) return false;
+  const Convex convex = convex_of(mover);
+  const Vec3 spine = convex.support(rotate(inverse(pose.rotation), direction)) - convex.centre;
+  return spine != Vec3{} &&
+         surface->tree().any_hit(to_world(pose, convex.centre), rotate(pose.rotation, spine), 1).has_value();
 }
 
 double resting_gap(const Shape& mover, double radius, const Shape& obstacle, double margin) {
-  const bool is_unsure =
-      has_no_thickness(mover, radius) && (is_composite(obstacle) || has_no_thickness(obstacle, radius));
+  const bool is_unsure = is_no_thickness(half_thickness_of(mover), radius) &&
+                         (is_composite(obstacle) || is_no_thickness(half_thickness_of(obstacle), radius));
   return is_unsure ? resting_share_of_margin * margin : 0;
 }
 
@@ -364,6 +343,9 @@ double free_share(const Shape& mover, const Motion& motion, const Shape& obstacl
       limit = free_share(cloud->data().ball(), motion_of_part(motion, {point}), obstacle, obstacle_pose, sight, limit);
     }
     return limit;
+  }
+  if (const std::optional<Surface> surface = Surface::of(obstacle); surface && !sight.is_seen && is_convex(mover)) {
+    if (!ball_meets(*surface, obstacle_pose, motion, radius_about(mover, motion.pivot), sight.margin)) return limit;
   }
   const Motion local = seen_from(obstacle_pose, motion);
   const auto* compound = std::get_if<Compound>(&obstacle);
@@ -396,13 +378,13 @@ Vec3 visible_turn(const Shape& shape, const Motion& motion) {
 }
 
 double outline_travel(const Shape& shape, const Motion& motion, double radius) {
-  const double turn = length(visible_turn(shape, motion));
-  double swing = turn > 0 ? turn * radius : 0;
+  const double squared_turn = length_squared(visible_turn(shape, motion));
+  double swing = squared_turn > 0 ? std::sqrt(squared_turn) * radius : 0;
   if (const auto* compound = std::get_if<Compound>(&shape)) swing = std::min(swing, compound_swing(*compound, motion));
   return length(motion.translation) + swing;
 }
 
-double harmless_depth(const Shape& shape) { return most_give * std::visit(HalfThickness{}, shape); }
+double harmless_depth(double half_thickness) { return most_give * half_thickness; }
 
 double free_share(const MovingShape& mover, const MovingShape& obstacle, const Sight& sight) {
   Motion frame = obstacle.motion;
@@ -415,7 +397,7 @@ double free_share(const MovingShape& mover, const MovingShape& obstacle, const S
       outline_travel(mover.shape, {mover.motion.start, shift, mover.motion.rotation, mover.motion.pivot},
                      mover.radius) +
       turn * std::min(obstacle.radius, length(offset) + length(shift) + mover.radius);
-  if (travel <= sight.margin + (sight.is_seen ? harmless_depth(mover.shape) : 0)) return 1;
+  if (travel <= sight.margin + (sight.is_seen ? harmless_depth(half_thickness_of(mover.shape)) : 0)) return 1;
   const double nearest = shift == Vec3{} ? 0 : std::clamp(-dot(offset, shift) / length_squared(shift), 0.0, 1.0);
   if (length(offset + shift * nearest) > mover.radius + obstacle.radius) return 1;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/tolerances.h"
 #include "impinge/query/cast.h"
 
 namespace impinge::detail {
@@ -36,6 +37,10 @@ double free_share(const MovingShape& mover, const MovingShape& obstacle, const S
 /// none.
 bool plainly_misses(const Shape& mover, const Motion& motion, const Shape& obstacle, const Pose& obstacle_pose);
 
+/// A quick proof of the opposite, at one `pose` in the obstacle's frame: a triangle parts the mover's middle from its
+/// farthest point along the unit `direction`.
+bool plainly_meets(const Shape& mover, const Pose& pose, const Vec3& direction, const Shape& obstacle);
+
 /// The part of the turn that changes which points the shape covers.
 Vec3 visible_turn(const Shape& shape, const Motion& motion);
 
@@ -43,10 +48,12 @@ Vec3 visible_turn(const Shape& shape, const Motion& motion);
 double outline_travel(const Shape& shape, const Motion& motion, double radius);
 
 /// How far a shape can sink into another with no doubt about the way out.
-double harmless_depth(const Shape& shape);
+double harmless_depth(double half_thickness);
 
 /// Beside a body of this radius.
-bool has_no_thickness(const Shape& shape, double radius);
+inline bool is_no_thickness(double half_thickness, double radius) {
+  return half_thickness <= tolerance::flat_mover * radius;
+}
 
 /// The gap that the solver keeps between a body and a static one. It is zero unless neither has any thickness: then no
 /// overlap would tell on which side the body belongs. `radius` is the body's.

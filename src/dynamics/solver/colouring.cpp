@@ -24,17 +24,22 @@ constexpr std::size_t sizes = Constraint::largest_size;
 constexpr std::size_t most_zones = 16;
 constexpr std::size_t least_constraints_per_zone = 256;
 
+/// So few would leave the batches of sixteen colours half empty, and make no pile that is tall enough to need them.
+constexpr std::size_t few_constraints = 1024;
+
 /// Gives a colour as its bit, or 0 if none is open.
 ///
 /// With the lowest open colour, a regular pile would have each body's supports solved in the same order. Their errors
-/// would add up, and the pile would rock and walk. So the search starts at a scrambled place in each sixteen colours.
+/// would add up, and the pile would rock and walk. So the search starts at a scrambled place in each `Width` colours.
+template <int Width>
 std::uint64_t choose_colour(std::uint64_t open, const Constraint& constraint) {
   if (open == 0 || !constraint.two_sided) return open & (~open + 1);
   const std::uint64_t mixed = (std::uint64_t{constraint.a} << 32 | constraint.b) * 0x9e3779b97f4a7c15;
-  const auto start = static_cast<int>((mixed ^ mixed >> 32) * 0xbf58476d1ce4e5b9 >> 60);
-  const int group = std::countr_zero(open) / 16 * 16;
-  const int after_start = std::countr_zero(std::rotr(static_cast<std::uint16_t>(open >> group), start));
-  return std::uint64_t{1} << (group + (start + after_start) % 16);
+  const auto start = static_cast<int>((mixed ^ mixed >> 32) * 0xbf58476d1ce4e5b9 >> 60) % Width;
+  const int group = std::countr_zero(open) / Width * Width;
+  const std::uint64_t within = open >> group & ((1U << Width) - 1);
+  const int after_start = std::countr_zero((within | within << Width) >> start);
+  return std::uint64_t{1} << (group + (start + after_start) % Width);
 }
 
 }  // namespace
@@ -75,7 +80,9 @@ void Colouring::count_bins(std::span<const Constraint> constraints) {
     const Constraint& constraint = constraints[i];
     IMPINGE_ASSERT(constraint.a != constraint.b && constraint.size >= 1 && constraint.size <= sizes);
     const std::uint64_t allowed = constraint.two_sided ? two_sided_colours & ~taken_[constraint.a] : ~two_sided_colours;
-    const std::uint64_t colour = choose_colour(allowed & ~taken_[constraint.b], constraint);
+    const std::uint64_t open = allowed & ~taken_[constraint.b];
+    const std::uint64_t colour =
+        constraints.size() < few_constraints ? choose_colour<4>(open, constraint) : choose_colour<16>(open, constraint);
     taken_[constraint.b] |= colour;
     if (constraint.two_sided) taken_[constraint.a] |= colour;
     const std::size_t group = std::bit_width(colour) * sizes + constraint.size - 1;

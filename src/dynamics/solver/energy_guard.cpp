@@ -47,18 +47,23 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
     if (!world.is_pushed(body) && !(is_dynamic(world, body) && is_linked(world, body))) continue;
     const Tiers::Island island = tiers.island_of(body);
     if (island.is_driven || island.is_powered) continue;
-    if (island.name == body) accounts_[body] = {.is_grounded = island.is_grounded};
+    if (island.name == body) accounts_[body] = {};
+    accounts_[island.name].is_grounded = island.is_grounded;
     const Movement& movement = world.movements[body];
     const double mass = world.masses[body].mass;
     const double noise = noise_speed * pace_of(world.scale_of(body));
     const double energy = std::max(kinetic_energy(world, body), mass * noise * noise / 2);
-    members_.push_back({body, island.name, movement.force + settings.gravity * (mass * movement.gravity_scale),
-                        movement.torque, energy});
+    Member& member = members_.emplace_back();
+    member.body = body;
+    member.island = island.name;
+    member.force = movement.force + settings.gravity * (mass * movement.gravity_scale);
+    member.torque = movement.torque;
+    member.energy = energy;
     accounts_[island.name].allowed += energy;
     accounts_[island.name].is_coarse |= is_coarse(world.scale_of(body), settings);
     if (!world.jointed.contains(body)) continue;
     // A link's velocity lags its place by half a sub-step, so its energy seems to swing by that much work.
-    const double force = length(members_.back().force);
+    const double force = length(member.force);
     const double speed = length(movement.velocity) + force / mass * settings.dt;
     accounts_[island.name].slack += force * speed * settings.dt / settings.substeps + linked_gain * energy;
     accounts_[island.name].has_joints = true;

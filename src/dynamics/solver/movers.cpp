@@ -73,7 +73,7 @@ void Movers::load_outline(std::size_t slot, const WorldData& world, const StepSe
                      frame.local_centre.xyz};
     traits_[slot] = curved;
   }
-  if (has_no_thickness(shape, world.masses[index].radius)) traits_[slot] |= flat;
+  if (is_no_thickness(world.colliders[index].half_thickness, world.masses[index].radius)) traits_[slot] |= flat;
 }
 
 void Movers::load_kinematic(std::size_t slot, const WorldData& world) {

@@ -180,11 +180,6 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
   }
 }
 
-Tiers::Island Tiers::island_of(std::uint32_t body) const {
-  const std::uint32_t name = members_[body].island;
-  return {name, loads_[name].feet > 0 || loads_[name].is_anchored, loads_[name].is_driven, loads_[name].is_powered};
-}
-
 Tiers::Tier Tiers::gather(std::size_t tier) {
   if (!is_used_[tier]) return {};
   if (std::ranges::count(is_used_, true) == 1 && std::ranges::count(all_constraints_, 0, &Constraint::size) == 0)

@@ -35,7 +35,10 @@ class Tiers {
   void assign(const WorldData& world, std::span<const std::uint32_t> awake, std::span<const Constraint> constraints,
               std::span<const Articulation> articulations, const StepSettings& settings);
 
-  Island island_of(std::uint32_t body) const;
+  Island island_of(std::uint32_t body) const {
+    const std::uint32_t name = members_[body].island;
+    return {name, loads_[name].feet > 0 || loads_[name].is_anchored, loads_[name].is_driven, loads_[name].is_powered};
+  }
   std::size_t tier_of(std::uint32_t body) const { return tiers_[body]; }
   bool has_kinematic() const { return has_kinematic_; }
 

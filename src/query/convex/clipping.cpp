@@ -93,12 +93,15 @@ class Outline {
   FixedList<Side, HullFaces::max_corners> sides_;
 };
 
+bool is_finely_faceted(const Convex& shape) {
+  constexpr std::size_t least_vertices = 33;
+  return shape.hull != nullptr && shape.points.size() >= least_vertices;
+}
+
 /// A finely faceted hull rests on more than its nearest facet. Of its vertices that `is_near`, this visits the
 /// outermost in eight directions across `facing`. All is in the hull's frame.
 void for_each_outer_vertex(const Convex& shape, const Vec3& facing, double margin, auto is_near, auto visit) {
-  constexpr std::size_t least_vertices = 33;
-  if (shape.hull == nullptr || shape.points.size() < least_vertices || margin < tolerance::level_triangle * shape.size)
-    return;
+  if (!is_finely_faceted(shape) || margin < tolerance::level_triangle * shape.size) return;
   const Vec3 u = perpendicular(facing);
   const Vec3 v = cross(facing, u);
   const std::array<Vec3, 8> directions{u, u + v, v, v - u, -u, -u - v, -v, u - v};
@@ -136,7 +139,7 @@ class PointCollector {
   /// Adds the other shape's vertices over `face`, if it is a finely faceted hull.
   void face_against_vertices(const Patch& face, bool face_is_a, double margin) {
     const Convex& other = face_is_a ? pair_.b : pair_.a;
-    if (other.hull == nullptr || !face.is_face()) return;
+    if (!is_finely_faceted(other) || !face.is_face()) return;
     face_is_a_ = face_is_a;
     const Frame frame = face_is_a ? pair_.b_in_a : Frame::of({});
     const Vec3 toward = face_to_other();
@@ -245,12 +248,16 @@ class PointCollector {
   void add_corners_of_face(const Patch& face, const Patch& other) {
     const Vec3 toward = face_to_other();
     const Vec3 gauge = other.normal * (1 / dot(other.normal, toward));
-    std::optional<Outline> outline;
+    const auto depth_of = [&](const Patch::Corner& corner) {
+      return dot(corner.point - other.corners[0].point, gauge);
+    };
+    if (std::ranges::all_of(face.corners, [&](const Patch::Corner& corner) { return depth_of(corner) < least_depth_; }))
+      return;
+    const Outline outline(other, slack_);
     for (const Patch::Corner& corner : face.corners) {
-      const double depth = dot(corner.point - other.corners[0].point, gauge);
-      if (depth < least_depth_) continue;
-      if (!outline) outline.emplace(other, slack_);
-      if (outline->holds(corner.point - toward * depth)) add(corner.point, depth, corner_code(corner.id), inside_code);
+      const double depth = depth_of(corner);
+      if (depth >= least_depth_ && outline.holds(corner.point - toward * depth))
+        add(corner.point, depth, corner_code(corner.id), inside_code);
     }
   }
 

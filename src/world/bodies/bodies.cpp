@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "shape/thickness.h"
 #include "world/bodies/body_checks.h"
 #include "world/bodies/contact_shape.h"
 #include "world/bodies/locks.h"
@@ -157,7 +158,7 @@ void detail::grow_bodies(WorldData& world, std::size_t count) {
 BodyDef detail::read_body(const WorldData& world, std::uint32_t body) {
   const auto& [shape, mass, density, user_data, sensor, nearest_hit_only, ignored, joints, centre, inertia, rolling,
                surface_velocity, materials, target] = world.definitions[body];
-  const auto& [touched_shape, friction, restitution] = world.colliders[body];
+  const auto& [touched_shape, friction, restitution, half_thickness] = world.colliders[body];
   const Movement& m = world.movements[body];
   const BodyProxy& proxy = world.proxies[body];
   // clang-format off
@@ -192,6 +193,8 @@ void detail::write_body(WorldData& world, std::uint32_t body, const BodyDef& def
           materials,
           target};
   world.colliders[body] = {is_same ? world.colliders[body].shape : contact_shape(def), friction, restitution};
+  if (motion == BodyMotion::dynamic)
+    world.colliders[body].half_thickness = half_thickness_of(world.colliders[body].shape);
   world.poses[body] = pose;
   Movement& m = world.movements[body];
   m = {{}, {}, motion, can_sleep, lock, linear_damping, angular_damping, gravity_scale, m.force, m.torque, m.rest_time};

@@ -34,6 +34,7 @@ struct Collider {
   Shape shape;  ///< as `contact_shape` gives it
   double friction = 0;
   double restitution = 0;
+  double half_thickness = 0;  ///< of its shape, if it is dynamic
 };
 
 /// What follows from a body's definition. The masses and inertias are zero unless it is dynamic.
@@ -49,6 +50,9 @@ struct alignas(64) BodyMass {
 /// A pair's margin and its reuse distance are no more than these shares of its smaller dynamic body's radius.
 inline constexpr double margin_share = 0.03;
 inline constexpr double reuse_share = 0.0025;
+
+/// A slow body's margin to a static one shrinks as far as this share of the setting.
+inline constexpr double slow_margin_share = 0.2;
 
 /// What a step reads and writes of each awake body, beside its pose. Vectors are in the world frame.
 struct Movement {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "impinge/base/result.h"
+#include "spatial/prefetch.h"
 #include "world/buffers/index_set.h"
-#include "world/buffers/prefetch.h"
 
 namespace impinge::detail {
 

@@ -7,8 +7,8 @@
 
 #include "impinge/base/result.h"
 #include "impinge/world/state.h"
+#include "spatial/prefetch.h"
 #include "world/buffers/parallel.h"
-#include "world/buffers/prefetch.h"
 
 namespace impinge::detail {
 
@@ -55,6 +55,11 @@ class ContactStore {
     if (patch == no_patch) return;
     prefetch_head<offsetof(ContactPatch, points) + sizeof(PatchPoint)>(patches_[patch]);
     for (std::uint32_t i = 1; i < points; ++i) prefetch(patches_[patch].points[i]);
+  }
+
+  /// Likewise for each patch of a chain.
+  void prefetch_chain(std::uint32_t head, std::uint32_t points) const {
+    for (const std::uint32_t patch : chain(head)) prefetch_patch(patch, points);
   }
 
   std::size_t slot_count() const { return patches_.size(); }

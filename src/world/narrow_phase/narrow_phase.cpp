@@ -19,6 +19,12 @@ static_assert(pairs_per_task % batch_width == 0);
 // How many pairs ahead a patch is prefetched.
 constexpr std::size_t tests_ahead = 5;
 
+// So many points are prefetched of a patch that may have any number.
+constexpr std::uint32_t usual_points = 3;
+
+// Against a static body, a pair's margin is this many times what it has moved since its last test.
+constexpr double moves_seen_ahead = 1.5;
+
 // A point that has lost its identity is still the same if it moved by less than this share of the smaller radius.
 constexpr double same_point_reach = 0.1;
 
@@ -120,17 +126,23 @@ class PairTester {
 
     sort_by_shapes(std::span(fresh).first(fresh_count), near);
 
-    const auto for_each = [&](std::span<const std::uint16_t> places, auto visit) {
+    const auto for_each = [&](std::span<const std::uint16_t> places, auto fetch, auto visit) {
       for (std::size_t i = 0; i < places.size() + tests_ahead; ++i) {
-        if (i < places.size()) {
-          const PairContacts& contacts = world_.pair_contacts[near[places[i]]->record];
-          world_.patches.prefetch_patch(contacts.first_patch, contacts.lone_points);
-        }
-        if (i >= tests_ahead) visit(*near[places[i - tests_ahead]], drifts.value[places[i - tests_ahead]].b_in_a());
+        if (i < places.size()) fetch(world_.pair_contacts[near[places[i]]->record]);
+        if (i >= tests_ahead) visit(*near[places[i - tests_ahead]], drifts.value[places[i - tests_ahead]]);
       }
     };
-    for_each(std::span(carried).first(carried_count), [&](const auto&... pair) { carry_along(pair...); });
-    for_each(std::span(fresh).first(fresh_count), [&](const auto&... pair) { test(pair...); });
+    const auto fetch_points = [&](const PairContacts& contacts) {
+      if (contacts.lone_points > 0) return world_.patches.prefetch_patch(contacts.first_patch, contacts.lone_points);
+      world_.patches.prefetch_chain(contacts.first_patch, usual_points);
+    };
+    const auto fetch_history = [&](const PairContacts& contacts) {
+      fetch_points(contacts);
+      for (const std::uint32_t patch : world_.patches.chain(contacts.first_patch))
+        prefetch(world_.patches[patch].rolling_impulse);
+    };
+    for_each(std::span(carried).first(carried_count), fetch_points, [&](const auto&... pair) { carry_along(pair...); });
+    for_each(std::span(fresh).first(fresh_count), fetch_history, [&](const auto&... pair) { test(pair...); });
   }
 
  private:
@@ -149,7 +161,8 @@ class PairTester {
     for (std::size_t i = 0; i < places.size(); ++i) places[starts[keys[i]]++] = given[i];
   }
 
-  void carry_along(const BodyPair& pair, const Pose& b_in_a) {
+  void carry_along(const BodyPair& pair, const PoseDrift& drift) {
+    const Pose b_in_a = drift.b_in_a();
     PairContacts& contacts = world_.pair_contacts[pair.record];
     bool touching = false;
     const auto carry = [&](ContactPatch& patch) {
@@ -173,10 +186,21 @@ class PairTester {
     contacts.lone_points = is_lone ? static_cast<std::uint8_t>(world_.patches[contacts.first_patch].count) : 0;
   }
 
-  void test(const BodyPair& pair, const Pose& b_in_a) {
+  // Each triangle or part of the ground within the margin costs a patch, so a slow body looks less far ahead.
+  double margin_for(const BodyPair& pair, const PoseDrift& drift) const {
+    const double scale = world_.scale_of(pair.a, pair.b);
+    const double full = world_.kept_gap(scale);
+    if (!world_.proxies[pair.a].fixed || !world_.pair_contacts[pair.record].cache_valid) return full;
+    const double ahead = moves_seen_ahead * (drift.position.spare + world_.reuse_distance(scale));
+    // The drift of a half-space is no number.
+    return ahead < full ? std::max(ahead, world_.least_kept_gap(scale)) : full;
+  }
+
+  void test(const BodyPair& pair, const PoseDrift& drift) {
+    const Pose b_in_a = drift.b_in_a();
     PairContacts& contacts = world_.pair_contacts[pair.record];
     const Ray* ray = std::get_if<Ray>(&world_.colliders[pair.b].shape);
-    PairOutcome outcome = find_afresh(pair, ray, b_in_a);
+    PairOutcome outcome = find_afresh(pair, ray, b_in_a, margin_for(pair, drift));
     // Written only here, so that slow drift adds up and expires it. The slightest turn can take a ray off its target.
     if (ray == nullptr && !outcome.out_of_room) {
       world_.pose_caches[pair.record] = {to_world(b_in_a, world_.masses[pair.b].centre), b_in_a.rotation};
@@ -191,14 +215,13 @@ class PairTester {
     }
   }
 
-  PairOutcome find_afresh(const BodyPair& pair, const Ray* ray, const Pose& b_in_a) {
+  PairOutcome find_afresh(const BodyPair& pair, const Ray* ray, const Pose& b_in_a, double margin) {
     const Shape& a = world_.colliders[pair.a].shape;
     found_.start();
     if (ray != nullptr) {
       find_hit(a, *ray, b_in_a);
     } else {
-      const double gap = world_.kept_gap(world_.scale_of(pair.a, pair.b));
-      find_manifolds(a, world_.colliders[pair.b].shape, b_in_a, gap, [&](const Manifold& manifold) {
+      find_manifolds(a, world_.colliders[pair.b].shape, b_in_a, margin, [&](const Manifold& manifold) {
         if (manifold.count > 0) fill_patch(found_.append(), manifold, b_in_a);
       });
     }
