@@ -9,6 +9,7 @@
 #include "dynamics/contacts/hits.h"
 #include "dynamics/contacts/seams.h"
 #include "dynamics/contacts/surfaces.h"
+#include "dynamics/continuous/depenetration.h"
 #include "dynamics/solver/crew.h"
 #include "dynamics/solver/energy_guard.h"
 #include "dynamics/solver/islands.h"
@@ -36,6 +37,7 @@ struct StepBuffers {
   JointSolver joints;
   Solver solver;
   Paths paths;
+  Depenetration depenetration;
   std::vector<std::uint32_t> awake;
 };
 
@@ -67,7 +69,8 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
   WorldData& data = world.data();
   aim_at_targets(data, settings.dt);
   world.update(executor);
-  auto& [islands, seams, hits, crushes, tiers, guard, movers, joints, solver, paths, awake] = buffers_of(data);
+  auto& [islands, seams, hits, crushes, tiers, guard, movers, joints, solver, paths, depenetration, awake] =
+      buffers_of(data);
   const std::span<Constraint> constraints = islands.wake_and_list(data, executor);
   if (data.awake.empty()) return {};
 
@@ -92,7 +95,12 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
   paths.sweep(
       data, awake, tiers.crowded(), settings,
       [&] { buffers_of(data).joints.hold_together(data, buffers_of(data).paths); }, executor);
-  guard.shorten(data, paths);
+  const auto depenetrate = [&](std::span<const std::uint32_t> bodies) {
+    StepBuffers& buffers = buffers_of(data);
+    buffers.depenetration.apply(data, bodies, buffers.tiers.crowded(), buffers.paths, settings, executor);
+  };
+  depenetrate(awake);
+  guard.shorten(data, paths, depenetrate);
   const MoveOutcome outcome = paths.follow(data, awake, settings, executor);
   guard.finish(data);
   arrive_at_targets(data);

@@ -76,6 +76,23 @@ TEST(Mechanics, AStackStandsAsWellFarFromTheOrigin) {
   }
 }
 
+TEST(Mechanics, SmallStacksAndHeavyLoadsStand) {
+  for (const auto& [half, top_density] : {std::pair{0.002, 1.0}, {0.05, 1.0}, {0.5, 1000.0}}) {
+    World world;
+    add_fixed(world);
+    const int count = top_density > 1 ? 2 : 10;
+    BodyId top;
+    for (int i = 1; i <= count; ++i) {
+      top = *world.add({.pose = {Vec3{0.01 * (i % 3), 0, 2.0 * i - 1} * half},
+                        .shape = Box{{half, half, half}},
+                        .density = i == count ? top_density : 1});
+    }
+    const Vec3 start = position_of(world, top);
+    run(world, 200, {.sleep_speed = 0});
+    EXPECT_LT(length(position_of(world, top) - start), 0.003 * count * half) << half;
+  }
+}
+
 TEST(Mechanics, APyramidNeitherRocksNorWalks) {
   World world;
   add_fixed(world);

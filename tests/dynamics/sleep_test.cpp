@@ -80,6 +80,23 @@ TEST_F(Sleep, ASleeperAddedInsideAnotherIsPushedOut) {
   EXPECT_NEAR(position_of(world, id).z, 3.5, 0.005);
 }
 
+TEST(SmallBodies, ComeToRestOnAFace) {
+  Random random(1);
+  for (const double size : {0.002, 0.005}) {
+    for (int i = 0; i < 60; ++i) {
+      World world;
+      add_fixed(world);
+      const Shape shape = assorted_shapes(size)[i % 2 == 0 ? 1 : 3];
+      const BodyId die = *world.add({.pose = {{0, 0, size * random.uniform(1, 10)}, random.rotation()},
+                                     .shape = shape,
+                                     .angular_velocity = random.point(20)});
+      run(world, 200);
+      ASSERT_FALSE(world.body(die)->awake) << size << ' ' << i;
+      EXPECT_GE(world.contacts().at(0).contacts.size(), 3U) << size << ' ' << i;
+    }
+  }
+}
+
 TEST_F(Sleep, ASlowDriftInEmptySpaceGoesOn) {
   const BodyId id = *world.add({.pose = {{0, 0, 20}}, .shape = cube, .velocity = {0.001, 0, 0}, .gravity_scale = 0});
   run(world, 120);

@@ -134,6 +134,23 @@ TEST(Tunnelling, ABodyThatCreptUpToAWallIsNotKnockedIntoIt) {
   }
 }
 
+TEST(Tunnelling, ASmallBodyIsLiftedByWhatRisesUnderIt) {
+  for (const BodyMotion motion : {BodyMotion::kinematic, BodyMotion::dynamic}) {
+    for (const double speed : {1.0, 5.0, 30.0}) {
+      World world;
+      const BodyId bead = *world.add({.shape = Sphere{0.002}});
+      const BodyId tray = *world.add({.pose = {{0, 0, -speed / 200}},
+                                      .shape = Box{{0.2, 0.2, 0.001}},
+                                      .motion = motion,
+                                      .velocity = {0, 0, speed}});
+      for (int i = 0; i < 5; ++i) {
+        run(world, 1);
+        ASSERT_GT(position_of(world, bead).z, position_of(world, tray).z + 0.002) << speed << ' ' << i;
+      }
+    }
+  }
+}
+
 TEST(Tunnelling, FilteredPairsPassThroughEachOther) {
   World world;
   const BodyId masked = *world.add({.pose = {{1, 0, 0}}, .shape = cube, .motion = BodyMotion::fixed, .mask = 0});

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "impinge/dynamics/step.h"
+#include "support/meshes.h"
 #include "support/random.h"
 
 namespace impinge::testing {
@@ -36,6 +37,13 @@ inline TriangleMesh floor_triangles(std::uint32_t cells) {
     }
   }
   return mesh;
+}
+
+/// A cube that faces inward.
+inline Mesh room_of(double half) {
+  TriangleMesh walls = box_triangles({-half, -half, -half}, {half, half, half});
+  for (TriangleIndices& t : walls.triangles) std::swap(t[0], t[1]);
+  return *Mesh::create(walls);
 }
 
 /// One of each kind of convex solid and a compound, none reaching farther than `size` from its origin.

@@ -2,19 +2,12 @@
 
 #include <algorithm>
 
-#include "dynamics/continuous/ground.h"
 #include "dynamics/continuous/paths.h"
-#include "dynamics/continuous/sweep.h"
 #include "query/pose_along.h"
 #include "shape/checks.h"
-#include "world/bodies/locks.h"
 
 namespace impinge::detail {
 namespace {
-
-/// A body is lifted out of this many faces at most, where it has sunk by more than this share of its margin.
-constexpr int most_lifts = 3;
-constexpr double resting_share = 0.05;
 
 /// The velocity of a body in flight whose path was cut: it has the energy of the place that it did reach.
 Vec3 velocity_in_flight(const Vec3& before, const Path& path, double dt) {
@@ -27,17 +20,6 @@ Vec3 velocity_in_flight(const Vec3& before, const Path& path, double dt) {
 }
 
 }  // namespace
-
-/// The solver holds each lever still, so a body that turns far in a step ends it in the ground. Were it left there, the
-/// springs would lift it at no cost in energy.
-void Paths::lift_out_of_ground(const WorldData& world, std::uint32_t body) {
-  for (int lifts = 0; lifts < most_lifts; ++lifts) {
-    const GroundTouch touch = deepest_ground_touch(world, body, motion_of(world, body).at(1));
-    if (touch.sinking <= resting_share * reaches_[body].margin) return;
-    if (touch.sinking > 2 * harmless_depth(world.colliders[body].half_thickness)) return;
-    paths_[body].translation += free_shift(world.movements[body].lock, touch.normal * touch.sinking);
-  }
-}
 
 /// Returns false, and writes nothing, if a number has left its range.
 bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& settings) {

@@ -14,6 +14,9 @@ namespace {
 /// A body does not wait for one that is this many times lighter, if it can push it along.
 constexpr double sweeping_mass_ratio = 16;
 
+/// Nor does it follow the turn of one that is this many times smaller.
+constexpr double swinging_size_ratio = 2;
+
 /// How many others a body may give way to in one step.
 constexpr int most_leaders = 4;
 
@@ -33,6 +36,7 @@ bool Paths::carry(WorldData& world, std::uint32_t body, std::uint32_t leader, do
   path.translation = free_shift(world.movements[body].lock, wanted);
   path.rotation = free_turn(world.movements[body].lock, lerp(lead.rotation, path.rotation, share));
   path.share *= share;
+  path.leader = leader;
   path.is_cut = is_carried_ = true;
   return length(wanted - path.translation) <= world.reuse_distance(world.scale_of(body));
 }
@@ -57,6 +61,17 @@ bool Paths::is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t 
   });
   if (!is_free) paths_[light] = before;
   return is_free;
+}
+
+/// The turn of a small leader would swing a large body about by a long lever, so it ends where the two meet.
+void Paths::stop_turning_if_small(const WorldData& world, std::uint32_t leader, std::uint32_t body, double share) {
+  if (!world.awake.contains(leader) || !world.is_pushed(leader) || is_linked(world, leader) ||
+      world.masses[body].radius < swinging_size_ratio * world.masses[leader].radius ||
+      visible_turn(world.colliders[leader].shape, motion_of(world, leader)) == Vec3{})
+    return;
+  paths_[leader].rotation *= share;
+  paths_[leader].is_cut = true;
+  stop_at_static_bodies(world, leader);
 }
 
 void Paths::reroute(const WorldData& world, std::uint32_t body, double stray) {
@@ -118,6 +133,7 @@ void Paths::give_way(WorldData& world, std::uint32_t body) {
     if (is_driver(world, last)) {
       shove_or_wait(world, body, last, first.first);
     } else {
+      stop_turning_if_small(world, last, body, first.first);
       carry(world, body, last, first.first);
       stop_at_static_bodies(world, body);
     }

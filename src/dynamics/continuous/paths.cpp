@@ -298,6 +298,8 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
     if (!is_sound) path = {};
     path.is_cut = false;
     path.share = 1;
+    path.shift = {};
+    path.leader = BodyId::none;
     reaches_[body].is_crowded = crowded[body] != 0;
     measure(world, body);
     const Reach& reach = reaches_[body];
@@ -318,12 +320,6 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
   for (const BodyPair& pair : world.emitted) {
     if (meets_[pair.record] != 0 && world.is_probe(pair.b)) report_crossing(world, pair);
   }
-
-  for_each_body(world.pair_filter ? serial : executor, awake, [&](std::uint32_t body) {
-    if (reaches_[body].travel > reaches_[body].margin && is_coarse(world.scale_of(body), settings) &&
-        world.is_pushed(body) && paths_[body].articulation == BodyId::none)
-      lift_out_of_ground(world, body);
-  });
 }
 
 }  // namespace impinge::detail

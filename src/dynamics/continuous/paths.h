@@ -42,12 +42,14 @@ inline bool has_rested(const Movement& body, const StepSettings& settings) {
 /// Where a body goes in this step, and how it ends.
 struct Path {
   Vec3 translation, rotation;
+  Vec3 shift;  ///< the part of the translation that leads out of an overlap
   Vec3 velocity, angular_velocity;
-  Vec3 half_drift;            ///< in the body's frame: it is yet to be added to the angular velocity
-  double speed_gain = 0;      ///< of its fastest point, once it has moved, if it can sleep
-  bool is_in_flight = false;  ///< no contact pushed it
-  bool is_cut = false;        ///< something was in its way
-  double share = 1;           ///< of its own motion that it keeps
+  Vec3 half_drift;                      ///< in the body's frame: it is yet to be added to the angular velocity
+  double speed_gain = 0;                ///< of its fastest point, once it has moved, if it can sleep
+  bool is_in_flight = false;            ///< no contact pushed it
+  bool is_cut = false;                  ///< something was in its way
+  double share = 1;                     ///< of its own motion that it keeps
+  std::uint32_t leader = BodyId::none;  ///< the last that carried it along
   /// For a link: the body that names its articulation, and the share at which it meets another link of that. Those
   /// do not carry each other.
   std::uint32_t articulation = BodyId::none;
@@ -66,6 +68,15 @@ class Paths {
   void make_room(const WorldData& world);
   Path& operator[](std::uint32_t body) { return paths_[body]; }
   const Path& operator[](std::uint32_t body) const { return paths_[body]; }
+
+  Motion motion_of(const WorldData& world, std::uint32_t body) const {
+    if (!world.awake.contains(body)) return {world.poses[body], {}, {}, world.masses[body].centre};
+    return {world.poses[body], paths_[body].translation, paths_[body].rotation, world.masses[body].centre};
+  }
+
+  /// After `sweep`: how far any point of the body's outline goes, and how far by its turn alone, in its own margins.
+  double travel_in_margins(std::uint32_t body) const { return reaches_[body].travel / reaches_[body].margin; }
+  bool swings_past_margin(std::uint32_t body) const { return reaches_[body].swing > reaches_[body].margin; }
 
   /// Cuts and bends the paths. `awake` lists the bodies whose paths are set. Sleepers that get carried along are woken
   /// and added. Bodies that are `crowded` may land deep in one another, as long as they cannot pass through.
@@ -119,11 +130,6 @@ class Paths {
     return world.proxies[body].rank == PairRank::kinematic && world.awake.contains(body);
   }
 
-  Motion motion_of(const WorldData& world, std::uint32_t body) const {
-    if (!world.awake.contains(body)) return {world.poses[body], {}, {}, world.masses[body].centre};
-    return {world.poses[body], paths_[body].translation, paths_[body].rotation, world.masses[body].centre};
-  }
-
   void measure(const WorldData& world, std::uint32_t body);
   CapsuleAround capsule_around(const WorldData& world, std::uint32_t body) const;
   void for_each_close_pair(const WorldData& world, std::span<const BodyPair> pairs,
@@ -137,6 +143,7 @@ class Paths {
   void start_at_rest(std::uint32_t body);
   bool carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share);
   bool is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t heavy, double share);
+  void stop_turning_if_small(const WorldData& world, std::uint32_t leader, std::uint32_t body, double share);
   double meeting_share(const WorldData& world, std::uint32_t record) const;
   Vec3 way_out_of_ground(const WorldData& world, std::uint32_t body);
   bool shove(WorldData& world, std::uint32_t body, std::uint32_t leader, double share);
@@ -150,7 +157,6 @@ class Paths {
                   const Executor& executor);
   void sweep_moving_pairs(WorldData& world, bool only_cut, const Executor& executor);
   void report_crossing(WorldData& world, const BodyPair& pair) const;
-  void lift_out_of_ground(const WorldData& world, std::uint32_t body);
   bool arrive(WorldData& world, std::uint32_t body, const StepSettings& settings);
 
   std::vector<Path> paths_;              // by body index

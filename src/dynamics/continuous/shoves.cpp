@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "dynamics/contacts/pressing.h"
-#include "dynamics/continuous/ground.h"
 #include "dynamics/continuous/paths.h"
+#include "dynamics/continuous/sinking.h"
 
 namespace impinge::detail {
 namespace {
@@ -45,7 +45,7 @@ Vec3 Paths::way_out_of_ground(const WorldData& world, std::uint32_t body) {
   });
   const Path wanted = paths_[body];
   if (way_out != Vec3{} || !stop_at_static_bodies(world, body)) return way_out;
-  const GroundTouch touch = deepest_ground_touch(world, body, motion_of(world, body).at(1));
+  const Sinking touch = sinking_into_ground(world, body, motion_of(world, body).at(1));
   const double excess = dot(paths_[body].translation - wanted.translation, touch.normal);
   if (!(excess > 0)) return {};
   paths_[body] = wanted;

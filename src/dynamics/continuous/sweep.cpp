@@ -24,9 +24,8 @@ constexpr int max_halvings = 24;
 /// How far clear of each other two shapes without thickness rest.
 constexpr double resting_share_of_margin = 0.1;
 
-/// How deep a first touch may go. A body that slides onto the next tile of a floor is less deep, and goes on.
-constexpr double landing_share_of_margin = 0.25;
-constexpr double least_landing = 1e-4;  // of the half thickness, however small the margin
+/// How deep a first touch may go however small the margin, as a share of the half thickness.
+constexpr double least_landing = 1e-4;
 
 // Depths, as shares of the half thickness. A mover is through once it has sunk by 1, and `deepest_share` with
 // `unseen_share` on top stays short of that.
@@ -411,7 +410,9 @@ double free_share(const MovingShape& mover, const MovingShape& obstacle, const S
     const Vec3 end = to_world(start, to_local(frame.at(to), centre + mover.motion.translation * to));
     const Motion seen{mover.motion.at(from), end - (centre + mover.motion.translation * from),
                       (mover.motion.rotation - frame.rotation) / stretches, mover.motion.pivot};
-    const double share = free_share(mover.shape, seen, obstacle.shape, start, sight, 1);
+    // Each stretch may go deeper than the last, so only the first gets the depth that a seen contact is allowed.
+    const double share =
+        free_share(mover.shape, seen, obstacle.shape, start, {sight.margin, sight.is_seen && i == 0}, 1);
     if (share < 1) return (i + share) / stretches;
   }
   return 1;

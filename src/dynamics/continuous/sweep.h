@@ -5,6 +5,9 @@
 
 namespace impinge::detail {
 
+/// How deep a first touch may go. A body that slides onto the next tile of a floor is less deep, and goes on.
+inline constexpr double landing_share_of_margin = 0.25;
+
 /// What the solver knows of a pair.
 struct Sight {
   double margin = 0;     ///< how far apart it sees contacts

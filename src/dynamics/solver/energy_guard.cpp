@@ -15,6 +15,9 @@ constexpr double noise_speed = 0.02;
 /// It also may gain this share, which leaves rounding and smooth rolling as they are.
 constexpr double harmless_gain = 1e-4;
 
+/// In one step, a body of 2 mm would topple about a hundred times as far as to the face that it comes to rest on.
+constexpr int most_halvings = 8;
+
 /// Joints keep the energy only in the long run, and cutting off each small swing would drain it.
 constexpr double linked_gain = 0.01;
 
@@ -35,50 +38,94 @@ double deepest_overlap(const WorldData& world, std::uint32_t body) {
 
 }  // namespace
 
-double EnergyGuard::Account::excess() const { return energy - (allowed + work) * (1 + harmless_gain) - slack; }
+/// A coarse island would gain at every step, and so creep up by all that it is forgiven. It is cut back to its budget.
+double EnergyGuard::Account::excess() const {
+  const double beyond = energy - (budget() + noise) * (1 + harmless_gain) - slack;
+  return beyond > 0 && is_coarse && !has_joints ? energy - budget() : beyond;
+}
+
+void EnergyGuard::Account::take_in(Account& other) {
+  other.holder = holder;
+  start += other.start;
+  noise += other.noise;
+  slack += other.slack;
+  is_grounded |= other.is_grounded;
+  is_coarse |= other.is_coarse;
+  has_joints |= other.has_joints;
+  is_carried |= other.is_carried;
+}
 
 void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> awake, Tiers& tiers,
                         const StepSettings& settings) {
   grow_to(accounts_, world.body_slots());
   members_.reserve(accounts_.capacity());
+  cut_.reserve(accounts_.capacity());
   members_.clear();
   for (const std::uint32_t body : awake) {
     // A sensor that is a link has its share of the energy, and may be the body that names the island.
     if (!world.is_pushed(body) && !(is_dynamic(world, body) && is_linked(world, body))) continue;
     const Tiers::Island island = tiers.island_of(body);
     if (island.is_driven || island.is_powered) continue;
-    if (island.name == body) accounts_[body] = {};
-    accounts_[island.name].is_grounded = island.is_grounded;
+    if (island.name == body) accounts_[body] = {.holder = body};
+    Account& account = accounts_[island.name];
+    account.is_grounded = island.is_grounded;
     const Movement& movement = world.movements[body];
     const double mass = world.masses[body].mass;
     const double noise = noise_speed * pace_of(world.scale_of(body));
-    const double energy = std::max(kinetic_energy(world, body), mass * noise * noise / 2);
+    const double quiet = mass * noise * noise / 2;
+    const double energy = kinetic_energy(world, body);
+    account.noise += std::max(quiet - energy, 0.0);
     Member& member = members_.emplace_back();
     member.body = body;
     member.island = island.name;
     member.force = movement.force + settings.gravity * (mass * movement.gravity_scale);
     member.torque = movement.torque;
     member.energy = energy;
-    accounts_[island.name].allowed += energy;
-    accounts_[island.name].is_coarse |= is_coarse(world.scale_of(body), settings);
+    account.start += energy;
+    account.is_coarse |= is_coarse(world.scale_of(body), settings);
     if (!world.jointed.contains(body)) continue;
     // A link's velocity lags its place by half a sub-step, so its energy seems to swing by that much work.
     const double force = length(member.force);
     const double speed = length(movement.velocity) + force / mass * settings.dt;
-    accounts_[island.name].slack += force * speed * settings.dt / settings.substeps + linked_gain * energy;
-    accounts_[island.name].has_joints = true;
+    account.slack += force * speed * settings.dt / settings.substeps + linked_gain * std::max(energy, quiet);
+    account.has_joints = true;
   }
 }
 
 /// A body that is lifted out of an overlap pays for that only as far as it can.
 void EnergyGuard::excuse_lift(const WorldData& world, Member& member) {
   if (member.unpaid <= 0) return;
-  accounts_[member.island].allowed +=
+  accounts_[member.island].lift +=
       std::min(std::exchange(member.unpaid, 0), length(member.force) * deepest_overlap(world, member.body));
 }
 
-void EnergyGuard::shorten(const WorldData& world, Paths& paths) {
-  bool is_any_coarse = false;
+/// A body that another has moved shares that one's account, which pays for the lift.
+void EnergyGuard::pool_with_leaders(const WorldData& world, const Paths& paths) {
+  const auto holder_of = [&](std::uint32_t island) {
+    while (accounts_[island].holder != island) island = accounts_[island].holder;
+    return island;
+  };
+  for (const Member& member : members_) {
+    const std::uint32_t leader = paths[member.body].leader;
+    if (leader == BodyId::none || !world.awake.contains(leader)) continue;
+    const std::uint32_t own = holder_of(member.island);
+    const auto other = std::ranges::lower_bound(members_, leader, {}, &Member::body);
+    if (other == members_.end() || other->body != leader) {
+      accounts_[own].is_carried = true;
+    } else if (const std::uint32_t theirs = holder_of(other->island); theirs != own) {
+      accounts_[std::min(own, theirs)].take_in(accounts_[std::max(own, theirs)]);
+    }
+  }
+  for (Member& member : members_) {
+    member.island = holder_of(member.island);
+    accounts_[member.island].work = accounts_[member.island].lift = 0;
+  }
+}
+
+/// Returns whether some island climbs too high.
+bool EnergyGuard::add_up_work(const WorldData& world, const Paths& paths) {
+  pool_with_leaders(world, paths);
+  bool can_any_be_cut = false;
   for (Member& member : members_) {
     auto& [body, island, force, torque, energy, unpaid] = member;
     Account& account = accounts_[island];
@@ -87,21 +134,35 @@ void EnergyGuard::shorten(const WorldData& world, Paths& paths) {
     unpaid = -work - energy;
     // It has felt a whole step of its force, and has gone only part of the way.
     account.is_grounded |= account.is_coarse && paths[body].is_cut && force != Vec3{};
-    is_any_coarse |= account.is_coarse && !account.has_joints;
+    can_any_be_cut |= account.can_be_cut();
     if (paths[body].is_cut) account.slack = 0;
   }
-  if (!is_any_coarse) return;
-  const auto climbs_too_high = [](const Account& account) {
-    return account.is_coarse && !account.has_joints && account.allowed + account.work < 0;
-  };
+  if (!can_any_be_cut) return false;
   for (Member& member : members_) {
-    if (climbs_too_high(accounts_[member.island])) excuse_lift(world, member);
+    if (accounts_[member.island].climbs_too_high()) excuse_lift(world, member);
   }
+  cut_.clear();
   for (const Member& member : members_) {
-    const Account& account = accounts_[member.island];
-    if (!climbs_too_high(account)) continue;
-    paths[member.body].translation *= account.allowed / -account.work;
-    paths[member.body].rotation *= account.allowed / -account.work;
+    if (accounts_[member.island].climbs_too_high()) cut_.push_back(member.body);
+  }
+  return !cut_.empty();
+}
+
+void EnergyGuard::shorten(const WorldData& world, Paths& paths,
+                          FunctionRef<void(std::span<const std::uint32_t>)> depenetrate) {
+  // A path may climb only because it was shifted out of the ground. Half of it then leads down, and needs less of that.
+  for (int halvings = 0; halvings < most_halvings; ++halvings) {
+    if (!add_up_work(world, paths)) return;
+    for (const std::uint32_t body : cut_) {
+      Path& path = paths[body];
+      path.translation = (path.translation - std::exchange(path.shift, {})) / 2;
+      path.rotation *= 0.5;
+    }
+    depenetrate(cut_);
+  }
+  if (!add_up_work(world, paths)) return;
+  for (const Member& member : members_) {
+    if (accounts_[member.island].climbs_too_high()) paths[member.body].translation = paths[member.body].rotation = {};
   }
 }
 

@@ -19,7 +19,8 @@ class EnergyGuard {
   void begin(const WorldData& world, std::span<const std::uint32_t> awake, Tiers& tiers, const StepSettings& settings);
 
   /// Before the bodies move: cuts the paths of small bodies that would climb higher than their energy can take them.
-  void shorten(const WorldData& world, Paths& paths);
+  /// `depenetrate` gets the bodies whose paths were cut, which may now end in an overlap.
+  void shorten(const WorldData& world, Paths& paths, FunctionRef<void(std::span<const std::uint32_t>)> depenetrate);
 
   /// After the bodies have moved. An island that leans on nothing keeps its momentum.
   void finish(WorldData& world);
@@ -33,24 +34,36 @@ class EnergyGuard {
     double unpaid = 0;  ///< the work of its rise, beyond that
   };
 
+  /// Of an island, and of those that it has taken in.
   struct Account {
-    double allowed = 0;
-    double slack = 0;  ///< for joints, unless a body had to wait and so felt more of its weight than it should
+    std::uint32_t holder = 0;  ///< the island whose account now stands for this one
+    double start = 0;          ///< the kinetic energy
+    double noise = 0;          ///< what its slow bodies lack of the energy of the solver's noise
+    double slack = 0;          ///< for joints, unless a body had to wait and so felt more of its weight than it should
     double work = 0;
+    double lift = 0;  ///< the work of leaving overlaps that were there at the start
     double energy = 0;
     double mass = 0;
     Vec3 momentum;
     bool is_grounded = false;
     bool is_coarse = false;  ///< some body of it is
     bool has_joints = false;
+    bool is_carried = false;  ///< by a body with no account, which would run into it if it fell behind
 
+    double budget() const { return start + work + lift; }
     double excess() const;
+    bool can_be_cut() const { return is_coarse && !has_joints && !is_carried; }
+    bool climbs_too_high() const { return can_be_cut() && budget() + noise < 0; }
+    void take_in(Account& other);
   };
 
+  void pool_with_leaders(const WorldData& world, const Paths& paths);
+  bool add_up_work(const WorldData& world, const Paths& paths);
   void excuse_lift(const WorldData& world, Member& member);
 
   std::vector<Member> members_;
   std::vector<Account> accounts_;  // by the body that names the island
+  std::vector<std::uint32_t> cut_;
 };
 
 }  // namespace impinge::detail

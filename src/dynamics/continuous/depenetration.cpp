@@ -1,0 +1,155 @@
+#include "dynamics/continuous/depenetration.h"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "dynamics/continuous/sinking.h"
+#include "dynamics/continuous/sweep.h"
+#include "world/bodies/locks.h"
+#include "world/buffers/grow_to.h"
+
+namespace impinge::detail {
+namespace {
+
+/// How far a coarse body may sink, as a share of the pair's margin. Others may go as deep as a first touch.
+constexpr double resting_share = 0.05;
+
+/// How many overlaps a body is shifted out of in one visit, and how many visits it gets.
+constexpr int most_shifts = 3;
+constexpr int most_visits = 4;
+
+constexpr std::size_t suspects_per_task = 64;
+
+/// What can be asked of, and done to, the end of one body's path.
+struct PathEnds {
+  const WorldData& world;
+  Paths& paths;
+  const StepSettings& settings;
+
+  /// A shift of one link would open its joints.
+  bool can_shift(std::uint32_t body) const {
+    return world.awake.contains(body) && world.is_pushed(body) && paths[body].articulation == BodyId::none;
+  }
+
+  bool may_sink(std::uint32_t body, bool is_crowded) const {
+    const Path& path = paths[body];
+    if (is_coarse(world.scale_of(body), settings))
+      return path.is_cut || paths.travel_in_margins(body) > landing_share_of_margin;
+    if (is_crowded) return false;
+    if (path.leader != BodyId::none) return true;
+    return paths.swings_past_margin(body) && !path.is_in_flight && world.is_pushed(body) &&
+           depth_past_ground_planes(world, body, paths.motion_of(world, body)) >
+               landing_share_of_margin * world.kept_gap(world.scale_of(body));
+  }
+
+  bool is_too_deep(std::uint32_t body, const Sinking& sinking) const {
+    const double scale = world.scale_of(body, sinking.other);
+    return sinking.depth >
+           (is_coarse(scale, settings) ? resting_share : landing_share_of_margin) * world.kept_gap(scale);
+  }
+
+  /// Visits how `body` sinks into each that is not static, where that is too deep.
+  void for_each_sinking(std::uint32_t body, FunctionRef<void(const Sinking&)> visit) const {
+    const Motion motion = paths.motion_of(world, body);
+    const Pose end = motion.at(1);
+    const Vec3 centre = to_world(end, motion.pivot);
+    world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+      if (world.proxies[other].fixed || world.is_probe(other)) return;
+      const Motion of_other = paths.motion_of(world, other);
+      const double apart = length(to_world(of_other.start, of_other.pivot) + of_other.translation - centre);
+      if (apart > world.masses[body].radius + world.masses[other].radius) return;
+      const Sinking sinking = sinking_into(world, other, of_other.at(1), body, end, record);
+      if (is_too_deep(body, sinking)) visit(sinking);
+    });
+  }
+
+  /// A longer shift could lead through a wall.
+  double longest_shift(std::uint32_t body) const { return 2 * harmless_depth(world.colliders[body].half_thickness); }
+
+  void shift(std::uint32_t body, const Sinking& sinking) const {
+    const double length = std::min(sinking.depth, longest_shift(body));
+    const Vec3 shift = free_shift(world.movements[body].lock, sinking.normal * length);
+    paths[body].translation += shift;
+    paths[body].shift += shift;
+    if (!world.proxies[sinking.other].fixed) paths[body].leader = sinking.other;
+  }
+
+  /// Returns whether it is out.
+  bool lift_out_of_ground(std::uint32_t body) const {
+    for (int shifts = 0;; ++shifts) {
+      const Sinking sinking = sinking_into_ground(world, body, paths.motion_of(world, body).at(1));
+      if (!is_too_deep(body, sinking)) return true;
+      if (shifts == most_shifts || sinking.depth > 1.5 * longest_shift(body)) return false;
+      shift(body, sinking);
+    }
+  }
+
+  /// Returns whether it is out. It never ends in the ground.
+  bool push_out(std::uint32_t body) const {
+    for (int shifts = 0; shifts < most_shifts; ++shifts) {
+      Sinking deepest;
+      for_each_sinking(body, [&](const Sinking& sinking) { deepest.keep_deeper(sinking); });
+      if (deepest.normal == Vec3{}) return true;
+      const Path before = paths[body];
+      shift(body, deepest);
+      if (lift_out_of_ground(body)) continue;
+      paths[body] = before;
+      break;
+    }
+    return false;
+  }
+};
+
+}  // namespace
+
+void Depenetration::apply(const WorldData& world, std::span<const std::uint32_t> bodies,
+                          std::span<const std::uint8_t> crowded, Paths& paths, const StepSettings& settings,
+                          const Executor& executor) {
+  const PathEnds ends{world, paths, settings};
+  grow_to(visits_, world.body_slots());
+  suspects_.reserve(visits_.capacity());
+  queue_.reserve(visits_.capacity());
+  suspects_.clear();
+  for (const std::uint32_t body : bodies) {
+    if (ends.may_sink(body, crowded[body] != 0) && ends.can_shift(body)) suspects_.push_back({body});
+  }
+  const auto for_each_suspect = [&](const Executor& crew, auto visit) {
+    for_each_range(crew, suspects_.size(), suspects_per_task, [&](std::size_t first, std::size_t end) {
+      std::ranges::for_each(std::span(suspects_).subspan(first, end - first), visit);
+    });
+  };
+  // The pair filter belongs to the caller's thread.
+  const Executor serial;
+  for_each_suspect(world.pair_filter ? serial : executor,
+                   [&](const Suspect& suspect) { ends.lift_out_of_ground(suspect.body); });
+  for_each_suspect(executor, [&](Suspect& suspect) {
+    if (crowded[suspect.body] == 0)
+      ends.for_each_sinking(suspect.body, [&](const Sinking&) { suspect.is_sunk = true; });
+  });
+
+  const auto queue = [&](std::uint32_t body) {
+    Visits& visits = visits_[body];
+    if (!ends.can_shift(body) || visits.count == most_visits || std::exchange(visits.is_queued, true)) return;
+    queue_.emplace_back(visits.count++, world.masses[body].mass, body);
+    std::ranges::push_heap(queue_, std::greater<>());
+  };
+  const auto queue_with_partners = [&](std::uint32_t body) {
+    queue(body);
+    ends.for_each_sinking(body, [&](const Sinking& sinking) { queue(sinking.other); });
+  };
+  for (const Suspect& suspect : suspects_) {
+    if (suspect.is_sunk) queue_with_partners(suspect.body);
+  }
+  if (queue_.empty()) return;
+  while (!queue_.empty()) {
+    std::ranges::pop_heap(queue_, std::greater<>());
+    const std::uint32_t body = std::get<2>(queue_.back());
+    queue_.pop_back();
+    visits_[body].is_queued = false;
+    if (!ends.push_out(body)) queue_with_partners(body);
+  }
+  world.awake.for_each([&](std::uint32_t body) { visits_[body] = {}; });
+}
+
+}  // namespace impinge::detail

@@ -1,0 +1,69 @@
+#include "dynamics/continuous/sinking.h"
+
+#include "query/manifold.h"
+#include "query/pose_along.h"
+#include "shape/category.h"
+#include "shape/compound_data.h"
+#include "shape/convex.h"
+
+namespace impinge::detail {
+namespace {
+
+/// How far the shape reaches along the unit `direction`. Parts that are not convex are left out.
+double reach_along(const Shape& shape, const Pose& pose, const Vec3& direction) {
+  const Vec3 local = rotate(inverse(pose.rotation), direction);
+  double reach = -Aabb::unbounded;
+  if (is_convex(shape)) {
+    const Convex convex = convex_of(shape);
+    reach = dot(local, convex.core_support(local)) + convex.radius;
+  } else if (const auto* compound = std::get_if<Compound>(&shape)) {
+    for (const CompoundPart& part : compound->parts())
+      reach = std::max(reach, reach_along(part.shape, part.pose, local));
+  }
+  return dot(direction, pose.position) + reach;
+}
+
+}  // namespace
+
+Sinking sinking_into(const WorldData& world, std::uint32_t other, const Pose& other_pose, std::uint32_t body,
+                     const Pose& pose, std::uint32_t record) {
+  Sinking deepest;
+  if (record != no_record && world.scratch.refused_records.contains(record)) return deepest;
+  const double margin = world.kept_gap(world.scale_of(other, body));
+  const double overlap = record != no_record ? world.overlap_of(record) : 0;
+  const double before = overlap > margin ? overlap : 0;
+  find_manifolds(world.colliders[other].shape, world.colliders[body].shape, relative(other_pose, pose), margin,
+                 [&](const Manifold& patch) {
+                   for (const ManifoldPoint& point : points_of(patch)) {
+                     deepest.keep_deeper({rotate(other_pose.rotation, patch.normal), point.depth - before, other});
+                   }
+                 });
+  return deepest;
+}
+
+Sinking sinking_into_ground(const WorldData& world, std::uint32_t body, const Pose& pose) {
+  const Aabb box = inflated(bounds(world.colliders[body].shape, pose), world.kept_gap(world.scale_of(body)));
+  Sinking deepest;
+  world.fixed_bodies.for_each_overlap(box, [&](std::uint32_t other) {
+    if (!world.is_probe(other) && overlaps(box, world.boxes[other]) && may_collide(world, other, body))
+      deepest.keep_deeper(sinking_into(world, other, world.poses[other], body, pose, world.pairs.find(other, body)));
+    return true;
+  });
+  return deepest;
+}
+
+double depth_past_ground_planes(const WorldData& world, std::uint32_t body, const Motion& motion) {
+  double depth = 0;
+  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+    if (!world.proxies[other].fixed || world.is_probe(other)) return;
+    const Pose end = relative(world.poses[other], narrow::pose_along(motion, 1));
+    for (const std::uint32_t index : world.patches_of(record)) {
+      const ContactPatch& patch = world.patches[index];
+      const double reach = reach_along(world.colliders[body].shape, end, -patch.normal);
+      depth = std::max(depth, reach + dot(patch.normal, patch.points[0].local_a));
+    }
+  });
+  return depth;
+}
+
+}  // namespace impinge::detail

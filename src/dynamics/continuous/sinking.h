@@ -1,0 +1,32 @@
+#pragma once
+
+#include <utility>
+
+#include "impinge/query/cast.h"
+#include "world/world_data.h"
+
+namespace impinge::detail {
+
+/// How much deeper a body would lie in another than it did at the last update.
+struct Sinking {
+  Vec3 normal;  ///< out of the other; zero if none is near
+  double depth = -Aabb::unbounded;
+  std::uint32_t other = 0;
+
+  /// Ties go by index, so that the order of a search does not matter.
+  void keep_deeper(const Sinking& found) {
+    if (std::pair{found.depth, found.other} > std::pair{depth, other}) *this = found;
+  }
+};
+
+/// Of `body` at `pose` into `other` at its. `record` may be `no_record`.
+Sinking sinking_into(const WorldData& world, std::uint32_t other, const Pose& other_pose, std::uint32_t body,
+                     const Pose& pose, std::uint32_t record);
+
+/// The deepest into any static body. It asks the pair filter.
+Sinking sinking_into_ground(const WorldData& world, std::uint32_t body, const Pose& pose);
+
+/// A quick guess at the same: how far the body would reach past the planes of its patches with static bodies.
+double depth_past_ground_planes(const WorldData& world, std::uint32_t body, const Motion& motion);
+
+}  // namespace impinge::detail

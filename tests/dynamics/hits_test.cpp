@@ -1,0 +1,83 @@
+#include "dynamics/worlds.h"
+
+namespace impinge::testing {
+namespace {
+
+TEST(Hits, NoBallPassesADoorABatOrAGate) {
+  Random random(4);
+  for (const double speed : {5.0, 40.0, 900.0}) {
+    for (const BodyMotion motion : {BodyMotion::dynamic, BodyMotion::kinematic}) {
+      World world;
+      const Box sheet{{0.01, 1, 1}};
+      const BodyId gate =
+          *world.add({.pose = {{0.5, 0, 0}}, .shape = sheet, .motion = BodyMotion::fixed, .sensor = true});
+      const BodyId ball = *world.add({.shape = Sphere{0.02}, .awake = false});
+      const BodyId door = *world.add(
+          {.pose = {{-random.uniform(1, 2), 0, 0}}, .shape = sheet, .motion = motion, .velocity = {speed, 0, 0}});
+      int gate_events = 0;
+      for (int i = 0; i < 60; ++i) {
+        run(world, 1, {.gravity = {}});
+        ASSERT_GT(position_of(world, ball).x, position_of(world, door).x) << speed;
+        for (const ContactEvent& event : world.events()) gate_events += event.a == ball && event.b == gate ? 1 : 0;
+      }
+      EXPECT_EQ(gate_events, 2) << speed;
+    }
+  }
+}
+
+TEST(Hits, ASwungBatHitsABall) {
+  World world;
+  ASSERT_TRUE(
+      world.add({.shape = Box{{1, 0.01, 0.1}}, .motion = BodyMotion::kinematic, .angular_velocity = {0, 0, 50}}));
+  const BodyId ball = *world.add({.pose = {{0.3, 0.7, 0}}, .shape = Sphere{0.03}});
+  run(world, 4, {.gravity = {}});
+  EXPECT_GT(length(velocity_of(world, ball)), 30);
+}
+
+TEST(Hits, ABouncePassesAlongARow) {
+  for (const double gap : {0.0, 0.001, 0.02}) {
+    World world;
+    const auto add_ball = [&](double x, double speed) {
+      return *world.add({.pose = {{x, 0, 0}}, .shape = Sphere{0.1}, .velocity = {speed, 0, 0}, .restitution = 1});
+    };
+    BodyId last = add_ball(-0.6, 2);
+    for (int i = 0; i < 5; ++i) last = add_ball(i * (0.2 + gap), 0);
+    run(world, 40, {.gravity = {}});
+    for (const BodyId id : world.bodies()) EXPECT_NEAR(velocity_of(world, id).x, id == last ? 2 : 0, 1e-6) << gap;
+  }
+}
+
+TEST(Hits, ABallBouncesOffALightCrateOnTheFloor) {
+  World world;
+  add_fixed(world);
+  ASSERT_TRUE(world.add({.pose = {{0, 0, 0.5}}, .shape = cube, .mass = 1}));
+  const BodyId ball = *world.add({.pose = {{0, 0, 2.1}}, .shape = Sphere{0.1}, .mass = 1, .restitution = 0.8});
+  run(world, 49);
+  EXPECT_NEAR(position_of(world, ball).z, 1.1 + 0.64, 0.03);
+}
+
+TEST(Hits, ALandingTellsItsSpeedAndImpulseOnce) {
+  Random random(5);
+  for (int i = 0; i < 40; ++i) {
+    World world;
+    add_fixed(world);
+    const double drop = random.uniform(0.5, 3);
+    const double restitution = i % 2 * 0.5;
+    ASSERT_TRUE(world.add({.pose = {{1, 2, 0.5 + drop}}, .shape = cube, .mass = 2, .restitution = restitution}));
+    while (world.events().empty()) run(world, 1);
+    const ContactEvent hit = world.events()[0];
+    const double speed = std::sqrt(2 * gravity * drop);
+    EXPECT_NEAR(hit.speed, speed, 0.07);
+    EXPECT_NEAR(hit.impulse, 2 * (1 + restitution) * speed, 0.4);
+    EXPECT_EQ(hit.normal, (Vec3{0, 0, 1}));
+    EXPECT_LT(length(hit.point - Vec3{1, 2, 0}), 0.01);
+    EXPECT_TRUE(world.validate());
+    for (int later = 0; later < 30 && restitution == 0; ++later) {
+      run(world, 1);
+      ASSERT_TRUE(world.events().empty()) << drop;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace impinge::testing
