@@ -83,7 +83,7 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
   joints.arrange(data, tiers, settings);
   guard.begin(data, awake, tiers, settings);
   crushes.begin(data, awake, constraints, tiers);
-  hits.begin(data, awake, contacts, joints.batches(), settings, executor);
+  hits.begin(data, awake, contacts, tiers, joints.batches(), settings, executor);
   const auto solve = [&](const Executor& crew) { solve_tiers(data, settings, crew); };
   with_crew(executor, solver_crew, solve);
   if (crushes.stall(data, paths, solver.pushed())) {

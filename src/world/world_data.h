@@ -77,6 +77,7 @@ struct WorldScratch {
   IndexSet marked_slots;
   std::vector<PairSurface> surfaces;  ///< by patch, for the contacts of this step that have one
   IndexSet refused_records;           ///< by this step's contact hook
+  IndexSet awaited_records;           ///< left to this step's sweep, which stops the two as they touch
 };
 
 struct WorldData {

@@ -1,4 +1,4 @@
-#include "dynamics/worlds.h"
+#include "dynamics/jointed_worlds.h"
 
 namespace impinge::testing {
 namespace {
@@ -75,6 +75,56 @@ TEST(Hits, ALandingTellsItsSpeedAndImpulseOnce) {
     for (int later = 0; later < 30 && restitution == 0; ++later) {
       run(world, 1);
       ASSERT_TRUE(world.events().empty()) << drop;
+    }
+  }
+}
+
+TEST(Hits, ALoadThatLandsOnACrateStaysThere) {
+  Random random(6);
+  for (const double mass : {0.1, 1.0, 10.0, 1000.0}) {
+    for (int i = 0; i < 20; ++i) {
+      World world;
+      add_fixed(world);
+      const BodyId crate = *world.add({.pose = {{0, 0, 0.5}}, .shape = cube, .mass = 1});
+      const double drop = std::pow(10, random.uniform(-1.3, 1));
+      const BodyId load = *world.add({.pose = {{0.1, 0, 1.5 + drop}}, .shape = cube, .mass = mass});
+      const double speed = std::sqrt(2 * gravity * drop);
+      std::vector<ContactEvent> events;
+      for (int k = 0; k < 110; ++k) {
+        run(world, 1);
+        ASSERT_LT(velocity_of(world, load).z, 0.03 * speed + 0.03) << mass << " from " << drop;
+        std::ranges::copy_if(world.events(), std::back_inserter(events), [&](auto& one) { return one.a == crate; });
+      }
+      ASSERT_EQ(events.size(), 1U) << mass << " from " << drop;
+      EXPECT_NEAR(events[0].impulse, mass * speed, mass * (0.25 + 0.03 * speed)) << drop;
+    }
+  }
+}
+
+TEST(Hits, FrictionPassesASlantingHitOnToTheFloor) {
+  for (const double mass : {1.0, 100.0}) {
+    World world;
+    add_fixed(world);
+    ASSERT_TRUE(world.add({.pose = {{0, 0, 0.1}}, .shape = Box{{1, 1, 0.1}}, .mass = 1}));
+    const BodyId slab =
+        *world.add({.pose = {{0, 0, 0.6}}, .shape = Box{{0.5, 0.5, 0.1}}, .velocity = {2, 1, -10}, .mass = mass});
+    run(world, 4, weightless);
+    EXPECT_LT(length(velocity_of(world, slab)), 0.3) << mass;
+  }
+}
+
+TEST(Hits, NothingReboundsFromWhatAJointHolds) {
+  for (const JointType type : {JointType::slider, JointType::fixed}) {
+    for (const double speed : {1.0, 2.0, 20.0}) {
+      for (const double mass : {1.0, 100.0}) {
+        World world;
+        join(world, {.type = type, .b = add_box(world, {}, cube.half_extents, 1), .axis = {1, 0, 0}});
+        const BodyId ball =
+            *world.add({.pose = {{0.1, -1.3, 0.05}}, .shape = Sphere{0.3}, .velocity = {0, speed, 0}, .mass = mass});
+        run(world, 40, weightless);
+        EXPECT_LT(length(velocity_of(world, ball)), 0.04) << speed << ' ' << mass;
+        EXPECT_NEAR(position_of(world, ball).y, -0.8, 0.01) << speed << ' ' << mass;
+      }
     }
   }
 }

@@ -1,10 +1,7 @@
-// Bounces by Poisson's rule, passed on from one contact to the next (Smith and others, "Reflections on Simultaneous
-// Impact", 2012). Each round stops the contacts that are closing, and then gives back a share of the impulse that this
-// took. That is a reflection of the velocities, so it adds no energy.
-
 #include "dynamics/contacts/hits.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "dynamics/contacts/seams.h"
 #include "dynamics/contacts/surfaces.h"
@@ -18,58 +15,44 @@
 namespace impinge::detail {
 namespace {
 
-enum HitKind : std::uint8_t { no_hit, about_to_meet, about_to_bounce, takes_part };
+enum HitKind : std::uint8_t { no_hit, about_to_meet, plastic_hit, about_to_bounce };
 
 constexpr std::size_t hits_per_task = 1024;
 
 /// In m/s. A slower touch is left for the next update to report.
 constexpr double least_meeting_speed = 0.1;
 
-/// A bounce is followed outward from body to body, until this many contacts take part.
-constexpr std::size_t most_contacts_reached = 256;
-
-// Rounds, and passes in each, are cut down in a large heap. The solver stops what is then still closing.
-constexpr std::size_t most_rounds = 64;
-constexpr std::size_t most_passes = 64;
-constexpr std::size_t affordable_rows = 16384;
-
-/// Each push on a link costs a solve of its articulation, so a bounce among more points than this ignores the joints.
-constexpr std::size_t most_rows_with_joints = 64;
-/// Joints that leave a point less than this share of its mobility hold it fast.
-constexpr double least_free_share = 1e-6;
-
-/// The closing speed past which a point will touch within the step, and faster than `least`.
-double hit_speed(const PatchPoint& point, double least, const StepSettings& settings) {
-  return std::max(least, -point.depth / settings.dt - length(settings.gravity) * settings.dt);
-}
-
-/// Calls `visit(point, place, normal)`, the last two in the world frame.
-void for_each_point(const WorldData& world, const Constraint& contact, auto visit) {
-  const Pose& pose = world.poses[contact.a];
-  const Vec3 normal = rotate(pose.rotation, world.patches[contact.source].normal);
-  for (const PatchPoint& point : points_of(world.patches[contact.source])) {
-    visit(point, to_world(pose, point.local_a) - normal * (point.depth / 2), normal);
-  }
-}
-
-HitKind kind_of(const WorldData& world, const Constraint& contact, const StepSettings& settings) {
+HitKind kind_of(const WorldData& world, const Constraint& contact, const Tiers& tiers, const StepSettings& settings) {
   if (contact.size == 0) return no_hit;
   const bool is_bouncy = restitution_of(world, contact) > 0;
-  if (!is_bouncy && world.pair_contacts[contact.record].touching) return no_hit;
+  const bool may_be_backed = !is_bouncy && (contact.two_sided || is_linked(world, contact.b)) &&
+                             PlasticHits::can_solve(tiers.island_of(contact.b));
+  if (!is_bouncy && world.pair_contacts[contact.record].touching) {
+    // The solver has stopped the points that bear a load.
+    const auto is_idle = [](const PatchPoint& point) { return point.normal_impulse == 0; };
+    if (!may_be_backed || std::ranges::none_of(points_of(world.patches[contact.source]), is_idle)) return no_hit;
+  }
   const double pace = pace_of(world.scale_of(contact.a, contact.b));
   HitKind kind = no_hit;
   for_each_point(world, contact, [&](const PatchPoint& point, const Vec3& place, const Vec3& normal) {
     const double speed = dot(world.velocity_at(contact.a, place) - world.velocity_at(contact.b, place), normal);
-    if (is_bouncy && speed > hit_speed(point, settings.bounce_speed * pace, settings)) kind = about_to_bounce;
+    if ((is_bouncy || may_be_backed) && speed > hit_speed(point, settings.bounce_speed * pace, settings))
+      kind = is_bouncy ? about_to_bounce : plastic_hit;
     if (kind == no_hit && speed > hit_speed(point, least_meeting_speed * pace, settings)) kind = about_to_meet;
   });
   return kind;
 }
 
-/// The speed along a unit `direction` that a unit of impulse gives the two centres.
-double shift_mobility(const WorldData& world, const Constraint& contact, const Vec3& direction) {
-  if (world.locked.empty()) return world.masses[contact.a].inverse_mass + world.masses[contact.b].inverse_mass;
-  return dot(velocity_from(world, contact.a, direction) + velocity_from(world, contact.b, direction), direction);
+/// Whether the pair is so far apart that the solver would still get a fast hit. The sweep then brings it together.
+bool has_to_wait(const WorldData& world, std::uint32_t record, const StepSettings& settings) {
+  const auto [a, b] = world.pairs[record].bodies;
+  const double slow = settings.bounce_speed * pace_of(world.scale_of(a, b)) / 2;
+  for (const std::uint32_t patch : world.patches_of(record)) {
+    for (const PatchPoint& point : points_of(world.patches[patch])) {
+      if (PlasticHits::arrival_speed(point, settings) <= slow) return false;
+    }
+  }
+  return true;
 }
 
 /// A point that is only near acts as a whole plane, which would also stop what passes by, like a peg over its hole.
@@ -111,157 +94,7 @@ bool flies_past(const WorldData& world, std::span<const Constraint> of_pair, con
   });
 }
 
-void begin_to_touch(WorldData& world, std::uint32_t record, const ContactEvent& event) {
-  if (!std::exchange(world.pair_contacts[record].touching, true)) raise_begin(world, record, event);
-}
-
 }  // namespace
-
-void Hits::list_rows(const WorldData& world, std::span<const Constraint> constraints, const StepSettings& settings) {
-  const auto reach = [&](const Constraint& contact, double restitution) {
-    restitutions_[contact.b] = std::max(restitutions_[contact.b], restitution);
-    if (contact.two_sided) restitutions_[contact.a] = std::max(restitutions_[contact.a], restitution);
-  };
-  const auto reached = [&](const Constraint& contact) {
-    return std::max(restitutions_[contact.a], restitutions_[contact.b]);
-  };
-  for (std::size_t i = 0; i < constraints.size(); ++i) {
-    if (kinds_[i] == about_to_bounce) reach(constraints[i], restitution_of(world, constraints[i]));
-  }
-  for (std::size_t count = 0, before = 1; count != before && count < most_contacts_reached;) {
-    before = count;
-    for (std::size_t i = 0; i < constraints.size(); ++i) {
-      if (kinds_[i] == takes_part || constraints[i].size == 0 || reached(constraints[i]) == 0) continue;
-      kinds_[i] = takes_part;
-      ++count;
-    }
-    for (std::size_t i = 0; i < constraints.size(); ++i) {
-      if (kinds_[i] == takes_part) reach(constraints[i], reached(constraints[i]));
-    }
-  }
-  rows_.clear();
-  for (std::uint32_t i = 0; i < constraints.size(); ++i) {
-    if (kinds_[i] != takes_part) continue;
-    const Constraint& contact = constraints[i];
-    const double scale = world.scale_of(contact.a, contact.b);
-    for_each_point(world, contact, [&](const PatchPoint& point, const Vec3& place, const Vec3& normal) {
-      Row row{i, place, normal, cross(world.lever_to(contact.a, place), normal),
-              cross(world.lever_to(contact.b, place), normal)};
-      row.spin_a = spin_from(world, contact.a, row.turn_a);
-      row.spin_b = spin_from(world, contact.b, row.turn_b);
-      const double mobility =
-          shift_mobility(world, contact, normal) + dot(row.turn_a, row.spin_a) + dot(row.turn_b, row.spin_b);
-      row.mass = mobility > 0 ? 1 / mobility : 0;
-      row.least_speed = hit_speed(point, settings.bounce_speed * pace_of(scale), settings);
-      row.restitution = restitution_of(world, contact);
-      row.is_touching = point.depth >= -world.reuse_distance(scale);
-      rows_.push_back(row);
-    });
-  }
-}
-
-/// Gives B the impulse, and A its opposite.
-void Hits::exchange(WorldData& world, const Constraint& contact, const Vec3& impulse, const Vec3& spin_a,
-                    const Vec3& spin_b) {
-  world.movements[contact.b].velocity += velocity_from(world, contact.b, impulse);
-  world.movements[contact.b].angular_velocity += spin_b;
-  if (contact.two_sided) {
-    world.movements[contact.a].velocity -= velocity_from(world, contact.a, impulse);
-    world.movements[contact.a].angular_velocity -= spin_a;
-  }
-  if (!feels_joints_ || impulse == Vec3{}) return;
-  for (const std::uint32_t body : {contact.a, contact.b}) joints_.project(world, body);
-}
-
-double Hits::closing_speed(const WorldData& world, const Constraint& contact, const Row& row) {
-  const Movement& a = world.movements[contact.a];
-  const Movement& b = world.movements[contact.b];
-  return dot(a.velocity - b.velocity, row.normal) + dot(a.angular_velocity, row.turn_a) -
-         dot(b.angular_velocity, row.turn_b);
-}
-
-/// A link is as heavy as its joints make it. That is found by trial: a push, and the same back.
-void Hits::weigh_linked_rows(WorldData& world, std::span<const Constraint> constraints) {
-  for (Row& row : rows_) {
-    const Constraint& contact = constraints[row.constraint];
-    const bool is_a_linked = joints_.project(world, contact.a);
-    if ((!joints_.project(world, contact.b) && !is_a_linked) || row.mass == 0) continue;
-    const double before = closing_speed(world, contact, row);
-    exchange(world, contact, row.normal * row.mass, row.spin_a * row.mass, row.spin_b * row.mass);
-    const double share = before - closing_speed(world, contact, row);
-    exchange(world, contact, row.normal * -row.mass, row.spin_a * -row.mass, row.spin_b * -row.mass);
-    row.mass = share > least_free_share ? row.mass / share : 0;
-  }
-}
-
-/// Friction at the middle of the load on one patch. It never does more than stop the slip.
-void Hits::rub(WorldData& world, const Constraint& contact, std::span<const Row> rows) {
-  double load = 0;
-  Vec3 middle;
-  for (const Row& row : rows) {
-    load += row.impulse;
-    middle += (row.point - rows[0].point) * row.impulse;
-  }
-  if (load == 0) return;
-  bounced_[contact.record] += load;
-  middle = rows[0].point + middle / load;
-  const Vec3 velocity =
-      world.velocity_at(contact.a, middle) - world.velocity_at(contact.b, middle) + surface_velocity_of(world, contact);
-  const Vec3 slip = velocity - rows[0].normal * dot(velocity, rows[0].normal);
-  const Vec3 along = normalized(slip, {});
-  const Vec3 turn_a = cross(world.lever_to(contact.a, middle), along);
-  const Vec3 turn_b = cross(world.lever_to(contact.b, middle), along);
-  const Vec3 spin_a = spin_from(world, contact.a, turn_a);
-  const Vec3 spin_b = spin_from(world, contact.b, turn_b);
-  const double mobility = shift_mobility(world, contact, along) + dot(turn_a, spin_a) + dot(turn_b, spin_b);
-  if (!(mobility > 0)) return;
-  const double impulse = std::min(length(slip) / mobility, friction_of(world, contact) * load);
-  exchange(world, contact, along * impulse, spin_a * impulse, spin_b * impulse);
-}
-
-/// Returns whether anything was hit.
-bool Hits::bounce_once(WorldData& world, std::span<const Constraint> constraints, int passes) {
-  const auto closing = [&](const Row& row) { return closing_speed(world, constraints[row.constraint], row); };
-  const auto push = [&](Row& row, double impulse) {
-    exchange(world, constraints[row.constraint], row.normal * impulse, row.spin_a * impulse, row.spin_b * impulse);
-    row.impulse += impulse;
-  };
-  double fastest = 0;
-  for (Row& row : rows_) {
-    const double speed = closing(row);
-    const bool is_hit = speed > row.least_speed;
-    // What lies still and does not bounce is as one with the body that is hit: a ball bounces off a crate on the floor.
-    row.is_active = row.restitution > 0 ? is_hit : row.is_touching && !is_hit;
-    row.impulse = 0;
-    if (!is_hit || !row.is_active) continue;
-    fastest = std::max(fastest, speed);
-    const std::uint32_t record = constraints[row.constraint].record;
-    if (!world.pair_contacts[record].touching)
-      begin_to_touch(world, record, event_of(world, record, ContactChange::begin));
-  }
-  if (fastest == 0) return false;
-
-  for (double change = fastest; passes > 0 && change > 1e-6 * fastest; --passes) {
-    change = 0;
-    for (Row& row : rows_) {
-      if (!row.is_active || row.mass == 0) continue;
-      const double impulse = std::max(closing(row) * row.mass, -row.impulse);
-      push(row, impulse);
-      change = std::max(change, std::abs(impulse) / row.mass);
-    }
-  }
-  for (Row& row : rows_) {
-    const Constraint& contact = constraints[row.constraint];
-    const double passed_on = std::max(restitutions_[contact.a], restitutions_[contact.b]);
-    if (row.impulse > 0) push(row, row.impulse * (row.restitution > 0 ? row.restitution : passed_on));
-  }
-  for (std::size_t first = 0; first < rows_.size();) {
-    const Constraint& contact = constraints[rows_[first].constraint];
-    rub(world, contact, std::span(rows_).subspan(first, contact.size));
-    first += contact.size;
-  }
-  return true;
-}
 
 /// Returns false if they will not meet after all.
 bool Hits::note_meeting(WorldData& world, std::span<Constraint> of_pair, const StepSettings& settings) {
@@ -275,13 +108,10 @@ bool Hits::note_meeting(WorldData& world, std::span<Constraint> of_pair, const S
   return true;
 }
 
-void Hits::begin(WorldData& world, std::span<const std::uint32_t> awake, std::span<Constraint> constraints,
-                 std::span<JointBatch> joints, const StepSettings& settings, const Executor& executor) {
+void Hits::classify(const WorldData& world, std::span<const std::uint32_t> awake,
+                    std::span<const Constraint> constraints, const Tiers& tiers, const StepSettings& settings,
+                    const Executor& executor) {
   grow_to(kinds_, world.patches.slot_count());
-  grow_to(restitutions_, world.body_slots());
-  grow_to(bounced_, world.pairs.slot_count());
-  meetings_.reserve(world.patches.slot_count());
-  rows_.reserve(std::min(Constraint::largest_size * world.patches.slot_count(), affordable_rows));
   grow_to(is_stirring_, world.body_slots());
   const double least = std::min(settings.bounce_speed, least_meeting_speed) / 2;
   for_each_range(executor, awake.size(), hits_per_task, [&](std::size_t first, std::size_t end) {
@@ -293,46 +123,87 @@ void Hits::begin(WorldData& world, std::span<const std::uint32_t> awake, std::sp
   for_each_range(executor, constraints.size(), hits_per_task, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       const bool is_calm = is_stirring_[constraints[i].a] == 0 && is_stirring_[constraints[i].b] == 0;
-      kinds_[i] = is_calm ? no_hit : kind_of(world, constraints[i], settings);
+      kinds_[i] = is_calm ? no_hit : kind_of(world, constraints[i], tiers, settings);
     }
   });
   for (const std::uint32_t body : awake) is_stirring_[body] = 0;
-  meetings_.clear();
+}
+
+void Hits::chain_islands(std::span<const Constraint> constraints, const Tiers& tiers) {
+  hit_islands_.for_each([&](std::uint32_t island) { firsts_[island] = Constraint::none; });
+  for (auto i = static_cast<std::uint32_t>(constraints.size()); i-- > 0;) {
+    const std::uint32_t island = tiers.name_of_island(constraints[i].b);
+    if (constraints[i].size > 0 && hit_islands_.contains(island)) nexts_[i] = std::exchange(firsts_[island], i);
+  }
+}
+
+void Hits::solve_island(WorldData& world, std::span<Constraint> constraints, const Tiers::Island& island,
+                        const StepSettings& settings) {
+  const auto for_each_contact = [&](auto visit) {
+    for (std::uint32_t i = firsts_[island.name]; i != Constraint::none; i = nexts_[i]) visit(constraints[i], kinds_[i]);
+  };
+  island_.clear();
   bool bounces = false;
+  for_each_contact([&](const Constraint& contact, std::uint8_t kind) {
+    island_.push_back(contact);
+    if (kind == about_to_bounce) bounces_.start_at(world, contact);
+    bounces |= kind == about_to_bounce;
+  });
+  if (bounces) bounces_.solve(world, island_, island.joint_rows > 0, impulses_, settings);
+
+  bool is_any_backed = false;
+  for_each_contact([&](const Constraint& contact, std::uint8_t kind) {
+    if (kind != plastic_hit || !PlasticHits::is_backed(world, contact, island_)) return;
+    if (world.pair_contacts[contact.record].touching || !has_to_wait(world, contact.record, settings)) {
+      is_any_backed = true;
+    } else {
+      world.scratch.awaited_records.insert(contact.record);
+    }
+  });
+  if (!world.scratch.awaited_records.empty()) {
+    const auto is_awaited = [&](const Constraint& one) { return world.scratch.awaited_records.contains(one.record); };
+    std::erase_if(island_, is_awaited);
+    for_each_contact([&](Constraint& contact, std::uint8_t) {
+      if (is_awaited(contact)) leave_out(world, contact);
+    });
+  }
+  if (is_any_backed) plastic_hits_.solve(world, island_, island.joint_rows > 0, impulses_, settings);
+}
+
+void Hits::begin(WorldData& world, std::span<const std::uint32_t> awake, std::span<Constraint> constraints,
+                 const Tiers& tiers, std::span<JointBatch> joints, const StepSettings& settings,
+                 const Executor& executor) {
+  meetings_.reserve(world.patches.slot_count());
+  island_.reserve(world.patches.slot_count());
+  grow_to(nexts_, world.patches.slot_count());
+  grow_to(firsts_, world.body_slots());
+  hit_islands_.grow(world.body_slots());
+  impulses_.make_room(world);
+  bounces_.make_room(world);
+  meetings_.clear();
+  world.scratch.awaited_records.clear();
+  classify(world, awake, constraints, tiers, settings, executor);
   for (std::size_t first = 0, end = 0; first < constraints.size(); first = end) {
     const Constraint& contact = constraints[first];
     std::uint8_t kind = no_hit;
     for (; end < constraints.size() && constraints[end].a == contact.a && constraints[end].b == contact.b; ++end) {
       kind = std::max(kind, kinds_[end]);
     }
-    if (kind == no_hit) continue;
-    if (note_meeting(world, constraints.subspan(first, end - first), settings)) {
-      bounces |= kind == about_to_bounce;
-    } else {
-      std::ranges::fill(std::span(kinds_).subspan(first, end - first), no_hit);
-    }
+    if (kind == no_hit || !note_meeting(world, constraints.subspan(first, end - first), settings)) continue;
+    if (kind != about_to_meet) hit_islands_.insert(tiers.name_of_island(contact.b));
   }
-  if (!bounces) return;
+  if (hit_islands_.empty()) return;
 
-  list_rows(world, constraints, settings);
-  feels_joints_ = !joints.empty() && rows_.size() <= most_rows_with_joints;
-  if (feels_joints_) {
-    joints_.begin(world, joints, settings);
-    weigh_linked_rows(world, constraints);
-  }
-  const std::size_t effort = affordable_rows / rows_.size();
-  const auto passes = static_cast<int>(std::clamp<std::size_t>(effort, 8, most_passes));
-  std::size_t rounds = std::clamp<std::size_t>(effort / 4, 1, most_rounds);
-  while (rounds > 0 && bounce_once(world, constraints, passes)) --rounds;
-  joints_.finish(world);
-  for (const Row& row : rows_)
-    restitutions_[constraints[row.constraint].a] = restitutions_[constraints[row.constraint].b] = 0;
-  has_bounced_ = true;
+  chain_islands(constraints, tiers);
+  impulses_.begin(world, joints, settings);
+  hit_islands_.for_each([&](std::uint32_t name) { solve_island(world, constraints, tiers.island_of(name), settings); });
+  impulses_.finish(world);
+  hit_islands_.clear();
 }
 
 void Hits::finish(WorldData& world, std::span<const double> pushed) {
   const auto impulse_of = [&](std::uint32_t record) {
-    double sum = bounced_[record];
+    double sum = impulses_.total_of(record);
     for (const std::uint32_t patch : world.patches_of(record)) sum += pushed[patch];
     return sum;
   };
@@ -342,7 +213,7 @@ void Hits::finish(WorldData& world, std::span<const double> pushed) {
   for (const auto& [place, record] : world.scratch.begins) {
     if (world.is_pushed(world.events[place].b.index)) world.events[place].impulse = impulse_of(record);
   }
-  if (std::exchange(has_bounced_, false)) std::ranges::fill(bounced_, 0);
+  impulses_.clear_totals();
 }
 
 }  // namespace impinge::detail

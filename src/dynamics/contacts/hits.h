@@ -4,63 +4,51 @@
 #include <span>
 #include <vector>
 
-#include "dynamics/joints/joint_response.h"
+#include "dynamics/contacts/bounces.h"
+#include "dynamics/contacts/plastic_hits.h"
 #include "dynamics/solver/constraint.h"
+#include "dynamics/solver/tiers.h"
 #include "impinge/dynamics/step.h"
 #include "world/world_data.h"
 
 namespace impinge::detail {
 
-/// The hits of one step: their bounces, which come before the solver, and their events. It holds only buffers.
+/// Finds the hits of one step, has their impulses given before the solver, and raises their events. It holds only
+/// buffers.
 class Hits {
  public:
-  /// Notes the pairs that are about to meet, and changes the velocities of the bodies that bounce. It leaves out the
-  /// contacts of a body in flight with ground that it will only pass close by.
+  /// Notes the pairs that are about to meet, and changes the velocities of the bodies that are hit. It leaves out the
+  /// contacts of a body in flight with ground that it will only pass close by, and those of a hit that has to wait.
   void begin(WorldData& world, std::span<const std::uint32_t> awake, std::span<Constraint> constraints,
-             std::span<JointBatch> joints, const StepSettings& settings, const Executor& executor);
+             const Tiers& tiers, std::span<JointBatch> joints, const StepSettings& settings, const Executor& executor);
 
   /// After the solver: raises an event for each pair that did meet, and gives this step's begin events their impulses.
   /// `pushed` is by patch.
   void finish(WorldData& world, std::span<const double> pushed);
 
  private:
-  /// One point of contact.
-  struct Row {
-    std::uint32_t constraint = 0;
-    Vec3 point, normal;
-    Vec3 turn_a, turn_b;     ///< lever × normal
-    Vec3 spin_a, spin_b;     ///< the angular velocity that a unit of impulse gives
-    double mass = 0;         ///< along the normal
-    double least_speed = 0;  ///< closing faster than this, it is a hit
-    double restitution = 0;  ///< its own
-    double impulse = 0;      ///< in this round
-    bool is_touching = false;
-    bool is_active = false;  ///< in this round
-  };
-
   struct Meeting {
     ContactEvent event;
     std::uint32_t record = 0;
   };
 
+  void classify(const WorldData& world, std::span<const std::uint32_t> awake, std::span<const Constraint> constraints,
+                const Tiers& tiers, const StepSettings& settings, const Executor& executor);
   bool note_meeting(WorldData& world, std::span<Constraint> of_pair, const StepSettings& settings);
-  void list_rows(const WorldData& world, std::span<const Constraint> constraints, const StepSettings& settings);
-  void weigh_linked_rows(WorldData& world, std::span<const Constraint> constraints);
-  static double closing_speed(const WorldData& world, const Constraint& contact, const Row& row);
-  void exchange(WorldData& world, const Constraint& contact, const Vec3& impulse, const Vec3& spin_a,
-                const Vec3& spin_b);
-  bool bounce_once(WorldData& world, std::span<const Constraint> constraints, int passes);
-  void rub(WorldData& world, const Constraint& contact, std::span<const Row> rows);
+  void chain_islands(std::span<const Constraint> constraints, const Tiers& tiers);
+  void solve_island(WorldData& world, std::span<Constraint> constraints, const Tiers::Island& island,
+                    const StepSettings& settings);
 
   std::vector<std::uint8_t> kinds_;        // by constraint
   std::vector<std::uint8_t> is_stirring_;  // by body index; 0 between steps
-  std::vector<Row> rows_;
-  std::vector<double> restitutions_;  // by body index, the most of a hit that reaches it; otherwise 0
-  std::vector<double> bounced_;       // by record, the impulse so far; 0 between steps
   std::vector<Meeting> meetings_;
-  JointResponse joints_;
-  bool feels_joints_ = false;
-  bool has_bounced_ = false;
+  IndexSet hit_islands_;               // empty between steps
+  std::vector<std::uint32_t> firsts_;  // by island: its first constraint
+  std::vector<std::uint32_t> nexts_;   // by constraint: the next of its island
+  std::vector<Constraint> island_;     // those of one
+  Impulses impulses_;
+  Bounces bounces_;
+  PlasticHits plastic_hits_;
 };
 
 }  // namespace impinge::detail

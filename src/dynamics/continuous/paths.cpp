@@ -18,6 +18,9 @@ namespace {
 /// A move of less than this share of the margin is swept for no shape.
 constexpr double unswept_share = 0.05;
 
+/// The margin of a pair that was kept from the solver, as a share of its usual one.
+constexpr double awaited_share = 0.2;
+
 constexpr int sweeping_rounds = 2;
 
 bool has_patches(const WorldData& world, std::uint32_t record) {
@@ -26,6 +29,11 @@ bool has_patches(const WorldData& world, std::uint32_t record) {
 
 bool is_refused(const WorldData& world, std::uint32_t record) {
   return record != no_record && world.scratch.refused_records.contains(record);
+}
+
+Sight sight_of(const WorldData& world, std::uint32_t record, double margin) {
+  if (record != no_record && world.scratch.awaited_records.contains(record)) return {awaited_share * margin, false};
+  return {margin, has_patches(world, record)};
 }
 
 }  // namespace
@@ -65,11 +73,10 @@ bool Paths::stop_at_static_bodies(const WorldData& world, std::uint32_t body) {
     return !world.is_probe(other) && overlaps(box, world.boxes[other]);
   };
   const auto sweep_against = [&](std::uint32_t record, std::uint32_t other) {
-    const bool is_seen = has_patches(world, record);
-    if (is_refused(world, record) || (is_seen && travel <= std::min(margin, harmless) + harmless)) return;
+    const Sight sight = sight_of(world, record, margin);
+    if (is_refused(world, record) || (sight.is_seen && travel <= std::min(margin, harmless) + harmless)) return;
     // Each sweep runs to the end, or the bits would depend on their order.
-    share = std::min(share,
-                     free_share(shape, motion, world.colliders[other].shape, world.poses[other], {margin, is_seen}, 1));
+    share = std::min(share, free_share(shape, motion, world.colliders[other].shape, world.poses[other], sight, 1));
   };
   if (!world.pair_filter && !world.move_set.contains(body) && world.proxies[body].fat_box.contains(box)) {
     // It is paired with all that it can reach.
@@ -145,6 +152,7 @@ void Paths::for_each_close_pair(const WorldData& world, std::span<const BodyPair
 
 /// It goes by the paths as they were measured.
 bool Paths::needs_sweep(const WorldData& world, std::uint32_t a, std::uint32_t b, std::uint32_t record) const {
+  if (world.scratch.awaited_records.contains(record)) return true;
   const auto reach_of = [&](std::uint32_t body) {
     return world.awake.contains(body) ? reaches_[body] : Reach{.margin = world.kept_gap(world.scale_of(body))};
   };
@@ -192,7 +200,7 @@ double Paths::free_share_of(const WorldData& world, std::uint32_t record) const 
   const auto moving = [&](std::uint32_t body) {
     return MovingShape{world.colliders[body].shape, motion_of(world, body), world.masses[body].radius};
   };
-  return free_share(moving(b), moving(a), {world.kept_gap(world.scale_of(a, b)), has_patches(world, record)});
+  return free_share(moving(b), moving(a), sight_of(world, record, world.kept_gap(world.scale_of(a, b))));
 }
 
 void Paths::start_at_rest(std::uint32_t body) {

@@ -30,14 +30,19 @@ class Tiers {
     bool is_grounded = false;  ///< it leans on a body that is not dynamic
     bool is_driven = false;    ///< and that moves
     bool is_powered = false;   ///< a motor, a spring or a conveyor can give it energy
+    std::uint32_t contacts = 0;
+    std::uint32_t joint_rows = 0;
   };
 
   void assign(const WorldData& world, std::span<const std::uint32_t> awake, std::span<const Constraint> constraints,
               std::span<const Articulation> articulations, const StepSettings& settings);
 
+  std::uint32_t name_of_island(std::uint32_t body) const { return members_[body].island; }
   Island island_of(std::uint32_t body) const {
-    const std::uint32_t name = members_[body].island;
-    return {name, loads_[name].feet > 0 || loads_[name].is_anchored, loads_[name].is_driven, loads_[name].is_powered};
+    const std::uint32_t name = name_of_island(body);
+    const Load& load = loads_[name];
+    return {name,           load.feet > 0 || load.is_anchored, load.is_driven, load.is_powered, load.constraints,
+            load.joint_rows};
   }
   std::size_t tier_of(std::uint32_t body) const { return tiers_[body]; }
   bool has_kinematic() const { return has_kinematic_; }

@@ -40,6 +40,7 @@ bool may_collide(const WorldData& world, std::uint32_t a, std::uint32_t b) {
 void grow_records(WorldData& world) {
   world.edited.records.insert_range(world.pair_contacts.size(), world.pairs.slot_count());
   world.scratch.refused_records.grow(world.pairs.slot_count());
+  world.scratch.awaited_records.grow(world.pairs.slot_count());
   world.pair_contacts.resize(world.pairs.slot_count());
   world.pose_caches.resize(world.pairs.slot_count());
   world.scratch.marked_records.grow(world.pairs.slot_count());

@@ -1,0 +1,126 @@
+// Projected Gauss-Seidel, sped up for a heavy body on a light one by conjugate directions (Silcowitz-Hansen, Niebe and
+// Erleben, "A nonsmooth nonlinear conjugate gradient method for interactive contact force problems", 2010).
+
+#include "dynamics/contacts/plastic_hits.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "dynamics/contacts/surfaces.h"
+#include "world/joints/joints.h"
+
+namespace impinge::detail {
+namespace {
+
+constexpr std::size_t most_contacts = 32;
+
+/// Of contacts times rows of joints: each push on a link costs a solve of its articulation.
+constexpr std::size_t affordable_with_joints = 48;
+
+constexpr int most_iterations = 256;
+constexpr int most_iterations_with_joints = 16;
+
+/// The solver can be left this share of the hit's speed.
+constexpr double leftover_share = 0.005;
+
+/// A contact holds a body against a hit if the cosine between their pushes on it is below this.
+constexpr double opposing_cosine = -0.3;
+
+Vec3 normal_of(const WorldData& world, const Constraint& contact) {
+  return rotate(world.poses[contact.a].rotation, world.patches[contact.source].normal);
+}
+
+}  // namespace
+
+PlasticHits::PlasticHits() { points_.reserve(most_contacts * Constraint::largest_size); }
+
+bool PlasticHits::can_solve(const Tiers::Island& island) {
+  return !island.is_driven && island.contacts <= most_contacts &&
+         std::size_t{island.contacts} * island.joint_rows <= affordable_with_joints;
+}
+
+bool PlasticHits::is_backed(const WorldData& world, const Constraint& hit, std::span<const Constraint> contacts) {
+  const auto is_held = [&](std::uint32_t body, const Vec3& push) {
+    return is_linked(world, body) || std::ranges::any_of(contacts, [&](const Constraint& other) {
+             if (other.record == hit.record || (other.a != body && other.b != body)) return false;
+             return dot(other.b == body ? push : -push, normal_of(world, other)) < opposing_cosine;
+           });
+  };
+  const Vec3 normal = normal_of(world, hit);
+  return is_held(hit.b, normal) || (hit.two_sided && is_held(hit.a, -normal));
+}
+
+void PlasticHits::push(WorldData& world, Point& point, const Vec3& impulse, Impulses& impulses) {
+  impulses.push(world, *point.contact, point.rows[0], impulse.x);
+  impulses.push(world, *point.contact, point.rows[1], impulse.y);
+  impulses.push(world, *point.contact, point.rows[2], impulse.z);
+  point.impulse += impulse;
+}
+
+/// Returns the largest change of speed that it made.
+double PlasticHits::relax(WorldData& world, Point& point, Impulses& impulses) {
+  const auto& [normal, u, v] = point.rows;
+  const Constraint& contact = *point.contact;
+  const Vec3 before = point.impulse;
+  push(world, point, {std::max((normal.speed(world, contact) - point.aim.x) * normal.mass, -before.x), 0, 0}, impulses);
+  point.change = point.impulse - before;
+  if (point.impulse == Vec3{} && point.change == Vec3{}) return 0;
+
+  // One mass for both tangents, so that friction at its limit lies along the slip. It is at most that of any slip.
+  const double mass = u.mass > 0 && v.mass > 0 ? std::min(u.mass, v.mass) : std::max(u.mass, v.mass);
+  const Vec3 held{0, before.y, before.z};
+  const Vec3 slip{0, u.mass > 0 ? u.speed(world, contact) - point.aim.y : 0,
+                  v.mass > 0 ? v.speed(world, contact) - point.aim.z : 0};
+  Vec3 wanted = held + slip * mass;
+  const double limit = point.friction * point.impulse.x;
+  if (length_squared(wanted) > limit * limit) wanted *= limit / length(wanted);
+  push(world, point, wanted - held, impulses);
+  point.change = point.impulse - before;
+  return std::max(normal.mass > 0 ? std::abs(point.change.x) / normal.mass : 0,
+                  mass > 0 ? length(wanted - held) / mass : 0);
+}
+
+void PlasticHits::solve(WorldData& world, std::span<const Constraint> contacts, bool has_joints, Impulses& impulses,
+                        const StepSettings& settings) {
+  impulses.feel_joints(has_joints);
+  points_.clear();
+  double fastest = 0;
+  for (const Constraint& contact : contacts) {
+    if (contact.size == 0) continue;
+    const Vec3 drag = surface_velocity_of(world, contact);
+    for_each_point(world, contact, [&](const PatchPoint& source, const Vec3& place, const Vec3& normal) {
+      const Vec3 u = normalized(perpendicular(normal));
+      const Vec3 v = cross(normal, u);
+      Point& point = points_.emplace_back(
+          Point{.contact = &contact,
+                .rows = {{{world, contact, place, normal}, {world, contact, place, u}, {world, contact, place, v}}},
+                .friction = friction_of(world, contact),
+                .aim = {arrival_speed(source, settings), -dot(drag, u), -dot(drag, v)}});
+      for (ImpulseRow& row : point.rows) impulses.weigh_with_joints(world, contact, row);
+      fastest = std::max(fastest, point.rows[0].speed(world, contact) - point.aim.x);
+    });
+  }
+  if (!(fastest > 0)) return;
+
+  double last_squared = 0;
+  for (int left = has_joints ? most_iterations_with_joints : most_iterations;;) {
+    double largest = 0;
+    double squared = 0;
+    for (Point& point : points_) {
+      largest = std::max(largest, relax(world, point, impulses));
+      squared += length_squared(point.change);
+    }
+    // It ends on a pass, since a step along the conjugate direction may leave the friction cone.
+    if (--left == 0 || !(largest > leftover_share * fastest)) break;
+    const bool starts_afresh = !(squared <= last_squared);
+    const double share = starts_afresh ? 0 : squared / last_squared;
+    for (Point& point : points_) {
+      push(world, point, point.search * share, impulses);
+      point.search = point.search * share + point.change;
+    }
+    last_squared = squared;
+  }
+  for (const Point& point : points_) impulses.add_to_total(point.contact->record, point.impulse.x);
+}
+
+}  // namespace impinge::detail

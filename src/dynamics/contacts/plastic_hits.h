@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "dynamics/contacts/impulses.h"
+#include "dynamics/solver/tiers.h"
+#include "impinge/dynamics/step.h"
+
+namespace impinge::detail {
+
+/// Stops the hits with no restitution on a body that something else holds, one island at a time.
+///
+/// The solver would take several sub-steps to pass such a hit on, and warm-start each with an impulse that is no longer
+/// needed. The striker would leave with up to a seventh of its speed. It holds only buffers.
+class PlasticHits {
+ public:
+  PlasticHits();
+
+  /// Not a large island, for the cost, nor a driven one, where a trapped body may have no way to stop.
+  static bool can_solve(const Tiers::Island& island);
+
+  /// Whether a joint, or another of the island's `contacts`, holds one of the two bodies against the hit.
+  static bool is_backed(const WorldData& world, const Constraint& hit, std::span<const Constraint> contacts);
+
+  /// The speed at which a point may still close, so that the solver has time to stop it within the step.
+  static double arrival_speed(const PatchPoint& point, const StepSettings& settings) {
+    return std::max(-2 * point.depth / settings.dt, 0.0);
+  }
+
+  void solve(WorldData& world, std::span<const Constraint> contacts, bool has_joints, Impulses& impulses,
+             const StepSettings& settings);
+
+ private:
+  /// In each `Vec3`, x is along the normal, and y and z are along the tangents.
+  struct Point {
+    const Constraint* contact = nullptr;
+    std::array<ImpulseRow, 3> rows;
+    double friction = 0;
+    Vec3 aim;  ///< the speeds to reach
+    Vec3 impulse;
+    Vec3 change;  ///< of the impulse, in the last pass
+    Vec3 search;  ///< the conjugate direction
+  };
+
+  static void push(WorldData& world, Point& point, const Vec3& impulse, Impulses& impulses);
+  static double relax(WorldData& world, Point& point, Impulses& impulses);
+
+  std::vector<Point> points_;
+};
+
+}  // namespace impinge::detail
