@@ -97,7 +97,7 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
       [&] { buffers_of(data).joints.hold_together(data, buffers_of(data).paths); }, executor);
   const auto depenetrate = [&](std::span<const std::uint32_t> bodies) {
     StepBuffers& buffers = buffers_of(data);
-    buffers.depenetration.apply(data, bodies, buffers.tiers.crowded(), buffers.paths, settings, executor);
+    buffers.depenetration.apply(data, bodies, buffers.paths, settings, executor);
   };
   depenetrate(awake);
   guard.shorten(data, paths, depenetrate);

@@ -210,6 +210,12 @@ void sleep_body(WorldData& world, std::uint32_t body);
 /// takes it in the next few steps of `dt` seconds.
 void note_moved(WorldData& world, std::span<const std::uint32_t> bodies, double dt, const Executor& executor);
 
+/// Notes that the pair's patches, or its lack of any, hold where `b` is at `b_in_a`. An update near there reuses them.
+inline void cache_pose(WorldData& world, std::uint32_t record, std::uint32_t b, const Pose& b_in_a) {
+  world.pose_caches[record] = {to_world(b_in_a, world.masses[b].centre), b_in_a.rotation};
+  world.pair_contacts[record].cache_valid = true;
+}
+
 /// Sees to it that `emitted` will have a pair for all that lies in `box` beside a body, once `find_swept_pairs` has
 /// run.
 void widen_fat_box(WorldData& world, std::uint32_t body, const Aabb& box, double dt);

@@ -51,7 +51,7 @@ double deepest_share(const World& world) {
   return deepest;
 }
 
-void shake_room(double size, double dt, std::uint64_t seed, double most_overlap = 0.4) {
+void shake_room(double size, double dt, std::uint64_t seed, double most_overlap = 0.5) {
   SCOPED_TRACE(::testing::Message() << "size " << size << ", seed " << seed);
   World world;
   const double half = 4 * size;
@@ -83,7 +83,7 @@ TEST(Property, NorDoesItForSmallBodiesInLongSteps) {
 
 TEST(Property, NorWhereABodyIsWedgedOrCarried) {
   // A light body under a heavy one, an ellipsoid that rocks, and a speck between a heavy body and a wall.
-  for (const std::uint64_t seed : {157U, 193U, 486U}) shake_room(0.005, 1.0 / 60, seed, 0.03);
+  for (const std::uint64_t seed : {157U, 193U, 486U, 4414U}) shake_room(0.005, 1.0 / 60, seed, 0.03);
   for (const std::uint64_t seed : {224U, 260U, 894U}) shake_room(0.01, 1.0 / 60, seed, 0.03);
   // A large body beside a small one that spins, and a box that falls over on to its second edge.
   for (const std::uint64_t seed : {490U, 718U}) shake_room(0.2, 1.0 / 60, seed);

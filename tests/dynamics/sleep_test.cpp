@@ -82,7 +82,7 @@ TEST_F(Sleep, ASleeperAddedInsideAnotherIsPushedOut) {
 
 TEST(SmallBodies, ComeToRestOnAFace) {
   Random random(1);
-  for (const double size : {0.002, 0.005}) {
+  for (const double size : {0.002, 0.005, 0.012}) {
     for (int i = 0; i < 60; ++i) {
       World world;
       add_fixed(world);

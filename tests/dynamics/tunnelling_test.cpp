@@ -97,6 +97,20 @@ TEST(Tunnelling, ABodyThatSlidesOnAMeshStopsAtItsWall) {
   EXPECT_NEAR(position_of(world, id).x, 9.9, 0.05);
 }
 
+TEST(Tunnelling, ABallThatRollsOnAMeshDoesNotSinkIntoItsWall) {
+  Random random(3);
+  for (int i = 0; i < 20; ++i) {
+    World world;
+    add_fixed(world, room_of(4), {}, 0);
+    const BodyId ball =
+        *world.add({.pose = {{0, 0, -3.5}}, .shape = Sphere{0.5}, .velocity = {random.uniform(4, 10), 0, 0}});
+    for (int k = 0; k < 60; ++k) {
+      run(world, 1);
+      ASSERT_LT(position_of(world, ball).x, 3.5 + 0.06) << i;
+    }
+  }
+}
+
 TEST(Tunnelling, ANearMissIsNotDeflected) {
   World world;
   add_fixed(world, cube);

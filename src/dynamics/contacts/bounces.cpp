@@ -141,7 +141,7 @@ bool Bounces::bounce_once(WorldData& world, std::span<const Constraint> contacts
   return true;
 }
 
-void Bounces::solve(WorldData& world, std::span<const Constraint> contacts, bool has_joints, Impulses& impulses,
+bool Bounces::solve(WorldData& world, std::span<const Constraint> contacts, bool has_joints, Impulses& impulses,
                     const StepSettings& settings) {
   list_points(world, contacts, settings);
   impulses.feel_joints(has_joints && points_.size() <= most_points_with_joints);
@@ -151,6 +151,7 @@ void Bounces::solve(WorldData& world, std::span<const Constraint> contacts, bool
   std::size_t rounds = std::clamp<std::size_t>(effort / 4, 1, most_rounds);
   while (rounds > 0 && bounce_once(world, contacts, impulses, passes)) --rounds;
   for (const Constraint& contact : contacts) restitutions_[contact.a] = restitutions_[contact.b] = 0;
+  return rounds > 0;
 }
 
 }  // namespace impinge::detail

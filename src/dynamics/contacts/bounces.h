@@ -25,8 +25,8 @@ class Bounces {
   /// For each contact that is about to bounce.
   void start_at(const WorldData& world, const Constraint& contact);
 
-  /// `contacts` are those of an island in which some bounce starts.
-  void solve(WorldData& world, std::span<const Constraint> contacts, bool has_joints, Impulses& impulses,
+  /// `contacts` are those of an island in which some bounce starts. Returns false if some are still closing.
+  bool solve(WorldData& world, std::span<const Constraint> contacts, bool has_joints, Impulses& impulses,
              const StepSettings& settings);
 
  private:

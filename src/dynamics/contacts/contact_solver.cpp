@@ -59,15 +59,17 @@ void ContactSolver::lay_out_batches(bool has_locks) {
     first_points_[i + 1] = first_points_[i] + most;
   }
   grow_to(points_, first_points_[count]);
+  for (const Colouring::Colour& colour : colouring_->colours()) {
+    for (std::size_t i = 0; i < colour.count; ++i) batches_[colour.first + i].waits = i == 0 || colour.in_order;
+  }
 }
 
-void ContactSolver::draft_batch(const WorldData& world, std::size_t index, Draft& draft) {
+void ContactSolver::draft_batch(const WorldData& world, std::size_t index, Ground& ground, Draft& draft) {
   Batch& batch = batches_[index];
   batch.points = std::span(points_).subspan(first_points_[index], first_points_[index + 1] - first_points_[index]);
   batch.friction = &frictions_[index];
   batch.carry = nullptr;
   batch.is_sided = false;
-  batch.waits = colouring_->colours()[0].in_order && index < colouring_->colours()[0].count;
   BatchSource& source = draft.source;
   source.carried = carried_;
   draft.special_lanes = 0;
@@ -85,9 +87,9 @@ void ContactSolver::draft_batch(const WorldData& world, std::size_t index, Draft
     world.patches.prefetch_patch(contact.source, contact.size);
     traits |= movers_->traits(a) | movers_->traits(b);
     if (a == Movers::still_slot) {
-      if (std::exchange(draft.still_bodies[lane], contact.a) != contact.a)
-        draft.still_frames[lane] = frame_of(world, contact.a);
-      source.a.frames[lane] = &draft.still_frames[lane];
+      if (ground.body == BodyId::none) ground = {contact.a, frame_of(world, contact.a)};
+      source.a.frames[lane] =
+          contact.a == ground.body ? &ground.frame : &(draft.still_frames.value[lane] = frame_of(world, contact.a));
     }
     batch.is_sided |= a != Movers::still_slot;
     const bool is_on_ground =
@@ -151,8 +153,9 @@ void ContactSolver::begin(const WorldData& world, const Colouring& colouring, Mo
 
 void ContactSolver::start(const WorldData& world, std::size_t first, std::size_t count) {
   std::array<Draft, batches_ahead + 1> drafts;
+  Ground ground;
   for (std::size_t i = 0; i < count + batches_ahead; ++i) {
-    if (i < count) draft_batch(world, first + i, drafts[i % drafts.size()]);
+    if (i < count) draft_batch(world, first + i, ground, drafts[i % drafts.size()]);
     if (i < batches_ahead) continue;
     const std::size_t index = first + i - batches_ahead;
     const Draft& draft = drafts[(i - batches_ahead) % drafts.size()];

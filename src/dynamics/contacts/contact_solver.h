@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/uninitialized.h"
 #include "dynamics/contacts/batch_source.h"
 #include "dynamics/solver/colouring.h"
 #include "dynamics/solver/movers.h"
@@ -37,16 +38,19 @@ class ContactSolver {
 
  private:
   struct Draft {
-    Draft() { still_bodies.fill(BodyId::none); }
-
     BatchSource source;
-    std::array<BodyFrame, batch_width> still_frames;      ///< of the A that are not awake
-    std::array<std::uint32_t, batch_width> still_bodies;  ///< which those are
-    unsigned special_lanes = 0;                           ///< a bit for each that `amend_lane` must see
+    Uninitialized<std::array<BodyFrame, batch_width>> still_frames;  ///< of the other A that are not awake
+    unsigned special_lanes = 0;                                      ///< a bit for each that `amend_lane` must see
+  };
+
+  /// The first body that is not awake in a run of batches. Mostly all of them are this one.
+  struct Ground {
+    std::uint32_t body = BodyId::none;
+    BodyFrame frame;
   };
 
   void lay_out_batches(bool has_locks);
-  void draft_batch(const WorldData& world, std::size_t index, Draft& draft);
+  void draft_batch(const WorldData& world, std::size_t index, Ground& ground, Draft& draft);
   void amend_lane(const WorldData& world, std::size_t index, std::size_t lane);
 
   const Colouring* colouring_ = nullptr;

@@ -25,34 +25,33 @@ constexpr double least_meeting_speed = 0.1;
 HitKind kind_of(const WorldData& world, const Constraint& contact, const Tiers& tiers, const StepSettings& settings) {
   if (contact.size == 0) return no_hit;
   const bool is_bouncy = restitution_of(world, contact) > 0;
+  const bool is_held = !is_bouncy && world.pair_contacts[contact.record].touching;
+  // The solver has stopped the points that bear a load.
+  const auto is_idle = [](const PatchPoint& point) { return point.normal_impulse == 0; };
   const bool may_be_backed = !is_bouncy && (contact.two_sided || is_linked(world, contact.b)) &&
-                             PlasticHits::can_solve(tiers.island_of(contact.b));
-  if (!is_bouncy && world.pair_contacts[contact.record].touching) {
-    // The solver has stopped the points that bear a load.
-    const auto is_idle = [](const PatchPoint& point) { return point.normal_impulse == 0; };
-    if (!may_be_backed || std::ranges::none_of(points_of(world.patches[contact.source]), is_idle)) return no_hit;
-  }
+                             PlasticHits::can_solve(tiers.island_of(contact.b)) &&
+                             (!is_held || std::ranges::any_of(points_of(world.patches[contact.source]), is_idle));
+  if (is_held && !may_be_backed) return no_hit;
   const double pace = pace_of(world.scale_of(contact.a, contact.b));
   HitKind kind = no_hit;
   for_each_point(world, contact, [&](const PatchPoint& point, const Vec3& place, const Vec3& normal) {
     const double speed = dot(world.velocity_at(contact.a, place) - world.velocity_at(contact.b, place), normal);
-    if ((is_bouncy || may_be_backed) && speed > hit_speed(point, settings.bounce_speed * pace, settings))
-      kind = is_bouncy ? about_to_bounce : plastic_hit;
+    const double least = settings.bounce_speed * pace;
+    if (speed > hit_speed(point, least, settings)) {
+      if (is_bouncy) kind = about_to_bounce;
+      if (may_be_backed && kind != plastic_hit && speed * PlasticHits::backing(world, contact, normal) > least)
+        kind = plastic_hit;
+    }
     if (kind == no_hit && speed > hit_speed(point, least_meeting_speed * pace, settings)) kind = about_to_meet;
   });
   return kind;
 }
 
-/// Whether the pair is so far apart that the solver would still get a fast hit. The sweep then brings it together.
-bool has_to_wait(const WorldData& world, std::uint32_t record, const StepSettings& settings) {
-  const auto [a, b] = world.pairs[record].bodies;
-  const double slow = settings.bounce_speed * pace_of(world.scale_of(a, b)) / 2;
-  for (const std::uint32_t patch : world.patches_of(record)) {
-    for (const PatchPoint& point : points_of(world.patches[patch])) {
-      if (PlasticHits::arrival_speed(point, settings) <= slow) return false;
-    }
-  }
-  return true;
+/// A plastic hit waits for the sweep to bring the two together, or they would stop short of each other. A body with no
+/// thickness is never brought so close.
+bool has_to_wait(const WorldData& world, const Constraint& contact) {
+  return !world.pair_contacts[contact.record].touching &&
+         !is_no_thickness(world.colliders[contact.b].half_thickness, world.masses[contact.b].radius);
 }
 
 /// A point that is only near acts as a whole plane, which would also stop what passes by, like a peg over its hole.
@@ -117,7 +116,12 @@ void Hits::classify(const WorldData& world, std::span<const std::uint32_t> awake
   for_each_range(executor, awake.size(), hits_per_task, [&](std::size_t first, std::size_t end) {
     for (const std::uint32_t body : awake.subspan(first, end - first)) {
       const double pace = world.is_pushed(body) ? pace_of(world.scale_of(body)) : 0;
-      is_stirring_[body] = fastest_point(world, body) > least * pace ? 1 : 0;
+      const Movement& movement = world.movements[body];
+      const double radius = world.masses[body].radius;
+      const double spin = length_squared(movement.angular_velocity);
+      // At least the square of its fastest point's speed.
+      const double squared = 2 * (length_squared(movement.velocity) + (spin > 0 ? spin * radius * radius : 0));
+      is_stirring_[body] = squared > least * pace * least * pace ? 1 : 0;
     }
   });
   for_each_range(executor, constraints.size(), hits_per_task, [&](std::size_t first, std::size_t end) {
@@ -149,15 +153,15 @@ void Hits::solve_island(WorldData& world, std::span<Constraint> constraints, con
     if (kind == about_to_bounce) bounces_.start_at(world, contact);
     bounces |= kind == about_to_bounce;
   });
-  if (bounces) bounces_.solve(world, island_, island.joint_rows > 0, impulses_, settings);
-
-  bool is_any_backed = false;
+  // A light body that rattles between a heavy one and a wall uses up the rounds, and would then be crushed.
+  bool is_any_due = bounces && !bounces_.solve(world, island_, island.joint_rows > 0, impulses_, settings) &&
+                    PlasticHits::can_solve(island);
   for_each_contact([&](const Constraint& contact, std::uint8_t kind) {
-    if (kind != plastic_hit || !PlasticHits::is_backed(world, contact, island_)) return;
-    if (world.pair_contacts[contact.record].touching || !has_to_wait(world, contact.record, settings)) {
-      is_any_backed = true;
-    } else {
+    if (kind != plastic_hit) return;
+    if (has_to_wait(world, contact)) {
       world.scratch.awaited_records.insert(contact.record);
+    } else {
+      is_any_due = true;
     }
   });
   if (!world.scratch.awaited_records.empty()) {
@@ -167,7 +171,7 @@ void Hits::solve_island(WorldData& world, std::span<Constraint> constraints, con
       if (is_awaited(contact)) leave_out(world, contact);
     });
   }
-  if (is_any_backed) plastic_hits_.solve(world, island_, island.joint_rows > 0, impulses_, settings);
+  if (is_any_due) plastic_hits_.solve(world, island_, island.joint_rows > 0, impulses_, settings);
 }
 
 void Hits::begin(WorldData& world, std::span<const std::uint32_t> awake, std::span<Constraint> constraints,
@@ -183,14 +187,16 @@ void Hits::begin(WorldData& world, std::span<const std::uint32_t> awake, std::sp
   meetings_.clear();
   world.scratch.awaited_records.clear();
   classify(world, awake, constraints, tiers, settings, executor);
-  for (std::size_t first = 0, end = 0; first < constraints.size(); first = end) {
-    const Constraint& contact = constraints[first];
-    std::uint8_t kind = no_hit;
-    for (; end < constraints.size() && constraints[end].a == contact.a && constraints[end].b == contact.b; ++end) {
+  for (std::size_t end = 0; end < constraints.size();) {
+    if (kinds_[end++] == no_hit) continue;
+    const Constraint& contact = constraints[end - 1];
+    std::size_t first = end - 1;
+    std::uint8_t kind = kinds_[first];
+    while (first > 0 && constraints[first - 1].record == contact.record) --first;
+    for (; end < constraints.size() && constraints[end].record == contact.record; ++end)
       kind = std::max(kind, kinds_[end]);
-    }
-    if (kind == no_hit || !note_meeting(world, constraints.subspan(first, end - first), settings)) continue;
-    if (kind != about_to_meet) hit_islands_.insert(tiers.name_of_island(contact.b));
+    if (note_meeting(world, constraints.subspan(first, end - first), settings) && kind != about_to_meet)
+      hit_islands_.insert(tiers.name_of_island(contact.b));
   }
   if (hit_islands_.empty()) return;
 

@@ -21,13 +21,27 @@ constexpr int most_iterations = 256;
 constexpr int most_iterations_with_joints = 16;
 
 /// The solver can be left this share of the hit's speed.
-constexpr double leftover_share = 0.005;
+constexpr double leftover_share = 0.01;
 
-/// A contact holds a body against a hit if the cosine between their pushes on it is below this.
-constexpr double opposing_cosine = -0.3;
+/// The speed at which a point may still close, so that the solver has time to stop it within the step.
+double arrival_speed(const PatchPoint& point, const StepSettings& settings) {
+  return std::max(-2 * point.depth / settings.dt, 0.0);
+}
 
-Vec3 normal_of(const WorldData& world, const Constraint& contact) {
-  return rotate(world.poses[contact.a].rotation, world.patches[contact.source].normal);
+/// From 0 to 1: how squarely the body's other contacts, or its joints, hold it against a unit `push`.
+double hold_on(const WorldData& world, std::uint32_t body, std::uint32_t hit_record, const Vec3& push) {
+  if (is_linked(world, body)) return 1;
+  // The greatest and not the sum, which would depend on the order of the pairs.
+  double cosine = 0;
+  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+    if (record == hit_record || world.is_probe(other)) return;
+    const std::uint32_t a = world.pairs[record].bodies[0];
+    for (const std::uint32_t patch : world.patches_of(record)) {
+      const Vec3 normal = rotate(world.poses[a].rotation, world.patches[patch].normal);
+      cosine = std::max(cosine, dot(a == body ? push : -push, normal));
+    }
+  });
+  return cosine * cosine;
 }
 
 }  // namespace
@@ -39,15 +53,9 @@ bool PlasticHits::can_solve(const Tiers::Island& island) {
          std::size_t{island.contacts} * island.joint_rows <= affordable_with_joints;
 }
 
-bool PlasticHits::is_backed(const WorldData& world, const Constraint& hit, std::span<const Constraint> contacts) {
-  const auto is_held = [&](std::uint32_t body, const Vec3& push) {
-    return is_linked(world, body) || std::ranges::any_of(contacts, [&](const Constraint& other) {
-             if (other.record == hit.record || (other.a != body && other.b != body)) return false;
-             return dot(other.b == body ? push : -push, normal_of(world, other)) < opposing_cosine;
-           });
-  };
-  const Vec3 normal = normal_of(world, hit);
-  return is_held(hit.b, normal) || (hit.two_sided && is_held(hit.a, -normal));
+double PlasticHits::backing(const WorldData& world, const Constraint& hit, const Vec3& normal) {
+  return std::max(hold_on(world, hit.b, hit.record, normal),
+                  hit.two_sided ? hold_on(world, hit.a, hit.record, -normal) : 0);
 }
 
 void PlasticHits::push(WorldData& world, Point& point, const Vec3& impulse, Impulses& impulses) {

@@ -22,13 +22,9 @@ class PlasticHits {
   /// Not a large island, for the cost, nor a driven one, where a trapped body may have no way to stop.
   static bool can_solve(const Tiers::Island& island);
 
-  /// Whether a joint, or another of the island's `contacts`, holds one of the two bodies against the hit.
-  static bool is_backed(const WorldData& world, const Constraint& hit, std::span<const Constraint> contacts);
-
-  /// The speed at which a point may still close, so that the solver has time to stop it within the step.
-  static double arrival_speed(const PatchPoint& point, const StepSettings& settings) {
-    return std::max(-2 * point.depth / settings.dt, 0.0);
-  }
+  /// From 0 to 1: how squarely a joint or another contact holds one of the two bodies against the hit. The solver's
+  /// rebound grows with it. `normal` is the hit's, in the world frame.
+  static double backing(const WorldData& world, const Constraint& hit, const Vec3& normal);
 
   void solve(WorldData& world, std::span<const Constraint> contacts, bool has_joints, Impulses& impulses,
              const StepSettings& settings);

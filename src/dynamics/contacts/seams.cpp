@@ -74,20 +74,21 @@ void Seams::smooth(WorldData& world, std::span<Constraint> constraints) {
   grounded_.reserve(world.patches.slot_count());
   constexpr std::uint32_t several = Constraint::none - 1;
   grounds_.resize(world.body_slots(), Constraint::none);
-  for (std::size_t i = 0; i < constraints.size(); ++i) {
-    const Constraint& contact = constraints[i];
+  for (const Constraint& contact : constraints) {
     if (contact.two_sided) continue;
-    grounded_.push_back(std::uint64_t{contact.b} << 32 | i);
     std::uint32_t& ground = grounds_[contact.b];
     const bool is_one_piece = (ground == Constraint::none || ground == contact.a) &&
                               !std::holds_alternative<Compound>(world.colliders[contact.a].shape);
     ground = is_one_piece ? contact.a : several;
   }
-  std::erase_if(grounded_, [&](std::uint64_t key) {
-    std::uint32_t& ground = grounds_[key >> 32];
-    if (ground != several) ground = Constraint::none;
-    return ground != several;
-  });
+  for (std::size_t i = 0; i < constraints.size(); ++i) {
+    std::uint32_t& ground = grounds_[constraints[i].b];
+    if (ground != several) {
+      ground = Constraint::none;
+    } else if (!constraints[i].two_sided) {
+      grounded_.push_back(std::uint64_t{constraints[i].b} << 32 | i);
+    }
+  }
   std::ranges::sort(grounded_);
   const auto constraint_of = [&](std::uint64_t key) -> Constraint& { return constraints[key & 0xffffffff]; };
   for (auto first = grounded_.begin(), end = first; first != grounded_.end(); first = end) {

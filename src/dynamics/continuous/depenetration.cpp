@@ -12,9 +12,6 @@
 namespace impinge::detail {
 namespace {
 
-/// How far a coarse body may sink, as a share of the pair's margin. Others may go as deep as a first touch.
-constexpr double resting_share = 0.05;
-
 /// How many overlaps a body is shifted out of in one visit, and how many visits it gets.
 constexpr int most_shifts = 3;
 constexpr int most_visits = 4;
@@ -25,41 +22,46 @@ constexpr std::size_t suspects_per_task = 64;
 struct PathEnds {
   const WorldData& world;
   Paths& paths;
-  const StepSettings& settings;
+  double coarse_scale = 0;
 
   /// A shift of one link would open its joints.
   bool can_shift(std::uint32_t body) const {
     return world.awake.contains(body) && world.is_pushed(body) && paths[body].articulation == BodyId::none;
   }
 
-  bool may_sink(std::uint32_t body, bool is_crowded) const {
+  bool is_coarse(std::uint32_t body) const { return world.scale_of(body) < coarse_scale; }
+
+  bool may_sink(std::uint32_t body) const {
     const Path& path = paths[body];
-    if (is_coarse(world.scale_of(body), settings))
-      return path.is_cut || paths.travel_in_margins(body) > landing_share_of_margin;
-    if (is_crowded) return false;
+    if (is_coarse(body)) return path.is_cut || paths.travels_past(body, landing_share_of_margin);
+    if (paths.is_crowded(body)) return false;
     if (path.leader != BodyId::none) return true;
+    // A body that topples brings down an edge that was too far up for the solver to see.
     return paths.swings_past_margin(body) && !path.is_in_flight && world.is_pushed(body) &&
            depth_past_ground_planes(world, body, paths.motion_of(world, body)) >
-               landing_share_of_margin * world.kept_gap(world.scale_of(body));
+               world.kept_gap(world.scale_of(body)) / 2;
   }
 
   bool is_too_deep(std::uint32_t body, const Sinking& sinking) const {
     const double scale = world.scale_of(body, sinking.other);
-    return sinking.depth >
-           (is_coarse(scale, settings) ? resting_share : landing_share_of_margin) * world.kept_gap(scale);
+    return sinking.depth > (scale < coarse_scale ? resting_share : landing_share_of_margin) * world.kept_gap(scale);
+  }
+
+  Vec3 centre_at_end(std::uint32_t body) const {
+    const Vec3& centre = world.masses[body].centre;
+    const Vec3 start = centre == Vec3{} ? world.poses[body].position : to_world(world.poses[body], centre);
+    return world.awake.contains(body) ? start + paths[body].translation : start;
   }
 
   /// Visits how `body` sinks into each that is not static, where that is too deep.
   void for_each_sinking(std::uint32_t body, FunctionRef<void(const Sinking&)> visit) const {
-    const Motion motion = paths.motion_of(world, body);
-    const Pose end = motion.at(1);
-    const Vec3 centre = to_world(end, motion.pivot);
+    const Pose end = paths.motion_of(world, body).at(1);
+    const Vec3 centre = centre_at_end(body);
     world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
       if (world.proxies[other].fixed || world.is_probe(other)) return;
-      const Motion of_other = paths.motion_of(world, other);
-      const double apart = length(to_world(of_other.start, of_other.pivot) + of_other.translation - centre);
-      if (apart > world.masses[body].radius + world.masses[other].radius) return;
-      const Sinking sinking = sinking_into(world, other, of_other.at(1), body, end, record);
+      const double reach = world.masses[body].radius + world.masses[other].radius;
+      if (length_squared(centre_at_end(other) - centre) > reach * reach) return;
+      const Sinking sinking = sinking_into(world, other, paths.motion_of(world, other).at(1), body, end, record);
       if (is_too_deep(body, sinking)) visit(sinking);
     });
   }
@@ -103,16 +105,15 @@ struct PathEnds {
 
 }  // namespace
 
-void Depenetration::apply(const WorldData& world, std::span<const std::uint32_t> bodies,
-                          std::span<const std::uint8_t> crowded, Paths& paths, const StepSettings& settings,
-                          const Executor& executor) {
-  const PathEnds ends{world, paths, settings};
+void Depenetration::apply(const WorldData& world, std::span<const std::uint32_t> bodies, Paths& paths,
+                          const StepSettings& settings, const Executor& executor) {
+  const PathEnds ends{world, paths, coarse_scale_of(settings)};
   grow_to(visits_, world.body_slots());
   suspects_.reserve(visits_.capacity());
   queue_.reserve(visits_.capacity());
   suspects_.clear();
   for (const std::uint32_t body : bodies) {
-    if (ends.may_sink(body, crowded[body] != 0) && ends.can_shift(body)) suspects_.push_back({body});
+    if (ends.may_sink(body) && ends.can_shift(body)) suspects_.push_back({body});
   }
   const auto for_each_suspect = [&](const Executor& crew, auto visit) {
     for_each_range(crew, suspects_.size(), suspects_per_task, [&](std::size_t first, std::size_t end) {
@@ -124,13 +125,17 @@ void Depenetration::apply(const WorldData& world, std::span<const std::uint32_t>
   for_each_suspect(world.pair_filter ? serial : executor,
                    [&](const Suspect& suspect) { ends.lift_out_of_ground(suspect.body); });
   for_each_suspect(executor, [&](Suspect& suspect) {
-    if (crowded[suspect.body] == 0)
+    const Path& path = paths[suspect.body];
+    const bool only_toppled = path.leader == BodyId::none && path.shift == Vec3{} && !ends.is_coarse(suspect.body);
+    if (!paths.is_crowded(suspect.body) && !only_toppled)
       ends.for_each_sinking(suspect.body, [&](const Sinking&) { suspect.is_sunk = true; });
   });
 
   const auto queue = [&](std::uint32_t body) {
     Visits& visits = visits_[body];
-    if (!ends.can_shift(body) || visits.count == most_visits || std::exchange(visits.is_queued, true)) return;
+    if (!ends.can_shift(body) || paths.is_crowded(body) || visits.count == most_visits ||
+        std::exchange(visits.is_queued, true))
+      return;
     queue_.emplace_back(visits.count++, world.masses[body].mass, body);
     std::ranges::push_heap(queue_, std::greater<>());
   };

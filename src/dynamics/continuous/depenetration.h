@@ -16,9 +16,9 @@ namespace impinge::detail {
 /// no cost in energy. It holds only buffers.
 class Depenetration {
  public:
-  /// After the sweep. Bodies that are `crowded` are only lifted out of static ones.
-  void apply(const WorldData& world, std::span<const std::uint32_t> bodies, std::span<const std::uint8_t> crowded,
-             Paths& paths, const StepSettings& settings, const Executor& executor);
+  /// After the sweep. Crowded bodies are only lifted out of static ones.
+  void apply(const WorldData& world, std::span<const std::uint32_t> bodies, Paths& paths, const StepSettings& settings,
+             const Executor& executor);
 
  private:
   struct Suspect {

@@ -6,6 +6,7 @@
 #include "base/uninitialized.h"
 #include "dynamics/continuous/sweep.h"
 #include "impinge/query/pair.h"
+#include "query/pose_along.h"
 #include "shape/category.h"
 #include "shape/checks.h"
 #include "shape/scaled_data.h"
@@ -36,6 +37,13 @@ Sight sight_of(const WorldData& world, std::uint32_t record, double margin) {
   return {margin, has_patches(world, record)};
 }
 
+/// No sweep would stop the pair at a lesser depth.
+double unheeded_depth(const WorldData& world, const BodyPair& pair) {
+  const Sight sight = sight_of(world, pair.record, world.kept_gap(world.scale_of(pair.a, pair.b)));
+  const double thinner = std::min(world.colliders[pair.a].half_thickness, world.colliders[pair.b].half_thickness);
+  return sight.is_seen ? std::min(2 * sight.margin, harmless_depth(thinner)) : 0;
+}
+
 }  // namespace
 
 void Paths::make_room(const WorldData& world) {
@@ -60,21 +68,36 @@ Paths::Turn Paths::turn_of(const WorldData& world, std::uint32_t body) const {
 
 /// Returns whether one was in the way.
 bool Paths::stop_at_static_bodies(const WorldData& world, std::uint32_t body) {
+  const Motion motion = motion_of(world, body);
+  const double swing = outline_swing(world.colliders[body].shape, motion, world.masses[body].radius);
+  return stop_at_static_bodies(world, body, length(motion.translation) + swing, swing, [](const BodyPair&) {});
+}
+
+/// `note_clear` gets each pair that is proven to be out of its margin all the way.
+bool Paths::stop_at_static_bodies(const WorldData& world, std::uint32_t body, double travel, double swing,
+                                  FunctionRef<void(const BodyPair&)> note_clear) {
   const Shape& shape = world.colliders[body].shape;
   const Motion motion = motion_of(world, body);
   const double margin = world.kept_gap(world.scale_of(body));
-  const double travel = outline_travel(shape, motion, world.masses[body].radius);
   // The solver has seen everything this close. But it lets a body sink in a little, which a flat one cannot afford.
   const double harmless = harmless_depth(world.colliders[body].half_thickness);
   if (travel <= std::min(world.least_kept_gap(world.scale_of(body)), harmless)) return false;
-  const Aabb box = swept_bounds(world.boxes[body], motion, world.masses[body].radius);
+  const Aabb box = swept_bounds(world.boxes[body], motion, world.masses[body].radius, swing);
   double share = 1;
   const auto is_in_reach = [&](std::uint32_t other) {
     return !world.is_probe(other) && overlaps(box, world.boxes[other]);
   };
   const auto sweep_against = [&](std::uint32_t record, std::uint32_t other) {
-    const Sight sight = sight_of(world, record, margin);
-    if (is_refused(world, record) || (sight.is_seen && travel <= std::min(margin, harmless) + harmless)) return;
+    Sight sight = sight_of(world, record, margin);
+    if (is_refused(world, record) ||
+        (sight.is_seen && travel <= unswept_travel(world.colliders[body].half_thickness, sight)))
+      return;
+    if (record != no_record && !has_patches(world, record) && is_convex(shape)) {
+      if (ball_stays_clear(motion, world.masses[body].radius + margin, world.colliders[other].shape,
+                           world.poses[other]))
+        return note_clear({other, body, record});
+      sight.is_close = true;
+    }
     // Each sweep runs to the end, or the bits would depend on their order.
     share = std::min(share, free_share(shape, motion, world.colliders[other].shape, world.poses[other], sight, 1));
   };
@@ -100,8 +123,8 @@ void Paths::measure(const WorldData& world, std::uint32_t body) {
   Reach& reach = reaches_[body];
   const Shape& shape = world.colliders[body].shape;
   reach.translation = paths_[body].translation;
-  reach.travel = outline_travel(shape, motion_of(world, body), world.masses[body].radius);
-  reach.swing = reach.travel - length(reach.translation);
+  reach.swing = outline_swing(shape, motion_of(world, body), world.masses[body].radius);
+  reach.travel = length(reach.translation) + reach.swing;
   reach.margin = world.kept_gap(world.scale_of(body));
   reach.harmless = reach.travel > reach.margin * slow_margin_share && world.is_pushed(body)
                        ? harmless_depth(world.colliders[body].half_thickness)
@@ -130,6 +153,11 @@ void Paths::for_each_close_pair(const WorldData& world, std::span<const BodyPair
   Uninitialized<std::array<std::array<SweptCapsule, 2>, sifted_at_once>> swept;
   Uninitialized<std::array<std::array<CapsuleAround, 2>, sifted_at_once>> slow;
   std::array<double, sifted_at_once> gaps;
+  // A crowded body's capsule has been thinned already.
+  const auto is_shallow = [&](const BodyPair& pair, double depth) {
+    const auto is_thinned = [&](std::uint32_t body) { return world.awake.contains(body) && is_crowded(body); };
+    return !is_thinned(pair.a) && !is_thinned(pair.b) && depth < unheeded_depth(world, pair);
+  };
   for (std::size_t first = 0; first < pairs.size(); first += sifted_at_once) {
     const std::size_t count = std::min(sifted_at_once, pairs.size() - first);
     for (std::size_t i = 0; i < count; ++i) {
@@ -145,7 +173,7 @@ void Paths::for_each_close_pair(const WorldData& world, std::span<const BodyPair
     for (; padded % batch_width != 0; ++padded) swept.value[padded] = swept.value[0];
     find_least_gaps(std::span(swept.value).first(padded), gaps.data());
     for (std::size_t i = 0; i < count; ++i) {
-      if (!(gaps[i] > 0)) visit(pairs[first + i]);
+      if (!(gaps[i] > 0) && !is_shallow(pairs[first + i], -gaps[i])) visit(pairs[first + i]);
     }
   }
 }
@@ -235,7 +263,7 @@ void Paths::find_pairs(WorldData& world, std::vector<std::uint32_t>& awake, bool
     const Reach& reach = reaches_[body];
     if (reach.travel <= world.kept_gap() / 2 + (reach.is_crowded ? reach.harmless : 0)) continue;
     const Motion motion = motion_of(world, body);
-    widen_fat_box(world, body, swept_bounds(world.boxes[body], motion, world.masses[body].radius), dt);
+    widen_fat_box(world, body, swept_bounds(world.boxes[body], motion, world.masses[body].radius, reach.swing), dt);
   }
   find_swept_pairs(world, executor);
   if (world.awake.size() == awake.size()) return;
@@ -313,7 +341,14 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
     const Reach& reach = reaches_[body];
     const double unswept =
         std::max(unswept_share * reach.margin, std::min(world.least_kept_gap(world.scale_of(body)), reach.harmless));
-    if (world.is_pushed(body) && reach.travel > unswept && stop_at_static_bodies(world, body)) measure(world, body);
+    // That spares the next update a test.
+    const auto note_clear = [&](const BodyPair& pair) {
+      cache_pose(world, pair.record, body,
+                 relative(world.poses[pair.a], narrow::pose_along(motion_of(world, body), 1)));
+    };
+    if (world.is_pushed(body) && reach.travel > unswept &&
+        stop_at_static_bodies(world, body, reach.travel, reach.swing, note_clear))
+      measure(world, body);
   });
   regroup();
   // A body that is carried along takes a new path, on which it may meet more.

@@ -26,34 +26,35 @@ inline double fastest_point(const WorldData& world, std::uint32_t body) {
 }
 
 /// What a speed of the settings is multiplied by for bodies of this scale. Small things fall for a shorter time.
-inline double pace_of(double scale) { return scale < 0.5 ? std::sqrt(scale / 0.5) : 1; }
+inline double pace_of(double scale) { return std::sqrt(std::min(2 * scale, 1.0)); }
 
-/// Whether a step is long for bodies of this scale: they fall, and so also rock and topple, by much of it within one.
-inline bool is_coarse(double scale, const StepSettings& settings) {
+/// Bodies of a smaller scale than this are coarse. A step is long for them: they fall, and so also rock and topple, by
+/// much of their size within one.
+inline double coarse_scale_of(const StepSettings& settings) {
   constexpr double coarse_fall = 0.01;
-  const double least = 2 * coarse_fall * scale / (settings.dt * settings.dt);
-  return length_squared(settings.gravity) > least * least;
+  return length(settings.gravity) * settings.dt * settings.dt / (2 * coarse_fall);
 }
+
+/// How far a coarse body may sink unheeded, as a share of the pair's margin. Others may go as deep as a first touch.
+inline constexpr double resting_share = 0.1;
 
 inline bool has_rested(const Movement& body, const StepSettings& settings) {
   return body.rest_time > 0 && body.rest_time >= settings.sleep_time;
 }
 
-/// Where a body goes in this step, and how it ends.
-struct Path {
+/// Where a body goes in this step, and how it ends. Most passes read only its first cache line.
+struct alignas(64) Path {
   Vec3 translation, rotation;
-  Vec3 shift;  ///< the part of the translation that leads out of an overlap
+  std::uint32_t leader = BodyId::none;        ///< the last that carried or pushed it along
+  std::uint32_t articulation = BodyId::none;  ///< for a link, the body that names that
+  bool is_in_flight = false;                  ///< no contact pushed it
+  bool is_cut = false;                        ///< something was in its way
+  Vec3 shift;                                 ///< the part of the translation that leads out of an overlap
+  double share = 1;                           ///< of its own motion that it keeps
+  double inner_share = 1;  ///< at which it meets a link of its own articulation. Those do not carry each other
   Vec3 velocity, angular_velocity;
-  Vec3 half_drift;                      ///< in the body's frame: it is yet to be added to the angular velocity
-  double speed_gain = 0;                ///< of its fastest point, once it has moved, if it can sleep
-  bool is_in_flight = false;            ///< no contact pushed it
-  bool is_cut = false;                  ///< something was in its way
-  double share = 1;                     ///< of its own motion that it keeps
-  std::uint32_t leader = BodyId::none;  ///< the last that carried it along
-  /// For a link: the body that names its articulation, and the share at which it meets another link of that. Those
-  /// do not carry each other.
-  std::uint32_t articulation = BodyId::none;
-  double inner_share = 1;
+  Vec3 half_drift;        ///< in the body's frame: it is yet to be added to the angular velocity
+  double speed_gain = 0;  ///< of its fastest point, once it has moved, if it can sleep
 };
 
 struct MoveOutcome {
@@ -74,9 +75,14 @@ class Paths {
     return {world.poses[body], paths_[body].translation, paths_[body].rotation, world.masses[body].centre};
   }
 
-  /// After `sweep`: how far any point of the body's outline goes, and how far by its turn alone, in its own margins.
-  double travel_in_margins(std::uint32_t body) const { return reaches_[body].travel / reaches_[body].margin; }
+  // After `sweep`, for an awake body: whether its outline goes farther than a share of its margin, and whether its turn
+  // alone takes it past the whole.
+  bool travels_past(std::uint32_t body, double share) const {
+    return reaches_[body].travel > share * reaches_[body].margin;
+  }
   bool swings_past_margin(std::uint32_t body) const { return reaches_[body].swing > reaches_[body].margin; }
+
+  bool is_crowded(std::uint32_t body) const { return reaches_[body].is_crowded; }
 
   /// Cuts and bends the paths. `awake` lists the bodies whose paths are set. Sleepers that get carried along are woken
   /// and added. Bodies that are `crowded` may land deep in one another, as long as they cannot pass through.
@@ -138,6 +144,8 @@ class Paths {
   Turn turn_of(const WorldData& world, std::uint32_t body) const;
   double travel_of(const WorldData& world, std::uint32_t body) const;
   bool stop_at_static_bodies(const WorldData& world, std::uint32_t body);
+  bool stop_at_static_bodies(const WorldData& world, std::uint32_t body, double travel, double swing,
+                             FunctionRef<void(const BodyPair&)> note_clear);
   bool stay_apart(const WorldData& world, std::uint32_t a, std::uint32_t b) const;
   double free_share_of(const WorldData& world, std::uint32_t record) const;
   void start_at_rest(std::uint32_t body);

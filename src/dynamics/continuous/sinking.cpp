@@ -9,6 +9,10 @@
 namespace impinge::detail {
 namespace {
 
+/// So much of a shallow overlap may stay. With none, each load in a heap would be lifted off its springs. With all, a
+/// body could sink a little deeper at every step.
+constexpr double lasting_share = 0.8;
+
 /// How far the shape reaches along the unit `direction`. Parts that are not convex are left out.
 double reach_along(const Shape& shape, const Pose& pose, const Vec3& direction) {
   const Vec3 local = rotate(inverse(pose.rotation), direction);
@@ -31,7 +35,7 @@ Sinking sinking_into(const WorldData& world, std::uint32_t other, const Pose& ot
   if (record != no_record && world.scratch.refused_records.contains(record)) return deepest;
   const double margin = world.kept_gap(world.scale_of(other, body));
   const double overlap = record != no_record ? world.overlap_of(record) : 0;
-  const double before = overlap > margin ? overlap : 0;
+  const double before = overlap > margin ? overlap : lasting_share * overlap;
   find_manifolds(world.colliders[other].shape, world.colliders[body].shape, relative(other_pose, pose), margin,
                  [&](const Manifold& patch) {
                    for (const ManifoldPoint& point : points_of(patch)) {

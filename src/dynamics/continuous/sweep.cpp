@@ -35,6 +35,9 @@ constexpr double most_give = 0.3;      // how much deeper one step may take it
 constexpr double usual_give = 0.05;    // the same at least, while it is shallow and however small the margin
 constexpr double least_give = 0.005;   // the same when it is deep, so that it can still slide
 
+/// A seen pair is swept once it could sink this many times as deep as a sweep would let it. Most never do: they roll.
+constexpr double unswept_depths = 1.5;
+
 /// `bounding_radius`, sooner.
 double radius_about(const Shape& shape, const Vec3& point) {
   if (point != Vec3{}) return bounding_radius(shape, point);
@@ -74,16 +77,6 @@ bool meets_a_triangle(const Surface& surface, const ConvexProbe& probe) {
   bool is_met = false;
   surface.tree().for_each_near({&probe, 1}, [&](std::uint32_t, std::uint32_t) { return !(is_met = true); });
   return is_met;
-}
-
-/// Whether the ball around the pivot comes within `margin` of a triangle. That tells most of a flight soon.
-bool ball_meets(const Surface& surface, const Pose& pose, const Motion& motion, double radius, double margin) {
-  const Vec3 pivot = to_world(motion.start, motion.pivot);
-  const Vec3 start = to_local(pose, pivot);
-  const Vec3 end = to_local(pose, pivot + motion.translation);
-  ConvexProbe probe{{{min(start, end), max(start, end)}, start, end}};
-  probe.grow(radius + margin);
-  return meets_a_triangle(surface, probe);
 }
 
 /// A depth that the true one does not exceed, and how fast that bound can grow.
@@ -269,9 +262,8 @@ double free_share_of_parts(const Compound& mover, const Motion& motion, const Sh
     // If the part's path is all but straight, it may as well turn about itself, which gives far tighter bounds.
     if (length_squared(own.rotation) * length(own.pivot) < sight.margin) {
       own = {own.start, to_world(end, part.pose.position) - own.start.position, own.rotation};
-      const double harmless = harmless_depth(half_thickness_of(part.shape));
       const double travel = outline_travel(part.shape, own, radius_about(part.shape, {}));
-      if (travel <= std::min(sight.margin, harmless) + (sight.is_seen ? harmless : 0)) return;
+      if (travel <= unswept_travel(half_thickness_of(part.shape), sight)) return;
     }
     limit = free_share(part.shape, own, obstacle, obstacle_pose, sight, limit);
   };
@@ -302,6 +294,17 @@ double compound_swing(const Compound& compound, const Motion& motion) {
 
 }  // namespace
 
+bool ball_stays_clear(const Motion& motion, double radius, const Shape& obstacle, const Pose& obstacle_pose) {
+  const std::optional<Surface> surface = Surface::of(obstacle);
+  if (!surface) return false;
+  const Vec3 pivot = to_world(motion.start, motion.pivot);
+  const Vec3 start = to_local(obstacle_pose, pivot);
+  const Vec3 end = to_local(obstacle_pose, pivot + motion.translation);
+  ConvexProbe probe{{{min(start, end), max(start, end)}, start, end}};
+  probe.grow(radius);
+  return !meets_a_triangle(*surface, probe);
+}
+
 bool plainly_misses(const Shape& mover, const Motion& motion, const Shape& obstacle, const Pose& obstacle_pose) {
   const std::optional<Surface> surface = Surface::of(obstacle);
   if (!surface || !is_convex(mover)) return false;
@@ -326,9 +329,9 @@ double resting_gap(const Shape& mover, double radius, const Shape& obstacle, dou
   return is_unsure ? resting_share_of_margin * margin : 0;
 }
 
-Aabb swept_bounds(const Aabb& at_start, const Motion& motion, double radius) {
+Aabb swept_bounds(const Aabb& at_start, const Motion& motion, double radius, double swing) {
   const Vec3 pivot = to_world(motion.start, motion.pivot);
-  Aabb box = intersection(inflated(at_start, length(motion.rotation) * radius), inflated({pivot, pivot}, radius));
+  Aabb box = intersection(inflated(at_start, swing), inflated({pivot, pivot}, radius));
   box.add(Aabb{box.min + motion.translation, box.max + motion.translation});
   return box;
 }
@@ -343,9 +346,9 @@ double free_share(const Shape& mover, const Motion& motion, const Shape& obstacl
     }
     return limit;
   }
-  if (const std::optional<Surface> surface = Surface::of(obstacle); surface && !sight.is_seen && is_convex(mover)) {
-    if (!ball_meets(*surface, obstacle_pose, motion, radius_about(mover, motion.pivot), sight.margin)) return limit;
-  }
+  if (!sight.is_seen && !sight.is_close && is_convex(mover) &&
+      ball_stays_clear(motion, radius_about(mover, motion.pivot) + sight.margin, obstacle, obstacle_pose))
+    return limit;
   const Motion local = seen_from(obstacle_pose, motion);
   const auto* compound = std::get_if<Compound>(&obstacle);
   const auto* cloud = std::get_if<PointCloud>(&obstacle);
@@ -376,14 +379,23 @@ Vec3 visible_turn(const Shape& shape, const Motion& motion) {
   return motion.rotation - axis * dot(motion.rotation, axis);
 }
 
-double outline_travel(const Shape& shape, const Motion& motion, double radius) {
-  const double squared_turn = length_squared(visible_turn(shape, motion));
-  double swing = squared_turn > 0 ? std::sqrt(squared_turn) * radius : 0;
-  if (const auto* compound = std::get_if<Compound>(&shape)) swing = std::min(swing, compound_swing(*compound, motion));
-  return length(motion.translation) + swing;
+double outline_swing(const Shape& shape, const Motion& motion, double radius) {
+  const Vec3 turn = visible_turn(shape, motion);
+  const double squared_turn = length_squared(turn);
+  const double swing = squared_turn > 0 ? std::sqrt(squared_turn) * radius : 0;
+  if (const auto* compound = std::get_if<Compound>(&shape)) return std::min(swing, compound_swing(*compound, motion));
+  if (motion.pivot == Vec3{}) return swing;
+  // The rest of the turn takes the shape's axis round a centre of mass that is off it.
+  return swing + length(cross(motion.rotation - turn, rotate(motion.start.rotation, motion.pivot)));
 }
 
 double harmless_depth(double half_thickness) { return most_give * half_thickness; }
+
+double unswept_travel(double half_thickness, const Sight& sight) {
+  const double harmless = harmless_depth(half_thickness);
+  return std::min(sight.margin, harmless) +
+         (sight.is_seen ? std::min(unswept_depths * usual_depth(half_thickness, sight), harmless) : 0);
+}
 
 double free_share(const MovingShape& mover, const MovingShape& obstacle, const Sight& sight) {
   Motion frame = obstacle.motion;

@@ -10,8 +10,9 @@ inline constexpr double landing_share_of_margin = 0.25;
 
 /// What the solver knows of a pair.
 struct Sight {
-  double margin = 0;     ///< how far apart it sees contacts
-  bool is_seen = false;  ///< it has some
+  double margin = 0;      ///< how far apart it sees contacts
+  bool is_seen = false;   ///< it has some
+  bool is_close = false;  ///< `ball_stays_clear` has been asked, and said no
 };
 
 /// No point of it is farther than `radius` from the pivot.
@@ -36,6 +37,10 @@ double free_share(const Shape& mover, const Motion& motion, const Shape& obstacl
 /// The same while both move. `mover` is bounded.
 double free_share(const MovingShape& mover, const MovingShape& obstacle, const Sight& sight);
 
+/// The quickest proof, which tells most of a flight: a ball about the pivot touches no triangle of a mesh or a height
+/// field on its way. False for any other obstacle.
+bool ball_stays_clear(const Motion& motion, double radius, const Shape& obstacle, const Pose& obstacle_pose);
+
 /// A quick proof that a convex mover touches no triangle of a mesh or a height field on its way. False if there is
 /// none.
 bool plainly_misses(const Shape& mover, const Motion& motion, const Shape& obstacle, const Pose& obstacle_pose);
@@ -47,11 +52,18 @@ bool plainly_meets(const Shape& mover, const Pose& pose, const Vec3& direction, 
 /// The part of the turn that changes which points the shape covers.
 Vec3 visible_turn(const Shape& shape, const Motion& motion);
 
-/// No point of the shape's outline moves farther than this.
-double outline_travel(const Shape& shape, const Motion& motion, double radius);
+/// The turn moves no point of the shape's outline farther than this.
+double outline_swing(const Shape& shape, const Motion& motion, double radius);
+
+inline double outline_travel(const Shape& shape, const Motion& motion, double radius) {
+  return length(motion.translation) + outline_swing(shape, motion, radius);
+}
 
 /// How far a shape can sink into another with no doubt about the way out.
 double harmless_depth(double half_thickness);
+
+/// A shape that goes no farther than this needs no sweep against a static one.
+double unswept_travel(double half_thickness, const Sight& sight);
 
 /// Beside a body of this radius.
 inline bool is_no_thickness(double half_thickness, double radius) {
@@ -63,6 +75,10 @@ inline bool is_no_thickness(double half_thickness, double radius) {
 double resting_gap(const Shape& mover, double radius, const Shape& obstacle, double margin);
 
 /// A box that holds a shape throughout `motion`, if no point of it is farther than `radius` from the pivot.
-Aabb swept_bounds(const Aabb& at_start, const Motion& motion, double radius);
+Aabb swept_bounds(const Aabb& at_start, const Motion& motion, double radius, double swing);
+
+inline Aabb swept_bounds(const Aabb& at_start, const Motion& motion, double radius) {
+  return swept_bounds(at_start, motion, radius, length(motion.rotation) * radius);
+}
 
 }  // namespace impinge::detail

@@ -41,7 +41,12 @@ double deepest_overlap(const WorldData& world, std::uint32_t body) {
 /// A coarse island would gain at every step, and so creep up by all that it is forgiven. It is cut back to its budget.
 double EnergyGuard::Account::excess() const {
   const double beyond = energy - (budget() + noise) * (1 + harmless_gain) - slack;
-  return beyond > 0 && is_coarse && !has_joints ? energy - budget() : beyond;
+  return std::max(beyond > 0 && is_coarse && !has_joints ? energy - budget() : beyond, shifted);
+}
+
+/// One that could only just pay for its shifts would rock from edge to edge for ever.
+bool EnergyGuard::Account::climbs_too_high() const {
+  return can_be_cut() && budget() + noise < std::max(shifted, 0.0) / 4;
 }
 
 void EnergyGuard::Account::take_in(Account& other) {
@@ -49,6 +54,8 @@ void EnergyGuard::Account::take_in(Account& other) {
   start += other.start;
   noise += other.noise;
   slack += other.slack;
+  work += other.work;
+  shifted += other.shifted;
   is_grounded |= other.is_grounded;
   is_coarse |= other.is_coarse;
   has_joints |= other.has_joints;
@@ -60,14 +67,18 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
   grow_to(accounts_, world.body_slots());
   members_.reserve(accounts_.capacity());
   cut_.reserve(accounts_.capacity());
+  picked_.reserve(accounts_.capacity());
   members_.clear();
+  static constexpr Account fresh;
+  const double coarse_scale = coarse_scale_of(settings);
   for (const std::uint32_t body : awake) {
     // A sensor that is a link has its share of the energy, and may be the body that names the island.
     if (!world.is_pushed(body) && !(is_dynamic(world, body) && is_linked(world, body))) continue;
     const Tiers::Island island = tiers.island_of(body);
     if (island.is_driven || island.is_powered) continue;
-    if (island.name == body) accounts_[body] = {.holder = body};
     Account& account = accounts_[island.name];
+    if (island.name == body) account = fresh;
+    account.holder = island.name;
     account.is_grounded = island.is_grounded;
     const Movement& movement = world.movements[body];
     const double mass = world.masses[body].mass;
@@ -82,7 +93,7 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
     member.torque = movement.torque;
     member.energy = energy;
     account.start += energy;
-    account.is_coarse |= is_coarse(world.scale_of(body), settings);
+    account.is_coarse |= world.scale_of(body) < coarse_scale;
     if (!world.jointed.contains(body)) continue;
     // A link's velocity lags its place by half a sub-step, so its energy seems to swing by that much work.
     const double force = length(member.force);
@@ -92,22 +103,25 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
   }
 }
 
-/// A body that is lifted out of an overlap pays for that only as far as it can.
+/// A body that is lifted out of an overlap pays for that only as far as it can. A coarse one would climb on the overlap
+/// that its own weight makes anew in each step, so that part is not excused.
 void EnergyGuard::excuse_lift(const WorldData& world, Member& member) {
   if (member.unpaid <= 0) return;
-  accounts_[member.island].lift +=
-      std::min(std::exchange(member.unpaid, 0), length(member.force) * deepest_overlap(world, member.body));
+  Account& account = accounts_[member.island];
+  const double resting = account.can_be_cut() ? resting_share * world.kept_gap(world.scale_of(member.body)) : 0;
+  const double depth = std::max(deepest_overlap(world, member.body) - resting, 0.0);
+  account.lift += std::min(std::exchange(member.unpaid, 0), length(member.force) * depth);
 }
 
-/// A body that another has moved shares that one's account, which pays for the lift.
-void EnergyGuard::pool_with_leaders(const WorldData& world, const Paths& paths) {
+/// A body that another has moved shares that one's account, which pays for the lift. Such bodies are `picked_`.
+void EnergyGuard::pool_with_leaders(const Paths& paths) {
   const auto holder_of = [&](std::uint32_t island) {
     while (accounts_[island].holder != island) island = accounts_[island].holder;
     return island;
   };
-  for (const Member& member : members_) {
+  for (const std::uint32_t place : picked_) {
+    const Member& member = members_[place];
     const std::uint32_t leader = paths[member.body].leader;
-    if (leader == BodyId::none || !world.awake.contains(leader)) continue;
     const std::uint32_t own = holder_of(member.island);
     const auto other = std::ranges::lower_bound(members_, leader, {}, &Member::body);
     if (other == members_.end() || other->body != leader) {
@@ -116,28 +130,28 @@ void EnergyGuard::pool_with_leaders(const WorldData& world, const Paths& paths) 
       accounts_[std::min(own, theirs)].take_in(accounts_[std::max(own, theirs)]);
     }
   }
-  for (Member& member : members_) {
-    member.island = holder_of(member.island);
-    accounts_[member.island].work = accounts_[member.island].lift = 0;
-  }
+  for (Member& member : members_) member.island = holder_of(member.island);
 }
 
 /// Returns whether some island climbs too high.
 bool EnergyGuard::add_up_work(const WorldData& world, const Paths& paths) {
-  pool_with_leaders(world, paths);
-  bool can_any_be_cut = false;
-  for (Member& member : members_) {
-    auto& [body, island, force, torque, energy, unpaid] = member;
+  bool is_any_coarse = false;
+  picked_.clear();
+  for (std::uint32_t place = 0; place < members_.size(); ++place) {
+    auto& [body, island, force, torque, energy, unpaid] = members_[place];
     Account& account = accounts_[island];
     const double work = dot(force, paths[body].translation) + dot(torque, paths[body].rotation);
     account.work += work;
+    account.shifted -= dot(force, paths[body].shift);
     unpaid = -work - energy;
     // It has felt a whole step of its force, and has gone only part of the way.
     account.is_grounded |= account.is_coarse && paths[body].is_cut && force != Vec3{};
-    can_any_be_cut |= account.can_be_cut();
+    is_any_coarse |= account.is_coarse;
     if (paths[body].is_cut) account.slack = 0;
+    if (paths[body].leader != BodyId::none && world.awake.contains(paths[body].leader)) picked_.push_back(place);
   }
-  if (!can_any_be_cut) return false;
+  if (!picked_.empty()) pool_with_leaders(paths);
+  if (!is_any_coarse) return false;
   for (Member& member : members_) {
     if (accounts_[member.island].climbs_too_high()) excuse_lift(world, member);
   }
@@ -159,6 +173,10 @@ void EnergyGuard::shorten(const WorldData& world, Paths& paths,
       path.rotation *= 0.5;
     }
     depenetrate(cut_);
+    for (const Member& member : members_) {
+      Account& account = accounts_[member.island];
+      account.work = account.lift = account.shifted = 0;
+    }
   }
   if (!add_up_work(world, paths)) return;
   for (const Member& member : members_) {
@@ -174,10 +192,14 @@ void EnergyGuard::finish(WorldData& world) {
     account.mass += world.masses[body].mass;
     account.momentum += world.movements[body].velocity * world.masses[body].mass;
   }
-  for (Member& member : members_) {
-    if (accounts_[member.island].excess() > 0) excuse_lift(world, member);
+  picked_.clear();
+  for (std::uint32_t place = 0; place < members_.size(); ++place) {
+    if (!(accounts_[members_[place].island].excess() > 0)) continue;
+    excuse_lift(world, members_[place]);
+    picked_.push_back(place);
   }
-  for (const Member& member : members_) {
+  for (const std::uint32_t place : picked_) {
+    const Member& member = members_[place];
     const Account& account = accounts_[member.island];
     const double excess = account.excess();
     if (!(excess > 0)) continue;

@@ -41,7 +41,8 @@ class EnergyGuard {
     double noise = 0;          ///< what its slow bodies lack of the energy of the solver's noise
     double slack = 0;          ///< for joints, unless a body had to wait and so felt more of its weight than it should
     double work = 0;
-    double lift = 0;  ///< the work of leaving overlaps that were there at the start
+    double lift = 0;     ///< the work of leaving overlaps that were there at the start
+    double shifted = 0;  ///< the work of leaving new ones: the solver gave it the speed of a fall that did not happen
     double energy = 0;
     double mass = 0;
     Vec3 momentum;
@@ -53,17 +54,18 @@ class EnergyGuard {
     double budget() const { return start + work + lift; }
     double excess() const;
     bool can_be_cut() const { return is_coarse && !has_joints && !is_carried; }
-    bool climbs_too_high() const { return can_be_cut() && budget() + noise < 0; }
+    bool climbs_too_high() const;
     void take_in(Account& other);
   };
 
-  void pool_with_leaders(const WorldData& world, const Paths& paths);
+  void pool_with_leaders(const Paths& paths);
   bool add_up_work(const WorldData& world, const Paths& paths);
   void excuse_lift(const WorldData& world, Member& member);
 
   std::vector<Member> members_;
-  std::vector<Account> accounts_;  // by the body that names the island
-  std::vector<std::uint32_t> cut_;
+  std::vector<Account> accounts_;      // by the body that names the island
+  std::vector<std::uint32_t> cut_;     // bodies
+  std::vector<std::uint32_t> picked_;  // places in `members_`
 };
 
 }  // namespace impinge::detail

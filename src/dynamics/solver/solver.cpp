@@ -52,9 +52,11 @@ void Solver::forget(const WorldData& world) {
 
 void Solver::for_each_colour(const Executor& executor, FunctionRef<void(std::size_t, std::size_t)> visit) const {
   const std::size_t threads = executor.concurrency();
+  // One thread need not stop between colours, since the first batch of each waits.
+  if (threads <= 1) return visit(0, colouring_.batch_count());
   for (const Colouring::Colour& colour : colouring_.colours()) {
-    const bool alone = colour.in_order || threads <= 1;
-    const std::size_t chunk = alone ? colour.count : std::max(least_batches, colour.count / (2 * threads) + 1);
+    const std::size_t chunk =
+        colour.in_order ? colour.count : std::max(least_batches, colour.count / (2 * threads) + 1);
     for_each_range(executor, colour.count, chunk,
                    [&](std::size_t first, std::size_t end) { visit(colour.first + first, end - first); });
   }

@@ -68,6 +68,7 @@ void Tiers::find_islands(const WorldData& world, const Vec3& up) {
   for (const Constraint& constraint : all_constraints_) {
     if (constraint.two_sided) sets_.join(constraint.a, constraint.b);
   }
+  static constexpr Load empty;
   for (const std::uint32_t body : all_bodies_) {
     const BodyMass& mass = world.masses[body];
     const Member& member =
@@ -75,7 +76,7 @@ void Tiers::find_islands(const WorldData& world, const Vec3& up) {
                           sets_.find(body), world.locked.contains(body) && locks_a_shift(world.movements[body].lock)};
     // An island is named by its lowest member, which comes first.
     Load& island = loads_[member.island];
-    if (member.island == body) island = {.scale = member.scale, .low = member.height, .high = member.height};
+    if (member.island == body) island = empty;
     island.mass += member.mass;
     island.heaviest = std::max(island.heaviest, member.mass);
     island.scale = std::min(island.scale, member.scale);

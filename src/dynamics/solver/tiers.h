@@ -66,10 +66,10 @@ class Tiers {
   /// Of an island.
   struct Load {
     double mass = 0;
-    double lightest_bearer = Aabb::unbounded;  ///< the least mass that has another on it
-    double steepest = 1;                       ///< the greatest ratio of a mass to one that it lies on
-    double scale = 0;                          ///< the least
-    double low = 0, high = 0;                  ///< of its centres, against gravity
+    double lightest_bearer = Aabb::unbounded;               ///< the least mass that has another on it
+    double steepest = 1;                                    ///< the greatest ratio of a mass to one that it lies on
+    double scale = Aabb::unbounded;                         ///< the least
+    double low = Aabb::unbounded, high = -Aabb::unbounded;  ///< of its centres, against gravity
     std::uint32_t constraints = 0;
     std::uint32_t feet = 0;  ///< bodies that lean on one that is not dynamic
     bool is_driven = false;

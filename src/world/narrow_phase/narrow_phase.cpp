@@ -202,10 +202,7 @@ class PairTester {
     const Ray* ray = std::get_if<Ray>(&world_.colliders[pair.b].shape);
     PairOutcome outcome = find_afresh(pair, ray, b_in_a, margin_for(pair, drift));
     // Written only here, so that slow drift adds up and expires it. The slightest turn can take a ray off its target.
-    if (ray == nullptr && !outcome.out_of_room) {
-      world_.pose_caches[pair.record] = {to_world(b_in_a, world_.masses[pair.b].centre), b_in_a.rotation};
-      contacts.cache_valid = true;
-    }
+    if (ray == nullptr && !outcome.out_of_room) cache_pose(world_, pair.record, pair.b, b_in_a);
     count_lone_points(contacts);
     outcome.touching = world_.patches.touches(contacts.first_patch);
     outcome.pair = pair;
