@@ -242,9 +242,8 @@ struct Report {
   std::vector<Topic> replies;   ///< likewise, those that came in about clashes
   std::vector<AddedKey> added;  ///< what scripts added to it, outside its clashes and groups
 
-  std::vector<JoinedGroup> joined;  ///< the groups that have joined others since the earlier report
-  std::vector<ArchivedGroup>
-      archived_groups;  ///< those that are gone and have scripts' keys, in the order of their ids
+  std::vector<JoinedGroup> joined;             ///< the groups that have joined others since the earlier report
+  std::vector<ArchivedGroup> archived_groups;  ///< those that are gone and have scripts' keys, by id
 };
 
 }  // namespace impinge

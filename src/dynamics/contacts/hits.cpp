@@ -25,13 +25,13 @@ constexpr double least_meeting_speed = 0.1;
 HitKind kind_of(const WorldData& world, const Constraint& contact, const Tiers& tiers, const StepSettings& settings) {
   if (contact.size == 0) return no_hit;
   const bool is_bouncy = restitution_of(world, contact) > 0;
-  const bool is_held = !is_bouncy && world.pair_contacts[contact.record].touching;
+  const bool is_touching = world.pair_contacts[contact.record].touching;
   // The solver has stopped the points that bear a load.
   const auto is_idle = [](const PatchPoint& point) { return point.normal_impulse == 0; };
   const bool may_be_backed = !is_bouncy && (contact.two_sided || is_linked(world, contact.b)) &&
                              PlasticHits::can_solve(tiers.island_of(contact.b)) &&
-                             (!is_held || std::ranges::any_of(points_of(world.patches[contact.source]), is_idle));
-  if (is_held && !may_be_backed) return no_hit;
+                             (!is_touching || std::ranges::any_of(points_of(world.patches[contact.source]), is_idle));
+  if (is_touching && !is_bouncy && !may_be_backed) return no_hit;
   const double pace = pace_of(world.scale_of(contact.a, contact.b));
   HitKind kind = no_hit;
   for_each_point(world, contact, [&](const PatchPoint& point, const Vec3& place, const Vec3& normal) {
@@ -50,8 +50,10 @@ HitKind kind_of(const WorldData& world, const Constraint& contact, const Tiers& 
 /// A plastic hit waits for the sweep to bring the two together, or they would stop short of each other. A body with no
 /// thickness is never brought so close.
 bool has_to_wait(const WorldData& world, const Constraint& contact) {
-  return !world.pair_contacts[contact.record].touching &&
-         !is_no_thickness(world.colliders[contact.b].half_thickness, world.masses[contact.b].radius);
+  const auto is_flat = [&](std::uint32_t body) {
+    return world.is_pushed(body) && is_no_thickness(world.colliders[body].half_thickness, world.masses[body].radius);
+  };
+  return !world.pair_contacts[contact.record].touching && !is_flat(contact.a) && !is_flat(contact.b);
 }
 
 /// A point that is only near acts as a whole plane, which would also stop what passes by, like a peg over its hole.

@@ -16,6 +16,9 @@ namespace {
 constexpr int most_shifts = 3;
 constexpr int most_visits = 4;
 
+/// Of its half thickness: a body that has sunk deeper may be nearer the far side of a wall.
+constexpr double doubtful_share = 0.9;
+
 constexpr std::size_t suspects_per_task = 64;
 
 /// What can be asked of, and done to, the end of one body's path.
@@ -82,7 +85,7 @@ struct PathEnds {
     for (int shifts = 0;; ++shifts) {
       const Sinking sinking = sinking_into_ground(world, body, paths.motion_of(world, body).at(1));
       if (!is_too_deep(body, sinking)) return true;
-      if (shifts == most_shifts || sinking.depth > 1.5 * longest_shift(body)) return false;
+      if (shifts == most_shifts || sinking.depth > doubtful_share * world.colliders[body].half_thickness) return false;
       shift(body, sinking);
     }
   }

@@ -7,7 +7,7 @@
 
 namespace impinge::detail {
 
-/// How much deeper a body would lie in another than it did at the last update.
+/// How deep a body would lie in another, less what may stay of the overlap that they had at the last update.
 struct Sinking {
   Vec3 normal;  ///< out of the other; zero if none is near
   double depth = -Aabb::unbounded;
