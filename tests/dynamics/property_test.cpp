@@ -88,6 +88,10 @@ TEST(Property, NorWhereABodyIsWedgedOrCarried) {
   // A large body beside a small one that spins, and a box that falls over on to its second edge.
   for (const std::uint64_t seed : {490U, 718U}) shake_room(0.2, 1.0 / 60, seed);
   shake_room(0.4, 1.0 / 60, 1046);
+  // A heavy body that waits at a light one, and one that a light one wedges up.
+  shake_room(50, std::sqrt(50) / 60, 10367);
+  shake_room(1, 1.0 / 60, 10098);
+  shake_room(0.3, 1.0 / 60, 10226);
   // Compounds that spin into a ball.
   for (const std::uint64_t seed : {133U, 168U, 244U, 1532U}) shake_room(1, 1.0 / 60, seed);
 }

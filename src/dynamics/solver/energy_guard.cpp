@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "dynamics/continuous/sweep.h"
 #include "world/buffers/grow_to.h"
 #include "world/joints/joints.h"
 
@@ -56,6 +57,8 @@ void EnergyGuard::Account::take_in(Account& other) {
   slack += other.slack;
   work += other.work;
   shifted += other.shifted;
+  held_back += other.held_back;
+  is_hoisted |= other.is_hoisted;
   is_grounded |= other.is_grounded;
   is_coarse |= other.is_coarse;
   has_joints |= other.has_joints;
@@ -135,7 +138,7 @@ void EnergyGuard::pool_with_leaders(const Paths& paths) {
 
 /// Returns whether some island climbs too high.
 bool EnergyGuard::add_up_work(const WorldData& world, const Paths& paths) {
-  bool is_any_coarse = false;
+  bool may_any_be_cut = false;
   picked_.clear();
   for (std::uint32_t place = 0; place < members_.size(); ++place) {
     auto& [body, island, force, torque, energy, unpaid] = members_[place];
@@ -144,14 +147,23 @@ bool EnergyGuard::add_up_work(const WorldData& world, const Paths& paths) {
     account.work += work;
     account.shifted -= dot(force, paths[body].shift);
     unpaid = -work - energy;
-    // It has felt a whole step of its force, and has gone only part of the way.
-    account.is_grounded |= account.is_coarse && paths[body].is_cut && force != Vec3{};
-    is_any_coarse |= account.is_coarse;
-    if (paths[body].is_cut) account.slack = 0;
+    const double harmless_rise = landing_share_of_margin * world.kept_gap(world.scale_of(body));
+    account.is_hoisted |= unpaid > 0 && unpaid * unpaid > length_squared(force) * harmless_rise * harmless_rise;
+    may_any_be_cut |= account.is_coarse || account.is_hoisted;
+    if (paths[body].is_cut) {
+      account.slack = 0;
+      if (account.is_coarse || !account.has_joints) account.held_back += force;
+    }
     if (paths[body].leader != BodyId::none && world.awake.contains(paths[body].leader)) picked_.push_back(place);
   }
   if (!picked_.empty()) pool_with_leaders(paths);
-  if (!is_any_coarse) return false;
+  if (!may_any_be_cut) return false;
+  for (const Member& member : members_) {
+    // A deep overlap lifts all that lies on it.
+    Account& account = accounts_[member.island];
+    if (account.is_hoisted && deepest_overlap(world, member.body) > world.kept_gap(world.scale_of(member.body)) / 2)
+      account.is_hoisted = false;
+  }
   for (Member& member : members_) {
     if (accounts_[member.island].climbs_too_high()) excuse_lift(world, member);
   }
@@ -176,6 +188,8 @@ void EnergyGuard::shorten(const WorldData& world, Paths& paths,
     for (const Member& member : members_) {
       Account& account = accounts_[member.island];
       account.work = account.lift = account.shifted = 0;
+      account.held_back = {};
+      account.is_hoisted = false;
     }
   }
   if (!add_up_work(world, paths)) return;
@@ -203,7 +217,9 @@ void EnergyGuard::finish(WorldData& world) {
     const Account& account = accounts_[member.island];
     const double excess = account.excess();
     if (!(excess > 0)) continue;
-    const Vec3 common = account.is_grounded ? Vec3{} : account.momentum / account.mass;
+    const Vec3 down = normalized(account.held_back, {});
+    const Vec3 momentum = account.momentum - down * dot(account.momentum, down);
+    const Vec3 common = account.is_grounded ? Vec3{} : momentum / account.mass;
     const double relative = account.energy - account.mass * length_squared(common) / 2;
     const double kept = relative > excess ? std::sqrt(1 - excess / relative) : 0;
     Movement& movement = world.movements[member.body];

@@ -18,11 +18,11 @@ class EnergyGuard {
   /// Before any velocity changes. It leaves alone the islands that are driven or powered.
   void begin(const WorldData& world, std::span<const std::uint32_t> awake, Tiers& tiers, const StepSettings& settings);
 
-  /// Before the bodies move: cuts the paths of small bodies that would climb higher than their energy can take them.
+  /// Before the bodies move: cuts the paths of bodies that would climb higher than their energy can take them.
   /// `depenetrate` gets the bodies whose paths were cut, which may now end in an overlap.
   void shorten(const WorldData& world, Paths& paths, FunctionRef<void(std::span<const std::uint32_t>)> depenetrate);
 
-  /// After the bodies have moved. An island that leans on nothing keeps its momentum.
+  /// After the bodies have moved. An island that leans on nothing keeps its momentum, but for what a wait has added.
   void finish(WorldData& world);
 
  private:
@@ -46,14 +46,16 @@ class EnergyGuard {
     double energy = 0;
     double mass = 0;
     Vec3 momentum;
+    Vec3 held_back;  ///< the force on its bodies that went only part of the way, but have felt a whole step of it
     bool is_grounded = false;
-    bool is_coarse = false;  ///< some body of it is
+    bool is_coarse = false;   ///< some body of it is
+    bool is_hoisted = false;  ///< some body of it rises well above where its own energy would take it
     bool has_joints = false;
     bool is_carried = false;  ///< by a body with no account, which would run into it if it fell behind
 
     double budget() const { return start + work + lift; }
     double excess() const;
-    bool can_be_cut() const { return is_coarse && !has_joints && !is_carried; }
+    bool can_be_cut() const { return (is_coarse || is_hoisted) && !has_joints && !is_carried; }
     bool climbs_too_high() const;
     void take_in(Account& other);
   };
