@@ -82,6 +82,8 @@ TEST(Hits, ALandingTellsItsSpeedAndImpulseOnce) {
 TEST(Hits, ALoadThatLandsOnACrateStaysThere) {
   Random random(6);
   for (const double mass : {0.1, 1.0, 10.0, 1000.0}) {
+    // Under a thousand times its weight, the crate rings on its contacts, however slowly the load came.
+    const bool rings = mass == 1000;
     for (int i = 0; i < 20; ++i) {
       World world;
       add_fixed(world);
@@ -92,13 +94,36 @@ TEST(Hits, ALoadThatLandsOnACrateStaysThere) {
       std::vector<ContactEvent> events;
       for (int k = 0; k < 110; ++k) {
         run(world, 1);
-        ASSERT_LT(velocity_of(world, load).z, 0.03 * speed + 0.03) << mass << " from " << drop;
+        ASSERT_LT(velocity_of(world, load).z, 0.03 * speed + (rings ? gravity / 60 : 0.03)) << mass << " from " << drop;
         std::ranges::copy_if(world.events(), std::back_inserter(events), [&](auto& one) { return one.a == crate; });
       }
       ASSERT_FALSE(events.empty()) << mass << " from " << drop;
-      // Under a thousand times its mass, the crate rings on its contacts.
-      EXPECT_TRUE(events.size() == 1 || mass == 1000) << mass << " from " << drop;
+      EXPECT_TRUE(events.size() == 1 || rings) << mass << " from " << drop;
       EXPECT_NEAR(events[0].impulse, mass * speed, mass * (0.25 + 0.03 * speed)) << drop;
+    }
+  }
+}
+
+TEST(Hits, NoLoadReboundsFromAPyramidOrAMovingPlatform) {
+  for (const int layers : {1, 4}) {
+    for (const double mass : {1.0, 4.0, 20.0}) {
+      World world;
+      ASSERT_TRUE(world.add({.pose = {{0, 0, -0.5}},
+                             .shape = Box{{9, 9, 0.5}},
+                             .motion = BodyMotion::kinematic,
+                             .velocity = {layers == 1 ? 0.2 : 0, 0, 0}}));
+      for (int side = layers; side > 0; --side) {
+        for (int i = 0; i < side * side; ++i) {
+          const int row = i / side;
+          const Vec3 place{(i % side - (side - 1) / 2.0) * 1.05, (row - (side - 1) / 2.0) * 1.05, layers - side + 0.5};
+          add_box(world, place, cube.half_extents, 1);
+        }
+      }
+      const BodyId load = add_box(world, {0, 0, layers + 2.5}, cube.half_extents, mass);
+      for (int i = 0; i < 50; ++i) {
+        run(world, 1);
+        ASSERT_LT(velocity_of(world, load).z, 0.02 * std::sqrt(2 * gravity * 2)) << layers << ' ' << mass;
+      }
     }
   }
 }

@@ -28,8 +28,10 @@ HitKind kind_of(const WorldData& world, const Constraint& contact, const Tiers& 
   const bool is_touching = world.pair_contacts[contact.record].touching;
   // The solver has stopped the points that bear a load.
   const auto is_idle = [](const PatchPoint& point) { return point.normal_impulse == 0; };
-  const bool may_be_backed = !is_bouncy && (contact.two_sided || is_linked(world, contact.b)) &&
-                             PlasticHits::can_solve(tiers.island_of(contact.b)) &&
+  const double factor = !is_bouncy && (contact.two_sided || is_linked(world, contact.b))
+                            ? PlasticHits::least_speed_factor(world, contact, tiers.island_of(contact.b))
+                            : Aabb::unbounded;
+  const bool may_be_backed = factor < Aabb::unbounded &&
                              (!is_touching || std::ranges::any_of(points_of(world.patches[contact.source]), is_idle));
   if (is_touching && !is_bouncy && !may_be_backed) return no_hit;
   const double pace = pace_of(world.scale_of(contact.a, contact.b));
@@ -39,7 +41,7 @@ HitKind kind_of(const WorldData& world, const Constraint& contact, const Tiers& 
     const double least = settings.bounce_speed * pace;
     if (speed > hit_speed(point, least, settings)) {
       if (is_bouncy) kind = about_to_bounce;
-      if (may_be_backed && kind != plastic_hit && speed * PlasticHits::backing(world, contact, normal) > least)
+      if (may_be_backed && kind != plastic_hit && speed * PlasticHits::backing(world, contact, normal) > factor * least)
         kind = plastic_hit;
     }
     if (kind == no_hit && speed > hit_speed(point, least_meeting_speed * pace, settings)) kind = about_to_meet;
@@ -157,7 +159,7 @@ void Hits::solve_island(WorldData& world, std::span<Constraint> constraints, con
   });
   // A light body that rattles between a heavy one and a wall uses up the rounds, and would then be crushed.
   bool is_any_due = bounces && !bounces_.solve(world, island_, island.joint_rows > 0, impulses_, settings) &&
-                    PlasticHits::can_solve(island);
+                    PlasticHits::is_small(island);
   for_each_contact([&](const Constraint& contact, std::uint8_t kind) {
     if (kind != plastic_hit) return;
     if (has_to_wait(world, contact)) {
@@ -173,7 +175,7 @@ void Hits::solve_island(WorldData& world, std::span<Constraint> constraints, con
       if (is_awaited(contact)) leave_out(world, contact);
     });
   }
-  if (is_any_due) plastic_hits_.solve(world, island_, island.joint_rows > 0, impulses_, settings);
+  if (is_any_due) plastic_hits_.solve(world, island_, island, impulses_, settings);
 }
 
 void Hits::begin(WorldData& world, std::span<const std::uint32_t> awake, std::span<Constraint> constraints,
@@ -186,6 +188,7 @@ void Hits::begin(WorldData& world, std::span<const std::uint32_t> awake, std::sp
   hit_islands_.grow(world.body_slots());
   impulses_.make_room(world);
   bounces_.make_room(world);
+  plastic_hits_.make_room(world);
   meetings_.clear();
   world.scratch.awaited_records.clear();
   classify(world, awake, constraints, tiers, settings, executor);

@@ -12,13 +12,19 @@
 namespace impinge::detail {
 namespace {
 
-constexpr std::size_t most_contacts = 32;
+// An island of up to `few_contacts` has every hit solved, and a larger one only its hard hits: those whose speed, times
+// the ratio of the two masses, is this many times that of the slowest bounce. Past `many_contacts` they must be harder.
+constexpr std::size_t few_contacts = 32;
+constexpr double many_contacts = 256;
+constexpr std::size_t most_contacts = 2048;
+constexpr double hard_hit = 8;
 
 /// Of contacts times rows of joints: each push on a link costs a solve of its articulation.
 constexpr std::size_t affordable_with_joints = 48;
 
-constexpr int most_iterations = 256;
-constexpr int most_iterations_with_joints = 16;
+constexpr std::size_t affordable_relaxations = 32768;  // of one point each
+constexpr std::size_t least_iterations = 256;
+constexpr std::size_t most_iterations_with_joints = 16;
 
 /// The solver can be left this share of the hit's speed.
 constexpr double leftover_share = 0.01;
@@ -46,11 +52,19 @@ double hold_on(const WorldData& world, std::uint32_t body, std::uint32_t hit_rec
 
 }  // namespace
 
-PlasticHits::PlasticHits() { points_.reserve(most_contacts * Constraint::largest_size); }
+void PlasticHits::make_room(const WorldData& world) {
+  points_.reserve(std::min(world.patches.slot_count(), most_contacts) * Constraint::largest_size);
+}
 
-bool PlasticHits::can_solve(const Tiers::Island& island) {
-  return !island.is_driven && island.contacts <= most_contacts &&
-         std::size_t{island.contacts} * island.joint_rows <= affordable_with_joints;
+bool PlasticHits::is_small(const Tiers::Island& island) {
+  return island.contacts <= few_contacts && std::size_t{island.contacts} * island.joint_rows <= affordable_with_joints;
+}
+
+double PlasticHits::least_speed_factor(const WorldData& world, const Constraint& hit, const Tiers::Island& island) {
+  if (is_small(island)) return 1;
+  if (island.contacts > most_contacts || island.joint_rows > 0 || !hit.two_sided) return Aabb::unbounded;
+  const auto [lighter, heavier] = std::minmax(world.masses[hit.a].mass, world.masses[hit.b].mass);
+  return std::max(hard_hit * std::max(island.contacts / many_contacts, 1.0) * lighter / heavier, 1.0);
 }
 
 double PlasticHits::backing(const WorldData& world, const Constraint& hit, const Vec3& normal) {
@@ -88,8 +102,9 @@ double PlasticHits::relax(WorldData& world, Point& point, Impulses& impulses) {
                   mass > 0 ? length(wanted - held) / mass : 0);
 }
 
-void PlasticHits::solve(WorldData& world, std::span<const Constraint> contacts, bool has_joints, Impulses& impulses,
-                        const StepSettings& settings) {
+void PlasticHits::solve(WorldData& world, std::span<const Constraint> contacts, const Tiers::Island& island,
+                        Impulses& impulses, const StepSettings& settings) {
+  const bool has_joints = island.joint_rows > 0;
   impulses.feel_joints(has_joints);
   points_.clear();
   double fastest = 0;
@@ -111,8 +126,10 @@ void PlasticHits::solve(WorldData& world, std::span<const Constraint> contacts, 
   if (!(fastest > 0)) return;
 
   double last_squared = 0;
-  for (int left = has_joints ? most_iterations_with_joints : most_iterations;;) {
-    double largest = 0;
+  double largest = 0;
+  const std::size_t iterations = std::max(affordable_relaxations / points_.size(), least_iterations);
+  for (std::size_t left = has_joints ? most_iterations_with_joints : iterations;;) {
+    largest = 0;
     double squared = 0;
     for (Point& point : points_) {
       largest = std::max(largest, relax(world, point, impulses));
@@ -128,7 +145,12 @@ void PlasticHits::solve(WorldData& world, std::span<const Constraint> contacts, 
     }
     last_squared = squared;
   }
-  for (const Point& point : points_) impulses.add_to_total(point.contact->record, point.impulse.x);
+  // A body that a kinematic one traps has no way to stop, and its impulses only grow. That is left to the solver.
+  const bool is_trapped = island.is_driven && largest > leftover_share * fastest;
+  for (Point& point : points_) {
+    if (is_trapped) push(world, point, -point.impulse, impulses);
+    impulses.add_to_total(point.contact->record, point.impulse.x);
+  }
 }
 
 }  // namespace impinge::detail

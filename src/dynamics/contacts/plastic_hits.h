@@ -14,19 +14,22 @@ namespace impinge::detail {
 /// Stops the hits with no restitution on a body that something else holds, one island at a time.
 ///
 /// The solver would take several sub-steps to pass such a hit on, and warm-start each with an impulse that is no longer
-/// needed. The striker would leave with up to a seventh of its speed. It holds only buffers.
+/// needed. The striker would leave with a seventh of its speed, and a heavy one with more. It holds only buffers.
 class PlasticHits {
  public:
-  PlasticHits();
+  void make_room(const WorldData& world);
 
-  /// Not a large island, for the cost, nor a driven one, where a trapped body may have no way to stop.
-  static bool can_solve(const Tiers::Island& island);
+  /// Such an island is always worth solving.
+  static bool is_small(const Tiers::Island& island);
+
+  /// How many times as fast as the slowest bounce a hit must be to be worth solving its island. It may be infinite.
+  static double least_speed_factor(const WorldData& world, const Constraint& hit, const Tiers::Island& island);
 
   /// From 0 to 1: how squarely a joint or another contact holds one of the two bodies against the hit. The solver's
   /// rebound grows with it. `normal` is the hit's, in the world frame.
   static double backing(const WorldData& world, const Constraint& hit, const Vec3& normal);
 
-  void solve(WorldData& world, std::span<const Constraint> contacts, bool has_joints, Impulses& impulses,
+  void solve(WorldData& world, std::span<const Constraint> contacts, const Tiers::Island& island, Impulses& impulses,
              const StepSettings& settings);
 
  private:

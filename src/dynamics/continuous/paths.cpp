@@ -22,6 +22,10 @@ constexpr double unswept_share = 0.05;
 /// The margin of a pair that was kept from the solver, as a share of its usual one.
 constexpr double awaited_share = 0.2;
 
+// Past this ratio of masses, the margin of a first touch shrinks, as far as this share.
+constexpr double deep_landing_ratio = 16;
+constexpr double least_landing_margin = 0.05;
+
 constexpr int sweeping_rounds = 2;
 
 bool has_patches(const WorldData& world, std::uint32_t record) {
@@ -228,7 +232,12 @@ double Paths::free_share_of(const WorldData& world, std::uint32_t record) const 
   const auto moving = [&](std::uint32_t body) {
     return MovingShape{world.colliders[body].shape, motion_of(world, body), world.masses[body].radius};
   };
-  return free_share(moving(b), moving(a), sight_of(world, record, world.kept_gap(world.scale_of(a, b))));
+  Sight sight = sight_of(world, record, world.kept_gap(world.scale_of(a, b)));
+  // Pushing a heavy body out of a light one would throw both, so it lands less deep.
+  const auto [lighter, heavier] = std::minmax(world.masses[a].mass, world.masses[b].mass);
+  if (!sight.is_seen && lighter > 0 && heavier > deep_landing_ratio * lighter)
+    sight.margin *= std::max(deep_landing_ratio * lighter / heavier, least_landing_margin);
+  return free_share(moving(b), moving(a), sight);
 }
 
 void Paths::start_at_rest(std::uint32_t body) {
