@@ -79,6 +79,19 @@ TEST(Hits, ALandingTellsItsSpeedAndImpulseOnce) {
   }
 }
 
+TEST(Hits, AFastGirderLandsOnTheGroundWhereverItsStepEnds) {
+  for (int i = 0; i < 40; ++i) {
+    World world;
+    add_fixed(world);
+    const BodyId girder = *world.add(
+        {.pose = {{0, 0, 0.3 + 24.0 / 60 - i * 2e-4}}, .shape = Box{{6, 0.3, 0.3}}, .velocity = {0, 0, -24}});
+    for (int k = 0; k < 4; ++k) {
+      run(world, 1);
+      ASSERT_GT(position_of(world, girder).z, 0.3 - 0.005) << i;
+    }
+  }
+}
+
 TEST(Hits, ALoadThatLandsOnACrateStaysThere) {
   Random random(6);
   for (const double mass : {0.1, 1.0, 10.0, 1000.0}) {

@@ -29,6 +29,9 @@ constexpr std::size_t most_iterations_with_joints = 16;
 /// The solver can be left this share of the hit's speed.
 constexpr double leftover_share = 0.01;
 
+/// A kinematic body that closes at this share of it may be crushing others, which no impulses can stop.
+constexpr double ramming_share = 0.05;
+
 /// The speed at which a point may still close, so that the solver has time to stop it within the step.
 double arrival_speed(const PatchPoint& point, const StepSettings& settings) {
   return std::max(-2 * point.depth / settings.dt, 0.0);
@@ -123,7 +126,12 @@ void PlasticHits::solve(WorldData& world, std::span<const Constraint> contacts, 
       fastest = std::max(fastest, point.rows[0].speed(world, contact) - point.aim.x);
     });
   }
-  if (!(fastest > 0)) return;
+  const auto is_rammed = [&](const Point& point) {
+    const Constraint& contact = *point.contact;
+    return !contact.two_sided && world.awake.contains(contact.a) &&
+           point.rows[0].speed(world, contact) - point.aim.x > ramming_share * fastest;
+  };
+  if (!(fastest > 0) || (island.is_driven && std::ranges::any_of(points_, is_rammed))) return;
 
   double last_squared = 0;
   double largest = 0;

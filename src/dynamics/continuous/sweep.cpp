@@ -27,6 +27,10 @@ constexpr double resting_share_of_margin = 0.1;
 /// How deep a first touch may go however small the margin, as a share of the half thickness.
 constexpr double least_landing = 1e-4;
 
+// The contact's spring gives further under a body that travels this many margins, so it gets this share of the depth.
+constexpr double hard_travel = 8;
+constexpr double hard_landing_share = 0.35;
+
 // Depths, as shares of the half thickness. A mover is through once it has sunk by 1, and `deepest_share` with
 // `unseen_share` on top stays short of that.
 constexpr double deepest_share = 0.6;  // what hit after hit tends to
@@ -121,7 +125,10 @@ class Sweeper {
   /// How much deeper than `depth` the mover may go. It shrinks on the way in, or one hit after another would hammer the
   /// mover through. One that is buried already has nothing to lose.
   double give(double depth) const {
-    const double most = std::min(usual_depth(own_half_thickness_, {margin_, is_seen_}), most_give * half_thickness_);
+    const bool is_hard =
+        !is_seen_ && length_squared(motion_.translation) > hard_travel * hard_travel * margin_ * margin_;
+    const Sight sight{is_hard ? hard_landing_share * margin_ : margin_, is_seen_};
+    const double most = std::min(usual_depth(own_half_thickness_, sight), most_give * half_thickness_);
     if (depth >= half_thickness_) return most;
     return std::min(std::max((deepest_share * half_thickness_ - depth) / 2, least_give * half_thickness_), most);
   }
