@@ -53,7 +53,7 @@ void Solver::forget(const WorldData& world) {
 void Solver::for_each_colour(const Executor& executor, FunctionRef<void(std::size_t, std::size_t)> visit) const {
   const std::size_t threads = executor.concurrency();
   // One thread need not stop between colours, since the first batch of each waits.
-  if (threads <= 1) return visit(0, colouring_.batch_count());
+  if (threads <= 1 && colouring_.batch_count() > 0) return visit(0, colouring_.batch_count());
   for (const Colouring::Colour& colour : colouring_.colours()) {
     const std::size_t chunk =
         colour.in_order ? colour.count : std::max(least_batches, colour.count / (2 * threads) + 1);
