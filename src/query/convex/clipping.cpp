@@ -98,23 +98,41 @@ bool is_finely_faceted(const Convex& shape) {
   return shape.hull != nullptr && shape.points.size() >= least_vertices;
 }
 
-/// A finely faceted hull rests on more than its nearest facet. Of its vertices that `is_near`, this visits the
-/// outermost in eight directions across `facing`. All is in the hull's frame.
-void for_each_outer_vertex(const Convex& shape, const Vec3& facing, double margin, auto is_near, auto visit) {
-  if (!is_finely_faceted(shape) || margin < tolerance::level_triangle * shape.size) return;
+/// A finely faceted hull rests on more than its nearest facet. Of its vertices that `is_near`, this visits those that
+/// would stop a tilt first, in eight directions across `facing`: the outermost, if many touch. Were they farther out
+/// but clear, it would rock between them for ever. All is in the hull's frame.
+void for_each_bearing_vertex(const Convex& shape, const Vec3& facing, double margin, auto depth_of, auto is_near,
+                             auto visit) {
+  const double level = tolerance::level_triangle * shape.size;
+  if (!is_finely_faceted(shape) || margin < level) return;
   const Vec3 u = perpendicular(facing);
   const Vec3 v = cross(facing, u);
   const std::array<Vec3, 8> directions{u, u + v, v, v - u, -u, -u - v, -v, u - v};
-  std::array<std::optional<std::uint32_t>, 8> outermost;
-  const double lowest = dot(shape.core_support(facing), facing) - margin;
+  struct Prop {
+    std::uint32_t vertex = 0;
+    double leverage = -Aabb::unbounded;
+    bool touches = false;
+  };
+  std::array<Prop, 8> props;
+  std::array<double, 8> most{};  // of any vertex, near or not
+  const Vec3 lowest = shape.core_support(facing);
+  const double deepest = depth_of(lowest);
   for (std::uint32_t i = 0; i < shape.points.size(); ++i) {
-    if (dot(shape.points[i], facing) < lowest || !is_near(shape.points[i])) continue;
+    const Vec3 offset = shape.points[i] - lowest;
+    const double rise = -dot(offset, facing);
+    if (rise > margin) continue;
+    const bool counts = is_near(shape.points[i]);
+    const double gap = std::max(rise - deepest, 0.0);
     for (std::size_t k = 0; k < directions.size(); ++k) {
-      if (!outermost[k] || dot(shape.points[i] - shape.points[*outermost[k]], directions[k]) > 0) outermost[k] = i;
+      const double leverage = dot(offset, directions[k]) / (gap + level / 4);
+      most[k] = std::max(most[k], leverage);
+      if (counts && leverage > props[k].leverage) props[k] = {i, leverage, gap <= level};
     }
   }
-  for (const std::optional<std::uint32_t>& i : outermost) {
-    if (i) visit(Patch::Corner{shape.points[*i], *i});
+  for (std::size_t k = 0; k < props.size(); ++k) {
+    // The next triangle of a mesh may have a far better one.
+    if (props[k].touches || props[k].leverage >= most[k] * 0.9)
+      visit(Patch::Corner{shape.points[props[k].vertex], props[k].vertex});
   }
 }
 
@@ -149,8 +167,8 @@ class PointCollector {
     };
     const auto shadow_of = [&](const Vec3& vertex) { return frame.to_outer(vertex) + toward * depth_of(vertex); };
     std::optional<Outline> outline;
-    for_each_outer_vertex(
-        other, -transposed_times(frame.rotation, toward), margin,
+    for_each_bearing_vertex(
+        other, -transposed_times(frame.rotation, toward), margin, depth_of,
         [&](const Vec3& vertex) {
           return (outline ? *outline : outline.emplace(face, slack_)).holds(shadow_of(vertex));
         },
@@ -328,8 +346,9 @@ void add_plane_points(const Plane& plane, const Convex& b, const Frame& b_in_a, 
   for (const Patch::Corner& corner : patch.corners) add(corner);
   // A face with very many corners lists only some of them.
   if (b.hull != nullptr) add({b.core_support(down), b.hull->farthest(down)});
-  for_each_outer_vertex(
-      b, down, margin, [](const Vec3&) { return true; }, add);
+  for_each_bearing_vertex(
+      b, down, margin, [&](const Vec3& vertex) { return -plane.height(b_in_a.to_outer(vertex)); },
+      [](const Vec3&) { return true; }, add);
 }
 
 }  // namespace impinge::detail::narrow
