@@ -1,27 +1,46 @@
 #include "dynamics/contacts/seams.h"
 
 #include <algorithm>
+#include <functional>
+#include <optional>
 
 #include "query/convex/contact_points.h"
+#include "query/convex/patch.h"
 #include "shape/height_field_data.h"
 
 namespace impinge::detail {
 namespace {
 
-/// A lip lower than this share of the pair's margin is flush.
-constexpr double flush_share = 0.02;
+/// A normal within about 8 degrees of a face's may be that of a body which lies on the face, but tilts.
+constexpr double tilted_cosine = 0.99;
 
-/// How far the convex piece of `shape` that `feature` names reaches along the unit `direction`.
-double reach_of_piece(const Shape& shape, const Feature& feature, const Vec3& direction) {
-  if (is_convex(shape)) return dot(convex_of(shape).support(direction), direction);
+/// Of a convex piece, seen from some direction.
+struct Top {
+  double reach = Aabb::unbounded;
+  Vec3 normal;  ///< of the face that is turned most that way; zero if it has none there
+};
+
+Top top_of(const Convex& piece, const Vec3& direction) {
+  const Vec3 unit = normalized(direction);
+  narrow::Patch face;
+  narrow::find_patch(piece, unit, face);
+  return {dot(piece.support(unit), direction), face.normal};
+}
+
+Top placed_top(const Shape& shape, const Pose& pose, const Feature& feature, const Vec3& direction);
+
+/// Of the piece of `shape` that `feature` names.
+Top top_of_piece(const Shape& shape, const Feature& feature, const Vec3& direction) {
+  if (is_convex(shape)) return top_of(convex_of(shape), direction);
   if (const auto* scaled = std::get_if<Scaled>(&shape)) {
-    return reach_of_piece(scaled->shape(), feature, multiply(direction, scaled->scale()));
+    const Vec3& scale = scaled->scale();
+    const auto [reach, normal] = top_of_piece(scaled->shape(), feature, multiply(direction, scale));
+    return {reach, normalized(multiply(normal, {1 / scale.x, 1 / scale.y, 1 / scale.z}), {})};
   }
   TriangleCorners corners;
   if (const auto* compound = std::get_if<Compound>(&shape); compound && feature.child < compound->parts().size()) {
     const CompoundPart& part = compound->parts()[feature.child];
-    return dot(part.pose.position, direction) +
-           reach_of_piece(part.shape, feature, rotate(inverse(part.pose.rotation), direction));
+    return placed_top(part.shape, part.pose, feature, direction);
   }
   if (const auto* mesh = std::get_if<Mesh>(&shape); mesh && feature.triangle < mesh->triangles().triangles.size()) {
     const TriangleMesh& given = mesh->triangles();
@@ -31,32 +50,114 @@ double reach_of_piece(const Shape& shape, const Feature& feature, const Vec3& di
              feature.triangle < std::size_t{2} * (field->data().grid().columns - 1) * (field->data().grid().rows - 1)) {
     corners = field->data().corners(feature.triangle);
   } else {
-    return Aabb::unbounded;
+    return {};
   }
-  return dot(corners[farthest_index(corners, direction)], direction);
+  return top_of(convex_of_triangle(corners), direction);
 }
 
-const PatchPoint& deepest_point(const ContactPatch& patch) {
-  return *std::ranges::max_element(points_of(patch), {}, &PatchPoint::depth);
+Top placed_top(const Shape& shape, const Pose& pose, const Feature& feature, const Vec3& direction) {
+  const auto [reach, normal] = top_of_piece(shape, feature, rotate(inverse(pose.rotation), direction));
+  return {dot(pose.position, direction) + reach, rotate(pose.rotation, normal)};
 }
 
-/// Whether the points of `edge` lie in the plane of `floor`, and their pieces do not rise above it.
-bool is_flush_with(const WorldData& world, const Constraint& edge, const Constraint& floor) {
-  const ContactPatch& of_edge = world.patches[edge.source];
-  const ContactPatch& of_floor = world.patches[floor.source];
-  const PatchPoint& bearing = deepest_point(of_floor);
+/// A contact, as seen from the one of its bodies that is taken for the ground. All is in the world frame.
+class Footing {
+ public:
+  Footing(WorldData& world, Constraint& contact, bool is_on_a)
+      : world_(world), contact_(contact), patch_(world.patches[contact.source]), is_on_a_(is_on_a) {}
+
+  std::uint32_t ground() const { return is_on_a_ ? contact_.a : contact_.b; }
+  std::span<const PatchPoint> points() const { return points_of(patch_); }
+  const PatchPoint& deepest() const { return *std::ranges::max_element(points(), {}, &PatchPoint::depth); }
+  const Feature& feature_of(const PatchPoint& point) const { return is_on_a_ ? point.feature_a : point.feature_b; }
+  Vec3 place_of(const PatchPoint& point) const {
+    return to_world(world_.poses[ground()], is_on_a_ ? point.local_a : point.local_b);
+  }
+
+  /// Out of the ground.
+  Vec3 normal() const { return rotate(world_.poses[contact_.a].rotation, is_on_a_ ? patch_.normal : -patch_.normal); }
+  void set_normal(const Vec3& normal) {
+    patch_.normal = rotate(inverse(world_.poses[contact_.a].rotation), is_on_a_ ? normal : -normal);
+  }
+
+  /// Of the piece of the ground that the point is on.
+  Top top_at(const PatchPoint& point, const Vec3& direction) const {
+    return placed_top(world_.colliders[ground()].shape, world_.poses[ground()], feature_of(point), direction);
+  }
+
+  /// Of the face that it lies on, if any. Where the body overhangs that, the contact may have the body's own.
+  std::optional<Vec3> face_normal() const {
+    const Vec3 own = normal();
+    for (const PatchPoint& point : points()) {
+      if (const Vec3 face = top_at(point, own).normal; dot(face, own) > tilted_cosine) return face;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  WorldData& world_;
+  Constraint& contact_;
+  ContactPatch& patch_;
+  bool is_on_a_;
+};
+
+/// Whether the body stays over the plane of `floor` at the points of `edge`, and their pieces do not rise above it.
+/// Those of a dynamic body must reach it too, since that may turn any side to the other.
+bool is_flush_with(const WorldData& world, const Footing& edge, const Footing& floor, const Vec3& up, double flush) {
+  const PatchPoint& bearing = floor.deepest();
   // The triangles of one surface have no seams as it is.
-  if (edge.a == floor.a && of_edge.points[0].feature_a.child == bearing.feature_a.child) return false;
-  const Pose floor_in_edge = relative(world.poses[edge.a], world.poses[floor.a]);
-  const Vec3 up = rotate(floor_in_edge.rotation, of_floor.normal);
-  if (narrow::is_level_with(of_edge.normal, up)) return false;
-  const double flush = flush_share * world.kept_gap(world.scale_of(edge.b));
-  if (deepest_point(of_edge).depth > bearing.depth + flush) return false;
-  const double level = dot(to_world(floor_in_edge, bearing.local_a), up);
-  return std::ranges::all_of(points_of(of_edge), [&](const PatchPoint& point) {
-    return dot(point.local_a, up) >= level - std::max(bearing.depth, 0.0) - flush &&
-           reach_of_piece(world.colliders[edge.a].shape, point.feature_a, up) <= level + flush;
+  if (edge.ground() == floor.ground() && edge.feature_of(edge.points()[0]).child == floor.feature_of(bearing).child)
+    return false;
+  const Vec3 normal = edge.normal();
+  if (narrow::is_level_with(normal, up) || edge.deepest().depth > bearing.depth + flush) return false;
+  const double level = dot(floor.place_of(bearing), up);
+  return std::ranges::all_of(edge.points(), [&](const PatchPoint& point) {
+    const Vec3 on_body = edge.place_of(point) - normal * std::min(point.depth, 0.0);
+    if (dot(on_body, up) < level - std::max(bearing.depth, 0.0) - flush) return false;
+    const Top top = edge.top_at(point, up);
+    return top.reach <= level + flush &&
+           (!world.is_pushed(edge.ground()) || (top.reach >= level - flush && dot(top.normal, up) > tilted_cosine));
   });
+}
+
+/// `contacts` are those of one body with the ground, which is A of each or B of each.
+void smooth_among(WorldData& world, auto contacts, auto constraint_of, bool is_on_a) {
+  for (auto& floor_entry : contacts) {
+    Constraint& of_floor = constraint_of(floor_entry);
+    if (of_floor.size == 0) continue;
+    const Footing floor(world, of_floor, is_on_a);
+    const std::optional<Vec3> face = floor.face_normal();
+    if (!face && world.is_pushed(floor.ground())) continue;
+    const Vec3 up = face.value_or(floor.normal());
+    const double flush = flush_share * world.kept_gap(world.scale_of(of_floor.a, of_floor.b));
+    for (auto& edge_entry : contacts) {
+      Constraint& of_edge = constraint_of(edge_entry);
+      if (of_edge.size == 0) continue;
+      Footing edge(world, of_edge, is_on_a);
+      if (!is_flush_with(world, edge, floor, up, flush)) continue;
+      // Such a patch bears its part of the body, which would otherwise dip into that tile.
+      if (of_edge.size > 1 && dot(edge.normal(), up) > tilted_cosine) {
+        edge.set_normal(up);
+      } else {
+        leave_out(world, of_edge);
+      }
+    }
+  }
+}
+
+/// The seams between the parts of a dynamic compound, which lie within one pair.
+void smooth_compounds(WorldData& world, std::span<Constraint> constraints) {
+  const auto is_compound = [&](std::uint32_t body) {
+    return std::holds_alternative<Compound>(world.colliders[body].shape);
+  };
+  for (std::size_t first = 0, end = 0; first < constraints.size(); first = end) {
+    const Constraint& contact = constraints[first];
+    for (++end; end < constraints.size() && constraints[end].record == contact.record;) ++end;
+    if (end - first == 1) continue;
+    const std::span of_pair = constraints.subspan(first, end - first);
+    if (contact.two_sided && is_compound(contact.a)) smooth_among(world, of_pair, std::identity(), true);
+    if (is_compound(contact.b)) smooth_among(world, of_pair, std::identity(), false);
+  }
 }
 
 }  // namespace
@@ -94,14 +195,9 @@ void Seams::smooth(WorldData& world, std::span<Constraint> constraints) {
   for (auto first = grounded_.begin(), end = first; first != grounded_.end(); first = end) {
     end = std::find_if(first, grounded_.end(), [&](std::uint64_t key) { return key >> 32 != *first >> 32; });
     grounds_[*first >> 32] = Constraint::none;
-    for (const std::uint64_t key : std::span(first, end)) {
-      Constraint& edge = constraint_of(key);
-      const auto hides_it = [&](std::uint64_t other) {
-        return constraint_of(other).size > 0 && is_flush_with(world, edge, constraint_of(other));
-      };
-      if (std::any_of(first, end, hides_it)) leave_out(world, edge);
-    }
+    if (end - first > 1) smooth_among(world, std::span(first, end), constraint_of, true);
   }
+  smooth_compounds(world, constraints);
 }
 
 }  // namespace impinge::detail

@@ -9,6 +9,9 @@
 
 namespace impinge::detail {
 
+/// A lip lower than this share of the pair's margin is flush.
+inline constexpr double flush_share = 0.02;
+
 /// Keeps a contact from the solver for this step: its size becomes 0, and its impulses are forgotten.
 void leave_out(WorldData& world, Constraint& contact);
 
@@ -16,7 +19,7 @@ void leave_out(WorldData& world, Constraint& contact);
 /// next. The tile has that edge, but the floor has not. It holds only buffers.
 class Seams {
  public:
-  /// Leaves them out.
+  /// Leaves them out, or gives them the floor's normal.
   void smooth(WorldData& world, std::span<Constraint> constraints);
 
  private:
