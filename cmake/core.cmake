@@ -24,6 +24,11 @@ if(IMPINGE_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
                                               $<$<CONFIG:Release>:-O3>)
 endif()
 
+# Nothing here reads the floating-point flags, so GCC may work out both sides of a branch, as clang does. No bit changes.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(impinge_core PRIVATE -fno-trapping-math)
+endif()
+
 # The contacts of a step clear and copy many small structs, for which GCC would pick string instructions that
 # are slow to start.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
