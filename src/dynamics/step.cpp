@@ -84,6 +84,7 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
   guard.begin(data, awake, tiers, settings);
   crushes.begin(data, awake, constraints, tiers);
   hits.begin(data, awake, contacts, tiers, joints.batches(), settings, executor);
+  tiers.single_out_awaited(data);
   const auto solve = [&](const Executor& crew) { solve_tiers(data, settings, crew); };
   with_crew(executor, solver_crew, solve);
   if (crushes.stall(data, paths, solver.pushed())) {
@@ -93,7 +94,7 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
   data.impulse_duration = settings.dt;
   hits.finish(data, solver.pushed());
   paths.sweep(
-      data, awake, tiers.crowded(), settings,
+      data, awake, tiers.crowding(), settings,
       [&] { buffers_of(data).joints.hold_together(data, buffers_of(data).paths); }, executor);
   const auto depenetrate = [&](std::span<const std::uint32_t> bodies) {
     StepBuffers& buffers = buffers_of(data);

@@ -47,6 +47,21 @@ TEST(Hits, ABouncePassesAlongARow) {
   }
 }
 
+TEST(Hits, AFastBallThatOnlyGrazesAnotherCutsIt) {
+  Random random(3);
+  for (int i = 0; i < 40; ++i) {
+    World world;
+    const double radius = 0.02;
+    const double angle = random.uniform(1.1, 1.3);
+    const BodyId target = *world.add({.shape = Sphere{radius}, .friction = 0, .restitution = 1});
+    ASSERT_TRUE(world.add({.pose = {Vec3{-random.uniform(3, 6), -2 * std::sin(angle), 0} * radius},
+                           .shape = Sphere{radius},
+                           .velocity = {random.uniform(5, 30), 0, 0}}));
+    run(world, 5, weightless);
+    EXPECT_NEAR(std::atan2(velocity_of(world, target).y, velocity_of(world, target).x), angle, 0.03) << i;
+  }
+}
+
 TEST(Hits, ABallBouncesOffALightCrateOnTheFloor) {
   World world;
   add_fixed(world);
@@ -95,8 +110,6 @@ TEST(Hits, AFastGirderLandsOnTheGroundWhereverItsStepEnds) {
 TEST(Hits, ALoadThatLandsOnACrateStaysThere) {
   Random random(6);
   for (const double mass : {0.1, 1.0, 10.0, 1000.0}) {
-    // Under a thousand times its weight, the crate rings on its contacts, however slowly the load came.
-    const bool rings = mass == 1000;
     for (int i = 0; i < 20; ++i) {
       World world;
       add_fixed(world);
@@ -107,19 +120,20 @@ TEST(Hits, ALoadThatLandsOnACrateStaysThere) {
       std::vector<ContactEvent> events;
       for (int k = 0; k < 110; ++k) {
         run(world, 1);
-        ASSERT_LT(velocity_of(world, load).z, 0.03 * speed + (rings ? gravity / 60 : 0.03)) << mass << " from " << drop;
+        ASSERT_LT(velocity_of(world, load).z, 0.03 * speed + 0.03) << mass << " from " << drop;
         std::ranges::copy_if(world.events(), std::back_inserter(events), [&](auto& one) { return one.a == crate; });
       }
       ASSERT_FALSE(events.empty()) << mass << " from " << drop;
-      EXPECT_TRUE(events.size() == 1 || rings) << mass << " from " << drop;
+      EXPECT_EQ(events.size(), 1U) << mass << " from " << drop;
       EXPECT_NEAR(events[0].impulse, mass * speed, mass * (0.25 + 0.03 * speed)) << drop;
     }
   }
 }
 
 TEST(Hits, NoLoadReboundsFromAPyramidOrAMovingPlatform) {
-  for (const int layers : {1, 4}) {
-    for (const double mass : {1.0, 4.0, 20.0}) {
+  // The largest is a crowd, by its contacts.
+  for (const int layers : {1, 4, 8}) {
+    for (const double mass : {1.0, 4.0, 20.0, 1000.0}) {
       World world;
       ASSERT_TRUE(world.add({.pose = {{0, 0, -0.5}},
                              .shape = Box{{9, 9, 0.5}},
@@ -132,12 +146,33 @@ TEST(Hits, NoLoadReboundsFromAPyramidOrAMovingPlatform) {
           add_box(world, place, cube.half_extents, 1);
         }
       }
-      const BodyId load = add_box(world, {0, 0, layers + 2.5}, cube.half_extents, mass);
-      for (int i = 0; i < 50; ++i) {
-        run(world, 1);
-        ASSERT_LT(velocity_of(world, load).z, 0.02 * std::sqrt(2 * gravity * 2)) << layers << ' ' << mass;
+      const StepSettings awake{.sleep_speed = 0};
+      run(world, 15, awake);
+      const BodyId load =
+          *world.add({.pose = {{0, 0, layers + 0.85}}, .shape = cube, .velocity = {0, 0, -6}, .mass = mass});
+      for (int i = 0; i < 15; ++i) {
+        run(world, 1, awake);
+        ASSERT_LT(velocity_of(world, load).z, 0.02 * 6) << layers << ' ' << mass;
+        ASSERT_GT(position_of(world, load).z, layers + 0.5 - 0.01) << layers << ' ' << mass;
       }
     }
+  }
+}
+
+TEST(Hits, ARamPassesItsMomentumOnThroughALightCrate) {
+  for (const double last : {1.0, 30.0, 1000.0}) {
+    World world;
+    add_fixed(world, HalfSpace{}, {}, 0);
+    const BodyId ram = *world.add({.pose = {{-1.2, 0, 0.5}}, .shape = cube, .velocity = {5, 0, 0}, .mass = 1000});
+    const std::array row{ram, add_box(world, {0, 0, 0.5}, cube.half_extents, 1),
+                         add_box(world, {1, 0, 0.5}, cube.half_extents, last)};
+    run(world, 12);
+    double momentum = 0;
+    for (const BodyId id : row) {
+      momentum += world.mass_properties(id)->mass * velocity_of(world, id).x;
+      EXPECT_NEAR(velocity_of(world, id).x, 5000 / (1001 + last), 0.2) << last;
+    }
+    EXPECT_NEAR(momentum, 5000, 1e-6) << last;
   }
 }
 

@@ -8,20 +8,6 @@
 namespace impinge::testing {
 namespace {
 
-TEST(Levels, AFlushSeamCatchesNothingAndALipDoes) {
-  const Vec3 half{1, 1, 0.1};
-  for (const Shape& tile : {Shape{Box{half}}, Shape{*Mesh::create(box_triangles(-half, half))}}) {
-    for (const double lip : {0.0, 0.003}) {
-      World world;
-      add_fixed(world, tile, {{0, 0, -0.1}}, 0);
-      add_fixed(world, tile, {{2, 0, lip - 0.1}}, 0);
-      const BodyId id = *world.add({.pose = {{0, 0, 0.05}}, .shape = Box{{0.3, 0.3, 0.05}}, .velocity = {1, 0, 0}});
-      run(world, 100);
-      EXPECT_NEAR(velocity_of(world, id).x, lip == 0 ? 1 : 0, 0.01) << type_name(tile);
-    }
-  }
-}
-
 TEST(Levels, ACrateThatJustOverhangsIsNotPushedOffByTheSide) {
   const Mesh table = *Mesh::create(box_triangles({-1, -1, -0.2}, {1, 1, 0}));
   Random random(1);
@@ -30,6 +16,39 @@ TEST(Levels, ACrateThatJustOverhangsIsNotPushedOffByTheSide) {
     const Quat tilt = Quat::from_axis_angle(random.direction(), random.uniform(0, 4e-4));
     const ContactSet found = *contacts(table, {}, Box{{0.3, 0.3, 0.05}}, {place, tilt}, 0.01);
     ASSERT_LT(found.deepest()->depth, 1e-3) << i;
+  }
+}
+
+TEST(Levels, AScannedHullComesToRest) {
+  Random random(2);
+  for (int i = 0; i < 24; ++i) {
+    World world;
+    add_fixed(world,
+              i % 2 == 0 ? Shape{HalfSpace{}} : Shape{*Mesh::create(floor_triangles(4), {.surface_only = true})});
+    const double radius = random.uniform(0.03, 0.8);
+    std::vector<Vec3> points;
+    for (int k = 0; k < 200; ++k) {
+      const Vec3 out = normalized(multiply(random.direction(), {1, 1, 0}));
+      const double share = random.uniform(0, 1);
+      points.push_back((out * std::sqrt(share) + Vec3{0, 0, random.uniform(0, 1e-3) + 2e-3 * share}) * radius);
+      points.push_back((out + Vec3{0, 0, random.uniform(0.02, 2)}) * radius);
+    }
+    const BodyId id = *world.add({.pose = {{0, 0, 0.05 * radius}}, .shape = *ConvexHull::create(points)});
+    run(world, 180);
+    EXPECT_FALSE(world.body(id)->awake) << i;
+  }
+}
+
+TEST(Levels, ABuriedBodyComesOutOfAMesh) {
+  Random random(3);
+  for (int i = 0; i < 300; ++i) {
+    World world;
+    const double size = random.uniform(0.02, 0.1);
+    add_fixed(world, *Mesh::create(box_triangles(Vec3{-6, -6, -6} * size, Vec3{6, 6, 0} * size)));
+    const Shape cone = Cone{0.6 * size, 0.6 * size};
+    const BodyId id = *world.add({.pose = {{0, 0, -random.uniform(0, 0.6) * size}, random.rotation()}, .shape = cone});
+    run(world, 40);
+    ASSERT_GT(bounds(cone, *world.pose(id)).min.z, -0.003) << i;
   }
 }
 

@@ -93,6 +93,17 @@ TEST(Mechanics, SmallStacksAndHeavyLoadsStand) {
   }
 }
 
+TEST(Mechanics, TheTopOfATallStackSinksByUnderThreeMillimetres) {
+  for (const int count : {10, 14}) {
+    World world;
+    add_fixed(world);
+    BodyId top;
+    for (int i = 0; i < count; ++i) top = *world.add({.pose = {{0, 0, 2.0 * i + 1}}, .shape = Box{{1, 1, 1}}});
+    run(world, 120, {.sleep_speed = 0});
+    EXPECT_NEAR(position_of(world, top).z, 2.0 * count - 1, 0.003) << count;
+  }
+}
+
 TEST(Mechanics, APyramidNeitherRocksNorWalks) {
   World world;
   add_fixed(world);

@@ -51,7 +51,7 @@ double deepest_share(const World& world) {
   return deepest;
 }
 
-void shake_room(double size, double dt, std::uint64_t seed, double most_overlap = 0.5) {
+void shake_room(double size, double dt, std::uint64_t seed, double most_overlap = 0.1) {
   SCOPED_TRACE(::testing::Message() << "size " << size << ", seed " << seed);
   World world;
   const double half = 4 * size;
@@ -92,6 +92,9 @@ TEST(Property, NorWhereABodyIsWedgedOrCarried) {
   shake_room(50, std::sqrt(50) / 60, 10367);
   shake_room(1, 1.0 / 60, 10098);
   shake_room(0.3, 1.0 / 60, 10226);
+  // A body that goes deep beside another face of the room, and two that swing into each other.
+  shake_room(0.3, 1.0 / 60, 11507);
+  for (const std::uint64_t seed : {161U, 415U}) shake_room(1, 1.0 / 60, seed);
   // Compounds that spin into a ball.
   for (const std::uint64_t seed : {133U, 168U, 244U, 1532U}) shake_room(1, 1.0 / 60, seed);
 }

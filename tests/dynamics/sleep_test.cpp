@@ -97,6 +97,19 @@ TEST(SmallBodies, ComeToRestOnAFace) {
   }
 }
 
+TEST(SmallBodies, DoNotHangOnTheEdgeThatTheyLandOn) {
+  Random random(9);
+  for (int i = 0; i < 300; ++i) {
+    World world;
+    add_fixed(world);
+    const double size = random.uniform(0.004, 0.012);
+    const BodyId plate = *world.add({.pose = {{0, 0, size * random.uniform(1.05, 3)}, random.rotation()},
+                                     .shape = Box{Vec3{0.7, 0.7, 0.033} * size}});
+    run(world, 120);
+    ASSERT_FALSE(world.body(plate)->awake) << i;
+  }
+}
+
 TEST_F(Sleep, ASlowDriftInEmptySpaceGoesOn) {
   const BodyId id = *world.add({.pose = {{0, 0, 20}}, .shape = cube, .velocity = {0.001, 0, 0}, .gravity_scale = 0});
   run(world, 120);

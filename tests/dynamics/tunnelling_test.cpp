@@ -106,7 +106,26 @@ TEST(Tunnelling, ABallThatRollsOnAMeshDoesNotSinkIntoItsWall) {
         *world.add({.pose = {{0, 0, -3.5}}, .shape = Sphere{0.5}, .velocity = {random.uniform(4, 10), 0, 0}});
     for (int k = 0; k < 60; ++k) {
       run(world, 1);
-      ASSERT_LT(position_of(world, ball).x, 3.5 + 0.06) << i;
+      ASSERT_LT(position_of(world, ball).x, 3.5 + 0.01) << i;
+    }
+  }
+}
+
+TEST(Tunnelling, NorDoesAnyShapeThatSlidesOnItsFloor) {
+  Random random(5);
+  const Shape corner = *Compound::create({{Box{{5, 5, 0.5}}, {{0, 0, -4.5}}}, {Box{{0.5, 5, 5}}, {{4.5, 0, 0}}}});
+  for (const Shape& ground : {Shape{room_of(4)}, corner}) {
+    for (const Shape& shape : assorted_shapes(0.6)) {
+      for (const double speed : {3.0, 4.5, 8.0}) {
+        World world;
+        add_fixed(world, ground, {{0, 0, 4}}, 0.05);
+        const Vec3 start{random.uniform(2.5, 2.9), 0, -bounds(shape).min.z};
+        const BodyId id = *world.add({.pose = {start}, .shape = shape, .velocity = {speed, 0, 0}});
+        for (int i = 0; i < 30; ++i) {
+          run(world, 1);
+          ASSERT_LT(bounds(shape, *world.pose(id)).max.x, 4.01) << type_name(shape) << ' ' << speed;
+        }
+      }
     }
   }
 }

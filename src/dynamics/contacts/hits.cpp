@@ -28,10 +28,7 @@ HitKind kind_of(const WorldData& world, const Constraint& contact, const Tiers& 
   const bool is_touching = world.pair_contacts[contact.record].touching;
   // The solver has stopped the points that bear a load.
   const auto is_idle = [](const PatchPoint& point) { return point.normal_impulse == 0; };
-  const double factor = !is_bouncy && (contact.two_sided || is_linked(world, contact.b))
-                            ? PlasticHits::least_speed_factor(world, contact, tiers.island_of(contact.b))
-                            : Aabb::unbounded;
-  const bool may_be_backed = factor < Aabb::unbounded &&
+  const bool may_be_backed = !is_bouncy && PlasticHits::is_affordable(world, contact, tiers) &&
                              (!is_touching || std::ranges::any_of(points_of(world.patches[contact.source]), is_idle));
   if (is_touching && !is_bouncy && !may_be_backed) return no_hit;
   const double pace = pace_of(world.scale_of(contact.a, contact.b));
@@ -41,7 +38,7 @@ HitKind kind_of(const WorldData& world, const Constraint& contact, const Tiers& 
     const double least = settings.bounce_speed * pace;
     if (speed > hit_speed(point, least, settings)) {
       if (is_bouncy) kind = about_to_bounce;
-      if (may_be_backed && kind != plastic_hit && speed * PlasticHits::backing(world, contact, normal) > factor * least)
+      if (may_be_backed && kind != plastic_hit && speed * PlasticHits::backing(world, contact, normal) > least)
         kind = plastic_hit;
     }
     if (kind == no_hit && speed > hit_speed(point, least_meeting_speed * pace, settings)) kind = about_to_meet;
@@ -158,14 +155,15 @@ void Hits::solve_island(WorldData& world, std::span<Constraint> constraints, con
     bounces |= kind == about_to_bounce;
   });
   // A light body that rattles between a heavy one and a wall uses up the rounds, and would then be crushed.
-  bool is_any_due = bounces && !bounces_.solve(world, island_, island.joint_rows > 0, impulses_, settings) &&
-                    PlasticHits::is_small(island);
+  const bool rattles = bounces && !bounces_.solve(world, island_, island.joint_rows > 0, impulses_, settings) &&
+                       PlasticHits::is_small(island);
+  due_.clear();
   for_each_contact([&](const Constraint& contact, std::uint8_t kind) {
     if (kind != plastic_hit) return;
     if (has_to_wait(world, contact)) {
       world.scratch.awaited_records.insert(contact.record);
     } else {
-      is_any_due = true;
+      due_.push_back(contact);
     }
   });
   if (!world.scratch.awaited_records.empty()) {
@@ -175,7 +173,7 @@ void Hits::solve_island(WorldData& world, std::span<Constraint> constraints, con
       if (is_awaited(contact)) leave_out(world, contact);
     });
   }
-  if (is_any_due) plastic_hits_.solve(world, island_, island, impulses_, settings);
+  if (rattles || !due_.empty()) plastic_hits_.solve(world, island_, due_, island, impulses_, settings);
 }
 
 void Hits::begin(WorldData& world, std::span<const std::uint32_t> awake, std::span<Constraint> constraints,
@@ -183,6 +181,7 @@ void Hits::begin(WorldData& world, std::span<const std::uint32_t> awake, std::sp
                  const Executor& executor) {
   meetings_.reserve(world.patches.slot_count());
   island_.reserve(world.patches.slot_count());
+  due_.reserve(world.patches.slot_count());
   grow_to(nexts_, world.patches.slot_count());
   grow_to(firsts_, world.body_slots());
   hit_islands_.grow(world.body_slots());

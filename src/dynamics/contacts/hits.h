@@ -46,6 +46,7 @@ class Hits {
   std::vector<std::uint32_t> firsts_;  // by island: its first constraint
   std::vector<std::uint32_t> nexts_;   // by constraint: the next of its island
   std::vector<Constraint> island_;     // those of one
+  std::vector<Constraint> due_;        // its plastic hits that need not wait
   Impulses impulses_;
   Bounces bounces_;
   PlasticHits plastic_hits_;

@@ -36,18 +36,6 @@ void Impulses::begin(const WorldData& world, std::span<JointBatch> joints, const
   has_begun_ = true;
 }
 
-void Impulses::push(WorldData& world, const Constraint& contact, const ImpulseRow& row, double impulse) {
-  if (impulse == 0) return;
-  world.movements[contact.b].velocity += velocity_from(world, contact.b, row.direction * impulse);
-  world.movements[contact.b].angular_velocity += row.spin_b * impulse;
-  if (contact.two_sided) {
-    world.movements[contact.a].velocity -= velocity_from(world, contact.a, row.direction * impulse);
-    world.movements[contact.a].angular_velocity -= row.spin_a * impulse;
-  }
-  if (!feels_joints_) return;
-  for (const std::uint32_t body : {contact.a, contact.b}) joints_.project(world, body);
-}
-
 /// That is found by trial: a push, and the same back.
 void Impulses::weigh_with_joints(WorldData& world, const Constraint& contact, ImpulseRow& row) {
   if (!feels_joints_) return;

@@ -6,6 +6,7 @@
 
 #include "dynamics/joints/joint_response.h"
 #include "dynamics/solver/constraint.h"
+#include "world/bodies/locks.h"
 #include "world/world_data.h"
 
 namespace impinge::detail {
@@ -48,7 +49,21 @@ class Impulses {
   void feel_joints(bool feels) { feels_joints_ = feels; }
 
   /// Gives B the impulse, and A its opposite.
-  void push(WorldData& world, const Constraint& contact, const ImpulseRow& row, double impulse);
+  void push(WorldData& world, const Constraint& contact, const ImpulseRow& row, double impulse) {
+    if (impulse != 0) push(world, contact, row.direction * impulse, row.spin_a * impulse, row.spin_b * impulse);
+  }
+
+  /// The same for a sum of rows, with the angular velocities that it gives.
+  void push(WorldData& world, const Constraint& contact, const Vec3& impulse, const Vec3& spin_a, const Vec3& spin_b) {
+    world.movements[contact.b].velocity += velocity_from(world, contact.b, impulse);
+    world.movements[contact.b].angular_velocity += spin_b;
+    if (contact.two_sided) {
+      world.movements[contact.a].velocity -= velocity_from(world, contact.a, impulse);
+      world.movements[contact.a].angular_velocity -= spin_a;
+    }
+    if (!feels_joints_) return;
+    for (const std::uint32_t body : {contact.a, contact.b}) joints_.project(world, body);
+  }
 
   /// A link is as heavy as its joints make it.
   void weigh_with_joints(WorldData& world, const Constraint& contact, ImpulseRow& row);

@@ -1,41 +1,44 @@
-// Projected Gauss-Seidel, sped up for a heavy body on a light one by conjugate directions (Silcowitz-Hansen, Niebe and
-// Erleben, "A nonsmooth nonlinear conjugate gradient method for interactive contact force problems", 2010).
-
 #include "dynamics/contacts/plastic_hits.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "dynamics/contacts/surfaces.h"
+#include "world/bodies/locks.h"
 #include "world/joints/joints.h"
 
 namespace impinge::detail {
 namespace {
 
-// An island of up to `few_contacts` has every hit solved, and a larger one only its hard hits: those whose speed, times
-// the ratio of the two masses, is this many times that of the slowest bounce. Past `many_contacts` they must be harder.
+/// Of a small island.
 constexpr std::size_t few_contacts = 32;
-constexpr double many_contacts = 256;
-constexpr std::size_t most_contacts = 2048;
-constexpr double hard_hit = 8;
 
 /// Of contacts times rows of joints: each push on a link costs a solve of its articulation.
 constexpr std::size_t affordable_with_joints = 48;
 
-constexpr std::size_t affordable_relaxations = 32768;  // of one point each
-constexpr std::size_t least_iterations = 256;
-constexpr std::size_t most_iterations_with_joints = 16;
+// Work is points times passes. A solve may always take `cheap_work`, and `usual_passes` within `most_work`.
+constexpr std::size_t cheap_work = 1 << 15;
+constexpr std::size_t most_work = 1 << 20;
+constexpr std::size_t usual_passes = 256;
+constexpr std::size_t most_passes_with_joints = 16;
 
-/// The solver can be left this share of the hit's speed.
+// The solver can be left this share of the hit's speed within the region, and this at its rim.
 constexpr double leftover_share = 0.01;
+constexpr double rim_share = 0.02;
 
 /// A kinematic body that closes at this share of it may be crushing others, which no impulses can stop.
-constexpr double ramming_share = 0.05;
+constexpr double crushing_share = 0.05;
 
-/// The speed at which a point may still close, so that the solver has time to stop it within the step.
-double arrival_speed(const PatchPoint& point, const StepSettings& settings) {
-  return std::max(-2 * point.depth / settings.dt, 0.0);
-}
+/// A body is a ram to one that is this many times lighter.
+constexpr double ram_ratio = 8;
+
+/// In the second try, a ram is left this many times the mass of what it hits.
+constexpr double second_ratio = 64;
+
+// Of the momentum that the rams lose, the share that may stay with the others: in the end, and to stop at once.
+constexpr double retained_share = 0.1;
+constexpr double drained_share = 0.02;
+
+/// Momentum has stopped draining once a pass moves less than this share of it.
+constexpr double stalled_share = 0.03;
 
 /// From 0 to 1: how squarely the body's other contacts, or its joints, hold it against a unit `push`.
 double hold_on(const WorldData& world, std::uint32_t body, std::uint32_t hit_record, const Vec3& push) {
@@ -53,21 +56,40 @@ double hold_on(const WorldData& world, std::uint32_t body, std::uint32_t hit_rec
   return cosine * cosine;
 }
 
+struct Rivals {
+  std::uint32_t light = 0, heavy = 0;
+  double ratio = 1;
+};
+
+Rivals rivals_of(const WorldData& world, const Constraint& hit) {
+  const auto [light, heavy] =
+      world.masses[hit.a].mass < world.masses[hit.b].mass ? std::pair{hit.a, hit.b} : std::pair{hit.b, hit.a};
+  return {light, heavy, world.masses[heavy].mass / world.masses[light].mass};
+}
+
+bool is_by_a_ram(const WorldData& world, const Constraint& hit) {
+  if (!hit.two_sided) return false;
+  const Rivals rivals = rivals_of(world, hit);
+  const Vec3 normal = rotate(world.poses[hit.a].rotation, world.patches[hit.source].normal);
+  return rivals.ratio > ram_ratio &&
+         hold_on(world, rivals.light, hit.record, rivals.light == hit.b ? normal : -normal) > 0;
+}
+
 }  // namespace
 
 void PlasticHits::make_room(const WorldData& world) {
-  points_.reserve(std::min(world.patches.slot_count(), most_contacts) * Constraint::largest_size);
+  region_.make_room(world);
+  rams_.reserve(world.proxies.capacity());
+  for (auto* list : {&of_rams_, &plain_hits_, &others_}) list->reserve(world.patches.slot_count());
 }
 
 bool PlasticHits::is_small(const Tiers::Island& island) {
   return island.contacts <= few_contacts && std::size_t{island.contacts} * island.joint_rows <= affordable_with_joints;
 }
 
-double PlasticHits::least_speed_factor(const WorldData& world, const Constraint& hit, const Tiers::Island& island) {
-  if (is_small(island)) return 1;
-  if (island.contacts > most_contacts || island.joint_rows > 0 || !hit.two_sided) return Aabb::unbounded;
-  const auto [lighter, heavier] = std::minmax(world.masses[hit.a].mass, world.masses[hit.b].mass);
-  return std::max(hard_hit * std::max(island.contacts / many_contacts, 1.0) * lighter / heavier, 1.0);
+bool PlasticHits::is_affordable(const WorldData& world, const Constraint& hit, const Tiers& tiers) {
+  if (is_linked(world, hit.b) || (hit.two_sided && is_linked(world, hit.a))) return is_small(tiers.island_of(hit.b));
+  return hit.two_sided && (tiers.crowding()[hit.b] != Crowding::churning || rivals_of(world, hit).ratio > ram_ratio);
 }
 
 double PlasticHits::backing(const WorldData& world, const Constraint& hit, const Vec3& normal) {
@@ -75,90 +97,116 @@ double PlasticHits::backing(const WorldData& world, const Constraint& hit, const
                   hit.two_sided ? hold_on(world, hit.a, hit.record, -normal) : 0);
 }
 
-void PlasticHits::push(WorldData& world, Point& point, const Vec3& impulse, Impulses& impulses) {
-  impulses.push(world, *point.contact, point.rows[0], impulse.x);
-  impulses.push(world, *point.contact, point.rows[1], impulse.y);
-  impulses.push(world, *point.contact, point.rows[2], impulse.z);
-  point.impulse += impulse;
-}
-
-/// Returns the largest change of speed that it made.
-double PlasticHits::relax(WorldData& world, Point& point, Impulses& impulses) {
-  const auto& [normal, u, v] = point.rows;
-  const Constraint& contact = *point.contact;
-  const Vec3 before = point.impulse;
-  push(world, point, {std::max((normal.speed(world, contact) - point.aim.x) * normal.mass, -before.x), 0, 0}, impulses);
-  point.change = point.impulse - before;
-  if (point.impulse == Vec3{} && point.change == Vec3{}) return 0;
-
-  // One mass for both tangents, so that friction at its limit lies along the slip. It is at most that of any slip.
-  const double mass = u.mass > 0 && v.mass > 0 ? std::min(u.mass, v.mass) : std::max(u.mass, v.mass);
-  const Vec3 held{0, before.y, before.z};
-  const Vec3 slip{0, u.mass > 0 ? u.speed(world, contact) - point.aim.y : 0,
-                  v.mass > 0 ? v.speed(world, contact) - point.aim.z : 0};
-  Vec3 wanted = held + slip * mass;
-  const double limit = point.friction * point.impulse.x;
-  if (length_squared(wanted) > limit * limit) wanted *= limit / length(wanted);
-  push(world, point, wanted - held, impulses);
-  point.change = point.impulse - before;
-  return std::max(normal.mass > 0 ? std::abs(point.change.x) / normal.mass : 0,
-                  mass > 0 ? length(wanted - held) / mass : 0);
-}
-
-void PlasticHits::solve(WorldData& world, std::span<const Constraint> contacts, const Tiers::Island& island,
-                        Impulses& impulses, const StepSettings& settings) {
-  const bool has_joints = island.joint_rows > 0;
-  impulses.feel_joints(has_joints);
-  points_.clear();
-  double fastest = 0;
-  for (const Constraint& contact : contacts) {
-    if (contact.size == 0) continue;
-    const Vec3 drag = surface_velocity_of(world, contact);
-    for_each_point(world, contact, [&](const PatchPoint& source, const Vec3& place, const Vec3& normal) {
-      const Vec3 u = normalized(perpendicular(normal));
-      const Vec3 v = cross(normal, u);
-      Point& point = points_.emplace_back(
-          Point{.contact = &contact,
-                .rows = {{{world, contact, place, normal}, {world, contact, place, u}, {world, contact, place, v}}},
-                .friction = friction_of(world, contact),
-                .aim = {arrival_speed(source, settings), -dot(drag, u), -dot(drag, v)}});
-      for (ImpulseRow& row : point.rows) impulses.weigh_with_joints(world, contact, row);
-      fastest = std::max(fastest, point.rows[0].speed(world, contact) - point.aim.x);
-    });
+/// Returns the least ratio of their masses to those that they hit.
+double PlasticHits::find_rams(const WorldData& world, std::span<const Constraint> hits) {
+  double ratio = Aabb::unbounded;
+  for (const Constraint& hit : hits) {
+    const Rivals rivals = rivals_of(world, hit);
+    ratio = std::min(ratio, rivals.ratio);
+    const auto place = std::ranges::lower_bound(rams_, rivals.heavy, {}, &Ram::first);
+    if (place == rams_.end() || place->first != rivals.heavy)
+      rams_.emplace(place, rivals.heavy, world.masses[rivals.heavy]);
   }
-  const auto is_rammed = [&](const Point& point) {
-    const Constraint& contact = *point.contact;
-    return !contact.two_sided && world.awake.contains(contact.a) &&
-           point.rows[0].speed(world, contact) - point.aim.x > ramming_share * fastest;
-  };
-  if (!(fastest > 0) || (island.is_driven && std::ranges::any_of(points_, is_rammed))) return;
+  return ratio;
+}
 
-  double last_squared = 0;
-  double largest = 0;
-  const std::size_t iterations = std::max(affordable_relaxations / points_.size(), least_iterations);
-  for (std::size_t left = has_joints ? most_iterations_with_joints : iterations;;) {
-    largest = 0;
-    double squared = 0;
-    for (Point& point : points_) {
-      largest = std::max(largest, relax(world, point, impulses));
-      squared += length_squared(point.change);
+PlasticHits::Momenta PlasticHits::momenta(const WorldData& world) const {
+  Momenta sums;
+  for (const HitRegion::Member& member : region_.members()) {
+    const Vec3 change = (world.movements[member.body].velocity - member.velocity) * world.masses[member.body].mass;
+    if (std::ranges::binary_search(rams_, member.body, {}, &Ram::first)) {
+      sums.of_rams += length(change);
+    } else {
+      sums.of_others += length(change);
+      sums.taken += change;
     }
-    // It ends on a pass, since a step along the conjugate direction may leave the friction cone.
-    if (--left == 0 || !(largest > leftover_share * fastest)) break;
-    const bool starts_afresh = !(squared <= last_squared);
-    const double share = starts_afresh ? 0 : squared / last_squared;
-    for (Point& point : points_) {
-      push(world, point, point.search * share, impulses);
-      point.search = point.search * share + point.change;
+  }
+  return sums;
+}
+
+/// The rams' masses are `lightening` times too small. Returns false if it has changed nothing.
+bool PlasticHits::stop(const HitRegion::Scene& scene, std::span<const Constraint> seeds, bool is_driven,
+                       double lightening) {
+  region_.start(scene, seeds);
+  const auto [fastest, crushing] = region_.closing_speeds(scene.world);
+  if (!(fastest > 0) || crushing > crushing_share * fastest) return false;
+
+  bool is_settled = false;
+  bool is_borne = true;
+  for (std::size_t passes = 1, work = 0;; ++passes) {
+    const HitRegion::Progress progress = region_.relax(scene);
+    work += region_.size();
+    is_settled =
+        !region_.grow(scene, rim_share * fastest / lightening) && !(progress.largest > leftover_share * fastest);
+    bool is_done = is_settled;
+    if (lightening > 1) {
+      const Momenta sums = momenta(scene.world);
+      is_borne = sums.of_others < retained_share * sums.of_rams;
+      is_done &= sums.of_others < drained_share * sums.of_rams || progress.moved < stalled_share * sums.of_others;
     }
-    last_squared = squared;
+    const bool is_spent =
+        scene.has_joints ? passes == most_passes_with_joints : work >= (passes < usual_passes ? most_work : cheap_work);
+    if (is_done || is_spent) break;
+    region_.extrapolate(scene);
   }
   // A body that a kinematic one traps has no way to stop, and its impulses only grow. That is left to the solver.
-  const bool is_trapped = island.is_driven && largest > leftover_share * fastest;
-  for (Point& point : points_) {
-    if (is_trapped) push(world, point, -point.impulse, impulses);
-    impulses.add_to_total(point.contact->record, point.impulse.x);
+  if (!is_borne || (is_driven && !is_settled)) {
+    region_.undo(scene);
+    return false;
   }
+  region_.keep(scene, lightening);
+  return true;
+}
+
+/// The passes that a solve takes grow with the root of the ratio of masses. But if the ground bears the hit, the
+/// velocities after it are the same for a lighter ram. Returns false, with nothing changed, if the others yield.
+bool PlasticHits::stop_lightened(const HitRegion::Scene& scene, std::span<const Constraint> seeds, bool is_driven,
+                                 double lightening) {
+  WorldData& world = scene.world;
+  double total = 0;
+  for (const auto& [body, mass] : rams_) {
+    BodyMass& lighter = world.masses[body];
+    lighter.mass /= lightening;
+    lighter.inertia = lighter.inertia * (1 / lightening);
+    lighter.inverse_mass *= lightening;
+    lighter.inverse_inertia = lighter.inverse_inertia * lightening;
+    total += mass.mass;
+  }
+  const bool is_borne = stop(scene, seeds, is_driven, lightening);
+  for (const auto& [body, mass] : rams_) world.masses[body] = mass;
+  if (!is_borne) return false;
+  // What the others have taken has slowed the rams `lightening` times too much.
+  const Vec3 owed = momenta(world).taken * ((lightening - 1) / total);
+  for (const auto& [body, mass] : rams_) world.movements[body].velocity += free_shift(world.movements[body].lock, owed);
+  return true;
+}
+
+void PlasticHits::solve(WorldData& world, std::span<const Constraint> contacts, std::span<const Constraint> hits,
+                        const Tiers::Island& island, Impulses& impulses, const StepSettings& settings) {
+  const HitRegion::Scene scene{world, contacts, impulses, settings, island.joint_rows > 0 && is_small(island)};
+  const bool can_bear = island.is_grounded && !scene.has_joints;
+  of_rams_.clear();
+  plain_hits_.clear();
+  for (const Constraint& hit : hits) (can_bear && is_by_a_ram(world, hit) ? of_rams_ : plain_hits_).push_back(hit);
+  if (of_rams_.empty()) {
+    // Joints pass a hit on to bodies that no contact leads to.
+    stop(scene, is_small(island) ? contacts : hits, island.is_driven, 1);
+    return;
+  }
+  // The other hits come first, so that their events tell their own impulses.
+  if (!plain_hits_.empty()) {
+    others_.clear();
+    std::ranges::copy_if(contacts, std::back_inserter(others_), [&](const Constraint& contact) {
+      return !std::ranges::binary_search(of_rams_, contact.record, {}, &Constraint::record);
+    });
+    stop({world, others_, impulses, settings}, plain_hits_, island.is_driven, 1);
+  }
+  rams_.clear();
+  const double ratio = find_rams(world, of_rams_);
+  for (const double lightening : {ratio, ratio / second_ratio}) {
+    if (lightening > 2 && stop_lightened(scene, of_rams_, island.is_driven, lightening)) return;
+  }
+  stop(scene, of_rams_, island.is_driven, 1);
 }
 
 }  // namespace impinge::detail

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include "dynamics/contacts/impulses.h"
+#include "dynamics/contacts/hit_region.h"
 #include "dynamics/solver/tiers.h"
 #include "impinge/dynamics/step.h"
 
@@ -19,35 +19,41 @@ class PlasticHits {
  public:
   void make_room(const WorldData& world);
 
-  /// Such an island is always worth solving.
+  /// Such an island is solved whole, with its joints.
   static bool is_small(const Tiers::Island& island);
 
-  /// How many times as fast as the slowest bounce a hit must be to be worth solving its island. It may be infinite.
-  static double least_speed_factor(const WorldData& world, const Constraint& hit, const Tiers::Island& island);
+  /// In a heap that churns only a ram's hit is, and on a link only one in a small island.
+  static bool is_affordable(const WorldData& world, const Constraint& hit, const Tiers& tiers);
 
   /// From 0 to 1: how squarely a joint or another contact holds one of the two bodies against the hit. The solver's
   /// rebound grows with it. `normal` is the hit's, in the world frame.
   static double backing(const WorldData& world, const Constraint& hit, const Vec3& normal);
 
-  void solve(WorldData& world, std::span<const Constraint> contacts, const Tiers::Island& island, Impulses& impulses,
-             const StepSettings& settings);
+  /// `contacts` are the island's, by rising record, and `hits` those of them that are due.
+  void solve(WorldData& world, std::span<const Constraint> contacts, std::span<const Constraint> hits,
+             const Tiers::Island& island, Impulses& impulses, const StepSettings& settings);
 
  private:
-  /// In each `Vec3`, x is along the normal, and y and z are along the tangents.
-  struct Point {
-    const Constraint* contact = nullptr;
-    std::array<ImpulseRow, 3> rows;
-    double friction = 0;
-    Vec3 aim;  ///< the speeds to reach
-    Vec3 impulse;
-    Vec3 change;  ///< of the impulse, in the last pass
-    Vec3 search;  ///< the conjugate direction
+  /// A body that hits a much lighter one, which something holds; and its true mass.
+  using Ram = std::pair<std::uint32_t, BodyMass>;
+
+  /// Of the bodies of the region.
+  struct Momenta {
+    double of_rams = 0;    ///< the sum of the sizes of their changes
+    double of_others = 0;  ///< likewise
+    Vec3 taken;            ///< by the others, in all
   };
 
-  static void push(WorldData& world, Point& point, const Vec3& impulse, Impulses& impulses);
-  static double relax(WorldData& world, Point& point, Impulses& impulses);
+  double find_rams(const WorldData& world, std::span<const Constraint> hits);
+  Momenta momenta(const WorldData& world) const;
+  bool stop(const HitRegion::Scene& scene, std::span<const Constraint> seeds, bool is_driven, double lightening);
+  bool stop_lightened(const HitRegion::Scene& scene, std::span<const Constraint> seeds, bool is_driven,
+                      double lightening);
 
-  std::vector<Point> points_;
+  HitRegion region_;
+  std::vector<Ram> rams_;                         // by rising index
+  std::vector<Constraint> of_rams_, plain_hits_;  // an island's hits
+  std::vector<Constraint> others_;                // an island's contacts, but for the hits of its rams
 };
 
 }  // namespace impinge::detail

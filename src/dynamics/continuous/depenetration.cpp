@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <utility>
 
 #include "dynamics/continuous/sinking.h"
 #include "dynamics/continuous/sweep.h"
+#include "query/pose_along.h"
 #include "world/bodies/locks.h"
 #include "world/buffers/grow_to.h"
 
@@ -21,6 +23,12 @@ constexpr double doubtful_share = 0.9;
 
 constexpr std::size_t suspects_per_task = 64;
 
+/// What a body may end too deep in.
+struct Risks {
+  bool ground = false;
+  bool others = false;
+};
+
 /// What can be asked of, and done to, the end of one body's path.
 struct PathEnds {
   const WorldData& world;
@@ -32,22 +40,50 @@ struct PathEnds {
     return world.awake.contains(body) && world.is_pushed(body) && paths[body].articulation == BodyId::none;
   }
 
-  bool is_coarse(std::uint32_t body) const { return world.scale_of(body) < coarse_scale; }
+  /// Even a calm heap of coarse bodies makes new overlaps at every step, and one shift there leads to many more.
+  bool is_crowded(std::uint32_t body) const {
+    const Crowding crowding = paths.crowding_of(body);
+    return crowding == Crowding::churning || (crowding == Crowding::calm && world.scale_of(body) < coarse_scale);
+  }
 
-  bool may_sink(std::uint32_t body) const {
+  double margin_of(std::uint32_t body) const { return world.kept_gap(world.scale_of(body)); }
+
+  Pose end_of(std::uint32_t body) const { return narrow::pose_along(paths.motion_of(world, body), 1); }
+
+  /// A turn brings in an edge that was too far off for the solver to see.
+  Risks risks_of_turning(std::uint32_t body) const {
+    const double margin = margin_of(body);
+    const double swing = paths.swing_of(world, body);
+    Risks risks;
+    if (swing <= margin) return risks;
+    std::optional<Pose> end;
+    world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+      if (world.pair_contacts[record].first_patch == no_patch || world.is_probe(other)) return;
+      const bool is_ground = world.proxies[other].fixed;
+      bool& risk = is_ground ? risks.ground : risks.others;
+      if (risk || (!is_ground && swing + paths.swing_of(world, other) <= (1 + unheeded_share) * margin)) return;
+      if (!end) end = end_of(body);
+      const Pose others = world.awake.contains(other) ? end_of(other) : world.poses[other];
+      const double depth = world.pairs[record].bodies[0] == body ? depth_along_contacts(world, record, *end, others)
+                                                                 : depth_along_contacts(world, record, others, *end);
+      risk = depth > unheeded_share * margin;
+    });
+    return risks;
+  }
+
+  Risks risks_of(std::uint32_t body) const {
     const Path& path = paths[body];
-    if (is_coarse(body)) return path.is_cut || paths.travels_past(body, landing_share_of_margin);
-    if (paths.is_crowded(body)) return false;
-    if (path.leader != BodyId::none) return true;
-    // A body that topples brings down an edge that was too far up for the solver to see.
-    return paths.swings_past_margin(body) && !path.is_in_flight && world.is_pushed(body) &&
-           depth_past_ground_planes(world, body, paths.motion_of(world, body)) >
-               world.kept_gap(world.scale_of(body)) / 2;
+    if (!can_shift(body)) return {};
+    if (world.scale_of(body) < coarse_scale) {
+      const bool moves = path.is_cut || paths.travel_of(world, body) > landing_share_of_margin * margin_of(body);
+      return {moves, moves};
+    }
+    if (is_crowded(body)) return {};
+    return path.is_cut || path.leader != BodyId::none ? Risks{true, true} : risks_of_turning(body);
   }
 
   bool is_too_deep(std::uint32_t body, const Sinking& sinking) const {
-    const double scale = world.scale_of(body, sinking.other);
-    return sinking.depth > (scale < coarse_scale ? resting_share : landing_share_of_margin) * world.kept_gap(scale);
+    return sinking.depth > resting_share * world.kept_gap(world.scale_of(body, sinking.other));
   }
 
   Vec3 centre_at_end(std::uint32_t body) const {
@@ -58,13 +94,13 @@ struct PathEnds {
 
   /// Visits how `body` sinks into each that is not static, where that is too deep.
   void for_each_sinking(std::uint32_t body, FunctionRef<void(const Sinking&)> visit) const {
-    const Pose end = paths.motion_of(world, body).at(1);
+    const Pose end = end_of(body);
     const Vec3 centre = centre_at_end(body);
     world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
       if (world.proxies[other].fixed || world.is_probe(other)) return;
       const double reach = world.masses[body].radius + world.masses[other].radius;
       if (length_squared(centre_at_end(other) - centre) > reach * reach) return;
-      const Sinking sinking = sinking_into(world, other, paths.motion_of(world, other).at(1), body, end, record);
+      const Sinking sinking = sinking_into(world, other, end_of(other), body, end, record);
       if (is_too_deep(body, sinking)) visit(sinking);
     });
   }
@@ -76,14 +112,15 @@ struct PathEnds {
     const double length = std::min(sinking.depth, longest_shift(body));
     const Vec3 shift = free_shift(world.movements[body].lock, sinking.normal * length);
     paths[body].translation += shift;
-    paths[body].shift += shift;
+    // A buried body has no energy to pay for its way out.
+    if (!sinking.was_buried) paths[body].shift += shift;
     if (!world.proxies[sinking.other].fixed) paths[body].leader = sinking.other;
   }
 
   /// Returns whether it is out.
   bool lift_out_of_ground(std::uint32_t body) const {
     for (int shifts = 0;; ++shifts) {
-      const Sinking sinking = sinking_into_ground(world, body, paths.motion_of(world, body).at(1));
+      const Sinking sinking = sinking_into_ground(world, body, end_of(body));
       if (!is_too_deep(body, sinking)) return true;
       if (shifts == most_shifts || sinking.depth > doubtful_share * world.colliders[body].half_thickness) return false;
       shift(body, sinking);
@@ -116,7 +153,8 @@ void Depenetration::apply(const WorldData& world, std::span<const std::uint32_t>
   queue_.reserve(visits_.capacity());
   suspects_.clear();
   for (const std::uint32_t body : bodies) {
-    if (ends.may_sink(body) && ends.can_shift(body)) suspects_.push_back({body});
+    if (const auto [ground, others] = ends.risks_of(body); ground || others)
+      suspects_.push_back({body, ground, others});
   }
   const auto for_each_suspect = [&](const Executor& crew, auto visit) {
     for_each_range(crew, suspects_.size(), suspects_per_task, [&](std::size_t first, std::size_t end) {
@@ -125,18 +163,17 @@ void Depenetration::apply(const WorldData& world, std::span<const std::uint32_t>
   };
   // The pair filter belongs to the caller's thread.
   const Executor serial;
-  for_each_suspect(world.pair_filter ? serial : executor,
-                   [&](const Suspect& suspect) { ends.lift_out_of_ground(suspect.body); });
+  for_each_suspect(world.pair_filter ? serial : executor, [&](const Suspect& suspect) {
+    if (suspect.may_be_in_ground) ends.lift_out_of_ground(suspect.body);
+  });
   for_each_suspect(executor, [&](Suspect& suspect) {
-    const Path& path = paths[suspect.body];
-    const bool only_toppled = path.leader == BodyId::none && path.shift == Vec3{} && !ends.is_coarse(suspect.body);
-    if (!paths.is_crowded(suspect.body) && !only_toppled)
+    if (!ends.is_crowded(suspect.body) && (suspect.may_be_in_others || paths[suspect.body].shift != Vec3{}))
       ends.for_each_sinking(suspect.body, [&](const Sinking&) { suspect.is_sunk = true; });
   });
 
   const auto queue = [&](std::uint32_t body) {
     Visits& visits = visits_[body];
-    if (!ends.can_shift(body) || paths.is_crowded(body) || visits.count == most_visits ||
+    if (!ends.can_shift(body) || ends.is_crowded(body) || visits.count == most_visits ||
         std::exchange(visits.is_queued, true))
       return;
     queue_.emplace_back(visits.count++, world.masses[body].mass, body);

@@ -23,7 +23,9 @@ class Depenetration {
  private:
   struct Suspect {
     std::uint32_t body = 0;
-    bool is_sunk = false;  ///< into one that is not static
+    bool may_be_in_ground = false;
+    bool may_be_in_others = false;  ///< that are not static
+    bool is_sunk = false;           ///< in one of those
   };
 
   struct Visits {

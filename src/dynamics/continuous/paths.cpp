@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "base/uninitialized.h"
-#include "dynamics/continuous/sweep.h"
+#include "dynamics/continuous/sight.h"
 #include "impinge/query/pair.h"
 #include "query/pose_along.h"
 #include "shape/category.h"
@@ -19,27 +19,11 @@ namespace {
 /// A move of less than this share of the margin is swept for no shape.
 constexpr double unswept_share = 0.05;
 
-/// The margin of a pair that was kept from the solver, as a share of its usual one.
-constexpr double awaited_share = 0.2;
-
 // Past this ratio of masses, the margin of a first touch shrinks, as far as this share.
 constexpr double deep_landing_ratio = 16;
 constexpr double least_landing_margin = 0.05;
 
 constexpr int sweeping_rounds = 2;
-
-bool has_patches(const WorldData& world, std::uint32_t record) {
-  return record != no_record && world.pair_contacts[record].first_patch != no_patch;
-}
-
-bool is_refused(const WorldData& world, std::uint32_t record) {
-  return record != no_record && world.scratch.refused_records.contains(record);
-}
-
-Sight sight_of(const WorldData& world, std::uint32_t record, double margin) {
-  if (record != no_record && world.scratch.awaited_records.contains(record)) return {awaited_share * margin, false};
-  return {margin, has_patches(world, record)};
-}
 
 /// No sweep would stop the pair at a lesser depth.
 double unheeded_depth(const WorldData& world, const BodyPair& pair) {
@@ -62,65 +46,8 @@ void Paths::make_room(const WorldData& world) {
   queued_.grow(world.body_slots());
 }
 
-double Paths::travel_of(const WorldData& world, std::uint32_t body) const {
-  return world.awake.contains(body) ? reaches_[body].travel : 0;
-}
-
 Paths::Turn Paths::turn_of(const WorldData& world, std::uint32_t body) const {
   return {world.is_pushed(body) ? travel_of(world, body) : -1, body};
-}
-
-/// Returns whether one was in the way.
-bool Paths::stop_at_static_bodies(const WorldData& world, std::uint32_t body) {
-  const Motion motion = motion_of(world, body);
-  const double swing = outline_swing(world.colliders[body].shape, motion, world.masses[body].radius);
-  return stop_at_static_bodies(world, body, length(motion.translation) + swing, swing, [](const BodyPair&) {});
-}
-
-/// `note_clear` gets each pair that is proven to be out of its margin all the way.
-bool Paths::stop_at_static_bodies(const WorldData& world, std::uint32_t body, double travel, double swing,
-                                  FunctionRef<void(const BodyPair&)> note_clear) {
-  const Shape& shape = world.colliders[body].shape;
-  const Motion motion = motion_of(world, body);
-  const double margin = world.kept_gap(world.scale_of(body));
-  // The solver has seen everything this close. But it lets a body sink in a little, which a flat one cannot afford.
-  const double harmless = harmless_depth(world.colliders[body].half_thickness);
-  if (travel <= std::min(world.least_kept_gap(world.scale_of(body)), harmless)) return false;
-  const Aabb box = swept_bounds(world.boxes[body], motion, world.masses[body].radius, swing);
-  double share = 1;
-  const auto is_in_reach = [&](std::uint32_t other) {
-    return !world.is_probe(other) && overlaps(box, world.boxes[other]);
-  };
-  const auto sweep_against = [&](std::uint32_t record, std::uint32_t other) {
-    Sight sight = sight_of(world, record, margin);
-    if (is_refused(world, record) ||
-        (sight.is_seen && travel <= unswept_travel(world.colliders[body].half_thickness, sight)))
-      return;
-    if (record != no_record && !has_patches(world, record) && is_convex(shape)) {
-      if (ball_stays_clear(motion, world.masses[body].radius + margin, world.colliders[other].shape,
-                           world.poses[other]))
-        return note_clear({other, body, record});
-      sight.is_close = true;
-    }
-    // Each sweep runs to the end, or the bits would depend on their order.
-    share = std::min(share, free_share(shape, motion, world.colliders[other].shape, world.poses[other], sight, 1));
-  };
-  if (!world.pair_filter && !world.move_set.contains(body) && world.proxies[body].fat_box.contains(box)) {
-    // It is paired with all that it can reach.
-    world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-      if (world.proxies[other].fixed && is_in_reach(other)) sweep_against(record, other);
-    });
-  } else {
-    world.fixed_bodies.for_each_overlap(box, [&](std::uint32_t other) {
-      if (is_in_reach(other) && may_collide(world, other, body)) sweep_against(world.pairs.find(other, body), other);
-      return true;
-    });
-  }
-  if (share == 1) return false;
-  paths_[body].translation *= share;
-  paths_[body].rotation *= share;
-  paths_[body].share *= share;
-  return paths_[body].is_cut = true;
 }
 
 void Paths::measure(const WorldData& world, std::uint32_t body) {
@@ -133,18 +60,20 @@ void Paths::measure(const WorldData& world, std::uint32_t body) {
   reach.harmless = reach.travel > reach.margin * slow_margin_share && world.is_pushed(body)
                        ? harmless_depth(world.colliders[body].half_thickness)
                        : 0;
-  paces_[body] = reach.is_crowded && reach.travel <= reach.harmless + reach.margin / 4 ? calm : 0;
+  const bool is_still =
+      world.is_pushed(body) && reach.margin == world.kept_gap() && reach.travel <= resting_share * reach.margin;
+  paces_[body] = is_still || (reach.churns() && reach.travel <= reach.harmless + reach.margin / 4) ? calm : 0;
   if (paths_[body].is_cut) paces_[body] |= cut;
   if (reach.harmless == 0 || (paces_[body] & calm) != 0) return;
   paces_[body] |= fast;
   capsules_[body] = capsule_around(world, body);
 }
 
-/// It is thinner by the depth to which a crowded body may land.
+/// It is thinner by the depth to which a churning body may land.
 CapsuleAround Paths::capsule_around(const WorldData& world, std::uint32_t body) const {
   const Pose& pose = world.poses[body];
   const BodyMass& mass = world.masses[body];
-  const double give = world.awake.contains(body) && reaches_[body].is_crowded ? 2 * reaches_[body].harmless : 0;
+  const double give = world.awake.contains(body) && reaches_[body].churns() ? 2 * reaches_[body].harmless : 0;
   const auto* capsule = std::get_if<Capsule>(&world.colliders[body].shape);
   if (capsule == nullptr || mass.centre != Vec3{}) return {to_world(pose, mass.centre), mass.radius - give};
   return {pose.position, capsule->radius - give, to_matrix(pose.rotation).z * capsule->half_length};
@@ -157,9 +86,9 @@ void Paths::for_each_close_pair(const WorldData& world, std::span<const BodyPair
   Uninitialized<std::array<std::array<SweptCapsule, 2>, sifted_at_once>> swept;
   Uninitialized<std::array<std::array<CapsuleAround, 2>, sifted_at_once>> slow;
   std::array<double, sifted_at_once> gaps;
-  // A crowded body's capsule has been thinned already.
+  // A churning body's capsule has been thinned already.
   const auto is_shallow = [&](const BodyPair& pair, double depth) {
-    const auto is_thinned = [&](std::uint32_t body) { return world.awake.contains(body) && is_crowded(body); };
+    const auto is_thinned = [&](std::uint32_t body) { return world.awake.contains(body) && reaches_[body].churns(); };
     return !is_thinned(pair.a) && !is_thinned(pair.b) && depth < unheeded_depth(world, pair);
   };
   for (std::size_t first = 0; first < pairs.size(); first += sifted_at_once) {
@@ -196,7 +125,7 @@ bool Paths::needs_sweep(const WorldData& world, std::uint32_t a, std::uint32_t b
   if (travel <= margin) return false;
   if (world.is_probe(b)) return true;
   const double harmless = of_a.harmless + of_b.harmless;
-  if (of_a.is_crowded || of_b.is_crowded) return travel > margin + 2 * harmless;
+  if (of_a.churns() || of_b.churns()) return travel > margin + 2 * harmless;
   return travel > margin + harmless / 2 || !has_patches(world, record);
 }
 
@@ -270,7 +199,7 @@ void Paths::find_pairs(WorldData& world, std::vector<std::uint32_t>& awake, bool
     if (only_cut && !paths_[body].is_cut) continue;
     if (only_cut) measure(world, body);
     const Reach& reach = reaches_[body];
-    if (reach.travel <= world.kept_gap() / 2 + (reach.is_crowded ? reach.harmless : 0)) continue;
+    if (reach.travel <= world.kept_gap() / 2 + (reach.churns() ? reach.harmless : 0)) continue;
     const Motion motion = motion_of(world, body);
     widen_fat_box(world, body, swept_bounds(world.boxes[body], motion, world.masses[body].radius, reach.swing), dt);
   }
@@ -331,7 +260,7 @@ void Paths::sweep_moving_pairs(WorldData& world, bool only_cut, const Executor& 
   }
 }
 
-void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span<const std::uint8_t> crowded,
+void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span<const Crowding> crowding,
                   const StepSettings& settings, FunctionRef<void()> regroup, const Executor& executor) {
   // These sweeps ask the pair filter, which belongs to the caller's thread.
   const Executor serial;
@@ -345,7 +274,7 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
     path.share = 1;
     path.shift = {};
     path.leader = BodyId::none;
-    reaches_[body].is_crowded = crowded[body] != 0;
+    reaches_[body].crowding = crowding[body];
     measure(world, body);
     const Reach& reach = reaches_[body];
     const double unswept =
@@ -356,7 +285,7 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
                  relative(world.poses[pair.a], narrow::pose_along(motion_of(world, body), 1)));
     };
     if (world.is_pushed(body) && reach.travel > unswept &&
-        stop_at_static_bodies(world, body, reach.travel, reach.swing, note_clear))
+        stop_at(world, body, share_before_ground(world, body, reach.travel, reach.swing, note_clear)))
       measure(world, body);
   });
   regroup();

@@ -35,8 +35,15 @@ inline double coarse_scale_of(const StepSettings& settings) {
   return length(settings.gravity) * settings.dt * settings.dt / (2 * coarse_fall);
 }
 
-/// How far a coarse body may sink unheeded, as a share of the pair's margin. Others may go as deep as a first touch.
+/// How far a body may sink in one step and be left there, as a share of the pair's margin.
 inline constexpr double resting_share = 0.1;
+
+/// A large island cannot afford full care for each of its bodies.
+enum class Crowding : std::uint8_t {
+  none,
+  calm,      ///< few of its bodies are fast
+  churning,  ///< many are, or the body is a limb among very many
+};
 
 inline bool has_rested(const Movement& body, const StepSettings& settings) {
   return body.rest_time > 0 && body.rest_time >= settings.sleep_time;
@@ -49,7 +56,7 @@ struct alignas(64) Path {
   std::uint32_t articulation = BodyId::none;  ///< for a link, the body that names that
   bool is_in_flight = false;                  ///< no contact pushed it
   bool is_cut = false;                        ///< something was in its way
-  Vec3 shift;                                 ///< the part of the translation that leads out of an overlap
+  Vec3 shift;                                 ///< the part of the translation that leads out of a new overlap
   double share = 1;                           ///< of its own motion that it keeps
   double inner_share = 1;  ///< at which it meets a link of its own articulation. Those do not carry each other
   Vec3 velocity, angular_velocity;
@@ -75,18 +82,19 @@ class Paths {
     return {world.poses[body], paths_[body].translation, paths_[body].rotation, world.masses[body].centre};
   }
 
-  // After `sweep`, for an awake body: whether its outline goes farther than a share of its margin, and whether its turn
-  // alone takes it past the whole.
-  bool travels_past(std::uint32_t body, double share) const {
-    return reaches_[body].travel > share * reaches_[body].margin;
+  // After `sweep`: how far a body's outline goes, and how far its turn alone takes that.
+  double travel_of(const WorldData& world, std::uint32_t body) const {
+    return world.awake.contains(body) ? reaches_[body].travel : 0;
   }
-  bool swings_past_margin(std::uint32_t body) const { return reaches_[body].swing > reaches_[body].margin; }
+  double swing_of(const WorldData& world, std::uint32_t body) const {
+    return world.awake.contains(body) ? reaches_[body].swing : 0;
+  }
 
-  bool is_crowded(std::uint32_t body) const { return reaches_[body].is_crowded; }
+  Crowding crowding_of(std::uint32_t body) const { return reaches_[body].crowding; }
 
   /// Cuts and bends the paths. `awake` lists the bodies whose paths are set. Sleepers that get carried along are woken
-  /// and added. Bodies that are `crowded` may land deep in one another, as long as they cannot pass through.
-  void sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span<const std::uint8_t> crowded,
+  /// and added. Bodies that churn may land deep in one another, as long as they cannot pass through.
+  void sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span<const Crowding> crowding,
              const StepSettings& settings, FunctionRef<void()> regroup, const Executor& executor);
 
   /// For `regroup`, which is called after each round of cuts: a path was changed, to end `stray` from the old one.
@@ -111,12 +119,14 @@ class Paths {
     double travel = 0;    ///< the two together
     double margin = 0;    ///< of its own
     double harmless = 0;  ///< a depth; 0 if it is too slow for that to matter
-    bool is_crowded = false;
+    Crowding crowding = Crowding::none;
+
+    bool churns() const { return crowding == Crowding::churning; }
   };
 
   /// Bits of a body's entry in `paces_`.
   enum Pace : std::uint8_t {
-    calm = 1,  ///< crowded and slow, so two such need no sweep
+    calm = 1,  ///< so slow that two such need no sweep
     fast = 2,  ///< it has an entry in `capsules_`
     cut = 4,   ///< as its path was when the pairs were last swept
   };
@@ -142,10 +152,13 @@ class Paths {
                            FunctionRef<void(const BodyPair&)> visit) const;
   bool needs_sweep(const WorldData& world, std::uint32_t a, std::uint32_t b, std::uint32_t record) const;
   Turn turn_of(const WorldData& world, std::uint32_t body) const;
-  double travel_of(const WorldData& world, std::uint32_t body) const;
-  bool stop_at_static_bodies(const WorldData& world, std::uint32_t body);
-  bool stop_at_static_bodies(const WorldData& world, std::uint32_t body, double travel, double swing,
-                             FunctionRef<void(const BodyPair&)> note_clear);
+  double share_before_ground(const WorldData& world, std::uint32_t body) const;
+  double share_before_ground(const WorldData& world, std::uint32_t body, double travel, double swing,
+                             FunctionRef<void(const BodyPair&)> note_clear) const;
+  bool stop_at(const WorldData& world, std::uint32_t body, double share);
+  bool stop_at_static_bodies(const WorldData& world, std::uint32_t body) {
+    return stop_at(world, body, share_before_ground(world, body));
+  }
   bool stay_apart(const WorldData& world, std::uint32_t a, std::uint32_t b) const;
   double free_share_of(const WorldData& world, std::uint32_t record) const;
   void start_at_rest(std::uint32_t body);
@@ -178,6 +191,7 @@ class Paths {
   IndexSet queued_;
   std::vector<Shoved> shoved_;
   std::uint32_t shover_ = 0;  // the kinematic body behind those
+  Vec3 shove_direction_;      // in which it pushes the first
   bool is_carried_ = false;   // some body, in this round
 };
 

@@ -58,7 +58,9 @@ bool Paths::shove(WorldData& world, std::uint32_t body, std::uint32_t leader, do
   const Vec3 own = shoved_.emplace_back(body, world.awake.contains(body) ? paths_[body] : Path{}).second.translation;
   const bool follows = carry(world, body, leader, share);
   const Vec3 carried = paths_[body].translation;
-  const Vec3 ahead = normalized(carried - own * share, {});
+  // A dynamic leader may be falling too, but it is not the kinematic body that presses that way.
+  if (leader == shover_) shove_direction_ = normalized(carried - own * share, {});
+  const Vec3 ahead = shove_direction_;
   int slides = 0;
   for (;; ++slides) {
     const Vec3 way_out = way_out_of_ground(world, body);

@@ -1,7 +1,6 @@
 #include "dynamics/continuous/sinking.h"
 
 #include "query/manifold.h"
-#include "query/pose_along.h"
 #include "shape/category.h"
 #include "shape/compound_data.h"
 #include "shape/convex.h"
@@ -35,13 +34,15 @@ Sinking sinking_into(const WorldData& world, std::uint32_t other, const Pose& ot
   if (record != no_record && world.scratch.refused_records.contains(record)) return deepest;
   const double margin = world.kept_gap(world.scale_of(other, body));
   const double overlap = record != no_record ? world.overlap_of(record) : 0;
-  const double before = overlap > margin ? overlap : lasting_share * overlap;
-  find_manifolds(world.colliders[other].shape, world.colliders[body].shape, relative(other_pose, pose), margin,
-                 [&](const Manifold& patch) {
-                   for (const ManifoldPoint& point : points_of(patch)) {
-                     deepest.keep_deeper({rotate(other_pose.rotation, patch.normal), point.depth - before, other});
-                   }
-                 });
+  const bool was_buried = overlap > margin;
+  const double before = was_buried ? overlap : lasting_share * overlap;
+  find_manifolds(
+      world.colliders[other].shape, world.colliders[body].shape, relative(other_pose, pose), margin,
+      [&](const Manifold& patch) {
+        for (const ManifoldPoint& point : points_of(patch)) {
+          deepest.keep_deeper({rotate(other_pose.rotation, patch.normal), point.depth - before, other, was_buried});
+        }
+      });
   return deepest;
 }
 
@@ -56,17 +57,17 @@ Sinking sinking_into_ground(const WorldData& world, std::uint32_t body, const Po
   return deepest;
 }
 
-double depth_past_ground_planes(const WorldData& world, std::uint32_t body, const Motion& motion) {
+double depth_along_contacts(const WorldData& world, std::uint32_t record, const Pose& pose_a, const Pose& pose_b) {
+  const auto [a, b] = world.pairs[record].bodies;
   double depth = 0;
-  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-    if (!world.proxies[other].fixed || world.is_probe(other)) return;
-    const Pose end = relative(world.poses[other], narrow::pose_along(motion, 1));
-    for (const std::uint32_t index : world.patches_of(record)) {
-      const ContactPatch& patch = world.patches[index];
-      const double reach = reach_along(world.colliders[body].shape, end, -patch.normal);
-      depth = std::max(depth, reach + dot(patch.normal, patch.points[0].local_a));
-    }
-  });
+  for (const std::uint32_t index : world.patches_of(record)) {
+    const ContactPatch& patch = world.patches[index];
+    const Vec3 normal = rotate(world.poses[a].rotation, patch.normal);
+    // Only a dynamic body is taken as a whole. Ground is flat where it is touched, but may rise elsewhere.
+    const double level = world.is_pushed(a) ? reach_along(world.colliders[a].shape, pose_a, normal)
+                                            : dot(to_world(pose_a, patch.points[0].local_a), normal);
+    depth = std::max(depth, level + reach_along(world.colliders[b].shape, pose_b, -normal));
+  }
   return depth;
 }
 

@@ -12,6 +12,7 @@ struct Sinking {
   Vec3 normal;  ///< out of the other; zero if none is near
   double depth = -Aabb::unbounded;
   std::uint32_t other = 0;
+  bool was_buried = false;  ///< that overlap was over a margin
 
   /// Ties go by index, so that the order of a search does not matter.
   void keep_deeper(const Sinking& found) {
@@ -26,7 +27,7 @@ Sinking sinking_into(const WorldData& world, std::uint32_t other, const Pose& ot
 /// The deepest into any static body. It asks the pair filter.
 Sinking sinking_into_ground(const WorldData& world, std::uint32_t body, const Pose& pose);
 
-/// A quick guess at the same: how far the body would reach past the planes of its patches with static bodies.
-double depth_past_ground_planes(const WorldData& world, std::uint32_t body, const Motion& motion);
+/// A quick guess at how deep a pair would overlap at these poses, going by the planes of its contacts.
+double depth_along_contacts(const WorldData& world, std::uint32_t record, const Pose& pose_a, const Pose& pose_b);
 
 }  // namespace impinge::detail

@@ -20,6 +20,7 @@ namespace {
 /// If a sweep needs more looks than this, the mover waits where it is known to be safe.
 constexpr int max_looks = 500;
 constexpr int max_halvings = 24;
+constexpr double looks_per_swing = 8;
 
 /// How far clear of each other two shapes without thickness rest.
 constexpr double resting_share_of_margin = 0.1;
@@ -27,9 +28,10 @@ constexpr double resting_share_of_margin = 0.1;
 /// How deep a first touch may go however small the margin, as a share of the half thickness.
 constexpr double least_landing = 1e-4;
 
-// The contact's spring gives further under a body that travels this many margins, so it gets this share of the depth.
+// The contact's spring gives further under a body that travels this many margins, so it lands only this share of one
+// deep.
 constexpr double hard_travel = 8;
-constexpr double hard_landing_share = 0.35;
+constexpr double hard_landing_share = 0.0875;
 
 // Depths, as shares of the half thickness. A mover is through once it has sunk by 1, and `deepest_share` with
 // `unseen_share` on top stays short of that.
@@ -57,15 +59,24 @@ Vec3 extents_about(const Compound& compound, const Vec3& pivot) {
   return max(box.max - pivot, pivot - box.min);
 }
 
+/// How far a turn can move the points of a compound. That is little for a long one that rolls about its length.
+double compound_swing(const Compound& compound, const Motion& motion) {
+  const Vec3 far = extents_about(compound, motion.pivot);
+  const Vec3 turn = abs(rotate(inverse(motion.start.rotation), motion.rotation));
+  return length(
+      Vec3{turn.y * far.z + turn.z * far.y, turn.z * far.x + turn.x * far.z, turn.x * far.y + turn.y * far.x});
+}
+
 /// How far a point within `radius` of the pivot strays from the straight line between its first and its last place.
 double sag_of(const Motion& motion, double radius) {
   return std::min(length_squared(motion.rotation) / 8, 2.0) * radius;
 }
 
-/// How deep a mover that is still shallow may go in one step, if its thickness allows.
-double usual_depth(double half_thickness, const Sight& sight) {
-  return sight.is_seen ? std::max(2 * sight.margin, usual_give * half_thickness)
-                       : std::max(landing_share_of_margin * sight.margin, least_landing * half_thickness);
+// How deep a mover that is still shallow may go in one step, if its thickness allows: into a piece that the solver has
+// seen, and into any other.
+double seen_depth(double half_thickness, double margin) { return std::max(2 * margin, usual_give * half_thickness); }
+double landing_depth(double half_thickness, const Sight& sight) {
+  return std::max(sight.landing_share * sight.margin, least_landing * half_thickness);
 }
 
 /// Finds the triangles that can stop a mover which may sink in by `give`. A flat one has none, and stops short.
@@ -73,6 +84,13 @@ ConvexProbe path_probe(const ConvexBounds& own, const narrow::Frame& first, cons
                        double give, double margin) {
   ConvexProbe probe = spanning(placed(own, first.rotation, first.position), placed(own, last.rotation, last.position));
   probe.grow(sag + (give > 0 ? 0 : resting_share_of_margin * margin));
+  probe.give = give;
+  return probe;
+}
+
+/// The same for a path that is too short to lead through anything, so that only its end counts.
+ConvexProbe end_probe(const ConvexBounds& own, const narrow::Frame& last, double give) {
+  ConvexProbe probe = placed(own, last.rotation, last.position);
   probe.give = give;
   return probe;
 }
@@ -103,6 +121,10 @@ class Sweeper {
         limit_(limit) {
     const double spin = length(visible_turn(shape, motion)) * radius_about(shape, {});
     swing_ = spin + length(cross(motion.rotation, rotate(motion.start.rotation, motion.pivot)));
+    Sight landing = sight;
+    if (length_squared(motion.translation) > hard_travel * hard_travel * margin_ * margin_)
+      landing.landing_share = std::min(sight.landing_share, hard_landing_share);
+    landing_ = landing_depth(half_thickness_, landing);
   }
 
   double against(const Shape& obstacle) {
@@ -111,7 +133,7 @@ class Sweeper {
     if (const std::optional<Surface> surface = Surface::of(obstacle); surface && is_convex(shape_)) {
       against_triangles(*surface);
     } else {
-      advance(obstacle, 0);
+      advance(obstacle, std::nullopt);
     }
     return limit_;
   }
@@ -124,14 +146,15 @@ class Sweeper {
 
   /// How much deeper than `depth` the mover may go. It shrinks on the way in, or one hit after another would hammer the
   /// mover through. One that is buried already has nothing to lose.
-  double give(double depth) const {
-    const bool is_hard =
-        !is_seen_ && length_squared(motion_.translation) > hard_travel * hard_travel * margin_ * margin_;
-    const Sight sight{is_hard ? hard_landing_share * margin_ : margin_, is_seen_};
-    const double most = std::min(usual_depth(own_half_thickness_, sight), most_give * half_thickness_);
+  double give(double depth, bool is_seen) const {
+    const double most =
+        std::min(is_seen ? seen_depth(own_half_thickness_, margin_) : landing_, most_give * half_thickness_);
     if (depth >= half_thickness_) return most;
     return std::min(std::max((deepest_share * half_thickness_ - depth) / 2, least_give * half_thickness_), most);
   }
+
+  /// Whether the solver has a contact with a piece of the obstacle that starts at this depth.
+  bool is_seen_at(double depth) const { return is_seen_ && depth >= -margin_; }
 
   bool is_flat() const { return is_no_thickness(half_thickness_, radius_); }
 
@@ -158,18 +181,25 @@ class Sweeper {
     return found;
   }
 
-  /// `sunk` is a depth that is known to be harmless.
-  void advance(const Shape& obstacle, double sunk) {
+  /// The depth to which a mover has already sunk past the plane of a triangle is harmless.
+  double sunk_at(double past_plane) const { return std::clamp(past_plane, 0.0, most_give * half_thickness_); }
+
+  /// `past_plane` is for a triangle.
+  void advance(const Shape& obstacle, std::optional<double> past_plane) {
     Look now = look(obstacle, 0);
-    double base = std::max(now.depth, sunk);
-    double allowed = give(base);
+    double base = std::max(now.depth, sunk_at(past_plane.value_or(0)));
+    const bool is_seen = is_seen_at(past_plane.value_or(now.depth));
+    double allowed = give(base, is_seen);
     double unseen = unseen_share * half_thickness_;
+    // Or a first touch that only grazes would fall between two looks. A turn keeps its rate up, and so needs longer
+    // ones.
+    if (!is_seen) unseen = std::min(unseen, allowed + swing_ / looks_per_swing);
     if (is_flat()) {
       // With no depth to watch, it stops where the solver can see the contact, and from there on short of touching.
       if (now.depth >= 0) return;
-      const bool is_seen = now.depth >= -margin_;
-      base = is_seen ? std::max(now.depth, -resting_share_of_margin * margin_) : -margin_;
-      allowed = unseen = is_seen ? -base / 2.5 : std::max(margin_ / 3, tolerance::flat_mover * radius_);
+      const bool is_near = now.depth >= -margin_;
+      base = is_near ? std::max(now.depth, -resting_share_of_margin * margin_) : -margin_;
+      allowed = unseen = is_near ? -base / 2.5 : std::max(margin_ / 3, tolerance::flat_mover * radius_);
     }
     double time = 0;
     for (int looks = 0; looks < max_looks; ++looks) {
@@ -201,9 +231,11 @@ class Sweeper {
     const Convex convex = convex_of(shape_);
     const Vec3 centre = to_world(motion_.start, convex.centre);
     const Mat3 rotation = to_matrix(motion_.start.rotation);
-    const ConvexProbe probe =
-        path_probe(bounds_around(convex), {rotation, motion_.start.position}, narrow::Frame::of(motion_.at(1)),
-                   sag_of(motion_, radius_), is_flat() ? 0 : give(0), margin_);
+    const narrow::Frame last = narrow::Frame::of(motion_.at(1));
+    const ConvexProbe probe = length(motion_.translation) + swing_ < harmless_depth(half_thickness_) && !is_flat()
+                                  ? end_probe(bounds_around(convex), last, give(0, false))
+                                  : path_probe(bounds_around(convex), {rotation, motion_.start.position}, last,
+                                               sag_of(motion_, radius_), is_flat() ? 0 : give(0, false), margin_);
     const auto reach_along = [&](const Vec3& axis) {
       const Vec3 local = transposed_times(rotation, axis);
       return dot(axis, motion_.start.position) + dot(local, convex.core_support(local)) + convex.radius;
@@ -217,10 +249,16 @@ class Sweeper {
       if (is_in_front) normal = -normal;
       // Most triangles are ground that the mover slides on, which their plane alone shows.
       const double past_plane = reach_along(normal) - dot(normal, corners[0]);
-      const double sunk = std::clamp(past_plane, 0.0, most_give * half_thickness_);
-      if (past_plane + std::max(0.0, rate_along(normal)) * limit_ <= sunk + give(sunk)) return true;
+      const double sunk = sunk_at(past_plane);
+      if (past_plane + std::max(0.0, rate_along(normal)) * limit_ <= sunk + give(sunk, is_seen_at(past_plane)))
+        return true;
       last_normal_ = -normal;
-      advance(Triangle{{corners[0], corners[1], corners[2]}}, sunk);
+      const Triangle triangle{{corners[0], corners[1], corners[2]}};
+      // A buried mover that rises out of it may well get deeper by another way out.
+      const double harmless = harmless_depth(half_thickness_);
+      if (past_plane > harmless && rate_along(normal) <= 0 && !is_flat() && look(triangle, 0).depth > harmless)
+        return true;
+      advance(triangle, past_plane);
       return true;
     });
   }
@@ -233,8 +271,9 @@ class Sweeper {
   double margin_;
   bool is_seen_;
   double limit_;
-  Vec3 last_normal_;  // from the obstacle, where the next search starts
-  double swing_ = 0;  // how far the turn can move the shape's outline
+  Vec3 last_normal_;    // from the obstacle, where the next search starts
+  double landing_ = 0;  // the depth of a first touch
+  double swing_ = 0;    // how far the turn can move the shape's outline
 };
 
 Motion seen_from(const Pose& frame, const Motion& motion) {
@@ -253,9 +292,11 @@ void for_each_part_in_danger(const Compound& compound, const Motion& motion, con
   const narrow::Frame last = narrow::Frame::of(motion.at(1));
   const double sag = sag_of(motion, radius);
   const double half = half_thickness_of(compound.data());
-  const double give = is_no_thickness(half, radius) ? 0 : std::min(usual_depth(half, sight), most_give * half);
+  const double give = is_no_thickness(half, radius) ? 0 : std::min(landing_depth(half, sight), most_give * half);
+  const bool is_short =
+      give > 0 && length(motion.translation) + compound_swing(compound, motion) < harmless_depth(half);
   const auto probe_for = [&](const ConvexBounds& part) {
-    return path_probe(part, first, last, sag, give, sight.margin);
+    return is_short ? end_probe(part, last, give) : path_probe(part, first, last, sag, give, sight.margin);
   };
   for_each_part_near(compound, own, surface, probe_for, visit);
 }
@@ -270,7 +311,7 @@ double free_share_of_parts(const Compound& mover, const Motion& motion, const Sh
     if (length_squared(own.rotation) * length(own.pivot) < sight.margin) {
       own = {own.start, to_world(end, part.pose.position) - own.start.position, own.rotation};
       const double travel = outline_travel(part.shape, own, radius_about(part.shape, {}));
-      if (travel <= unswept_travel(half_thickness_of(part.shape), sight)) return;
+      if (travel <= unswept_travel(half_thickness_of(part.shape), obstacle, sight)) return;
     }
     limit = free_share(part.shape, own, obstacle, obstacle_pose, sight, limit);
   };
@@ -289,14 +330,6 @@ double free_share_of_parts(const Compound& mover, const Motion& motion, const Sh
     });
   }
   return limit;
-}
-
-/// How far a turn can move the points of a compound. That is little for a long one that rolls about its length.
-double compound_swing(const Compound& compound, const Motion& motion) {
-  const Vec3 far = extents_about(compound, motion.pivot);
-  const Vec3 turn = abs(rotate(inverse(motion.start.rotation), motion.rotation));
-  return length(
-      Vec3{turn.y * far.z + turn.z * far.y, turn.z * far.x + turn.x * far.z, turn.x * far.y + turn.y * far.x});
 }
 
 }  // namespace
@@ -398,10 +431,11 @@ double outline_swing(const Shape& shape, const Motion& motion, double radius) {
 
 double harmless_depth(double half_thickness) { return most_give * half_thickness; }
 
-double unswept_travel(double half_thickness, const Sight& sight) {
+double unswept_travel(double half_thickness, const Shape& obstacle, const Sight& sight) {
   const double harmless = harmless_depth(half_thickness);
-  return std::min(sight.margin, harmless) +
-         (sight.is_seen ? std::min(unswept_depths * usual_depth(half_thickness, sight), harmless) : 0);
+  const double depth = is_composite(obstacle) ? landing_depth(half_thickness, sight)
+                                              : unswept_depths * seen_depth(half_thickness, sight.margin);
+  return std::min(sight.margin, harmless) + (sight.is_seen ? std::min(depth, harmless) : 0);
 }
 
 double free_share(const MovingShape& mover, const MovingShape& obstacle, const Sight& sight) {

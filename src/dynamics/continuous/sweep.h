@@ -5,14 +5,18 @@
 
 namespace impinge::detail {
 
-/// How deep a first touch may go. A body that slides onto the next tile of a floor is less deep, and goes on.
+/// How deep a first touch may go as a rule.
 inline constexpr double landing_share_of_margin = 0.25;
+
+/// Of the margin: a body that the solver has seen is left to its contacts if it will sink no deeper.
+inline constexpr double unheeded_share = 0.5;
 
 /// What the solver knows of a pair.
 struct Sight {
-  double margin = 0;      ///< how far apart it sees contacts
-  bool is_seen = false;   ///< it has some
-  bool is_close = false;  ///< `ball_stays_clear` has been asked, and said no
+  double margin = 0;                               ///< how far apart it sees contacts
+  bool is_seen = false;                            ///< it has some, and so with each piece that is within the margin
+  bool is_close = false;                           ///< `ball_stays_clear` has been asked, and said no
+  double landing_share = landing_share_of_margin;  ///< how deep it may go into a piece that it has not seen
 };
 
 /// No point of it is farther than `radius` from the pivot.
@@ -62,8 +66,8 @@ inline double outline_travel(const Shape& shape, const Motion& motion, double ra
 /// How far a shape can sink into another with no doubt about the way out.
 double harmless_depth(double half_thickness);
 
-/// A shape that goes no farther than this needs no sweep against a static one.
-double unswept_travel(double half_thickness, const Sight& sight);
+/// A shape that goes no farther than this needs no sweep against the obstacle.
+double unswept_travel(double half_thickness, const Shape& obstacle, const Sight& sight);
 
 /// Beside a body of this radius.
 inline bool is_no_thickness(double half_thickness, double radius) {

@@ -60,7 +60,7 @@ void JointSolver::arrange(const WorldData& world, const Tiers& tiers, const Step
   order_.reserve(world.joints.capacity());
   batches_.reserve(world.joints.capacity());
   for (const Articulation& of : articulations_) {
-    Care care = tiers.crowded()[of.body] == 0 ? Care::full : Care::crowded;
+    Care care = tiers.crowding()[of.body] == Crowding::none ? Care::full : Care::crowded;
     if (care == Care::crowded && of.is_plain) care = is_calm(world, of, settings) ? Care::calm : Care::reduced;
     for (std::size_t link = 0; care < Care::reduced && link < of.links.size(); ++link) {
       if (!of.links[link].is_ground) flown_.insert(of.bodies[link]);

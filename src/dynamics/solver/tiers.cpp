@@ -28,6 +28,9 @@ constexpr double row_work = 8;
 /// Of the contacts of an island, or of the joints that are awake in the world.
 constexpr std::uint32_t crowd_size = 512;
 
+/// Full care costs little for a body that stays within its margin, so a large island gets it until so many do not.
+constexpr std::uint32_t churning_bodies = 48;
+
 // What any island gets, whatever the cost, for one body on another.
 constexpr double loose_sag = 1.5e-3;
 constexpr double loose_sag_share = 0.02;
@@ -49,8 +52,8 @@ bool is_side_by_side(const WorldData& world, const Constraint& contact, const Ve
 std::uint8_t Tiers::tier_for(const Load& island, double sag, const StepSettings& settings) {
   const double layers = (island.high - island.low) / (2 * island.scale) + 1;
   const double weights = std::max(island.steepest, island.mass / (island.lightest_bearer * std::max(island.feet, 1U)));
-  const double tight =
-      std::min(tight_sag, island.scale * std::min(tight_sag_share, column_sag_share / (layers * layers)));
+  const double tight = std::min({tight_sag, loose_sinking / layers,
+                                 island.scale * std::min(tight_sag_share, column_sag_share / (layers * layers))});
   const double loose = std::min(loose_sag, island.scale * loose_sag_share);
   double work = island.constraints > 0 ? (island.constraints + row_work * island.joint_rows) * settings.substeps : 0;
   std::uint8_t tier = 0;
@@ -138,6 +141,14 @@ void Tiers::weigh_heaps(const WorldData& world, const Vec3& up) {
   });
 }
 
+void Tiers::count_fast_bodies(const WorldData& world, const StepSettings& settings) {
+  for (const std::uint32_t body : all_bodies_) {
+    Load& island = loads_[members_[body].island];
+    if (island.constraints <= crowd_size || island.fast_bodies == churning_bodies) continue;
+    island.fast_bodies += fastest_point(world, body) * settings.dt > world.kept_gap(members_[body].scale) ? 1 : 0;
+  }
+}
+
 void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
                    std::span<const Constraint> constraints, std::span<const Articulation> articulations,
                    const StepSettings& settings) {
@@ -146,13 +157,14 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
   grow_to(members_, world.body_slots());
   grow_to(loads_, world.body_slots());
   grow_to(tiers_, world.body_slots());
-  grow_to(crowded_, world.body_slots());
+  grow_to(crowding_, world.body_slots());
   bodies_.reserve(tiers_.capacity());
   constraints_.reserve(world.patches.slot_count() + world.joints.capacity());
   const Vec3 up = normalized(-settings.gravity, {});
   find_islands(world, up);
   weigh_constraints(world, up);
   weigh_heaps(world, up);
+  count_fast_bodies(world, settings);
   const bool is_busy = constraints.size() - contacts_among(constraints).size() > crowd_size;
   for (const Articulation& of : articulations) {
     Load& island = loads_[members_[of.body].island];
@@ -170,15 +182,24 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
     const std::uint32_t island = members_[body].island;
     tiers_[body] = island == body ? tier_for(loads_[body], sag, settings) : tiers_[island];
     is_used_[tiers_[body]] = true;
-    crowded_[body] = loads_[island].constraints > crowd_size ? 1 : 0;
+    crowding_[body] = loads_[island].constraints <= crowd_size       ? Crowding::none
+                      : loads_[island].fast_bodies < churning_bodies ? Crowding::calm
+                                                                     : Crowding::churning;
     if (members_[body].mass > 0) continue;
     tiers_[body] = count;
     has_kinematic_ = true;
   }
   for (const Articulation& of : articulations) {
     if (!is_busy || !of.is_plain) continue;
-    for (const std::uint32_t body : of.bodies) crowded_[body] = 1;
+    for (const std::uint32_t body : of.bodies) crowding_[body] = Crowding::churning;
   }
+}
+
+void Tiers::single_out_awaited(const WorldData& world) {
+  world.scratch.awaited_records.for_each([&](std::uint32_t record) {
+    for (const std::uint32_t body : world.pairs[record].bodies)
+      crowding_[body] = std::min(crowding_[body], Crowding::calm);
+  });
 }
 
 Tiers::Tier Tiers::gather(std::size_t tier) {

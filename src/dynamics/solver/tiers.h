@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/disjoint_sets.h"
+#include "dynamics/continuous/paths.h"
 #include "dynamics/joints/articulations.h"
 #include "dynamics/solver/burdens.h"
 #include "dynamics/solver/constraint.h"
@@ -50,9 +51,11 @@ class Tiers {
   /// It lasts until the next call. A constraint of no size is left out, and the others keep their order.
   Tier gather(std::size_t tier);
 
-  /// By body index, for the awake ones: whether it gets only the care that it must have. Its island is large, or it is
-  /// a limb among very many.
-  std::span<const std::uint8_t> crowded() const { return crowded_; }
+  /// By body index, for the awake ones.
+  std::span<const Crowding> crowding() const { return crowding_; }
+
+  /// The two bodies of each awaited pair no longer count as churning, so that the sweep stops them as they touch.
+  void single_out_awaited(const WorldData& world);
 
  private:
   struct Member {
@@ -74,6 +77,7 @@ class Tiers {
     std::uint32_t feet = 0;  ///< bodies that lean on one that is not dynamic
     bool is_driven = false;
     std::uint32_t bodies = 0;
+    std::uint32_t fast_bodies = 0;  ///< counted only in a large island, and only until it churns
     double heaviest = 0;
     double sinking = 0;  ///< the most, as `Burdens` gives it; 0 unless that could matter
     bool is_powered = false;
@@ -85,6 +89,7 @@ class Tiers {
   void find_islands(const WorldData& world, const Vec3& up);
   void weigh_constraints(const WorldData& world, const Vec3& up);
   void weigh_heaps(const WorldData& world, const Vec3& up);
+  void count_fast_bodies(const WorldData& world, const StepSettings& settings);
   static std::uint8_t tier_for(const Load& island, double sag, const StepSettings& settings);
 
   std::span<const std::uint32_t> all_bodies_;
@@ -96,7 +101,7 @@ class Tiers {
   std::vector<Member> members_;      // by body index
   std::vector<Load> loads_;          // by the body that names the island
   std::vector<std::uint8_t> tiers_;  // by body index; `count` for a body that is not dynamic
-  std::vector<std::uint8_t> crowded_;
+  std::vector<Crowding> crowding_;
   std::vector<std::uint32_t> bodies_;
   std::vector<Constraint> constraints_;
 };

@@ -1,0 +1,98 @@
+#include "dynamics/worlds.h"
+
+namespace impinge::testing {
+namespace {
+
+enum class Tiling { boxes, hulls, meshes, compound, dynamic_compound };
+constexpr std::array tilings{Tiling::boxes, Tiling::hulls, Tiling::meshes, Tiling::compound, Tiling::dynamic_compound};
+
+/// Two rows of tiles along x, whose tops are at z = 0, or at `lip` from x = 0 on.
+void lay_tiles(World& world, Tiling tiling, double pitch, double friction, double lip = 0) {
+  const Vec3 half{pitch / 2, 1.5, 0.2};
+  const TriangleMesh mesh = box_triangles(-half, half);
+  const Shape tile = tiling == Tiling::hulls    ? Shape{*ConvexHull::create(mesh.vertices)}
+                     : tiling == Tiling::meshes ? Shape{*Mesh::create(mesh)}
+                                                : Shape{Box{half}};
+  std::vector<CompoundChild> parts;
+  for (int i = -5; i < 10 / pitch; ++i) {
+    for (const double y : {-half.y, half.y})
+      parts.push_back({tile, {{(i + 0.5) * pitch, y, (i < 0 ? 0 : lip) - half.z}}});
+  }
+  if (tiling == Tiling::compound) {
+    add_fixed(world, *Compound::create(parts), {}, friction);
+  } else if (tiling == Tiling::dynamic_compound) {
+    add_fixed(world, HalfSpace{}, {{0, 0, -2 * half.z}});
+    ASSERT_TRUE(world.add({.shape = *Compound::create(parts), .friction = friction}));
+  } else {
+    for (const CompoundChild& part : parts) add_fixed(world, tile, part.pose, friction);
+  }
+}
+
+/// The most that the body's velocity changes in one step.
+double greatest_jolt(World& world, BodyId id, int steps) {
+  double jolt = 0;
+  for (int i = 0; i < steps; ++i) {
+    const Vec3 before = velocity_of(world, id);
+    run(world, 1);
+    jolt = std::max(jolt, length(velocity_of(world, id) - before));
+  }
+  return jolt;
+}
+
+TEST(Seams, AFlushOneCatchesNothing) {
+  Random random(1);
+  for (int i = 0; i < 100; ++i) {
+    World world;
+    const double friction = random.uniform(0, 0.9);
+    lay_tiles(world, tilings[i % tilings.size()], random.uniform(0.5, 2), friction);
+    const Vec3 half = Vec3{0.5, 0.4, 0.3} * random.uniform(0.2, 1.5);
+    const BodyId id = *world.add(
+        {.pose = {{-1, random.uniform(-0.5, 0.5), half.z}, Quat::from_axis_angle({0, 0, 1}, random.uniform(0, 3))},
+         .shape = i % 3 == 0 ? Shape{Cylinder{half.x, half.z}} : Shape{Box{half}},
+         .velocity = {random.uniform(1, 14), 0, 0},
+         .angular_velocity = {0, 0, random.uniform(-3, 3)},
+         .friction = friction});
+    EXPECT_LT(greatest_jolt(world, id, 40), 0.45) << i;
+  }
+}
+
+TEST(Seams, NorDoesOneInTheBodyThatSlides) {
+  Random random(2);
+  std::vector<CompoundChild> parts;
+  for (int i = 0; i < 8; ++i) parts.push_back({Box{{0.25, 0.3, 0.1}}, {{0.5 * i - 1.75, 0, 0}}});
+  for (int i = 0; i < 60; ++i) {
+    World world;
+    for (const double x : {-2.3, 2.3}) add_fixed(world, Box{{2, 2, 0.5}}, {{x, 0, -0.5}}, 0.1);
+    const BodyId plank = *world.add(
+        {.pose = {{random.uniform(-1.5, -1.2), 0, 0.1}, Quat::from_axis_angle({0, 0, 1}, random.uniform(-0.3, 0.3))},
+         .shape = *Compound::create(parts),
+         .velocity = {random.uniform(3, 6), 0, 0}});
+    EXPECT_LT(greatest_jolt(world, plank, 30), 0.2) << i;
+  }
+}
+
+TEST(Seams, ALipCatchesACrateAtAnySpeed) {
+  Random random(3);
+  for (const double lip : {0.001, 0.003, 0.03}) {
+    TriangleMesh step;
+    for (const auto& [x, z] : {std::pair{-4.0, 0.0}, {0, 0}, {0, lip}, {4, lip}}) {
+      for (const double y : {-2.0, 2.0}) step.vertices.push_back({x, y, z});
+    }
+    for (std::uint32_t i = 0; i < 6; i += 2) add_quad(step, i, i + 2, i + 3, i + 1);
+    for (int i = 0; i < 50; ++i) {
+      World world;
+      if (i % 5 == 4) {
+        add_fixed(world, *Mesh::create(step, {.surface_only = true}), {}, 0);
+      } else {
+        lay_tiles(world, tilings[i % 5], 1, 0, lip);
+      }
+      const double speed = std::pow(20, random.uniform(0, 1));
+      const BodyId id =
+          *world.add({.pose = {{-random.uniform(1, 1.4), 0.7, 0.5}}, .shape = cube, .velocity = {speed, 0, 0}});
+      EXPECT_GT(greatest_jolt(world, id, static_cast<int>(60 / speed) + 3), 0.3 * speed) << lip << ' ' << i;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace impinge::testing
