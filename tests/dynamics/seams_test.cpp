@@ -73,6 +73,7 @@ TEST(Seams, NorDoesOneInTheBodyThatSlides) {
 
 TEST(Seams, ALipCatchesACrateAtAnySpeed) {
   Random random(3);
+  const Shape mesh_crate = *Mesh::create(box_triangles(-cube.half_extents, cube.half_extents));
   for (const double lip : {0.001, 0.003, 0.03}) {
     TriangleMesh step;
     for (const auto& [x, z] : {std::pair{-4.0, 0.0}, {0, 0}, {0, lip}, {4, lip}}) {
@@ -87,8 +88,9 @@ TEST(Seams, ALipCatchesACrateAtAnySpeed) {
         lay_tiles(world, tilings[i % 5], 1, 0, lip);
       }
       const double speed = std::pow(20, random.uniform(0, 1));
-      const BodyId id =
-          *world.add({.pose = {{-random.uniform(1, 1.4), 0.7, 0.5}}, .shape = cube, .velocity = {speed, 0, 0}});
+      const BodyId id = *world.add({.pose = {{-random.uniform(1, 1.4), 0.7, 0.5}},
+                                    .shape = i % 2 == 0 ? Shape{cube} : mesh_crate,
+                                    .velocity = {speed, 0, 0}});
       EXPECT_GT(greatest_jolt(world, id, static_cast<int>(60 / speed) + 3), 0.3 * speed) << lip << ' ' << i;
     }
   }

@@ -188,12 +188,14 @@ class Sweeper {
   void advance(const Shape& obstacle, std::optional<double> past_plane) {
     Look now = look(obstacle, 0);
     double base = std::max(now.depth, sunk_at(past_plane.value_or(0)));
-    const bool is_seen = is_seen_at(past_plane.value_or(now.depth));
+    // A mesh meets all the triangles of another at once, and some may be new.
+    const bool is_seen =
+        is_seen_at(past_plane.value_or(now.depth)) && !(is_composite(shape_) && is_composite(obstacle));
     double allowed = give(base, is_seen);
     double unseen = unseen_share * half_thickness_;
-    // Or a first touch that only grazes would fall between two looks. A turn keeps its rate up, and so needs longer
-    // ones.
-    if (!is_seen) unseen = std::min(unseen, allowed + swing_ / looks_per_swing);
+    // Or a first touch that only grazes would fall between two looks. A turn keeps the rate high beside the
+    // obstacle, so the looks must then be farther apart. So does any motion of a mesh.
+    if (!is_seen && is_convex(shape_)) unseen = std::min(unseen, allowed + swing_ / looks_per_swing);
     if (is_flat()) {
       // With no depth to watch, it stops where the solver can see the contact, and from there on short of touching.
       if (now.depth >= 0) return;
