@@ -63,7 +63,9 @@ void HitRegion::add_contacts_of(const Scene& scene, std::uint32_t body) {
   // A body's pairs have another order after a restore.
   std::ranges::sort(records_);
   for (const std::uint32_t record : records_) {
-    for (const Constraint& contact : std::ranges::equal_range(scene.contacts, record, {}, &Constraint::record)) {
+    const auto first = std::ranges::lower_bound(scene.contacts, record, {}, &Constraint::record);
+    const auto end = std::ranges::upper_bound(first, scene.contacts.end(), record, {}, &Constraint::record);
+    for (const Constraint& contact : std::span(first, end)) {
       if (contact.two_sided && member_for(world, contact.a == body ? contact.b : contact.a).is_inner) break;
       if (points_.size() + contact.size <= most_points) add_points(scene, contact);
     }
