@@ -58,8 +58,8 @@ TEST(Seams, AFlushOneCatchesNothing) {
 
 TEST(Seams, NorDoesOneInTheBodyThatSlides) {
   Random random(2);
-  std::vector<CompoundChild> parts;
-  for (int i = 0; i < 8; ++i) parts.push_back({Box{{0.25, 0.3, 0.1}}, {{0.5 * i - 1.75, 0, 0}}});
+  std::vector<CompoundChild> parts(8, {Box{{0.25, 0.3, 0.1}}});
+  for (std::uint32_t i = 0; i < 8; ++i) parts[i].pose.position.x = 0.5 * i - 1.75;
   for (int i = 0; i < 60; ++i) {
     World world;
     for (const double x : {-2.3, 2.3}) add_fixed(world, Box{{2, 2, 0.5}}, {{x, 0, -0.5}}, 0.1);
