@@ -60,8 +60,8 @@ void Paths::measure(const WorldData& world, std::uint32_t body) {
   reach.harmless = reach.travel > reach.margin * slow_margin_share && world.is_pushed(body)
                        ? harmless_depth(world.colliders[body].half_thickness)
                        : 0;
-  const bool is_still =
-      world.is_pushed(body) && reach.margin == world.kept_gap() && reach.travel <= resting_share * reach.margin;
+  const double narrow_margin = world.kept_gap() / 4;
+  const bool is_still = world.is_pushed(body) && reach.margin >= narrow_margin && reach.travel <= narrow_margin / 2;
   paces_[body] = is_still || (reach.churns() && reach.travel <= reach.harmless + reach.margin / 4) ? calm : 0;
   if (paths_[body].is_cut) paces_[body] |= cut;
   if (reach.harmless == 0 || (paces_[body] & calm) != 0) return;

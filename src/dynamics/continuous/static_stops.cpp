@@ -43,9 +43,7 @@ double Paths::share_before_ground(const WorldData& world, std::uint32_t body, do
   const Aabb box = swept_bounds(world.boxes[body], motion, radius, swing);
   const bool rolls = 4 * length_squared(motion.rotation) * radius * radius > length_squared(motion.translation);
   const double rolling = rolls ? std::min(rolling_margins * margin, harmless) : 0;
-  const double landing_share = rolls || travel <= margin || paths_[body].is_in_flight
-                                   ? landing_share_of_margin
-                                   : sliding_share(world, body, margin);
+  const bool may_slide = !rolls && travel > margin && !paths_[body].is_in_flight;
   double share = 1;
   const auto is_in_reach = [&](std::uint32_t other) {
     return !world.is_probe(other) && overlaps(box, world.boxes[other]);
@@ -54,7 +52,8 @@ double Paths::share_before_ground(const WorldData& world, std::uint32_t body, do
     if (is_refused(world, record)) return;
     const Shape& ground = world.colliders[other].shape;
     Sight sight = sight_of(world, record, margin);
-    sight.landing_share = rolls && sight.is_seen ? unheeded_share : landing_share;
+    if (rolls && sight.is_seen) sight.landing_share = unheeded_share;
+    if (may_slide) sight.landing_share = sliding_share(world, body, margin);
     if (sight.is_seen &&
         (travel <= rolling || travel <= unswept_travel(world.colliders[body].half_thickness, ground, sight)))
       return;
@@ -66,8 +65,9 @@ double Paths::share_before_ground(const WorldData& world, std::uint32_t body, do
     // Each sweep runs to the end, or the bits would depend on their order.
     share = std::min(share, free_share(shape, motion, ground, world.poses[other], sight, 1));
   };
-  if (!world.pair_filter && !world.move_set.contains(body) && world.proxies[body].fat_box.contains(box)) {
-    // It is paired with all that it can reach.
+  if (reaches_[body].crowding == Crowding::none && !world.pair_filter && !world.move_set.contains(body) &&
+      world.proxies[body].fat_box.contains(box)) {
+    // It is paired with all that it can reach, and with few others.
     world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
       if (world.proxies[other].fixed && is_in_reach(other)) sweep_against(record, other);
     });
