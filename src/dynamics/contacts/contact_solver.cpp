@@ -13,6 +13,9 @@ namespace {
 /// How many batches ahead their patches are prefetched.
 constexpr std::size_t batches_ahead = 3;
 
+/// About so many stay in the second-level cache from step to step, with their bodies.
+constexpr std::size_t cached_batches = 512;
+
 /// So many are stored after each run of the last pass, while they are still in the cache.
 constexpr std::size_t batches_per_store = 8;
 
@@ -95,6 +98,15 @@ void ContactSolver::draft_batch(const WorldData& world, std::size_t index, Groun
     const bool is_on_ground =
         !contact.two_sided && (a != Movers::still_slot || (movers_->traits(b) & Movers::flat) != 0);
     if (contact.has_surface || is_on_ground) draft.special_lanes |= 1U << lane;
+  }
+  if (colouring_->batch_count() > cached_batches) {
+    for (std::size_t lane = 0; lane < batch_width; ++lane) {
+      prefetch(*source.a.frames[lane]);
+      prefetch(*source.b.frames[lane]);
+    }
+    // These are only written, but a store that misses the cache holds up all that follow.
+    for (const WidePoint& point : batch.points) prefetch(point);
+    prefetch(*batch.friction);
   }
   batch.locks = (traits & Movers::locked) != 0 ? &locks_[index] : nullptr;
   for (std::size_t lane = 0; batch.locks != nullptr && lane < batch_width; ++lane) {
