@@ -39,6 +39,20 @@ double greatest_jolt(World& world, BodyId id, int steps) {
   return jolt;
 }
 
+TEST(Seams, ASlowCrateKeepsItsSpeedOverOneAndStopsDeadAtALip) {
+  const Vec3 half{1, 1, 0.1};
+  for (const Shape& tile : {Shape{Box{half}}, Shape{*Mesh::create(box_triangles(-half, half))}}) {
+    for (const double lip : {0.0, 0.003}) {
+      World world;
+      add_fixed(world, tile, {{0, 0, -0.1}}, 0);
+      add_fixed(world, tile, {{2, 0, lip - 0.1}}, 0);
+      const BodyId id = *world.add({.pose = {{0, 0, 0.05}}, .shape = Box{{0.3, 0.3, 0.05}}, .velocity = {1, 0, 0}});
+      run(world, 100);
+      EXPECT_NEAR(velocity_of(world, id).x, lip == 0 ? 1 : 0, 0.01) << type_name(tile);
+    }
+  }
+}
+
 TEST(Seams, AFlushOneCatchesNothing) {
   Random random(1);
   for (int i = 0; i < 100; ++i) {
