@@ -80,6 +80,7 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
   seams.smooth(data, contacts);
   Result<> hooked = assign_surfaces(data, contacts, hook);
   tiers.assign(data, awake, constraints, joints.begin(data, constraints.subspan(contacts.size())), settings);
+  seams.smooth_loose_tiles(data, contacts, tiers.crowding(), settings.gravity);
   joints.arrange(data, tiers, settings);
   guard.begin(data, awake, tiers, settings);
   crushes.begin(data, awake, constraints, tiers);
@@ -103,7 +104,7 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
   depenetrate(awake);
   guard.shorten(data, paths, depenetrate);
   const MoveOutcome outcome = paths.follow(data, awake, settings, executor);
-  guard.finish(data);
+  guard.finish(data, paths);
   arrive_at_targets(data);
   note_moved(data, awake, settings.dt, executor);
   data.moved.reserve(awake.capacity());

@@ -26,31 +26,6 @@ inline double widest_gap(const World& world) {
   return widest;
 }
 
-/// Of the dynamic bodies. The angular momentum is about the origin.
-struct Totals {
-  double kinetic = 0, potential = 0;
-  Vec3 momentum, angular_momentum;
-
-  double energy() const { return kinetic + potential; }
-};
-
-inline Totals totals_of(const World& world) {
-  Totals sum;
-  for (const BodyId id : world.bodies()) {
-    const Result<MassProperties> mass = world.mass_properties(id);
-    if (!mass) continue;
-    const Pose pose = *world.pose(id);
-    const auto [velocity, spin] = *world.velocity(id);
-    const Vec3 centre = to_world(pose, mass->centre);
-    const Vec3 own = rotate(pose.rotation, mass->inertia * rotate(inverse(pose.rotation), spin));
-    sum.kinetic += (mass->mass * length_squared(velocity) + dot(spin, own)) / 2;
-    sum.potential += mass->mass * gravity * centre.z;
-    sum.momentum += velocity * mass->mass;
-    sum.angular_momentum += own + cross(centre, velocity * mass->mass);
-  }
-  return sum;
-}
-
 /// Links of 1 kg and 0.2 m, from the origin along the unit `direction`, each on a ball joint. The last is the load.
 inline std::vector<BodyId> add_chain(World& world, int count, const Vec3& direction, double load) {
   const Vec3 y = perpendicular(direction);

@@ -3,26 +3,6 @@
 namespace impinge::testing {
 namespace {
 
-struct Totals {
-  double energy = 0;
-  Vec3 momentum;
-};
-
-/// Heights count from `floor`.
-Totals totals_of(const World& world, double pull = 0, double floor = 0) {
-  Totals totals;
-  for (const BodyId id : world.bodies()) {
-    const BodyDef body = *world.body(id);
-    if (body.motion != BodyMotion::dynamic) continue;
-    const MassProperties mass = *world.mass_properties(id);
-    const Vec3 spin = rotate(inverse(body.pose.rotation), body.angular_velocity);
-    totals.energy += (mass.mass * length_squared(body.velocity) + dot(spin, mass.inertia * spin)) / 2 +
-                     mass.mass * pull * (to_world(body.pose, mass.centre).z - floor);
-    totals.momentum += body.velocity * mass.mass;
-  }
-  return totals;
-}
-
 /// Eight bodies up to `size` in radius, with densities up to 100 apart, thrown at each other from 2 `size` out.
 void throw_bodies(World& world, double size, std::uint64_t seed) {
   Random random(seed);
@@ -57,10 +37,10 @@ void shake_room(double size, double dt, std::uint64_t seed, double most_overlap 
   const double half = 4 * size;
   add_fixed(world, room_of(half));
   throw_bodies(world, size, seed);
-  double least = totals_of(world, gravity, -half).energy;
+  double least = totals_of(world, -half).energy();
   for (int i = 0; i < 200; ++i) {
     run(world, 1, {.dt = dt});
-    const double energy = totals_of(world, gravity, -half).energy;
+    const double energy = totals_of(world, -half).energy();
     ASSERT_LT(energy, 1.01 * least) << "step " << i;
     ASSERT_LT(deepest_share(world), most_overlap) << "step " << i;
     least = std::min(least, energy);
@@ -107,11 +87,11 @@ TEST(Property, NorInACrowd) {
     def.friction = 0;
     ASSERT_TRUE(world.set_body(id, def));
   }
-  double least = totals_of(world, gravity).energy;
+  double least = totals_of(world).energy();
   for (int i = 0; i < 150; ++i) {
     run(world, 1);
-    ASSERT_LT(totals_of(world, gravity).energy, 1.005 * least) << i;
-    least = std::min(least, totals_of(world, gravity).energy);
+    ASSERT_LT(totals_of(world).energy(), 1.005 * least) << i;
+    least = std::min(least, totals_of(world).energy());
   }
 }
 
@@ -123,7 +103,7 @@ TEST(Property, HitsInEmptySpaceKeepMomentum) {
       const Totals before = totals_of(world);
       run(world, 60, {.dt = std::sqrt(size) / 60, .gravity = {}});
       EXPECT_LT(length(totals_of(world).momentum - before.momentum), 1e-9 * length(before.momentum));
-      EXPECT_LT(totals_of(world).energy, 1.001 * before.energy) << size << ' ' << seed;
+      EXPECT_LT(totals_of(world).kinetic, 1.001 * before.kinetic) << size << ' ' << seed;
     }
   }
 }

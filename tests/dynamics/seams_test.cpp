@@ -110,5 +110,33 @@ TEST(Seams, ALipCatchesACrateAtAnySpeed) {
   }
 }
 
+/// Two slabs that meet at x = 0, as two bodies or as one.
+void lay_moving_slabs(World& world, BodyMotion motion, bool is_one_body, double lip, const Vec3& velocity) {
+  const std::vector<CompoundChild> slabs{{Box{{2, 2, 0.2}}, {{-2, 0, -0.2}}},
+                                         {Box{{2, 2, 0.2 + lip / 2}}, {{2, 0, lip / 2 - 0.2}}}};
+  if (motion == BodyMotion::dynamic) add_fixed(world, HalfSpace{}, {{0, 0, -0.4}}, 1);
+  for (const CompoundChild& part : is_one_body ? std::vector<CompoundChild>{{*Compound::create(slabs)}} : slabs)
+    ASSERT_TRUE(world.add({.pose = part.pose, .shape = part.shape, .motion = motion, .velocity = velocity}));
+}
+
+TEST(Seams, InGroundThatCanMoveALipCatchesAndAFlushOneDoesNot) {
+  Random random(4);
+  for (int i = 0; i < 120; ++i) {
+    const BodyMotion motion = i % 3 == 0 ? BodyMotion::dynamic : BodyMotion::kinematic;
+    const Vec3 drift{i % 3 == 1 ? random.uniform(-20, 20) : 0, 0, 0};
+    const double speed = std::pow(20, random.uniform(0, 1));
+    const double start = -random.uniform(1, 1.4);
+    const auto jolt_at = [&](double lip) {
+      World world;
+      lay_moving_slabs(world, motion, i % 2 == 0, lip, drift);
+      const BodyId id = *world.add(
+          {.pose = {{start, 0.7, 0.5}}, .shape = cube, .velocity = drift + Vec3{speed, 0, 0}, .friction = 0});
+      return greatest_jolt(world, id, static_cast<int>(60 / speed) + 3);
+    };
+    EXPECT_LT(jolt_at(0), 0.01) << i;
+    EXPECT_GT(jolt_at(0.001 * std::pow(30, random.uniform(0, 1))), 0.3 * speed) << i;
+  }
+}
+
 }  // namespace
 }  // namespace impinge::testing

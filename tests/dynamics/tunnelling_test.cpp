@@ -85,6 +85,21 @@ TEST(Tunnelling, NothingWithoutThicknessPassesASurfaceWithoutAny) {
   }
 }
 
+TEST(Tunnelling, NorDoesANeedleThatSkidsCreepThroughOne) {
+  Random random(4);
+  for (int i = 0; i < 400; ++i) {
+    World world;
+    add_fixed(world, Triangle{{Vec3{-900, -900, 0}, {900, -900, 0}, {0, 900, 0}}});
+    const BodyId id = *world.add({.pose = {{0, 0, 1}, random.rotation()},
+                                  .shape = Capsule{0, 0.3},
+                                  .velocity = (random.point(0.2) + Vec3{0, 0, -1}) * random.uniform(5, 400),
+                                  .angular_velocity = random.point(30),
+                                  .mass = 1});
+    run(world, 100);
+    EXPECT_GT(bounds(Capsule{0, 0.3}, *world.pose(id)).min.z, 1e-6) << i;
+  }
+}
+
 TEST(Tunnelling, ABodyThatSlidesOnAMeshStopsAtItsWall) {
   TriangleMesh level = floor_triangles(30);
   level.append({{{10, -9, -1}, {10, 9, -1}, {10, 0, 9}}, {{0, 1, 2}}});

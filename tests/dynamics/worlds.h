@@ -24,6 +24,31 @@ inline void run(World& world, int steps, const StepSettings& settings = {}, cons
 inline Vec3 position_of(const World& world, BodyId id) { return world.pose(id)->position; }
 inline Vec3 velocity_of(const World& world, BodyId id) { return world.body(id)->velocity; }
 
+/// Of the dynamic bodies. The angular momentum is about the origin, and heights count from `floor`.
+struct Totals {
+  double kinetic = 0, potential = 0;
+  Vec3 momentum, angular_momentum;
+
+  double energy() const { return kinetic + potential; }
+};
+
+inline Totals totals_of(const World& world, double floor = 0) {
+  Totals sum;
+  for (const BodyId id : world.bodies()) {
+    const Result<MassProperties> mass = world.mass_properties(id);
+    if (!mass) continue;
+    const Pose pose = *world.pose(id);
+    const auto [velocity, spin] = *world.velocity(id);
+    const Vec3 centre = to_world(pose, mass->centre);
+    const Vec3 own = rotate(pose.rotation, mass->inertia * rotate(inverse(pose.rotation), spin));
+    sum.kinetic += (mass->mass * length_squared(velocity) + dot(spin, own)) / 2;
+    sum.potential += mass->mass * gravity * (centre.z - floor);
+    sum.momentum += velocity * mass->mass;
+    sum.angular_momentum += own + cross(centre, velocity * mass->mass);
+  }
+  return sum;
+}
+
 /// `cells` by `cells` squares of 1 m about the origin.
 inline TriangleMesh floor_triangles(std::uint32_t cells) {
   TriangleMesh mesh;

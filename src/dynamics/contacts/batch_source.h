@@ -17,7 +17,8 @@ struct BatchSource {
   };
 
   std::array<const ContactPatch*, batch_width> patches{};
-  Wide counts{};  ///< of their points
+  Wide counts{};       ///< of their points
+  Wide is_bouncing{};  ///< 1 where the solver must see the very points that a bounce did
   Side a, b;
   bool may_roll = false;    ///< some body of it
   bool has_curves = false;  ///< some of `curves` is set

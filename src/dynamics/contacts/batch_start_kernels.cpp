@@ -74,7 +74,8 @@ HWY_INLINE Bearing rolling_shift(const BatchSource& source, const BatchSource::S
   const Real3 move = bearing.offset - offset;
   const Real3 across = move - outward * dot(move, outward);
   const Real longest = splat(longest_rolling_shift * longest_rolling_shift) * dot(offset, offset);
-  const Mask rolls = both(bearing.is_round, dot(across, across) <= longest);
+  const Mask rolls =
+      both(both(bearing.is_round, at.load(source.is_bouncing) == splat(0)), dot(across, across) <= longest);
   return {pick(rolls, across, splat(0, 0, 0)), rolls};
 }
 

@@ -107,7 +107,7 @@ bool Bounces::bounce_once(WorldData& world, std::span<const Constraint> contacts
   };
   double fastest = 0;
   for (Point& point : points_) {
-    const double speed = closing(point);
+    const double speed = point.speed = closing(point);
     const bool is_hit = speed > point.least_speed;
     // What lies still and does not bounce is as one with the body that is hit: a ball bounces off a crate on the floor.
     point.is_active = point.restitution > 0 ? is_hit : point.is_touching && !is_hit;
@@ -129,9 +129,19 @@ bool Bounces::bounce_once(WorldData& world, std::span<const Constraint> contacts
       change = std::max(change, std::abs(impulse) / point.row.mass);
     }
   }
+  // Points that lie close together settle slowly. This multiple of the impulses so far would take out the most energy,
+  // and so twice that takes out none.
+  double taken = 0;
+  double left = 0;
+  for (const Point& point : points_) {
+    if (point.impulse == 0) continue;
+    taken += point.impulse * point.speed;
+    left += point.impulse * closing(point);
+  }
+  const double stopping = taken > 2 * std::abs(left) ? taken / (taken - left) : 1;
   for (Point& point : points_) {
     const double restitution = point.restitution > 0 ? point.restitution : reached(contacts[point.contact]);
-    if (point.impulse > 0) push(point, point.impulse * restitution);
+    if (point.impulse > 0) push(point, point.impulse * (stopping * (1 + restitution) - 1));
   }
   for (std::size_t first = 0; first < points_.size();) {
     const Constraint& contact = contacts[points_[first].contact];

@@ -36,6 +36,7 @@ class Bounces {
     ImpulseRow row;          ///< along the normal
     double least_speed = 0;  ///< closing faster than this, it is a hit
     double restitution = 0;  ///< its own
+    double speed = 0;        ///< of closing, before this round
     double impulse = 0;      ///< in this round
     bool is_touching = false;
     bool is_active = false;  ///< in this round

@@ -84,6 +84,7 @@ void ContactSolver::draft_batch(const WorldData& world, std::size_t index, Groun
     const std::uint32_t b = batch.body_b[lane] = is_spare ? Movers::still_slot : movers_->slot_of(world, contact.b);
     source.patches[lane] = is_spare ? &spare_patch : &world.patches[contact.source];
     source.counts[lane] = is_spare ? 1 : contact.size;
+    source.is_bouncing[lane] = contact.is_bouncing ? 1 : 0;
     source.a.frames[lane] = &movers_->frame(a);
     source.b.frames[lane] = &movers_->frame(b);
     if (is_spare) continue;

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "dynamics/contacts/surfaces.h"
+#include "dynamics/continuous/sight.h"
 #include "world/buffers/grow_to.h"
 #include "world/joints/joints.h"
 
@@ -58,7 +59,7 @@ void HitRegion::add_contacts_of(const Scene& scene, std::uint32_t body) {
   records_.clear();
   world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
     const bool is_left_out = !scene.has_joints && world.is_pushed(other) && is_linked(world, other);
-    if (!is_left_out && world.pair_contacts[record].first_patch != no_patch) records_.push_back(record);
+    if (!is_left_out && has_patches(world, record)) records_.push_back(record);
   });
   // A body's pairs have another order after a restore.
   std::ranges::sort(records_);

@@ -22,12 +22,14 @@ constexpr std::size_t hits_per_task = 1024;
 /// In m/s. A slower touch is left for the next update to report.
 constexpr double least_meeting_speed = 0.1;
 
-HitKind kind_of(const WorldData& world, const Constraint& contact, const Tiers& tiers, const StepSettings& settings) {
+/// The solver has stopped the points that bear a load.
+bool is_idle(const PatchPoint& point) { return point.normal_impulse == 0; }
+
+HitKind kind_of(const WorldData& world, Constraint& contact, const Tiers& tiers, const StepSettings& settings) {
   if (contact.size == 0) return no_hit;
   const bool is_bouncy = restitution_of(world, contact) > 0;
   const bool is_touching = world.pair_contacts[contact.record].touching;
-  // The solver has stopped the points that bear a load.
-  const auto is_idle = [](const PatchPoint& point) { return point.normal_impulse == 0; };
+  contact.is_bouncing = is_bouncy && std::ranges::all_of(points_of(world.patches[contact.source]), is_idle);
   const bool may_be_backed = !is_bouncy && PlasticHits::is_affordable(world, contact, tiers) &&
                              (!is_touching || std::ranges::any_of(points_of(world.patches[contact.source]), is_idle));
   if (is_touching && !is_bouncy && !may_be_backed) return no_hit;
@@ -36,6 +38,7 @@ HitKind kind_of(const WorldData& world, const Constraint& contact, const Tiers& 
   for_each_point(world, contact, [&](const PatchPoint& point, const Vec3& place, const Vec3& normal) {
     const double speed = dot(world.velocity_at(contact.a, place) - world.velocity_at(contact.b, place), normal);
     const double least = settings.bounce_speed * pace;
+    if (is_bouncy && std::abs(speed) > least) contact.is_bouncing = true;
     if (speed > hit_speed(point, least, settings)) {
       if (is_bouncy) kind = about_to_bounce;
       if (may_be_backed && kind != plastic_hit && speed * PlasticHits::backing(world, contact, normal) > least)
@@ -108,9 +111,8 @@ bool Hits::note_meeting(WorldData& world, std::span<Constraint> of_pair, const S
   return true;
 }
 
-void Hits::classify(const WorldData& world, std::span<const std::uint32_t> awake,
-                    std::span<const Constraint> constraints, const Tiers& tiers, const StepSettings& settings,
-                    const Executor& executor) {
+void Hits::classify(const WorldData& world, std::span<const std::uint32_t> awake, std::span<Constraint> constraints,
+                    const Tiers& tiers, const StepSettings& settings, const Executor& executor) {
   grow_to(kinds_, world.patches.slot_count());
   grow_to(is_stirring_, world.body_slots());
   const double least = std::min(settings.bounce_speed, least_meeting_speed) / 2;

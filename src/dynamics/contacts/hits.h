@@ -32,7 +32,7 @@ class Hits {
     std::uint32_t record = 0;
   };
 
-  void classify(const WorldData& world, std::span<const std::uint32_t> awake, std::span<const Constraint> constraints,
+  void classify(const WorldData& world, std::span<const std::uint32_t> awake, std::span<Constraint> constraints,
                 const Tiers& tiers, const StepSettings& settings, const Executor& executor);
   bool note_meeting(WorldData& world, std::span<Constraint> of_pair, const StepSettings& settings);
   void chain_islands(std::span<const Constraint> constraints, const Tiers& tiers);

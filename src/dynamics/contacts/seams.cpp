@@ -11,6 +11,9 @@
 namespace impinge::detail {
 namespace {
 
+/// In `Seams::grounds_`.
+constexpr std::uint32_t several = Constraint::none - 1;
+
 /// A normal within about 8 degrees of a face's may be that of a body which lies on the face, but tilts.
 constexpr double tilted_cosine = 0.99;
 
@@ -120,12 +123,12 @@ bool is_flush_with(const WorldData& world, const Footing& edge, const Footing& f
   });
 }
 
-/// `contacts` are those of one body with the ground, which is A of each or B of each.
-void smooth_among(WorldData& world, auto contacts, auto constraint_of, bool is_on_a) {
+/// `contacts` are those of `body` with the ground.
+void smooth_among(WorldData& world, auto contacts, auto constraint_of, std::uint32_t body) {
   for (auto& floor_entry : contacts) {
     Constraint& of_floor = constraint_of(floor_entry);
     if (of_floor.size == 0) continue;
-    const Footing floor(world, of_floor, is_on_a);
+    const Footing floor(world, of_floor, of_floor.b == body);
     const std::optional<Vec3> face = floor.face_normal();
     if (!face && world.is_pushed(floor.ground())) continue;
     const Vec3 up = face.value_or(floor.normal());
@@ -133,7 +136,7 @@ void smooth_among(WorldData& world, auto contacts, auto constraint_of, bool is_o
     for (auto& edge_entry : contacts) {
       Constraint& of_edge = constraint_of(edge_entry);
       if (of_edge.size == 0) continue;
-      Footing edge(world, of_edge, is_on_a);
+      Footing edge(world, of_edge, of_edge.b == body);
       if (!is_flush_with(world, edge, floor, up, flush)) continue;
       // Such a patch bears its part of the body, which would otherwise dip into that tile.
       if (of_edge.size > 1 && dot(edge.normal(), up) > tilted_cosine) {
@@ -155,9 +158,30 @@ void smooth_compounds(WorldData& world, std::span<Constraint> constraints) {
     for (++end; end < constraints.size() && constraints[end].record == contact.record;) ++end;
     if (end - first == 1) continue;
     const std::span of_pair = constraints.subspan(first, end - first);
-    if (contact.two_sided && is_compound(contact.a)) smooth_among(world, of_pair, std::identity(), true);
-    if (is_compound(contact.b)) smooth_among(world, of_pair, std::identity(), false);
+    if (contact.two_sided && is_compound(contact.a)) smooth_among(world, of_pair, std::identity(), contact.b);
+    if (is_compound(contact.b)) smooth_among(world, of_pair, std::identity(), contact.a);
   }
+}
+
+/// Of two dynamic bodies, the one that moves over the other: the contact is at its foot.
+std::optional<std::uint32_t> rider_of(const WorldData& world, const Constraint& contact, const Vec3& up) {
+  constexpr double least_speed = 0.005;  // in m/s at full pace
+  constexpr double foot_share = 0.1;     // of its radius
+  const auto foot_of = [&](std::uint32_t body) {
+    const Aabb& box = world.boxes[body];
+    return std::pair{(dot(box.min + box.max, up) - dot(box.max - box.min, abs(up))) / 2, body};
+  };
+  const auto [lower, upper] = std::minmax({foot_of(contact.a), foot_of(contact.b)});
+  const auto [foot, rider] = upper;
+  if (foot - lower.first < world.colliders[lower.second].half_thickness) return std::nullopt;
+  const Movement& a = world.movements[contact.a];
+  const Movement& b = world.movements[contact.b];
+  const double least = least_speed * pace_of(world.scale_of(rider));
+  if (length_squared(a.velocity - b.velocity) < least * least && world.movements[rider].force == Vec3{})
+    return std::nullopt;
+  const double height = dot(to_world(world.poses[contact.a], world.patches[contact.source].points[0].local_a), up);
+  if (height > foot + foot_share * world.scale_of(rider)) return std::nullopt;
+  return rider;
 }
 
 }  // namespace
@@ -172,8 +196,7 @@ void leave_out(WorldData& world, Constraint& contact) {
 
 void Seams::smooth(WorldData& world, std::span<Constraint> constraints) {
   grounded_.clear();
-  grounded_.reserve(world.patches.slot_count());
-  constexpr std::uint32_t several = Constraint::none - 1;
+  grounded_.reserve(2 * world.patches.slot_count());
   grounds_.resize(world.body_slots(), Constraint::none);
   for (const Constraint& contact : constraints) {
     if (contact.two_sided) continue;
@@ -190,14 +213,41 @@ void Seams::smooth(WorldData& world, std::span<Constraint> constraints) {
       grounded_.push_back(std::uint64_t{constraints[i].b} << 32 | i);
     }
   }
+  smooth_grounded(world, constraints);
+  smooth_compounds(world, constraints);
+}
+
+void Seams::smooth_grounded(WorldData& world, std::span<Constraint> constraints) {
   std::ranges::sort(grounded_);
   const auto constraint_of = [&](std::uint64_t key) -> Constraint& { return constraints[key & 0xffffffff]; };
   for (auto first = grounded_.begin(), end = first; first != grounded_.end(); first = end) {
-    end = std::find_if(first, grounded_.end(), [&](std::uint64_t key) { return key >> 32 != *first >> 32; });
-    grounds_[*first >> 32] = Constraint::none;
-    if (end - first > 1) smooth_among(world, std::span(first, end), constraint_of, true);
+    const auto body = static_cast<std::uint32_t>(*first >> 32);
+    end = std::find_if(first, grounded_.end(), [&](std::uint64_t key) { return key >> 32 != body; });
+    grounds_[body] = Constraint::none;
+    if (end - first > 1) smooth_among(world, std::span(first, end), constraint_of, body);
   }
-  smooth_compounds(world, constraints);
+}
+
+void Seams::smooth_loose_tiles(WorldData& world, std::span<Constraint> constraints, std::span<const Crowding> crowding,
+                               const Vec3& gravity) {
+  const Vec3 up = normalized(-gravity, {});
+  if (up == Vec3{}) return;
+  bool is_any_riding = false;
+  for (const Constraint& contact : constraints) {
+    if (crowding[contact.b] != Crowding::none || !contact.two_sided || contact.size == 0) continue;
+    if (const std::optional<std::uint32_t> rider = rider_of(world, contact, up)) {
+      grounds_[*rider] = several;
+      is_any_riding = true;
+    }
+  }
+  if (!is_any_riding) return;
+  grounded_.clear();
+  for (std::size_t i = 0; i < constraints.size(); ++i) {
+    for (const std::uint32_t body : {constraints[i].a, constraints[i].b}) {
+      if (grounds_[body] == several) grounded_.push_back(std::uint64_t{body} << 32 | i);
+    }
+  }
+  smooth_grounded(world, constraints);
 }
 
 }  // namespace impinge::detail

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "dynamics/continuous/paths.h"
 #include "dynamics/solver/constraint.h"
 #include "world/world_data.h"
 
@@ -22,7 +23,13 @@ class Seams {
   /// Leaves them out, or gives them the floor's normal.
   void smooth(WorldData& world, std::span<Constraint> constraints);
 
+  /// The same where a tile is a dynamic body of its own, such as a pallet. It serves level ground outside large heaps.
+  void smooth_loose_tiles(WorldData& world, std::span<Constraint> constraints, std::span<const Crowding> crowding,
+                          const Vec3& gravity);
+
  private:
+  void smooth_grounded(WorldData& world, std::span<Constraint> constraints);
+
   std::vector<std::uint64_t> grounded_;  // a body in the high half, and its constraint with the ground in the low
   std::vector<std::uint32_t> grounds_;   // by body: the one piece that it is on; none between steps
 };

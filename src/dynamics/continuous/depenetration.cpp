@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "dynamics/continuous/sight.h"
 #include "dynamics/continuous/sinking.h"
 #include "dynamics/continuous/sweep.h"
 #include "query/pose_along.h"
@@ -58,7 +59,7 @@ struct PathEnds {
     if (swing <= margin) return risks;
     std::optional<Pose> end;
     world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-      if (world.pair_contacts[record].first_patch == no_patch || world.is_probe(other)) return;
+      if (!has_patches(world, record) || world.is_probe(other)) return;
       const bool is_ground = world.proxies[other].fixed;
       bool& risk = is_ground ? risks.ground : risks.others;
       if (risk || (!is_ground && swing + paths.swing_of(world, other) <= (1 + unheeded_share) * margin)) return;
@@ -109,7 +110,10 @@ struct PathEnds {
   double longest_shift(std::uint32_t body) const { return 2 * harmless_depth(world.colliders[body].half_thickness); }
 
   void shift(std::uint32_t body, const Sinking& sinking) const {
-    const double length = std::min(sinking.depth, longest_shift(body));
+    move_end(body, sinking, std::min(sinking.depth, longest_shift(body)));
+  }
+
+  void move_end(std::uint32_t body, const Sinking& sinking, double length) const {
     const Vec3 shift = free_shift(world.movements[body].lock, sinking.normal * length);
     paths[body].translation += shift;
     // A buried body has no energy to pay for its way out.
@@ -117,11 +121,25 @@ struct PathEnds {
     if (!world.proxies[sinking.other].fixed) paths[body].leader = sinking.other;
   }
 
+  /// A body with no thickness that waits at the ground would creep closer at each step, until rounding took it through.
+  void keep_clear(std::uint32_t body, const Sinking& nearest) const {
+    const double radius = world.masses[body].radius;
+    if (nearest.normal == Vec3{} || !is_no_thickness(world.colliders[body].half_thickness, radius)) return;
+    const double resting =
+        resting_gap(world.colliders[body].shape, radius, world.colliders[nearest.other].shape, margin_of(body));
+    // Less than the way to the nearest cannot lead through any.
+    const double gap = -nearest.depth;
+    if (gap > 0 && gap < resting / 2) move_end(body, nearest, doubtful_share * gap);
+  }
+
   /// Returns whether it is out.
   bool lift_out_of_ground(std::uint32_t body) const {
     for (int shifts = 0;; ++shifts) {
       const Sinking sinking = sinking_into_ground(world, body, end_of(body));
-      if (!is_too_deep(body, sinking)) return true;
+      if (!is_too_deep(body, sinking)) {
+        keep_clear(body, sinking);
+        return true;
+      }
       if (shifts == most_shifts || sinking.depth > doubtful_share * world.colliders[body].half_thickness) return false;
       shift(body, sinking);
     }

@@ -14,8 +14,9 @@ namespace {
 /// A body does not wait for one that is this many times lighter, if it can push it along.
 constexpr double sweeping_mass_ratio = 16;
 
-/// Nor does it follow the turn of one that is this many times smaller.
+// Nor does it follow the turn of one that is this many times smaller, or a turn of more radians than this.
 constexpr double swinging_size_ratio = 2;
+constexpr double longest_swing = 0.2;
 
 /// How many others a body may give way to in one step.
 constexpr int most_leaders = 4;
@@ -63,12 +64,12 @@ bool Paths::is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t 
   return is_free;
 }
 
-/// The turn of a small leader would swing a large body about by a long lever, so it ends where the two meet.
-void Paths::stop_turning_if_small(const WorldData& world, std::uint32_t leader, std::uint32_t body, double share) {
-  if (!world.awake.contains(leader) || !world.is_pushed(leader) || is_linked(world, leader) ||
-      world.masses[body].radius < swinging_size_ratio * world.masses[leader].radius ||
-      visible_turn(world.colliders[leader].shape, motion_of(world, leader)) == Vec3{})
-    return;
+/// A leader's turn that would swing a body far about it ends where the two meet.
+void Paths::stop_swinging(const WorldData& world, std::uint32_t leader, std::uint32_t body, double share) {
+  if (!world.awake.contains(leader) || !world.is_pushed(leader) || is_linked(world, leader)) return;
+  const double turn = length(visible_turn(world.colliders[leader].shape, motion_of(world, leader))) * (1 - share);
+  const bool is_small = world.masses[body].radius >= swinging_size_ratio * world.masses[leader].radius;
+  if (turn <= (is_small ? 0 : longest_swing)) return;
   paths_[leader].rotation *= share;
   paths_[leader].is_cut = true;
   stop_at_static_bodies(world, leader);
@@ -133,7 +134,7 @@ void Paths::give_way(WorldData& world, std::uint32_t body) {
     if (is_driver(world, last)) {
       shove_or_wait(world, body, last, first.first);
     } else {
-      stop_turning_if_small(world, last, body, first.first);
+      stop_swinging(world, last, body, first.first);
       carry(world, body, last, first.first);
       stop_at_static_bodies(world, body);
     }

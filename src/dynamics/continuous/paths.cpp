@@ -126,7 +126,21 @@ bool Paths::needs_sweep(const WorldData& world, std::uint32_t a, std::uint32_t b
   if (world.is_probe(b)) return true;
   const double harmless = of_a.harmless + of_b.harmless;
   if (of_a.churns() || of_b.churns()) return travel > margin + 2 * harmless;
-  return travel > margin + harmless / 2 || !has_patches(world, record);
+  if (travel > margin + harmless / 2 || !has_patches(world, record)) return true;
+  // The solver has seen only the pieces that are near.
+  return (is_composite(world.colliders[a].shape) || is_composite(world.colliders[b].shape)) && slider_of(world, a, b);
+}
+
+/// The smaller body of two, if it slides over the ground towards the other, or over that.
+std::optional<std::uint32_t> Paths::slider_of(const WorldData& world, std::uint32_t a, std::uint32_t b) const {
+  if (world.scale_of(a) < world.scale_of(b)) std::swap(a, b);
+  if (!world.awake.contains(b) || !world.is_pushed(b) || paths_[b].is_in_flight || reaches_[b].churns())
+    return std::nullopt;
+  const Motion ground = motion_of(world, a);
+  const Vec3 shift = paths_[b].translation - ground.translation;
+  if (length(shift) <= reaches_[b].margin || rolls(shift, paths_[b].rotation - ground.rotation, world.masses[b].radius))
+    return std::nullopt;
+  return b;
 }
 
 /// Whether their boxes do.
@@ -162,10 +176,16 @@ double Paths::free_share_of(const WorldData& world, std::uint32_t record) const 
     return MovingShape{world.colliders[body].shape, motion_of(world, body), world.masses[body].radius};
   };
   Sight sight = sight_of(world, record, world.kept_gap(world.scale_of(a, b)));
+  for (const std::uint32_t body : {a, b})
+    sight.is_seen &= !(world.awake.contains(body) && paths_[body].whirls_freely());
   // Pushing a heavy body out of a light one would throw both, so it lands less deep.
   const auto [lighter, heavier] = std::minmax(world.masses[a].mass, world.masses[b].mass);
   if (!sight.is_seen && lighter > 0 && heavier > deep_landing_ratio * lighter)
     sight.margin *= std::max(deep_landing_ratio * lighter / heavier, least_landing_margin);
+  if (const std::optional<std::uint32_t> slider = slider_of(world, a, b)) {
+    sight.landing_share = sliding_share(world, *slider, sight.margin);
+    sight.slides = true;
+  }
   return free_share(moving(b), moving(a), sight);
 }
 
@@ -273,6 +293,7 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
     path.is_cut = false;
     path.share = 1;
     path.shift = {};
+    path.windfall = 0;
     path.leader = BodyId::none;
     reaches_[body].crowding = crowding[body];
     measure(world, body);

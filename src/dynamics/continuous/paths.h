@@ -56,12 +56,17 @@ struct alignas(64) Path {
   std::uint32_t articulation = BodyId::none;  ///< for a link, the body that names that
   bool is_in_flight = false;                  ///< no contact pushed it
   bool is_cut = false;                        ///< something was in its way
+  bool whirls = false;                        ///< see tumbling.h
   Vec3 shift;                                 ///< the part of the translation that leads out of a new overlap
   double share = 1;                           ///< of its own motion that it keeps
   double inner_share = 1;  ///< at which it meets a link of its own articulation. Those do not carry each other
   Vec3 velocity, angular_velocity;
   Vec3 half_drift;        ///< in the body's frame: it is yet to be added to the angular velocity
   double speed_gain = 0;  ///< of its fastest point, once it has moved, if it can sleep
+  double windfall = 0;    ///< the energy, for each kilogram, of being carried lower than it could have fallen
+
+  /// Its contacts then tell nothing of where it will touch.
+  bool whirls_freely() const { return whirls && is_in_flight; }
 };
 
 struct MoveOutcome {
@@ -151,6 +156,7 @@ class Paths {
   void for_each_close_pair(const WorldData& world, std::span<const BodyPair> pairs,
                            FunctionRef<void(const BodyPair&)> visit) const;
   bool needs_sweep(const WorldData& world, std::uint32_t a, std::uint32_t b, std::uint32_t record) const;
+  std::optional<std::uint32_t> slider_of(const WorldData& world, std::uint32_t a, std::uint32_t b) const;
   Turn turn_of(const WorldData& world, std::uint32_t body) const;
   double share_before_ground(const WorldData& world, std::uint32_t body) const;
   double share_before_ground(const WorldData& world, std::uint32_t body, double travel, double swing,
@@ -164,10 +170,11 @@ class Paths {
   void start_at_rest(std::uint32_t body);
   bool carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share);
   bool is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t heavy, double share);
-  void stop_turning_if_small(const WorldData& world, std::uint32_t leader, std::uint32_t body, double share);
+  void stop_swinging(const WorldData& world, std::uint32_t leader, std::uint32_t body, double share);
   double meeting_share(const WorldData& world, std::uint32_t record) const;
   Vec3 way_out_of_ground(const WorldData& world, std::uint32_t body);
   bool shove(WorldData& world, std::uint32_t body, std::uint32_t leader, double share);
+  void end_rattle(const WorldData& world, std::uint32_t body, std::uint32_t kinematic);
   void shove_or_wait(WorldData& world, std::uint32_t body, std::uint32_t kinematic, double share);
   bool are_linked(const WorldData& world, std::uint32_t a, std::uint32_t b) const;
   std::pair<double, std::uint32_t> first_meeting(WorldData& world, std::uint32_t body, std::uint32_t last,

@@ -6,6 +6,7 @@
 
 #include "dynamics/contacts/pressing.h"
 #include "dynamics/continuous/paths.h"
+#include "dynamics/continuous/sight.h"
 #include "dynamics/continuous/sinking.h"
 
 namespace impinge::detail {
@@ -18,7 +19,7 @@ constexpr int most_slides = 3;
 
 /// As `free_share_of`, but it lets points that the solver has seen sink in no farther than a kinematic body may press.
 double Paths::meeting_share(const WorldData& world, std::uint32_t record) const {
-  if (world.scratch.refused_records.contains(record)) return 1;
+  if (is_refused(world, record)) return 1;
   const auto [a, b] = world.pairs[record].bodies;
   double share = 1;
   for (const std::uint32_t patch : world.patches_of(record)) {
@@ -34,7 +35,7 @@ Vec3 Paths::way_out_of_ground(const WorldData& world, std::uint32_t body) {
   std::pair worst{0.0, body};
   Vec3 way_out;
   world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-    if (!world.proxies[other].fixed || world.is_probe(other) || world.scratch.refused_records.contains(record)) return;
+    if (!world.proxies[other].fixed || world.is_probe(other) || is_refused(world, record)) return;
     for (const std::uint32_t patch : world.patches_of(record)) {
       const Pressing pressing(world, *this, other, body, world.patches[patch]);
       const double excess = pressing.after - std::max(pressing.before, 0.0);
@@ -85,11 +86,27 @@ bool Paths::shove(WorldData& world, std::uint32_t body, std::uint32_t leader, do
   return true;
 }
 
+/// A trapped body that bounces would gain speed at every step for which the kinematic one waits. It keeps no more than
+/// one hit gives.
+void Paths::end_rattle(const WorldData& world, std::uint32_t body, std::uint32_t kinematic) {
+  Path& path = paths_[body];
+  const double speed = fastest_point(world.masses[body].radius, path.velocity, path.angular_velocity);
+  const double most = 2 * fastest_point(world, kinematic);
+  if (speed <= most) return;
+  const Path moving = std::exchange(path, {});
+  const bool is_in_the_way = meeting_share(world, world.pairs.find(body, kinematic)) < 1;
+  path = moving;
+  if (!is_in_the_way) return;
+  for (Vec3* part : {&path.velocity, &path.angular_velocity, &path.half_drift}) *part *= most / speed;
+  path.is_in_flight = false;
+}
+
 void Paths::shove_or_wait(WorldData& world, std::uint32_t body, std::uint32_t kinematic, double share) {
   shoved_.clear();
   shover_ = kinematic;
   if (shove(world, body, kinematic, share)) return;
   for (const auto& [moved, before] : shoved_) paths_[moved] = before;
+  end_rattle(world, body, kinematic);
   Path& path = paths_[kinematic];
   path.translation *= share;
   path.rotation *= share;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+
+#include "dynamics/contacts/seams.h"
 #include "dynamics/continuous/sweep.h"
 #include "world/world_data.h"
 
@@ -21,6 +24,27 @@ inline bool is_refused(const WorldData& world, std::uint32_t record) {
 inline Sight sight_of(const WorldData& world, std::uint32_t record, double margin) {
   if (record != no_record && world.scratch.awaited_records.contains(record)) return {awaited_share * margin, false};
   return {margin, has_patches(world, record)};
+}
+
+/// At the last update, with any body.
+inline double deepest_overlap(const WorldData& world, std::uint32_t body) {
+  double depth = 0;
+  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+    if (!world.is_probe(other)) depth = std::max(depth, world.overlap_of(record));
+  });
+  return depth;
+}
+
+/// One that rolls or tumbles over the ground catches on no lip. Its motion is relative to that.
+inline bool rolls(const Vec3& translation, const Vec3& rotation, double radius) {
+  return 4 * length_squared(rotation) * radius * radius > length_squared(translation);
+}
+
+/// How deep a first touch may go for a body that slides, as a share of the margin. It is as deep in the next tile as in
+/// this one. Were it let deeper, it would end the step on top of a lip, and never feel it.
+inline double sliding_share(const WorldData& world, std::uint32_t body, double margin) {
+  const double overlap = deepest_overlap(world, body);
+  return overlap > 0 ? std::min(flush_share + overlap / margin, landing_share_of_margin) : landing_share_of_margin;
 }
 
 }  // namespace impinge::detail

@@ -1,5 +1,6 @@
 #include "dynamics/continuous/sinking.h"
 
+#include "dynamics/continuous/sight.h"
 #include "query/manifold.h"
 #include "shape/category.h"
 #include "shape/compound_data.h"
@@ -31,7 +32,7 @@ double reach_along(const Shape& shape, const Pose& pose, const Vec3& direction) 
 Sinking sinking_into(const WorldData& world, std::uint32_t other, const Pose& other_pose, std::uint32_t body,
                      const Pose& pose, std::uint32_t record) {
   Sinking deepest;
-  if (record != no_record && world.scratch.refused_records.contains(record)) return deepest;
+  if (is_refused(world, record)) return deepest;
   const double margin = world.kept_gap(world.scale_of(other, body));
   const double overlap = record != no_record ? world.overlap_of(record) : 0;
   const bool was_buried = overlap > margin;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "dynamics/contacts/seams.h"
 #include "dynamics/continuous/paths.h"
 #include "dynamics/continuous/sight.h"
 #include "shape/category.h"
@@ -10,7 +9,7 @@
 namespace impinge::detail {
 namespace {
 
-/// One that rolls or tumbles catches on no lip, so it may go this many margins over the ground with no sweep.
+/// One that rolls may go this many margins over the ground with no sweep.
 constexpr double rolling_margins = 2;
 
 double overlap_with_ground(const WorldData& world, std::uint32_t body) {
@@ -19,13 +18,6 @@ double overlap_with_ground(const WorldData& world, std::uint32_t body) {
     if (world.proxies[other].fixed && !world.is_probe(other)) overlap = std::max(overlap, world.overlap_of(record));
   });
   return overlap;
-}
-
-/// How deep a first touch of the ground may go, as a share of the margin. A body that slides on some is as deep in the
-/// next tile as in this one. Were it let deeper, it would end the step on top of a lip, and never feel it.
-double sliding_share(const WorldData& world, std::uint32_t body, double margin) {
-  const double overlap = overlap_with_ground(world, body);
-  return overlap > 0 ? std::min(flush_share + overlap / margin, landing_share_of_margin) : landing_share_of_margin;
 }
 
 }  // namespace
@@ -41,9 +33,10 @@ double Paths::share_before_ground(const WorldData& world, std::uint32_t body, do
   if (travel <= std::min(world.least_kept_gap(world.scale_of(body)), harmless)) return 1;
   const double radius = world.masses[body].radius;
   const Aabb box = swept_bounds(world.boxes[body], motion, radius, swing);
-  const bool rolls = 4 * length_squared(motion.rotation) * radius * radius > length_squared(motion.translation);
-  const double rolling = rolls ? std::min(rolling_margins * margin, harmless) : 0;
-  const bool may_slide = !rolls && travel > margin && !paths_[body].is_in_flight;
+  const bool is_rolling = rolls(motion.translation, motion.rotation, radius);
+  const double rolling = is_rolling ? std::min(rolling_margins * margin, harmless) : 0;
+  const bool slides = !is_rolling && travel > margin && !paths_[body].is_in_flight;
+  const double landing_share = slides ? sliding_share(world, body, margin) : landing_share_of_margin;
   double share = 1;
   const auto is_in_reach = [&](std::uint32_t other) {
     return !world.is_probe(other) && overlaps(box, world.boxes[other]);
@@ -52,8 +45,8 @@ double Paths::share_before_ground(const WorldData& world, std::uint32_t body, do
     if (is_refused(world, record)) return;
     const Shape& ground = world.colliders[other].shape;
     Sight sight = sight_of(world, record, margin);
-    if (rolls && sight.is_seen) sight.landing_share = unheeded_share;
-    if (may_slide) sight.landing_share = sliding_share(world, body, margin);
+    sight.is_seen &= !paths_[body].whirls_freely();
+    sight.landing_share = is_rolling && sight.is_seen ? unheeded_share : landing_share;
     if (sight.is_seen &&
         (travel <= rolling || travel <= unswept_travel(world.colliders[body].half_thickness, ground, sight)))
       return;

@@ -115,7 +115,6 @@ class Sweeper {
         motion_(motion),
         radius_(radius_about(shape, motion.pivot)),
         half_thickness_(half_thickness_of(shape)),
-        own_half_thickness_(half_thickness_),
         margin_(sight.margin),
         is_seen_(sight.is_seen),
         limit_(limit) {
@@ -125,6 +124,8 @@ class Sweeper {
     if (length_squared(motion.translation) > hard_travel * hard_travel * margin_ * margin_)
       landing.landing_share = std::min(sight.landing_share, hard_landing_share);
     landing_ = landing_depth(half_thickness_, landing);
+    // From any deeper, a thin one could not be lifted out.
+    seen_ = std::max(std::min(seen_depth(half_thickness_, margin_), deepest_share * half_thickness_), landing_);
   }
 
   double against(const Shape& obstacle) {
@@ -147,8 +148,7 @@ class Sweeper {
   /// How much deeper than `depth` the mover may go. It shrinks on the way in, or one hit after another would hammer the
   /// mover through. One that is buried already has nothing to lose.
   double give(double depth, bool is_seen) const {
-    const double most =
-        std::min(is_seen ? seen_depth(own_half_thickness_, margin_) : landing_, most_give * half_thickness_);
+    const double most = std::min(is_seen ? seen_ : landing_, most_give * half_thickness_);
     if (depth >= half_thickness_) return most;
     return std::min(std::max((deepest_share * half_thickness_ - depth) / 2, least_give * half_thickness_), most);
   }
@@ -269,12 +269,12 @@ class Sweeper {
   const Motion& motion_;
   double radius_;
   double half_thickness_;  // of the two together
-  double own_half_thickness_;
   double margin_;
   bool is_seen_;
   double limit_;
   Vec3 last_normal_;    // from the obstacle, where the next search starts
   double landing_ = 0;  // the depth of a first touch
+  double seen_ = 0;     // and of one that the solver has seen
   double swing_ = 0;    // how far the turn can move the shape's outline
 };
 
@@ -451,7 +451,8 @@ double free_share(const MovingShape& mover, const MovingShape& obstacle, const S
       outline_travel(mover.shape, {mover.motion.start, shift, mover.motion.rotation, mover.motion.pivot},
                      mover.radius) +
       turn * std::min(obstacle.radius, length(offset) + length(shift) + mover.radius);
-  if (travel <= sight.margin + (sight.is_seen ? harmless_depth(half_thickness_of(mover.shape)) : 0)) return 1;
+  if (travel <= sight.margin + (sight.is_seen && !sight.slides ? harmless_depth(half_thickness_of(mover.shape)) : 0))
+    return 1;
   const double nearest = shift == Vec3{} ? 0 : std::clamp(-dot(offset, shift) / length_squared(shift), 0.0, 1.0);
   if (length(offset + shift * nearest) > mover.radius + obstacle.radius) return 1;
 
@@ -466,8 +467,9 @@ double free_share(const MovingShape& mover, const MovingShape& obstacle, const S
     const Motion seen{mover.motion.at(from), end - (centre + mover.motion.translation * from),
                       (mover.motion.rotation - frame.rotation) / stretches, mover.motion.pivot};
     // Each stretch may go deeper than the last, so only the first gets the depth that a seen contact is allowed.
-    const double share =
-        free_share(mover.shape, seen, obstacle.shape, start, {sight.margin, sight.is_seen && i == 0}, 1);
+    Sight on_stretch = sight;
+    on_stretch.is_seen &= i == 0;
+    const double share = free_share(mover.shape, seen, obstacle.shape, start, on_stretch, 1);
     if (share < 1) return (i + share) / stretches;
   }
   return 1;

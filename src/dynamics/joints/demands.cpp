@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dynamics/contacts/pressing.h"
+#include "dynamics/continuous/sight.h"
 #include "dynamics/joints/lane_fill.h"
 #include "dynamics/solver/tiers.h"
 #include "world/joints/joint_frames.h"
@@ -41,7 +42,7 @@ void for_each_solved_pair(const WorldData& world, const Articulation& of, auto v
     if (!is_dynamic(world, body)) continue;
     world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t) {
       const auto [a, b] = world.pairs[record].bodies;
-      if (world.pair_contacts[record].first_patch != no_patch && world.is_pushed(b)) visit(record, a, b);
+      if (has_patches(world, record) && world.is_pushed(b)) visit(record, a, b);
     });
   }
 }

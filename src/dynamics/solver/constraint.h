@@ -21,8 +21,9 @@ struct Constraint {
   std::uint8_t size = 0;        ///< those of one size cost the same, and share batches: for a contact, its points
   bool two_sided = false;       ///< `a` is dynamic too
   ConstraintKind kind = ConstraintKind::contact;
-  bool has_surface = false;     ///< a contact has its own entry in `WorldScratch::surfaces`
-  std::uint32_t record = none;  ///< a contact's pair
+  bool has_surface : 1 = false;  ///< a contact has its own entry in `WorldScratch::surfaces`
+  bool is_bouncing : 1 = false;  ///< a contact has restitution, and its bodies do not roll on it
+  std::uint32_t record = none;   ///< a contact's pair
 
   friend bool operator==(const Constraint&, const Constraint&) = default;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "dynamics/continuous/sweep.h"
+#include "dynamics/continuous/sight.h"
 #include "world/buffers/grow_to.h"
 #include "world/joints/joints.h"
 
@@ -22,6 +22,9 @@ constexpr int most_halvings = 8;
 /// Joints keep the energy only in the long run, and cutting off each small swing would drain it.
 constexpr double linked_gain = 0.01;
 
+/// Of an island that is owed energy.
+constexpr double most_speed_up = 1.5;
+
 double kinetic_energy(const WorldData& world, std::uint32_t body) {
   const Movement& movement = world.movements[body];
   const Vec3 spin = rotate(inverse(world.poses[body].rotation), movement.angular_velocity);
@@ -29,20 +32,13 @@ double kinetic_energy(const WorldData& world, std::uint32_t body) {
          2;
 }
 
-double deepest_overlap(const WorldData& world, std::uint32_t body) {
-  double depth = 0;
-  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-    if (!world.is_probe(other)) depth = std::max(depth, world.overlap_of(record));
-  });
-  return depth;
-}
-
 }  // namespace
 
 /// A coarse island would gain at every step, and so creep up by all that it is forgiven. It is cut back to its budget.
 double EnergyGuard::Account::excess() const {
   const double beyond = energy - (budget() + noise) * (1 + harmless_gain) - slack;
-  return std::max(beyond > 0 && is_coarse && !has_joints ? energy - budget() : beyond, shifted);
+  if (is_in_flight && windfall > 0 && !is_carried) return std::max(energy - budget(), shifted - windfall);
+  return std::max({beyond > 0 && is_coarse && !has_joints ? energy - budget() : beyond, shifted, 0.0});
 }
 
 /// One that could only just pay for its shifts would rock from edge to edge for ever.
@@ -198,17 +194,19 @@ void EnergyGuard::shorten(const WorldData& world, Paths& paths,
   }
 }
 
-void EnergyGuard::finish(WorldData& world) {
+void EnergyGuard::finish(WorldData& world, const Paths& paths) {
   for (const Member& member : members_) {
     const std::uint32_t body = member.body;
     Account& account = accounts_[member.island];
     account.energy += kinetic_energy(world, body);
     account.mass += world.masses[body].mass;
     account.momentum += world.movements[body].velocity * world.masses[body].mass;
+    account.is_in_flight &= paths[body].is_in_flight;
+    if (account.is_in_flight) account.windfall += paths[body].windfall * world.masses[body].mass;
   }
   picked_.clear();
   for (std::uint32_t place = 0; place < members_.size(); ++place) {
-    if (!(accounts_[members_[place].island].excess() > 0)) continue;
+    if (!(std::abs(accounts_[members_[place].island].excess()) > 0)) continue;
     excuse_lift(world, members_[place]);
     picked_.push_back(place);
   }
@@ -216,12 +214,13 @@ void EnergyGuard::finish(WorldData& world) {
     const Member& member = members_[place];
     const Account& account = accounts_[member.island];
     const double excess = account.excess();
-    if (!(excess > 0)) continue;
+    if (excess == 0) continue;
     const Vec3 down = normalized(account.held_back, {});
     const Vec3 momentum = account.momentum - down * dot(account.momentum, down);
     const Vec3 common = account.is_grounded ? Vec3{} : momentum / account.mass;
     const double relative = account.energy - account.mass * length_squared(common) / 2;
-    const double kept = relative > excess ? std::sqrt(1 - excess / relative) : 0;
+    const double kept =
+        relative > std::max(excess, 0.0) ? std::min(std::sqrt(1 - excess / relative), most_speed_up) : 0;
     Movement& movement = world.movements[member.body];
     movement.velocity = lerp(common, movement.velocity, kept);
     movement.angular_velocity *= kept;

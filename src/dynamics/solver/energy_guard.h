@@ -23,7 +23,7 @@ class EnergyGuard {
   void shorten(const WorldData& world, Paths& paths, FunctionRef<void(std::span<const std::uint32_t>)> depenetrate);
 
   /// After the bodies have moved. An island that leans on nothing keeps its momentum, but for what a wait has added.
-  void finish(WorldData& world);
+  void finish(WorldData& world, const Paths& paths);
 
  private:
   struct Member {
@@ -41,20 +41,22 @@ class EnergyGuard {
     double noise = 0;          ///< what its slow bodies lack of the energy of the solver's noise
     double slack = 0;          ///< for joints, unless a body had to wait and so felt more of its weight than it should
     double work = 0;
-    double lift = 0;     ///< the work of leaving overlaps that were there at the start
-    double shifted = 0;  ///< the work of leaving new ones: the solver gave it the speed of a fall that did not happen
+    double lift = 0;      ///< the work of leaving overlaps that were there at the start
+    double shifted = 0;   ///< the work of leaving new ones: the solver gave it the speed of a fall that did not happen
+    double windfall = 0;  ///< see `Path`
     double energy = 0;
     double mass = 0;
     Vec3 momentum;
     Vec3 held_back;  ///< the force on its bodies that went only part of the way, but have felt a whole step of it
     bool is_grounded = false;
-    bool is_coarse = false;   ///< some body of it is
-    bool is_hoisted = false;  ///< some body of it rises well above where its own energy would take it
+    bool is_coarse = false;    ///< some body of it is
+    bool is_hoisted = false;   ///< some body of it rises well above where its own energy would take it
+    bool is_in_flight = true;  ///< every body of it is
     bool has_joints = false;
     bool is_carried = false;  ///< by a body with no account, which would run into it if it fell behind
 
     double budget() const { return start + work + lift; }
-    double excess() const;
+    double excess() const;  ///< negative if it is owed energy
     bool can_be_cut() const { return (is_coarse || is_hoisted) && !has_joints && !is_carried; }
     bool climbs_too_high() const;
     void take_in(Account& other);

@@ -34,9 +34,12 @@ bool is_buried(const WorldData& world, std::uint32_t record) {
 
 Constraint contact_constraint_of(const WorldData& world, const BodyPair& pair, std::uint32_t patch,
                                  std::uint32_t points) {
-  return {
-      patch, pair.a,     pair.b, static_cast<std::uint8_t>(points), world.is_pushed(pair.a), ConstraintKind::contact,
-      false, pair.record};
+  return {.source = patch,
+          .a = pair.a,
+          .b = pair.b,
+          .size = static_cast<std::uint8_t>(points),
+          .two_sided = world.is_pushed(pair.a),
+          .record = pair.record};
 }
 
 }  // namespace

@@ -48,7 +48,8 @@ HWY_INLINE Real3 drift_of(const Real33& inertia, const Real33& inverse_inertia, 
   const Mask is_brisk = both(tumbles, square >= splat(1e-8));
   Real3 drift = inverse_inertia * cross(momentum, spin) * splat(dt);
   if (any(is_brisk)) {
-    const Real half = splat(dt / 2);
+    // The rule is true to Cayley's rotation, which falls short of its angle by a twelfth of the square.
+    const Real half = splat(dt / 2) + smaller(square, splat(1)) * splat(dt / 24);
     const Real33 unit = diagonal(splat(1, 1, 1));
     // One step of Newton's method leaves an error of the fourth order in the angle turned.
     const Mask is_fast = both(tumbles, square >= splat(0.01));
@@ -63,6 +64,16 @@ HWY_INLINE Real3 drift_of(const Real33& inertia, const Real33& inverse_inertia, 
     drift = pick(is_brisk, after * hn::Sqrt(dot(spin, momentum) / dot(after, inertia * after)) - spin, drift);
   }
   return pick(both(tumbles, dot(drift, drift) < splat(Aabb::unbounded)), drift, splat(0, 0, 0));
+}
+
+/// See tumbling.h.
+HWY_INLINE Mask whirls(const Real33& inertia, const Real3& spin, const Real3& half_drift, double dt) {
+  constexpr double least_turn = 0.5;    // in radians
+  constexpr double least_drift = 0.02;  // or the turn times half the drift's share of the spin
+  const Real squared_turn = dot(spin, spin) * splat(dt * dt);
+  return either(squared_turn > splat(least_turn * least_turn),
+                dot(half_drift, inertia * half_drift) * squared_turn >
+                    dot(spin, inertia * spin) * splat(least_drift * least_drift));
 }
 
 HWY_INLINE Mask is_isotropic(const Real33& m) {
@@ -176,7 +187,8 @@ void movers_on_target(std::span<const std::uint32_t> bodies, const MoverLoad& lo
     const Real3 start = transposed_times(root, inertia * (spin + half_drift)) + splat(0, 0, 0);
     const Real inverse_mass = gather([&](std::size_t lane) -> const double& { return mass(lane).inverse_mass; }).xyz.x;
     put(load.spins, &StartSpin::start, start, splat(0));
-    put(load.spins, &StartSpin::half_drift, half_drift, splat(0));
+    put(load.spins, &StartSpin::half_drift, half_drift,
+        flag(both(tumbles, whirls(inertia, spin, half_drift, load.dt))));
     put(load.velocities, &Twist::linear, moving(&Movement::velocity) + splat(0, 0, 0), inverse_mass);
     put(load.velocities, &Twist::angular, start, splat(1));
 

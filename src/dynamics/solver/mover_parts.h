@@ -19,8 +19,9 @@ struct Drive {
 };
 
 struct alignas(64) StartSpin {
-  PaddedVec3 start;       ///< in the solver's coordinates
-  PaddedVec3 half_drift;  ///< half of what the body's own inertia does to its angular velocity, in its own frame
+  PaddedVec3 start;  ///< in the solver's coordinates
+  /// Half of what the body's own inertia does to its angular velocity, in its own frame. `spare` is 1 if it whirls.
+  PaddedVec3 half_drift;
 };
 
 struct MoverLoad {

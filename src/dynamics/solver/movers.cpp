@@ -1,7 +1,9 @@
 #include "dynamics/solver/movers.h"
 
-#include "dynamics/continuous/sweep.h"
+#include "dynamics/continuous/sight.h"
+#include "dynamics/solver/tumbling.h"
 #include "world/bodies/locks.h"
+#include "world/joints/joints.h"
 
 namespace impinge::detail {
 namespace {
@@ -10,6 +12,23 @@ constexpr std::size_t light_chunk = 1024;
 constexpr std::size_t heavy_chunk = 128;
 
 Vec3 operator*(const SpinFactor& factor, const Vec3& u) { return factor_matrix(factor) * u; }
+
+bool has_contacts(const WorldData& world, std::uint32_t body) {
+  bool has_some = false;
+  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+    has_some |= has_patches(world, record) && !world.is_probe(other);
+  });
+  return has_some;
+}
+
+void tumble(const WorldData& world, std::uint32_t body, Path& path, double dt) {
+  // Unless it was hit, its mean spin differs from its last only by a little nutation, which a top would feed.
+  constexpr double steady_share = 0.01;
+  const Vec3 last = path.angular_velocity * dt;
+  const Vec3 turn = length(last - path.rotation) < steady_share * length(last) ? last : path.rotation;
+  const Quat& rotation = world.poses[body].rotation;
+  path.rotation = rotate(rotation, tumbled_turn(world.masses[body], rotate(inverse(rotation), turn)));
+}
 
 }  // namespace
 
@@ -42,6 +61,10 @@ void Movers::load(const WorldData& world, std::span<const std::uint32_t> bodies,
         load_kinematic(slot, world);
         continue;
       }
+      if (spins_[slot].half_drift.spare > 0 && !is_linked(world, body) && !locks_a_turn(world.movements[body].lock)) {
+        traits_[slot] = whirling;
+        start_without_drift(slot, world);
+      }
       load_outline(slot, world, settings);
       if (world.locked.contains(body)) load_locks(slot, world, settings);
     }
@@ -57,23 +80,33 @@ void Movers::load_outline(std::size_t slot, const WorldData& world, const StepSe
   const std::uint32_t index = bodies_[slot - 1];
   const Shape& shape = world.colliders[index].shape;
   BodyFrame& frame = frames_[slot];
+  // The spin of the start tells nothing of where a body that whirls will bear later.
+  const bool whirls = (traits_[slot] & whirling) != 0;
+  if (whirls) frame.midway_axis.xyz = frame.axis.xyz;
   const bool is_centred = frame.local_centre.xyz == Vec3{};
   if (const auto* sphere = std::get_if<Sphere>(&shape); sphere && is_centred) {
     frame.midway_axis.spare = sphere->radius;
-    traits_[slot] = round;
+    traits_[slot] |= round;
   } else if (const auto* capsule = std::get_if<Capsule>(&shape); capsule && is_centred) {
     frame.axis.spare = capsule->half_length;
     frame.midway_axis.spare = capsule->radius;
-    traits_[slot] = round;
+    traits_[slot] |= round;
   } else if (may_roll(shape)) {
     const Quat& rotation = world.poses[index].rotation;
-    const Vec3 half_turn =
-        world.movements[index].angular_velocity * ((settings.dt - settings.dt / settings.substeps) / 4);
+    const double time = whirls ? 0 : (settings.dt - settings.dt / settings.substeps) / 2;
+    const Vec3 half_turn = world.movements[index].angular_velocity * (time / 2);
     curves_[slot] = {&shape, rotation, normalized(Quat{half_turn.x, half_turn.y, half_turn.z, 1}) * rotation,
                      frame.local_centre.xyz};
-    traits_[slot] = curved;
+    traits_[slot] |= curved;
   }
   if (is_no_thickness(world.colliders[index].half_thickness, world.masses[index].radius)) traits_[slot] |= flat;
+}
+
+void Movers::start_without_drift(std::size_t slot, const WorldData& world) {
+  const std::uint32_t body = bodies_[slot - 1];
+  const Vec3 momentum = inertia_in_world(world, body) * world.movements[body].angular_velocity;
+  velocities_[slot].angular.xyz = transposed_times(factor_matrix(factors_[slot]), momentum) + Vec3{};
+  spins_[slot] = {{velocities_[slot].angular.xyz}};
 }
 
 void Movers::load_kinematic(std::size_t slot, const WorldData& world) {
@@ -95,9 +128,7 @@ void Movers::load_locks(std::size_t slot, const WorldData& world, const StepSett
   if (!locks_a_turn(body.lock)) return;
   const Mat3 factor = cholesky(locked_inverse_inertia(world, index));
   factors_[slot] = {{{factor.x}, {factor.y}, {factor.z}}};
-  velocities_[slot].angular.xyz =
-      transposed_times(factor, inertia_in_world(world, index) * body.angular_velocity) + Vec3{};
-  spins_[slot] = {{velocities_[slot].angular.xyz}};
+  start_without_drift(slot, world);
   gain.angular.xyz = transposed_times(factor, body.torque) * (settings.dt / settings.substeps);
 }
 
@@ -126,12 +157,16 @@ void Movers::store_slot(std::size_t slot, const WorldData& world, Paths& paths, 
                           factors_[slot] * (velocities_[slot].angular.xyz - spin.start.xyz) +
                           rotate(world.poses[index].rotation, spin.half_drift.xyz);
   path.half_drift = spin.half_drift.xyz;
+  path.whirls = (traits_[slot] & whirling) != 0;
   path.articulation = BodyId::none;
   path.is_in_flight = drive.before.linear.spare == 0 && path.velocity == drive.before.linear.xyz;
   // Each sub-step goes at the velocity of its end. In flight that would cost energy, and the parabola is known.
   if (path.is_in_flight) {
     path.translation -= (path.velocity - world.movements[index].velocity) * (settings.dt / settings.substeps / 2);
   }
+  // One that has just bounced, or can afford no overlap, must set out as its contacts left it, or it could go back in.
+  const bool is_wary = path.is_in_flight || (traits_[slot] & flat) != 0;
+  if (path.whirls && !(is_wary && has_contacts(world, index))) tumble(world, index, path, settings.dt);
 }
 
 void Movers::store(const WorldData& world, Paths& paths, const StepSettings& settings, const Executor& executor) {

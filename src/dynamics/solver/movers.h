@@ -25,10 +25,11 @@ class Movers {
 
   /// Of a dynamic body.
   enum Trait : std::uint8_t {
-    round = 1,   ///< a ball or a capsule about its centre of mass
-    curved = 2,  ///< anything else that may roll
-    flat = 4,    ///< it has no thickness
-    locked = 8,  ///< it cannot shift along some axis
+    round = 1,      ///< a ball or a capsule about its centre of mass
+    curved = 2,     ///< anything else that may roll
+    flat = 4,       ///< it has no thickness
+    locked = 8,     ///< it cannot shift along some axis
+    whirling = 16,  ///< see tumbling.h. The solver has its spin of the start, which is the one that a bounce left
   };
 
   /// `bodies` are awake, and must last until `store`. The joints' solver sees to the tumbling of those in `flown`.
@@ -58,6 +59,7 @@ class Movers {
  private:
   void advance(MoverPass pass, double substep, const Executor& executor);
   void load_outline(std::size_t slot, const WorldData& world, const StepSettings& settings);
+  void start_without_drift(std::size_t slot, const WorldData& world);
   void load_kinematic(std::size_t slot, const WorldData& world);
   void load_locks(std::size_t slot, const WorldData& world, const StepSettings& settings);
   void store_slot(std::size_t slot, const WorldData& world, Paths& paths, const StepSettings& settings);
