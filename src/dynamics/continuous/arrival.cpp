@@ -11,16 +11,15 @@
 namespace impinge::detail {
 namespace {
 
-/// Gives a body in flight whose path was cut the speed of the place that it did reach, as far as one step's fall could.
-void amend_flight(Path& path, const Vec3& before, double dt) {
+/// The velocity of a body in flight whose path was cut: it has the energy of the place that it did reach, as far as one
+/// step's fall could give that.
+Vec3 velocity_in_flight(const Vec3& before, const Path& path, double dt) {
   const Vec3 down = normalized(path.velocity - before, {});
   const double first = dot(before, down);
   const double last = dot(path.velocity, down);
   const double squared = first * first + 2 * (last - first) / dt * dot(path.translation - path.shift, down);
-  const double most = std::max(first * first, last * last);
-  const double size = std::sqrt(std::clamp(squared, 0.0, most));
-  path.velocity = before + down * (std::copysign(size, squared > first * first ? last : first) - first);
-  path.windfall = std::max(squared - most, 0.0) / 2;
+  const double size = std::sqrt(std::clamp(squared, 0.0, std::max(first * first, last * last)));
+  return before + down * (std::copysign(size, squared > first * first ? last : first) - first);
 }
 
 /// A body that another has turned about an axis that is not its own would have another energy at the same spin.
@@ -40,13 +39,18 @@ bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& se
   Path& path = paths_[index];
   const Pose pose = with_unit_rotation(
       narrow::pose_along({world.poses[index], path.translation, path.rotation, world.masses[index].centre}, 1));
-  if (path.is_cut && path.is_in_flight) amend_flight(path, body.velocity, settings.dt);
+  const Vec3 velocity =
+      path.is_cut && path.is_in_flight ? velocity_in_flight(body.velocity, path, settings.dt) : path.velocity;
+  if (path.is_cut) {
+    path.windfall = (path.windfall + dot(settings.gravity, path.translation - path.shift)) * body.gravity_scale -
+                    (length_squared(velocity) - length_squared(path.velocity)) / 2;
+  }
   const Vec3 angular_velocity = spin_on_arrival(world, index, path, pose.rotation);
-  if (!is_usable(pose) || !is_usable(path.velocity) || !is_usable(angular_velocity)) return false;
+  if (!is_usable(pose) || !is_usable(velocity) || !is_usable(angular_velocity)) return false;
 
   const double speed_before = body.can_sleep ? fastest_point(world, index) : 0;
   world.poses[index] = pose;
-  body.velocity = path.velocity;
+  body.velocity = velocity;
   body.angular_velocity = angular_velocity;
   if (!body.can_sleep) {
     path.speed_gain = body.rest_time = 0;

@@ -293,7 +293,7 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
     path.is_cut = false;
     path.share = 1;
     path.shift = {};
-    path.windfall = 0;
+    path.windfall = -dot(settings.gravity, path.translation);
     path.leader = BodyId::none;
     reaches_[body].crowding = crowding[body];
     measure(world, body);

@@ -63,7 +63,9 @@ struct alignas(64) Path {
   Vec3 velocity, angular_velocity;
   Vec3 half_drift;        ///< in the body's frame: it is yet to be added to the angular velocity
   double speed_gain = 0;  ///< of its fastest point, once it has moved, if it can sleep
-  double windfall = 0;    ///< the energy, for each kilogram, of being carried lower than it could have fallen
+  /// For each kilogram of a body whose path was cut: the work of gravity that its speed does not show. It is negative
+  /// if it has felt more of that than its way was worth.
+  double windfall = 0;
 
   /// Its contacts then tell nothing of where it will touch.
   bool whirls_freely() const { return whirls && is_in_flight; }

@@ -22,8 +22,15 @@ constexpr int most_halvings = 8;
 /// Joints keep the energy only in the long run, and cutting off each small swing would drain it.
 constexpr double linked_gain = 0.01;
 
-/// Of an island that is owed energy.
+// An island of up to so many bodies is given its windfalls, as long as that speeds it up by no more than this. In a
+// larger one they would go to bodies that had no part in them.
+constexpr std::uint32_t most_settled = 4;
 constexpr double most_speed_up = 1.5;
+
+/// The factor on speeds that takes `loss` from their `energy`.
+double share_kept(double energy, double loss) {
+  return energy > std::max(loss, 0.0) ? std::min(std::sqrt(1 - loss / energy), most_speed_up) : 0;
+}
 
 double kinetic_energy(const WorldData& world, std::uint32_t body) {
   const Movement& movement = world.movements[body];
@@ -37,8 +44,9 @@ double kinetic_energy(const WorldData& world, std::uint32_t body) {
 /// A coarse island would gain at every step, and so creep up by all that it is forgiven. It is cut back to its budget.
 double EnergyGuard::Account::excess() const {
   const double beyond = energy - (budget() + noise) * (1 + harmless_gain) - slack;
-  if (is_in_flight && windfall > 0 && !is_carried) return std::max(energy - budget(), shifted - windfall);
-  return std::max({beyond > 0 && is_coarse && !has_joints ? energy - budget() : beyond, shifted, 0.0});
+  const double due = bodies <= most_settled && !has_joints && !is_carried ? shifted - windfall : shifted;
+  if (due < std::min(shifted, 0.0)) return std::max(energy - budget(), due - std::min(shifted, 0.0));
+  return std::max({beyond > 0 && is_coarse && !has_joints ? energy - budget() : beyond, due, 0.0});
 }
 
 /// One that could only just pay for its shifts would rock from edge to edge for ever.
@@ -201,8 +209,8 @@ void EnergyGuard::finish(WorldData& world, const Paths& paths) {
     account.energy += kinetic_energy(world, body);
     account.mass += world.masses[body].mass;
     account.momentum += world.movements[body].velocity * world.masses[body].mass;
-    account.is_in_flight &= paths[body].is_in_flight;
-    if (account.is_in_flight) account.windfall += paths[body].windfall * world.masses[body].mass;
+    ++account.bodies;
+    if (paths[body].is_cut) account.windfall += paths[body].windfall * world.masses[body].mass;
   }
   picked_.clear();
   for (std::uint32_t place = 0; place < members_.size(); ++place) {
@@ -218,11 +226,13 @@ void EnergyGuard::finish(WorldData& world, const Paths& paths) {
     const Vec3 down = normalized(account.held_back, {});
     const Vec3 momentum = account.momentum - down * dot(account.momentum, down);
     const Vec3 common = account.is_grounded ? Vec3{} : momentum / account.mass;
-    const double relative = account.energy - account.mass * length_squared(common) / 2;
-    const double kept =
-        relative > std::max(excess, 0.0) ? std::min(std::sqrt(1 - excess / relative), most_speed_up) : 0;
+    const double shared = account.mass * length_squared(common) / 2;
+    const double relative = account.energy - shared;
+    const double kept = share_kept(relative, excess);
+    // A heavy body that a light one has carried up can pay for that only with their momentum.
+    const double kept_in_common = down != Vec3{} && excess > relative ? share_kept(shared, excess - relative) : 1;
     Movement& movement = world.movements[member.body];
-    movement.velocity = lerp(common, movement.velocity, kept);
+    movement.velocity = lerp(common * kept_in_common, movement.velocity, kept);
     movement.angular_velocity *= kept;
   }
 }

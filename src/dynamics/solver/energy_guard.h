@@ -48,10 +48,10 @@ class EnergyGuard {
     double mass = 0;
     Vec3 momentum;
     Vec3 held_back;  ///< the force on its bodies that went only part of the way, but have felt a whole step of it
+    std::uint32_t bodies = 0;
     bool is_grounded = false;
-    bool is_coarse = false;    ///< some body of it is
-    bool is_hoisted = false;   ///< some body of it rises well above where its own energy would take it
-    bool is_in_flight = true;  ///< every body of it is
+    bool is_coarse = false;   ///< some body of it is
+    bool is_hoisted = false;  ///< some body of it rises well above where its own energy would take it
     bool has_joints = false;
     bool is_carried = false;  ///< by a body with no account, which would run into it if it fell behind
 

@@ -62,6 +62,11 @@ Vec3 tumbled_turn(const BodyMass& mass, const Vec3& turn) {
   return shortest + axis * (whole_turn * std::round((wanted - length(shortest)) / whole_turn));
 }
 
+Vec3 precession_of(const BodyMass& mass, const Vec3& turn) {
+  const auto [less, more] = std::minmax(mass.inertia.x.x, mass.inertia.y.y);
+  return mass.inertia * turn / std::clamp(mass.inertia.z.z, less, more);
+}
+
 Vec3 spin_after_turn(const BodyMass& mass, const Vec3& spin, const Quat& from, const Quat& to) {
   const Vec3 before = rotate(inverse(from), spin);
   const double unit = 1 / (mass.inertia.x.x + mass.inertia.y.y + mass.inertia.z.z);

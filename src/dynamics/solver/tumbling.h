@@ -12,6 +12,9 @@ namespace impinge::detail {
 /// its angular velocity times the step, are in the body's frame.
 Vec3 tumbled_turn(const BodyMass& mass, const Vec3& turn);
 
+/// The same for its axis alone, if it has one: that goes round the angular momentum.
+Vec3 precession_of(const BodyMass& mass, const Vec3& turn);
+
 /// The angular velocity of a body that had `spin` at the rotation `from`, and now is at `to`. It has the same energy,
 /// and the nearest angular momentum that this allows: the same one, if the body tumbled freely. All in the world frame.
 Vec3 spin_after_turn(const BodyMass& mass, const Vec3& spin, const Quat& from, const Quat& to);
