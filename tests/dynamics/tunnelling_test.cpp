@@ -1,4 +1,5 @@
 #include "dynamics/worlds.h"
+#include "impinge/query/pair.h"
 #include "support/meshes.h"
 
 namespace impinge::testing {
@@ -97,6 +98,41 @@ TEST(Tunnelling, NorDoesANeedleThatSkidsCreepThroughOne) {
                                   .mass = 1});
     run(world, 100);
     EXPECT_GT(bounds(Capsule{0, 0.3}, *world.pose(id)).min.z, 1e-6) << i;
+  }
+}
+
+/// Throws one shape at another, and gives how deep the first touch goes.
+double first_depth(Random& random, const BodyDef& target, const Shape& shape) {
+  World world;
+  const BodyId still = *world.add(target);
+  const Vec3 side = random.direction();
+  const BodyId id = *world.add({.pose = {side * 2.1, random.rotation()},
+                                .shape = shape,
+                                .velocity = (random.point(0.4) - side) * random.uniform(5, 60),
+                                .angular_velocity = random.point(30)});
+  double depth = 0;
+  for (int i = 0; i < 20 && world.events().empty(); ++i) {
+    run(world, 1, {.gravity = {}});
+    depth = std::max(depth, closest_points(target.shape, *world.pose(still), shape, *world.pose(id)).depth);
+  }
+  return depth;
+}
+
+TEST(Tunnelling, NothingLandsDeepOnTheCornerOfAMesh) {
+  Random random(5);
+  const BodyDef post{.shape = *Mesh::create(box_triangles({-0.2, -0.2, -0.9}, {0.2, 0.2, 0.9})),
+                     .motion = BodyMotion::fixed};
+  const std::vector<Shape> shapes = assorted_shapes(1);
+  for (std::size_t i = 0; i < 300; ++i) EXPECT_LT(first_depth(random, post, shapes[i % shapes.size()]), 0.02) << i;
+}
+
+TEST(Tunnelling, NorInARoundBodyThatSpinsAboutATiltedAxis) {
+  Random random(6);
+  for (int i = 0; i < 300; ++i) {
+    const BodyDef spinner{.shape = i % 2 == 0 ? Shape{Capsule{0.3, 0.7}} : Shape{Cone{0.6, 0.6}},
+                          .motion = i % 3 == 0 ? BodyMotion::kinematic : BodyMotion::dynamic,
+                          .angular_velocity = random.point(120)};
+    EXPECT_LT(first_depth(random, spinner, Sphere{0.3}), 0.02) << i;
   }
 }
 

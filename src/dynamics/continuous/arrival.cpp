@@ -22,6 +22,16 @@ Vec3 velocity_in_flight(const Vec3& before, const Path& path, double dt) {
   return before + down * (std::copysign(size, squared > first * first ? last : first) - first);
 }
 
+/// None for so little as a contact gives.
+double windfall_of(const WorldData& world, std::uint32_t body, const Path& path, const Vec3& velocity,
+                   const Vec3& gravity) {
+  constexpr double least_share = 0.01;  // of the margin
+  const double work =
+      (path.windfall + dot(gravity, path.translation - path.shift)) * world.movements[body].gravity_scale;
+  const double windfall = work - (length_squared(velocity) - length_squared(path.velocity)) / 2;
+  return std::abs(windfall) > length(gravity) * least_share * world.kept_gap(world.scale_of(body)) ? windfall : 0;
+}
+
 /// A body that another has turned about an axis that is not its own would have another energy at the same spin.
 Vec3 spin_on_arrival(const WorldData& world, std::uint32_t body, const Path& path, const Quat& rotation) {
   const bool was_turned =
@@ -41,10 +51,7 @@ bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& se
       narrow::pose_along({world.poses[index], path.translation, path.rotation, world.masses[index].centre}, 1));
   const Vec3 velocity =
       path.is_cut && path.is_in_flight ? velocity_in_flight(body.velocity, path, settings.dt) : path.velocity;
-  if (path.is_cut) {
-    path.windfall = (path.windfall + dot(settings.gravity, path.translation - path.shift)) * body.gravity_scale -
-                    (length_squared(velocity) - length_squared(path.velocity)) / 2;
-  }
+  if (path.is_cut) path.windfall = windfall_of(world, index, path, velocity, settings.gravity);
   const Vec3 angular_velocity = spin_on_arrival(world, index, path, pose.rotation);
   if (!is_usable(pose) || !is_usable(velocity) || !is_usable(angular_velocity)) return false;
 

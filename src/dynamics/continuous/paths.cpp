@@ -178,6 +178,7 @@ double Paths::free_share_of(const WorldData& world, std::uint32_t record) const 
   Sight sight = sight_of(world, record, world.kept_gap(world.scale_of(a, b)));
   for (const std::uint32_t body : {a, b})
     sight.is_seen &= !(world.awake.contains(body) && paths_[body].whirls_freely());
+  sight.overlap = world.overlap_of(record);
   // Pushing a heavy body out of a light one would throw both, so it lands less deep.
   const auto [lighter, heavier] = std::minmax(world.masses[a].mass, world.masses[b].mass);
   if (!sight.is_seen && lighter > 0 && heavier > deep_landing_ratio * lighter)

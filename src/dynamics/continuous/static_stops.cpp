@@ -55,6 +55,7 @@ double Paths::share_before_ground(const WorldData& world, std::uint32_t body, do
         return note_clear({other, body, record});
       sight.is_close = true;
     }
+    if (record != no_record) sight.overlap = world.overlap_of(record);
     // Each sweep runs to the end, or the bits would depend on their order.
     share = std::min(share, free_share(shape, motion, ground, world.poses[other], sight, 1));
   };

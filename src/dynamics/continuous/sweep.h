@@ -17,6 +17,7 @@ struct Sight {
   bool is_seen = false;                            ///< it has some, and so with each piece that is within the margin
   bool is_close = false;                           ///< `ball_stays_clear` has been asked, and said no
   double landing_share = landing_share_of_margin;  ///< how deep it may go into a piece that it has not seen
+  double overlap = 0;                              ///< at the start
   bool slides = false;  ///< one of two moving bodies does, and must not skip a lip of the other
 };
 
