@@ -166,21 +166,26 @@ void smooth_compounds(WorldData& world, std::span<Constraint> constraints) {
 /// Of two dynamic bodies, the one that moves over the other: the contact is at its foot.
 std::optional<std::uint32_t> rider_of(const WorldData& world, const Constraint& contact, const Vec3& up) {
   constexpr double least_speed = 0.005;  // in m/s at full pace
-  constexpr double foot_share = 0.1;     // of its radius
+  constexpr double foot_share = 0.1;     // of its size
   const auto foot_of = [&](std::uint32_t body) {
     const Aabb& box = world.boxes[body];
-    return std::pair{(dot(box.min + box.max, up) - dot(box.max - box.min, abs(up))) / 2, body};
+    return (dot(box.min + box.max, up) - dot(box.max - box.min, abs(up))) / 2;
   };
-  const auto [lower, upper] = std::minmax({foot_of(contact.a), foot_of(contact.b)});
-  const auto [foot, rider] = upper;
-  if (foot - lower.first < world.colliders[lower.second].half_thickness) return std::nullopt;
+  const double foot_a = foot_of(contact.a);
+  const double foot_b = foot_of(contact.b);
+  const auto top_of_tile = [&](double foot, std::uint32_t tile) {
+    return foot + (2 - foot_share) * world.colliders[tile].half_thickness;
+  };
+  if (std::max(foot_b - top_of_tile(foot_a, contact.a), foot_a - top_of_tile(foot_b, contact.b)) < 0)
+    return std::nullopt;
+  const std::uint32_t rider = foot_a > foot_b ? contact.a : contact.b;
   const Movement& a = world.movements[contact.a];
   const Movement& b = world.movements[contact.b];
   const double least = least_speed * pace_of(world.scale_of(rider));
   if (length_squared(a.velocity - b.velocity) < least * least && world.movements[rider].force == Vec3{})
     return std::nullopt;
   const double height = dot(to_world(world.poses[contact.a], world.patches[contact.source].points[0].local_a), up);
-  if (height > foot + foot_share * world.scale_of(rider)) return std::nullopt;
+  if (height > std::max(foot_a, foot_b) + foot_share * world.scale_of(rider)) return std::nullopt;
   return rider;
 }
 
