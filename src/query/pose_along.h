@@ -10,9 +10,12 @@ namespace impinge::detail::narrow {
 inline Quat turn_by(const Vec3& rotation) {
   const double x = length_squared(rotation) / 4;
   // Most turns in a step are so small that a few terms of Taylor's series are exact, and need no root.
-  SinCos half{0.5 + x * (-1.0 / 12 + x * (1.0 / 240)) + x * x * x * (-1.0 / 10080 + x * (1.0 / 725760)),
-              1 + x * (-0.5 + x * (1.0 / 24)) + x * x * x * (-1.0 / 720 + x * (1.0 / 40320))};
-  if (!(x < 0.0025)) {
+  const double xx = x * x;
+  SinCos half{0.5 + x * (-1.0 / 12 + x * (1.0 / 240)) +
+                  x * xx * ((-1.0 / 10080 + x * (1.0 / 725760)) + xx * (-1.0 / 79833600 + x * (1.0 / 12454041600))),
+              1 + x * (-0.5 + x * (1.0 / 24)) +
+                  x * xx * ((-1.0 / 720 + x * (1.0 / 40320)) + xx * (-1.0 / 3628800 + x * (1.0 / 479001600)))};
+  if (!(x < 0.0625)) {
     const double angle = length(rotation);
     half = sin_cos(angle / 2);
     half.sin /= angle;

@@ -405,7 +405,10 @@ double free_share(const Shape& mover, const Motion& motion, const Shape& obstacl
   if (!sight.is_seen && !sight.is_close && is_convex(mover) &&
       ball_stays_clear(motion, radius_about(mover, motion.pivot) + sight.margin, obstacle, obstacle_pose))
     return limit;
-  const Motion local = seen_from(obstacle_pose, motion);
+  const bool is_centred_ball = std::holds_alternative<Sphere>(mover) && motion.pivot == Vec3{};
+  const Motion local = is_centred_ball ? Motion{{to_local(obstacle_pose, motion.start.position)},
+                                                rotate(inverse(obstacle_pose.rotation), motion.translation)}
+                                       : seen_from(obstacle_pose, motion);
   const auto* compound = std::get_if<Compound>(&obstacle);
   const auto* cloud = std::get_if<PointCloud>(&obstacle);
   if (compound == nullptr && cloud == nullptr) return Sweeper(mover, local, sight, limit).against(obstacle);
@@ -440,7 +443,7 @@ double outline_swing(const Shape& shape, const Motion& motion, double radius) {
   const double squared_turn = length_squared(turn);
   const double swing = squared_turn > 0 ? std::sqrt(squared_turn) * radius : 0;
   if (const auto* compound = std::get_if<Compound>(&shape)) return std::min(swing, compound_swing(*compound, motion));
-  if (motion.pivot == Vec3{}) return swing;
+  if (motion.pivot == Vec3{} || turn == motion.rotation) return swing;
   // The rest of the turn takes the shape's axis round a centre of mass that is off it.
   return swing + length(cross(motion.rotation - turn, rotate(motion.start.rotation, motion.pivot)));
 }

@@ -54,7 +54,7 @@ HWY_INLINE Real3 drift_of(const Real33& inertia, const Real33& inverse_inertia, 
     // One step of Newton's method leaves an error of the fourth order in the angle turned.
     const Mask is_fast = both(tumbles, square >= splat(0.01));
     Real3 middle = spin;
-    for (int step = 0; step < (any(is_fast) ? 3 : 1); ++step) {
+    for (int step = 0; step < (any(is_fast) ? 2 : 1); ++step) {
       const Real3 midway = inertia * middle;
       const Real33 slope = inertia + (crossed(middle, inertia) - crossed(midway, unit)) * half;
       const Real3 next = middle - inverse(slope) * (inertia * (middle - spin) + cross(middle, midway) * half);
