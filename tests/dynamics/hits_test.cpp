@@ -62,6 +62,21 @@ TEST(Hits, AFastBallThatOnlyGrazesAnotherCutsIt) {
   }
 }
 
+TEST(Hits, AnElasticBallBouncesFullyWhereverItsStepEnds) {
+  Random random(8);
+  for (int i = 0; i < 200; ++i) {
+    World world;
+    const Vec3 rise{0, 0, i % 2 == 0 ? 0 : random.uniform(-5, 5)};
+    ASSERT_TRUE(world.add({.shape = Box{{9, 9, 1}}, .motion = BodyMotion::kinematic, .velocity = rise}));
+    const double height = random.uniform(0.03, 1);
+    const BodyId ball =
+        *world.add({.pose = {{0, 0, 2 + height}}, .shape = Sphere{1}, .velocity = rise, .restitution = 1});
+    run(world, 240, {.dt = 1.0 / 120});
+    const double speed = velocity_of(world, ball).z - rise.z;
+    EXPECT_NEAR(position_of(world, ball).z - 2 * rise.z - 2 + speed * speed / (2 * gravity), height, 1e-3) << i;
+  }
+}
+
 TEST(Hits, ABallBouncesOffALightCrateOnTheFloor) {
   World world;
   add_fixed(world);

@@ -35,6 +35,22 @@ TEST(Whirling, AFreeBodyKeepsItsAngularMomentumAtAnySpin) {
   }
 }
 
+TEST(Whirling, ATorqueAddsToIt) {
+  Random random(5);
+  for (int i = 0; i < 100; ++i) {
+    World world;
+    const BodyId id = *world.add(
+        {.shape = random_shape(random, 1), .angular_velocity = random.direction() * between(random, 1, 300)});
+    const Vec3 momentum = totals_of(world).angular_momentum;
+    const Vec3 torque = random.direction() * length(momentum);
+    for (int k = 0; k < 60; ++k) {
+      ASSERT_TRUE(world.add_torque(id, torque));
+      run(world, 1, {.gravity = {}});
+    }
+    EXPECT_LT(length(totals_of(world).angular_momentum - momentum - torque), 1e-3 * length(momentum)) << i;
+  }
+}
+
 TEST(Whirling, ARodThatSpinsAboutItsLengthGoesRoundItsMomentum) {
   for (const double spin : {50.0, 400.0, 2000.0}) {
     World world;

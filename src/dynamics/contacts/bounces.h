@@ -9,9 +9,11 @@
 
 namespace impinge::detail {
 
-/// The closing speed past which a point will touch within the step, and faster than `least`.
+/// The closing speed past which the solver would slow a point, and faster than `least`. Its last pass looks one
+/// sub-step past the end of the step.
 inline double hit_speed(const PatchPoint& point, double least, const StepSettings& settings) {
-  return std::max(least, -point.depth / settings.dt - length(settings.gravity) * settings.dt);
+  const double time = settings.dt + settings.dt / settings.substeps;
+  return std::max(least, -point.depth / time - length(settings.gravity) * settings.dt);
 }
 
 /// Raises the event, unless the pair touches already.

@@ -12,12 +12,18 @@ namespace impinge::detail {
 namespace {
 
 /// The velocity of a body in flight whose path was cut: it has the energy of the place that it did reach, as far as one
-/// step's fall could give that.
-Vec3 velocity_in_flight(const Vec3& before, const Path& path, double dt) {
+/// step's fall could give that. That is seen from the kinematic body that has carried it, if any.
+Vec3 velocity_in_flight(const WorldData& world, std::uint32_t body, const Path& path, double dt) {
+  const Vec3& before = world.movements[body].velocity;
+  const bool is_driven =
+      path.leader != BodyId::none && world.awake.contains(path.leader) && !world.is_pushed(path.leader);
+  const Vec3 frame = is_driven ? world.movements[path.leader].velocity : Vec3{};
+  // The energy guard charges any other for its shift.
+  const Vec3 way = path.translation - (is_driven ? frame * dt : path.shift);
   const Vec3 down = normalized(path.velocity - before, {});
-  const double first = dot(before, down);
-  const double last = dot(path.velocity, down);
-  const double squared = first * first + 2 * (last - first) / dt * dot(path.translation - path.shift, down);
+  const double first = dot(before - frame, down);
+  const double last = dot(path.velocity - frame, down);
+  const double squared = first * first + 2 * (last - first) / dt * dot(way, down);
   const double size = std::sqrt(std::clamp(squared, 0.0, std::max(first * first, last * last)));
   return before + down * (std::copysign(size, squared > first * first ? last : first) - first);
 }
@@ -50,7 +56,7 @@ bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& se
   const Pose pose = with_unit_rotation(
       narrow::pose_along({world.poses[index], path.translation, path.rotation, world.masses[index].centre}, 1));
   const Vec3 velocity =
-      path.is_cut && path.is_in_flight ? velocity_in_flight(body.velocity, path, settings.dt) : path.velocity;
+      path.is_cut && path.is_in_flight ? velocity_in_flight(world, index, path, settings.dt) : path.velocity;
   if (path.is_cut) path.windfall = windfall_of(world, index, path, velocity, settings.gravity);
   const Vec3 angular_velocity = spin_on_arrival(world, index, path, pose.rotation);
   if (!is_usable(pose) || !is_usable(velocity) || !is_usable(angular_velocity)) return false;

@@ -43,6 +43,7 @@ double kinetic_energy(const WorldData& world, std::uint32_t body) {
 
 /// A coarse island would gain at every step, and so creep up by all that it is forgiven. It is cut back to its budget.
 double EnergyGuard::Account::excess() const {
+  if (is_driven) return 0;
   const double beyond = energy - (budget() + noise) * (1 + harmless_gain) - slack;
   const double due = bodies <= most_settled && !has_joints && !is_carried ? shifted - windfall : shifted;
   if (due < std::min(shifted, 0.0)) return std::max(energy - budget(), due - std::min(shifted, 0.0));
@@ -67,6 +68,7 @@ void EnergyGuard::Account::take_in(Account& other) {
   is_coarse |= other.is_coarse;
   has_joints |= other.has_joints;
   is_carried |= other.is_carried;
+  is_driven |= other.is_driven;
 }
 
 void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> awake, Tiers& tiers,
@@ -76,6 +78,7 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
   cut_.reserve(accounts_.capacity());
   picked_.reserve(accounts_.capacity());
   members_.clear();
+  dt_ = settings.dt;
   static constexpr Account fresh;
   const double coarse_scale = coarse_scale_of(settings);
   for (const std::uint32_t body : awake) {
@@ -121,7 +124,7 @@ void EnergyGuard::excuse_lift(const WorldData& world, Member& member) {
 }
 
 /// A body that another has moved shares that one's account, which pays for the lift. Such bodies are `picked_`.
-void EnergyGuard::pool_with_leaders(const Paths& paths) {
+void EnergyGuard::pool_with_leaders(const WorldData& world, const Paths& paths) {
   const auto holder_of = [&](std::uint32_t island) {
     while (accounts_[island].holder != island) island = accounts_[island].holder;
     return island;
@@ -133,6 +136,7 @@ void EnergyGuard::pool_with_leaders(const Paths& paths) {
     const auto other = std::ranges::lower_bound(members_, leader, {}, &Member::body);
     if (other == members_.end() || other->body != leader) {
       accounts_[own].is_carried = true;
+      accounts_[own].is_driven |= !world.is_pushed(leader);
     } else if (const std::uint32_t theirs = holder_of(other->island); theirs != own) {
       accounts_[std::min(own, theirs)].take_in(accounts_[std::max(own, theirs)]);
     }
@@ -147,20 +151,24 @@ bool EnergyGuard::add_up_work(const WorldData& world, const Paths& paths) {
   for (std::uint32_t place = 0; place < members_.size(); ++place) {
     auto& [body, island, force, torque, energy, unpaid] = members_[place];
     Account& account = accounts_[island];
-    const double work = dot(force, paths[body].translation) + dot(torque, paths[body].rotation);
+    // One that whirls gets its whole step's torque at once, as it stands.
+    const Vec3 turn = paths[body].whirls
+                          ? (world.movements[body].angular_velocity + paths[body].angular_velocity) * (dt_ / 2)
+                          : paths[body].rotation;
+    const double work = dot(force, paths[body].translation) + dot(torque, turn);
     account.work += work;
-    account.shifted -= dot(force, paths[body].shift);
+    const double shift_work = dot(force, paths[body].shift);
+    account.shifted -= shift_work;
     unpaid = -work - energy;
     const double harmless_rise = landing_share_of_margin * world.kept_gap(world.scale_of(body));
     account.is_hoisted |= unpaid > 0 && unpaid * unpaid > length_squared(force) * harmless_rise * harmless_rise;
     may_any_be_cut |= account.is_coarse || account.is_hoisted;
-    if (paths[body].is_cut) {
-      account.slack = 0;
-      if (account.is_coarse || !account.has_joints) account.held_back += force;
-    }
+    if (paths[body].is_cut) account.slack = 0;
+    if ((paths[body].is_cut || shift_work != 0) && (account.is_coarse || !account.has_joints))
+      account.held_back += force;
     if (paths[body].leader != BodyId::none && world.awake.contains(paths[body].leader)) picked_.push_back(place);
   }
-  if (!picked_.empty()) pool_with_leaders(paths);
+  if (!picked_.empty()) pool_with_leaders(world, paths);
   if (!may_any_be_cut) return false;
   for (const Member& member : members_) {
     // A deep overlap lifts all that lies on it.

@@ -54,6 +54,7 @@ class EnergyGuard {
     bool is_hoisted = false;  ///< some body of it rises well above where its own energy would take it
     bool has_joints = false;
     bool is_carried = false;  ///< by a body with no account, which would run into it if it fell behind
+    bool is_driven = false;   ///< by a kinematic one, which pays for that
 
     double budget() const { return start + work + lift; }
     double excess() const;  ///< negative if it is owed energy
@@ -62,7 +63,7 @@ class EnergyGuard {
     void take_in(Account& other);
   };
 
-  void pool_with_leaders(const Paths& paths);
+  void pool_with_leaders(const WorldData& world, const Paths& paths);
   bool add_up_work(const WorldData& world, const Paths& paths);
   void excuse_lift(const WorldData& world, Member& member);
 
@@ -70,6 +71,7 @@ class EnergyGuard {
   std::vector<Account> accounts_;      // by the body that names the island
   std::vector<std::uint32_t> cut_;     // bodies
   std::vector<std::uint32_t> picked_;  // places in `members_`
+  double dt_ = 0;
 };
 
 }  // namespace impinge::detail

@@ -66,14 +66,18 @@ HWY_INLINE Real3 drift_of(const Real33& inertia, const Real33& inverse_inertia, 
   return pick(both(tumbles, dot(drift, drift) < splat(Aabb::unbounded)), drift, splat(0, 0, 0));
 }
 
-/// See tumbling.h.
-HWY_INLINE Mask whirls(const Real33& inertia, const Real3& spin, const Real3& half_drift, double dt) {
-  constexpr double least_turn = 0.5;    // in radians
-  constexpr double least_drift = 0.02;  // or the turn times half the drift's share of the spin
+/// See tumbling.h. `kick` is what a step of its torque adds to the spin.
+HWY_INLINE Mask whirls(const Real33& inertia, const Real3& spin, const Real3& half_drift, const Real3& kick,
+                       double dt) {
+  // In radians a step: the turn, and the turn times half the drift's share of the spin.
+  constexpr double least_turn = 0.25;
+  constexpr double least_drift = 0.02;
+  constexpr double least_kick = 0.001;  // as a share of the spin
   const Real squared_turn = dot(spin, spin) * splat(dt * dt);
-  return either(squared_turn > splat(least_turn * least_turn),
-                dot(half_drift, inertia * half_drift) * squared_turn >
-                    dot(spin, inertia * spin) * splat(least_drift * least_drift));
+  const Mask drifts = dot(half_drift, inertia * half_drift) * squared_turn >
+                      dot(spin, inertia * spin) * splat(least_drift * least_drift);
+  return either(either(squared_turn > splat(least_turn * least_turn), drifts),
+                dot(kick, kick) > dot(spin, spin) * splat(least_kick * least_kick));
 }
 
 HWY_INLINE Mask is_isotropic(const Real33& m) {
@@ -187,8 +191,10 @@ void movers_on_target(std::span<const std::uint32_t> bodies, const MoverLoad& lo
     const Real3 start = transposed_times(root, inertia * (spin + half_drift)) + splat(0, 0, 0);
     const Real inverse_mass = gather([&](std::size_t lane) -> const double& { return mass(lane).inverse_mass; }).xyz.x;
     put(load.spins, &StartSpin::start, start, splat(0));
+    const Real3 torque = transposed_times(factor, moving(&Movement::torque));
+    const Real3 kick = root * torque * splat(load.dt);
     put(load.spins, &StartSpin::half_drift, half_drift,
-        flag(both(tumbles, whirls(inertia, spin, half_drift, load.dt))));
+        flag(both(tumbles, whirls(inertia, spin, half_drift, kick, load.dt))));
     put(load.velocities, &Twist::linear, moving(&Movement::velocity) + splat(0, 0, 0), inverse_mass);
     put(load.velocities, &Twist::angular, start, splat(1));
 
@@ -198,8 +204,7 @@ void movers_on_target(std::span<const std::uint32_t> bodies, const MoverLoad& lo
         splat(load.gravity.x, load.gravity.y, load.gravity.z) * gravity_scale + moving(&Movement::force) * inverse_mass;
     scatter({pull * substep, splat(1) / (splat(1) + substep * linear_damping)},
             [&](std::size_t lane) -> PaddedVec3& { return load.drives[places[lane]].gain.linear; });
-    scatter({transposed_times(factor, moving(&Movement::torque)) * substep,
-             splat(1) / (splat(1) + substep * angular_damping)},
+    scatter({torque * substep, splat(1) / (splat(1) + substep * angular_damping)},
             [&](std::size_t lane) -> PaddedVec3& { return load.drives[places[lane]].gain.angular; });
   }
 }

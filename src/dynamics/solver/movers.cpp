@@ -39,7 +39,8 @@ void tumble(const WorldData& world, std::uint32_t body, Path& path, double dt) {
   // Unless it was hit, its mean spin differs from its last only by a little nutation, which a top would feed.
   constexpr double steady_share = 0.01;
   const Vec3 last = path.angular_velocity * dt;
-  const Vec3 turn = length(last - path.rotation) < steady_share * length(last) ? last : path.rotation;
+  const Vec3 turn =
+      path.is_in_flight || length(last - path.rotation) < steady_share * length(last) ? last : path.rotation;
   const Quat& rotation = world.poses[body].rotation;
   const Vec3 own = rotate(inverse(rotation), turn);
   const double harmless = std::min(world.kept_gap(world.scale_of(body)), world.colliders[body].half_thickness) / 2;

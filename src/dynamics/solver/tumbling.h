@@ -3,8 +3,8 @@
 #include "impinge/base/mat3.h"
 #include "world/bodies/body_parts.h"
 
-// A body *whirls* when it tumbles so fast that its spin changes much within one step, as a thin rod does after a hit.
-// Its angular momentum is then carried over the step, instead of its angular velocity.
+// A body *whirls* when its spin changes much within one step: it tumbles fast, as a thin rod does after a hit, or a
+// torque acts on it. Its angular momentum is then carried over the step, instead of its angular velocity.
 
 namespace impinge::detail {
 
