@@ -4,6 +4,18 @@
 
 namespace impinge::detail::narrow {
 
+namespace {
+
+/// Whether `point` is within `slack` of the segment, and past neither end.
+bool is_beside(const Vec3& start, const Vec3& end, const Vec3& point, double slack) {
+  const Vec3 edge = end - start;
+  const double along = dot(point - start, edge);
+  const double squared = length_squared(edge);
+  return std::min(along, squared - along) >= 0 && length_squared(cross(point - start, edge)) < slack * slack * squared;
+}
+
+}  // namespace
+
 bool rises_from(const TriangleCorners& corners, const Vec3& point, const Vec3& normal, double slack) {
   const auto rise = [&](const Vec3& corner) {
     const double height = dot(corner - point, normal) - slack;
@@ -15,9 +27,9 @@ bool rises_from(const TriangleCorners& corners, const Vec3& point, const Vec3& n
   // Most often the point is on an edge that the two triangles share, across from the highest corner.
   constexpr std::array<std::size_t, 4> after{1, 2, 0, 1};
   const std::size_t top = greatest_axis(rises);
-  const auto is_met = [&](const Vec3& nearest) { return length_squared(nearest - point) <= slack * slack; };
-  return is_met(nearest_on_segment(corners[after[top]], corners[after[top + 1]], point)) ||
-         (inflated(bounds_of(corners), slack).contains(point) && is_met(nearest_on_triangle(corners, point)));
+  return is_beside(corners[after[top]], corners[after[top + 1]], point, slack) ||
+         (inflated(bounds_of(corners), slack).contains(point) &&
+          length_squared(nearest_on_triangle(corners, point) - point) <= slack * slack);
 }
 
 double meeting_slack(const TriangleCorners& corners) {

@@ -25,6 +25,7 @@ constexpr double least_meeting_speed = 0.1;
 /// The solver has stopped the points that bear a load.
 bool is_idle(const PatchPoint& point) { return point.normal_impulse == 0; }
 
+/// It also marks a contact that is bouncing.
 HitKind kind_of(const WorldData& world, Constraint& contact, const Tiers& tiers, const StepSettings& settings) {
   if (contact.size == 0) return no_hit;
   const bool is_bouncy = restitution_of(world, contact) > 0;

@@ -163,6 +163,15 @@ void smooth_compounds(WorldData& world, std::span<Constraint> constraints) {
   }
 }
 
+/// Whether all the ground that is touched is one body with no parts, as a terrain is.
+bool is_on_one_piece(const WorldData& world, std::span<const Constraint> constraints) {
+  const auto first = std::ranges::find(constraints, false, &Constraint::two_sided);
+  if (first == constraints.end()) return true;
+  return !std::holds_alternative<Compound>(world.colliders[first->a].shape) &&
+         std::all_of(first, constraints.end(),
+                     [&](const Constraint& one) { return one.two_sided || one.a == first->a; });
+}
+
 /// Of two dynamic bodies, the one that moves over the other: the contact is at its foot.
 std::optional<std::uint32_t> rider_of(const WorldData& world, const Constraint& contact, const Vec3& up) {
   constexpr double least_speed = 0.005;  // in m/s at full pace
@@ -203,6 +212,7 @@ void Seams::smooth(WorldData& world, std::span<Constraint> constraints) {
   grounded_.clear();
   grounded_.reserve(2 * world.patches.slot_count());
   grounds_.resize(world.body_slots(), Constraint::none);
+  if (is_on_one_piece(world, constraints)) return smooth_compounds(world, constraints);
   for (const Constraint& contact : constraints) {
     if (contact.two_sided) continue;
     std::uint32_t& ground = grounds_[contact.b];

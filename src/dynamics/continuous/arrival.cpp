@@ -15,8 +15,7 @@ namespace {
 /// step's fall could give that. That is seen from the kinematic body that has carried it, if any.
 Vec3 velocity_in_flight(const WorldData& world, std::uint32_t body, const Path& path, double dt) {
   const Vec3& before = world.movements[body].velocity;
-  const bool is_driven =
-      path.leader != BodyId::none && world.awake.contains(path.leader) && !world.is_pushed(path.leader);
+  const bool is_driven = path.leader != BodyId::none && is_driver(world, path.leader);
   const Vec3 frame = is_driven ? world.movements[path.leader].velocity : Vec3{};
   // The energy guard charges any other for its shift.
   const Vec3 way = path.translation - (is_driven ? frame * dt : path.shift);
@@ -28,7 +27,7 @@ Vec3 velocity_in_flight(const WorldData& world, std::uint32_t body, const Path& 
   return before + down * (std::copysign(size, squared > first * first ? last : first) - first);
 }
 
-/// None for so little as a contact gives.
+/// See `Path::windfall`. So little as a contact gives counts as none.
 double windfall_of(const WorldData& world, std::uint32_t body, const Path& path, const Vec3& velocity,
                    const Vec3& gravity) {
   constexpr double least_share = 0.01;  // of the margin

@@ -131,7 +131,7 @@ bool Paths::needs_sweep(const WorldData& world, std::uint32_t a, std::uint32_t b
   return (is_composite(world.colliders[a].shape) || is_composite(world.colliders[b].shape)) && slider_of(world, a, b);
 }
 
-/// The smaller body of two, if it slides over the ground towards the other, or over that.
+/// The smaller body of two, if it slides: on the other, or towards it.
 std::optional<std::uint32_t> Paths::slider_of(const WorldData& world, std::uint32_t a, std::uint32_t b) const {
   if (world.scale_of(a) < world.scale_of(b)) std::swap(a, b);
   if (!world.awake.contains(b) || !world.is_pushed(b) || paths_[b].is_in_flight || reaches_[b].churns())

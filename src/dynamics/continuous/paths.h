@@ -45,6 +45,11 @@ enum class Crowding : std::uint8_t {
   churning,  ///< many are, or the body is a limb among very many
 };
 
+/// Whether it is a kinematic body that moves.
+inline bool is_driver(const WorldData& world, std::uint32_t body) {
+  return world.proxies[body].rank == PairRank::kinematic && world.awake.contains(body);
+}
+
 inline bool has_rested(const Movement& body, const StepSettings& settings) {
   return body.rest_time > 0 && body.rest_time >= settings.sleep_time;
 }
@@ -64,7 +69,7 @@ struct alignas(64) Path {
   Vec3 half_drift;        ///< in the body's frame: it is yet to be added to the angular velocity
   double speed_gain = 0;  ///< of its fastest point, once it has moved, if it can sleep
   /// For each kilogram of a body whose path was cut: the work of gravity that its speed does not show. It is negative
-  /// if it has felt more of that than its way was worth.
+  /// if it has felt more of that than its way was worth. Until it arrives, this is minus the work on its uncut path.
   double windfall = 0;
 
   /// Its contacts then tell nothing of where it will touch.
@@ -147,10 +152,6 @@ class Paths {
     for_each_range(executor, bodies.size(), sweeps_per_task, [&](std::size_t first, std::size_t end) {
       for (std::size_t i = first; i < end; ++i) visit(bodies[i]);
     });
-  }
-
-  static bool is_driver(const WorldData& world, std::uint32_t body) {
-    return world.proxies[body].rank == PairRank::kinematic && world.awake.contains(body);
   }
 
   void measure(const WorldData& world, std::uint32_t body);

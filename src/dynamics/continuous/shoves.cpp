@@ -92,7 +92,7 @@ void Paths::end_rattle(const WorldData& world, std::uint32_t body, std::uint32_t
   Path& path = paths_[body];
   const double speed = fastest_point(world.masses[body].radius, path.velocity, path.angular_velocity);
   const double most = 2 * fastest_point(world, kinematic);
-  if (speed <= most) return;
+  if (speed <= most || path.articulation != BodyId::none) return;
   const Path moving = std::exchange(path, {});
   const bool is_in_the_way = meeting_share(world, world.pairs.find(body, kinematic)) < 1;
   path = moving;

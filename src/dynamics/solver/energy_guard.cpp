@@ -136,7 +136,7 @@ void EnergyGuard::pool_with_leaders(const WorldData& world, const Paths& paths) 
     const auto other = std::ranges::lower_bound(members_, leader, {}, &Member::body);
     if (other == members_.end() || other->body != leader) {
       accounts_[own].is_carried = true;
-      accounts_[own].is_driven |= !world.is_pushed(leader);
+      accounts_[own].is_driven |= is_driver(world, leader);
     } else if (const std::uint32_t theirs = holder_of(other->island); theirs != own) {
       accounts_[std::min(own, theirs)].take_in(accounts_[std::max(own, theirs)]);
     }

@@ -13,45 +13,6 @@ constexpr std::size_t heavy_chunk = 128;
 
 Vec3 operator*(const SpinFactor& factor, const Vec3& u) { return factor_matrix(factor) * u; }
 
-/// How much deeper `turn` would take any point of contact than the path's own does, at the rates at which they start.
-double deepening(const WorldData& world, std::uint32_t body, const Path& path, const Vec3& turn, double dt) {
-  double most = 0;
-  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-    if (world.is_probe(other)) return;
-    const Pose& pose = world.poses[world.pairs[record].bodies[0]];
-    const double side = world.pairs[record].bodies[0] == body ? 1 : -1;
-    for (const std::uint32_t patch : world.patches_of(record)) {
-      const Vec3 inward = rotate(pose.rotation, world.patches[patch].normal) * side;
-      for (const PatchPoint& point : points_of(world.patches[patch])) {
-        const Vec3 place = to_world(pose, point.local_a);
-        const Vec3 arm = cross(world.lever_to(body, place), inward);
-        const double depth =
-            std::min(point.depth, 0.0) + dot(path.translation - world.velocity_at(other, place) * dt, inward);
-        most = std::max(most, depth + dot(turn, arm) - std::max(depth + dot(path.rotation, arm), 0.0));
-      }
-    }
-  });
-  return most;
-}
-
-/// Leads the path to where the body would have tumbled, unless that sets out into what the solver has kept it from.
-void tumble(const WorldData& world, std::uint32_t body, Path& path, double dt) {
-  // Unless it was hit, its mean spin differs from its last only by a little nutation, which a top would feed.
-  constexpr double steady_share = 0.01;
-  const Vec3 last = path.angular_velocity * dt;
-  const Vec3 turn =
-      path.is_in_flight || length(last - path.rotation) < steady_share * length(last) ? last : path.rotation;
-  const Quat& rotation = world.poses[body].rotation;
-  const Vec3 own = rotate(inverse(rotation), turn);
-  const double harmless = std::min(world.kept_gap(world.scale_of(body)), world.colliders[body].half_thickness) / 2;
-  for (const auto way : {tumbled_turn, precession_of}) {
-    const Vec3 tumbled = rotate(rotation, way(world.masses[body], own));
-    if (deepening(world, body, path, tumbled, dt) > harmless) continue;
-    path.rotation = tumbled;
-    return;
-  }
-}
-
 }  // namespace
 
 BodyFrame frame_of(const WorldData& world, std::uint32_t body) {

@@ -50,6 +50,8 @@ bool is_side_by_side(const WorldData& world, const Constraint& contact, const Ve
 
 /// `sag` is for a body's own weight, in tier 0.
 std::uint8_t Tiers::tier_for(const Load& island, double sag, const StepSettings& settings) {
+  const bool bears_none = island.bodies == 1 && island.joint_rows == 0 && island.lightest_bearer == Aabb::unbounded;
+  if (bears_none && sag <= std::min(tight_sag, island.scale * tight_sag_share)) return island.wished_tier;
   const double layers = (island.high - island.low) / (2 * island.scale) + 1;
   const double weights = std::max(island.steepest, island.mass / (island.lightest_bearer * std::max(island.feet, 1U)));
   const double tight = std::min({tight_sag, loose_sinking / layers,
