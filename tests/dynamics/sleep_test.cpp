@@ -116,5 +116,26 @@ TEST_F(Sleep, ASlowDriftInEmptySpaceGoesOn) {
   EXPECT_NEAR(position_of(world, id).x, 0.002, 1e-12);
 }
 
+TEST(SmallBodies, ThatAreWedgedInABinFallAsleep) {
+  constexpr double half = 0.02;
+  const std::vector<Shape> shapes = assorted_shapes(1.1 * half);
+  for (const std::uint64_t seed : {1U, 9U, 12U}) {
+    World world;
+    add_fixed(world);
+    for (const Vec3& inward : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, -1, 0}})
+      add_fixed(world, HalfSpace{inward, -2 * half});
+    Random random(seed);
+    BodyId last;
+    for (int i = 0; i < 32; ++i) {
+      const Vec3 cell{i % 2 - 0.5, i / 2 % 2 - 0.5, std::floor(i / 4.0) + 0.6};
+      last = *world.add({.pose = {cell * (2 * half), random.rotation()},
+                         .shape = shapes[random.bits() % shapes.size()],
+                         .rolling_resistance = 0.02 * half});
+    }
+    run(world, 400);
+    EXPECT_FALSE(world.body(last)->awake) << seed;
+  }
+}
+
 }  // namespace
 }  // namespace impinge::testing

@@ -206,7 +206,11 @@ void EnergyGuard::shorten(const WorldData& world, Paths& paths,
   }
   if (!add_up_work(world, paths)) return;
   for (const Member& member : members_) {
-    if (accounts_[member.island].climbs_too_high()) paths[member.body].translation = paths[member.body].rotation = {};
+    if (!accounts_[member.island].climbs_too_high()) continue;
+    // It is wedged. Its shifts would take all its speed, and with none it can fall asleep.
+    Path& path = paths[member.body];
+    path.translation = path.rotation = path.velocity = path.angular_velocity = path.half_drift = {};
+    path.is_in_flight = false;
   }
 }
 
