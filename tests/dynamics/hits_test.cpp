@@ -77,6 +77,35 @@ TEST(Hits, AnElasticBallBouncesFullyWhereverItsStepEnds) {
   }
 }
 
+TEST(Hits, ASlowBallReachesTheGroundBeforeItBounces) {
+  Random random(9);
+  for (int i = 0; i < 100; ++i) {
+    World world;
+    add_fixed(world);
+    const double height = random.uniform(0.05, 0.1);
+    const BodyId ball = *world.add({.pose = {{0, 0, 1 + height}}, .shape = Sphere{1}, .restitution = 0.5});
+    for (int k = 0; k < 20 && velocity_of(world, ball).z <= 0; ++k) run(world, 1);
+    EXPECT_NEAR(totals_of(world, 1).energy() / (world.mass_properties(ball)->mass * gravity), height / 4, 0.004) << i;
+  }
+}
+
+TEST(Hits, TwoThatMeetAtTheTopOfTheirFlightFallOnAlike) {
+  World world;
+  const Vec3 up{0, 0, 0.51 * gravity / 60};
+  const BodyId still = *world.add({.shape = Sphere{1}, .velocity = up});
+  const BodyId thrown = *world.add({.pose = {{-2.1, 0, 0}}, .shape = Sphere{1}, .velocity = up + Vec3{10, 0, 0}});
+  run(world, 3);
+  EXPECT_NEAR(velocity_of(world, thrown).z, velocity_of(world, still).z, 1e-6);
+}
+
+TEST(Hits, ASmallBodyThatSpinsDoesNotSwingADoorRoundIt) {
+  World world;
+  const BodyId door = *world.add({.shape = Box{{0.01, 1, 1}}, .velocity = {-150, 0, 0}});
+  ASSERT_TRUE(world.add({.pose = {{-1, 0.5, 0}}, .shape = Box{{0.05, 0.04, 0.03}}, .angular_velocity = {0, 0, 300}}));
+  run(world, 1, {.gravity = {}});
+  EXPECT_NEAR(world.pose(door)->rotation.w, 1, 1e-9);
+}
+
 TEST(Hits, ABallBouncesOffALightCrateOnTheFloor) {
   World world;
   add_fixed(world);

@@ -59,6 +59,20 @@ bool has_to_wait(const WorldData& world, const Constraint& contact) {
   return !world.pair_contacts[contact.record].touching && !is_flat(contact.a) && !is_flat(contact.b);
 }
 
+/// So does a bounce, if it would show that the two had not touched.
+bool is_too_far_to_bounce(const WorldData& world, const Constraint& contact, const Tiers& tiers) {
+  if (!has_to_wait(world, contact) || tiers.crowding()[contact.b] != Crowding::none || is_linked(world, contact.a) ||
+      is_linked(world, contact.b))
+    return false;
+  const double near = world.least_kept_gap(world.scale_of(contact.a, contact.b));
+  for (const std::uint32_t patch : world.patches_of(contact.record)) {
+    for (const PatchPoint& point : points_of(world.patches[patch])) {
+      if (point.depth >= -near) return false;
+    }
+  }
+  return true;
+}
+
 /// A point that is only near acts as a whole plane, which would also stop what passes by, like a peg over its hole.
 bool flies_past(const WorldData& world, std::span<const Constraint> of_pair, const StepSettings& settings) {
   const Constraint& contact = of_pair[0];
@@ -145,14 +159,21 @@ void Hits::chain_islands(std::span<const Constraint> constraints, const Tiers& t
   }
 }
 
-void Hits::solve_island(WorldData& world, std::span<Constraint> constraints, const Tiers::Island& island,
+void Hits::solve_island(WorldData& world, std::span<Constraint> constraints, const Tiers& tiers, std::uint32_t name,
                         const StepSettings& settings) {
+  const Tiers::Island island = tiers.island_of(name);
   const auto for_each_contact = [&](auto visit) {
-    for (std::uint32_t i = firsts_[island.name]; i != Constraint::none; i = nexts_[i]) visit(constraints[i], kinds_[i]);
+    for (std::uint32_t i = firsts_[name]; i != Constraint::none; i = nexts_[i]) visit(constraints[i], kinds_[i]);
   };
   island_.clear();
   bool bounces = false;
   for_each_contact([&](const Constraint& contact, std::uint8_t kind) {
+    if (kind == about_to_bounce && is_too_far_to_bounce(world, contact, tiers))
+      world.scratch.awaited_records.insert(contact.record);
+  });
+  const auto is_awaited = [&](const Constraint& one) { return world.scratch.awaited_records.contains(one.record); };
+  for_each_contact([&](const Constraint& contact, std::uint8_t kind) {
+    if (is_awaited(contact)) return;
     island_.push_back(contact);
     if (kind == about_to_bounce) bounces_.start_at(world, contact);
     bounces |= kind == about_to_bounce;
@@ -170,7 +191,6 @@ void Hits::solve_island(WorldData& world, std::span<Constraint> constraints, con
     }
   });
   if (!world.scratch.awaited_records.empty()) {
-    const auto is_awaited = [&](const Constraint& one) { return world.scratch.awaited_records.contains(one.record); };
     std::erase_if(island_, is_awaited);
     for_each_contact([&](Constraint& contact, std::uint8_t) {
       if (is_awaited(contact)) leave_out(world, contact);
@@ -209,7 +229,7 @@ void Hits::begin(WorldData& world, std::span<const std::uint32_t> awake, std::sp
 
   chain_islands(constraints, tiers);
   impulses_.begin(world, joints, settings);
-  hit_islands_.for_each([&](std::uint32_t name) { solve_island(world, constraints, tiers.island_of(name), settings); });
+  hit_islands_.for_each([&](std::uint32_t name) { solve_island(world, constraints, tiers, name, settings); });
   impulses_.finish(world);
   hit_islands_.clear();
 }

@@ -36,7 +36,7 @@ class Hits {
                 const Tiers& tiers, const StepSettings& settings, const Executor& executor);
   bool note_meeting(WorldData& world, std::span<Constraint> of_pair, const StepSettings& settings);
   void chain_islands(std::span<const Constraint> constraints, const Tiers& tiers);
-  void solve_island(WorldData& world, std::span<Constraint> constraints, const Tiers::Island& island,
+  void solve_island(WorldData& world, std::span<Constraint> constraints, const Tiers& tiers, std::uint32_t name,
                     const StepSettings& settings);
 
   std::vector<std::uint8_t> kinds_;        // by constraint

@@ -24,7 +24,9 @@ Vec3 velocity_in_flight(const WorldData& world, std::uint32_t body, const Path& 
   const double last = dot(path.velocity - frame, down);
   const double squared = first * first + 2 * (last - first) / dt * dot(way, down);
   const double size = std::sqrt(std::clamp(squared, 0.0, std::max(first * first, last * last)));
-  return before + down * (std::copysign(size, squared > first * first ? last : first) - first);
+  // At the top of its flight, one that waits has yet to turn, and one that is carried has had the time to.
+  const bool has_turned = squared > first * first || (path.leader != BodyId::none && size < (last - first) / 2);
+  return before + down * (std::copysign(size, has_turned ? last : first) - first);
 }
 
 /// See `Path::windfall`. So little as a contact gives counts as none.

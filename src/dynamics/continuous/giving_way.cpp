@@ -24,13 +24,13 @@ constexpr int most_leaders = 4;
 }  // namespace
 
 /// From `share` of the step on, `body` keeps its place beside `leader`. Returns false if a locked axis keeps it back.
-bool Paths::carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share) {
+bool Paths::carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share, bool is_turning) {
   if (!world.awake.contains(body)) {
     wake_body(world, body);
     start_at_rest(body);
   }
   Motion lead = motion_of(world, leader);
-  lead.rotation = visible_turn(world.colliders[leader].shape, lead);
+  lead.rotation = is_turning ? visible_turn(world.colliders[leader].shape, lead) : Vec3{};
   Path& path = paths_[body];
   const Vec3 met = to_world(world.poses[body], world.masses[body].centre) + path.translation * share;
   const Vec3 wanted = path.translation * share + (to_world(lead.at(1), to_local(lead.at(share), met)) - met);
@@ -64,15 +64,16 @@ bool Paths::is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t 
   return is_free;
 }
 
-/// A leader's turn that would swing a body far about it ends where the two meet.
-void Paths::stop_swinging(const WorldData& world, std::uint32_t leader, std::uint32_t body, double share) {
-  if (!world.awake.contains(leader) || !world.is_pushed(leader) || is_linked(world, leader)) return;
+/// A leader's turn that would swing a body far about it ends where the two meet. Returns whether it does.
+bool Paths::stop_swinging(const WorldData& world, std::uint32_t leader, std::uint32_t body, double share) {
+  if (!world.awake.contains(leader) || !world.is_pushed(leader) || is_linked(world, leader)) return false;
   const double turn = length(visible_turn(world.colliders[leader].shape, motion_of(world, leader))) * (1 - share);
   const bool is_small = world.masses[body].radius >= swinging_size_ratio * world.masses[leader].radius;
-  if (turn <= (is_small ? 0 : longest_swing)) return;
+  if (turn <= (is_small ? 0 : longest_swing)) return false;
   paths_[leader].rotation *= share;
   paths_[leader].is_cut = true;
   stop_at_static_bodies(world, leader);
+  return true;
 }
 
 void Paths::reroute(const WorldData& world, std::uint32_t body, double stray) {
@@ -134,8 +135,8 @@ void Paths::give_way(WorldData& world, std::uint32_t body) {
     if (is_driver(world, last)) {
       shove_or_wait(world, body, last, first.first);
     } else {
-      stop_swinging(world, last, body, first.first);
-      carry(world, body, last, first.first);
+      const bool is_turning = !stop_swinging(world, last, body, first.first);
+      carry(world, body, last, first.first, is_turning);
       stop_at_static_bodies(world, body);
     }
     is_carried = true;

@@ -171,9 +171,9 @@ class Paths {
   bool stay_apart(const WorldData& world, std::uint32_t a, std::uint32_t b) const;
   double free_share_of(const WorldData& world, std::uint32_t record) const;
   void start_at_rest(std::uint32_t body);
-  bool carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share);
+  bool carry(WorldData& world, std::uint32_t body, std::uint32_t leader, double share, bool is_turning = true);
   bool is_swept_aside(WorldData& world, std::uint32_t light, std::uint32_t heavy, double share);
-  void stop_swinging(const WorldData& world, std::uint32_t leader, std::uint32_t body, double share);
+  bool stop_swinging(const WorldData& world, std::uint32_t leader, std::uint32_t body, double share);
   double meeting_share(const WorldData& world, std::uint32_t record) const;
   Vec3 way_out_of_ground(const WorldData& world, std::uint32_t body);
   bool shove(WorldData& world, std::uint32_t body, std::uint32_t leader, double share);
