@@ -142,6 +142,8 @@ struct PathEnds {
       }
       if (shifts == most_shifts || sinking.depth > doubtful_share * world.colliders[body].half_thickness) return false;
       shift(body, sinking);
+      const bool is_whole = sinking.depth <= std::min(longest_shift(body), margin_of(body));
+      if (sinking.is_on_one_slope && is_whole && !locks_a_shift(world.movements[body].lock)) return true;
     }
   }
 

@@ -12,11 +12,17 @@ struct Sinking {
   Vec3 normal;  ///< out of the other; zero if none is near
   double depth = -Aabb::unbounded;
   std::uint32_t other = 0;
-  bool was_buried = false;  ///< that overlap was over a margin
+  bool was_buried = false;      ///< that overlap was over a margin
+  bool is_on_one_slope = true;  ///< all else that is near faces the same way, so one shift frees it of all
 
   /// Ties go by index, so that the order of a search does not matter.
   void keep_deeper(const Sinking& found) {
+    constexpr double alike = 0.98;
+    if (found.normal == Vec3{}) return;
+    const bool is_even = is_on_one_slope && found.is_on_one_slope &&
+                         (normal == Vec3{} || (other == found.other && dot(normal, found.normal) > alike));
     if (std::pair{found.depth, found.other} > std::pair{depth, other}) *this = found;
+    is_on_one_slope = is_even;
   }
 };
 
