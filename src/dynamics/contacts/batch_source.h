@@ -17,12 +17,12 @@ struct BatchSource {
   };
 
   std::array<const ContactPatch*, batch_width> patches{};
-  Wide counts{};       ///< of their points
-  Wide is_bouncing{};  ///< 1 where the solver must see the very points that a bounce did
+  Wide counts{};  ///< of their points
   Side a, b;
-  bool may_roll = false;    ///< some body of it
-  bool has_curves = false;  ///< some of `curves` is set
-  double carried = 0;       ///< turns a stored impulse into one for a sub-step
+  bool may_roll = false;        ///< some body of it
+  bool has_curves = false;      ///< some of `curves` is set
+  unsigned bouncing_lanes = 0;  ///< a bit for each in which the solver must see the very points that a bounce did
+  double carried = 0;           ///< turns a stored impulse into one for a sub-step
 };
 
 /// Gives a batch its rows and masses, and applies the impulses that the last step ended with.

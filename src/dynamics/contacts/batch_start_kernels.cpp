@@ -74,8 +74,12 @@ HWY_INLINE Bearing rolling_shift(const BatchSource& source, const BatchSource::S
   const Real3 move = bearing.offset - offset;
   const Real3 across = move - outward * dot(move, outward);
   const Real longest = splat(longest_rolling_shift * longest_rolling_shift) * dot(offset, offset);
-  const Mask rolls =
-      both(both(bearing.is_round, at.load(source.is_bouncing) == splat(0)), dot(across, across) <= longest);
+  Mask rolls = both(bearing.is_round, dot(across, across) <= longest);
+  if (source.bouncing_lanes != 0) [[unlikely]] {
+    Wide is_bouncing;
+    for (std::size_t lane = 0; lane < batch_width; ++lane) is_bouncing[lane] = source.bouncing_lanes >> lane & 1;
+    rolls = both(rolls, at.load(is_bouncing) == splat(0));
+  }
   return {pick(rolls, across, splat(0, 0, 0)), rolls};
 }
 

@@ -77,6 +77,7 @@ void ContactSolver::draft_batch(const WorldData& world, std::size_t index, Groun
   source.carried = carried_;
   draft.special_lanes = 0;
   unsigned traits = 0;
+  unsigned bouncing_lanes = 0;
   for (std::size_t lane = 0; lane < batch_width; ++lane) {
     const Constraint& contact = colouring_->batch(index)[lane];
     const bool is_spare = contact.source == no_patch;
@@ -84,7 +85,7 @@ void ContactSolver::draft_batch(const WorldData& world, std::size_t index, Groun
     const std::uint32_t b = batch.body_b[lane] = is_spare ? Movers::still_slot : movers_->slot_of(world, contact.b);
     source.patches[lane] = is_spare ? &spare_patch : &world.patches[contact.source];
     source.counts[lane] = is_spare ? 1 : contact.size;
-    source.is_bouncing[lane] = contact.is_bouncing ? 1 : 0;
+    bouncing_lanes |= static_cast<unsigned>(contact.is_bouncing) << lane;
     source.a.frames[lane] = &movers_->frame(a);
     source.b.frames[lane] = &movers_->frame(b);
     if (is_spare) continue;
@@ -114,6 +115,7 @@ void ContactSolver::draft_batch(const WorldData& world, std::size_t index, Groun
     batch.locks->a.set(lane, movers_->inverse_masses(world, batch.body_a[lane]));
     batch.locks->b.set(lane, movers_->inverse_masses(world, batch.body_b[lane]));
   }
+  source.bouncing_lanes = bouncing_lanes;
   source.may_roll = (traits & (Movers::round | Movers::curved)) != 0;
   source.has_curves = (traits & Movers::curved) != 0;
   for (std::size_t lane = 0; source.has_curves && lane < batch_width; ++lane) {

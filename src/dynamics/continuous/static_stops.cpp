@@ -1,6 +1,7 @@
 // A body waits at the first static one in its way, for the rest of the step.
 
 #include <algorithm>
+#include <optional>
 
 #include "dynamics/continuous/paths.h"
 #include "dynamics/continuous/sight.h"
@@ -36,7 +37,7 @@ double Paths::share_before_ground(const WorldData& world, std::uint32_t body, do
   const bool is_rolling = rolls(motion.translation, motion.rotation, radius);
   const double rolling = is_rolling ? std::min(rolling_margins * margin, harmless) : 0;
   const bool slides = !is_rolling && travel > margin && !paths_[body].is_in_flight;
-  const double landing_share = slides ? sliding_share(world, body, margin) : landing_share_of_margin;
+  std::optional<double> sliding;
   double share = 1;
   const auto is_in_reach = [&](std::uint32_t other) {
     return !world.is_probe(other) && overlaps(box, world.boxes[other]);
@@ -46,7 +47,9 @@ double Paths::share_before_ground(const WorldData& world, std::uint32_t body, do
     const Shape& ground = world.colliders[other].shape;
     Sight sight = sight_of(world, record, margin);
     sight.is_seen &= !paths_[body].whirls_freely();
-    sight.landing_share = is_rolling && sight.is_seen ? unheeded_share : landing_share;
+    if (is_rolling && sight.is_seen) sight.landing_share = unheeded_share;
+    if (slides && !sliding) sliding = sliding_share(world, body, margin);
+    if (sliding) sight.landing_share = *sliding;
     if (sight.is_seen &&
         (travel <= rolling || travel <= unswept_travel(world.colliders[body].half_thickness, ground, sight)))
       return;

@@ -41,13 +41,27 @@ double kinetic_energy(const WorldData& world, std::uint32_t body) {
 
 }  // namespace
 
+double EnergyGuard::Account::gain() const { return energy - (budget() + noise) * (1 + harmless_gain) - slack; }
+
 /// A coarse island would gain at every step, and so creep up by all that it is forgiven. It is cut back to its budget.
 double EnergyGuard::Account::excess() const {
   if (is_driven) return 0;
-  const double beyond = energy - (budget() + noise) * (1 + harmless_gain) - slack;
+  const double beyond = gain();
   const double due = bodies <= most_settled && !has_joints && !is_carried ? shifted - windfall : shifted;
   if (due < std::min(shifted, 0.0)) return std::max(energy - budget(), due - std::min(shifted, 0.0));
   return std::max({beyond > 0 && is_coarse && !has_joints ? energy - budget() : beyond, due, 0.0});
+}
+
+EnergyGuard::Scaling EnergyGuard::Account::scaling() const {
+  const double loss = excess();
+  if (loss == 0) return {};
+  const Vec3 down = normalized(held_back, {});
+  const Vec3 common = is_grounded ? Vec3{} : (momentum - down * dot(momentum, down)) / mass;
+  const double shared = mass * length_squared(common) / 2;
+  const double relative = energy - shared;
+  // A heavy body that a light one has carried up can pay for that only with their momentum.
+  const double kept_in_common = down != Vec3{} && loss > relative ? share_kept(shared, loss - relative) : 1;
+  return {common * kept_in_common, share_kept(relative, loss)};
 }
 
 /// One that could only just pay for its shifts would rock from edge to edge for ever.
@@ -57,6 +71,7 @@ bool EnergyGuard::Account::climbs_too_high() const {
 
 void EnergyGuard::Account::take_in(Account& other) {
   other.holder = holder;
+  bodies += other.bodies;
   start += other.start;
   noise += other.noise;
   slack += other.slack;
@@ -76,6 +91,7 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
   grow_to(accounts_, world.body_slots());
   members_.reserve(accounts_.capacity());
   cut_.reserve(accounts_.capacity());
+  waiting_.reserve(accounts_.capacity());
   picked_.reserve(accounts_.capacity());
   members_.clear();
   dt_ = settings.dt;
@@ -103,6 +119,7 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
     member.torque = movement.torque;
     member.energy = energy;
     account.start += energy;
+    ++account.bodies;
     account.is_coarse |= world.scale_of(body) < coarse_scale;
     if (!world.jointed.contains(body)) continue;
     // A link's velocity lags its place by half a sub-step, so its energy seems to swing by that much work.
@@ -147,6 +164,7 @@ void EnergyGuard::pool_with_leaders(const WorldData& world, const Paths& paths) 
 /// Returns whether some island climbs too high.
 bool EnergyGuard::add_up_work(const WorldData& world, const Paths& paths) {
   bool may_any_be_cut = false;
+  waiting_.clear();
   picked_.clear();
   for (std::uint32_t place = 0; place < members_.size(); ++place) {
     auto& [body, island, force, torque, energy, unpaid] = members_[place];
@@ -163,7 +181,10 @@ bool EnergyGuard::add_up_work(const WorldData& world, const Paths& paths) {
     const double harmless_rise = landing_share_of_margin * world.kept_gap(world.scale_of(body));
     account.is_hoisted |= unpaid > 0 && unpaid * unpaid > length_squared(force) * harmless_rise * harmless_rise;
     may_any_be_cut |= account.is_coarse || account.is_hoisted;
-    if (paths[body].is_cut) account.slack = 0;
+    if (paths[body].is_cut) {
+      account.slack = 0;
+      waiting_.push_back(place);
+    }
     if ((paths[body].is_cut || shift_work != 0) && (account.is_coarse || !account.has_joints))
       account.held_back += force;
     if (paths[body].leader != BodyId::none && world.awake.contains(paths[body].leader)) picked_.push_back(place);
@@ -221,31 +242,31 @@ void EnergyGuard::finish(WorldData& world, const Paths& paths) {
     account.energy += kinetic_energy(world, body);
     account.mass += world.masses[body].mass;
     account.momentum += world.movements[body].velocity * world.masses[body].mass;
-    ++account.bodies;
-    if (paths[body].is_cut) account.windfall += paths[body].windfall * world.masses[body].mass;
   }
+  for (const std::uint32_t place : waiting_) {
+    const Member& member = members_[place];
+    accounts_[member.island].windfall += paths[member.body].windfall * world.masses[member.body].mass;
+  }
+  // The bodies of a heap mostly come in a row, and its account is then worked out once.
+  std::uint32_t last = BodyId::none;
+  bool is_due = false;
   picked_.clear();
   for (std::uint32_t place = 0; place < members_.size(); ++place) {
-    if (!(std::abs(accounts_[members_[place].island].excess()) > 0)) continue;
-    excuse_lift(world, members_[place]);
+    Member& member = members_[place];
+    if (std::exchange(last, member.island) != member.island) is_due = std::abs(accounts_[last].excess()) > 0;
+    if (!is_due) continue;
+    if (accounts_[last].gain() > 0) excuse_lift(world, member);
     picked_.push_back(place);
   }
+  last = BodyId::none;
+  Scaling scaling;
   for (const std::uint32_t place : picked_) {
     const Member& member = members_[place];
-    const Account& account = accounts_[member.island];
-    const double excess = account.excess();
-    if (excess == 0) continue;
-    const Vec3 down = normalized(account.held_back, {});
-    const Vec3 momentum = account.momentum - down * dot(account.momentum, down);
-    const Vec3 common = account.is_grounded ? Vec3{} : momentum / account.mass;
-    const double shared = account.mass * length_squared(common) / 2;
-    const double relative = account.energy - shared;
-    const double kept = share_kept(relative, excess);
-    // A heavy body that a light one has carried up can pay for that only with their momentum.
-    const double kept_in_common = down != Vec3{} && excess > relative ? share_kept(shared, excess - relative) : 1;
+    if (std::exchange(last, member.island) != member.island) scaling = accounts_[last].scaling();
+    if (scaling.kept == 1) continue;
     Movement& movement = world.movements[member.body];
-    movement.velocity = lerp(common * kept_in_common, movement.velocity, kept);
-    movement.angular_velocity *= kept;
+    movement.velocity = lerp(scaling.common, movement.velocity, scaling.kept);
+    movement.angular_velocity *= scaling.kept;
   }
 }
 

@@ -34,6 +34,12 @@ class EnergyGuard {
     double unpaid = 0;  ///< the work of its rise, beyond that
   };
 
+  /// Each body keeps a share of its motion relative to a common velocity.
+  struct Scaling {
+    Vec3 common;
+    double kept = 1;
+  };
+
   /// Of an island, and of those that it has taken in.
   struct Account {
     std::uint32_t holder = 0;  ///< the island whose account now stands for this one
@@ -57,7 +63,9 @@ class EnergyGuard {
     bool is_driven = false;   ///< by a kinematic one, which pays for that
 
     double budget() const { return start + work + lift; }
-    double excess() const;  ///< negative if it is owed energy
+    double gain() const;      ///< beyond what it is forgiven
+    double excess() const;    ///< negative if it is owed energy
+    Scaling scaling() const;  ///< that takes the excess
     bool can_be_cut() const { return (is_coarse || is_hoisted) && !has_joints && !is_carried; }
     bool climbs_too_high() const;
     void take_in(Account& other);
@@ -68,9 +76,10 @@ class EnergyGuard {
   void excuse_lift(const WorldData& world, Member& member);
 
   std::vector<Member> members_;
-  std::vector<Account> accounts_;      // by the body that names the island
-  std::vector<std::uint32_t> cut_;     // bodies
-  std::vector<std::uint32_t> picked_;  // places in `members_`
+  std::vector<Account> accounts_;       // by the body that names the island
+  std::vector<std::uint32_t> cut_;      // bodies
+  std::vector<std::uint32_t> picked_;   // places in `members_`
+  std::vector<std::uint32_t> waiting_;  // likewise: those whose paths the sweep has cut
   double dt_ = 0;
 };
 
