@@ -1,9 +1,11 @@
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <xlsxwriter.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include "archive/zip_archive.h"
 #include "files/files.h"
@@ -98,23 +100,36 @@ bool holds_every_row(std::string_view workbook, const std::vector<Table>& tables
   return true;
 }
 
-#ifdef __EMSCRIPTEN__
-/// In a browser every file is in memory.
-struct MemoryFile {
-  const char* path = "/tmp/workbook";
-  ~MemoryFile() { unlink(path); }
-};
-#else
-struct MemoryFile {
-  int descriptor = memfd_create("workbook", MFD_CLOEXEC);
-  std::filesystem::path path = path_of_descriptor(descriptor);
-
-  MemoryFile() = default;
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
-  ~MemoryFile() { close(descriptor); }
-};
+/// This version of the library writes only to a path. A file in memory cannot be left behind, but has a path only where
+/// /proc is mounted. In a bare chroot it is a private file in `folder`, and in a browser that is in memory too.
+class WorkbookFile {
+ public:
+  explicit WorkbookFile(const std::filesystem::path& folder) {
+#ifndef __EMSCRIPTEN__
+    descriptor_ = memfd_create("workbook", MFD_CLOEXEC);
+    path_ = path_of_descriptor(descriptor_).string();
+    if (access(path_.c_str(), W_OK) == 0) return;
+    close(descriptor_);
 #endif
+    path_ = (folder / "impinge-XXXXXX").string();
+    descriptor_ = mkostemp(path_.data(), O_CLOEXEC);
+    is_named_ = descriptor_ >= 0;
+  }
+  WorkbookFile(const WorkbookFile&) = delete;
+  WorkbookFile& operator=(const WorkbookFile&) = delete;
+  ~WorkbookFile() {
+    if (is_named_) unlink(path_.c_str());
+    close(descriptor_);
+  }
+
+  bool is_open() const { return descriptor_ >= 0; }
+  const std::string& path() const { return path_; }
+
+ private:
+  int descriptor_ = -1;
+  std::string path_;
+  bool is_named_ = false;
+};
 
 }  // namespace
 
@@ -123,11 +138,12 @@ Result<std::string> to_xlsx(const Report& report) { return workbook_of(all_table
 Result<std::string> detail::workbook_of(const std::vector<Table>& tables) {
   std::error_code ignored;
   const std::filesystem::path folder = std::filesystem::temp_directory_path(ignored);
-  if (folder.empty()) return Error{"a workbook needs a folder for temporary files: check TMPDIR", ErrorCode::io};
-  // This version of the library writes only to a path. A file in memory cannot be left behind.
-  const MemoryFile file;
-  const lxw_error error = write_workbook(tables, file.path, folder.string());
-  Result<std::string> bytes = read_file(file.path);
+  const Error no_folder{"a workbook needs a folder for temporary files: check TMPDIR", ErrorCode::io};
+  if (folder.empty()) return no_folder;
+  const WorkbookFile file(folder);
+  if (!file.is_open()) return no_folder;
+  const lxw_error error = write_workbook(tables, file.path(), folder.string());
+  Result<std::string> bytes = read_file(file.path());
   if (error == LXW_ERROR_WORKSHEET_INDEX_OUT_OF_RANGE) {
     return Error{"there are more rows than a workbook can hold: write CSV instead", ErrorCode::unsupported};
   }
