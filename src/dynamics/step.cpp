@@ -7,6 +7,7 @@
 #include "base/ranges.h"
 #include "dynamics/contacts/crushes.h"
 #include "dynamics/contacts/hits.h"
+#include "dynamics/contacts/loose_tiles.h"
 #include "dynamics/contacts/seams.h"
 #include "dynamics/contacts/surfaces.h"
 #include "dynamics/continuous/depenetration.h"
@@ -29,6 +30,7 @@ constexpr std::size_t work_per_thread = 128;
 struct StepBuffers {
   Islands islands;
   Seams seams;
+  LooseTiles loose_tiles;
   Hits hits;
   Crushes crushes;
   Tiers tiers;
@@ -69,7 +71,7 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
   WorldData& data = world.data();
   aim_at_targets(data, settings.dt);
   world.update(executor);
-  auto& [islands, seams, hits, crushes, tiers, guard, movers, joints, solver, paths, depenetration, awake] =
+  auto& [islands, seams, loose_tiles, hits, crushes, tiers, guard, movers, joints, solver, paths, depenetration, awake] =
       buffers_of(data);
   const std::span<Constraint> constraints = islands.wake_and_list(data, executor);
   if (data.awake.empty()) return {};
@@ -80,7 +82,7 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
   seams.smooth(data, contacts);
   Result<> hooked = assign_surfaces(data, contacts, hook);
   tiers.assign(data, awake, constraints, joints.begin(data, constraints.subspan(contacts.size())), settings);
-  seams.smooth_loose_tiles(data, contacts, tiers.crowding(), settings.gravity);
+  loose_tiles.smooth(data, contacts, tiers.crowding(), settings.gravity);
   joints.arrange(data, tiers, settings);
   guard.begin(data, awake, tiers, settings);
   crushes.begin(data, awake, constraints, tiers);

@@ -59,6 +59,7 @@ struct Batch {
   WideCarry* carry;  ///< null unless some lane needs it
   WideLocks* locks;  ///< likewise
   bool is_sided;     ///< some A is awake
+  bool may_spin;     ///< it has a face, and some body of it turns
   bool waits;        ///< it may share a dynamic body with the batch before it
 };
 

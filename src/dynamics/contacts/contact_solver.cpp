@@ -38,6 +38,8 @@ Softness softness_for(double substep) {
   return {angle / (2 * damping_ratio + angle) / substep, firmness / (1 + firmness)};
 }
 
+}  // namespace
+
 void store_lane(const Batch& batch, std::size_t lane, std::uint32_t count, ContactPatch& patch, double substeps) {
   const auto kept = [&](double impulse) { return std::abs(impulse * substeps) <= 1e100 ? impulse * substeps : 0; };
   for (std::uint32_t k = 0; k < count; ++k) patch.points[k].normal_impulse = kept(batch.points[k].impulse[lane]);
@@ -46,8 +48,6 @@ void store_lane(const Batch& batch, std::size_t lane, std::uint32_t count, Conta
                            friction.tangents[1].get(lane) * kept(friction.slide_impulses[1][lane]);
   patch.twist_impulse = count > 1 ? kept(friction.twist_impulse[lane]) : 0;
 }
-
-}  // namespace
 
 void ContactSolver::lay_out_batches(bool has_locks) {
   const std::size_t count = colouring_->batch_count();
@@ -115,6 +115,7 @@ void ContactSolver::draft_batch(const WorldData& world, std::size_t index, Groun
     batch.locks->a.set(lane, movers_->inverse_masses(world, batch.body_a[lane]));
     batch.locks->b.set(lane, movers_->inverse_masses(world, batch.body_b[lane]));
   }
+  batch.may_spin = (traits & Movers::turning) != 0 && batch.points.size() > 1;
   source.bouncing_lanes = bouncing_lanes;
   source.may_roll = (traits & (Movers::round | Movers::curved)) != 0;
   source.has_curves = (traits & Movers::curved) != 0;

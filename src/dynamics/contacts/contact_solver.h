@@ -10,6 +10,9 @@
 
 namespace impinge::detail {
 
+/// Leaves the impulses of a lane with `count` points in its patch, as those of a whole step.
+void store_lane(const Batch& batch, std::size_t lane, std::uint32_t count, ContactPatch& patch, double substeps);
+
 /// The contacts of one step as batches, and the passes over them. It holds nothing from one step to the next but
 /// buffers.
 class ContactSolver {
@@ -34,6 +37,8 @@ class ContactSolver {
   /// The normal impulse of one manifold in this sub-step.
   double load_on(std::size_t batch, std::size_t lane) const;
 
+  Batch& batch(std::size_t index) { return batches_[index]; }
+  const BatchContext& context() const { return context_; }
   void set_time(double time) { context_.time = time; }
 
  private:

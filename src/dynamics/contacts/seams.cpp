@@ -104,15 +104,26 @@ class Footing {
   bool is_on_a_;
 };
 
+/// A quick first test, which needs no face under `floor`.
+bool may_be_flush_with(const Footing& edge, const Footing& floor, double flush) {
+  constexpr double tilted_sine = 0.15;
+  const PatchPoint& point = edge.deepest();
+  const PatchPoint& bearing = floor.deepest();
+  // The triangles of one surface have no seams as it is.
+  if (edge.ground() == floor.ground() && edge.feature_of(point).child == floor.feature_of(bearing).child) return false;
+  if (point.depth > bearing.depth + flush) return false;
+  const Vec3 offset = edge.place_of(point) - floor.place_of(bearing);
+  const double height = dot(offset, floor.normal());
+  const double slack = flush + tilted_sine * length(offset);
+  return height <= slack && height + 2 * std::max(-point.depth, 0.0) + std::max(bearing.depth, 0.0) >= -slack;
+}
+
 /// Whether the body stays over the plane of `floor` at the points of `edge`, and their pieces do not rise above it.
 /// Those of a dynamic body must reach it too, since that may turn any side to the other.
 bool is_flush_with(const WorldData& world, const Footing& edge, const Footing& floor, const Vec3& up, double flush) {
   const PatchPoint& bearing = floor.deepest();
-  // The triangles of one surface have no seams as it is.
-  if (edge.ground() == floor.ground() && edge.feature_of(edge.points()[0]).child == floor.feature_of(bearing).child)
-    return false;
   const Vec3 normal = edge.normal();
-  if (narrow::is_level_with(normal, up) || edge.deepest().depth > bearing.depth + flush) return false;
+  if (narrow::is_level_with(normal, up)) return false;
   const double level = dot(floor.place_of(bearing), up);
   return std::ranges::all_of(edge.points(), [&](const PatchPoint& point) {
     const Vec3 on_body = edge.place_of(point) - normal * std::min(point.depth, 0.0);
@@ -129,18 +140,20 @@ void smooth_among(WorldData& world, auto contacts, auto constraint_of, std::uint
     Constraint& of_floor = constraint_of(floor_entry);
     if (of_floor.size == 0) continue;
     const Footing floor(world, of_floor, of_floor.b == body);
-    const std::optional<Vec3> face = floor.face_normal();
-    if (!face && world.is_pushed(floor.ground())) continue;
-    const Vec3 up = face.value_or(floor.normal());
     const double flush = flush_share * world.kept_gap(world.scale_of(of_floor.a, of_floor.b));
+    std::optional<Vec3> up;
     for (auto& edge_entry : contacts) {
       Constraint& of_edge = constraint_of(edge_entry);
-      if (of_edge.size == 0) continue;
+      if (of_edge.size == 0 || &of_edge == &of_floor) continue;
       Footing edge(world, of_edge, of_edge.b == body);
-      if (!is_flush_with(world, edge, floor, up, flush)) continue;
+      if (!may_be_flush_with(edge, floor, flush)) continue;
+      if (!up) up = floor.face_normal();
+      if (!up && world.is_pushed(floor.ground())) break;
+      if (!up) up = floor.normal();
+      if (!is_flush_with(world, edge, floor, *up, flush)) continue;
       // Such a patch bears its part of the body, which would otherwise dip into that tile.
-      if (of_edge.size > 1 && dot(edge.normal(), up) > tilted_cosine) {
-        edge.set_normal(up);
+      if (of_edge.size > 1 && dot(edge.normal(), *up) > tilted_cosine) {
+        edge.set_normal(*up);
       } else {
         leave_out(world, of_edge);
       }
@@ -172,32 +185,6 @@ bool is_on_one_piece(const WorldData& world, std::span<const Constraint> constra
                      [&](const Constraint& one) { return one.two_sided || one.a == first->a; });
 }
 
-/// Of two dynamic bodies, the one that moves over the other: the contact is at its foot.
-std::optional<std::uint32_t> rider_of(const WorldData& world, const Constraint& contact, const Vec3& up) {
-  constexpr double least_speed = 0.005;  // in m/s at full pace
-  constexpr double foot_share = 0.1;     // of its size
-  const auto foot_of = [&](std::uint32_t body) {
-    const Aabb& box = world.boxes[body];
-    return (dot(box.min + box.max, up) - dot(box.max - box.min, abs(up))) / 2;
-  };
-  const double foot_a = foot_of(contact.a);
-  const double foot_b = foot_of(contact.b);
-  const auto top_of_tile = [&](double foot, std::uint32_t tile) {
-    return foot + (2 - foot_share) * world.colliders[tile].half_thickness;
-  };
-  if (std::max(foot_b - top_of_tile(foot_a, contact.a), foot_a - top_of_tile(foot_b, contact.b)) < 0)
-    return std::nullopt;
-  const std::uint32_t rider = foot_a > foot_b ? contact.a : contact.b;
-  const Movement& a = world.movements[contact.a];
-  const Movement& b = world.movements[contact.b];
-  const double least = least_speed * pace_of(world.scale_of(rider));
-  if (length_squared(a.velocity - b.velocity) < least * least && world.movements[rider].force == Vec3{})
-    return std::nullopt;
-  const double height = dot(to_world(world.poses[contact.a], world.patches[contact.source].points[0].local_a), up);
-  if (height > std::max(foot_a, foot_b) + foot_share * world.scale_of(rider)) return std::nullopt;
-  return rider;
-}
-
 }  // namespace
 
 void leave_out(WorldData& world, Constraint& contact) {
@@ -208,9 +195,18 @@ void leave_out(WorldData& world, Constraint& contact) {
   for (PatchPoint& point : points_of(patch)) point.normal_impulse = 0;
 }
 
+void smooth_rides(WorldData& world, std::span<Constraint> constraints, std::span<Ride> rides) {
+  std::ranges::sort(rides, {}, [](const Ride& ride) { return std::uint64_t{ride.rider} << 32 | ride.contact; });
+  const auto constraint_of = [&](const Ride& ride) -> Constraint& { return constraints[ride.contact]; };
+  for (auto first = rides.begin(), end = first; first != rides.end(); first = end) {
+    end = std::find_if(first, rides.end(), [&](const Ride& ride) { return ride.rider != first->rider; });
+    if (end - first > 1) smooth_among(world, std::span(first, end), constraint_of, first->rider);
+  }
+}
+
 void Seams::smooth(WorldData& world, std::span<Constraint> constraints) {
-  grounded_.clear();
-  grounded_.reserve(2 * world.patches.slot_count());
+  rides_.clear();
+  rides_.reserve(world.patches.slot_count());
   grounds_.resize(world.body_slots(), Constraint::none);
   if (is_on_one_piece(world, constraints)) return smooth_compounds(world, constraints);
   for (const Constraint& contact : constraints) {
@@ -220,49 +216,17 @@ void Seams::smooth(WorldData& world, std::span<Constraint> constraints) {
                               !std::holds_alternative<Compound>(world.colliders[contact.a].shape);
     ground = is_one_piece ? contact.a : several;
   }
-  for (std::size_t i = 0; i < constraints.size(); ++i) {
+  for (std::uint32_t i = 0; i < constraints.size(); ++i) {
     std::uint32_t& ground = grounds_[constraints[i].b];
     if (ground != several) {
       ground = Constraint::none;
     } else if (!constraints[i].two_sided) {
-      grounded_.push_back(std::uint64_t{constraints[i].b} << 32 | i);
+      rides_.push_back({constraints[i].b, i});
     }
   }
-  smooth_grounded(world, constraints);
+  for (const Ride& ride : rides_) grounds_[ride.rider] = Constraint::none;
+  smooth_rides(world, constraints, rides_);
   smooth_compounds(world, constraints);
-}
-
-void Seams::smooth_grounded(WorldData& world, std::span<Constraint> constraints) {
-  std::ranges::sort(grounded_);
-  const auto constraint_of = [&](std::uint64_t key) -> Constraint& { return constraints[key & 0xffffffff]; };
-  for (auto first = grounded_.begin(), end = first; first != grounded_.end(); first = end) {
-    const auto body = static_cast<std::uint32_t>(*first >> 32);
-    end = std::find_if(first, grounded_.end(), [&](std::uint64_t key) { return key >> 32 != body; });
-    grounds_[body] = Constraint::none;
-    if (end - first > 1) smooth_among(world, std::span(first, end), constraint_of, body);
-  }
-}
-
-void Seams::smooth_loose_tiles(WorldData& world, std::span<Constraint> constraints, std::span<const Crowding> crowding,
-                               const Vec3& gravity) {
-  const Vec3 up = normalized(-gravity, {});
-  if (up == Vec3{}) return;
-  bool is_any_riding = false;
-  for (const Constraint& contact : constraints) {
-    if (crowding[contact.b] != Crowding::none || !contact.two_sided || contact.size == 0) continue;
-    if (const std::optional<std::uint32_t> rider = rider_of(world, contact, up)) {
-      grounds_[*rider] = several;
-      is_any_riding = true;
-    }
-  }
-  if (!is_any_riding) return;
-  grounded_.clear();
-  for (std::size_t i = 0; i < constraints.size(); ++i) {
-    for (const std::uint32_t body : {constraints[i].a, constraints[i].b}) {
-      if (grounds_[body] == several) grounded_.push_back(std::uint64_t{body} << 32 | i);
-    }
-  }
-  smooth_grounded(world, constraints);
 }
 
 }  // namespace impinge::detail

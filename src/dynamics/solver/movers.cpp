@@ -39,13 +39,14 @@ void Movers::load(const WorldData& world, std::span<const std::uint32_t> bodies,
       const std::uint32_t body = bodies[slot - 1];
       slots_[body] = static_cast<std::uint32_t>(slot);
       travels_[slot] = {};
-      traits_[slot] = 0;
+      const double squared_turn = length_squared(world.movements[body].angular_velocity * settings.dt);
+      traits_[slot] = squared_turn > least_turn * least_turn ? turning : 0;
       if (world.movements[body].motion != BodyMotion::dynamic) {
         load_kinematic(slot, world);
         continue;
       }
       if (spins_[slot].half_drift.spare > 0 && !is_linked(world, body) && !locks_a_turn(world.movements[body].lock)) {
-        traits_[slot] = whirling;
+        traits_[slot] |= whirling;
         start_without_drift(slot, world);
       }
       load_outline(slot, world, settings);

@@ -30,7 +30,11 @@ class Movers {
     flat = 4,       ///< it has no thickness
     locked = 8,     ///< it cannot shift along some axis
     whirling = 16,  ///< see tumbling.h. The solver has its spin of the start, which is the one that a bounce left
+    turning = 32,   ///< by over `least_turn`; this is also of a kinematic body
   };
+
+  /// In radians a step.
+  static constexpr double least_turn = 0.005;
 
   /// `bodies` are awake, and must last until `store`. The joints' solver sees to the tumbling of those in `flown`.
   void load(const WorldData& world, std::span<const std::uint32_t> bodies, const IndexSet& flown,

@@ -27,6 +27,7 @@ void Solver::solve(WorldData& world, std::size_t tier, std::span<const Constrain
     movers.accelerate(substep == 0, executor);
     if (substep == 0) {
       for_each_colour(executor, [&](std::size_t first, std::size_t count) { contacts_.start(world, first, count); });
+      footprints_.load(world, colouring_, contacts_, settings.dt);
       rollers_.warm_start();
     }
     if (colouring_.batch_count() > 0) joints.run(JointPass::warm_start, executor);
@@ -39,9 +40,11 @@ void Solver::solve(WorldData& world, std::size_t tier, std::span<const Constrain
       if (substep + 1 < settings.substeps) return contacts_.run(BatchPass::relax, first, count);
       contacts_.finish(world, pushed_, first, count);
     });
+    footprints_.solve();
     rollers_.solve(contacts_);
     joints.run(JointPass::relax, executor);
   }
+  footprints_.store(world, settings);
   rollers_.store(world, settings);
 }
 

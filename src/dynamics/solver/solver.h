@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "dynamics/contacts/contact_solver.h"
+#include "dynamics/contacts/footprints.h"
 #include "dynamics/contacts/rolling_resistance.h"
 #include "dynamics/joints/joint_solver.h"
 
@@ -27,6 +28,7 @@ class Solver {
 
   Colouring colouring_;
   ContactSolver contacts_;
+  Footprints footprints_;
   RollingResistance rollers_;
   std::vector<double> pushed_;
 };

@@ -89,9 +89,20 @@ double deepening(const WorldData& world, std::uint32_t body, const Path& path, c
   return most;
 }
 
+/// Whether it bears on three points or more, which hold its axis.
+bool stands_on_a_face(const WorldData& world, std::uint32_t body) {
+  std::ptrdiff_t loaded = 0;
+  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t) {
+    for (const std::uint32_t patch : world.patches_of(record))
+      loaded += std::ranges::count_if(points_of(world.patches[patch]), [](const PatchPoint& point) { return point.normal_impulse > 0; });
+  });
+  return loaded >= 3;
+}
+
 }  // namespace
 
 void tumble(const WorldData& world, std::uint32_t body, Path& path, double dt) {
+  if (!path.is_in_flight && stands_on_a_face(world, body)) return;
   // Unless it was hit, its mean spin differs from its last only by a little nutation, which a top would feed.
   constexpr double steady_share = 0.01;
   const Vec3 last = path.angular_velocity * dt;

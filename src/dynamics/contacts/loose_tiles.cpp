@@ -1,0 +1,85 @@
+#include "dynamics/contacts/loose_tiles.h"
+
+#include "spatial/quick_arithmetic.h"
+#include "world/buffers/grow_to.h"
+
+namespace impinge::detail {
+namespace {
+
+/// Heaps have too many faces to try, once bodies slide on them at so many contacts. Only level ones are then found.
+constexpr std::size_t most_rides_in_heaps = 128;
+
+/// Whether the two move against each other, or something may make them.
+bool is_in_motion(const WorldData& world, const Constraint& contact) {
+  constexpr double least_speed = 0.005;  // in m/s at full pace
+  const Movement& a = world.movements[contact.a];
+  const Movement& b = world.movements[contact.b];
+  const Vec3& place = world.poses[contact.b].position;
+  const double scale = world.scale_of(contact.a, contact.b);
+  const double least = least_speed * pace_of(scale);
+  const double squared = length_squared(world.velocity_at(contact.a, place) - world.velocity_at(contact.b, place)) +
+                         length_squared(a.angular_velocity - b.angular_velocity) * scale * scale;
+  return squared > least * least || a.force != b.force || a.torque != b.torque;
+}
+
+/// Whether one lies on the very top of the other, along the world's `axis`. Few pairs in a heap do.
+bool are_stacked(const WorldData& world, const Constraint& contact, std::size_t axis) {
+  const Aabb& a = world.boxes[contact.a];
+  const Aabb& b = world.boxes[contact.b];
+  return std::abs(std::max(a.min[axis] - b.max[axis], b.min[axis] - a.max[axis])) <= resting_share * world.kept_gap();
+}
+
+}  // namespace
+
+std::span<const std::uint32_t> LooseTiles::find_faces(std::span<const Constraint> constraints) {
+  std::uint32_t* end = mutual_.data();
+  for (std::uint32_t i = 0; i < constraints.size(); ++i) {
+    const Constraint& contact = constraints[i];
+    *end = i;
+    end += contact.two_sided ? 1 : 0;
+    if (contact.size > 2) has_face_[contact.b] = has_face_[contact.two_sided ? contact.a : contact.b] = 1;
+  }
+  return {mutual_.data(), end};
+}
+
+/// The planks of a bridge lie on nothing.
+bool LooseTiles::is_tile(const WorldData& world, std::uint32_t body) const {
+  return has_face_[body] != 0 ||
+         (world.jointed.contains(body) && !std::holds_alternative<Capsule>(world.colliders[body].shape));
+}
+
+void LooseTiles::smooth(WorldData& world, std::span<Constraint> constraints, std::span<const Crowding> crowding,
+                        const Vec3& gravity) {
+  grow_to(has_face_, world.body_slots());
+  grow_to(mutual_, world.patches.slot_count());
+  riders_.grow(world.body_slots());
+  rides_.reserve(2 * world.patches.slot_count());
+  in_heaps_.reserve(most_rides_in_heaps + 1);
+  rides_.clear();
+  in_heaps_.clear();
+  const std::size_t vertical = greatest_axis(abs(gravity));
+  for (const std::uint32_t i : find_faces(constraints)) {
+    const Constraint& contact = constraints[i];
+    const bool is_stacked = are_stacked(world, contact, vertical);
+    const bool is_in_heap = !is_stacked && crowding[contact.b] != Crowding::none;
+    if (is_in_heap && in_heaps_.size() >= most_rides_in_heaps) continue;
+    const bool is_on_a = is_stacked || is_tile(world, contact.a);
+    const bool is_on_b = is_stacked || is_tile(world, contact.b);
+    if (!(is_on_a || is_on_b) || !is_in_motion(world, contact)) continue;
+    std::vector<Ride>& list = is_in_heap ? in_heaps_ : rides_;
+    if (is_on_a) list.push_back({contact.b, i});
+    if (is_on_b) list.push_back({contact.a, i});
+  }
+  if (in_heaps_.size() < most_rides_in_heaps) rides_.insert(rides_.end(), in_heaps_.begin(), in_heaps_.end());
+  world.awake.for_each([&](std::uint32_t body) { has_face_[body] = 0; });
+  if (rides_.empty()) return;
+
+  for (const Ride& ride : rides_) riders_.insert(ride.rider);
+  for (std::uint32_t i = 0; i < constraints.size(); ++i) {
+    if (riders_.contains(constraints[i].b) && !constraints[i].two_sided) rides_.push_back({constraints[i].b, i});
+  }
+  riders_.clear();
+  smooth_rides(world, constraints, rides_);
+}
+
+}  // namespace impinge::detail
