@@ -89,14 +89,18 @@ double deepening(const WorldData& world, std::uint32_t body, const Path& path, c
   return most;
 }
 
-/// Whether it bears on three points or more, which hold its axis.
+/// Whether it bears on three points or more, and not all in a line. They hold its axis.
 bool stands_on_a_face(const WorldData& world, std::uint32_t body) {
   std::ptrdiff_t loaded = 0;
+  bool has_face = false;
   world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t) {
-    for (const std::uint32_t patch : world.patches_of(record))
-      loaded += std::ranges::count_if(points_of(world.patches[patch]), [](const PatchPoint& point) { return point.normal_impulse > 0; });
+    for (const std::uint32_t index : world.patches_of(record)) {
+      const ContactPatch& patch = world.patches[index];
+      loaded += std::ranges::count_if(points_of(patch), [](const PatchPoint& point) { return point.normal_impulse > 0; });
+      has_face |= patch.count > 2;
+    }
   });
-  return loaded >= 3;
+  return has_face && loaded > 2;
 }
 
 }  // namespace
