@@ -138,5 +138,60 @@ TEST(Seams, InGroundThatCanMoveALipCatchesAndAFlushOneDoesNot) {
   }
 }
 
+TEST(Seams, NorDoesOneBetweenManyPalletsOrOnASlopeThatMoves) {
+  Random random(5);
+  for (int i = 0; i < 16; ++i) {
+    World world;
+    const Pose deck{{}, Quat::from_axis_angle({0, 1, 0}, i % 2 == 0 ? 0 : random.uniform(0.05, 0.3))};
+    const Vec3 drift{0, i % 4 < 2 ? 0.0 : 5.0, 0};
+    ASSERT_TRUE(world.add({.pose = deck * Pose{{0, 0, -1.4}},
+                           .shape = Box{{30, 30, 1}},
+                           .motion = BodyMotion::kinematic,
+                           .velocity = drift,
+                           .friction = 1}));
+    const int rows = i < 8 ? 15 : 1;
+    for (int x = 0; x < 12; ++x) {
+      for (int y = -rows / 2; y <= rows / 2; ++y) {
+        ASSERT_TRUE(world.add({.pose = deck * Pose{{1.5 * x, 1.5 * y, -0.2}},
+                               .shape = Box{{0.75, 0.75, 0.2}},
+                               .velocity = drift,
+                               .friction = 1}));
+      }
+    }
+    const BodyId id = *world.add({.pose = deck * Pose{{random.uniform(-0.2, 0.2), 0, 0.5}},
+                                  .shape = cube,
+                                  .velocity = drift + rotate(deck.rotation, {random.uniform(4, 12), 0, 0}),
+                                  .friction = 0});
+    EXPECT_LT(greatest_jolt(world, id, 50), 0.1) << i;
+  }
+}
+
+TEST(Seams, ABodyThatSpinsOnThemStaysPutAndStopsAsOnOneFloor) {
+  Random random(6);
+  for (int i = 0; i < 48; ++i) {
+    const double radius = random.uniform(0.1, 0.9);
+    const double height = radius * random.uniform(0.2, 2.5);
+    const Vec3 start{random.uniform(-0.7, 0.7) * radius, random.uniform(-0.7, 0.7) * radius, height};
+    const double spin = random.uniform(3, 15) / std::sqrt(radius);
+    const Shape shape = i % 4 == 0 ? Shape{Box{{0.8 * radius, 0.6 * radius, height}}} : Shape{Cylinder{radius, height}};
+    const auto steps_to_stop = [&](World& world) {
+      const BodyId id = *world.add({.pose = {start}, .shape = shape, .angular_velocity = {0, 0, spin}});
+      int steps = 0;
+      for (; steps < 300 && world.body(id)->angular_velocity.z > 0.1 * spin; ++steps) run(world, 1);
+      EXPECT_LT(length(position_of(world, id) - start), 0.02 * radius) << i;
+      return steps;
+    };
+    World plain, tiled;
+    add_fixed(plain);
+    if (i % 6 == 5) {
+      lay_moving_slabs(tiled, BodyMotion::dynamic, false, 0, {});
+    } else {
+      lay_tiles(tiled, tilings[i % 6], 1, 0.5);
+    }
+    const int steps = steps_to_stop(plain);
+    EXPECT_NEAR(steps_to_stop(tiled), steps, 0.1 * steps + 1) << i;
+  }
+}
+
 }  // namespace
 }  // namespace impinge::testing

@@ -67,7 +67,8 @@ TEST_F(Sleep, AStaticBodyPutIntoASleeperWakesIt) {
 
 TEST_F(Sleep, ABodyThatIsPressedInStaysAsleep) {
   const BodyId light = *world.add({.pose = {{-5, 0, 0.5}}, .shape = cube, .mass = 1});
-  ASSERT_TRUE(world.add({.pose = {{-5, 0, 1.5}}, .shape = cube, .mass = 1, .gravity_scale = 100}));
+  // Only an absurd weight presses so deep.
+  ASSERT_TRUE(world.add({.pose = {{-5, 0, 1.5}}, .shape = cube, .mass = 1, .gravity_scale = 2e5}));
   run(world, 300);
   ASSERT_GT(world.contacts(ground, light)->contacts.deepest()->depth, 0.005);
   run(world, 2);
@@ -114,6 +115,22 @@ TEST_F(Sleep, ASlowDriftInEmptySpaceGoesOn) {
   const BodyId id = *world.add({.pose = {{0, 0, 20}}, .shape = cube, .velocity = {0.001, 0, 0}, .gravity_scale = 0});
   run(world, 120);
   EXPECT_NEAR(position_of(world, id).x, 0.002, 1e-12);
+}
+
+TEST(SmallBodies, HardlyOverlapInAHeapOfHundreds) {
+  constexpr int side = 7;
+  constexpr double pitch = 0.04;
+  World world;
+  add_fixed(world);
+  for (const Vec3& inward : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, -1, 0}})
+    add_fixed(world, HalfSpace{inward, -side * pitch / 2});
+  Random random(3);
+  for (int i = 0; i < side * side * side; ++i) {
+    const Vec3 cell{double(i % side - side / 2), double(i / side % side - side / 2), std::floor(i / 49.0) + 0.6};
+    ASSERT_TRUE(world.add({.pose = {cell * pitch, random.rotation()}, .shape = Box{{0.009, 0.011, 0.013}}}));
+  }
+  run(world, 80);
+  world.for_each_contact([](const TouchingPoint& point) { EXPECT_LT(point.contact.depth, 0.001); });
 }
 
 TEST(SmallBodies, ThatAreWedgedInABinFallAsleep) {

@@ -65,9 +65,10 @@ TEST(Whirling, ARodThatSpinsAboutItsLengthGoesRoundItsMomentum) {
 TEST(Whirling, AFastTopPrecesses) {
   constexpr double height = 0.3;
   constexpr double tilt = 0.25;
+  constexpr double turn_a_step = 2 * std::numbers::pi * 60;
   const Compound top = *Compound::create({{Cylinder{0.5, 0.03}}, {Sphere{0.002}, {{0, 0, -height}}}});
   for (const double friction : {0.0, 1.0}) {
-    for (const double spin : {60.0, 140.0, 240.0, 500.0}) {
+    for (const double spin : {60.0, 140.0, 240.0, 500.0, turn_a_step, 2 * turn_a_step}) {
       World world;
       add_fixed(world, HalfSpace{}, {}, friction);
       const Quat rotation = Quat::from_axis_angle({0, 1, 0}, tilt);

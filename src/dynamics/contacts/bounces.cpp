@@ -68,11 +68,12 @@ void Bounces::list_points(const WorldData& world, std::span<const Constraint> co
     if (takes_part_[i] == 0) continue;
     const Constraint& contact = contacts[i];
     const double scale = world.scale_of(contact.a, contact.b);
+    const HitSpeed hit_speed(world, contact, settings);
     for_each_point(world, contact, [&](const PatchPoint& point, const Vec3& place, const Vec3& normal) {
       points_.push_back({.contact = i,
                          .place = place,
                          .row = {world, contact, place, normal},
-                         .least_speed = hit_speed(point, settings.bounce_speed * pace_of(scale), settings),
+                         .least_speed = hit_speed(point, settings.bounce_speed * pace_of(scale)),
                          .restitution = restitution_of(world, contact),
                          .is_touching = point.depth >= -world.reuse_distance(scale)});
     });

@@ -5,16 +5,30 @@
 #include <vector>
 
 #include "dynamics/contacts/impulses.h"
+#include "dynamics/pull.h"
 #include "impinge/dynamics/step.h"
 
 namespace impinge::detail {
 
-/// The closing speed past which the solver would slow a point, and faster than `least`. Its last pass looks one
-/// sub-step past the end of the step.
-inline double hit_speed(const PatchPoint& point, double least, const StepSettings& settings) {
-  const double time = settings.dt + settings.dt / settings.substeps;
-  return std::max(least, -point.depth / time - length(settings.gravity) * settings.dt);
-}
+/// The closing speed past which the solver would slow a point of one contact. Its last pass looks one sub-step past the
+/// end of the step.
+class HitSpeed {
+ public:
+  HitSpeed(const WorldData& world, const Constraint& contact, const StepSettings& settings)
+      : time_(settings.dt + settings.dt / settings.substeps),
+        fall_(std::max(pull_strength(world, contact.a, settings.gravity),
+                       pull_strength(world, contact.b, settings.gravity)) *
+              settings.dt) {}
+
+  /// It is at least `least`.
+  double operator()(const PatchPoint& point, double least) const {
+    return std::max(least, -point.depth / time_ - fall_);
+  }
+
+ private:
+  double time_;
+  double fall_;  // the speed that a step adds
+};
 
 /// Raises the event, unless the pair touches already.
 void begin_to_touch(WorldData& world, std::uint32_t record, const ContactEvent& event);

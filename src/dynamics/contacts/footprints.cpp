@@ -24,12 +24,11 @@ bool is_spinning(const WorldData& world, const Constraint& contact, const Vec3& 
   return std::abs(twist) * dt > Movers::least_turn && twist * twist > least_share * length_squared(spin);
 }
 
-/// A force at its foot tips a spinner's load aside, where that gives a force at a right angle to the first: `tipping`
-/// cross it. A tall one would be thrown ever wider by the lag of that, so the two are solved together. `plain` is the
-/// force from the loads as `before` has left them.
-Vec3 settled_force(const Vec3& plain, const Vec3& before, const Vec3& tipping, double limit) {
-  const Vec3 change = plain - before;
-  const Vec3 force = before + (change + cross(tipping, change)) / (1 + length_squared(tipping));
+/// A force at its foot tips a spinner's load aside, where that gives `tipping` times the force, at a right angle. A
+/// tall one would be thrown ever wider by the lag of that, so its force moves only part of the way to the `plain` one.
+Vec3 steadied_force(const Vec3& plain, const Vec3& before, double tipping, double limit) {
+  constexpr double damping = 8;
+  const Vec3 force = lerp(before, plain, 1 / (1 + damping * tipping * tipping));
   return length_squared(force) > limit * limit ? force * (limit / length(force)) : force;
 }
 
@@ -37,7 +36,9 @@ Vec3 settled_force(const Vec3& plain, const Vec3& before, const Vec3& tipping, d
 
 void Footprints::add_foot(const WorldData& world, const Constraint& contact, const FrictionLane& friction) {
   const Vec3 normal = friction.normal();
-  const auto spin_of = [&](std::uint32_t body) { return std::abs(dot(world.movements[body].angular_velocity, normal)); };
+  const auto spin_of = [&](std::uint32_t body) {
+    return std::abs(dot(world.movements[body].angular_velocity, normal));
+  };
   const bool is_a = contact.two_sided && spin_of(contact.a) > spin_of(contact.b);
   const ContactPatch& patch = world.patches[contact.source];
   Foot& foot = feet_.emplace_back(Foot{.friction = friction,
@@ -48,7 +49,8 @@ void Footprints::add_foot(const WorldData& world, const Constraint& contact, con
                                        .side = is_a ? -1.0 : 1.0});
   foot.friction.swap_with_batch();
   const Vec3 origin = to_world(world.poses[foot.spinner], world.masses[foot.spinner].centre);
-  foot.drift = world.velocity_at(is_a ? contact.b : contact.a, origin) + surface_velocity_of(world, contact) * foot.side;
+  foot.drift =
+      world.velocity_at(is_a ? contact.b : contact.a, origin) + surface_velocity_of(world, contact) * foot.side;
   for (std::size_t k = 0; k < contact.size; ++k) {
     const PatchPoint& point = patch.points[k];
     foot.points[k] = to_world(world.poses[contact.a], point.local_a) - normal * (point.depth / 2) - origin;
@@ -119,7 +121,8 @@ void Footprints::rub(Footprint& footprint) {
   double squared_slips = 0;
   double squared_reaches = 0;
   double stoppable = 0;  // the slip that this sub-step's friction could take away
-  Vec3 drag, tipping, force_before;
+  double tipping = 0;
+  Vec3 drag, force_before;
   for (Foot& foot : footprint.feet) {
     const FrictionLane& friction = foot.friction;
     const Planar at_centre = friction.slip();
@@ -138,7 +141,7 @@ void Footprints::rub(Footprint& footprint) {
     }
     limit += foot.limit;
     drag += friction.to_world(foot.drag) * foot.side;
-    tipping -= friction.normal() * (dot(foot.centre, friction.normal()) * friction.coefficient() * foot.twist * foot.limit);
+    tipping += std::abs(dot(foot.centre, friction.normal()) * foot.twist) * friction.coefficient() * foot.limit;
     force_before += friction.to_world(friction.impulse()) * foot.side;
   }
   if (!(squared_slips > 0)) {
@@ -152,7 +155,7 @@ void Footprints::rub(Footprint& footprint) {
   const double slip = std::sqrt(squared_slips / limit + inset * twist * twist);
   const double per_slip = 1 / std::max(slip, stoppable);
   const Vec3 plain = drag * -per_slip;
-  const Vec3 amendment = settled_force(plain, force_before, tipping * (per_slip / limit), limit) - plain;
+  const Vec3 amendment = steadied_force(plain, force_before, tipping * per_slip / limit, limit) - plain;
   footprint.is_handed_back = slip < stoppable;
   for (Foot& foot : footprint.feet) {
     foot.drag.z += inset * foot.twist * foot.limit;

@@ -35,17 +35,18 @@ HitKind kind_of(const WorldData& world, Constraint& contact, const Tiers& tiers,
                              (!is_touching || std::ranges::any_of(points_of(world.patches[contact.source]), is_idle));
   if (is_touching && !is_bouncy && !may_be_backed) return no_hit;
   const double pace = pace_of(world.scale_of(contact.a, contact.b));
+  const HitSpeed hit_speed(world, contact, settings);
   HitKind kind = no_hit;
   for_each_point(world, contact, [&](const PatchPoint& point, const Vec3& place, const Vec3& normal) {
     const double speed = dot(world.velocity_at(contact.a, place) - world.velocity_at(contact.b, place), normal);
     const double least = settings.bounce_speed * pace;
     if (is_bouncy && std::abs(speed) > least) contact.is_bouncing = true;
-    if (speed > hit_speed(point, least, settings)) {
+    if (speed > hit_speed(point, least)) {
       if (is_bouncy) kind = about_to_bounce;
       if (may_be_backed && kind != plastic_hit && speed * PlasticHits::backing(world, contact, normal) > least)
         kind = plastic_hit;
     }
-    if (kind == no_hit && speed > hit_speed(point, least_meeting_speed * pace, settings)) kind = about_to_meet;
+    if (kind == no_hit && speed > hit_speed(point, least_meeting_speed * pace)) kind = about_to_meet;
   });
   return kind;
 }
@@ -84,8 +85,7 @@ bool flies_past(const WorldData& world, std::span<const Constraint> of_pair, con
   if (!is_free) return false;
   const auto flight = [&](std::uint32_t body) {
     const Movement& m = world.movements[body];
-    const Vec3 pull =
-        world.is_pushed(body) ? settings.gravity * m.gravity_scale + m.force / world.masses[body].mass : Vec3{};
+    const Vec3 pull = world.is_pushed(body) ? pull_on(world, body, settings.gravity) : Vec3{};
     return Motion{world.poses[body], (m.velocity + free_shift(m.lock, pull) * (settings.dt / 2)) * settings.dt,
                   m.angular_velocity * settings.dt, world.masses[body].centre};
   };

@@ -30,13 +30,13 @@ Vec3 velocity_in_flight(const WorldData& world, std::uint32_t body, const Path& 
 }
 
 /// See `Path::windfall`. So little as a contact gives counts as none.
-double windfall_of(const WorldData& world, std::uint32_t body, const Path& path, const Vec3& velocity,
-                   const Vec3& gravity) {
+double windfall_of(const WorldData& world, std::uint32_t body, const Path& path, const Vec3& uncut,
+                   const Vec3& velocity, const Vec3& gravity) {
   constexpr double least_share = 0.01;  // of the margin
-  const double work =
-      (path.windfall + dot(gravity, path.translation - path.shift)) * world.movements[body].gravity_scale;
+  const double work = dot(pull_on(world, body, gravity), path.translation - path.shift - uncut);
   const double windfall = work - (length_squared(velocity) - length_squared(path.velocity)) / 2;
-  return std::abs(windfall) > length(gravity) * least_share * world.kept_gap(world.scale_of(body)) ? windfall : 0;
+  const double least = pull_strength(world, body, gravity) * least_share * world.kept_gap(world.scale_of(body));
+  return std::abs(windfall) > least ? windfall : 0;
 }
 
 /// A body that another has turned about an axis that is not its own would have another energy at the same spin.
@@ -58,7 +58,7 @@ bool Paths::arrive(WorldData& world, std::uint32_t index, const StepSettings& se
       narrow::pose_along({world.poses[index], path.translation, path.rotation, world.masses[index].centre}, 1));
   const Vec3 velocity =
       path.is_cut && path.is_in_flight ? velocity_in_flight(world, index, path, settings.dt) : path.velocity;
-  if (path.is_cut) path.windfall = windfall_of(world, index, path, velocity, settings.gravity);
+  if (path.is_cut) path.windfall = windfall_of(world, index, path, uncut_[index], velocity, settings.gravity);
   const Vec3 angular_velocity = spin_on_arrival(world, index, path, pose.rotation);
   if (!is_usable(pose) || !is_usable(velocity) || !is_usable(angular_velocity)) return false;
 

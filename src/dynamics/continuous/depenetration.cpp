@@ -34,7 +34,7 @@ struct Risks {
 struct PathEnds {
   const WorldData& world;
   Paths& paths;
-  double coarse_scale = 0;
+  const StepSettings& settings;
 
   /// A shift of one link would open its joints.
   bool can_shift(std::uint32_t body) const {
@@ -44,7 +44,7 @@ struct PathEnds {
   /// Even a calm heap of coarse bodies makes new overlaps at every step, and one shift there leads to many more.
   bool is_crowded(std::uint32_t body) const {
     const Crowding crowding = paths.crowding_of(body);
-    return crowding == Crowding::churning || (crowding == Crowding::calm && world.scale_of(body) < coarse_scale);
+    return crowding == Crowding::churning || (crowding == Crowding::calm && is_coarse(world, body, settings));
   }
 
   double margin_of(std::uint32_t body) const { return world.kept_gap(world.scale_of(body)); }
@@ -75,7 +75,7 @@ struct PathEnds {
   Risks risks_of(std::uint32_t body) const {
     const Path& path = paths[body];
     if (!can_shift(body)) return {};
-    if (world.scale_of(body) < coarse_scale) {
+    if (is_coarse(world, body, settings)) {
       const bool moves = path.is_cut || paths.travel_of(world, body) > landing_share_of_margin * margin_of(body);
       return {moves, moves};
     }
@@ -167,7 +167,7 @@ struct PathEnds {
 
 void Depenetration::apply(const WorldData& world, std::span<const std::uint32_t> bodies, Paths& paths,
                           const StepSettings& settings, const Executor& executor) {
-  const PathEnds ends{world, paths, coarse_scale_of(settings)};
+  const PathEnds ends{world, paths, settings};
   grow_to(visits_, world.body_slots());
   suspects_.reserve(visits_.capacity());
   queue_.reserve(visits_.capacity());

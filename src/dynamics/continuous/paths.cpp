@@ -37,6 +37,7 @@ double unheeded_depth(const WorldData& world, const BodyPair& pair) {
 void Paths::make_room(const WorldData& world) {
   grow_to(paths_, world.body_slots());
   grow_to(reaches_, world.body_slots());
+  grow_to(uncut_, world.body_slots());
   grow_to(paces_, world.body_slots());
   grow_to(capsules_, world.body_slots());
   neighbours_.reserve(paths_.capacity());
@@ -193,6 +194,7 @@ double Paths::free_share_of(const WorldData& world, std::uint32_t record) const 
 void Paths::start_at_rest(std::uint32_t body) {
   paths_[body] = {};
   reaches_[body] = {};
+  uncut_[body] = {};
   paces_[body] = 0;
   endings_[body] = ended_moving;
 }
@@ -294,7 +296,7 @@ void Paths::sweep(WorldData& world, std::vector<std::uint32_t>& awake, std::span
     path.is_cut = false;
     path.share = 1;
     path.shift = {};
-    path.windfall = -dot(settings.gravity, path.translation);
+    uncut_[body] = path.translation;
     path.leader = BodyId::none;
     reaches_[body].crowding = crowding[body];
     measure(world, body);

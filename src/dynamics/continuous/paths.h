@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "dynamics/continuous/least_gap.h"
+#include "dynamics/pull.h"
 #include "impinge/dynamics/step.h"
 #include "impinge/query/cast.h"
 #include "world/world_data.h"
@@ -27,13 +28,6 @@ inline double fastest_point(const WorldData& world, std::uint32_t body) {
 
 /// What a speed of the settings is multiplied by for bodies of this scale. Small things fall for a shorter time.
 inline double pace_of(double scale) { return std::sqrt(std::min(2 * scale, 1.0)); }
-
-/// Bodies of a smaller scale than this are coarse. A step is long for them: they fall, and so also rock and topple, by
-/// much of their size within one.
-inline double coarse_scale_of(const StepSettings& settings) {
-  constexpr double coarse_fall = 0.01;
-  return length(settings.gravity) * settings.dt * settings.dt / (2 * coarse_fall);
-}
 
 /// How far a body may sink in one step and be left there, as a share of the pair's margin.
 inline constexpr double resting_share = 0.1;
@@ -68,8 +62,8 @@ struct alignas(64) Path {
   Vec3 velocity, angular_velocity;
   Vec3 half_drift;        ///< in the body's frame: it is yet to be added to the angular velocity
   double speed_gain = 0;  ///< of its fastest point, once it has moved, if it can sleep
-  /// For each kilogram of a body whose path was cut: the work of gravity that its speed does not show. It is negative
-  /// if it has felt more of that than its way was worth. Until it arrives, this is minus the work on its uncut path.
+  /// For each kilogram of a body whose path was cut: the work of its pull that its speed does not show, once it has
+  /// arrived. It is negative if it has felt more of that than its way was worth.
   double windfall = 0;
 
   /// Its contacts then tell nothing of where it will touch.
@@ -192,6 +186,7 @@ class Paths {
 
   std::vector<Path> paths_;              // by body index
   std::vector<Reach> reaches_;           // likewise
+  std::vector<Vec3> uncut_;              // likewise: the translation that the solver gave
   std::vector<std::uint8_t> endings_;    // likewise
   std::vector<std::uint8_t> paces_;      // likewise; 0 between steps
   std::vector<CapsuleAround> capsules_;  // likewise

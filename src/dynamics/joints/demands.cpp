@@ -1,5 +1,7 @@
 #include "dynamics/joints/demands.h"
 
+#include "dynamics/pull.h"
+
 #include <algorithm>
 
 #include "dynamics/contacts/pressing.h"
@@ -93,7 +95,7 @@ std::uint8_t wished_tier(const WorldData& world, const Articulation& of, bool is
   for (const std::uint32_t body : of.bodies) {
     if (body == BodyId::none) continue;
     square = std::max(square, length_squared(world.movements[body].angular_velocity) / (finest_turn * finest_turn));
-    swing = std::max(swing, length(settings.gravity) / world.scale_of(body));
+    swing = std::max(swing, pull_strength(world, body, settings.gravity) / world.scale_of(body));
   }
   for (const std::uint32_t index : of.joints) {
     const JointState& joint = world.joints[index];

@@ -96,7 +96,6 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
   members_.clear();
   dt_ = settings.dt;
   static constexpr Account fresh;
-  const double coarse_scale = coarse_scale_of(settings);
   for (const std::uint32_t body : awake) {
     // A sensor that is a link has its share of the energy, and may be the body that names the island.
     if (!world.is_pushed(body) && !(is_dynamic(world, body) && is_linked(world, body))) continue;
@@ -120,7 +119,7 @@ void EnergyGuard::begin(const WorldData& world, std::span<const std::uint32_t> a
     member.energy = energy;
     account.start += energy;
     ++account.bodies;
-    account.is_coarse |= world.scale_of(body) < coarse_scale;
+    account.is_coarse |= is_coarse(world, body, settings);
     if (!world.jointed.contains(body)) continue;
     // A link's velocity lags its place by half a sub-step, so its energy seems to swing by that much work.
     const double force = length(member.force);

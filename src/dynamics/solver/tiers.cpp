@@ -31,7 +31,8 @@ constexpr std::uint32_t crowd_size = 512;
 /// Full care costs little for a body that stays within its margin, so a large island gets it until so many do not.
 constexpr std::uint32_t churning_bodies = 48;
 
-// What any island gets, whatever the cost, for one body on another.
+// What any island gets, whatever the cost, for a body's own weight, and for one body on another.
+constexpr double own_sag_share = 1.5e-3;
 constexpr double loose_sag = 1.5e-3;
 constexpr double loose_sag_share = 0.02;
 
@@ -48,8 +49,10 @@ bool is_side_by_side(const WorldData& world, const Constraint& contact, const Ve
 
 }  // namespace
 
-/// `sag` is for a body's own weight, in tier 0.
-std::uint8_t Tiers::tier_for(const Load& island, double sag, const StepSettings& settings) {
+std::uint8_t Tiers::tier_for(const Load& island, const IslandPulls::Pull& pull, const StepSettings& settings) {
+  const double substep = settings.dt / settings.substeps;
+  // Under a body's own weight. One that is dragged through a heap must not slow down the whole of that.
+  double sag = sag_share * (island.constraints > crowd_size ? pull.mean : pull.strongest) * substep * substep;
   const bool bears_none = island.bodies == 1 && island.joint_rows == 0 && island.lightest_bearer == Aabb::unbounded;
   if (bears_none && sag <= std::min(tight_sag, island.scale * tight_sag_share)) return island.wished_tier;
   const double layers = (island.high - island.low) / (2 * island.scale) + 1;
@@ -60,25 +63,27 @@ std::uint8_t Tiers::tier_for(const Load& island, double sag, const StepSettings&
   double work = island.constraints > 0 ? (island.constraints + row_work * island.joint_rows) * settings.substeps : 0;
   std::uint8_t tier = 0;
   for (; work > 0 && tier + 1U < count; ++tier, sag /= 4, work *= 2) {
-    if (sag * island.steepest <= loose && sag * island.sinking <= loose_sinking &&
-        (sag * weights <= tight || 2 * work > affordable_work))
+    if (sag <= island.scale * own_sag_share && sag * island.steepest <= loose &&
+        sag * island.sinking <= loose_sinking && (sag * weights <= tight || 2 * work > affordable_work))
       break;
   }
   return std::max(tier, island.wished_tier);
 }
 
-void Tiers::find_islands(const WorldData& world, const Vec3& up) {
+void Tiers::find_islands(const WorldData& world, const Vec3& gravity) {
   sets_.reset(static_cast<std::uint32_t>(world.body_slots()));
   for (const std::uint32_t body : all_bodies_) sets_.reset(body);
   for (const Constraint& constraint : all_constraints_) {
     if (constraint.two_sided) sets_.join(constraint.a, constraint.b);
   }
+  pulls_.find(world, all_bodies_, sets_, gravity);
   static constexpr Load empty;
   for (const std::uint32_t body : all_bodies_) {
     const BodyMass& mass = world.masses[body];
-    const Member& member =
-        members_[body] = {mass.mass, dot(to_world(world.poses[body], mass.centre), up), world.scale_of(body),
-                          sets_.find(body), world.locked.contains(body) && locks_a_shift(world.movements[body].lock)};
+    const std::uint32_t name = sets_.find(body);
+    const Member& member = members_[body] = {mass.mass, dot(to_world(world.poses[body], mass.centre), pulls_[name].up),
+                                             world.scale_of(body), name,
+                                             world.locked.contains(body) && locks_a_shift(world.movements[body].lock)};
     // An island is named by its lowest member, which comes first.
     Load& island = loads_[member.island];
     if (member.island == body) island = empty;
@@ -92,7 +97,7 @@ void Tiers::find_islands(const WorldData& world, const Vec3& up) {
   }
 }
 
-void Tiers::weigh_constraints(const WorldData& world, const Vec3& up) {
+void Tiers::weigh_constraints(const WorldData& world) {
   for (const Constraint& constraint : all_constraints_) {
     Member& b = members_[constraint.b];
     Load& island = loads_[b.island];
@@ -118,14 +123,14 @@ void Tiers::weigh_constraints(const WorldData& world, const Vec3& up) {
     const double ratio = (a.height < b.height ? b.mass : a.mass) / lower;
     if (lower >= island.lightest_bearer && ratio <= island.steepest) continue;
     if (ratio < uneven_masses && 2 * std::abs(a.height - b.height) < a.scale + b.scale &&
-        is_side_by_side(world, constraint, up))
+        is_side_by_side(world, constraint, pulls_[b.island].up))
       continue;
     island.lightest_bearer = std::min(island.lightest_bearer, lower);
     island.steepest = std::max(island.steepest, ratio);
   }
 }
 
-void Tiers::weigh_heaps(const WorldData& world, const Vec3& up) {
+void Tiers::weigh_heaps(const WorldData& world) {
   const auto is_heap = [](const Load& island) {
     return island.bodies > 2 && island.feet > 0 &&
            (island.heaviest > uneven_masses * island.lightest_bearer || island.bodies > tall_heap * island.feet);
@@ -134,8 +139,9 @@ void Tiers::weigh_heaps(const WorldData& world, const Vec3& up) {
   const auto names_a_heap = [&](std::uint32_t body) { return members_[body].island == body && is_heap(loads_[body]); };
   if (std::ranges::none_of(all_bodies_, names_a_heap)) return;
   for (const Constraint& constraint : all_constraints_) {
-    if (constraint.kind == ConstraintKind::contact && is_heap(loads_[members_[constraint.b].island]))
-      burdens_.add(world, constraint, up);
+    const std::uint32_t name = members_[constraint.b].island;
+    if (constraint.kind == ConstraintKind::contact && is_heap(loads_[name]))
+      burdens_.add(world, constraint, pulls_[name].up);
   }
   burdens_.weigh([&](std::uint32_t body, double sinking) {
     Load& island = loads_[members_[body].island];
@@ -162,10 +168,9 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
   grow_to(crowding_, world.body_slots());
   bodies_.reserve(tiers_.capacity());
   constraints_.reserve(world.patches.slot_count() + world.joints.capacity());
-  const Vec3 up = normalized(-settings.gravity, {});
-  find_islands(world, up);
-  weigh_constraints(world, up);
-  weigh_heaps(world, up);
+  find_islands(world, settings.gravity);
+  weigh_constraints(world);
+  weigh_heaps(world);
   count_fast_bodies(world, settings);
   const bool is_busy = constraints.size() - contacts_among(constraints).size() > crowd_size;
   for (const Articulation& of : articulations) {
@@ -176,13 +181,11 @@ void Tiers::assign(const WorldData& world, std::span<const std::uint32_t> awake,
     const bool is_in_flight = island.constraints == 0 && island.feet == 0 && !island.is_anchored;
     island.wished_tier = std::max(island.wished_tier, wished_tier(world, of, is_in_flight, settings));
   }
-  const double substep = settings.dt / settings.substeps;
-  const double sag = sag_share * length(settings.gravity) * substep * substep;
   is_used_ = {true};
   has_kinematic_ = false;
   for (const std::uint32_t body : awake) {
     const std::uint32_t island = members_[body].island;
-    tiers_[body] = island == body ? tier_for(loads_[body], sag, settings) : tiers_[island];
+    tiers_[body] = island == body ? tier_for(loads_[body], pulls_[body], settings) : tiers_[island];
     is_used_[tiers_[body]] = true;
     crowding_[body] = loads_[island].constraints <= crowd_size       ? Crowding::none
                       : loads_[island].fast_bodies < churning_bodies ? Crowding::calm

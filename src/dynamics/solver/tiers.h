@@ -10,6 +10,7 @@
 #include "dynamics/joints/articulations.h"
 #include "dynamics/solver/burdens.h"
 #include "dynamics/solver/constraint.h"
+#include "dynamics/solver/island_pulls.h"
 #include "impinge/dynamics/step.h"
 #include "world/world_data.h"
 
@@ -60,7 +61,7 @@ class Tiers {
  private:
   struct Member {
     double mass = 0;
-    double height = 0;  ///< of its centre, against gravity
+    double height = 0;  ///< of its centre, against the island's pull
     double scale = 0;
     std::uint32_t island = 0;
     bool is_foot = false;
@@ -72,7 +73,7 @@ class Tiers {
     double lightest_bearer = Aabb::unbounded;               ///< the least mass that has another on it
     double steepest = 1;                                    ///< the greatest ratio of a mass to one that it lies on
     double scale = Aabb::unbounded;                         ///< the least
-    double low = Aabb::unbounded, high = -Aabb::unbounded;  ///< of its centres, against gravity
+    double low = Aabb::unbounded, high = -Aabb::unbounded;  ///< of its centres, against its pull
     std::uint32_t constraints = 0;
     std::uint32_t feet = 0;  ///< bodies that lean on one that is not dynamic
     bool is_driven = false;
@@ -86,17 +87,18 @@ class Tiers {
     std::uint8_t wished_tier = 0;  ///< by its articulations, unless it is crowded
   };
 
-  void find_islands(const WorldData& world, const Vec3& up);
-  void weigh_constraints(const WorldData& world, const Vec3& up);
-  void weigh_heaps(const WorldData& world, const Vec3& up);
+  void find_islands(const WorldData& world, const Vec3& gravity);
+  void weigh_constraints(const WorldData& world);
+  void weigh_heaps(const WorldData& world);
   void count_fast_bodies(const WorldData& world, const StepSettings& settings);
-  static std::uint8_t tier_for(const Load& island, double sag, const StepSettings& settings);
+  static std::uint8_t tier_for(const Load& island, const IslandPulls::Pull& pull, const StepSettings& settings);
 
   std::span<const std::uint32_t> all_bodies_;
   std::span<const Constraint> all_constraints_;
   std::array<bool, count> is_used_{};
   bool has_kinematic_ = false;
   DisjointSets sets_;
+  IslandPulls pulls_;
   Burdens burdens_;
   std::vector<Member> members_;      // by body index
   std::vector<Load> loads_;          // by the body that names the island

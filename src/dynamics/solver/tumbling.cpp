@@ -18,6 +18,8 @@ constexpr double fastest_precession = 3;
 
 constexpr int most_newton_steps = 8;
 
+constexpr double whole_turn = 2 * std::numbers::pi;
+
 Mat3 columns_crossed(const Vec3& v, const Mat3& m) { return {cross(v, m.x), cross(v, m.y), cross(v, m.z)}; }
 
 /// The implicit midpoint rule on Euler's equations, by Newton's method: the spin halfway through `time`.
@@ -31,13 +33,34 @@ Vec3 midway_spin(const Mat3& inertia, const Vec3& spin, double time) {
   return middle;
 }
 
+bool precesses_fast(const BodyMass& mass, const Vec3& turn) {
+  const double trace = mass.inertia.x.x + mass.inertia.y.y + mass.inertia.z.z;
+  // No moment is over half of that.
+  return !(2 * length(mass.inertia * turn) < fastest_precession * trace);
+}
+
+/// Any turn about the momentum keeps it, and the energy too.
+Vec3 turn_about_momentum(const BodyMass& mass, const Vec3& turn) {
+  const Vec3 axis = normalized(mass.inertia * turn);
+  return axis * dot(turn, axis);
+}
+
+/// A torque acts once in a step. On a body that makes whole turns in that time, it would always meet the same phase of
+/// the nutation, and drive that in resonance. So such a turn is made a little shorter or longer.
+Vec3 detuned_turn(const BodyMass& mass, const Vec3& turn) {
+  constexpr double least_offset = 1;  // in radians
+  const Vec3 plain = turn_about_momentum(mass, turn);
+  const double angle = length(plain);
+  const double offset = std::remainder(angle, whole_turn);
+  if (angle < whole_turn / 2 || std::abs(offset) >= least_offset) return plain;
+  return plain * ((angle - offset + std::copysign(least_offset, offset)) / angle);
+}
+
 /// The rotation vector that takes a free body to where it has tumbled after one step. Both that and `turn`, which is
 /// its angular velocity times the step, are in the body's frame.
 Vec3 tumbled_turn(const BodyMass& mass, const Vec3& turn) {
   const Mat3 inertia = mass.inertia * (2 / (mass.inertia.x.x + mass.inertia.y.y + mass.inertia.z.z));
   const Vec3 momentum = inertia * turn;
-  // No moment is now over 1. Any turn about the momentum keeps it, and the energy too.
-  if (!(length(momentum) < fastest_precession)) return momentum * (dot(turn, momentum) / length_squared(momentum));
 
   // With Cayley's rotation, the midpoint rule keeps the energy and the momentum exactly (Lewis and Simo, "Conserving
   // Algorithms for the Dynamics of Hamiltonian Systems on Lie Groups", 1994).
@@ -58,7 +81,6 @@ Vec3 tumbled_turn(const BodyMass& mass, const Vec3& turn) {
   const Vec3 shortest = rotation_vector(normalized(turned));
   const Vec3 axis = normalized(shortest, normalized(momentum));
   const double wanted = dot(axis, momentum) / dot(axis, inertia * axis);
-  constexpr double whole_turn = 2 * std::numbers::pi;
   return shortest + axis * (whole_turn * std::round((wanted - length(shortest)) / whole_turn));
 }
 
@@ -96,7 +118,8 @@ bool stands_on_a_face(const WorldData& world, std::uint32_t body) {
   world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t) {
     for (const std::uint32_t index : world.patches_of(record)) {
       const ContactPatch& patch = world.patches[index];
-      loaded += std::ranges::count_if(points_of(patch), [](const PatchPoint& point) { return point.normal_impulse > 0; });
+      loaded +=
+          std::ranges::count_if(points_of(patch), [](const PatchPoint& point) { return point.normal_impulse > 0; });
       has_face |= patch.count > 2;
     }
   });
@@ -115,7 +138,9 @@ void tumble(const WorldData& world, std::uint32_t body, Path& path, double dt) {
   const Quat& rotation = world.poses[body].rotation;
   const Vec3 own = rotate(inverse(rotation), turn);
   const double harmless = std::min(world.kept_gap(world.scale_of(body)), world.colliders[body].half_thickness) / 2;
-  for (const auto way : {tumbled_turn, precession_of}) {
+  const Vec3 kick = cross(normalized(world.movements[body].angular_velocity, {}), normalized(turn, {}));
+  const auto when_fast = length_squared(kick) > 1e-18 ? detuned_turn : turn_about_momentum;
+  for (const auto way : {precesses_fast(world.masses[body], own) ? when_fast : tumbled_turn, precession_of}) {
     const Vec3 tumbled = rotate(rotation, way(world.masses[body], own));
     if (deepening(world, body, path, tumbled, dt) > harmless) continue;
     path.rotation = tumbled;
