@@ -132,6 +132,24 @@ TEST(Limbs, PassThroughNoThinWall) {
   }
 }
 
+TEST(Limbs, StayJoinedWhileSomeAreBuried) {
+  for (const bool is_crowd : {false, true}) {
+    World world;
+    add_fixed(world, *Mesh::create(floor_triangles(40), {.surface_only = true}));
+    Random random(2);
+    for (int i = 0; i < 10; ++i) {
+      const Quat lying = Quat::from_axis_angle(normalized(Vec3{random.uniform(-1, 1), 1, 0}), std::numbers::pi / 2);
+      for (const BodyId limb : add_ragdoll(world, {{0, 3.0 * i - 15, -0.04}, lying}, {0, 0, -3}))
+        ASSERT_TRUE(world.add_impulse(limb, random.point(5) * world.mass_properties(limb)->mass));
+    }
+    if (is_crowd) world = busy(world);
+    for (int i = 0; i < 30; ++i) {
+      run(world, 1);
+      ASSERT_LT(widest_gap(world), 1e-3) << is_crowd << ' ' << i;
+    }
+  }
+}
+
 TEST(Limbs, ChangesToJointsTakeEffectAndCanBeRolledBack) {
   World world = busy(tumbling_ragdoll(1, 1));
   run(world, 2, weightless);

@@ -58,7 +58,7 @@ struct alignas(64) Path {
   bool whirls = false;                        ///< see tumbling.h
   Vec3 shift;                                 ///< the part of the translation that leads out of a new overlap
   double share = 1;                           ///< of its own motion that it keeps
-  double inner_share = 1;  ///< at which it meets a link of its own articulation. Those do not carry each other
+  double inner_share = 1;  ///< at which a link's articulation must stop bending, but may go on as a whole
   Vec3 velocity, angular_velocity;
   Vec3 half_drift;        ///< in the body's frame: it is yet to be added to the angular velocity
   double speed_gain = 0;  ///< of its fastest point, once it has moved, if it can sleep

@@ -94,6 +94,8 @@ bool Paths::stop_at(const WorldData& world, std::uint32_t body, double share) {
   if (overlap_with_ground(world, body) <= buried || share_before_ground(world, body) < 1) {
     path.translation *= share;
     path.share *= share;
+  } else {
+    path.inner_share = std::min(path.inner_share, share);
   }
   return path.is_cut = true;
 }
