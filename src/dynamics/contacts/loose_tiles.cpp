@@ -22,6 +22,12 @@ bool is_in_motion(const WorldData& world, const Constraint& contact) {
   return squared > least * least || a.force != b.force || a.torque != b.torque;
 }
 
+bool lies_flat(const WorldData& world, const Constraint& contact) {
+  const double flush = flush_share * world.kept_gap();
+  const auto touches = [&](const PatchPoint& point) { return point.depth >= -flush; };
+  return std::ranges::count_if(points_of(world.patches[contact.source]), touches) > 2;
+}
+
 /// Whether one lies on the very top of the other, along the world's `axis`. Few pairs in a heap do.
 bool are_stacked(const WorldData& world, const Constraint& contact, std::size_t axis) {
   const Aabb& a = world.boxes[contact.a];
@@ -31,13 +37,15 @@ bool are_stacked(const WorldData& world, const Constraint& contact, std::size_t 
 
 }  // namespace
 
-std::span<const std::uint32_t> LooseTiles::find_faces(std::span<const Constraint> constraints) {
+std::span<const std::uint32_t> LooseTiles::find_faces(const WorldData& world, std::span<const Constraint> constraints) {
   std::uint32_t* end = mutual_.data();
   for (std::uint32_t i = 0; i < constraints.size(); ++i) {
     const Constraint& contact = constraints[i];
     *end = i;
     end += contact.two_sided ? 1 : 0;
-    if (contact.size > 2) has_face_[contact.b] = has_face_[contact.two_sided ? contact.a : contact.b] = 1;
+    if (contact.size < 3) continue;
+    if (contact.two_sided) has_face_[contact.a] = 1;
+    if (contact.two_sided || lies_flat(world, contact)) has_face_[contact.b] = 1;
   }
   return {mutual_.data(), end};
 }
@@ -58,7 +66,7 @@ void LooseTiles::smooth(WorldData& world, std::span<Constraint> constraints, std
   rides_.clear();
   in_heaps_.clear();
   const std::size_t vertical = greatest_axis(abs(gravity));
-  for (const std::uint32_t i : find_faces(constraints)) {
+  for (const std::uint32_t i : find_faces(world, constraints)) {
     const Constraint& contact = constraints[i];
     const bool is_stacked = are_stacked(world, contact, vertical);
     const bool is_in_heap = !is_stacked && crowding[contact.b] != Crowding::none;

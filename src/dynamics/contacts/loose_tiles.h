@@ -18,7 +18,7 @@ class LooseTiles {
 
  private:
   /// Marks the bodies that lie with a face on something. Returns the places of the contacts between dynamic bodies.
-  std::span<const std::uint32_t> find_faces(std::span<const Constraint> constraints);
+  std::span<const std::uint32_t> find_faces(const WorldData& world, std::span<const Constraint> constraints);
   bool is_tile(const WorldData& world, std::uint32_t body) const;
 
   std::vector<std::uint8_t> has_face_;  // by body index; 0 between steps

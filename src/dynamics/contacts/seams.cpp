@@ -73,6 +73,7 @@ class Footing {
   std::span<const PatchPoint> points() const { return points_of(patch_); }
   const PatchPoint& deepest() const { return *std::ranges::max_element(points(), {}, &PatchPoint::depth); }
   const Feature& feature_of(const PatchPoint& point) const { return is_on_a_ ? point.feature_a : point.feature_b; }
+  std::uint32_t part() const { return feature_of(patch_.points[0]).child; }
   Vec3 place_of(const PatchPoint& point) const {
     return to_world(world_.poses[ground()], is_on_a_ ? point.local_a : point.local_b);
   }
@@ -107,10 +108,10 @@ class Footing {
 /// A quick first test, which needs no face under `floor`.
 bool may_be_flush_with(const Footing& edge, const Footing& floor, double flush) {
   constexpr double tilted_sine = 0.15;
+  // The triangles of one surface have no seams as it is.
+  if (edge.ground() == floor.ground() && edge.part() == floor.part()) return false;
   const PatchPoint& point = edge.deepest();
   const PatchPoint& bearing = floor.deepest();
-  // The triangles of one surface have no seams as it is.
-  if (edge.ground() == floor.ground() && edge.feature_of(point).child == floor.feature_of(bearing).child) return false;
   if (point.depth > bearing.depth + flush) return false;
   const Vec3 offset = edge.place_of(point) - floor.place_of(bearing);
   const double height = dot(offset, floor.normal());

@@ -26,13 +26,17 @@ inline Sight sight_of(const WorldData& world, std::uint32_t record, double margi
   return {margin, has_patches(world, record)};
 }
 
-/// At the last update, with any body.
-inline double deepest_overlap(const WorldData& world, std::uint32_t body) {
+/// At the last update, with the bodies that `counts` picks.
+double deepest_overlap(const WorldData& world, std::uint32_t body, auto counts) {
   double depth = 0;
   world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-    if (!world.is_probe(other)) depth = std::max(depth, world.overlap_of(record));
+    if (counts(other) && !world.is_probe(other)) depth = std::max(depth, world.overlap_of(record));
   });
   return depth;
+}
+
+inline double deepest_overlap(const WorldData& world, std::uint32_t body) {
+  return deepest_overlap(world, body, [](std::uint32_t) { return true; });
 }
 
 /// One that rolls or tumbles over the ground catches on no lip. Its motion is relative to that.

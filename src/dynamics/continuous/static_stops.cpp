@@ -13,14 +13,6 @@ namespace {
 /// One that rolls may go this many margins over the ground with no sweep.
 constexpr double rolling_margins = 2;
 
-double overlap_with_ground(const WorldData& world, std::uint32_t body) {
-  double overlap = 0;
-  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
-    if (world.proxies[other].fixed && !world.is_probe(other)) overlap = std::max(overlap, world.overlap_of(record));
-  });
-  return overlap;
-}
-
 }  // namespace
 
 /// `note_clear` gets each pair that is proven to be out of its margin all the way.
@@ -91,7 +83,8 @@ bool Paths::stop_at(const WorldData& world, std::uint32_t body, double share) {
   // A buried body is turned as it is pushed out. If that takes a part of it deeper, it must still rise.
   const double buried =
       std::max(harmless_depth(world.colliders[body].half_thickness), world.kept_gap(world.scale_of(body)));
-  if (overlap_with_ground(world, body) <= buried || share_before_ground(world, body) < 1) {
+  const auto is_ground = [&](std::uint32_t other) { return world.proxies[other].fixed; };
+  if (deepest_overlap(world, body, is_ground) <= buried || share_before_ground(world, body) < 1) {
     path.translation *= share;
     path.share *= share;
   } else {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dynamics/continuous/sight.h"
 #include "world/buffers/grow_to.h"
 #include "world/joints/joints.h"
 
@@ -17,7 +18,7 @@ constexpr double least_growth = 0.05;
 constexpr std::size_t pairs_per_draft = 1024;
 
 bool is_solved(const WorldData& world, std::uint32_t record) {
-  return world.pair_contacts[record].first_patch != no_patch && world.is_pushed(world.pairs[record].bodies[1]);
+  return has_patches(world, record) && world.is_pushed(world.pairs[record].bodies[1]);
 }
 
 /// A deep overlap that bears no load was put there, and did not come to rest so.
