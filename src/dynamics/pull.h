@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "impinge/dynamics/step.h"
 #include "world/world_data.h"
@@ -18,17 +19,23 @@ inline Vec3 pull_on(const WorldData& world, std::uint32_t body, const Vec3& grav
   return gravity * movement.gravity_scale + movement.force * world.masses[body].inverse_mass;
 }
 
-/// The size of that, or of gravity if that is more.
+/// The square of its `pull_strength`.
+inline double squared_pull(const WorldData& world, std::uint32_t body, const Vec3& gravity) {
+  if (!has_own_pull(world.movements[body]) || !world.is_pushed(body)) return length_squared(gravity);
+  return std::max(length_squared(pull_on(world, body, gravity)), length_squared(gravity));
+}
+
+/// The size of its pull, or of gravity if that is more.
 inline double pull_strength(const WorldData& world, std::uint32_t body, const Vec3& gravity) {
-  if (!has_own_pull(world.movements[body]) || !world.is_pushed(body)) return length(gravity);
-  return std::max(length(pull_on(world, body, gravity)), length(gravity));
+  return std::sqrt(squared_pull(world, body, gravity));
 }
 
 /// A step is long for a coarse body: it falls, and so also rocks and topples, by much of its size within one.
 inline bool is_coarse(const WorldData& world, std::uint32_t body, const StepSettings& settings) {
   constexpr double coarse_fall = 0.01;
-  return world.scale_of(body) <
-         pull_strength(world, body, settings.gravity) * settings.dt * settings.dt / (2 * coarse_fall);
+  const double longest_fall = coarse_fall * world.scale_of(body);
+  const double fall_per_pull = settings.dt * settings.dt / 2;
+  return squared_pull(world, body, settings.gravity) * fall_per_pull * fall_per_pull > longest_fall * longest_fall;
 }
 
 }  // namespace impinge::detail

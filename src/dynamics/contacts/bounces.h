@@ -16,8 +16,8 @@ class HitSpeed {
  public:
   HitSpeed(const WorldData& world, const Constraint& contact, const StepSettings& settings)
       : time_(settings.dt + settings.dt / settings.substeps),
-        fall_(std::max(pull_strength(world, contact.a, settings.gravity),
-                       pull_strength(world, contact.b, settings.gravity)) *
+        fall_(std::sqrt(std::max(squared_pull(world, contact.a, settings.gravity),
+                                 squared_pull(world, contact.b, settings.gravity))) *
               settings.dt) {}
 
   /// It is at least `least`.

@@ -14,12 +14,13 @@ bool is_in_motion(const WorldData& world, const Constraint& contact) {
   constexpr double least_speed = 0.005;  // in m/s at full pace
   const Movement& a = world.movements[contact.a];
   const Movement& b = world.movements[contact.b];
-  const Vec3& place = world.poses[contact.b].position;
+  if (a.force != b.force || a.torque != b.torque) return true;
+  const Vec3 apart = world.poses[contact.b].position - world.poses[contact.a].position;
+  const Vec3 velocity = b.velocity - a.velocity - cross(a.angular_velocity, apart);
   const double scale = world.scale_of(contact.a, contact.b);
   const double least = least_speed * pace_of(scale);
-  const double squared = length_squared(world.velocity_at(contact.a, place) - world.velocity_at(contact.b, place)) +
-                         length_squared(a.angular_velocity - b.angular_velocity) * scale * scale;
-  return squared > least * least || a.force != b.force || a.torque != b.torque;
+  return length_squared(velocity) + length_squared(b.angular_velocity - a.angular_velocity) * scale * scale >
+         least * least;
 }
 
 bool lies_flat(const WorldData& world, const Constraint& contact) {
