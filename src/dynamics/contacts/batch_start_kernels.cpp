@@ -85,6 +85,7 @@ HWY_INLINE Bearing rolling_shift(const BatchSource& source, const BatchSource::S
 
 /// Sets the normal, the gaps and the impulses. Gives each point's offsets from the two centres of mass, and returns
 /// those of the centre of friction. Each point's `mass` is left at 1, or 0 for a place that holds none.
+template <bool IsSided>
 HWY_INLINE Row place_points(Batch& batch, const BatchSource& source, Lanes at, Row* offsets) {
   const auto patch = [&](std::size_t lane) -> const ContactPatch& { return *source.patches[at.first + lane]; };
   const Padded turn = gather_frames(source.a, at, &BodyFrame::rotation);
@@ -105,7 +106,7 @@ HWY_INLINE Row place_points(Batch& batch, const BatchSource& source, Lanes at, R
     const Real3 from_a = rotation * (gather(point).xyz - local_centre) - normal * (depth * splat(0.5));
     offsets[k] = {from_a, from_a + (centre_a - centre_b)};
     if (source.may_roll) {
-      const Bearing a = rolling_shift(source, source.a, at, k, offsets[k].a, normal);
+      const Bearing a = IsSided ? rolling_shift(source, source.a, at, k, offsets[k].a, normal) : Bearing{splat(0, 0, 0), no_lane()};
       const Bearing b = rolling_shift(source, source.b, at, k, offsets[k].b, -normal);
       offsets[k] = {offsets[k].a + pick(a.is_round, a.offset, b.offset),
                     offsets[k].b + pick(b.is_round, b.offset, a.offset)};
@@ -162,7 +163,7 @@ HWY_INLINE void warm_start(const Batch& batch, Lanes at, auto& pair) {
 template <bool IsSided>
 HWY_NOINLINE void start(Batch& batch, const BatchSource& source, Lanes at, const BatchContext& context) {
   Unset<Row[std::tuple_size_v<decltype(ContactPatch::points)>]> offsets;
-  const Row centre = place_points(batch, source, at, offsets.value);
+  const Row centre = place_points<IsSided>(batch, source, at, offsets.value);
 
   Unset<Pair<IsSided>> place;
   Pair<IsSided>& pair = place.value;

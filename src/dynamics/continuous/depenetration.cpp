@@ -74,11 +74,9 @@ struct PathEnds {
 
   Risks risks_of(std::uint32_t body) const {
     const Path& path = paths[body];
-    if (!can_shift(body)) return {};
-    if (is_coarse(world, body, settings)) {
-      const bool moves = path.is_cut || paths.travel_of(world, body) > landing_share_of_margin * margin_of(body);
-      return {moves, moves};
-    }
+    const bool moves = path.is_cut || paths.travel_of(world, body) > landing_share_of_margin * margin_of(body);
+    if ((!moves && path.leader == BodyId::none) || !can_shift(body)) return {};
+    if (is_coarse(world, body, settings)) return {moves, moves};
     if (is_crowded(body)) return {};
     return path.is_cut || path.leader != BodyId::none ? Risks{true, true} : risks_of_turning(body);
   }
