@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "base/uninitialized.h"
 #include "query/convex/point_ids.h"
 #include "query/outward_normals.h"
 #include "query/part_manifolds.h"
@@ -20,6 +21,14 @@ struct EdgeRoom {
   std::array<double, 3> inside;
 };
 
+/// What follows from a triangle alone.
+struct Facet {
+  TriangleCorners corners;
+  Vec3 up;           ///< twice its area, along its normal
+  Vec3 normal;       ///< zero if it has no area
+  double slack = 0;  ///< see `meeting_slack`
+};
+
 /// A triangle within the margin of a convex body.
 struct NearTriangle {
   TriangleCorners corners;
@@ -27,6 +36,7 @@ struct NearTriangle {
   Separation own;              ///< from it alone
   Separation off_face;         ///< from its plane, toward the side that the body belongs on
   double rounding = 0;         ///< of the pair
+  double slack = 0;            ///< see `meeting_slack`
   std::uint32_t triangle = 0;  ///< in the tree
   bool is_over = false;        ///< the two separations are one
   bool is_lone = false;        ///< a ball, or one corner alone, is within the margin of the plane
@@ -61,14 +71,27 @@ class ConvexOnSurface {
 
   double run(std::span<const std::uint32_t> triangles) {
     near_.reserve(std::min<std::size_t>(triangles.size(), 64));
-    for (const std::uint32_t triangle : triangles) consider(triangle, surface_.tree().corners(triangle));
+    // With no branch between them, the loads and the roots of several triangles overlap.
+    Uninitialized<std::array<Facet, 8>> facets;
+    for (std::size_t first = 0; first < triangles.size(); first += facets.value.size()) {
+      const std::size_t count = std::min(facets.value.size(), triangles.size() - first);
+      for (std::size_t i = 0; i < count; ++i) {
+        Facet& facet = facets.value[i];
+        const TriangleCorners& t = facet.corners = surface_.tree().corners(triangles[first + i]);
+        facet.up = cross(t[1] - t[0], t[2] - t[0]);
+        facet.normal = normalized(facet.up, {});
+        facet.slack = meeting_slack(t);
+      }
+      for (std::size_t i = 0; i < count; ++i) consider(triangles[first + i], facets.value[i]);
+    }
     if (near_.size() == 1) {
       if (const std::optional<Push> push = choose_push(near_[0])) add_points(*push, true);
       return deepest_;
     }
     pushes_.reserve(near_.size());
     for (NearTriangle& near : near_) {
-      if (const std::optional<Push> push = choose_push(near)) pushes_.push_back(*push);
+      if (const std::optional<Push> push = choose_push(near))
+        pushes_.emplace_back(push->near, push->way, push->deepest_point);
     }
     std::sort(pushes_.begin(), pushes_.end(), [](const Push& a, const Push& b) {
       return std::tie(a.way->depth, a.near->triangle) < std::tie(b.way->depth, b.near->triangle);
@@ -80,9 +103,8 @@ class ConvexOnSurface {
   }
 
  private:
-  void consider(std::uint32_t triangle, const TriangleCorners& t) {
-    const Vec3 up = cross(t[1] - t[0], t[2] - t[0]);
-    const Vec3 normal = normalized(up, {});
+  void consider(std::uint32_t triangle, const Facet& facet) {
+    const auto& [t, up, normal, slack] = facet;
     if (normal == Vec3{} && surface_.has_volume()) return;
     const bool is_behind = dot(centre_ - t[0], normal) < 0;
     const bool is_turned = is_behind && !surface_.has_solid_behind(triangle);
@@ -125,6 +147,7 @@ class ConvexOnSurface {
     near.own = own;
     near.off_face = off_face;
     near.rounding = rounding;
+    near.slack = slack;
     near.triangle = triangle;
     near.is_over = is_over;
     near.is_lone = is_lone;
@@ -188,7 +211,7 @@ class ConvexOnSurface {
   /// `is_outward`. A point that lies within the margin can be on no triangle that is not near.
   bool is_believed(const NearTriangle& near) const {
     const Separation& own = near.own;
-    const double slack = meeting_slack(near.corners);
+    const double slack = near.slack;
     if (std::abs(own.depth) + slack > margin_) return is_outward(surface_, near.triangle, own.on_a, own.normal);
     if (const std::optional<bool> known = faces_out(surface_, near.triangle, dot(own.normal, near.normal)))
       return *known;
@@ -243,7 +266,7 @@ class ConvexOnSurface {
       if (&other == &near || std::abs(dot(point - other.corners[0], other.normal)) > near.rounding ||
           dot(other.off_face.normal, up) < gentle_cosine)
         return false;
-      const double slack = meeting_slack(near.corners);
+      const double slack = near.slack;
       const auto is_at = [&](const Vec3& corner) { return length_squared(corner - point) <= slack * slack; };
       return std::ranges::none_of(near.corners, is_at) && std::ranges::none_of(other.corners, is_at) &&
              rises_from(other.corners, point, up, slack);
