@@ -77,7 +77,8 @@ class ConvexOnSurface {
       const std::size_t count = std::min(facets.value.size(), triangles.size() - first);
       for (std::size_t i = 0; i < count; ++i) {
         Facet& facet = facets.value[i];
-        const TriangleCorners& t = facet.corners = surface_.tree().corners(triangles[first + i]);
+        const TriangleCorners t = surface_.tree().corners(triangles[first + i]);
+        facet.corners = {unpacked(t[0]), unpacked(t[1]), unpacked(t[2])};
         facet.up = cross(t[1] - t[0], t[2] - t[0]);
         facet.normal = normalized(facet.up, {});
         facet.slack = meeting_slack(t);

@@ -1,4 +1,5 @@
 #pragma once
+#include "spatial/quick_arithmetic.h"
 
 #include <optional>
 #include <utility>
@@ -66,7 +67,7 @@ class SurfaceTree {
   TriangleCorners corners(std::uint32_t triangle) const {
     const TriangleCorners& t = given_->corners(triangle);
     if (stretch_ == nullptr) [[likely]] {
-      return t;
+      return {unpacked(t[0]), unpacked(t[1]), unpacked(t[2])};
     }
     const std::size_t second = stretch_->mirrors ? 2 : 1;
     return {stretch_->apply(t[0]), stretch_->apply(t[second]), stretch_->apply(t[3 - second])};
