@@ -22,9 +22,13 @@ constexpr std::size_t sizes = Constraint::largest_size;
 /// The awake bodies are cut into as many as this many zones, by index. The count follows the constraints and never the
 /// threads, because which constraints share a batch can change a bit.
 constexpr std::size_t most_zones = 16;
-constexpr std::size_t least_constraints_per_zone = 1536;
+constexpr std::size_t least_constraints_per_zone = 256;
 
-/// So few between dynamic bodies would leave the batches of sixteen colours half empty, and make no pile that is tall enough to need them.
+/// Zones mix the sizes of a colour's batches, which costs fewer constraints than this more than threads could gain.
+constexpr std::size_t least_zoned = 2048;
+
+/// So few between dynamic bodies would leave the batches of sixteen colours half empty, and make no pile that is tall
+/// enough to need them.
 constexpr std::size_t few_constraints = 768;
 
 /// Gives a colour as its bit, or 0 if none is open.
@@ -46,7 +50,8 @@ std::uint64_t choose_colour(std::uint64_t open, const Constraint& constraint) {
 
 void Colouring::assign(std::size_t body_count, std::span<const std::uint32_t> awake,
                        std::span<const Constraint> constraints) {
-  zone_count_ = std::min(constraints.size() / least_constraints_per_zone + 1, most_zones);
+  zone_count_ =
+      constraints.size() < least_zoned ? 1 : std::min(constraints.size() / least_constraints_per_zone + 1, most_zones);
   taken_.resize(body_count);
   zones_.resize(body_count);
   for (std::size_t zone = 0; zone < zone_count_; ++zone) {
@@ -76,14 +81,14 @@ void Colouring::count_bins(std::span<const Constraint> constraints) {
   places_.reserve(colour_count * sizes * most_zones);
   places_.assign(colour_count * sizes * zone_count_, 0);
   grow_to(bins_, constraints.size());
-  const bool are_few = static_cast<std::size_t>(std::ranges::count(constraints, true, &Constraint::two_sided)) < few_constraints;
+  const bool are_few =
+      static_cast<std::size_t>(std::ranges::count(constraints, true, &Constraint::two_sided)) < few_constraints;
   for (std::size_t i = 0; i < constraints.size(); ++i) {
     const Constraint& constraint = constraints[i];
     IMPINGE_ASSERT(constraint.a != constraint.b && constraint.size >= 1 && constraint.size <= sizes);
     const std::uint64_t allowed = constraint.two_sided ? two_sided_colours & ~taken_[constraint.a] : ~two_sided_colours;
     const std::uint64_t open = allowed & ~taken_[constraint.b];
-    const std::uint64_t colour =
-        are_few ? choose_colour<4>(open, constraint) : choose_colour<16>(open, constraint);
+    const std::uint64_t colour = are_few ? choose_colour<4>(open, constraint) : choose_colour<16>(open, constraint);
     taken_[constraint.b] |= colour;
     if (constraint.two_sided) taken_[constraint.a] |= colour;
     const std::size_t group = std::bit_width(colour) * sizes + constraint.size - 1;

@@ -95,12 +95,13 @@ struct NearestPart {
   auto& v = simplex.vertices;
   v[simplex.count++] = {unpacked(vertex.point), unpacked(vertex.on_a)};
   if (part.count == 0) return part;
-  const Vertex first = v[part.first];
-  const Vertex second = v[part.second];
-  const Vertex third = v[part.third];
-  v[0] = first;
-  v[1] = second;
-  v[2] = third;
+  const auto copy_of = [&](std::uint32_t place) { return Vertex{unpacked(v[place].point), unpacked(v[place].on_a)}; };
+  const Vertex first = copy_of(part.first);
+  const Vertex second = copy_of(part.second);
+  const Vertex third = copy_of(part.third);
+  v[0] = {unpacked(first.point), unpacked(first.on_a)};
+  v[1] = {unpacked(second.point), unpacked(second.on_a)};
+  v[2] = {unpacked(third.point), unpacked(third.on_a)};
   simplex.count = part.count;
   return part;
 }

@@ -79,7 +79,7 @@ void inherit_from_most_like(ContactPatch& patch, ContactStore& store, std::uint3
   PointMatches best;
   ContactPatch* source = nullptr;
   for (const std::uint32_t old : store.chain(old_head)) {
-    if (dot(store[old].normal, patch.normal) < least_normal_agreement) continue;
+    if (store[old].count == 0 || dot(store[old].normal, patch.normal) < least_normal_agreement) continue;
     const PointMatches matches = match_points(patch, store[old], reach);
     if (matches.score <= best.score) continue;
     best = matches;
