@@ -129,8 +129,16 @@ TEST(SmallBodies, HardlyOverlapInAHeapOfHundreds) {
     const Vec3 cell{double(i % side - side / 2), double(i / side % side - side / 2), std::floor(i / 49.0) + 0.6};
     ASSERT_TRUE(world.add({.pose = {cell * pitch, random.rotation()}, .shape = Box{{0.009, 0.011, 0.013}}}));
   }
-  run(world, 80);
-  world.for_each_contact([](const TouchingPoint& point) { EXPECT_LT(point.contact.depth, 0.001); });
+  const auto deeper_than = [&](double depth) {
+    int count = 0;
+    world.for_each_contact([&](const TouchingPoint& point) { count += point.contact.depth > depth ? 1 : 0; });
+    return count;
+  };
+  for (int i = 0; i < 80; ++i) {
+    run(world, 1);
+    ASSERT_LT(deeper_than(0.006), 30) << i;
+  }
+  EXPECT_EQ(deeper_than(0.001), 0);
 }
 
 TEST(SmallBodies, ThatAreWedgedInABinFallAsleep) {

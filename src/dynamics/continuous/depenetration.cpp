@@ -41,10 +41,12 @@ struct PathEnds {
     return world.awake.contains(body) && world.is_pushed(body) && paths[body].articulation == BodyId::none;
   }
 
-  /// Even a calm heap of coarse bodies makes new overlaps at every step, and one shift there leads to many more.
+  /// Whether its heap goes without shifts between its bodies. Coarse ones need them while they churn, or they would
+  /// fall right into each other. Once they are calm, one shift only leads to many more.
   bool is_crowded(std::uint32_t body) const {
     const Crowding crowding = paths.crowding_of(body);
-    return crowding == Crowding::churning || (crowding == Crowding::calm && is_coarse(world, body, settings));
+    if (crowding == Crowding::none) return false;
+    return crowding == (is_coarse(world, body, settings) ? Crowding::calm : Crowding::churning);
   }
 
   double margin_of(std::uint32_t body) const { return world.kept_gap(world.scale_of(body)); }
