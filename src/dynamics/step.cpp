@@ -71,8 +71,8 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
   WorldData& data = world.data();
   aim_at_targets(data, settings.dt);
   world.update(executor);
-  auto& [islands, seams, loose_tiles, hits, crushes, tiers, guard, movers, joints, solver, paths, depenetration, awake] =
-      buffers_of(data);
+  auto& [islands, seams, loose_tiles, hits, crushes, tiers, guard, movers, joints, solver, paths, depenetration,
+         awake] = buffers_of(data);
   const std::span<Constraint> constraints = islands.wake_and_list(data, executor);
   if (data.awake.empty()) return {};
 
@@ -82,7 +82,7 @@ Result<> take_step(World& world, const StepSettings& settings, const ContactHook
   seams.smooth(data, contacts);
   Result<> hooked = assign_surfaces(data, contacts, hook);
   tiers.assign(data, awake, constraints, joints.begin(data, constraints.subspan(contacts.size())), settings);
-  loose_tiles.smooth(data, contacts, tiers.crowding(), settings.gravity);
+  loose_tiles.smooth(data, awake, contacts, tiers.crowding(), settings.gravity);
   joints.arrange(data, tiers, settings);
   guard.begin(data, awake, tiers, settings);
   crushes.begin(data, awake, constraints, tiers);

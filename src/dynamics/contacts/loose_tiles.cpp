@@ -9,18 +9,28 @@ namespace {
 /// Heaps have too many faces to try, once bodies slide on them at so many contacts. Only level ones are then found.
 constexpr std::size_t most_rides_in_heaps = 128;
 
-/// Whether the two move against each other, or something may make them.
-bool is_in_motion(const WorldData& world, const Constraint& contact) {
+/// `velocity` and `spin` are of a body of this scale, or between two.
+bool is_noticeable(const Vec3& velocity, const Vec3& spin, double scale) {
   constexpr double least_speed = 0.005;  // in m/s at full pace
+  const double least = least_speed * pace_of(scale);
+  return length_squared(velocity) + length_squared(spin) * scale * scale > least * least;
+}
+
+/// Whether it moves, or something may make it.
+bool is_restless(const WorldData& world, std::uint32_t body) {
+  const Movement& movement = world.movements[body];
+  return is_noticeable(movement.velocity, movement.angular_velocity, world.scale_of(body)) ||
+         movement.force != Vec3{} || movement.torque != Vec3{};
+}
+
+/// The same for one of two bodies against the other.
+bool is_in_motion(const WorldData& world, const Constraint& contact) {
   const Movement& a = world.movements[contact.a];
   const Movement& b = world.movements[contact.b];
-  if (a.force != b.force || a.torque != b.torque) return true;
   const Vec3 apart = world.poses[contact.b].position - world.poses[contact.a].position;
-  const Vec3 velocity = b.velocity - a.velocity - cross(a.angular_velocity, apart);
-  const double scale = world.scale_of(contact.a, contact.b);
-  const double least = least_speed * pace_of(scale);
-  return length_squared(velocity) + length_squared(b.angular_velocity - a.angular_velocity) * scale * scale >
-         least * least;
+  return a.force != b.force || a.torque != b.torque ||
+         is_noticeable(b.velocity - a.velocity - cross(a.angular_velocity, apart),
+                       b.angular_velocity - a.angular_velocity, world.scale_of(contact.a, contact.b));
 }
 
 bool lies_flat(const WorldData& world, const Constraint& contact) {
@@ -38,36 +48,31 @@ bool are_stacked(const WorldData& world, const Constraint& contact, std::size_t 
 
 }  // namespace
 
-std::span<const std::uint32_t> LooseTiles::find_faces(const WorldData& world, std::span<const Constraint> constraints) {
+std::span<const std::uint32_t> LooseTiles::sift(const WorldData& world, std::span<const Constraint> constraints) {
   std::uint32_t* end = mutual_.data();
   for (std::uint32_t i = 0; i < constraints.size(); ++i) {
     const Constraint& contact = constraints[i];
     *end = i;
-    end += contact.two_sided ? 1 : 0;
+    end += contact.two_sided ? (roles_[contact.a] | roles_[contact.b]) & may_move : 0;
     if (contact.size < 3) continue;
-    if (contact.two_sided) has_face_[contact.a] = 1;
-    if (contact.two_sided || lies_flat(world, contact)) has_face_[contact.b] = 1;
+    if (contact.two_sided) roles_[contact.a] |= has_face;
+    if (contact.two_sided || lies_flat(world, contact)) roles_[contact.b] |= has_face;
   }
   return {mutual_.data(), end};
 }
 
 /// The planks of a bridge lie on nothing.
 bool LooseTiles::is_tile(const WorldData& world, std::uint32_t body) const {
-  return has_face_[body] != 0 ||
+  return (roles_[body] & has_face) != 0 ||
          (world.jointed.contains(body) && !std::holds_alternative<Capsule>(world.colliders[body].shape));
 }
 
-void LooseTiles::smooth(WorldData& world, std::span<Constraint> constraints, std::span<const Crowding> crowding,
-                        const Vec3& gravity) {
-  grow_to(has_face_, world.body_slots());
-  grow_to(mutual_, world.patches.slot_count());
-  riders_.grow(world.body_slots());
-  rides_.reserve(2 * world.patches.slot_count());
-  in_heaps_.reserve(most_rides_in_heaps + 1);
+void LooseTiles::find_rides(const WorldData& world, std::span<const Constraint> constraints,
+                            std::span<const Crowding> crowding, const Vec3& gravity) {
   rides_.clear();
   in_heaps_.clear();
   const std::size_t vertical = greatest_axis(abs(gravity));
-  for (const std::uint32_t i : find_faces(world, constraints)) {
+  for (const std::uint32_t i : sift(world, constraints)) {
     const Constraint& contact = constraints[i];
     const bool is_stacked = are_stacked(world, contact, vertical);
     const bool is_in_heap = !is_stacked && crowding[contact.b] != Crowding::none;
@@ -80,14 +85,23 @@ void LooseTiles::smooth(WorldData& world, std::span<Constraint> constraints, std
     if (is_on_b) list.push_back({contact.a, i});
   }
   if (in_heaps_.size() < most_rides_in_heaps) rides_.insert(rides_.end(), in_heaps_.begin(), in_heaps_.end());
-  world.awake.for_each([&](std::uint32_t body) { has_face_[body] = 0; });
-  if (rides_.empty()) return;
+}
 
-  for (const Ride& ride : rides_) riders_.insert(ride.rider);
+void LooseTiles::smooth(WorldData& world, std::span<const std::uint32_t> awake, std::span<Constraint> constraints,
+                        std::span<const Crowding> crowding, const Vec3& gravity) {
+  grow_to(roles_, world.body_slots());
+  grow_to(mutual_, world.patches.slot_count());
+  rides_.reserve(2 * world.patches.slot_count());
+  in_heaps_.reserve(most_rides_in_heaps + 1);
+  // Only in a calm heap are there so many contacts at rest that a look at each body pays.
+  for (const std::uint32_t body : awake)
+    roles_[body] = crowding[body] != Crowding::calm || is_restless(world, body) ? may_move : 0;
+  find_rides(world, constraints, crowding, gravity);
+  if (rides_.empty()) return;
+  for (const Ride& ride : rides_) roles_[ride.rider] |= rides;
   for (std::uint32_t i = 0; i < constraints.size(); ++i) {
-    if (riders_.contains(constraints[i].b) && !constraints[i].two_sided) rides_.push_back({constraints[i].b, i});
+    if ((roles_[constraints[i].b] & rides) != 0 && !constraints[i].two_sided) rides_.push_back({constraints[i].b, i});
   }
-  riders_.clear();
   smooth_rides(world, constraints, rides_);
 }
 

@@ -13,18 +13,26 @@ namespace impinge::detail {
 /// the test for a seam is slow, so this picks the few contacts that are worth it. It holds only buffers.
 class LooseTiles {
  public:
-  void smooth(WorldData& world, std::span<Constraint> constraints, std::span<const Crowding> crowding,
-              const Vec3& gravity);
+  void smooth(WorldData& world, std::span<const std::uint32_t> awake, std::span<Constraint> constraints,
+              std::span<const Crowding> crowding, const Vec3& gravity);
 
  private:
-  /// Marks the bodies that lie with a face on something. Returns the places of the contacts between dynamic bodies.
-  std::span<const std::uint32_t> find_faces(const WorldData& world, std::span<const Constraint> constraints);
-  bool is_tile(const WorldData& world, std::uint32_t body) const;
+  /// Bits of a body's entry in `roles_`.
+  enum Role : std::uint8_t {
+    may_move = 1,
+    has_face = 2,  ///< it lies with one on something
+    rides = 4,     ///< on a dynamic body
+  };
 
-  std::vector<std::uint8_t> has_face_;  // by body index; 0 between steps
+  /// Marks the bodies that have a face. Returns the places of the contacts between dynamic bodies that may move.
+  std::span<const std::uint32_t> sift(const WorldData& world, std::span<const Constraint> constraints);
+  bool is_tile(const WorldData& world, std::uint32_t body) const;
+  void find_rides(const WorldData& world, std::span<const Constraint> constraints, std::span<const Crowding> crowding,
+                  const Vec3& gravity);
+
+  std::vector<std::uint8_t> roles_;  // by body index, for the awake ones
   std::vector<std::uint32_t> mutual_;
   std::vector<Ride> rides_, in_heaps_;
-  IndexSet riders_;  // empty between steps
 };
 
 }  // namespace impinge::detail
