@@ -92,7 +92,7 @@ class ConvexOnSurface {
     pushes_.reserve(near_.size());
     for (NearTriangle& near : near_) {
       if (const std::optional<Push> push = choose_push(near))
-        pushes_.emplace_back(push->near, push->way, push->deepest_point);
+        pushes_.push_back({push->near, push->way, push->deepest_point});
     }
     std::sort(pushes_.begin(), pushes_.end(), [](const Push& a, const Push& b) {
       return std::tie(a.way->depth, a.near->triangle) < std::tie(b.way->depth, b.near->triangle);

@@ -1,9 +1,9 @@
 #pragma once
-#include "spatial/quick_arithmetic.h"
 
 #include <optional>
 #include <utility>
 
+#include "spatial/quick_arithmetic.h"
 #include "spatial/triangle_tree.h"
 
 namespace impinge::detail {

@@ -106,7 +106,8 @@ HWY_INLINE Row place_points(Batch& batch, const BatchSource& source, Lanes at, R
     const Real3 from_a = rotation * (gather(point).xyz - local_centre) - normal * (depth * splat(0.5));
     offsets[k] = {from_a, from_a + (centre_a - centre_b)};
     if (source.may_roll) {
-      const Bearing a = IsSided ? rolling_shift(source, source.a, at, k, offsets[k].a, normal) : Bearing{splat(0, 0, 0), no_lane()};
+      const Bearing a =
+          IsSided ? rolling_shift(source, source.a, at, k, offsets[k].a, normal) : Bearing{splat(0, 0, 0), no_lane()};
       const Bearing b = rolling_shift(source, source.b, at, k, offsets[k].b, -normal);
       offsets[k] = {offsets[k].a + pick(a.is_round, a.offset, b.offset),
                     offsets[k].b + pick(b.is_round, b.offset, a.offset)};

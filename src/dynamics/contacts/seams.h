@@ -21,8 +21,8 @@ struct Ride {
   std::uint32_t contact = 0;  ///< its place among the constraints
 };
 
-/// Finds the contacts with an edge that lies flush in the ground that their rider is on, where one tile of a floor meets
-/// the next. The tile has that edge, but the floor has not. So they are left out, or get the floor's normal.
+/// Finds the contacts with an edge that lies flush in the ground that their rider is on, where one tile of a floor
+/// meets the next. The tile has that edge, but the floor has not. So they are left out, or get the floor's normal.
 void smooth_rides(WorldData& world, std::span<Constraint> constraints, std::span<Ride> rides);
 
 /// Does that for ground that is not dynamic, and within compounds. It holds only buffers.

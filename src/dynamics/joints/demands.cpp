@@ -1,12 +1,11 @@
 #include "dynamics/joints/demands.h"
 
-#include "dynamics/pull.h"
-
 #include <algorithm>
 
 #include "dynamics/contacts/pressing.h"
 #include "dynamics/continuous/sight.h"
 #include "dynamics/joints/lane_fill.h"
+#include "dynamics/pull.h"
 #include "dynamics/solver/tiers.h"
 #include "world/joints/joint_frames.h"
 #include "world/joints/joints.h"

@@ -115,7 +115,8 @@ double deepening(const WorldData& world, std::uint32_t body, const Path& path, c
 bool stands_on_a_face(const WorldData& world, std::uint32_t body) {
   std::ptrdiff_t loaded = 0;
   bool has_face = false;
-  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t) {
+  world.pairs.for_each_of(body, [&](std::uint32_t record, std::uint32_t other) {
+    if (world.is_probe(other)) return;
     for (const std::uint32_t index : world.patches_of(record)) {
       const ContactPatch& patch = world.patches[index];
       loaded +=
