@@ -161,6 +161,20 @@ TEST(Mechanics, FrictionStopsASpin) {
   EXPECT_LT(length(world.body(id)->angular_velocity), 1e-3);
 }
 
+TEST(Mechanics, ASlabOnASlopeThatIsJoggedRoundKeepsItsPlace) {
+  World world;
+  add_fixed(world, HalfSpace{}, {}, 2);
+  const BodyId id = *world.add({.pose = {{0, 0, 0.1}}, .shape = Box{{0.05, 0.05, 0.1}}, .mass = 1, .friction = 2});
+  const StepSettings slope{.gravity = {3, 0, -9}, .sleep_speed = 0};
+  run(world, 20, slope);
+  const Vec3 start = position_of(world, id);
+  for (int i = 0; i < 100; ++i) {
+    ASSERT_TRUE(world.set_velocity(id, velocity_of(world, id), {0, 0, i % 2 == 0 ? 0.4 : -0.4}));
+    run(world, 1, slope);
+  }
+  EXPECT_LT(length(position_of(world, id) - start), 1.5e-3) << "only while it twists can it creep";
+}
+
 TEST(Mechanics, ASpinningSlabIsEasyToPush) {
   World world;
   add_fixed(world);

@@ -193,5 +193,25 @@ TEST(Seams, ABodyThatSpinsOnThemStaysPutAndStopsAsOnOneFloor) {
   }
 }
 
+TEST(Seams, ABodyThatSpinsAsItSlidesGoesAsFarAsOnOneFloor) {
+  Random random(7);
+  for (int i = 0; i < 12; ++i) {
+    const BodyDef puck{.pose = {{-2, 0.1, 0.1}},
+                       .shape = Cylinder{0.4, 0.1},
+                       .velocity = {random.uniform(1, 3), 0, 0},
+                       .angular_velocity = {0, 0, random.uniform(5, 20)}};
+    World plain, tiled;
+    add_fixed(plain);
+    lay_tiles(tiled, tilings[i % 4], 0.5, 0.5);
+    const auto travel_in = [&](World& world) {
+      const BodyId id = *world.add(puck);
+      run(world, 90);
+      return position_of(world, id) - puck.pose.position;
+    };
+    const Vec3 travel = travel_in(plain);
+    EXPECT_LT(length(travel_in(tiled) - travel), 0.05 * length(travel)) << i;
+  }
+}
+
 }  // namespace
 }  // namespace impinge::testing

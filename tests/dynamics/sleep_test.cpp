@@ -126,7 +126,7 @@ TEST(SmallBodies, HardlyOverlapInAHeapOfHundreds) {
     add_fixed(world, HalfSpace{inward, -side * pitch / 2});
   Random random(3);
   for (int i = 0; i < side * side * side; ++i) {
-    const Vec3 cell{double(i % side - side / 2), double(i / side % side - side / 2), std::floor(i / 49.0) + 0.6};
+    const Vec3 cell{i % side - 3.0, std::floor(i % 49 / 7.0) - 3, std::floor(i / 49.0) + 0.6};
     ASSERT_TRUE(world.add({.pose = {cell * pitch, random.rotation()}, .shape = Box{{0.009, 0.011, 0.013}}}));
   }
   const auto deeper_than = [&](double depth) {

@@ -16,12 +16,16 @@ constexpr double level_cosine = 0.999;
 /// Its tiles move against each other by at most this share of the speed of the spinner's rim.
 constexpr double tile_drift_share = 0.1;
 
-/// Whether the two turn against each other about the unit `normal`, and hardly in any other way.
-bool is_spinning(const WorldData& world, const Constraint& contact, const Vec3& normal, double dt) {
+/// Whether the two turn against each other about the normal, hardly in any other way, and too fast for their friction
+/// to stop that at once.
+bool is_spinning(const WorldData& world, const Constraint& contact, const Batch& batch, std::size_t lane, double dt) {
   constexpr double least_share = 0.95;  // of the square of that spin
   const Vec3 spin = world.movements[contact.b].angular_velocity - world.movements[contact.a].angular_velocity;
-  const double twist = dot(spin, normal);
-  return std::abs(twist) * dt > Movers::least_turn && twist * twist > least_share * length_squared(spin);
+  const double twist = std::abs(dot(spin, batch.normal.get(lane)));
+  if (!(twist * dt > Movers::least_turn && twist * twist > least_share * length_squared(spin))) return false;
+  double moment = 0;
+  for (const WidePoint& point : batch.points) moment += point.impulse[lane] * point.lever[lane];
+  return twist > batch.friction->coefficient[lane] * moment * batch.friction->twist_mobility[lane];
 }
 
 /// A force at its foot tips a spinner's load aside, where that gives `tipping` times the force, at a right angle. A
@@ -30,6 +34,13 @@ Vec3 steadied_force(const Vec3& plain, const Vec3& before, double tipping, doubl
   constexpr double damping = 8;
   const Vec3 force = lerp(before, plain, 1 / (1 + damping * tipping * tipping));
   return length_squared(force) > limit * limit ? force * (limit / length(force)) : force;
+}
+
+/// The twist counts as a force at the lever's length.
+Planar within_limit(const Planar& impulse, double limit, double squared_lever) {
+  const Planar even{impulse.x, impulse.y, squared_lever > 0 ? impulse.z / std::sqrt(squared_lever) : 0};
+  const double kept = length(even) > limit ? limit / length(even) : 1;
+  return Planar{even.x, even.y, even.z * std::sqrt(squared_lever)} * kept;
 }
 
 }  // namespace
@@ -101,8 +112,8 @@ void Footprints::load(const WorldData& world, const Colouring& colouring, Contac
     Batch& batch = contacts.batch(index);
     for (std::size_t lane = 0; lane < batch_width && batch.may_spin; ++lane) {
       const Constraint& contact = colouring.batch(index)[lane];
-      if (contact.size > 1 && is_spinning(world, contact, batch.normal.get(lane), dt) &&
-          batch.friction->coefficient[lane] > 0 && length_squared(batch.friction->twist_row.b.get(lane)) > 0)
+      if (contact.size > 1 && is_spinning(world, contact, batch, lane, dt) && batch.friction->coefficient[lane] > 0 &&
+          length_squared(batch.friction->twist_row.b.get(lane)) > 0)
         add_foot(world, contact, {batch, lane, contacts.context()});
     }
   }
@@ -126,7 +137,7 @@ void Footprints::rub(Footprint& footprint) {
   for (Foot& foot : footprint.feet) {
     const FrictionLane& friction = foot.friction;
     const Planar at_centre = friction.slip();
-    foot.limit = 0;
+    foot.limit = foot.squared_arms = 0;
     foot.drag = {};
     foot.twist = at_centre.z;
     for (std::size_t k = 0; k < friction.batch().points.size(); ++k) {
@@ -134,6 +145,7 @@ void Footprints::rub(Footprint& footprint) {
       const Planar arm = friction.to_planar(cross(friction.normal(), foot.points[k] - foot.centre));
       const Planar slip = Planar{at_centre.x, at_centre.y, 0} + arm * foot.twist;
       foot.limit += most;
+      foot.squared_arms += length_squared(arm) * most;
       foot.drag += Planar{slip.x, slip.y, dot(slip, arm)} * most;
       squared_slips += length_squared(slip) * most;
       squared_reaches += length_squared(foot.points[k] - footprint.middle) * most;
@@ -144,7 +156,7 @@ void Footprints::rub(Footprint& footprint) {
     tipping += std::abs(dot(foot.centre, friction.normal()) * foot.twist) * friction.coefficient() * foot.limit;
     force_before += friction.to_world(friction.impulse()) * foot.side;
   }
-  if (!(squared_slips > 0)) {
+  if (!(limit > 0)) {
     for (Foot& foot : footprint.feet) foot.friction.set_impulse({});
     return;
   }
@@ -153,15 +165,21 @@ void Footprints::rub(Footprint& footprint) {
   const double inset = std::max(footprint.squared_radius - squared_reaches / limit, 0.0);
   const double twist = footprint.feet[0].twist;
   const double slip = std::sqrt(squared_slips / limit + inset * twist * twist);
-  const double per_slip = 1 / std::max(slip, stoppable);
-  const Vec3 plain = drag * -per_slip;
-  const Vec3 amendment = steadied_force(plain, force_before, tipping * per_slip / limit, limit) - plain;
-  footprint.is_handed_back = slip < stoppable;
+  for (Foot& foot : footprint.feet) foot.drag.z += inset * foot.twist * foot.limit;
+  if (!(slip > stoppable)) return hand_back(footprint, stoppable, inset);
+  const Vec3 plain = drag / -slip;
+  const Vec3 amendment = steadied_force(plain, force_before, tipping / (slip * limit), limit) - plain;
+  for (Foot& foot : footprint.feet)
+    foot.friction.set_impulse(foot.friction.to_planar(amendment) * (foot.side * foot.limit / limit) - foot.drag / slip);
+}
+
+/// Friction that can stick may also be holding a load, so it goes on from the impulse that it has, as a batch does.
+void Footprints::hand_back(Footprint& footprint, double stoppable, double inset) {
+  footprint.is_handed_back = true;
   for (Foot& foot : footprint.feet) {
-    foot.drag.z += inset * foot.twist * foot.limit;
-    foot.friction.set_impulse(foot.friction.to_planar(amendment) * (foot.side * foot.limit / limit) -
-                              foot.drag * per_slip);
-    if (footprint.is_handed_back) foot.friction.swap_with_batch();
+    const double squared_lever = foot.limit > 0 ? foot.squared_arms / foot.limit + inset : 0;
+    foot.friction.set_impulse(within_limit(foot.friction.impulse() - foot.drag / stoppable, foot.limit, squared_lever));
+    foot.friction.swap_with_batch();
   }
 }
 

@@ -40,9 +40,10 @@ class Footprints {
     std::array<Vec3, Constraint::largest_size> points{};
 
     // In one sub-step.
-    double limit = 0;  ///< of the friction at all its points
-    Planar drag;       ///< the sum over those of the limit times the slip
-    double twist = 0;  ///< its rate
+    double limit = 0;         ///< of the friction at all its points
+    Planar drag;              ///< the sum over those of the limit times the slip
+    double squared_arms = 0;  ///< likewise, times the square of the way from its centre
+    double twist = 0;         ///< its rate
   };
 
   struct Footprint {
@@ -56,6 +57,7 @@ class Footprints {
   void sort_feet(const WorldData& world);
   static Footprint footprint_of(const WorldData& world, std::span<Foot> feet);
   static void rub(Footprint& footprint);
+  static void hand_back(Footprint& footprint, double stoppable, double inset);
 
   std::vector<Foot> feet_;
   std::vector<Footprint> footprints_;

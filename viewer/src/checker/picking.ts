@@ -4,9 +4,11 @@ import { button, el } from "../dom";
 export type Take = (files: File[]) => void;
 
 export function pickButton(label: string, title: string, take: Take, accept = "", className = ""): HTMLButtonElement {
+  // The button holds on to it: an input that nothing refers to may be collected while the user chooses.
+  const input = el("input", { type: "file", multiple: accept !== ".toml", accept });
+  input.onchange = () => take([...(input.files ?? [])]);
   const pick = () => {
-    const input = el("input", { type: "file", multiple: accept !== ".toml", accept });
-    input.onchange = () => take([...(input.files ?? [])]);
+    input.value = "";
     input.click();
   };
   return button(label, title, pick, className);
