@@ -99,7 +99,8 @@ class LockedTarget {
       locked_ = ::flock(*file_, LOCK_EX) == 0;
       if (!locked_ && errno != EINTR) break;  // this file system has no locks, and `is_current` must do
     }
-    exists_ = (file_ ? ::fstat(*file_, &seen_) : ::stat(path_.c_str(), &seen_)) == 0;
+    // A file that was made since the attempt to open it is not locked, and must not count as seen.
+    exists_ = file_ ? ::fstat(*file_, &seen_) == 0 : errno != ENOENT && ::stat(path_.c_str(), &seen_) == 0;
   }
 
   /// False once the path leads elsewhere, as after the writer that held the lock before, or an editor, has saved.
@@ -178,6 +179,11 @@ Result<bool> put_in_place(const LockedTarget& target, std::string_view content, 
   if (!whole) {
     const Descriptor named(::open(scratch.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     whole = named && fill(*named, content, target);
+  }
+  // A new file has no lock. A link, unlike a rename, fails if another writer has just made it.
+  if (whole && !target.exists() && ::link(scratch.c_str(), target.path().c_str()) == 0) {
+    ::unlink(scratch.c_str());
+    return true;
   }
   const bool overtaken = whole && !target.is_current();
   if (whole && !overtaken && ::rename(scratch.c_str(), target.path().c_str()) == 0) return true;
