@@ -62,6 +62,17 @@ TEST(Whirling, ARodThatSpinsAboutItsLengthGoesRoundItsMomentum) {
   }
 }
 
+TEST(Whirling, AFlywheelUnderASlightTorqueTurnsByItsSpin) {
+  for (const double spin : {350.0, 375.0, 400.0}) {
+    World world;
+    const BodyId id = *world.add({.shape = Cylinder{0.5, 0.03}, .angular_velocity = {0, 0, spin}});
+    ASSERT_TRUE(world.add_torque(id, {1, 0, 0}));
+    run(world, 1, {.gravity = {}});
+    const Vec3 mark = rotate(world.pose(id)->rotation, {1, 0, 0});
+    EXPECT_LT(length(mark - Vec3{std::cos(spin / 60), std::sin(spin / 60), 0}), 1e-3) << spin;
+  }
+}
+
 TEST(Whirling, AFastTopPrecesses) {
   constexpr double height = 0.3;
   constexpr double tilt = 0.25;

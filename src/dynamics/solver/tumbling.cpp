@@ -45,7 +45,7 @@ Vec3 turn_about_momentum(const BodyMass& mass, const Vec3& turn) {
   return axis * dot(turn, axis);
 }
 
-/// A torque acts once in a step. On a body that makes whole turns in that time, it would always meet the same phase of
+/// A contact acts once in a step. On a body that makes whole turns in that time, it would always meet the same phase of
 /// the nutation, and drive that in resonance. So such a turn is made a little shorter or longer.
 Vec3 detuned_turn(const BodyMass& mass, const Vec3& turn) {
   constexpr double least_offset = 1;  // in radians
@@ -139,8 +139,7 @@ void tumble(const WorldData& world, std::uint32_t body, Path& path, double dt) {
   const Quat& rotation = world.poses[body].rotation;
   const Vec3 own = rotate(inverse(rotation), turn);
   const double harmless = std::min(world.kept_gap(world.scale_of(body)), world.colliders[body].half_thickness) / 2;
-  const Vec3 kick = cross(normalized(world.movements[body].angular_velocity, {}), normalized(turn, {}));
-  const auto when_fast = length_squared(kick) > 1e-18 ? detuned_turn : turn_about_momentum;
+  const auto when_fast = path.is_in_flight ? turn_about_momentum : detuned_turn;
   for (const auto way : {precesses_fast(world.masses[body], own) ? when_fast : tumbled_turn, precession_of}) {
     const Vec3 tumbled = rotate(rotation, way(world.masses[body], own));
     if (deepening(world, body, path, tumbled, dt) > harmless) continue;
